@@ -1,0 +1,44 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.DEFAULT_GOAL := help
+.PHONY: help setup run test lint generate verify lock
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+setup: $(INSTALLED) ## Build .venv from the locked dependencies
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): requirements.lock pyproject.toml | $(BIN)/pip
+	@echo "Installing the locked dependencies into .venv"
+	@$(PIP_INSTALL) --no-deps --no-compile --requirement requirements.lock
+	@$(PIP_INSTALL) --no-deps --no-build-isolation --editable .
+	@touch $@
+
+run: setup ## Start the server; pass options as ARGS="--port 9000"
+	@exec $(BIN)/agentteam serve $(ARGS)
+
+test: setup ## Run the tests; choose some with ARGS="tests/startup -k kill"
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+lint: setup ## Check style, formatting and types
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+generate: setup ## Rewrite generated/ from sql/ and queries/
+	$(BIN)/python -m codegen
+
+verify: setup ## Fail if generated/ is stale
+	$(BIN)/python -m codegen --check
+
+lock: | $(BIN)/pip ## Pin pyproject.toml's dependencies; ARGS=--upgrade moves the pins
+	@$(PIP_INSTALL) uv
+	$(BIN)/uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command "make lock" --output-file requirements.lock $(ARGS)

@@ -1,0 +1,2 @@
+class LocalMySQLError(Exception):
+    """The private MySQL could not be installed, started or stopped."""

@@ -1,0 +1,2 @@
+-- Run once, when the private MySQL creates its data. The tables come from schema/.
+CREATE DATABASE agentteam CHARACTER SET utf8mb4;

@@ -1,0 +1,88 @@
+"""Databases and servers for the whole suite; docs/development.md describes the fixtures."""
+
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.databases import runs_tidb, temporary_mysql, throwaway_database
+from tests.support.server import ServerProcess
+
+EXTERNAL_URL = os.environ.get("AGENTTEAM_TEST_DATABASE_URL", "").strip()
+SERVER_URL = pytest.StashKey[str]()
+NEEDS_OWN_DATABASE = {
+    "private_mysql": "tests the private MySQL",
+    "kills_database": "kills its database",
+}
+
+
+def shared_server_url(config):
+    """The database server of this run, started on first use and shared with xdist workers."""
+    if hasattr(config, "workerinput"):
+        return config.workerinput["database_server_url"]
+    if SERVER_URL not in config.stash:
+        cleanup = ExitStack()
+        config.add_cleanup(cleanup.close)
+        config.stash[SERVER_URL] = EXTERNAL_URL or cleanup.enter_context(temporary_mysql())
+    return config.stash[SERVER_URL]
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node):
+    node.workerinput["database_server_url"] = shared_server_url(node.config)
+
+
+def pytest_report_header():
+    return f"database: {'AGENTTEAM_TEST_DATABASE_URL' if EXTERNAL_URL else 'a temporary MySQL'}"
+
+
+def pytest_collection_modifyitems(items):
+    if not EXTERNAL_URL:
+        return
+    for item in items:
+        for marker, why in NEEDS_OWN_DATABASE.items():
+            if item.get_closest_marker(marker):
+                item.add_marker(pytest.mark.skip(f"{why}; AGENTTEAM_TEST_DATABASE_URL is set"))
+
+
+@pytest.fixture(scope="session")
+def database_server_url(pytestconfig):
+    """The server to pass to `throwaway_database`."""
+    return shared_server_url(pytestconfig)
+
+
+@pytest.fixture(scope="session")
+def is_tidb(database_server_url):
+    return runs_tidb(database_server_url)
+
+
+@pytest.fixture
+def database_url(database_server_url):
+    """An empty database."""
+    with throwaway_database(database_server_url) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def server(database_server_url, tmp_path_factory):
+    """A running server shared by many tests, each of which makes its own workspace."""
+    with (
+        throwaway_database(database_server_url) as url,
+        ServerProcess(tmp_path_factory.mktemp("server"), url) as process,
+    ):
+        yield process
+
+
+@pytest.fixture
+def start_server(database_server_url, tmp_path_factory):
+    """Starts servers of the test's own, each on a fresh database unless given one."""
+    with ExitStack() as cleanup:
+
+        def start(database_url=None, **settings):
+            url = database_url or cleanup.enter_context(throwaway_database(database_server_url))
+            process = ServerProcess(tmp_path_factory.mktemp("server"), url, **settings)
+            # pytest shows this only when the test has failed.
+            cleanup.callback(lambda: print(f"Log of {process.url}:\n{process.log_text()}"))
+            return cleanup.enter_context(process)
+
+        yield start
