@@ -1,0 +1,37 @@
+"""The only way to the database: typed queries, transactions and migrations."""
+
+from app.storage.address import DatabaseAddress
+from app.storage.blocking import BlockingExecutor
+from app.storage.database import Database
+from app.storage.errors import (
+    DatabaseError,
+    DatabaseUnavailable,
+    DuplicateKey,
+    LockBusy,
+    OutcomeUnknown,
+    SchemaTooNew,
+)
+from app.storage.migrations import migrate
+from generated import rows
+from generated.async_querier import AsyncQuerier
+from generated.catalog import QUERIES
+from generated.querier import Querier
+from generated.runtime import Query
+
+__all__ = [
+    "QUERIES",
+    "AsyncQuerier",
+    "BlockingExecutor",
+    "Database",
+    "DatabaseAddress",
+    "DatabaseError",
+    "DatabaseUnavailable",
+    "DuplicateKey",
+    "LockBusy",
+    "OutcomeUnknown",
+    "Querier",
+    "Query",
+    "SchemaTooNew",
+    "migrate",
+    "rows",
+]

@@ -1,0 +1,86 @@
+"""One asynchronous connection: runs a statement, reports it, and translates its errors."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from time import monotonic
+
+import pymysql
+
+from app.storage.address import CONNECT_SECONDS, DatabaseAddress
+from app.storage.driver import Driver
+from app.storage.errors import (
+    Conflict,
+    DatabaseError,
+    DatabaseUnavailable,
+    cannot_connect,
+    translate,
+)
+from generated.async_querier import AsyncQuerier
+from generated.runtime import Query, Result
+
+Observer = Callable[[Query, str, float], None]
+
+log = logging.getLogger(__name__)
+
+
+class Connection:
+    def __init__(self, address: DatabaseAddress) -> None:
+        self._address = address
+        self._driver = Driver(address)
+        self._observers: list[Observer] = []
+        self.opened_at = monotonic()
+        self.busy_since: float | None = None
+        self.closed = False
+
+    async def open(self, observers: list[Observer]) -> None:
+        try:
+            async with asyncio.timeout(CONNECT_SECONDS):
+                await self._driver.log_in()
+                await AsyncQuerier(self).session_configure()
+        except BaseException as error:
+            self.close()
+            if isinstance(error, Exception):  # Whatever answered on that port may not be MySQL.
+                raise cannot_connect(self._address, error) from None
+            raise
+        self._observers = observers
+
+    @property
+    def is_usable(self) -> bool:
+        return not self.closed and self._driver.is_quiet
+
+    def close(self) -> None:
+        """The server rolls back whatever was open."""
+        self.closed = True
+        self._driver.abort()
+        if self.busy_since is None:  # Otherwise `run` is reading, and finishes the job.
+            self._driver.close()
+
+    async def run(self, query: Query, sql: str, /) -> Result:
+        if self.busy_since is not None:
+            raise RuntimeError("a transaction runs one statement at a time")
+        statement = sql.encode()
+        self.busy_since = started = monotonic()
+        try:
+            return await self._driver.send(statement)
+        except (pymysql.MySQLError, OSError) as error:
+            failure: DatabaseError = translate(error, query.name)
+            if isinstance(failure, DatabaseUnavailable) and not isinstance(failure, Conflict):
+                self.closed = True
+        except BaseException:
+            self.closed = True  # Half a reply may be on the wire.
+            raise
+        finally:
+            self.busy_since = None
+            if self.closed:
+                self.close()
+            if self._observers:
+                self._report(query, sql, monotonic() - started)
+        raise failure  # Outside the handler, so the driver's error is not chained to it.
+
+    def _report(self, query: Query, sql: str, seconds: float) -> None:
+        for observer in self._observers:
+            try:
+                observer(query, sql, seconds)
+            except Exception:  # A broken metric must not make a stored write look failed.
+                log.exception("a statement observer failed")

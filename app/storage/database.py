@@ -1,0 +1,192 @@
+"""The database as the server sees it: single statements and transactions, with their retries."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from time import monotonic
+from typing import TypeVar
+
+from app.storage.address import DatabaseAddress
+from app.storage.connection import Connection, Observer
+from app.storage.errors import (
+    NO_SUCH_TABLE,
+    Conflict,
+    DatabaseError,
+    DatabaseUnavailable,
+    Interrupted,
+    LockBusy,
+    OutcomeUnknown,
+)
+from app.storage.migrations import is_current
+from app.storage.pool import Limits, Pool
+from generated.async_querier import AsyncQuerier
+from generated.runtime import Query, Result
+
+T = TypeVar("T")
+
+FIRST_PAUSE_SECONDS = 0.002
+LONGEST_PAUSE_SECONDS = 0.1
+
+
+class Database:
+    def __init__(
+        self, address: DatabaseAddress, pool_size: int = 16, limits: Limits | None = None
+    ) -> None:
+        self.address = address
+        self.is_tidb = False
+        self.observers: list[Observer] = []
+        """Called after each statement. Add to this list; do not replace it."""
+        self.on_unknown_outcome: Callable[[], object] = lambda: None
+        self._limits = limits or Limits()
+        self.pool = Pool(address, pool_size, self._limits, self.observers)
+        self.q = AsyncQuerier(self)
+
+    async def open(self) -> None:
+        self.pool.open()
+        try:
+            self.is_tidb = "TiDB" in (await self.q.session_server_version() or "")
+        except BaseException:
+            await self.pool.close()
+            raise
+
+    async def close(self) -> None:
+        await self.pool.close()
+
+    async def schema_is_current(self) -> bool:
+        """Whether exactly this version's migrations are applied. May raise DatabaseUnavailable."""
+        try:
+            applied = await self.q.migration_list_versions()
+        except DatabaseError as error:
+            if error.code == NO_SUCH_TABLE:
+                return False
+            raise
+        return is_current(applied, is_tidb=self.is_tidb)
+
+    async def run(self, query: Query, sql: str, /) -> Result:
+        """Run one statement of `q` on a borrowed connection, committing by itself."""
+        started, attempt = monotonic(), 0
+        while True:
+            connection = await self.pool.acquire()
+            try:
+                return await connection.run(query, sql)
+            except Conflict as error:
+                failure: DatabaseError = error
+            except Interrupted as error:
+                if query.writes:
+                    raise self._unknown_outcome(error) from None
+                failure = error
+            except asyncio.CancelledError:
+                if query.writes:
+                    self.on_unknown_outcome()
+                raise
+            finally:
+                self.pool.release(connection)
+            await self._pause(failure, started, attempt)
+            attempt += 1
+
+    async def transact(
+        self,
+        body: Callable[[AsyncQuerier], Awaitable[T]],
+        *,
+        idempotent: bool = False,
+        retry_busy: bool = True,
+    ) -> T:
+        """Run `body` in a transaction and return its result once committed.
+
+        The body may run several times, so it must touch nothing but the database.
+        `idempotent` promises that running it again after it committed does no harm.
+        """
+        started, attempt = monotonic(), 0
+        unknown: OutcomeUnknown | None = None
+        try:
+            while True:
+                transaction = _Transaction(await self.pool.acquire())
+                try:
+                    return await transaction.perform(body)
+                except LockBusy as error:
+                    if not retry_busy:
+                        raise
+                    failure: DatabaseError = error
+                except (Conflict, Interrupted) as error:
+                    if transaction.committing and isinstance(error, Interrupted):
+                        unknown = self._unknown_outcome(error)
+                        if not idempotent:
+                            raise unknown from None
+                    failure = error
+                except asyncio.CancelledError:
+                    if transaction.committing:
+                        self.on_unknown_outcome()
+                    raise
+                finally:
+                    self.pool.release(transaction.connection)
+                await self._pause(failure, started, attempt)
+                attempt += 1
+        except DatabaseUnavailable:
+            if unknown is not None:  # "Not done" would be a promise we cannot make.
+                raise unknown from None
+            raise
+
+    def _unknown_outcome(self, error: DatabaseError) -> OutcomeUnknown:
+        self.on_unknown_outcome()
+        return OutcomeUnknown(code=error.code, query=error.query)
+
+    async def _pause(self, failure: DatabaseError, started: float, attempt: int) -> None:
+        if monotonic() - started >= self._limits.retry_seconds:
+            raise DatabaseUnavailable(
+                f"gave up: {failure.summary}", code=failure.code, query=failure.query
+            )
+        longest = min(FIRST_PAUSE_SECONDS * 2 ** min(attempt, 10), LONGEST_PAUSE_SECONDS)
+        await asyncio.sleep(random.uniform(0, longest))
+
+
+class _Transaction:
+    """One attempt. It leaves its connection either outside any transaction, or closed."""
+
+    __slots__ = ("_refusal", "committing", "connection")
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.committing = False
+        self._refusal: Exception | None = None
+
+    async def run(self, query: Query, sql: str, /) -> Result:
+        if self._refusal is not None:
+            raise self._refusal
+        try:
+            return await self.connection.run(query, sql)
+        except DatabaseUnavailable as error:
+            # The server may have rolled back. If the body swallowed this and went on,
+            # its later statements would each commit alone.
+            self._refusal = error
+            raise
+
+    async def perform(self, body: Callable[[AsyncQuerier], Awaitable[T]]) -> T:
+        q = AsyncQuerier(self)
+        try:
+            await q.transaction_begin()
+            result = await body(q)
+            if self.connection.busy_since is not None:
+                raise RuntimeError("the transaction's body returned with a statement running")
+            self.committing = self._refusal is None and not self.connection.closed
+            await q.transaction_commit()
+        except Exception:
+            self._end()
+            await self._roll_back()
+            raise
+        except BaseException:
+            self._end()
+            self.connection.close()  # Rolls back without keeping a cancelled task waiting.
+            raise
+        self._end()
+        return result
+
+    def _end(self) -> None:
+        self._refusal = RuntimeError("this transaction has ended")
+
+    async def _roll_back(self) -> None:
+        if self.connection.closed:
+            return
+        try:
+            await AsyncQuerier(self.connection).transaction_rollback()
+        except (DatabaseError, RuntimeError):
+            self.connection.close()

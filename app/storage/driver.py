@@ -1,0 +1,56 @@
+"""aiomysql's connection, adapted. Its private parts are used here only; its version is pinned."""
+
+from typing import Any
+
+import aiomysql
+import pymysql
+from pymysql.constants import CLIENT, CR
+
+from app.storage.address import DatabaseAddress
+from generated.runtime import Result
+
+
+class Driver(aiomysql.Connection):  # type: ignore[misc]
+    _result: Any
+
+    def __init__(self, address: DatabaseAddress) -> None:
+        super().__init__(
+            host=address.host,
+            port=address.port,
+            unix_socket=address.unix_socket,
+            user=address.user,
+            # aiomysql encodes the password as Latin-1; servers expect UTF-8.
+            password=address.password.encode().decode("latin-1"),
+            db=address.database or None,
+            ssl=address.tls_context,
+            charset="utf8mb4",
+            autocommit=None,
+        )
+        self.client_flag &= ~CLIENT.MULTI_STATEMENTS
+
+    async def log_in(self) -> None:
+        await self._connect()
+
+    async def _request_authentication(self) -> None:
+        # aiomysql would go on, and send the login unencrypted.
+        if self._ssl_context and not self.server_capabilities & CLIENT.SSL:
+            raise pymysql.OperationalError(
+                CR.CR_SSL_CONNECTION_ERROR, "SSL is required but the server doesn't support it"
+            )
+        await super()._request_authentication()
+
+    async def send(self, statement: bytes) -> Result:
+        count = await self.query(statement)
+        rows, self._result = self._result.rows, None
+        return rows or (), count
+
+    @property
+    def is_quiet(self) -> bool:
+        """Open, with nothing unread. A server speaks unasked only to say goodbye."""
+        reader = self._reader
+        return not (reader is None or reader.eof_received or reader._buffer or reader.exception())
+
+    def abort(self) -> None:
+        """Drop the socket at once. A statement waiting on it fails as a lost connection."""
+        if self._writer is not None:
+            self._writer.transport.abort()

@@ -1,0 +1,1 @@
+"""Turns `queries/*.sql` into the typed accessors in `generated/`, by way of sqlc."""

@@ -1,0 +1,206 @@
+"""Writes the Python modules. Ruff lays them out afterwards."""
+
+import textwrap
+from pathlib import Path
+
+from codegen.model import Method, Model
+from codegen.pytypes import Type
+from codegen.statement import Hole, Repeat, Template
+
+HEADER = "# Generated from sql/ and queries/ by `make generate`. Do not edit.\n"
+LINT_EXCEPTIONS = "# ruff: noqa: A001, A002, E501, RUF002, RUF100\n"
+LITERAL_FUNCTIONS = {
+    "str": "_text",
+    "int": "_integer",
+    "bool": "_integer",
+    "bytes": "_binary",
+    "float": "_real",
+}
+HELPERS = ("batches", "binary", "identifier", "integer", "real", "text", "texts")
+EMPTY_RESULTS = {"one": "None", "many": "[]", "exec": "", "execrows": "0", "batchexec": "0"}
+
+
+def emit_modules(model: Model) -> dict[str, str]:
+    modules = {
+        "__init__.py": '"""Typed accessors for every statement in `queries/`."""\n',
+        "runtime.py": Path(__file__).with_name("runtime.py").read_text("utf-8"),
+        "rows.py": LINT_EXCEPTIONS + _rows(model),
+        "catalog.py": LINT_EXCEPTIONS + _catalog(model),
+        "querier.py": LINT_EXCEPTIONS + _querier(model, is_async=False),
+        "async_querier.py": LINT_EXCEPTIONS + _querier(model, is_async=True),
+    }
+    return {name: HEADER + text for name, text in modules.items()}
+
+
+def _rows(model: Model) -> str:
+    lines = ['"""Row classes."""', "from typing import Literal", "import msgspec"]
+    for name, fields in sorted(model.row_classes.items()):
+        lines.append(f"class {name}(msgspec.Struct, gc=False):")
+        lines += [f"    {field}: {annotation}" for field, annotation in fields]
+    return "\n".join(lines)
+
+
+def _catalog(model: Model) -> str:
+    lines = [
+        '"""Every query, described for metrics and guardrails."""',
+        "from generated.runtime import Allowance, Parameter, Query",
+    ]
+    for method in model.methods.values():
+        source = method.source
+        allowances = "".join(f"Allowance{pair!r}," for pair in source.allowances)
+        parameters = "".join(f"Parameter{pair!r}," for pair in _parameters(method.template).items())
+        sql = "\n".join(map(repr, source.sql.splitlines(keepends=True)))
+        lines.append(
+            f"{method.name.upper()} = Query(name={source.name!r}, method={method.name!r}, "
+            f"file={source.file!r}, line={source.line}, kind={source.kind!r}, sql=({sql}), "
+            f"purpose={source.purpose!r}, bound={source.settings.get('bound')!r}, "
+            f"allowances=({allowances}), engine={source.settings.get('engine')!r}, "
+            f"parameters=({parameters}), writes={method.writes},)"
+        )
+    entries = "".join(f"{m.source.name!r}: {m.name.upper()}," for m in model.methods.values())
+    return "\n".join([*lines, f"QUERIES: dict[str, Query] = {{{entries}}}"])
+
+
+def _querier(model: Model, *, is_async: bool) -> str:
+    prefix = "Async" if is_async else ""
+    lines = [
+        f'"""{"Asynchronous" if is_async else "Blocking"} accessors, one for each query."""',
+        "from collections.abc import Collection, Sequence",
+        "from typing import Literal",
+        "from generated import catalog as _catalog, rows as _rows",
+        f"from generated.runtime import {prefix}Executor",
+        *(f"from generated.runtime import {name} as _{name}" for name in HELPERS),
+        "_NULL = 'NULL'",
+        f"class {prefix}Querier:",
+        "    __slots__ = ('_run',)",
+        f"    def __init__(self, executor: {prefix}Executor) -> None:",
+        "        self._run = executor.run",
+    ]
+    for method in model.methods.values():
+        lines.append(f"    {'async ' if is_async else ''}def {_signature(method)}:")
+        body = _docstring(method.source.purpose) + _body(method, "await " if is_async else "")
+        lines += [f"        {line}" for line in body]
+    return "\n".join(lines)
+
+
+def _lists(template: Template) -> dict[str, Hole | Repeat]:
+    return {
+        part.name: part
+        for part in template.parts
+        if isinstance(part, Repeat) or (isinstance(part, Hole) and part.form == "slice")
+    }
+
+
+def _parameters(template: Template) -> dict[str, str]:
+    parameters = {name: str(found) for name, found in template.types.items()}
+    for name, part in _lists(template).items():
+        container = "Sequence" if isinstance(part, Repeat) else "Collection"
+        parameters[name] = f"{container}[{parameters[name]}]"
+    return parameters
+
+
+def _row_type(method: Method) -> str:
+    return f"_rows.{method.row_class}" if method.row_class else str(method.columns[0][1])
+
+
+def _signature(method: Method) -> str:
+    kind = method.source.kind
+    named = _parameters(method.template)
+    parameters = ["self", f"rows: {named.pop('rows')}"] if kind == "batchexec" else ["self"]
+    if named:
+        parameters += ["*", *(f"{name}: {annotation}" for name, annotation in named.items())]
+    if kind == "many":
+        result = f"list[{_row_type(method)}]"
+    elif kind == "one":
+        result = f"{_row_type(method).removesuffix(' | None')} | None"
+    else:
+        result = "None" if kind == "exec" else "int"
+    return f"{method.name}({', '.join(parameters)}) -> {result}"
+
+
+def _docstring(purpose: str) -> list[str]:
+    lines = textwrap.wrap(purpose.replace("\\", "\\\\").replace('"', "'"), 86)
+    if len(lines) > 1:
+        return [f'"""{lines[0]}', *lines[1:], '"""']
+    return [f'"""{line}"""' for line in lines]
+
+
+def _body(method: Method, wait: str) -> list[str]:
+    kind, template = method.source.kind, method.template
+    lines: list[str] = []
+    if lists := _lists(template):
+        lines += [f"if {' or '.join(f'not {name}' for name in lists)}:"]
+        lines += [f"    return {EMPTY_RESULTS[kind]}"]
+    lines += [f"_{name}_sql = {_list_sql(part, template)}" for name, part in lists.items()]
+    run = f"{wait}self._run(_catalog.{method.name.upper()}, {_f_string(template)})"
+    if kind == "exec":
+        return [*lines, run]
+    if kind == "execrows":
+        return [*lines, f"_, _count = {run}", "return _count"]
+    if kind == "batchexec":
+        loop = ["for _batch in _batches(_rows_sql):", f"    _, _count = {run}"]
+        return [*lines, "_total = 0", *loop, "    _total += _count", "return _total"]
+    lines.append(f"_found, _ = {run}")
+    if kind == "many":
+        return [*lines, f"return [{_row(method)} for _r in _found]"]
+    lines += ["if not _found:", "    return None", "_r = _found[0]"]
+    return [*lines, f"_value: {_row_type(method)} = {_row(method)}", "return _value"]
+
+
+def _row(method: Method) -> str:
+    """The expression that turns the driver's row `_r` into the result."""
+    values: list[str] = []
+    converts = False
+    for index, (name, found) in enumerate(method.columns):
+        value = f"_r[{index}]"
+        # Booleans arrive as integers, and SUM or AVG as Decimal.
+        if found.base == "bool" or (found.base in ("int", "float") and name in method.source.types):
+            converts = True
+            null = f"None if {value} is None else " if found.nullable else ""
+            value = f"{null}{found.base}({value})"
+        values.append(value)
+    if not method.row_class:
+        return values[0]
+    return f"{_row_type(method)}({', '.join(values) if converts else '*_r'})"
+
+
+def _list_sql(part: Hole | Repeat, template: Template) -> str:
+    if isinstance(part, Repeat):
+        names = list(part.body.types)
+        target = ", ".join(names) if len(names) > 1 else f"({names[0]},)"
+        each = f"[{_f_string(part.body)} for {target} in {part.name}]"
+        return each if part.is_batch else f"' OR '.join({each})"
+    element = template.types[part.name]
+    if element.members:
+        names = [f"_{index}" for index in range(len(element.members))]
+        fields = ",".join(map(_field, names, element.members))
+        return f"','.join([f'({fields})' for {', '.join(names)} in {part.name}])"
+    if element.base == "str" and not element.nullable:
+        return f"_texts({part.name})"
+    return f"','.join([f'{_field('_0', element)}' for _0 in {part.name}])"
+
+
+def _field(name: str, found: Type) -> str:
+    """The f-string field that renders one value, and refuses a value of another type."""
+    literal = f"{LITERAL_FUNCTIONS[found.base]}({name})"
+    if found.nullable:
+        return f"{{_NULL if {name} is None else {literal}}}"
+    return f"{{{name}:d}}" if found.base in ("int", "bool") else f"{{{literal}}}"
+
+
+def _f_string(template: Template) -> str:
+    if all(isinstance(part, str) for part in template.parts):
+        return repr("".join(map(str, template.parts)))
+    text = ""
+    for part in template.parts:
+        if isinstance(part, str):
+            text += part.replace("{", "{{").replace("}", "}}")
+        elif isinstance(part, Repeat):
+            text += "{_batch}" if part.is_batch else f"({{_{part.name}_sql}})"
+        elif part.form == "slice":
+            text += f"{{_{part.name}_sql}}"
+        elif part.form == "identifier":
+            text += f"{{_identifier({part.name})}}"
+        else:
+            text += _field(part.name, template.types[part.name])
+    return f"f{text!r}"

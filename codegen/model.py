@@ -1,0 +1,116 @@
+"""Decides each query's method and row class."""
+
+import re
+from dataclasses import dataclass
+
+from codegen import request
+from codegen.pytypes import Type, annotated_type, column_type
+from codegen.source import QueryError, Source, tokenize
+from codegen.statement import Repeat, Template, build_template, check_name
+
+Fields = list[tuple[str, Type]]
+
+
+@dataclass
+class Method:
+    source: Source
+    name: str
+    template: Template
+    columns: Fields
+    row_class: str | None
+    writes: bool
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
+
+
+def model_name(table: str) -> str:
+    for plural, singular in (
+        ("ies$", "y"),
+        ("(ss|x|ch|sh|tus|ias)es$", r"\1"),
+        ("(?<![su])s$", ""),
+    ):
+        table, changed = re.subn(plural, singular, table)
+        if changed:
+            break
+    return "".join(word.capitalize() for word in table.split("_"))
+
+
+class Model:
+    """All row classes and methods, gathered one table and one query at a time."""
+
+    def __init__(self, schema: request.Schema) -> None:
+        self.enums = {enum.name: tuple(enum.vals) for enum in schema.enums}
+        self.row_classes: dict[str, Fields] = {}
+        self.table_models: dict[str, str] = {}
+        self.methods: dict[str, Method] = {}
+
+    def add_table(self, table: request.Table) -> None:
+        fields: Fields = []
+        for column in table.columns:
+            check_name(column.name, "column")
+            found = column_type(column, self.enums)
+            if found is None:
+                raise QueryError(f"column `{column.name}` has a type that is not supported")
+            fields.append((column.name, found))
+        name = self.table_models[table.rel.name] = model_name(table.rel.name)
+        self._declare(name, fields)
+
+    def add_query(self, source: Source, checked: request.Query | None) -> None:
+        name = snake_case(source.name)
+        check_name(name, "query")
+        if name in self.methods:
+            raise QueryError(f"another query is also called `{name}`")
+        template = build_template(source, checked, self.enums)
+        selected = checked.columns if checked else []
+        if bool(selected) != (source.kind in ("one", "many")):
+            raise QueryError(":one and :many are for statements that return columns, and only they")
+        columns = [(column.name, self._column_type(source, column)) for column in selected]
+        known = {*template.types, *(column.name for column in selected)}
+        for part in template.parts:
+            if isinstance(part, Repeat):
+                known |= part.body.types.keys()
+        if unknown := source.types.keys() - known:
+            raise QueryError(
+                f"`-- type:` names no parameter or column: {', '.join(sorted(unknown))}"
+            )
+        row_class = self._row_class(source, columns, selected)
+        verb = tokenize(source.sql)[0].text.upper()
+        writes = not selected and verb not in ("BEGIN", "START", "ROLLBACK", "SET")
+        self.methods[name] = Method(source, name, template, columns, row_class, writes)
+
+    def _column_type(self, source: Source, column: request.Column) -> Type:
+        if column.name in source.types:
+            return annotated_type(source.types[column.name])
+        if found := column_type(column, self.enums):
+            return found
+        raise QueryError(
+            f"sqlc cannot type column `{column.name}`: add `-- type: {column.name or 'alias'}=...`"
+        )
+
+    def _row_class(
+        self, source: Source, columns: Fields, selected: list[request.Column]
+    ) -> str | None:
+        name = source.settings.get("row")
+        if name is None and len(columns) <= 1:
+            return None
+        if not columns:
+            raise QueryError("`-- row:` needs a statement that returns columns")
+        for column, _ in columns:
+            check_name(column, "column")
+        if len(dict(columns)) < len(columns):
+            raise QueryError("two columns have one name: tell them apart with AS")
+        if name is None:
+            table = selected[0].table
+            model = self.table_models.get(table.name, "") if table else ""
+            name = model if self.row_classes.get(model) == columns else f"{source.name}Row"
+        self._declare(name, columns)
+        return name
+
+    def _declare(self, name: str, fields: Fields) -> None:
+        check_name(name, "row class")
+        declared = self.row_classes.setdefault(name, fields)
+        if declared != fields:
+            here, there = (", ".join(f"{n}: {t}" for n, t in both) for both in (fields, declared))
+            raise QueryError(f"row class {name} has ({there}) elsewhere, but ({here}) here")

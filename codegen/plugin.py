@@ -1,0 +1,40 @@
+"""The sqlc process plugin: a request on standard input, files on standard output."""
+
+import sys
+from pathlib import Path
+
+import msgspec
+
+from codegen.emit import emit_modules
+from codegen.model import Model
+from codegen.request import Request
+from codegen.source import QueryError, read_sources
+
+
+def main() -> None:
+    request = msgspec.json.decode(sys.stdin.buffer.read(), type=Request)
+    catalog = request.catalog
+    schema = next(one for one in catalog.schemas if one.name == catalog.default_schema)
+    checked = {query.name: query for query in request.queries}
+    model = Model(schema)
+    problems: list[str] = []
+    for table in schema.tables:
+        try:
+            model.add_table(table)
+        except QueryError as error:
+            problems.append(f"table {table.rel.name}: {error}")
+    for source in read_sources(Path("queries")):
+        try:
+            source.parse()
+            model.add_query(source, checked.get(source.name))
+        except QueryError as error:
+            problems.append(f"{source.file}:{source.line}: {source.name}: {error}")
+    if problems:
+        sys.exit("\n" + "\n".join(problems))
+    modules = emit_modules(model)
+    files = [{"name": name, "contents": text.encode()} for name, text in modules.items()]
+    sys.stdout.buffer.write(msgspec.json.encode({"files": files}))
+
+
+if __name__ == "__main__":
+    main()
