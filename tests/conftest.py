@@ -45,6 +45,15 @@ def pytest_collection_modifyitems(items):
                 item.add_marker(pytest.mark.skip(f"{why}; AGENTTEAM_TEST_DATABASE_URL is set"))
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    shared = getattr(item, "funcargs", {}).get("server")
+    if report.failed and isinstance(shared, ServerProcess):
+        report.sections.append(("end of the shared server's log", shared.log_text()[-6000:]))
+    return report
+
+
 @pytest.fixture(scope="session")
 def database_server_url(pytestconfig):
     """The server to pass to `throwaway_database`."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from app.cli.errors import CommandError
 from app.local_mysql import LocalMySQLError, private_mysql
 from app.settings import BadSettings, Settings, load_settings
-from app.storage import DatabaseAddress, DatabaseUnavailable, SchemaTooNew
+from app.storage import DatabaseAddress, DatabaseError
 
 DATA_FOLDER_USE = "use the data folder (AGENTTEAM_DATA_DIR)"
 
@@ -44,7 +44,7 @@ def database_url(settings: Settings) -> Iterator[str]:
                     private_mysql(data_folder(settings))
                 )
             yield url
-    except (LocalMySQLError, DatabaseUnavailable, SchemaTooNew) as error:
+    except (LocalMySQLError, DatabaseError) as error:
         raise CommandError(error) from None
 
 

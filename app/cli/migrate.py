@@ -13,4 +13,4 @@ def migrate() -> None:
 def describe_migrations(applied: list[int]) -> str:
     if not applied:
         return "The schema is up to date."
-    return f"Migrated the schema to version {max(applied)}."
+    return f"Migrated the schema: applied {', '.join(map(str, applied))}."

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
+from rich.console import Console
+
 from app.local_mysql.errors import LocalMySQLError
 from app.local_mysql.install import install_mysql
 from app.local_mysql.locks import held, is_held
@@ -34,7 +36,7 @@ def private_mysql(data_dir: Path) -> Iterator[str]:
     users = folder / "users.lock"  # shared by everyone who needs it running
     try:
         with held(users, fcntl.LOCK_SH):
-            with held(control):
+            with Console(stderr=True).status("Starting the private MySQL"), held(control):
                 mysqld.start()
             with _restarted_if_it_dies(mysqld, control), mysqld.socket_path() as socket:
                 yield f"mysql://root@localhost/agentteam?unix_socket={quote(bytes(socket))}"

@@ -62,7 +62,7 @@ def test_workers_need_a_bus(refusal):
 def test_a_schema_from_the_future_is_refused(agentteam, refusal, database_url):
     assert agentteam("migrate", database_url=database_url).stdout.startswith("Migrated")
     run_sql(database_url, "UPDATE schema_migrations SET version = version + 9000")
-    assert "newer" in refusal("serve", "--port=0", database_url=database_url)
+    assert "upgrade the server" in refusal("serve", "--port=0", database_url=database_url)
 
 
 def test_answers_do_not_name_the_web_server(server):

@@ -55,7 +55,7 @@ def run_sql(url, statement, arguments=None):
 
 
 def runs_tidb(server_url):
-    [(version,)] = run_sql(with_database(server_url, "information_schema"), "SELECT VERSION()")
+    [(version,)] = run_sql(with_database(server_url, ""), "SELECT VERSION()")
     return "tidb" in version.lower()
 
 
@@ -63,7 +63,7 @@ def runs_tidb(server_url):
 def throwaway_database(server_url):
     """Yield the URL of a new, empty database on that server, and drop it afterwards."""
     name = f"agentteam_test_{secrets.token_hex(6)}"
-    admin_url = with_database(server_url, "information_schema")
+    admin_url = with_database(server_url, "")
     run_sql(admin_url, f"CREATE DATABASE {name} CHARACTER SET utf8mb4")
     try:
         yield with_database(server_url, name)
