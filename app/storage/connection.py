@@ -63,7 +63,7 @@ class Connection:
         self.busy_since = started = monotonic()
         try:
             return await self._driver.send(statement)
-        except (pymysql.MySQLError, OSError) as error:
+        except (pymysql.MySQLError, OSError, EOFError) as error:
             failure: DatabaseError = translate(error, query.name)
             if isinstance(failure, DatabaseUnavailable) and not isinstance(failure, Conflict):
                 self.closed = True

@@ -1,18 +1,15 @@
 """aiomysql's connection, adapted. Its private parts are used here only; its version is pinned."""
 
-from typing import Any
-
 import aiomysql
 import pymysql
-from pymysql.constants import CLIENT, CR
+from pymysql.constants import CLIENT, COMMAND, CR
 
 from app.storage.address import DatabaseAddress
+from app.storage.replies import read_reply
 from generated.runtime import Result
 
 
 class Driver(aiomysql.Connection):  # type: ignore[misc]
-    _result: Any
-
     def __init__(self, address: DatabaseAddress) -> None:
         super().__init__(
             host=address.host,
@@ -40,9 +37,10 @@ class Driver(aiomysql.Connection):  # type: ignore[misc]
         await super()._request_authentication()
 
     async def send(self, statement: bytes) -> Result:
-        count = await self.query(statement)
-        rows, self._result = self._result.rows, None
-        return rows or (), count
+        if self._writer is None or self._writer.is_closing():  # uvloop would raise RuntimeError.
+            raise pymysql.OperationalError(CR.CR_SERVER_GONE_ERROR, "the connection is closed")
+        await self._execute_command(COMMAND.COM_QUERY, statement)
+        return await read_reply(self._reader)
 
     @property
     def is_quiet(self) -> bool:

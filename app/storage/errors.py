@@ -69,7 +69,7 @@ def code_of(error: Exception) -> int:
 
 def translate(error: Exception, query: str) -> DatabaseError:
     """Our error for a driver's error."""
-    code = code_of(error) or CONNECTION_LOST
+    code = CONNECTION_LOST if isinstance(error, OSError) else code_of(error) or CONNECTION_LOST
     kind = DatabaseError
     if code == 1062:
         kind = DuplicateKey
@@ -86,7 +86,7 @@ def translate(error: Exception, query: str) -> DatabaseError:
 
 def cannot_connect(where: object, error: Exception) -> DatabaseUnavailable:
     """Errors at login hold no user's data and no password, so their text is kept."""
-    cause = error.__cause__ or error
+    cause = error.__cause__ if isinstance(error.__cause__, OSError) else error
     reason = cause.args[-1] if cause.args else "no answer in time"
     code = error.code if isinstance(error, DatabaseError) else code_of(error)
     return DatabaseUnavailable(f"cannot connect to {where}: {reason}", code=code)

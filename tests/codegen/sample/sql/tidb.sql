@@ -1,0 +1,1 @@
+CREATE TABLE embeddings (id BIGINT NOT NULL PRIMARY KEY, embedding VECTOR NOT NULL);
