@@ -49,6 +49,6 @@ def private_server(tmp_path):
     yield server
     server.stop(signal.SIGTERM)
     end_mysqld(data_dir)
-    for link in Path("/tmp").glob("agentteam-*/mysql.sock"):  # left by killed servers
+    for link in Path("/tmp").glob("agentteam-*/*.sock"):  # left by killed servers
         if link.resolve().is_relative_to(data_dir.resolve()):
             shutil.rmtree(link.parent)
