@@ -1,0 +1,70 @@
+-- name: MembershipList :many
+-- Memberships by whole key, each with its notification setting.
+-- bound: 2 * len(keys)
+-- row: Membership
+SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq,
+       m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq,
+       m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision,
+       m.list_revision, m.settings_revision, n.mode AS notification
+FROM scope_memberships m FORCE INDEX (PRIMARY)
+LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id
+WHERE (/*each:keys*/ m.member_id = ? AND m.scope_id = ? /*end*/);
+
+-- name: MembershipLock :many
+-- Locks memberships, so that marking a scope read need not lock the scope.
+-- bound: len(keys)
+SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY)
+WHERE (/*each:keys*/ member_id = ? AND scope_id = ? /*end*/)
+FOR UPDATE NOWAIT;
+
+-- name: MembershipSave :batchexec
+-- Writes memberships that are locked or, under their scope's lock, new.
+-- bound: len(rows)
+INSERT INTO scope_memberships
+  (member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch,
+   joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived,
+   revision, read_revision, list_revision, settings_revision)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+ON DUPLICATE KEY UPDATE
+  state = VALUES(state),
+  effective_from_seq = VALUES(effective_from_seq),
+  effective_from_activity_seq = VALUES(effective_from_activity_seq),
+  parent_epoch = VALUES(parent_epoch),
+  joined_at = VALUES(joined_at),
+  last_read_seq = VALUES(last_read_seq),
+  last_read_activity_seq = VALUES(last_read_activity_seq),
+  latest_reaction_seq = VALUES(latest_reaction_seq),
+  pinned = VALUES(pinned),
+  archived = VALUES(archived),
+  revision = VALUES(revision),
+  read_revision = VALUES(read_revision),
+  list_revision = VALUES(list_revision),
+  settings_revision = VALUES(settings_revision);
+
+-- name: MembershipListScopes :many
+-- A page of the scopes that a member has joined, or of the threads they follow.
+-- bound: limit
+SELECT scope_id FROM scope_memberships FORCE INDEX (by_member)
+WHERE member_id = ? AND state = ? AND scope_id > sqlc.arg(after_scope_id)
+ORDER BY scope_id
+LIMIT ?;
+
+-- name: MembershipListMembers :many
+-- A page of a scope's members.
+-- bound: limit
+SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)
+WHERE scope_id = ? AND state = ? AND member_id > sqlc.arg(after_member_id)
+ORDER BY member_id
+LIMIT ?;
+
+-- name: MembershipListRosters :many
+-- Everyone in some small scopes, to write their markers. The limit is the sum of their counts.
+-- bound: limit
+SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)
+WHERE (/*each:scopes*/ scope_id = ? AND state = ? /*end*/)
+LIMIT ?;
+
+-- name: NotificationSave :exec
+-- bound: 1
+INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)
+ON DUPLICATE KEY UPDATE mode = VALUES(mode);

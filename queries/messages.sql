@@ -1,0 +1,27 @@
+-- name: MessageInsert :batchexec
+-- Stores a batch of sends. A retried one gets a duplicate key on its id.
+-- bound: len(rows)
+INSERT INTO scope_messages
+  (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at,
+   prior_seq, prior_other_seq)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: MessageListByIds :many
+-- bound: len(keys)
+SELECT * FROM scope_messages FORCE INDEX (by_id)
+WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/);
+
+-- name: MessageListInRanges :many
+-- History pages, snapshots and replay. `seq` has no gaps, so each range's ends are worked out
+-- from the scope's tail and the database reads exactly the rows that it returns.
+-- bound: sum(through - after for _, after, through in ranges)
+SELECT * FROM scope_messages FORCE INDEX (PRIMARY)
+WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/);
+
+-- name: MessageSave :exec
+-- Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock.
+-- bound: 1
+UPDATE scope_messages
+SET body = ?, revision = ?, edited_at = ?, first_body_digest = ?, reactions = ?,
+    reaction_revision = ?, reply_count = ?, last_reply_at = ?
+WHERE scope_id = ? AND seq = ?;

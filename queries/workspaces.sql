@@ -1,0 +1,78 @@
+-- name: WorkspaceInsert :exec
+-- bound: 1
+INSERT INTO workspaces (id, name, owner_count, created_at) VALUES (?, ?, 1, ?);
+
+-- name: WorkspaceList :many
+-- bound: len(ids)
+SELECT * FROM workspaces WHERE id IN (sqlc.slice(ids));
+
+-- name: WorkspaceLockOwners :one
+-- Orders changes of role, so that the last owner stays. No message or activity comes here.
+-- bound: 1
+SELECT owner_count FROM workspaces WHERE id = ? FOR UPDATE;
+
+-- name: WorkspaceSetOwners :exec
+-- bound: 1
+UPDATE workspaces SET owner_count = ? WHERE id = ?;
+
+-- name: MemberInsert :exec
+-- bound: 1
+INSERT INTO workspace_members
+  (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, 'active', 1, ?);
+
+-- name: MemberGet :one
+-- bound: 1
+SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ?;
+
+-- name: MemberGetByUser :one
+-- The workspace guard.
+-- bound: 1
+SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?;
+
+-- name: MemberList :many
+-- bound: len(ids)
+SELECT * FROM workspace_members FORCE INDEX (PRIMARY)
+WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?;
+
+-- name: MemberListByUser :many
+-- A page of the workspaces that a user belongs to.
+-- bound: limit
+SELECT * FROM workspace_members FORCE INDEX (by_user)
+WHERE user_id = ? AND workspace_id > sqlc.arg(after_workspace_id)
+ORDER BY workspace_id
+LIMIT ?;
+
+-- name: MemberListActive :many
+-- A page of a workspace's members.
+-- bound: limit
+SELECT * FROM workspace_members FORCE INDEX (by_state)
+WHERE state = 'active' AND workspace_id = ? AND id > sqlc.arg(after_id)
+ORDER BY id
+LIMIT ?;
+
+-- name: MemberListLeaving :many
+-- Removals that still have scopes to leave.
+-- bound: limit
+-- allow: workspace: the sweeper finishes interrupted removals in every workspace
+SELECT * FROM workspace_members FORCE INDEX (by_state)
+WHERE state = 'leaving'
+ORDER BY workspace_id, id
+LIMIT ?;
+
+-- name: MemberListGone :many
+-- Which members with open sockets have been removed.
+-- bound: len(ids)
+-- allow: workspace: one check covers a server's sockets; the ids passed the workspace guard
+SELECT id FROM workspace_members FORCE INDEX (PRIMARY)
+WHERE id IN (sqlc.slice(ids)) AND state <> 'active';
+
+-- name: MemberSetRole :exec
+-- bound: 1
+UPDATE workspace_members SET role = ?, revision = revision + 1
+WHERE id = ? AND workspace_id = ?;
+
+-- name: MemberSetGone :exec
+-- Shuts a member out, and frees the user to be added again.
+-- bound: 1
+UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?;

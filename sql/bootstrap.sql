@@ -1,0 +1,338 @@
+-- AgentTeam IM: the whole current schema, for TiDB and MySQL 8.4.
+-- The server builds the same tables from schema/; this file is the one to review.
+--
+-- Rules that hold for every table:
+--
+-- * Nothing orders a workspace. Messages are numbered within a scope and events within a
+--   member's stream; no counter, AUTO_INCREMENT or timestamp spans more than that.
+-- * Ids are a prefix and 80 random or hashed bits. Keys start with a scope or member id, so a
+--   workspace's writes scatter over TiDB's regions, and such a key belongs to one workspace.
+-- * Primary keys are clustered, and are the order in which the rows are read.
+-- * No foreign keys: on TiDB a child's write would lock its parent exclusively.
+-- * Text compares byte for byte (utf8mb4_0900_bin), so that distinct emoji stay distinct.
+-- * A column named *_at holds milliseconds since 1970 UTC, for display and expiry only.
+
+-- Which files of schema/ have been applied. A server that finds an unknown one will not start.
+CREATE TABLE IF NOT EXISTS schema_migrations (
+  version INT NOT NULL,
+  name VARCHAR(200) NOT NULL,
+  applied_at BIGINT NOT NULL,
+  PRIMARY KEY (version) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Random values that all servers must share: the key that signs sync cursors, and the name of
+-- this database's history, from which cursor generations derive. Read once, at start.
+CREATE TABLE IF NOT EXISTS server_secrets (
+  name VARCHAR(32) NOT NULL,
+  secret VARCHAR(64) NOT NULL,
+  PRIMARY KEY (name) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- ---------------------------------------------------------------------------------------------
+-- Identity
+
+-- People. One user may be a member of many workspaces.
+CREATE TABLE IF NOT EXISTS users (
+  id VARCHAR(24) NOT NULL,
+  name VARCHAR(100) NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Bearer tokens, of which only the SHA-256 is kept. The id is the digest's first 80 bits, so a
+-- presented token is found by primary key. Revoking deletes the row.
+CREATE TABLE IF NOT EXISTS auth_tokens (
+  id VARCHAR(24) NOT NULL,
+  digest VARBINARY(32) NOT NULL,
+  -- A user, a machine, or a member that is an agent or a service account: see the id's prefix.
+  owner_id VARCHAR(24) NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Lists an owner's tokens.
+  KEY by_owner (owner_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- No message or activity touches this row. It is locked only to change roles, so that two
+-- owners cannot demote each other at once.
+CREATE TABLE IF NOT EXISTS workspaces (
+  id VARCHAR(24) NOT NULL,
+  name VARCHAR(100) NOT NULL,
+  owner_count INT NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- A person, agent or service account in one workspace. A removed member's row stays, to name the
+-- author of old messages; a user who is added again becomes a new member.
+CREATE TABLE IF NOT EXISTS workspace_members (
+  id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  -- NULL for agents and service accounts, and after removal.
+  user_id VARCHAR(24),
+  kind ENUM('human', 'agent', 'service') NOT NULL,
+  -- Where an agent runs.
+  machine_id VARCHAR(24),
+  name VARCHAR(100) NOT NULL,
+  role ENUM('owner', 'admin', 'member', 'guest') NOT NULL,
+  -- 'leaving': shut out already, but not yet taken out of every scope.
+  state ENUM('active', 'leaving', 'removed') NOT NULL,
+  -- Rises when the role changes.
+  revision BIGINT NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Turns a token's user into a member, lists a user's workspaces, and refuses a second join.
+  UNIQUE KEY by_user (user_id, workspace_id),
+  -- Pages a workspace's members, and finds removals that a crash interrupted.
+  KEY by_state (state, workspace_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- ---------------------------------------------------------------------------------------------
+-- Scopes and their logs: the truth
+
+-- A channel, a DM or a thread. Its row lock orders everything that happens in it.
+-- A DM's id is a hash of its people and a thread's a hash of its root message, so the primary
+-- key settles races to create either.
+-- The columns with defaults are those that a batch of sends leaves out when it saves the tails.
+CREATE TABLE IF NOT EXISTS scopes (
+  id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL DEFAULT '',
+  type ENUM('channel', 'dm', 'thread') NOT NULL DEFAULT 'channel',
+  visibility ENUM('private', 'public') NOT NULL DEFAULT 'private',
+  name VARCHAR(100),
+  topic VARCHAR(500),
+  -- A DM's people, sorted and separated by spaces. Fixed when it is created.
+  dm_member_ids VARCHAR(1000),
+  parent_scope_id VARCHAR(24),
+  parent_message_id VARCHAR(24),
+  created_by VARCHAR(24) NOT NULL DEFAULT '',
+  created_at BIGINT NOT NULL DEFAULT 0,
+  archived BOOLEAN NOT NULL DEFAULT FALSE,
+  -- The tails when it last left the archive: members' streams start again from here.
+  restored_seq BIGINT NOT NULL DEFAULT 0,
+  restored_activity_seq BIGINT NOT NULL DEFAULT 0,
+  member_count INT NOT NULL DEFAULT 0,
+  -- Set for good above 200 members: its dirty markers then stay, so no send has to write them.
+  is_large BOOLEAN NOT NULL DEFAULT FALSE,
+  -- The revision that clients see. Rises with metadata and membership.
+  revision BIGINT NOT NULL DEFAULT 0,
+  -- The log position of the last change to who has access. While it stands still, so does
+  -- every membership, which spares a send from reading one.
+  roster_pos BIGINT NOT NULL DEFAULT 0,
+  -- Rises with every write of this row, so a lock need return no other column.
+  version BIGINT NOT NULL,
+  -- The tails of the two logs. Their sum, `pos`, numbers both logs together without gaps.
+  latest_seq BIGINT NOT NULL,
+  latest_activity_seq BIGINT NOT NULL,
+  latest_message_at BIGINT NOT NULL,
+  -- The newest undeleted message, its author, and the newest undeleted one by anyone else.
+  -- They decide any member's red dot without reading a message.
+  live_seq BIGINT NOT NULL,
+  live_author_id VARCHAR(24) NOT NULL,
+  live_other_seq BIGINT NOT NULL,
+  -- Every member has a row in member_scope_sync_dirty.
+  markers_armed BOOLEAN NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Pages a workspace's public channels. No send changes these columns.
+  KEY by_visibility (workspace_id, visibility, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- A member's place in a scope, and their own state there. The row outlives leaving, so that its
+-- revision is never reused.
+CREATE TABLE IF NOT EXISTS scope_memberships (
+  member_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  -- 'following' is 'joined' for a thread; lists of channels skip those by key.
+  state ENUM('left', 'joined', 'following') NOT NULL,
+  -- The first message and activity that stream to the member since they last joined.
+  effective_from_seq BIGINT NOT NULL,
+  effective_from_activity_seq BIGINT NOT NULL,
+  -- For a thread: the stay in the parent scope that it belongs to. It lapses with that stay,
+  -- so leaving a channel writes nothing for its threads.
+  parent_epoch BIGINT NOT NULL,
+  joined_at BIGINT NOT NULL,
+  last_read_seq BIGINT NOT NULL,
+  last_read_activity_seq BIGINT NOT NULL,
+  -- The newest standing reaction by someone else to a message of this member.
+  latest_reaction_seq BIGINT NOT NULL,
+  pinned BOOLEAN NOT NULL,
+  archived BOOLEAN NOT NULL,
+  -- Rises with every write. The next three hold its value when the read position, the pin or
+  -- archive flag, and the state or notification setting last changed.
+  revision BIGINT NOT NULL,
+  read_revision BIGINT NOT NULL,
+  list_revision BIGINT NOT NULL,
+  settings_revision BIGINT NOT NULL,
+  PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */,
+  -- Pages a member's scopes, and a scope's members, without passing over those that left.
+  KEY by_member (member_id, state, scope_id),
+  KEY by_scope (scope_id, state, member_id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- A member's current notification setting; no row means 'active'. Written under the lock of the
+-- membership row.
+CREATE TABLE IF NOT EXISTS scope_notification_settings (
+  member_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  mode ENUM('active', 'quiet', 'mute', 'auto-wake', 'no-wake') NOT NULL,
+  PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- The only place where a body is stored. A page of history is one range of the primary key.
+CREATE TABLE IF NOT EXISTS scope_messages (
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  -- A hash of scope, author and clientMessageId where the client gave one; otherwise random.
+  id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  -- Also the notify principal: agents and service accounts write as members of their own.
+  author_member_id VARCHAR(24) NOT NULL,
+  client_message_id VARCHAR(128),
+  -- NULL once deleted.
+  body MEDIUMTEXT,
+  created_at BIGINT NOT NULL,
+  -- The newest undeleted message before this one, and the newest by another author, when it was
+  -- sent. A delete follows them to repair scopes.live_* without scanning.
+  prior_seq BIGINT NOT NULL,
+  prior_other_seq BIGINT NOT NULL,
+  revision BIGINT NOT NULL DEFAULT 1,
+  edited_at BIGINT,
+  -- Set by the first edit or delete, so that a late retry of the send is still recognised.
+  first_body_digest VARCHAR(32),
+  -- Counts from scope_message_reactions as JSON, so that a page of history needs no join.
+  reactions TEXT,
+  reaction_revision BIGINT NOT NULL DEFAULT 0,
+  -- The badge of the thread under this message.
+  reply_count BIGINT NOT NULL DEFAULT 0,
+  last_reply_at BIGINT,
+  PRIMARY KEY (scope_id, seq) /*T![clustered_index] CLUSTERED */,
+  -- Finds a message by id, and refuses to store a retried send twice.
+  UNIQUE KEY by_id (scope_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Everything in a scope that is not a new message. Entries point at what changed and hold no
+-- text. Clustered by `pos`, since streams ask for ranges of it; the positions in a range that
+-- are not here are messages, in order.
+CREATE TABLE IF NOT EXISTS scope_activity_events (
+  scope_id VARCHAR(24) NOT NULL,
+  pos BIGINT NOT NULL,
+  seq BIGINT NOT NULL,
+  kind ENUM('message', 'reacted', 'unreacted', 'scope', 'read') NOT NULL,
+  actor_member_id VARCHAR(24) NOT NULL,
+  -- The message that changed or, in a DM, the one that the actor has read up to.
+  message_seq BIGINT NOT NULL,
+  -- The revision that the change produced. Delivery skips an entry that a later one outdates.
+  revision BIGINT NOT NULL,
+  reaction VARCHAR(64),
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (scope_id, pos) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Who reacted with what. The primary key makes a repeat change nothing.
+CREATE TABLE IF NOT EXISTS scope_message_reactions (
+  scope_id VARCHAR(24) NOT NULL,
+  message_seq BIGINT NOT NULL,
+  member_id VARCHAR(24) NOT NULL,
+  reaction VARCHAR(64) NOT NULL,
+  -- The message's author; empty when they reacted themselves.
+  notify_member_id VARCHAR(24) NOT NULL,
+  activity_seq BIGINT NOT NULL,
+  PRIMARY KEY (scope_id, message_seq, member_id, reaction) /*T![clustered_index] CLUSTERED */,
+  -- Finds the newest reaction that still stands when one is taken back.
+  KEY by_notified (scope_id, notify_member_id, activity_seq)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- ---------------------------------------------------------------------------------------------
+-- Sync: derived from the above, and swept
+
+-- "This scope may hold something that this member's stream lacks." Discovery reads a window of
+-- one member's markers in place of all their scopes. A send writes them only for a small scope
+-- that has been quiet; the sweeper deletes those that the stream has covered.
+CREATE TABLE IF NOT EXISTS member_scope_sync_dirty (
+  member_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  -- The membership revision that wrote it, or 0. The sweeper deletes only the one it saw.
+  revision BIGINT NOT NULL,
+  PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Each member's stream: append-only, and extended only while they are connected or asking.
+-- A row numbers a run of events and points into the scope logs. Servers take no lock to extend
+-- it: all try the next first_event_seq, the primary key picks one, and the rest read its row.
+CREATE TABLE IF NOT EXISTS im_stream_events (
+  member_id VARCHAR(24) NOT NULL,
+  first_event_seq BIGINT NOT NULL,
+  last_event_seq BIGINT NOT NULL,
+  -- Random, and repeated in cursors: after a restore, a row with the same numbers has another.
+  nonce BIGINT NOT NULL,
+  -- JSON; docs/architecture.md lists the kinds of segment.
+  segments MEDIUMTEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (member_id, first_event_seq) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- The two ends of one member's stream. Despite the name there is a row per member, not per
+-- workspace, and no send touches it.
+CREATE TABLE IF NOT EXISTS workspace_event_cursors (
+  member_id VARCHAR(24) NOT NULL,
+  -- Events up to here are summed up in im_stream_positions.
+  folded_event_seq BIGINT NOT NULL,
+  folded_nonce BIGINT NOT NULL,
+  -- The last role change that the stream had announced by then.
+  member_revision BIGINT NOT NULL,
+  -- Events up to here have been swept.
+  floor_event_seq BIGINT NOT NULL,
+  floor_nonce BIGINT NOT NULL,
+  PRIMARY KEY (member_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- The frontier: how far a member's stream had got in each scope at its last fold. With the
+-- stream rows after that fold it gives the present frontier, and it outlives those rows.
+CREATE TABLE IF NOT EXISTS im_stream_positions (
+  member_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  -- The log position at which the member's latest stay in the scope began.
+  epoch BIGINT NOT NULL,
+  is_open BOOLEAN NOT NULL,
+  seq BIGINT NOT NULL,
+  activity_seq BIGINT NOT NULL,
+  membership_revision BIGINT NOT NULL,
+  -- The fold that wrote it. A server that has not read that far knows that it is behind.
+  event_seq BIGINT NOT NULL,
+  PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- What each device has acknowledged.
+CREATE TABLE IF NOT EXISTS im_stream_cursors (
+  member_id VARCHAR(24) NOT NULL,
+  client_id VARCHAR(200) NOT NULL,
+  acked_event_seq BIGINT NOT NULL,
+  -- Set by advanceStreamCursor: the device's sockets start no earlier.
+  fence_event_seq BIGINT NOT NULL,
+  cursor_generation VARCHAR(24) NOT NULL,
+  updated_at BIGINT NOT NULL,
+  PRIMARY KEY (member_id, client_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- The position that each sync client last confirmed by presenting it. It holds back the sweep
+-- of the stream and serves diagnosis. A cursor itself is a signed position in the append-only
+-- stream, so moving this row takes nothing from an older cursor.
+CREATE TABLE IF NOT EXISTS message_sync_cursors (
+  member_id VARCHAR(24) NOT NULL,
+  client_id VARCHAR(200) NOT NULL,
+  event_seq BIGINT NOT NULL,
+  updated_at BIGINT NOT NULL,
+  PRIMARY KEY (member_id, client_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- The order of a member's conversation list. Joining and pinning write it; recency follows the
+-- member's stream, so a send never does. It holds no text and no unread state.
+CREATE TABLE IF NOT EXISTS im_conversation_index (
+  member_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  -- The time of the last message plus a shelf (archived 0, ordinary 1, pinned 2) times 2^50:
+  -- one number, since TiDB has no descending indexes.
+  sort_key BIGINT NOT NULL,
+  PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */,
+  -- A page of the list, read backwards.
+  KEY by_order (member_id, sort_key, scope_id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
