@@ -29,6 +29,11 @@ class Settings(BaseSettings):
     daemon_min_version: str | None = None
     rate_limits: bool = True
 
+    sweep_seconds: float = Field(default=300, gt=0)
+    marker_quiet_seconds: int = Field(default=600, ge=0)
+    stream_retention_seconds: int = Field(default=7 * 86_400, ge=0)
+    client_idle_seconds: int = Field(default=30 * 86_400, ge=1)
+
     @model_validator(mode="before")
     @classmethod
     def _trim_and_drop_blanks(cls, given: dict[str, Any]) -> dict[str, Any]:

@@ -2,8 +2,777 @@
 # ruff: noqa: A001, A002, E501, RUF002, RUF100
 """Every query, described for metrics and guardrails."""
 
-from generated.runtime import Parameter, Query
+from generated.runtime import Allowance, Parameter, Query
 
+ACTIVITY_INSERT = Query(
+    name="ActivityInsert",
+    method="activity_insert",
+    file="queries/activities.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_activity_events\n"
+        "  (scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter(
+            "rows",
+            "Sequence[tuple[str, int, int, Literal['message', 'reacted', 'unreacted', 'scope', 'read'], str, int, int, str | None, int]]",
+        ),
+    ),
+    writes=True,
+)
+ACTIVITY_LIST_IN_RANGES = Query(
+    name="ActivityListInRanges",
+    method="activity_list_in_ranges",
+    file="queries/activities.sql",
+    line=7,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_activity_events\n"
+        "WHERE (/*each:ranges*/ scope_id = ? AND pos > sqlc.arg(after) AND pos <= sqlc.arg(through) /*end*/)"
+    ),
+    purpose="The activity in some ranges of scope logs.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
+    writes=False,
+)
+ACTIVITY_GET_SEQ_AT = Query(
+    name="ActivityGetSeqAt",
+    method="activity_get_seq_at",
+    file="queries/activities.sql",
+    line=13,
+    kind="one",
+    sql=(
+        "SELECT seq FROM scope_activity_events\n"
+        "WHERE scope_id = ? AND pos <= ?\n"
+        "ORDER BY pos DESC\n"
+        "LIMIT 1"
+    ),
+    purpose="How much of a log, up to a position, is activity. Lets replay start inside a long range.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("pos", "int"),
+    ),
+    writes=False,
+)
+CHECKPOINT_GET = Query(
+    name="CheckpointGet",
+    method="checkpoint_get",
+    file="queries/checkpoints.sql",
+    line=1,
+    kind="one",
+    sql=("SELECT * FROM im_stream_cursors WHERE member_id = ? AND client_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("client_id", "str"),
+    ),
+    writes=False,
+)
+CHECKPOINT_SAVE = Query(
+    name="CheckpointSave",
+    method="checkpoint_save",
+    file="queries/checkpoints.sql",
+    line=5,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO im_stream_cursors\n"
+        "  (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  acked_event_seq = GREATEST(acked_event_seq, VALUES(acked_event_seq)),\n"
+        "  fence_event_seq = GREATEST(fence_event_seq, VALUES(fence_event_seq)),\n"
+        "  cursor_generation = VALUES(cursor_generation),\n"
+        "  updated_at = VALUES(updated_at)"
+    ),
+    purpose="Stores acks and fences. Neither moves back.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, str, int]]"),),
+    writes=True,
+)
+CHECKPOINT_LIST = Query(
+    name="CheckpointList",
+    method="checkpoint_list",
+    file="queries/checkpoints.sql",
+    line=17,
+    kind="many",
+    sql=(
+        "SELECT member_id, client_id, acked_event_seq AS event_seq, updated_at FROM im_stream_cursors\n"
+        "WHERE (/*each:starts*/ member_id = ? AND client_id > sqlc.arg(after_client_id) /*end*/)\n"
+        "ORDER BY member_id, client_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The next checkpoints of one member, and then of others.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, str]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+CHECKPOINT_DELETE = Query(
+    name="CheckpointDelete",
+    method="checkpoint_delete",
+    file="queries/checkpoints.sql",
+    line=26,
+    kind="execrows",
+    sql=(
+        "DELETE FROM im_stream_cursors\n"
+        "WHERE (/*each:checkpoints*/ member_id = ? AND client_id = ? AND updated_at = ? /*end*/)"
+    ),
+    purpose="Deletes idle checkpoints, unless they have moved since they were read.",
+    bound="len(checkpoints)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("checkpoints", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+)
+SYNC_CURSOR_SAVE = Query(
+    name="SyncCursorSave",
+    method="sync_cursor_save",
+    file="queries/checkpoints.sql",
+    line=32,
+    kind="exec",
+    sql=(
+        "INSERT INTO message_sync_cursors (member_id, client_id, event_seq, updated_at) VALUES (?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE event_seq = VALUES(event_seq), updated_at = VALUES(updated_at)"
+    ),
+    purpose="Records the position that a sync client has confirmed.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("client_id", "str"),
+        Parameter("event_seq", "int"),
+        Parameter("updated_at", "int"),
+    ),
+    writes=True,
+)
+SYNC_CURSOR_LIST = Query(
+    name="SyncCursorList",
+    method="sync_cursor_list",
+    file="queries/checkpoints.sql",
+    line=38,
+    kind="many",
+    sql=(
+        "SELECT member_id, client_id, event_seq AS event_seq, updated_at FROM message_sync_cursors\n"
+        "WHERE (/*each:starts*/ member_id = ? AND client_id > sqlc.arg(after_client_id) /*end*/)\n"
+        "ORDER BY member_id, client_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The next sync clients of one member, and then of others.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, str]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+SYNC_CURSOR_DELETE = Query(
+    name="SyncCursorDelete",
+    method="sync_cursor_delete",
+    file="queries/checkpoints.sql",
+    line=47,
+    kind="execrows",
+    sql=(
+        "DELETE FROM message_sync_cursors\n"
+        "WHERE (/*each:cursors*/ member_id = ? AND client_id = ? AND updated_at = ? /*end*/)"
+    ),
+    purpose="Forgets idle sync clients, unless they have asked since they were read.",
+    bound="len(cursors)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("cursors", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+)
+CONVERSATION_SAVE = Query(
+    name="ConversationSave",
+    method="conversation_save",
+    file="queries/conversations.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO im_conversation_index (member_id, scope_id, sort_key) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE sort_key = VALUES(sort_key)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+)
+CONVERSATION_DELETE = Query(
+    name="ConversationDelete",
+    method="conversation_delete",
+    file="queries/conversations.sql",
+    line=6,
+    kind="exec",
+    sql=(
+        "DELETE FROM im_conversation_index\n"
+        "WHERE (/*each:keys*/ member_id = ? AND scope_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=True,
+)
+CONVERSATION_LIST_BEFORE = Query(
+    name="ConversationListBefore",
+    method="conversation_list_before",
+    file="queries/conversations.sql",
+    line=11,
+    kind="many",
+    sql=(
+        "SELECT scope_id, sort_key FROM im_conversation_index FORCE INDEX (by_order)\n"
+        "WHERE member_id = ?\n"
+        "  AND (sort_key < sqlc.arg(before_key)\n"
+        "       OR (sort_key = sqlc.arg(before_key) AND scope_id < sqlc.arg(before_scope_id)))\n"
+        "ORDER BY sort_key DESC, scope_id DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a member's conversations: pinned first, then the most recent.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("before_key", "int"),
+        Parameter("before_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+SECRET_INSERT_IF_ABSENT = Query(
+    name="SecretInsertIfAbsent",
+    method="secret_insert_if_absent",
+    file="queries/identity.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO server_secrets (name, secret) VALUES (?, ?)\n"
+        "ON DUPLICATE KEY UPDATE name = name"
+    ),
+    purpose="The first server to start chooses each shared secret.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name", "str"),
+        Parameter("secret", "str"),
+    ),
+    writes=True,
+)
+SECRET_GET = Query(
+    name="SecretGet",
+    method="secret_get",
+    file="queries/identity.sql",
+    line=7,
+    kind="one",
+    sql=("SELECT secret FROM server_secrets WHERE name = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name", "str"),),
+    writes=False,
+)
+USER_INSERT = Query(
+    name="UserInsert",
+    method="user_insert",
+    file="queries/identity.sql",
+    line=11,
+    kind="exec",
+    sql=(
+        "INSERT INTO users (id, name, created_at) VALUES (?, ?, ?)\nON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("name", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+)
+USER_GET = Query(
+    name="UserGet",
+    method="user_get",
+    file="queries/identity.sql",
+    line=16,
+    kind="one",
+    sql=("SELECT * FROM users WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+)
+TOKEN_INSERT = Query(
+    name="TokenInsert",
+    method="token_insert",
+    file="queries/identity.sql",
+    line=20,
+    kind="exec",
+    sql=(
+        "INSERT INTO auth_tokens (id, digest, owner_id, created_at) VALUES (?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("digest", "bytes"),
+        Parameter("owner_id", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+)
+TOKEN_GET = Query(
+    name="TokenGet",
+    method="token_get",
+    file="queries/identity.sql",
+    line=25,
+    kind="one",
+    sql=("SELECT * FROM auth_tokens WHERE id = ?"),
+    purpose="Authenticates a request.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+)
+TOKEN_LIST_BY_OWNER = Query(
+    name="TokenListByOwner",
+    method="token_list_by_owner",
+    file="queries/identity.sql",
+    line=30,
+    kind="many",
+    sql=(
+        "SELECT * FROM auth_tokens FORCE INDEX (by_owner)\n"
+        "WHERE owner_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("owner_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+TOKEN_COUNT_EXISTING = Query(
+    name="TokenCountExisting",
+    method="token_count_existing",
+    file="queries/identity.sql",
+    line=37,
+    kind="one",
+    sql=("SELECT COUNT(*) AS found FROM auth_tokens WHERE id IN (sqlc.slice(ids))"),
+    purpose="Tells in one row whether any open socket's token has been revoked.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+)
+TOKEN_LIST_EXISTING = Query(
+    name="TokenListExisting",
+    method="token_list_existing",
+    file="queries/identity.sql",
+    line=42,
+    kind="many",
+    sql=("SELECT id FROM auth_tokens WHERE id IN (sqlc.slice(ids))"),
+    purpose="Tells which of them were.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+)
+TOKEN_DELETE = Query(
+    name="TokenDelete",
+    method="token_delete",
+    file="queries/identity.sql",
+    line=47,
+    kind="exec",
+    sql=("DELETE FROM auth_tokens WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=True,
+)
+MARKER_SAVE = Query(
+    name="MarkerSave",
+    method="marker_save",
+    file="queries/markers.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO member_scope_sync_dirty (member_id, scope_id, revision) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE revision = GREATEST(revision, VALUES(revision))"
+    ),
+    purpose="Marks scopes dirty for members. Re-arming passes revision 0, and changes no existing row.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+)
+MARKER_LIST_WINDOW = Query(
+    name="MarkerListWindow",
+    method="marker_list_window",
+    file="queries/markers.sql",
+    line=7,
+    kind="many",
+    sql=(
+        "SELECT * FROM member_scope_sync_dirty\n"
+        "WHERE (/*each:starts*/ member_id = ? AND scope_id > sqlc.arg(after_scope_id) /*end*/)\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="Discovery: the next markers of one member, and then of others, up to the scan budget.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, str]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+MARKER_LIST_ALL = Query(
+    name="MarkerListAll",
+    method="marker_list_all",
+    file="queries/markers.sql",
+    line=15,
+    kind="many",
+    sql=(
+        "SELECT * FROM member_scope_sync_dirty\n"
+        "WHERE member_id > sqlc.arg(after_member_id)\n"
+        "   OR (member_id = sqlc.arg(after_member_id) AND scope_id > sqlc.arg(after_scope_id))\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The sweeper's next page.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the sweeper pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_member_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+MARKER_DELETE = Query(
+    name="MarkerDelete",
+    method="marker_delete",
+    file="queries/markers.sql",
+    line=25,
+    kind="execrows",
+    sql=(
+        "DELETE FROM member_scope_sync_dirty\n"
+        "WHERE (/*each:markers*/ member_id = ? AND scope_id = ? AND revision = ? /*end*/)"
+    ),
+    purpose="Deletes covered markers, unless they have been written again since they were read.",
+    bound="len(markers)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("markers", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+)
+MEMBERSHIP_LIST = Query(
+    name="MembershipList",
+    method="membership_list",
+    file="queries/memberships.sql",
+    line=1,
+    kind="many",
+    sql=(
+        "SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq,\n"
+        "       m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq,\n"
+        "       m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision,\n"
+        "       m.list_revision, m.settings_revision, n.mode AS notification\n"
+        "FROM scope_memberships m FORCE INDEX (PRIMARY)\n"
+        "LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id\n"
+        "WHERE (/*each:keys*/ m.member_id = ? AND m.scope_id = ? /*end*/)"
+    ),
+    purpose="Memberships by whole key, each with its notification setting.",
+    bound="2 * len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+)
+MEMBERSHIP_LOCK = Query(
+    name="MembershipLock",
+    method="membership_lock",
+    file="queries/memberships.sql",
+    line=13,
+    kind="many",
+    sql=(
+        "SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:keys*/ member_id = ? AND scope_id = ? /*end*/)\n"
+        "FOR UPDATE NOWAIT"
+    ),
+    purpose="Locks memberships, so that marking a scope read need not lock the scope.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+)
+MEMBERSHIP_SAVE = Query(
+    name="MembershipSave",
+    method="membership_save",
+    file="queries/memberships.sql",
+    line=20,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_memberships\n"
+        "  (member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch,\n"
+        "   joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived,\n"
+        "   revision, read_revision, list_revision, settings_revision)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  state = VALUES(state),\n"
+        "  effective_from_seq = VALUES(effective_from_seq),\n"
+        "  effective_from_activity_seq = VALUES(effective_from_activity_seq),\n"
+        "  parent_epoch = VALUES(parent_epoch),\n"
+        "  joined_at = VALUES(joined_at),\n"
+        "  last_read_seq = VALUES(last_read_seq),\n"
+        "  last_read_activity_seq = VALUES(last_read_activity_seq),\n"
+        "  latest_reaction_seq = VALUES(latest_reaction_seq),\n"
+        "  pinned = VALUES(pinned),\n"
+        "  archived = VALUES(archived),\n"
+        "  revision = VALUES(revision),\n"
+        "  read_revision = VALUES(read_revision),\n"
+        "  list_revision = VALUES(list_revision),\n"
+        "  settings_revision = VALUES(settings_revision)"
+    ),
+    purpose="Writes memberships that are locked or, under their scope's lock, new.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter(
+            "rows",
+            "Sequence[tuple[str, str, Literal['left', 'joined', 'following'], int, int, int, int, int, int, int, bool, bool, int, int, int, int]]",
+        ),
+    ),
+    writes=True,
+)
+MEMBERSHIP_LIST_SCOPES = Query(
+    name="MembershipListScopes",
+    method="membership_list_scopes",
+    file="queries/memberships.sql",
+    line=44,
+    kind="many",
+    sql=(
+        "SELECT scope_id FROM scope_memberships FORCE INDEX (by_member)\n"
+        "WHERE member_id = ? AND state = ? AND scope_id > sqlc.arg(after_scope_id)\n"
+        "ORDER BY scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the scopes that a member has joined, or of the threads they follow.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("state", "Literal['left', 'joined', 'following']"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+MEMBERSHIP_LIST_MEMBERS = Query(
+    name="MembershipListMembers",
+    method="membership_list_members",
+    file="queries/memberships.sql",
+    line=52,
+    kind="many",
+    sql=(
+        "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
+        "WHERE scope_id = ? AND state = ? AND member_id > sqlc.arg(after_member_id)\n"
+        "ORDER BY member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a scope's members.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("state", "Literal['left', 'joined', 'following']"),
+        Parameter("after_member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+MEMBERSHIP_LIST_ROSTERS = Query(
+    name="MembershipListRosters",
+    method="membership_list_rosters",
+    file="queries/memberships.sql",
+    line=60,
+    kind="many",
+    sql=(
+        "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
+        "WHERE (/*each:scopes*/ scope_id = ? AND state = ? /*end*/)\n"
+        "LIMIT ?"
+    ),
+    purpose="Everyone in some small scopes, to write their markers. The limit is the sum of their counts.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scopes", "Sequence[tuple[str, Literal['left', 'joined', 'following']]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+NOTIFICATION_SAVE = Query(
+    name="NotificationSave",
+    method="notification_save",
+    file="queries/memberships.sql",
+    line=67,
+    kind="exec",
+    sql=(
+        "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE mode = VALUES(mode)"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("scope_id", "str"),
+        Parameter("mode", "Literal['active', 'quiet', 'mute', 'auto-wake', 'no-wake']"),
+    ),
+    writes=True,
+)
+MESSAGE_INSERT = Query(
+    name="MessageInsert",
+    method="message_insert",
+    file="queries/messages.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_messages\n"
+        "  (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at,\n"
+        "   prior_seq, prior_other_seq)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    ),
+    purpose="Stores a batch of sends. A retried one gets a duplicate key on its id.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter(
+            "rows",
+            "Sequence[tuple[str, int, str, str, str, str | None, str | None, int, int, int]]",
+        ),
+    ),
+    writes=True,
+)
+MESSAGE_LIST_BY_IDS = Query(
+    name="MessageListByIds",
+    method="message_list_by_ids",
+    file="queries/messages.sql",
+    line=9,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_messages FORCE INDEX (by_id)\n"
+        "WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+)
+MESSAGE_LIST_IN_RANGES = Query(
+    name="MessageListInRanges",
+    method="message_list_in_ranges",
+    file="queries/messages.sql",
+    line=14,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)"
+    ),
+    purpose="History pages, snapshots and replay. `seq` has no gaps, so each range's ends are worked out from the scope's tail and the database reads exactly the rows that it returns.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
+    writes=False,
+)
+MESSAGE_SAVE = Query(
+    name="MessageSave",
+    method="message_save",
+    file="queries/messages.sql",
+    line=21,
+    kind="exec",
+    sql=(
+        "UPDATE scope_messages\n"
+        "SET body = ?, revision = ?, edited_at = ?, first_body_digest = ?, reactions = ?,\n"
+        "    reaction_revision = ?, reply_count = ?, last_reply_at = ?\n"
+        "WHERE scope_id = ? AND seq = ?"
+    ),
+    purpose="Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("body", "str | None"),
+        Parameter("revision", "int"),
+        Parameter("edited_at", "int | None"),
+        Parameter("first_body_digest", "str | None"),
+        Parameter("reactions", "str | None"),
+        Parameter("reaction_revision", "int"),
+        Parameter("reply_count", "int"),
+        Parameter("last_reply_at", "int | None"),
+        Parameter("scope_id", "str"),
+        Parameter("seq", "int"),
+    ),
+    writes=True,
+)
 MIGRATION_CREATE_DATABASE = Query(
     name="MigrationCreateDatabase",
     method="migration_create_database",
@@ -69,6 +838,311 @@ MIGRATION_RECORD = Query(
         Parameter("version", "int"),
         Parameter("name", "str"),
         Parameter("applied_at", "int"),
+    ),
+    writes=True,
+)
+REACTION_INSERT = Query(
+    name="ReactionInsert",
+    method="reaction_insert",
+    file="queries/reactions.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO scope_message_reactions\n"
+        "  (scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq)\n"
+        "VALUES (?, ?, ?, ?, ?, ?)"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("message_seq", "int"),
+        Parameter("member_id", "str"),
+        Parameter("reaction", "str"),
+        Parameter("notify_member_id", "str"),
+        Parameter("activity_seq", "int"),
+    ),
+    writes=True,
+)
+REACTION_LIST_OWN = Query(
+    name="ReactionListOwn",
+    method="reaction_list_own",
+    file="queries/reactions.sql",
+    line=7,
+    kind="many",
+    sql=(
+        "SELECT reaction FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND message_seq = ? AND member_id = ?\n"
+        "ORDER BY reaction\n"
+        "LIMIT ?"
+    ),
+    purpose="What one member has put on one message.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("message_seq", "int"),
+        Parameter("member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+REACTION_DELETE = Query(
+    name="ReactionDelete",
+    method="reaction_delete",
+    file="queries/reactions.sql",
+    line=15,
+    kind="exec",
+    sql=(
+        "DELETE FROM scope_message_reactions\n"
+        "WHERE scope_id = ? AND message_seq = ? AND member_id = ? AND reaction = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("message_seq", "int"),
+        Parameter("member_id", "str"),
+        Parameter("reaction", "str"),
+    ),
+    writes=True,
+)
+REACTION_DELETE_OF_MESSAGE = Query(
+    name="ReactionDeleteOfMessage",
+    method="reaction_delete_of_message",
+    file="queries/reactions.sql",
+    line=20,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_message_reactions\n"
+        "WHERE scope_id = ? AND message_seq = ?\n"
+        "ORDER BY member_id, reaction\n"
+        "LIMIT ?"
+    ),
+    purpose="A batch of a deleted message's reactions.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("message_seq", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+)
+REACTION_GET_NEWEST_TO = Query(
+    name="ReactionGetNewestTo",
+    method="reaction_get_newest_to",
+    file="queries/reactions.sql",
+    line=28,
+    kind="one",
+    sql=(
+        "SELECT activity_seq FROM scope_message_reactions FORCE INDEX (by_notified)\n"
+        "WHERE scope_id = ? AND notify_member_id = ?\n"
+        "ORDER BY activity_seq DESC\n"
+        "LIMIT 1"
+    ),
+    purpose="The newest reaction by others to a member's messages in a scope.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("notify_member_id", "str"),
+    ),
+    writes=False,
+)
+SCOPE_INSERT = Query(
+    name="ScopeInsert",
+    method="scope_insert",
+    file="queries/scopes.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO scopes\n"
+        "  (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id,\n"
+        "   parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq,\n"
+        "   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE)"
+    ),
+    purpose="Creates a scope with empty logs. A racing DM or thread gets a duplicate key.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("type", "Literal['channel', 'dm', 'thread']"),
+        Parameter("visibility", "Literal['private', 'public']"),
+        Parameter("name", "str | None"),
+        Parameter("topic", "str | None"),
+        Parameter("dm_member_ids", "str | None"),
+        Parameter("parent_scope_id", "str | None"),
+        Parameter("parent_message_id", "str | None"),
+        Parameter("created_by", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+)
+SCOPE_LOCK = Query(
+    name="ScopeLock",
+    method="scope_lock",
+    file="queries/scopes.sql",
+    line=10,
+    kind="many",
+    sql=("SELECT id, version FROM scopes WHERE id = ? FOR UPDATE"),
+    purpose="Waits for one scope's lock.",
+    bound="1",
+    allowances=(
+        Allowance(
+            "workspace", "the caller compares the row's workspace with the member's before using it"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+)
+SCOPE_LOCK_MANY = Query(
+    name="ScopeLockMany",
+    method="scope_lock_many",
+    file="queries/scopes.sql",
+    line=17,
+    kind="many",
+    sql=("SELECT id, version FROM scopes WHERE id IN (sqlc.slice(ids)) FOR UPDATE NOWAIT"),
+    purpose="Locks a batch of scopes or fails at once: waiting on a list stalls for seconds on TiDB.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "a batch spans workspaces; each row's is compared with its sender's"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+)
+SCOPE_LIST_VERSIONS = Query(
+    name="ScopeListVersions",
+    method="scope_list_versions",
+    file="queries/scopes.sql",
+    line=24,
+    kind="many",
+    sql=("SELECT id, version FROM scopes WHERE id IN (sqlc.slice(ids))"),
+    purpose="Tells which of the rows that a server remembers are still current.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "a batch spans workspaces; each row's is compared with its reader's"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+)
+SCOPE_LIST = Query(
+    name="ScopeList",
+    method="scope_list",
+    file="queries/scopes.sql",
+    line=31,
+    kind="many",
+    sql=("SELECT * FROM scopes WHERE id IN (sqlc.slice(ids))"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "a batch spans workspaces; each row's is compared with its reader's"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+)
+SCOPE_LIST_PUBLIC = Query(
+    name="ScopeListPublic",
+    method="scope_list_public",
+    file="queries/scopes.sql",
+    line=36,
+    kind="many",
+    sql=(
+        "SELECT id FROM scopes FORCE INDEX (by_visibility)\n"
+        "WHERE workspace_id = ? AND visibility = 'public' AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's public channels.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+SCOPE_SAVE_TAILS = Query(
+    name="ScopeSaveTails",
+    method="scope_save_tails",
+    file="queries/scopes.sql",
+    line=44,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scopes\n"
+        "  (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id,\n"
+        "   live_other_seq, markers_armed)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  version = VALUES(version),\n"
+        "  latest_seq = VALUES(latest_seq),\n"
+        "  latest_activity_seq = VALUES(latest_activity_seq),\n"
+        "  latest_message_at = VALUES(latest_message_at),\n"
+        "  live_seq = VALUES(live_seq),\n"
+        "  live_author_id = VALUES(live_author_id),\n"
+        "  live_other_seq = VALUES(live_other_seq),\n"
+        "  markers_armed = VALUES(markers_armed)"
+    ),
+    purpose="Updates many locked scopes in one statement. The rows exist, so nothing is inserted.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("rows", "Sequence[tuple[str, int, int, int, int, int, str, int, bool]]"),
+    ),
+    writes=True,
+)
+SCOPE_SAVE_DETAILS = Query(
+    name="ScopeSaveDetails",
+    method="scope_save_details",
+    file="queries/scopes.sql",
+    line=61,
+    kind="exec",
+    sql=(
+        "UPDATE scopes\n"
+        "SET visibility = ?, name = ?, topic = ?, archived = ?, restored_seq = ?,\n"
+        "    restored_activity_seq = ?, member_count = ?, is_large = ?, revision = ?, roster_pos = ?\n"
+        "WHERE id = ? AND workspace_id = ?"
+    ),
+    purpose="Saves a locked scope's metadata and what it records of its members.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("visibility", "Literal['private', 'public']"),
+        Parameter("name", "str | None"),
+        Parameter("topic", "str | None"),
+        Parameter("archived", "bool"),
+        Parameter("restored_seq", "int"),
+        Parameter("restored_activity_seq", "int"),
+        Parameter("member_count", "int"),
+        Parameter("is_large", "bool"),
+        Parameter("revision", "int"),
+        Parameter("roster_pos", "int"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
     ),
     writes=True,
 )
@@ -148,14 +1222,610 @@ TRANSACTION_ROLLBACK = Query(
     parameters=(),
     writes=False,
 )
+STREAM_APPEND = Query(
+    name="StreamAppend",
+    method="stream_append",
+    file="queries/stream.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO im_stream_events\n"
+        "  (member_id, first_event_seq, last_event_seq, nonce, segments, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE member_id = member_id"
+    ),
+    purpose="Extends many members' streams. A row that another server wrote first is left as it is, and is missing from the count.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int, str, int]]"),),
+    writes=True,
+)
+STREAM_LIST_AFTER = Query(
+    name="StreamListAfter",
+    method="stream_list_after",
+    file="queries/stream.sql",
+    line=10,
+    kind="many",
+    sql=(
+        "SELECT * FROM im_stream_events\n"
+        "WHERE (/*each:starts*/ member_id = ? AND first_event_seq > sqlc.arg(after) /*end*/)\n"
+        "ORDER BY member_id, first_event_seq\n"
+        "LIMIT ?"
+    ),
+    purpose="The rows that follow a position in each of some streams.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, int]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+STREAM_LIST_IN_RANGES = Query(
+    name="StreamListInRanges",
+    method="stream_list_in_ranges",
+    file="queries/stream.sql",
+    line=18,
+    kind="many",
+    sql=(
+        "SELECT * FROM im_stream_events\n"
+        "WHERE (/*each:ranges*/ member_id = ? AND first_event_seq > sqlc.arg(after) AND first_event_seq <= sqlc.arg(through) /*end*/)"
+    ),
+    purpose="The rows that begin within some ranges of events: a page of replay, or each oldest row.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
+    writes=False,
+)
+STREAM_GET_ROW_AT = Query(
+    name="StreamGetRowAt",
+    method="stream_get_row_at",
+    file="queries/stream.sql",
+    line=24,
+    kind="one",
+    sql=(
+        "SELECT * FROM im_stream_events\n"
+        "WHERE member_id = ? AND first_event_seq <= sqlc.arg(event_seq)\n"
+        "ORDER BY first_event_seq DESC\n"
+        "LIMIT 1"
+    ),
+    purpose="The row that holds an event.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("event_seq", "int"),
+    ),
+    writes=False,
+)
+STREAM_DELETE_RANGE = Query(
+    name="StreamDeleteRange",
+    method="stream_delete_range",
+    file="queries/stream.sql",
+    line=32,
+    kind="execrows",
+    sql=(
+        "DELETE FROM im_stream_events\n"
+        "WHERE member_id = ? AND first_event_seq > sqlc.arg(after) AND first_event_seq <= sqlc.arg(through)\n"
+        "ORDER BY first_event_seq\n"
+        "LIMIT ?"
+    ),
+    purpose="Sweeps a stream's oldest rows.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("after", "int"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+)
+HEAD_SAVE = Query(
+    name="HeadSave",
+    method="head_save",
+    file="queries/stream.sql",
+    line=40,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO workspace_event_cursors\n"
+        "  (member_id, folded_event_seq, folded_nonce, member_revision, floor_event_seq, floor_nonce)\n"
+        "VALUES (?, ?, ?, ?, 0, 0)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  folded_event_seq = VALUES(folded_event_seq),\n"
+        "  folded_nonce = VALUES(folded_nonce),\n"
+        "  member_revision = VALUES(member_revision)"
+    ),
+    purpose="Starts a new member's stream, or records folds of locked ones.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int]]"),),
+    writes=True,
+)
+HEAD_LIST = Query(
+    name="HeadList",
+    method="head_list",
+    file="queries/stream.sql",
+    line=51,
+    kind="many",
+    sql=(
+        "SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq,\n"
+        "       h.floor_nonce, m.revision AS latest_member_revision\n"
+        "FROM workspace_event_cursors h\n"
+        "JOIN workspace_members m ON m.id = h.member_id\n"
+        "WHERE h.member_id IN (sqlc.slice(member_ids))"
+    ),
+    purpose="The ends of some streams, and how often each member's role has changed.",
+    bound="2 * len(member_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("member_ids", "Collection[str]"),),
+    writes=False,
+)
+HEAD_LOCK = Query(
+    name="HeadLock",
+    method="head_lock",
+    file="queries/stream.sql",
+    line=61,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_event_cursors WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "FOR UPDATE NOWAIT"
+    ),
+    purpose="Orders folds and sweeps of the same stream.",
+    bound="len(member_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("member_ids", "Collection[str]"),),
+    writes=False,
+)
+HEAD_LIST_ALL = Query(
+    name="HeadListAll",
+    method="head_list_all",
+    file="queries/stream.sql",
+    line=67,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_event_cursors WHERE member_id > sqlc.arg(after_member_id)\n"
+        "ORDER BY member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The sweeper's next page.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the sweeper pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+HEAD_SET_FLOOR = Query(
+    name="HeadSetFloor",
+    method="head_set_floor",
+    file="queries/stream.sql",
+    line=75,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_event_cursors SET floor_event_seq = ?, floor_nonce = ? WHERE member_id = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("floor_event_seq", "int"),
+        Parameter("floor_nonce", "int"),
+        Parameter("member_id", "str"),
+    ),
+    writes=True,
+)
+POSITION_LIST = Query(
+    name="PositionList",
+    method="position_list",
+    file="queries/stream.sql",
+    line=79,
+    kind="many",
+    sql=(
+        "SELECT * FROM im_stream_positions\n"
+        "WHERE (/*each:keys*/ member_id = ? AND scope_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+)
+POSITION_SAVE = Query(
+    name="PositionSave",
+    method="position_save",
+    file="queries/stream.sql",
+    line=84,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO im_stream_positions\n"
+        "  (member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  epoch = VALUES(epoch),\n"
+        "  is_open = VALUES(is_open),\n"
+        "  seq = VALUES(seq),\n"
+        "  activity_seq = VALUES(activity_seq),\n"
+        "  membership_revision = VALUES(membership_revision),\n"
+        "  event_seq = VALUES(event_seq)"
+    ),
+    purpose="Folds stream rows into the frontier, under the lock of each stream's head.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, bool, int, int, int, int]]"),),
+    writes=True,
+)
+WORKSPACE_INSERT = Query(
+    name="WorkspaceInsert",
+    method="workspace_insert",
+    file="queries/workspaces.sql",
+    line=1,
+    kind="exec",
+    sql=("INSERT INTO workspaces (id, name, owner_count, created_at) VALUES (?, ?, 1, ?)"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("name", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+)
+WORKSPACE_LIST = Query(
+    name="WorkspaceList",
+    method="workspace_list",
+    file="queries/workspaces.sql",
+    line=5,
+    kind="many",
+    sql=("SELECT * FROM workspaces WHERE id IN (sqlc.slice(ids))"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+)
+WORKSPACE_LOCK_OWNERS = Query(
+    name="WorkspaceLockOwners",
+    method="workspace_lock_owners",
+    file="queries/workspaces.sql",
+    line=9,
+    kind="one",
+    sql=("SELECT owner_count FROM workspaces WHERE id = ? FOR UPDATE"),
+    purpose="Orders changes of role, so that the last owner stays. No message or activity comes here.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+)
+WORKSPACE_SET_OWNERS = Query(
+    name="WorkspaceSetOwners",
+    method="workspace_set_owners",
+    file="queries/workspaces.sql",
+    line=14,
+    kind="exec",
+    sql=("UPDATE workspaces SET owner_count = ? WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("owner_count", "int"),
+        Parameter("id", "str"),
+    ),
+    writes=True,
+)
+MEMBER_INSERT = Query(
+    name="MemberInsert",
+    method="member_insert",
+    file="queries/workspaces.sql",
+    line=18,
+    kind="exec",
+    sql=(
+        "INSERT INTO workspace_members\n"
+        "  (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, 'active', 1, ?)"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("user_id", "str | None"),
+        Parameter("kind", "Literal['human', 'agent', 'service']"),
+        Parameter("machine_id", "str | None"),
+        Parameter("name", "str"),
+        Parameter("role", "Literal['owner', 'admin', 'member', 'guest']"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+)
+MEMBER_GET = Query(
+    name="MemberGet",
+    method="member_get",
+    file="queries/workspaces.sql",
+    line=24,
+    kind="one",
+    sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+)
+MEMBER_GET_BY_USER = Query(
+    name="MemberGetByUser",
+    method="member_get_by_user",
+    file="queries/workspaces.sql",
+    line=28,
+    kind="one",
+    sql=("SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?"),
+    purpose="The workspace guard.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("user_id", "str | None"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+)
+MEMBER_LIST = Query(
+    name="MemberList",
+    method="member_list",
+    file="queries/workspaces.sql",
+    line=33,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_members FORCE INDEX (PRIMARY)\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+)
+MEMBER_LIST_BY_USER = Query(
+    name="MemberListByUser",
+    method="member_list_by_user",
+    file="queries/workspaces.sql",
+    line=38,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_members FORCE INDEX (by_user)\n"
+        "WHERE user_id = ? AND workspace_id > sqlc.arg(after_workspace_id)\n"
+        "ORDER BY workspace_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the workspaces that a user belongs to.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("user_id", "str | None"),
+        Parameter("after_workspace_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+MEMBER_LIST_ACTIVE = Query(
+    name="MemberListActive",
+    method="member_list_active",
+    file="queries/workspaces.sql",
+    line=46,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
+        "WHERE state = 'active' AND workspace_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's members.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+MEMBER_LIST_LEAVING = Query(
+    name="MemberListLeaving",
+    method="member_list_leaving",
+    file="queries/workspaces.sql",
+    line=54,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
+        "WHERE state = 'leaving'\n"
+        "ORDER BY workspace_id, id\n"
+        "LIMIT ?"
+    ),
+    purpose="Removals that still have scopes to leave.",
+    bound="limit",
+    allowances=(
+        Allowance("workspace", "the sweeper finishes interrupted removals in every workspace"),
+    ),
+    engine=None,
+    parameters=(Parameter("limit", "int"),),
+    writes=False,
+)
+MEMBER_LIST_GONE = Query(
+    name="MemberListGone",
+    method="member_list_gone",
+    file="queries/workspaces.sql",
+    line=63,
+    kind="many",
+    sql=(
+        "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
+        "WHERE id IN (sqlc.slice(ids)) AND state <> 'active'"
+    ),
+    purpose="Which members with open sockets have been removed.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "one check covers a server's sockets; the ids passed the workspace guard"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+)
+MEMBER_SET_ROLE = Query(
+    name="MemberSetRole",
+    method="member_set_role",
+    file="queries/workspaces.sql",
+    line=70,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
+        "WHERE id = ? AND workspace_id = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("role", "Literal['owner', 'admin', 'member', 'guest']"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+)
+MEMBER_SET_GONE = Query(
+    name="MemberSetGone",
+    method="member_set_gone",
+    file="queries/workspaces.sql",
+    line=75,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"
+    ),
+    purpose="Shuts a member out, and frees the user to be added again.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("state", "Literal['active', 'leaving', 'removed']"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+)
 QUERIES: dict[str, Query] = {
+    "ActivityInsert": ACTIVITY_INSERT,
+    "ActivityListInRanges": ACTIVITY_LIST_IN_RANGES,
+    "ActivityGetSeqAt": ACTIVITY_GET_SEQ_AT,
+    "CheckpointGet": CHECKPOINT_GET,
+    "CheckpointSave": CHECKPOINT_SAVE,
+    "CheckpointList": CHECKPOINT_LIST,
+    "CheckpointDelete": CHECKPOINT_DELETE,
+    "SyncCursorSave": SYNC_CURSOR_SAVE,
+    "SyncCursorList": SYNC_CURSOR_LIST,
+    "SyncCursorDelete": SYNC_CURSOR_DELETE,
+    "ConversationSave": CONVERSATION_SAVE,
+    "ConversationDelete": CONVERSATION_DELETE,
+    "ConversationListBefore": CONVERSATION_LIST_BEFORE,
+    "SecretInsertIfAbsent": SECRET_INSERT_IF_ABSENT,
+    "SecretGet": SECRET_GET,
+    "UserInsert": USER_INSERT,
+    "UserGet": USER_GET,
+    "TokenInsert": TOKEN_INSERT,
+    "TokenGet": TOKEN_GET,
+    "TokenListByOwner": TOKEN_LIST_BY_OWNER,
+    "TokenCountExisting": TOKEN_COUNT_EXISTING,
+    "TokenListExisting": TOKEN_LIST_EXISTING,
+    "TokenDelete": TOKEN_DELETE,
+    "MarkerSave": MARKER_SAVE,
+    "MarkerListWindow": MARKER_LIST_WINDOW,
+    "MarkerListAll": MARKER_LIST_ALL,
+    "MarkerDelete": MARKER_DELETE,
+    "MembershipList": MEMBERSHIP_LIST,
+    "MembershipLock": MEMBERSHIP_LOCK,
+    "MembershipSave": MEMBERSHIP_SAVE,
+    "MembershipListScopes": MEMBERSHIP_LIST_SCOPES,
+    "MembershipListMembers": MEMBERSHIP_LIST_MEMBERS,
+    "MembershipListRosters": MEMBERSHIP_LIST_ROSTERS,
+    "NotificationSave": NOTIFICATION_SAVE,
+    "MessageInsert": MESSAGE_INSERT,
+    "MessageListByIds": MESSAGE_LIST_BY_IDS,
+    "MessageListInRanges": MESSAGE_LIST_IN_RANGES,
+    "MessageSave": MESSAGE_SAVE,
     "MigrationCreateDatabase": MIGRATION_CREATE_DATABASE,
     "MigrationLock": MIGRATION_LOCK,
     "MigrationListVersions": MIGRATION_LIST_VERSIONS,
     "MigrationRecord": MIGRATION_RECORD,
+    "ReactionInsert": REACTION_INSERT,
+    "ReactionListOwn": REACTION_LIST_OWN,
+    "ReactionDelete": REACTION_DELETE,
+    "ReactionDeleteOfMessage": REACTION_DELETE_OF_MESSAGE,
+    "ReactionGetNewestTo": REACTION_GET_NEWEST_TO,
+    "ScopeInsert": SCOPE_INSERT,
+    "ScopeLock": SCOPE_LOCK,
+    "ScopeLockMany": SCOPE_LOCK_MANY,
+    "ScopeListVersions": SCOPE_LIST_VERSIONS,
+    "ScopeList": SCOPE_LIST,
+    "ScopeListPublic": SCOPE_LIST_PUBLIC,
+    "ScopeSaveTails": SCOPE_SAVE_TAILS,
+    "ScopeSaveDetails": SCOPE_SAVE_DETAILS,
     "SessionConfigure": SESSION_CONFIGURE,
     "SessionServerVersion": SESSION_SERVER_VERSION,
     "TransactionBegin": TRANSACTION_BEGIN,
     "TransactionCommit": TRANSACTION_COMMIT,
     "TransactionRollback": TRANSACTION_ROLLBACK,
+    "StreamAppend": STREAM_APPEND,
+    "StreamListAfter": STREAM_LIST_AFTER,
+    "StreamListInRanges": STREAM_LIST_IN_RANGES,
+    "StreamGetRowAt": STREAM_GET_ROW_AT,
+    "StreamDeleteRange": STREAM_DELETE_RANGE,
+    "HeadSave": HEAD_SAVE,
+    "HeadList": HEAD_LIST,
+    "HeadLock": HEAD_LOCK,
+    "HeadListAll": HEAD_LIST_ALL,
+    "HeadSetFloor": HEAD_SET_FLOOR,
+    "PositionList": POSITION_LIST,
+    "PositionSave": POSITION_SAVE,
+    "WorkspaceInsert": WORKSPACE_INSERT,
+    "WorkspaceList": WORKSPACE_LIST,
+    "WorkspaceLockOwners": WORKSPACE_LOCK_OWNERS,
+    "WorkspaceSetOwners": WORKSPACE_SET_OWNERS,
+    "MemberInsert": MEMBER_INSERT,
+    "MemberGet": MEMBER_GET,
+    "MemberGetByUser": MEMBER_GET_BY_USER,
+    "MemberList": MEMBER_LIST,
+    "MemberListByUser": MEMBER_LIST_BY_USER,
+    "MemberListActive": MEMBER_LIST_ACTIVE,
+    "MemberListLeaving": MEMBER_LIST_LEAVING,
+    "MemberListGone": MEMBER_LIST_GONE,
+    "MemberSetRole": MEMBER_SET_ROLE,
+    "MemberSetGone": MEMBER_SET_GONE,
 }

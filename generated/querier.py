@@ -2,10 +2,18 @@
 # ruff: noqa: A001, A002, E501, RUF002, RUF100
 """Blocking accessors, one for each query."""
 
+from collections.abc import Collection, Sequence
+from typing import Literal
+
 from generated import catalog as _catalog
+from generated import rows as _rows
 from generated.runtime import Executor
+from generated.runtime import batches as _batches
+from generated.runtime import binary as _binary
 from generated.runtime import identifier as _identifier
+from generated.runtime import integer as _integer
 from generated.runtime import text as _text
+from generated.runtime import texts as _texts
 
 _NULL = "NULL"
 
@@ -15,6 +23,589 @@ class Querier:
 
     def __init__(self, executor: Executor) -> None:
         self._run = executor.run
+
+    def activity_insert(
+        self,
+        rows: Sequence[
+            tuple[
+                str,
+                int,
+                int,
+                Literal["message", "reacted", "unreacted", "scope", "read"],
+                str,
+                int,
+                int,
+                str | None,
+                int,
+            ]
+        ],
+    ) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {pos:d}, {seq:d}, {_text(kind)}, {_text(actor_member_id)}, {message_seq:d}, {revision:d}, {_NULL if reaction is None else _text(reaction)}, {created_at:d})"
+            for scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.ACTIVITY_INSERT,
+                f"INSERT INTO scope_activity_events (scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    def activity_list_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]]
+    ) -> list[_rows.ScopeActivityEvent]:
+        """The activity in some ranges of scope logs."""
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND pos > {after:d} AND pos <= {through:d})"
+                for scope_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.ACTIVITY_LIST_IN_RANGES,
+            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events WHERE (({_ranges_sql}))",
+        )
+        return [_rows.ScopeActivityEvent(*_r) for _r in _found]
+
+    def activity_get_seq_at(self, *, scope_id: str, pos: int) -> int | None:
+        """How much of a log, up to a position, is activity. Lets replay start inside a long
+        range.
+        """
+        _found, _ = self._run(
+            _catalog.ACTIVITY_GET_SEQ_AT,
+            f"SELECT seq FROM scope_activity_events WHERE scope_id = {_text(scope_id)} AND pos <= {pos:d} ORDER BY pos DESC LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def checkpoint_get(self, *, member_id: str, client_id: str) -> _rows.ImStreamCursor | None:
+        _found, _ = self._run(
+            _catalog.CHECKPOINT_GET,
+            f"SELECT member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at FROM im_stream_cursors WHERE member_id = {_text(member_id)} AND client_id = {_text(client_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.ImStreamCursor = _rows.ImStreamCursor(*_r)
+        return _value
+
+    def checkpoint_save(self, rows: Sequence[tuple[str, str, int, int, str, int]]) -> int:
+        """Stores acks and fences. Neither moves back."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(client_id)}, {acked_event_seq:d}, {fence_event_seq:d}, {_text(cursor_generation)}, {updated_at:d})"
+            for member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.CHECKPOINT_SAVE,
+                f"INSERT INTO im_stream_cursors (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at) VALUES {_batch} ON DUPLICATE KEY UPDATE acked_event_seq = GREATEST(acked_event_seq, VALUES(acked_event_seq)), fence_event_seq = GREATEST(fence_event_seq, VALUES(fence_event_seq)), cursor_generation = VALUES(cursor_generation), updated_at = VALUES(updated_at)",
+            )
+            _total += _count
+        return _total
+
+    def checkpoint_list(
+        self, *, starts: Sequence[tuple[str, str]], limit: int
+    ) -> list[_rows.ClientPosition]:
+        """The next checkpoints of one member, and then of others."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND client_id > {_text(after_client_id)})"
+                for member_id, after_client_id in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.CHECKPOINT_LIST,
+            f"SELECT member_id, client_id, acked_event_seq AS event_seq, updated_at FROM im_stream_cursors WHERE (({_starts_sql})) ORDER BY member_id, client_id LIMIT {limit:d}",
+        )
+        return [_rows.ClientPosition(*_r) for _r in _found]
+
+    def checkpoint_delete(self, *, checkpoints: Sequence[tuple[str, str, int]]) -> int:
+        """Deletes idle checkpoints, unless they have moved since they were read."""
+        if not checkpoints:
+            return 0
+        _checkpoints_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND client_id = {_text(client_id)} AND updated_at = {updated_at:d})"
+                for member_id, client_id, updated_at in checkpoints
+            ]
+        )
+        _, _count = self._run(
+            _catalog.CHECKPOINT_DELETE,
+            f"DELETE FROM im_stream_cursors WHERE (({_checkpoints_sql}))",
+        )
+        return _count
+
+    def sync_cursor_save(
+        self, *, member_id: str, client_id: str, event_seq: int, updated_at: int
+    ) -> None:
+        """Records the position that a sync client has confirmed."""
+        self._run(
+            _catalog.SYNC_CURSOR_SAVE,
+            f"INSERT INTO message_sync_cursors (member_id, client_id, event_seq, updated_at) VALUES ({_text(member_id)}, {_text(client_id)}, {event_seq:d}, {updated_at:d}) ON DUPLICATE KEY UPDATE event_seq = VALUES(event_seq), updated_at = VALUES(updated_at)",
+        )
+
+    def sync_cursor_list(
+        self, *, starts: Sequence[tuple[str, str]], limit: int
+    ) -> list[_rows.ClientPosition]:
+        """The next sync clients of one member, and then of others."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND client_id > {_text(after_client_id)})"
+                for member_id, after_client_id in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.SYNC_CURSOR_LIST,
+            f"SELECT member_id, client_id, event_seq AS event_seq, updated_at FROM message_sync_cursors WHERE (({_starts_sql})) ORDER BY member_id, client_id LIMIT {limit:d}",
+        )
+        return [_rows.ClientPosition(*_r) for _r in _found]
+
+    def sync_cursor_delete(self, *, cursors: Sequence[tuple[str, str, int]]) -> int:
+        """Forgets idle sync clients, unless they have asked since they were read."""
+        if not cursors:
+            return 0
+        _cursors_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND client_id = {_text(client_id)} AND updated_at = {updated_at:d})"
+                for member_id, client_id, updated_at in cursors
+            ]
+        )
+        _, _count = self._run(
+            _catalog.SYNC_CURSOR_DELETE,
+            f"DELETE FROM message_sync_cursors WHERE (({_cursors_sql}))",
+        )
+        return _count
+
+    def conversation_save(self, rows: Sequence[tuple[str, str, int]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(scope_id)}, {sort_key:d})"
+            for member_id, scope_id, sort_key in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.CONVERSATION_SAVE,
+                f"INSERT INTO im_conversation_index (member_id, scope_id, sort_key) VALUES {_batch} ON DUPLICATE KEY UPDATE sort_key = VALUES(sort_key)",
+            )
+            _total += _count
+        return _total
+
+    def conversation_delete(self, *, keys: Sequence[tuple[str, str]]) -> None:
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND scope_id = {_text(scope_id)})"
+                for member_id, scope_id in keys
+            ]
+        )
+        self._run(
+            _catalog.CONVERSATION_DELETE, f"DELETE FROM im_conversation_index WHERE (({_keys_sql}))"
+        )
+
+    def conversation_list_before(
+        self, *, member_id: str, before_key: int, before_scope_id: str, limit: int
+    ) -> list[_rows.ConversationListBeforeRow]:
+        """A page of a member's conversations: pinned first, then the most recent."""
+        _found, _ = self._run(
+            _catalog.CONVERSATION_LIST_BEFORE,
+            f"SELECT scope_id, sort_key FROM im_conversation_index FORCE INDEX (by_order) WHERE member_id = {_text(member_id)} AND (sort_key < {before_key:d} OR (sort_key = {before_key:d} AND scope_id < {_text(before_scope_id)})) ORDER BY sort_key DESC, scope_id DESC LIMIT {limit:d}",
+        )
+        return [_rows.ConversationListBeforeRow(*_r) for _r in _found]
+
+    def secret_insert_if_absent(self, *, name: str, secret: str) -> None:
+        """The first server to start chooses each shared secret."""
+        self._run(
+            _catalog.SECRET_INSERT_IF_ABSENT,
+            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, {_text(secret)}) ON DUPLICATE KEY UPDATE name = name",
+        )
+
+    def secret_get(self, *, name: str) -> str | None:
+        _found, _ = self._run(
+            _catalog.SECRET_GET, f"SELECT secret FROM server_secrets WHERE name = {_text(name)}"
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    def user_insert(self, *, id: str, name: str, created_at: int) -> None:
+        self._run(
+            _catalog.USER_INSERT,
+            f"INSERT INTO users (id, name, created_at) VALUES ({_text(id)}, {_text(name)}, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    def user_get(self, *, id: str) -> _rows.User | None:
+        _found, _ = self._run(
+            _catalog.USER_GET, f"SELECT id, name, created_at FROM users WHERE id = {_text(id)}"
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.User = _rows.User(*_r)
+        return _value
+
+    def token_insert(self, *, id: str, digest: bytes, owner_id: str, created_at: int) -> None:
+        self._run(
+            _catalog.TOKEN_INSERT,
+            f"INSERT INTO auth_tokens (id, digest, owner_id, created_at) VALUES ({_text(id)}, {_binary(digest)}, {_text(owner_id)}, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    def token_get(self, *, id: str) -> _rows.AuthToken | None:
+        """Authenticates a request."""
+        _found, _ = self._run(
+            _catalog.TOKEN_GET,
+            f"SELECT id, digest, owner_id, created_at FROM auth_tokens WHERE id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.AuthToken = _rows.AuthToken(*_r)
+        return _value
+
+    def token_list_by_owner(
+        self, *, owner_id: str, after_id: str, limit: int
+    ) -> list[_rows.AuthToken]:
+        _found, _ = self._run(
+            _catalog.TOKEN_LIST_BY_OWNER,
+            f"SELECT id, digest, owner_id, created_at FROM auth_tokens FORCE INDEX (by_owner) WHERE owner_id = {_text(owner_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.AuthToken(*_r) for _r in _found]
+
+    def token_count_existing(self, *, ids: Collection[str]) -> int | None:
+        """Tells in one row whether any open socket's token has been revoked."""
+        if not ids:
+            return None
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.TOKEN_COUNT_EXISTING,
+            f"SELECT COUNT(*) AS found FROM auth_tokens WHERE id IN ({_ids_sql})",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def token_list_existing(self, *, ids: Collection[str]) -> list[str]:
+        """Tells which of them were."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.TOKEN_LIST_EXISTING, f"SELECT id FROM auth_tokens WHERE id IN ({_ids_sql})"
+        )
+        return [_r[0] for _r in _found]
+
+    def token_delete(self, *, id: str) -> None:
+        self._run(_catalog.TOKEN_DELETE, f"DELETE FROM auth_tokens WHERE id = {_text(id)}")
+
+    def marker_save(self, rows: Sequence[tuple[str, str, int]]) -> int:
+        """Marks scopes dirty for members. Re-arming passes revision 0, and changes no existing
+        row.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(scope_id)}, {revision:d})"
+            for member_id, scope_id, revision in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.MARKER_SAVE,
+                f"INSERT INTO member_scope_sync_dirty (member_id, scope_id, revision) VALUES {_batch} ON DUPLICATE KEY UPDATE revision = GREATEST(revision, VALUES(revision))",
+            )
+            _total += _count
+        return _total
+
+    def marker_list_window(
+        self, *, starts: Sequence[tuple[str, str]], limit: int
+    ) -> list[_rows.MemberScopeSyncDirty]:
+        """Discovery: the next markers of one member, and then of others, up to the scan budget."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND scope_id > {_text(after_scope_id)})"
+                for member_id, after_scope_id in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MARKER_LIST_WINDOW,
+            f"SELECT member_id, scope_id, revision FROM member_scope_sync_dirty WHERE (({_starts_sql})) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return [_rows.MemberScopeSyncDirty(*_r) for _r in _found]
+
+    def marker_list_all(
+        self, *, after_member_id: str, after_scope_id: str, limit: int
+    ) -> list[_rows.MemberScopeSyncDirty]:
+        """The sweeper's next page."""
+        _found, _ = self._run(
+            _catalog.MARKER_LIST_ALL,
+            f"SELECT member_id, scope_id, revision FROM member_scope_sync_dirty WHERE member_id > {_text(after_member_id)} OR (member_id = {_text(after_member_id)} AND scope_id > {_text(after_scope_id)}) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return [_rows.MemberScopeSyncDirty(*_r) for _r in _found]
+
+    def marker_delete(self, *, markers: Sequence[tuple[str, str, int]]) -> int:
+        """Deletes covered markers, unless they have been written again since they were read."""
+        if not markers:
+            return 0
+        _markers_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND scope_id = {_text(scope_id)} AND revision = {revision:d})"
+                for member_id, scope_id, revision in markers
+            ]
+        )
+        _, _count = self._run(
+            _catalog.MARKER_DELETE, f"DELETE FROM member_scope_sync_dirty WHERE (({_markers_sql}))"
+        )
+        return _count
+
+    def membership_list(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.Membership]:
+        """Memberships by whole key, each with its notification setting."""
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(m.member_id = {_text(member_id)} AND m.scope_id = {_text(scope_id)})"
+                for member_id, scope_id in keys
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LIST,
+            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM scope_memberships m FORCE INDEX (PRIMARY) LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id WHERE (({_keys_sql}))",
+        )
+        return [
+            _rows.Membership(
+                _r[0],
+                _r[1],
+                _r[2],
+                _r[3],
+                _r[4],
+                _r[5],
+                _r[6],
+                _r[7],
+                _r[8],
+                _r[9],
+                bool(_r[10]),
+                bool(_r[11]),
+                _r[12],
+                _r[13],
+                _r[14],
+                _r[15],
+                _r[16],
+            )
+            for _r in _found
+        ]
+
+    def membership_lock(self, *, keys: Sequence[tuple[str, str]]) -> list[int]:
+        """Locks memberships, so that marking a scope read need not lock the scope."""
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND scope_id = {_text(scope_id)})"
+                for member_id, scope_id in keys
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LOCK,
+            f"SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (({_keys_sql})) FOR UPDATE NOWAIT",
+        )
+        return [_r[0] for _r in _found]
+
+    def membership_save(
+        self,
+        rows: Sequence[
+            tuple[
+                str,
+                str,
+                Literal["left", "joined", "following"],
+                int,
+                int,
+                int,
+                int,
+                int,
+                int,
+                int,
+                bool,
+                bool,
+                int,
+                int,
+                int,
+                int,
+            ]
+        ],
+    ) -> int:
+        """Writes memberships that are locked or, under their scope's lock, new."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(scope_id)}, {_text(state)}, {effective_from_seq:d}, {effective_from_activity_seq:d}, {parent_epoch:d}, {joined_at:d}, {last_read_seq:d}, {last_read_activity_seq:d}, {latest_reaction_seq:d}, {pinned:d}, {archived:d}, {revision:d}, {read_revision:d}, {list_revision:d}, {settings_revision:d})"
+            for member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.MEMBERSHIP_SAVE,
+                f"INSERT INTO scope_memberships (member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision) VALUES {_batch} ON DUPLICATE KEY UPDATE state = VALUES(state), effective_from_seq = VALUES(effective_from_seq), effective_from_activity_seq = VALUES(effective_from_activity_seq), parent_epoch = VALUES(parent_epoch), joined_at = VALUES(joined_at), last_read_seq = VALUES(last_read_seq), last_read_activity_seq = VALUES(last_read_activity_seq), latest_reaction_seq = VALUES(latest_reaction_seq), pinned = VALUES(pinned), archived = VALUES(archived), revision = VALUES(revision), read_revision = VALUES(read_revision), list_revision = VALUES(list_revision), settings_revision = VALUES(settings_revision)",
+            )
+            _total += _count
+        return _total
+
+    def membership_list_scopes(
+        self,
+        *,
+        member_id: str,
+        state: Literal["left", "joined", "following"],
+        after_scope_id: str,
+        limit: int,
+    ) -> list[str]:
+        """A page of the scopes that a member has joined, or of the threads they follow."""
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LIST_SCOPES,
+            f"SELECT scope_id FROM scope_memberships FORCE INDEX (by_member) WHERE member_id = {_text(member_id)} AND state = {_text(state)} AND scope_id > {_text(after_scope_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def membership_list_members(
+        self,
+        *,
+        scope_id: str,
+        state: Literal["left", "joined", "following"],
+        after_member_id: str,
+        limit: int,
+    ) -> list[str]:
+        """A page of a scope's members."""
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LIST_MEMBERS,
+            f"SELECT member_id FROM scope_memberships FORCE INDEX (by_scope) WHERE scope_id = {_text(scope_id)} AND state = {_text(state)} AND member_id > {_text(after_member_id)} ORDER BY member_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def membership_list_rosters(
+        self, *, scopes: Sequence[tuple[str, Literal["left", "joined", "following"]]], limit: int
+    ) -> list[_rows.MembershipListRostersRow]:
+        """Everyone in some small scopes, to write their markers. The limit is the sum of their
+        counts.
+        """
+        if not scopes:
+            return []
+        _scopes_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND state = {_text(state)})"
+                for scope_id, state in scopes
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LIST_ROSTERS,
+            f"SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope) WHERE (({_scopes_sql})) LIMIT {limit:d}",
+        )
+        return [_rows.MembershipListRostersRow(*_r) for _r in _found]
+
+    def notification_save(
+        self,
+        *,
+        member_id: str,
+        scope_id: str,
+        mode: Literal["active", "quiet", "mute", "auto-wake", "no-wake"],
+    ) -> None:
+        self._run(
+            _catalog.NOTIFICATION_SAVE,
+            f"INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES ({_text(member_id)}, {_text(scope_id)}, {_text(mode)}) ON DUPLICATE KEY UPDATE mode = VALUES(mode)",
+        )
+
+    def message_insert(
+        self, rows: Sequence[tuple[str, int, str, str, str, str | None, str | None, int, int, int]]
+    ) -> int:
+        """Stores a batch of sends. A retried one gets a duplicate key on its id."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {seq:d}, {_text(id)}, {_text(workspace_id)}, {_text(author_member_id)}, {_NULL if client_message_id is None else _text(client_message_id)}, {_NULL if body is None else _text(body)}, {created_at:d}, {prior_seq:d}, {prior_other_seq:d})"
+            for scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.MESSAGE_INSERT,
+                f"INSERT INTO scope_messages (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    def message_list_by_ids(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.ScopeMessage]:
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [f"(scope_id = {_text(scope_id)} AND id = {_text(id)})" for scope_id, id in keys]
+        )
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_BY_IDS,
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
+        )
+        return [_rows.ScopeMessage(*_r) for _r in _found]
+
+    def message_list_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]]
+    ) -> list[_rows.ScopeMessage]:
+        """History pages, snapshots and replay. `seq` has no gaps, so each range's ends are
+        worked out from the scope's tail and the database reads exactly the rows that it
+        returns.
+        """
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d})"
+                for scope_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_IN_RANGES,
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+        )
+        return [_rows.ScopeMessage(*_r) for _r in _found]
+
+    def message_save(
+        self,
+        *,
+        body: str | None,
+        revision: int,
+        edited_at: int | None,
+        first_body_digest: str | None,
+        reactions: str | None,
+        reaction_revision: int,
+        reply_count: int,
+        last_reply_at: int | None,
+        scope_id: str,
+        seq: int,
+    ) -> None:
+        """Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock."""
+        self._run(
+            _catalog.MESSAGE_SAVE,
+            f"UPDATE scope_messages SET body = {_NULL if body is None else _text(body)}, revision = {revision:d}, edited_at = {_NULL if edited_at is None else _integer(edited_at)}, first_body_digest = {_NULL if first_body_digest is None else _text(first_body_digest)}, reactions = {_NULL if reactions is None else _text(reactions)}, reaction_revision = {reaction_revision:d}, reply_count = {reply_count:d}, last_reply_at = {_NULL if last_reply_at is None else _integer(last_reply_at)} WHERE scope_id = {_text(scope_id)} AND seq = {seq:d}",
+        )
 
     def migration_create_database(self, *, database: str) -> None:
         """Create the database that the URL names, on a first start."""
@@ -52,6 +643,199 @@ class Querier:
             f"INSERT INTO schema_migrations (version, name, applied_at) VALUES ({version:d}, {_text(name)}, {applied_at:d}) ON DUPLICATE KEY UPDATE name = VALUES(name)",
         )
 
+    def reaction_insert(
+        self,
+        *,
+        scope_id: str,
+        message_seq: int,
+        member_id: str,
+        reaction: str,
+        notify_member_id: str,
+        activity_seq: int,
+    ) -> None:
+        self._run(
+            _catalog.REACTION_INSERT,
+            f"INSERT INTO scope_message_reactions (scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq) VALUES ({_text(scope_id)}, {message_seq:d}, {_text(member_id)}, {_text(reaction)}, {_text(notify_member_id)}, {activity_seq:d})",
+        )
+
+    def reaction_list_own(
+        self, *, scope_id: str, message_seq: int, member_id: str, limit: int
+    ) -> list[str]:
+        """What one member has put on one message."""
+        _found, _ = self._run(
+            _catalog.REACTION_LIST_OWN,
+            f"SELECT reaction FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} AND member_id = {_text(member_id)} ORDER BY reaction LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def reaction_delete(
+        self, *, scope_id: str, message_seq: int, member_id: str, reaction: str
+    ) -> None:
+        self._run(
+            _catalog.REACTION_DELETE,
+            f"DELETE FROM scope_message_reactions WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} AND member_id = {_text(member_id)} AND reaction = {_text(reaction)}",
+        )
+
+    def reaction_delete_of_message(self, *, scope_id: str, message_seq: int, limit: int) -> int:
+        """A batch of a deleted message's reactions."""
+        _, _count = self._run(
+            _catalog.REACTION_DELETE_OF_MESSAGE,
+            f"DELETE FROM scope_message_reactions WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} ORDER BY member_id, reaction LIMIT {limit:d}",
+        )
+        return _count
+
+    def reaction_get_newest_to(self, *, scope_id: str, notify_member_id: str) -> int | None:
+        """The newest reaction by others to a member's messages in a scope."""
+        _found, _ = self._run(
+            _catalog.REACTION_GET_NEWEST_TO,
+            f"SELECT activity_seq FROM scope_message_reactions FORCE INDEX (by_notified) WHERE scope_id = {_text(scope_id)} AND notify_member_id = {_text(notify_member_id)} ORDER BY activity_seq DESC LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def scope_insert(
+        self,
+        *,
+        id: str,
+        workspace_id: str,
+        type: Literal["channel", "dm", "thread"],
+        visibility: Literal["private", "public"],
+        name: str | None,
+        topic: str | None,
+        dm_member_ids: str | None,
+        parent_scope_id: str | None,
+        parent_message_id: str | None,
+        created_by: str,
+        created_at: int,
+    ) -> None:
+        """Creates a scope with empty logs. A racing DM or thread gets a duplicate key."""
+        self._run(
+            _catalog.SCOPE_INSERT,
+            f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed) VALUES ({_text(id)}, {_text(workspace_id)}, {_text(type)}, {_text(visibility)}, {_NULL if name is None else _text(name)}, {_NULL if topic is None else _text(topic)}, {_NULL if dm_member_ids is None else _text(dm_member_ids)}, {_NULL if parent_scope_id is None else _text(parent_scope_id)}, {_NULL if parent_message_id is None else _text(parent_message_id)}, {_text(created_by)}, {created_at:d}, 0, 0, 0, 0, 0, '', 0, TRUE)",
+        )
+
+    def scope_lock(self, *, id: str) -> list[_rows.ScopeVersion]:
+        """Waits for one scope's lock."""
+        _found, _ = self._run(
+            _catalog.SCOPE_LOCK, f"SELECT id, version FROM scopes WHERE id = {_text(id)} FOR UPDATE"
+        )
+        return [_rows.ScopeVersion(*_r) for _r in _found]
+
+    def scope_lock_many(self, *, ids: Collection[str]) -> list[_rows.ScopeVersion]:
+        """Locks a batch of scopes or fails at once: waiting on a list stalls for seconds on
+        TiDB.
+        """
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.SCOPE_LOCK_MANY,
+            f"SELECT id, version FROM scopes WHERE id IN ({_ids_sql}) FOR UPDATE NOWAIT",
+        )
+        return [_rows.ScopeVersion(*_r) for _r in _found]
+
+    def scope_list_versions(self, *, ids: Collection[str]) -> list[_rows.ScopeVersion]:
+        """Tells which of the rows that a server remembers are still current."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.SCOPE_LIST_VERSIONS, f"SELECT id, version FROM scopes WHERE id IN ({_ids_sql})"
+        )
+        return [_rows.ScopeVersion(*_r) for _r in _found]
+
+    def scope_list(self, *, ids: Collection[str]) -> list[_rows.Scope]:
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.SCOPE_LIST,
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed FROM scopes WHERE id IN ({_ids_sql})",
+        )
+        return [
+            _rows.Scope(
+                _r[0],
+                _r[1],
+                _r[2],
+                _r[3],
+                _r[4],
+                _r[5],
+                _r[6],
+                _r[7],
+                _r[8],
+                _r[9],
+                _r[10],
+                bool(_r[11]),
+                _r[12],
+                _r[13],
+                _r[14],
+                bool(_r[15]),
+                _r[16],
+                _r[17],
+                _r[18],
+                _r[19],
+                _r[20],
+                _r[21],
+                _r[22],
+                _r[23],
+                _r[24],
+                bool(_r[25]),
+            )
+            for _r in _found
+        ]
+
+    def scope_list_public(self, *, workspace_id: str, after_id: str, limit: int) -> list[str]:
+        """A page of a workspace's public channels."""
+        _found, _ = self._run(
+            _catalog.SCOPE_LIST_PUBLIC,
+            f"SELECT id FROM scopes FORCE INDEX (by_visibility) WHERE workspace_id = {_text(workspace_id)} AND visibility = 'public' AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def scope_save_tails(
+        self, rows: Sequence[tuple[str, int, int, int, int, int, str, int, bool]]
+    ) -> int:
+        """Updates many locked scopes in one statement. The rows exist, so nothing is inserted."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(id)}, {version:d}, {latest_seq:d}, {latest_activity_seq:d}, {latest_message_at:d}, {live_seq:d}, {_text(live_author_id)}, {live_other_seq:d}, {markers_armed:d})"
+            for id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SCOPE_SAVE_TAILS,
+                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed) VALUES {_batch} ON DUPLICATE KEY UPDATE version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed)",
+            )
+            _total += _count
+        return _total
+
+    def scope_save_details(
+        self,
+        *,
+        visibility: Literal["private", "public"],
+        name: str | None,
+        topic: str | None,
+        archived: bool,
+        restored_seq: int,
+        restored_activity_seq: int,
+        member_count: int,
+        is_large: bool,
+        revision: int,
+        roster_pos: int,
+        id: str,
+        workspace_id: str,
+    ) -> None:
+        """Saves a locked scope's metadata and what it records of its members."""
+        self._run(
+            _catalog.SCOPE_SAVE_DETAILS,
+            f"UPDATE scopes SET visibility = {_text(visibility)}, name = {_NULL if name is None else _text(name)}, topic = {_NULL if topic is None else _text(topic)}, archived = {archived:d}, restored_seq = {restored_seq:d}, restored_activity_seq = {restored_activity_seq:d}, member_count = {member_count:d}, is_large = {is_large:d}, revision = {revision:d}, roster_pos = {roster_pos:d} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
     def session_configure(self) -> None:
         """Make every connection behave alike, whatever the server's defaults. String literals
         are written for this character set and this sql_mode (backslash escapes on).
@@ -83,3 +867,316 @@ class Querier:
     def transaction_rollback(self) -> None:
         """Undo the transaction and release its locks."""
         self._run(_catalog.TRANSACTION_ROLLBACK, "ROLLBACK")
+
+    def stream_append(self, rows: Sequence[tuple[str, int, int, int, str, int]]) -> int:
+        """Extends many members' streams. A row that another server wrote first is left as it is,
+        and is missing from the count.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {first_event_seq:d}, {last_event_seq:d}, {nonce:d}, {_text(segments)}, {created_at:d})"
+            for member_id, first_event_seq, last_event_seq, nonce, segments, created_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.STREAM_APPEND,
+                f"INSERT INTO im_stream_events (member_id, first_event_seq, last_event_seq, nonce, segments, created_at) VALUES {_batch} ON DUPLICATE KEY UPDATE member_id = member_id",
+            )
+            _total += _count
+        return _total
+
+    def stream_list_after(
+        self, *, starts: Sequence[tuple[str, int]], limit: int
+    ) -> list[_rows.ImStreamEvent]:
+        """The rows that follow a position in each of some streams."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND first_event_seq > {after:d})"
+                for member_id, after in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.STREAM_LIST_AFTER,
+            f"SELECT member_id, first_event_seq, last_event_seq, nonce, segments, created_at FROM im_stream_events WHERE (({_starts_sql})) ORDER BY member_id, first_event_seq LIMIT {limit:d}",
+        )
+        return [_rows.ImStreamEvent(*_r) for _r in _found]
+
+    def stream_list_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]]
+    ) -> list[_rows.ImStreamEvent]:
+        """The rows that begin within some ranges of events: a page of replay, or each oldest
+        row.
+        """
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND first_event_seq > {after:d} AND first_event_seq <= {through:d})"
+                for member_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.STREAM_LIST_IN_RANGES,
+            f"SELECT member_id, first_event_seq, last_event_seq, nonce, segments, created_at FROM im_stream_events WHERE (({_ranges_sql}))",
+        )
+        return [_rows.ImStreamEvent(*_r) for _r in _found]
+
+    def stream_get_row_at(self, *, member_id: str, event_seq: int) -> _rows.ImStreamEvent | None:
+        """The row that holds an event."""
+        _found, _ = self._run(
+            _catalog.STREAM_GET_ROW_AT,
+            f"SELECT member_id, first_event_seq, last_event_seq, nonce, segments, created_at FROM im_stream_events WHERE member_id = {_text(member_id)} AND first_event_seq <= {event_seq:d} ORDER BY first_event_seq DESC LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.ImStreamEvent = _rows.ImStreamEvent(*_r)
+        return _value
+
+    def stream_delete_range(self, *, member_id: str, after: int, through: int, limit: int) -> int:
+        """Sweeps a stream's oldest rows."""
+        _, _count = self._run(
+            _catalog.STREAM_DELETE_RANGE,
+            f"DELETE FROM im_stream_events WHERE member_id = {_text(member_id)} AND first_event_seq > {after:d} AND first_event_seq <= {through:d} ORDER BY first_event_seq LIMIT {limit:d}",
+        )
+        return _count
+
+    def head_save(self, rows: Sequence[tuple[str, int, int, int]]) -> int:
+        """Starts a new member's stream, or records folds of locked ones."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {folded_event_seq:d}, {folded_nonce:d}, {member_revision:d}, 0, 0)"
+            for member_id, folded_event_seq, folded_nonce, member_revision in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.HEAD_SAVE,
+                f"INSERT INTO workspace_event_cursors (member_id, folded_event_seq, folded_nonce, member_revision, floor_event_seq, floor_nonce) VALUES {_batch} ON DUPLICATE KEY UPDATE folded_event_seq = VALUES(folded_event_seq), folded_nonce = VALUES(folded_nonce), member_revision = VALUES(member_revision)",
+            )
+            _total += _count
+        return _total
+
+    def head_list(self, *, member_ids: Collection[str]) -> list[_rows.Head]:
+        """The ends of some streams, and how often each member's role has changed."""
+        if not member_ids:
+            return []
+        _member_ids_sql = _texts(member_ids)
+        _found, _ = self._run(
+            _catalog.HEAD_LIST,
+            f"SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq, h.floor_nonce, m.revision AS latest_member_revision FROM workspace_event_cursors h JOIN workspace_members m ON m.id = h.member_id WHERE h.member_id IN ({_member_ids_sql})",
+        )
+        return [_rows.Head(*_r) for _r in _found]
+
+    def head_lock(self, *, member_ids: Collection[str]) -> list[_rows.WorkspaceEventCursor]:
+        """Orders folds and sweeps of the same stream."""
+        if not member_ids:
+            return []
+        _member_ids_sql = _texts(member_ids)
+        _found, _ = self._run(
+            _catalog.HEAD_LOCK,
+            f"SELECT member_id, folded_event_seq, folded_nonce, member_revision, floor_event_seq, floor_nonce FROM workspace_event_cursors WHERE member_id IN ({_member_ids_sql}) FOR UPDATE NOWAIT",
+        )
+        return [_rows.WorkspaceEventCursor(*_r) for _r in _found]
+
+    def head_list_all(
+        self, *, after_member_id: str, limit: int
+    ) -> list[_rows.WorkspaceEventCursor]:
+        """The sweeper's next page."""
+        _found, _ = self._run(
+            _catalog.HEAD_LIST_ALL,
+            f"SELECT member_id, folded_event_seq, folded_nonce, member_revision, floor_event_seq, floor_nonce FROM workspace_event_cursors WHERE member_id > {_text(after_member_id)} ORDER BY member_id LIMIT {limit:d}",
+        )
+        return [_rows.WorkspaceEventCursor(*_r) for _r in _found]
+
+    def head_set_floor(self, *, floor_event_seq: int, floor_nonce: int, member_id: str) -> None:
+        self._run(
+            _catalog.HEAD_SET_FLOOR,
+            f"UPDATE workspace_event_cursors SET floor_event_seq = {floor_event_seq:d}, floor_nonce = {floor_nonce:d} WHERE member_id = {_text(member_id)}",
+        )
+
+    def position_list(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.ImStreamPosition]:
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND scope_id = {_text(scope_id)})"
+                for member_id, scope_id in keys
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.POSITION_LIST,
+            f"SELECT member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq FROM im_stream_positions WHERE (({_keys_sql}))",
+        )
+        return [
+            _rows.ImStreamPosition(_r[0], _r[1], _r[2], bool(_r[3]), _r[4], _r[5], _r[6], _r[7])
+            for _r in _found
+        ]
+
+    def position_save(self, rows: Sequence[tuple[str, str, int, bool, int, int, int, int]]) -> int:
+        """Folds stream rows into the frontier, under the lock of each stream's head."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(scope_id)}, {epoch:d}, {is_open:d}, {seq:d}, {activity_seq:d}, {membership_revision:d}, {event_seq:d})"
+            for member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.POSITION_SAVE,
+                f"INSERT INTO im_stream_positions (member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE epoch = VALUES(epoch), is_open = VALUES(is_open), seq = VALUES(seq), activity_seq = VALUES(activity_seq), membership_revision = VALUES(membership_revision), event_seq = VALUES(event_seq)",
+            )
+            _total += _count
+        return _total
+
+    def workspace_insert(self, *, id: str, name: str, created_at: int) -> None:
+        self._run(
+            _catalog.WORKSPACE_INSERT,
+            f"INSERT INTO workspaces (id, name, owner_count, created_at) VALUES ({_text(id)}, {_text(name)}, 1, {created_at:d})",
+        )
+
+    def workspace_list(self, *, ids: Collection[str]) -> list[_rows.Workspace]:
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.WORKSPACE_LIST,
+            f"SELECT id, name, owner_count, created_at FROM workspaces WHERE id IN ({_ids_sql})",
+        )
+        return [_rows.Workspace(*_r) for _r in _found]
+
+    def workspace_lock_owners(self, *, id: str) -> int | None:
+        """Orders changes of role, so that the last owner stays. No message or activity comes
+        here.
+        """
+        _found, _ = self._run(
+            _catalog.WORKSPACE_LOCK_OWNERS,
+            f"SELECT owner_count FROM workspaces WHERE id = {_text(id)} FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def workspace_set_owners(self, *, owner_count: int, id: str) -> None:
+        self._run(
+            _catalog.WORKSPACE_SET_OWNERS,
+            f"UPDATE workspaces SET owner_count = {owner_count:d} WHERE id = {_text(id)}",
+        )
+
+    def member_insert(
+        self,
+        *,
+        id: str,
+        workspace_id: str,
+        user_id: str | None,
+        kind: Literal["human", "agent", "service"],
+        machine_id: str | None,
+        name: str,
+        role: Literal["owner", "admin", "member", "guest"],
+        created_at: int,
+    ) -> None:
+        self._run(
+            _catalog.MEMBER_INSERT,
+            f"INSERT INTO workspace_members (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at) VALUES ({_text(id)}, {_text(workspace_id)}, {_NULL if user_id is None else _text(user_id)}, {_text(kind)}, {_NULL if machine_id is None else _text(machine_id)}, {_text(name)}, {_text(role)}, 'active', 1, {created_at:d})",
+        )
+
+    def member_get(self, *, id: str, workspace_id: str) -> _rows.WorkspaceMember | None:
+        _found, _ = self._run(
+            _catalog.MEMBER_GET,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.WorkspaceMember = _rows.WorkspaceMember(*_r)
+        return _value
+
+    def member_get_by_user(
+        self, *, user_id: str | None, workspace_id: str
+    ) -> _rows.WorkspaceMember | None:
+        """The workspace guard."""
+        _found, _ = self._run(
+            _catalog.MEMBER_GET_BY_USER,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members WHERE user_id = {_NULL if user_id is None else _text(user_id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.WorkspaceMember = _rows.WorkspaceMember(*_r)
+        return _value
+
+    def member_list(
+        self, *, ids: Collection[str], workspace_id: str
+    ) -> list[_rows.WorkspaceMember]:
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    def member_list_by_user(
+        self, *, user_id: str | None, after_workspace_id: str, limit: int
+    ) -> list[_rows.WorkspaceMember]:
+        """A page of the workspaces that a user belongs to."""
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST_BY_USER,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (by_user) WHERE user_id = {_NULL if user_id is None else _text(user_id)} AND workspace_id > {_text(after_workspace_id)} ORDER BY workspace_id LIMIT {limit:d}",
+        )
+        return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    def member_list_active(
+        self, *, workspace_id: str, after_id: str, limit: int
+    ) -> list[_rows.WorkspaceMember]:
+        """A page of a workspace's members."""
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST_ACTIVE,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (by_state) WHERE state = 'active' AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    def member_list_leaving(self, *, limit: int) -> list[_rows.WorkspaceMember]:
+        """Removals that still have scopes to leave."""
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST_LEAVING,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (by_state) WHERE state = 'leaving' ORDER BY workspace_id, id LIMIT {limit:d}",
+        )
+        return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    def member_list_gone(self, *, ids: Collection[str]) -> list[str]:
+        """Which members with open sockets have been removed."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST_GONE,
+            f"SELECT id FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND state <> 'active'",
+        )
+        return [_r[0] for _r in _found]
+
+    def member_set_role(
+        self, *, role: Literal["owner", "admin", "member", "guest"], id: str, workspace_id: str
+    ) -> None:
+        self._run(
+            _catalog.MEMBER_SET_ROLE,
+            f"UPDATE workspace_members SET role = {_text(role)}, revision = revision + 1 WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def member_set_gone(
+        self, *, state: Literal["active", "leaving", "removed"], id: str, workspace_id: str
+    ) -> None:
+        """Shuts a member out, and frees the user to be added again."""
+        self._run(
+            _catalog.MEMBER_SET_GONE,
+            f"UPDATE workspace_members SET state = {_text(state)}, user_id = NULL WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )

@@ -2,10 +2,254 @@
 # ruff: noqa: A001, A002, E501, RUF002, RUF100
 """Row classes."""
 
+from typing import Literal
+
 import msgspec
+
+
+class AuthToken(msgspec.Struct, gc=False):
+    id: str
+    digest: bytes
+    owner_id: str
+    created_at: int
+
+
+class ClientPosition(msgspec.Struct, gc=False):
+    member_id: str
+    client_id: str
+    event_seq: int
+    updated_at: int
+
+
+class ConversationListBeforeRow(msgspec.Struct, gc=False):
+    scope_id: str
+    sort_key: int
+
+
+class Head(msgspec.Struct, gc=False):
+    member_id: str
+    folded_event_seq: int
+    folded_nonce: int
+    member_revision: int
+    floor_event_seq: int
+    floor_nonce: int
+    latest_member_revision: int
+
+
+class ImConversationIndex(msgspec.Struct, gc=False):
+    member_id: str
+    scope_id: str
+    sort_key: int
+
+
+class ImStreamCursor(msgspec.Struct, gc=False):
+    member_id: str
+    client_id: str
+    acked_event_seq: int
+    fence_event_seq: int
+    cursor_generation: str
+    updated_at: int
+
+
+class ImStreamEvent(msgspec.Struct, gc=False):
+    member_id: str
+    first_event_seq: int
+    last_event_seq: int
+    nonce: int
+    segments: str
+    created_at: int
+
+
+class ImStreamPosition(msgspec.Struct, gc=False):
+    member_id: str
+    scope_id: str
+    epoch: int
+    is_open: bool
+    seq: int
+    activity_seq: int
+    membership_revision: int
+    event_seq: int
+
+
+class MemberScopeSyncDirty(msgspec.Struct, gc=False):
+    member_id: str
+    scope_id: str
+    revision: int
+
+
+class Membership(msgspec.Struct, gc=False):
+    member_id: str
+    scope_id: str
+    state: Literal["left", "joined", "following"]
+    effective_from_seq: int
+    effective_from_activity_seq: int
+    parent_epoch: int
+    joined_at: int
+    last_read_seq: int
+    last_read_activity_seq: int
+    latest_reaction_seq: int
+    pinned: bool
+    archived: bool
+    revision: int
+    read_revision: int
+    list_revision: int
+    settings_revision: int
+    notification: Literal["active", "quiet", "mute", "auto-wake", "no-wake"] | None
+
+
+class MembershipListRostersRow(msgspec.Struct, gc=False):
+    member_id: str
+    scope_id: str
+
+
+class MessageSyncCursor(msgspec.Struct, gc=False):
+    member_id: str
+    client_id: str
+    event_seq: int
+    updated_at: int
 
 
 class SchemaMigration(msgspec.Struct, gc=False):
     version: int
     name: str
     applied_at: int
+
+
+class Scope(msgspec.Struct, gc=False):
+    id: str
+    workspace_id: str
+    type: Literal["channel", "dm", "thread"]
+    visibility: Literal["private", "public"]
+    name: str | None
+    topic: str | None
+    dm_member_ids: str | None
+    parent_scope_id: str | None
+    parent_message_id: str | None
+    created_by: str
+    created_at: int
+    archived: bool
+    restored_seq: int
+    restored_activity_seq: int
+    member_count: int
+    is_large: bool
+    revision: int
+    roster_pos: int
+    version: int
+    latest_seq: int
+    latest_activity_seq: int
+    latest_message_at: int
+    live_seq: int
+    live_author_id: str
+    live_other_seq: int
+    markers_armed: bool
+
+
+class ScopeActivityEvent(msgspec.Struct, gc=False):
+    scope_id: str
+    pos: int
+    seq: int
+    kind: Literal["message", "reacted", "unreacted", "scope", "read"]
+    actor_member_id: str
+    message_seq: int
+    revision: int
+    reaction: str | None
+    created_at: int
+
+
+class ScopeMembership(msgspec.Struct, gc=False):
+    member_id: str
+    scope_id: str
+    state: Literal["left", "joined", "following"]
+    effective_from_seq: int
+    effective_from_activity_seq: int
+    parent_epoch: int
+    joined_at: int
+    last_read_seq: int
+    last_read_activity_seq: int
+    latest_reaction_seq: int
+    pinned: bool
+    archived: bool
+    revision: int
+    read_revision: int
+    list_revision: int
+    settings_revision: int
+
+
+class ScopeMessage(msgspec.Struct, gc=False):
+    scope_id: str
+    seq: int
+    id: str
+    workspace_id: str
+    author_member_id: str
+    client_message_id: str | None
+    body: str | None
+    created_at: int
+    prior_seq: int
+    prior_other_seq: int
+    revision: int
+    edited_at: int | None
+    first_body_digest: str | None
+    reactions: str | None
+    reaction_revision: int
+    reply_count: int
+    last_reply_at: int | None
+
+
+class ScopeMessageReaction(msgspec.Struct, gc=False):
+    scope_id: str
+    message_seq: int
+    member_id: str
+    reaction: str
+    notify_member_id: str
+    activity_seq: int
+
+
+class ScopeNotificationSetting(msgspec.Struct, gc=False):
+    member_id: str
+    scope_id: str
+    mode: Literal["active", "quiet", "mute", "auto-wake", "no-wake"]
+
+
+class ScopeVersion(msgspec.Struct, gc=False):
+    id: str
+    version: int
+
+
+class ServerSecret(msgspec.Struct, gc=False):
+    name: str
+    secret: str
+
+
+class User(msgspec.Struct, gc=False):
+    id: str
+    name: str
+    created_at: int
+
+
+class Workspace(msgspec.Struct, gc=False):
+    id: str
+    name: str
+    owner_count: int
+    created_at: int
+
+
+class WorkspaceEventCursor(msgspec.Struct, gc=False):
+    member_id: str
+    folded_event_seq: int
+    folded_nonce: int
+    member_revision: int
+    floor_event_seq: int
+    floor_nonce: int
+
+
+class WorkspaceMember(msgspec.Struct, gc=False):
+    id: str
+    workspace_id: str
+    user_id: str | None
+    kind: Literal["human", "agent", "service"]
+    machine_id: str | None
+    name: str
+    role: Literal["owner", "admin", "member", "guest"]
+    state: Literal["active", "leaving", "removed"]
+    revision: int
+    created_at: int

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.databases import runs_tidb, temporary_mysql, throwaway_database
 from tests.support.server import ServerProcess
+from tests.support.team import Team
 
 EXTERNAL_URL = os.environ.get("AGENTTEAM_TEST_DATABASE_URL", "").strip()
 SERVER_URL = pytest.StashKey[str]()
@@ -95,3 +96,24 @@ def start_server(database_server_url, tmp_path_factory):
             return cleanup.enter_context(process)
 
         yield start
+
+
+@pytest.fixture
+def team(server):
+    """A new workspace on the shared server, with only its owner."""
+    return Team(server)
+
+
+@pytest.fixture
+def alice(team):
+    return team.add("alice")
+
+
+@pytest.fixture
+def bob(team):
+    return team.add("bob")
+
+
+@pytest.fixture
+def carol(team):
+    return team.add("carol")

@@ -1,0 +1,49 @@
+from app.api.operations import Operations, W
+from app.im import authz, conversations, read_state
+from app.im.services import Services
+from app.wire.answers import ConversationPage, Done, ReadStates
+from app.wire.models import Conversation
+from app.wire.requests import ChangeConversation, ConversationsQuery, MarkRead
+
+operations = Operations("Conversations")
+CONVERSATION = W + "/conversations/{conversationId}"
+
+
+@operations.add("GET", W + "/conversations")
+async def list_conversations(
+    im: Services, member: authz.Member, query: ConversationsQuery
+) -> ConversationPage:
+    """List the caller's conversations: pinned first, then the most recent."""
+    return await conversations.list_conversations(im.store, im.streams, member, query)
+
+
+@operations.add("GET", CONVERSATION)
+async def get_conversation(
+    im: Services, member: authz.Member, conversation_id: str
+) -> Conversation:
+    """One conversation."""
+    return await conversations.read_conversation(im.store, member, conversation_id)
+
+
+@operations.add("PATCH", CONVERSATION)
+async def change_conversation(
+    im: Services, member: authz.Member, conversation_id: str, body: ChangeConversation
+) -> Conversation:
+    """Pin or archive a conversation, for the caller alone."""
+    return await conversations.change_conversation(im.store, member, conversation_id, body)
+
+
+@operations.add("POST", W + "/read")
+async def mark_read(im: Services, member: authz.Member, body: MarkRead) -> ReadStates:
+    """Mark scopes read.
+
+    A position never moves back or past the tail. No `activitySeq` means its tail.
+    """
+    return await read_state.mark_read(im.store, member, body.targets)
+
+
+@operations.add("POST", W + "/read-all")
+async def mark_all_read(im: Services, member: authz.Member) -> Done:
+    """Mark every joined scope read."""
+    await read_state.mark_all_read(im.store, member)
+    return Done()

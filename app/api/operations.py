@@ -1,0 +1,148 @@
+"""Routes declared by their handler's signature, and served with msgspec.
+
+FastAPI's own dependency solving and validation cost several times what a send does, so its
+routes are given a lean body here. They stay FastAPI routes, in its router and OpenAPI document.
+"""
+
+import inspect
+import re
+from collections.abc import Awaitable, Callable
+from enum import Enum
+from typing import Any, NamedTuple, TypeVar, get_type_hints
+
+import msgspec
+from fastapi.routing import APIRoute
+from starlette.types import Receive, Scope, Send
+
+from app.api.answering import answer, as_refusal, refuse
+from app.api.parsing import bearer_token, parse_body, parse_query, query_fields, read_body
+from app.errors import Forbidden
+from app.im import authz
+from app.im.identity import OPERATOR, Principal
+from app.im.services import Services
+
+API = "/api/v1"
+W = API + "/workspaces/{workspaceId}"
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
+
+
+class Access(Enum):
+    PUBLIC = "anyone"
+    TOKEN = "any valid token"
+    OPERATOR = "the operator's token"
+    USER = "a user's token"
+    MEMBER = "a member of the workspace"
+    SENDER = "a member of the scope"
+
+
+class WithStatus(NamedTuple):
+    status: int
+    content: object
+
+
+async def admit(
+    im: Services, scope: Scope, access: Access
+) -> tuple[Principal | None, authz.Member | None]:
+    """The door that every route and socket passes."""
+    if access is Access.PUBLIC:
+        return None, None
+    principal = await im.identity.authenticate(bearer_token(scope))
+    if access is Access.SENDER:
+        return principal, await im.identity.sender(principal, scope["path_params"]["workspaceId"])
+    if access is Access.MEMBER:
+        return principal, await im.identity.member(principal, scope["path_params"]["workspaceId"])
+    if (access is Access.OPERATOR and principal.owner_id != OPERATOR) or (
+        access is Access.USER and not principal.is_user
+    ):
+        raise Forbidden(f"this call needs {access.value}")
+    return principal, None
+
+
+class Operation:
+    """A handler may take `im`, `principal`, `member`, `query`, `body`, and its path's parameters
+    in snake case. It returns its answer, or `WithStatus` for any status but the first."""
+
+    def __init__(
+        self,
+        method: str,
+        path: str,
+        handler: Callable[..., Awaitable[Any]],
+        access: Access,
+        statuses: tuple[int, ...],
+        answer_type: object,
+    ) -> None:
+        self.method, self.path, self.handler = method, path, handler
+        self.access, self.statuses = access, statuses
+        hints = get_type_hints(handler)
+        self.query_type: type | None = hints.get("query")
+        self.body_type: type | None = hints.get("body")
+        self.answer_type = answer_type or hints["return"]
+        self._decoder = msgspec.json.Decoder(self.body_type) if self.body_type else None
+        self._arguments = [
+            re.sub("_(.)", lambda letter: letter[1].upper(), name)
+            for name in inspect.signature(handler).parameters
+        ]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        im: Services = scope["state"]["im"]
+        try:
+            fields = query_fields(scope)
+            principal, member = await admit(im, scope, self.access)
+            values = {"im": im, "principal": principal, "member": member, **scope["path_params"]}
+            if fields or self.query_type:
+                values["query"] = parse_query(fields, self.query_type)
+            if self._decoder:
+                values["body"] = parse_body(await read_body(receive), self._decoder)
+            result = await self.handler(*[values[name] for name in self._arguments])
+        except Exception as error:
+            await refuse(send, as_refusal(error))
+        else:
+            if type(result) is WithStatus:
+                await answer(send, *result)
+            else:
+                await answer(send, self.statuses[0], result)
+
+
+class Operations(list[Operation]):
+    def __init__(self, tag: str) -> None:
+        self.tag = tag
+
+    def add(
+        self,
+        method: str,
+        path: str,
+        access: Access = Access.MEMBER,
+        *,
+        statuses: tuple[int, ...] = (200,),
+        answers: object = None,
+    ) -> Callable[[Handler], Handler]:
+        """`answers` is the answer's type where the handler returns `WithStatus`."""
+
+        def register(handler: Handler) -> Handler:
+            self.append(Operation(method, path, handler, access, statuses, answers))
+            return handler
+
+        return register
+
+
+async def _unused_endpoint() -> None:
+    """FastAPI wants a function to inspect; the operation describes itself instead."""
+
+
+class OperationRoute(APIRoute):
+    def __init__(self, operation: Operation, tag: str, description: dict[str, Any]) -> None:
+        summary, _, details = (inspect.getdoc(operation.handler) or "").partition("\n\n")
+        super().__init__(
+            operation.path,
+            _unused_endpoint,
+            methods=[operation.method],
+            name=operation.handler.__name__,
+            operation_id=operation.handler.__name__,
+            status_code=operation.statuses[0],
+            tags=[tag],
+            summary=summary.rstrip("."),
+            description=f"{details}\n\nOpen to {operation.access.value}.".strip(),
+            openapi_extra=description,
+        )
+        self.operation = self.app = operation

@@ -1,0 +1,37 @@
+from typing import Any
+
+from app.api.operations import API, Access, Operations
+from app.api.schemas import frame_schema
+from app.errors import Unavailable
+from app.im.services import Services
+from app.wire.answers import Done
+
+operations = Operations("Service")
+
+
+@operations.add("GET", "/healthz", Access.PUBLIC)
+async def check_health() -> Done:
+    """Whether the process is running."""
+    return Done()
+
+
+@operations.add("GET", "/readyz", Access.PUBLIC)
+async def check_readiness(im: Services) -> Done:
+    """Whether the database answers and its schema is current."""
+    if not await im.store.db.schema_is_current():
+        raise Unavailable("the database's schema is not this version's", "schema_mismatch")
+    return Done()
+
+
+@operations.add("GET", API + "/frames.schema.json", Access.PUBLIC)
+async def get_frame_schema() -> dict[str, Any]:
+    """The JSON Schema of every WebSocket frame."""
+    return frame_schema()
+
+
+@operations.add("POST", API + "/sweep", Access.OPERATOR)
+async def sweep(im: Services) -> Done:
+    """Run the retention sweeps now. They also run by themselves."""
+    await im.streams.fold_pending()
+    await im.sweeper.sweep()
+    return Done()

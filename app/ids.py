@@ -1,0 +1,28 @@
+"""Ids: a prefix that says what they name, then 80 random or hashed bits in hex."""
+
+import hashlib
+import secrets
+
+ID_BYTES = 10
+
+
+def new_id(prefix: str) -> str:
+    return f"{prefix}_{secrets.token_hex(ID_BYTES)}"
+
+
+def derived_id(prefix: str, *parts: str) -> str:
+    """The same id on every server for the same parts, so a unique key settles who made it."""
+    digest = hashlib.blake2b(" ".join(parts).encode(), digest_size=ID_BYTES)
+    return f"{prefix}_{digest.hexdigest()}"
+
+
+def conversation_id_of(scope_id: str) -> str:
+    return "cnv" + scope_id[3:]
+
+
+def scope_id_of(conversation_id: str) -> str:
+    return conversation_id.replace("cnv_", "scp_", 1) if conversation_id.startswith("cnv_") else ""
+
+
+def thread_id_of(scope_id: str, message_id: str) -> str:
+    return derived_id("scp", scope_id, message_id)

@@ -1,0 +1,1 @@
+"""Member streams: extending them, reading them, and turning them into events."""

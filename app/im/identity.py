@@ -1,0 +1,150 @@
+"""Users and their tokens."""
+
+import hashlib
+import hmac
+import secrets
+from time import monotonic
+from typing import NamedTuple
+
+from app.clock import moment, now_ms
+from app.errors import Forbidden, NotFound, Unauthenticated
+from app.ids import ID_BYTES, new_id
+from app.im import authz
+from app.im.hints import AccessRevoked
+from app.im.paging import key_after, split_page
+from app.im.store import Store
+from app.storage import AsyncQuerier
+from app.wire.answers import CreatedUser, IssuedToken, TokenPage, TokenSummary
+from app.wire.requests import PageQuery
+
+OPERATOR = "operator"
+# Under the five seconds within which a revoked token must stop working on every server.
+CACHE_SECONDS = 4.0
+CACHE_CAPACITY = 50_000
+
+
+class Principal(NamedTuple):
+    owner_id: str
+    """A user, machine or member id, or `OPERATOR`."""
+    token_id: str | None
+    """None unless the token is a row of `auth_tokens`."""
+
+    @property
+    def is_user(self) -> bool:
+        return self.owner_id.startswith("usr_")
+
+
+def _digest(token: str) -> tuple[str, bytes]:
+    digest = hashlib.sha256(token.encode()).digest()
+    return "tok_" + digest[:ID_BYTES].hex(), digest
+
+
+def new_token() -> IssuedToken:
+    token = "atk_" + secrets.token_hex(24)
+    return IssuedToken(_digest(token)[0], token)
+
+
+async def store_token(q: AsyncQuerier, issued: IssuedToken, owner_id: str) -> None:
+    token_id, digest = _digest(issued.token)
+    await q.token_insert(id=token_id, digest=digest, owner_id=owner_id, created_at=now_ms())
+
+
+class Identity:
+    def __init__(self, store: Store, operator_token: str) -> None:
+        self._store = store
+        self._operator_digest = _digest(operator_token)[1]
+        self._principals: dict[str, tuple[float, Principal]] = {}
+        self._members: dict[tuple[str, str], tuple[float, authz.Member]] = {}
+        store.hints.listen(AccessRevoked, self._forget)
+
+    def _forget(self, _: object = None) -> None:
+        # New tables, so that a lookup already under way fills one that nobody reads.
+        self._principals, self._members = {}, {}
+
+    async def authenticate(self, token: str) -> Principal:
+        principals, now = self._principals, monotonic()
+        cached = principals.get(token)
+        if cached is not None and cached[0] > now:
+            return cached[1]
+        principal = await self._look_up(token)
+        if len(principals) >= CACHE_CAPACITY:
+            principals.clear()
+        principals[token] = (now + CACHE_SECONDS, principal)
+        return principal
+
+    async def _look_up(self, token: str) -> Principal:
+        token_id, digest = _digest(token)
+        if hmac.compare_digest(digest, self._operator_digest):
+            return Principal(OPERATOR, None)
+        row = await self._store.q.token_get(id=token_id)
+        if row is None or not hmac.compare_digest(row.digest, digest):
+            raise Unauthenticated("the token is unknown or has been revoked")
+        return Principal(row.owner_id, token_id)
+
+    async def member(self, principal: Principal, workspace_id: str) -> authz.Member:
+        """The workspace guard."""
+        q, owner_id = self._store.q, principal.owner_id
+        if principal.is_user:
+            member = await q.member_get_by_user(user_id=owner_id, workspace_id=workspace_id)
+        elif owner_id.startswith("mem_"):
+            member = await q.member_get(id=owner_id, workspace_id=workspace_id)
+        else:
+            raise Forbidden("this call needs a member's token, not the operator's or a machine's")
+        if member is None or member.state != "active":
+            raise NotFound("workspace")
+        return member
+
+    async def sender(self, principal: Principal, workspace_id: str) -> authz.Member:
+        """The same, up to a few seconds old. Enough for a send, which needs only the scope's
+        membership: a removal ends that, under the scope's lock, before it is confirmed."""
+        members, now = self._members, monotonic()
+        cached = members.get((principal.owner_id, workspace_id))
+        if cached is not None and cached[0] > now:
+            return cached[1]
+        member = await self.member(principal, workspace_id)
+        if len(members) >= CACHE_CAPACITY:
+            members.clear()
+        members[principal.owner_id, workspace_id] = (now + CACHE_SECONDS, member)
+        return member
+
+
+async def create_user(store: Store, name: str) -> CreatedUser:
+    user_id, issued = new_id("usr"), new_token()
+
+    async def create(q: AsyncQuerier) -> None:
+        await q.user_insert(id=user_id, name=name, created_at=now_ms())
+        await store_token(q, issued, user_id)
+
+    await store.db.transact(create, idempotent=True)
+    return CreatedUser(issued.token_id, issued.token, user_id)
+
+
+async def _require_may_manage(store: Store, principal: Principal, user_id: str) -> None:
+    if principal.owner_id not in (OPERATOR, user_id) or not await store.q.user_get(id=user_id):
+        raise NotFound("user")
+
+
+async def issue_token(store: Store, principal: Principal, user_id: str) -> IssuedToken:
+    await _require_may_manage(store, principal, user_id)
+    issued = new_token()
+    await store_token(store.q, issued, user_id)
+    return issued
+
+
+async def list_tokens(
+    store: Store, principal: Principal, user_id: str, query: PageQuery
+) -> TokenPage:
+    await _require_may_manage(store, principal, user_id)
+    found = await store.q.token_list_by_owner(
+        owner_id=user_id, after_id=key_after(query.cursor), limit=query.limit + 1
+    )
+    tokens, cursor = split_page(found, query.limit, lambda row: row.id)
+    return TokenPage([TokenSummary(row.id, moment(row.created_at)) for row in tokens], cursor)
+
+
+async def revoke_token(store: Store, principal: Principal, token_id: str) -> None:
+    row = await store.q.token_get(id=token_id)
+    if row is None or principal.owner_id not in (OPERATOR, row.owner_id):
+        raise NotFound("token")
+    await store.q.token_delete(id=token_id)
+    store.hints.publish(AccessRevoked(token_id))

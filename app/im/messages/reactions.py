@@ -1,0 +1,121 @@
+"""Reactions: a row for each, and their counts on the message."""
+
+import msgspec
+
+from app.errors import Conflict
+from app.im import authz
+from app.im.messages.history import find_message, read_message
+from app.im.scopes.mutation import Mutation, mutate
+from app.im.store import Store
+from app.im.views import reaction_counts
+from app.storage import AsyncQuerier, rows
+from app.wire.answers import Reactions
+from app.wire.models import ReactionCount
+
+MAX_DISTINCT_REACTIONS = 100
+DELETE_BATCH = 1_000
+
+
+async def read_reactions(
+    store: Store, member: authz.Member, scope_id: str, message_id: str
+) -> Reactions:
+    message = await read_message(store, member, scope_id, message_id)
+    own = await _own_reactions(store.q, message, member.id)
+    return Reactions(reaction_counts(message), message.reaction_revision, own)
+
+
+async def set_reaction(
+    store: Store, member: authz.Member, scope_id: str, message_id: str, reaction: str, *, on: bool
+) -> Reactions:
+    async def react(mutation: Mutation) -> Reactions:
+        authz.require_writable(member, await mutation.enter(member, scope_id))
+        message = await find_message(mutation.q, scope_id, message_id)
+        if on and message.body is None:
+            raise Conflict("the message is deleted", "message_deleted")
+        own = await _own_reactions(mutation.q, message, member.id)
+        if (reaction in own) != on:
+            await _toggle(mutation, message, member.id, reaction, on=on)
+            own = sorted(set(own) ^ {reaction})
+        return Reactions(reaction_counts(message), message.reaction_revision, own)
+
+    return await mutate(store, react)
+
+
+async def clear_reactions(mutation: Mutation, message: rows.ScopeMessage) -> None:
+    """For a message that is being deleted. The caller saves it."""
+    if message.reactions is None:
+        return
+    deleted = DELETE_BATCH
+    while deleted == DELETE_BATCH:
+        deleted = await mutation.q.reaction_delete_of_message(
+            scope_id=message.scope_id, message_seq=message.seq, limit=DELETE_BATCH
+        )
+    message.reactions = None
+    message.reaction_revision += 1
+    await _note_newest_reaction(mutation, message)
+
+
+async def _own_reactions(q: AsyncQuerier, message: rows.ScopeMessage, member_id: str) -> list[str]:
+    if message.reactions is None:
+        return []
+    return await q.reaction_list_own(
+        scope_id=message.scope_id,
+        message_seq=message.seq,
+        member_id=member_id,
+        limit=MAX_DISTINCT_REACTIONS,
+    )
+
+
+async def _toggle(
+    mutation: Mutation, message: rows.ScopeMessage, member_id: str, reaction: str, *, on: bool
+) -> None:
+    counts = {entry.reaction: entry.count for entry in reaction_counts(message)}
+    counts[reaction] = counts.get(reaction, 0) + (1 if on else -1)
+    if len(counts) > MAX_DISTINCT_REACTIONS:
+        raise Conflict(
+            f"a message takes at most {MAX_DISTINCT_REACTIONS} different reactions",
+            "too_many_reactions",
+        )
+    remaining = [ReactionCount(name, count) for name, count in counts.items() if count]
+    message.reactions = msgspec.json.encode(remaining).decode() if remaining else None
+    message.reaction_revision += 1
+    await mutation.save_message(message)
+    activity = mutation.append_activity(
+        mutation.locked[message.scope_id],
+        "reacted" if on else "unreacted",
+        member_id,
+        message_seq=message.seq,
+        revision=message.reaction_revision,
+        reaction=reaction,
+    )
+    is_own = member_id == message.author_member_id
+    if on:
+        await mutation.q.reaction_insert(
+            scope_id=message.scope_id,
+            message_seq=message.seq,
+            member_id=member_id,
+            reaction=reaction,
+            notify_member_id="" if is_own else message.author_member_id,
+            activity_seq=activity.seq,
+        )
+    else:
+        await mutation.q.reaction_delete(
+            scope_id=message.scope_id,
+            message_seq=message.seq,
+            member_id=member_id,
+            reaction=reaction,
+        )
+    if not is_own:
+        await _note_newest_reaction(mutation, message)
+
+
+async def _note_newest_reaction(mutation: Mutation, message: rows.ScopeMessage) -> None:
+    """Keep on the author's membership what their red dot needs."""
+    key = (message.author_member_id, message.scope_id)
+    standing = (await mutation.own([key]))[key]
+    newest = await mutation.q.reaction_get_newest_to(
+        scope_id=message.scope_id, notify_member_id=message.author_member_id
+    )
+    if standing.membership is not None:
+        standing.membership.latest_reaction_seq = newest or 0
+        mutation.save_membership(standing)

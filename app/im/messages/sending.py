@@ -1,0 +1,179 @@
+"""Group commit: sends that arrive while a commit is in flight share the next transaction."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from app.batching import fetch_chunked
+from app.errors import Refusal, Unavailable
+from app.im import authz
+from app.im.messages.drafts import Draft, Stored
+from app.im.messages.threads import reply_in_thread
+from app.im.scopes.mutation import Mutation, mutate
+from app.im.standing import Key
+from app.im.store import Store
+from app.storage import DuplicateKey, LockBusy, rows
+from app.wire.requests import SendMessage
+
+MAX_BATCH = 256
+MAX_BATCH_CHARACTERS = 500_000
+MAX_WAITING = 5_000
+LANES = 1
+# A batch that takes longer is probably stuck on a row, and stops holding up other scopes.
+LANE_SECONDS = 0.1
+MAX_KNOWN_WRITERS = 200_000
+
+Outcome = Stored | Refusal | None
+"""None for a send to a thread, which needs its parent's lock and so goes alone."""
+Waiting = tuple[Draft, "asyncio.Future[Stored | None]"]
+
+
+class Sender:
+    def __init__(self, store: Store, wait_for_room: Callable[[], Awaitable[None]]) -> None:
+        self.batch_observers: list[Callable[[int], None]] = []
+        self._store = store
+        self._wait_for_room = wait_for_room
+        self._waiting: list[Waiting] = []
+        self._busy_scopes: set[str] = set()
+        self._lanes: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+        # The roster position at which a member was last allowed to write. It is compared with
+        # the locked row, so no removal on any server can be missed.
+        self._writers: dict[Key, int] = {}
+
+    async def send(self, author: authz.Member, scope_id: str, request: SendMessage) -> Stored:
+        if len(self._waiting) >= MAX_WAITING:
+            raise Unavailable("too many sends are waiting for the database", "overloaded")
+        draft = Draft(author, scope_id, request)
+        future: asyncio.Future[Stored | None] = asyncio.get_running_loop().create_future()
+        self._waiting.append((draft, future))
+        self._open_lane()
+        return await future or await reply_in_thread(self._store, draft)
+
+    def _open_lane(self) -> None:
+        if len(self._lanes) < LANES and self._waiting:
+            task = asyncio.create_task(self._run_lane())
+            self._lanes.add(task)
+            self._tasks.add(task)
+            task.add_done_callback(self._tasks.discard)
+
+    def _close_lane(self, task: asyncio.Task[None]) -> None:
+        self._lanes.discard(task)
+        self._open_lane()
+
+    async def _run_lane(self) -> None:
+        lane = asyncio.current_task()
+        assert lane is not None
+        await self._wait_for_room()
+        batch = self._take_batch()
+        if not batch:
+            self._lanes.discard(lane)  # Whoever holds those scopes opens the next lane.
+            return
+        overdue = asyncio.get_running_loop().call_later(LANE_SECONDS, self._close_lane, lane)
+        try:
+            await self._commit(batch)
+        finally:
+            overdue.cancel()
+            self._close_lane(lane)
+
+    def _take_batch(self) -> list[Waiting]:
+        batch: list[Waiting] = []
+        left: list[Waiting] = []
+        characters = 0
+        for waiting in self._waiting:
+            draft = waiting[0]
+            is_full = len(batch) == MAX_BATCH or characters > MAX_BATCH_CHARACTERS
+            if is_full or draft.scope_id in self._busy_scopes:
+                left.append(waiting)
+            else:
+                batch.append(waiting)
+                characters += len(draft.body)
+        self._waiting = left
+        self._busy_scopes.update([draft.scope_id for draft, _ in batch])
+        return batch
+
+    async def _commit(self, batch: list[Waiting]) -> None:
+        drafts = [draft for draft, _ in batch]
+        scope_ids = {draft.scope_id for draft in drafts}
+        outcomes: list[Outcome] | list[Exception]
+        try:
+            outcomes = await self._store_all(drafts, scope_ids)
+        except LockBusy:
+            # Halving ends with the contended scope waiting alone for its lock.
+            half = set(sorted(scope_ids)[::2])
+            await asyncio.gather(
+                self._commit([waiting for waiting in batch if waiting[0].scope_id in half]),
+                self._commit([waiting for waiting in batch if waiting[0].scope_id not in half]),
+            )
+            return
+        except Exception as error:
+            outcomes = [error] * len(batch)
+        self._busy_scopes -= scope_ids
+        self._open_lane()
+        for observe in self.batch_observers:
+            observe(len(batch))
+        for (_, future), outcome in zip(batch, outcomes, strict=True):
+            if future.done():
+                continue
+            if isinstance(outcome, Exception):
+                future.set_exception(outcome)
+            else:
+                future.set_result(outcome)
+
+    async def _store_all(self, drafts: list[Draft], scope_ids: set[str]) -> list[Outcome]:
+        async def attempt(*, look_for_repeats: bool) -> list[Outcome]:
+            async def action(mutation: Mutation) -> list[Outcome]:
+                await mutation.lock(scope_ids)
+                return await self._append(mutation, drafts, look_for_repeats=look_for_repeats)
+
+            return await mutate(self._store, action, retry_busy=len(scope_ids) == 1)
+
+        try:
+            return await attempt(look_for_repeats=False)
+        except DuplicateKey:
+            return await attempt(look_for_repeats=True)
+
+    async def _append(
+        self, mutation: Mutation, drafts: list[Draft], *, look_for_repeats: bool
+    ) -> list[Outcome]:
+        refusals = await self._refusals(mutation, drafts)
+        stored: dict[tuple[str, str], rows.ScopeMessage] = {}
+        if look_for_repeats:
+            found = await fetch_chunked(
+                lambda keys: mutation.q.message_list_by_ids(keys=keys),
+                {(draft.scope_id, draft.id) for draft in drafts},
+            )
+            stored = {(message.scope_id, message.id): message for message in found}
+        outcomes: list[Outcome] = []
+        for draft in drafts:
+            outcome: Outcome = refusals.get((draft.author.id, draft.scope_id))
+            if outcome is None and (scope := mutation.locked[draft.scope_id]).type != "thread":
+                first = stored.get((scope.id, draft.id))
+                try:
+                    outcome = (
+                        draft.repeat_of(first, scope) if first else draft.append(mutation, scope)
+                    )
+                    stored[scope.id, draft.id] = outcome.message
+                except Refusal as refusal:
+                    outcome = refusal
+            outcomes.append(outcome)
+        return outcomes
+
+    async def _refusals(self, mutation: Mutation, drafts: list[Draft]) -> dict[Key, Refusal]:
+        unchecked: dict[Key, authz.Member] = {}
+        for draft in drafts:
+            key, scope = (draft.author.id, draft.scope_id), mutation.locked.get(draft.scope_id)
+            if scope is None or self._writers.get(key) != scope.roster_pos:
+                unchecked[key] = draft.author
+        if not unchecked:
+            return {}
+        if len(self._writers) > MAX_KNOWN_WRITERS:
+            self._writers.clear()
+        standings = await mutation.standings(unchecked)
+        refusals = {}
+        for key, author in unchecked.items():
+            try:
+                scope = authz.require_writable(author, standings.get(key)).scope
+                self._writers[key] = scope.roster_pos
+            except Refusal as refusal:
+                refusals[key] = refusal
+        return refusals

@@ -1,0 +1,187 @@
+"""Sweeps that keep the sync tables from growing. Any number of servers may run them at once."""
+
+import asyncio
+import random
+from collections import Counter, defaultdict
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import takewhile
+
+from app.batching import MAX_KEYS, chunks
+from app.clock import now_ms
+from app.im.events.member_stream import Frontier, MemberStream
+from app.im.scopes.mutation import Mutation, mutate
+from app.im.standing import Key, Standing, pos_of
+from app.im.store import Store
+from app.im.workspaces import finish_removal
+from app.settings import Settings
+from app.storage import AsyncQuerier, LockBusy, rows
+
+MAX_CLIENTS_PER_MEMBER = 100
+MAX_HELD_EVENTS = 100_000
+"""A client further behind than this does not keep old rows from being swept."""
+PAGE = 500
+SCOPES_PER_LOCK = 20
+
+ListClients = Callable[[Sequence[tuple[str, str]]], Awaitable[list[rows.ClientPosition]]]
+DeleteClients = Callable[[Sequence[tuple[str, str, int]]], Awaitable[int]]
+
+
+class Sweeper:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self.swept: Counter[str] = Counter()
+        """Rows deleted since the start, by kind."""
+        self._store, self._settings = store, settings
+
+    async def step(self) -> None:
+        await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
+        await self.sweep()
+
+    async def sweep(self) -> None:
+        store = self._store
+        for member in await store.q.member_list_leaving(limit=PAGE):
+            await finish_removal(store, member)
+        after = ("", "")
+        while markers := await store.q.marker_list_all(
+            after_member_id=after[0], after_scope_id=after[1], limit=MAX_KEYS
+        ):
+            await self._sweep_markers(markers)
+            after = (markers[-1].member_id, markers[-1].scope_id)
+        after_id = ""
+        while heads := await store.q.head_list_all(after_member_id=after_id, limit=MAX_KEYS):
+            await self._sweep_members(heads)
+            after_id = heads[-1].member_id
+
+    async def _sweep_markers(self, markers: list[rows.MemberScopeSyncDirty]) -> None:
+        store, q = self._store, self._store.q
+        revisions = {(marker.member_id, marker.scope_id): marker.revision for marker in markers}
+        frontiers = {key: Frontier(MemberStream(key[0], ""), key[1]) for key in revisions}
+        for stored in await q.position_list(keys=list(revisions)):
+            frontiers[stored.member_id, stored.scope_id].load(stored)
+        gone = set(await q.member_list_gone(ids={member_id for member_id, _ in revisions}))
+        scopes = await store.scopes.read(q, {scope_id for _, scope_id in revisions})
+        quiet_since = now_ms() - self._settings.marker_quiet_seconds * 1000
+
+        def is_covered(key: Key, standing: Standing) -> bool:
+            return key[0] in gone or not frontiers[key].lacks(standing)
+
+        ended = [k for k, f in frontiers.items() if k[0] in gone or (f.is_loaded and not f.is_open)]
+        # No send re-arms someone who has left, so their marker needs no lock on the scope.
+        left = {
+            key
+            for key, standing in (await store.standings(ended)).items()
+            if standing.membership and standing.membership.state == "left"
+            if is_covered(key, standing)
+        }
+        await self._delete_markers(q, [(*key, revisions[key]) for key in left])
+
+        by_scope: dict[str, list[Key]] = defaultdict(list)
+        for key, frontier in frontiers.items():
+            scope = scopes[key[1]]
+            is_quiet = max(scope.latest_message_at, scope.created_at) <= quiet_since
+            may_be_covered = frontier.pos >= pos_of(scope) or not frontier.is_open
+            if is_quiet and may_be_covered and frontier.is_loaded and key not in left:
+                by_scope[scope.id].append(key)
+
+        async def disarm(mutation: Mutation, scope_ids: list[str]) -> None:
+            await mutation.lock(scope_ids)
+            keys = [
+                key
+                for key in scope_ids
+                if not mutation.locked[key].is_large
+                for key in by_scope[key]
+            ]
+            standings = await mutation.standings(keys)
+            covered = [key for key, standing in standings.items() if is_covered(key, standing)]
+            await self._delete_markers(mutation.q, [(*key, revisions[key]) for key in covered])
+            for scope_id in {scope_id for _, scope_id in covered}:
+                if (scope := mutation.locked[scope_id]).markers_armed:
+                    scope.markers_armed = False
+                    mutation.rewrite(scope)
+
+        small = [scope_id for scope_id in by_scope if not scopes[scope_id].is_large]
+        for scope_ids in chunks(small, SCOPES_PER_LOCK):
+            with suppress(LockBusy):  # One of them is not quiet after all.
+                await mutate(store, partial(disarm, scope_ids=scope_ids), retry_busy=False)
+
+    async def _delete_markers(self, q: AsyncQuerier, markers: list[tuple[str, str, int]]) -> None:
+        self.swept["markers"] += await q.marker_delete(markers=markers)
+
+    async def _sweep_members(self, heads: list[rows.WorkspaceEventCursor]) -> None:
+        q, member_ids = self._store.q, [head.member_id for head in heads]
+        clients = await self._sweep_clients(
+            "checkpoints",
+            member_ids,
+            lambda starts: q.checkpoint_list(starts=starts, limit=PAGE),
+            lambda idle: q.checkpoint_delete(checkpoints=idle),
+        ) + await self._sweep_clients(
+            "sync_cursors",
+            member_ids,
+            lambda starts: q.sync_cursor_list(starts=starts, limit=PAGE),
+            lambda idle: q.sync_cursor_delete(cursors=idle),
+        )
+        # The row of the last fold always stays: its presence tells a server that it is behind.
+        sweepable = {head.member_id: head.folded_event_seq - 1 for head in heads}
+        lowest = {head.member_id: head.folded_event_seq - MAX_HELD_EVENTS for head in heads}
+        floors = {head.member_id: head.floor_event_seq for head in heads}
+        for client in clients:
+            if client.event_seq >= max(lowest[client.member_id], floors[client.member_id]):
+                sweepable[client.member_id] = min(sweepable[client.member_id], client.event_seq)
+        written_before = now_ms() - self._settings.stream_retention_seconds * 1000
+        oldest = [
+            (key, floor, floor + 1) for key, floor in floors.items() if floor < sweepable[key]
+        ]
+        for row in await q.stream_list_in_ranges(ranges=oldest):
+            if row.created_at <= written_before and row.last_event_seq <= sweepable[row.member_id]:
+                await self._sweep_stream(row.member_id, sweepable[row.member_id], written_before)
+
+    async def _sweep_clients(
+        self, kind: str, member_ids: list[str], read: ListClients, delete: DeleteClients
+    ) -> list[rows.ClientPosition]:
+        """Delete idle clients, and the least recent above the cap. Returns the rest."""
+        idle_since = now_ms() - self._settings.client_idle_seconds * 1000
+        kept: dict[str, list[rows.ClientPosition]] = defaultdict(list)
+        starts = dict.fromkeys(member_ids, "")
+        while found := await read(list(starts.items())):
+            doomed = [client for client in found if client.updated_at <= idle_since]
+            for client in found:
+                if client.updated_at > idle_since:
+                    kept[client.member_id].append(client)
+            for clients in kept.values():
+                clients.sort(key=lambda client: client.updated_at, reverse=True)
+                doomed += clients[MAX_CLIENTS_PER_MEMBER:]
+                del clients[MAX_CLIENTS_PER_MEMBER:]
+            for chunk in chunks((c.member_id, c.client_id, c.updated_at) for c in doomed):
+                self.swept[kind] += await delete(chunk)
+            if len(found) < PAGE:
+                break
+            last = found[-1]
+            starts = {key: "" for key in starts if key > last.member_id}
+            starts[last.member_id] = last.client_id
+        return [client for clients in kept.values() for client in clients]
+
+    async def _sweep_stream(self, member_id: str, through: int, written_before: int) -> None:
+        async def sweep_page(q: AsyncQuerier) -> int:
+            floor = (await q.head_lock(member_ids=[member_id]))[0].floor_event_seq
+            found = await q.stream_list_after(starts=[(member_id, floor)], limit=PAGE)
+            expired = list(
+                takewhile(
+                    lambda row: row.created_at <= written_before and row.last_event_seq <= through,
+                    found,
+                )
+            )
+            if not expired:
+                return 0
+            last = expired[-1]
+            await q.head_set_floor(
+                floor_event_seq=last.last_event_seq, floor_nonce=last.nonce, member_id=member_id
+            )
+            return await q.stream_delete_range(
+                member_id=member_id, after=floor, through=last.last_event_seq, limit=PAGE
+            )
+
+        deleted = PAGE
+        while deleted == PAGE:
+            deleted = await self._store.db.transact(sweep_page, idempotent=True)
+            self.swept["stream_rows"] += deleted

@@ -1,0 +1,1 @@
+"""Scopes: their rows, their logs and their members."""

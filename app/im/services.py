@@ -1,0 +1,103 @@
+"""Everything that one server process keeps, wired together, and its background work."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+
+import structlog
+
+from app.im.events.checkpoints import Checkpoints
+from app.im.events.sequencer import Sequencer
+from app.im.events.streams import Streams
+from app.im.identity import Identity
+from app.im.messages.sending import Sender
+from app.im.retention import Sweeper
+from app.im.store import Store
+from app.im.stream.hub import Hub
+from app.im.stream.presence import Presence
+from app.im.sync import Sync
+from app.im.unread import UnreadRuntime
+from app.settings import Settings
+from app.storage import AsyncQuerier, Database, DatabaseAddress, DatabaseError
+
+RETRY_SECONDS = 0.5
+log = structlog.get_logger()
+Step = Callable[[], Awaitable[None]]
+
+
+class Services:
+    def __init__(self, settings: Settings, db: Database, history: str, cursor_key: str) -> None:
+        assert settings.admin_token is not None
+        self.settings = settings
+        self.store = store = Store(db)
+        self.identity = Identity(store, settings.admin_token)
+        self.streams = Streams(store, history, settings.stream_retention_seconds * 1000)
+        self.sequencer = Sequencer(store, self.streams)
+        self.sender = Sender(store, self.sequencer.wait_for_room)
+        self.checkpoints = Checkpoints(store)
+        self.hub = Hub(store)
+        self.presence = Presence(store, self.identity, self.hub)
+        self.unread = UnreadRuntime(store)
+        self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
+        self.sweeper = Sweeper(store, settings)
+
+    def background_steps(self) -> list[Step]:
+        """Each waits for its turn, does one round of work and returns; it is then called again."""
+        return [
+            self.sequencer.step,
+            self.streams.scan_step,
+            self.streams.fold_step,
+            self.streams.slow_check_step,
+            self.checkpoints.step,
+            self.hub.tick_step,
+            self.hub.access_step,
+            self.presence.deliver_step,
+            self.presence.repeat_step,
+            self.sweeper.step,
+        ]
+
+
+async def _repeat(step: Step) -> None:
+    while True:
+        try:
+            await step()
+        except DatabaseError as error:
+            log.warning("background_step_failed", step=step.__qualname__, cause=str(error))
+            await asyncio.sleep(RETRY_SECONDS)
+        except Exception:
+            log.exception("background_step_crashed", step=step.__qualname__)
+            await asyncio.sleep(RETRY_SECONDS)
+
+
+async def _shared_secret(q: AsyncQuerier, name: str) -> str:
+    await q.secret_insert_if_absent(name=name, secret=secrets.token_hex(32))
+    secret = await q.secret_get(name=name)
+    assert secret is not None
+    return secret
+
+
+@asynccontextmanager
+async def open_services(settings: Settings) -> AsyncIterator[Services]:
+    """The services with no background work running."""
+    assert settings.database_url is not None
+    db = Database(DatabaseAddress.parse(settings.database_url), settings.database_pool_size)
+    await db.open()
+    try:
+        history = await _shared_secret(db.q, "history")
+        yield Services(settings, db, history, await _shared_secret(db.q, "sync_cursor_key"))
+    finally:
+        await db.close()
+
+
+@asynccontextmanager
+async def run_in_background(im: Services) -> AsyncIterator[None]:
+    tasks = [asyncio.create_task(_repeat(step)) for step in im.background_steps()]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        with suppress(DatabaseError):
+            await im.checkpoints.save_all()

@@ -1,0 +1,71 @@
+"""The snapshot: a fence in the member's stream, then a bounded read of the facts.
+
+The facts are at least as new as the fence, so the events after it hold whatever they lack.
+"""
+
+import re
+from typing import TYPE_CHECKING
+
+from app.clock import moment, now_ms
+from app.errors import BadRequest, Forbidden
+from app.ids import new_id
+from app.im import authz, views
+from app.im.conversations import conversation_views, read_index
+from app.im.events.encoding import stream_cursor
+from app.im.messages.history import load_newest
+from app.wire.answers import Snapshot
+from app.wire.requests import SnapshotQuery
+
+if TYPE_CHECKING:
+    from app.im.services import Services
+
+MAX_MESSAGES = 10_000
+
+
+async def load_snapshot(im: "Services", member: authz.Member, query: SnapshotQuery) -> Snapshot:
+    if query.limit_scopes * query.limit_messages > MAX_MESSAGES:
+        raise BadRequest(f"`limitScopes` times `limitMessages` is above {MAX_MESSAGES:,}")
+    advanced_client = _own_client(member, query) if query.advance_stream_cursor else None
+    store, generation = im.store, im.streams.generation(member.id)
+    with im.streams.hold(member) as stream:
+        fence, nonce = await im.streams.bring_up_to_date(stream)
+        if stream.member_revision > member.revision:  # The fence has passed a change of role.
+            found = await store.q.member_get(id=member.id, workspace_id=member.workspace_id)
+            member = found or member
+    standings, cursor = await read_index(store, member.id, query.limit_scopes)
+    shown = query.limit_messages
+    newest = await load_newest(store.q, [s.scope for s in standings], max(1, shown))
+    peers = await views.load_peers(store.q, standings)
+    snapshot = Snapshot(
+        workspace_id=member.workspace_id,
+        member_id=member.id,
+        viewer_role=member.role,
+        snapshot_version=new_id("snap"),
+        stream_cursor=stream_cursor(generation, fence, nonce),
+        snapshot_event_seq=fence,
+        cursor_generation=generation,
+        server_time=moment(now_ms()),
+        scopes=[views.scope_view(standing) for standing in standings],
+        conversations=conversation_views(standings, newest),
+        messages=newest if shown else {scope_id: [] for scope_id in newest},
+        read_state={s.scope.id: views.read_state_view(s, peers) for s in standings},
+        next_cursor=cursor,
+    )
+    if advanced_client:
+        await im.checkpoints.fence(member.id, advanced_client, fence, generation)
+    return snapshot
+
+
+def _own_client(member: authz.Member, query: SnapshotQuery) -> str:
+    if query.source == "miniapp":
+        pattern = f"miniapp:[^:]+:{member.workspace_id}"
+    else:
+        pattern = f"workspace-im:v1:{member.workspace_id}:{member.user_id or member.id}:[^:]+"
+    if query.client_id is None or not re.fullmatch(pattern, query.client_id):
+        raise Forbidden(
+            "`advanceStreamCursor` needs the caller's own `clientId`: "
+            "workspace-im:v1:<workspaceId>:<userId>:<instanceId>, or "
+            "miniapp:<installationId>:<workspaceId> with source=miniapp",
+            "client_id_mismatch",
+        )
+    return query.client_id

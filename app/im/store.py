@@ -1,0 +1,54 @@
+"""What every action needs: the database, the scope rows remembered from it, and the hints."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection
+
+from app.im import authz
+from app.im.hints import Hints, HintsLost, ScopeChanged
+from app.im.scopes.cache import ScopeCache
+from app.im.standing import Key, Standing, load_standings
+from app.storage import Database
+
+# A commit whose answer was lost may still land some time later.
+LATE_COMMIT_SECONDS = (0, 1, 4, 15)
+
+
+class Store:
+    def __init__(self, db: Database) -> None:
+        self.db = db
+        self.q = db.q
+        self.scopes = ScopeCache()
+        self.hints = Hints()
+        self.hints.listen(ScopeChanged, self._remember)
+        db.on_unknown_outcome = self._on_unknown_outcome
+
+    def _on_unknown_outcome(self) -> None:
+        for delay in LATE_COMMIT_SECONDS:
+            asyncio.get_running_loop().call_later(delay, self.hints.publish, HintsLost())
+
+    def _remember(self, hint: ScopeChanged) -> None:
+        self.scopes.remember(hint.scope)
+
+    async def standings(self, keys: Collection[Key]) -> dict[Key, Standing]:
+        return await load_standings(self.q, self.scopes, keys)
+
+    async def standings_of(self, member_id: str, scope_ids: Collection[str]) -> dict[str, Standing]:
+        found = await self.standings([(member_id, scope_id) for scope_id in scope_ids])
+        return {scope_id: standing for (_, scope_id), standing in found.items()}
+
+    async def visible(self, member: authz.Member, scope_id: str) -> Standing:
+        found = await self.standings_of(member.id, [scope_id])
+        return authz.require_visible(member, found.get(scope_id))
+
+    async def joined_scope_ids(self, member_id: str, page: int) -> AsyncIterator[list[str]]:
+        """Every scope and followed thread of a member, a page at a time."""
+        for state in ("joined", "following"):
+            found = [""]
+            while True:
+                found = await self.q.membership_list_scopes(
+                    member_id=member_id, state=state, after_scope_id=found[-1], limit=page
+                )
+                if found:
+                    yield found
+                if len(found) < page:
+                    break

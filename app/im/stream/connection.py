@@ -1,0 +1,199 @@
+"""One socket: replay from its position, then live pushes, through a single writer."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from time import monotonic
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from app.errors import CursorExpired, Refusal
+from app.im import authz
+from app.im.events.encoding import Run, batch_frames, single_frames
+from app.im.events.member_stream import MemberStream
+from app.im.events.rendering import render
+from app.im.events.replay import nonce_at, read_rows
+from app.im.identity import Principal
+from app.im.stream.close_codes import CloseCode
+from app.im.stream.protocol import Session
+from app.storage import DatabaseUnavailable
+from app.wire import frames
+from app.wire.requests import StreamQuery
+
+if TYPE_CHECKING:
+    from app.im.services import Services
+
+REPLAY_PAGE = 200
+MAX_QUEUED_CHARACTERS = 1_000_000
+MAX_QUEUED_NOTICES = 200
+
+
+class Ended(Exception):
+    def __init__(self, code: CloseCode | None, last_frame: frames.Frame | None = None) -> None:
+        """No code means that the client went away."""
+        self.code, self.last_frame = code, last_frame
+
+
+def encode_frame(frame: frames.Frame) -> str:
+    return msgspec.json.encode(frame).decode()
+
+
+class Connection:
+    def __init__(
+        self,
+        im: "Services",
+        principal: Principal,
+        member: authz.Member,
+        query: StreamQuery,
+        send: Callable[[str], Awaitable[None]],
+    ) -> None:
+        self.principal, self.member = principal, member
+        self.session = Session(query.client_id, im.streams.generation(member.id), monotonic())
+        self.ended: asyncio.Future[Ended] = asyncio.get_running_loop().create_future()
+        self._im, self._query, self._send = im, query, send
+        self._frames = batch_frames if query.batch else single_frames
+        self._position = -1
+        """The last event that was queued or sent."""
+        self._rewinds = 0
+        self._is_behind = True
+        self._runs: list[Run] = []
+        self._queued_characters = 0
+        self._notices: list[str] = []
+        self._wakeup: asyncio.Future[None] | None = None
+
+    def end(self, code: CloseCode | None, last_frame: frames.Frame | None = None) -> None:
+        if not self.ended.done():
+            self.ended.set_result(Ended(code, last_frame))
+
+    def notify(self, text: str) -> None:
+        """Queue a frame that is not part of the stream. One that finds no room is dropped."""
+        if len(self._notices) < MAX_QUEUED_NOTICES:
+            self._notices.append(text)
+            self._wake()
+
+    def push(self, run: Run) -> None:
+        if run.first == self._position + 1 and self._queued_characters < MAX_QUEUED_CHARACTERS:
+            self._position = run.last
+            self._runs.append(run)
+            # Weighed only while the socket is not taking them: otherwise they leave at once.
+            if self.session.blocked_since is not None:
+                self._queued_characters += run.weight()
+            self._wake()
+        elif run.last > self._position:
+            self.fall_behind()
+
+    def fall_behind(self) -> None:
+        self._is_behind = True
+        self._wake()
+
+    def _wake(self) -> None:
+        if self._wakeup is not None and not self._wakeup.done():
+            self._wakeup.set_result(None)
+
+    async def open(self, stream: MemberStream) -> None:
+        """Find where the client starts and greet it, or raise `Ended`."""
+        im, session, member = self._im, self.session, self.member
+        scan = await im.streams.scan(stream)
+        if scan.resume_after:
+            im.streams.scan_later(stream, scan.resume_after)
+        stored = await im.checkpoints.get(member.id, session.client_id, session.generation)
+        checkpoint = (stored.acked_event_seq, stored.fence_event_seq) if stored else None
+        start = session.start(self._query.cursor, checkpoint)
+        if isinstance(start, frames.SnapshotRequired):
+            raise Ended(CloseCode.SNAPSHOT_REQUIRED, start)
+        await self._move_to(stream, start.event_seq, start.nonce)
+        hello = frames.Hello(
+            member.workspace_id, member.id, member.role, start.event_seq, session.generation
+        )
+        await self._send(encode_frame(hello))
+
+    async def _move_to(self, stream: MemberStream, event_seq: int, nonce: int | None) -> None:
+        session = self.session
+        if event_seq > stream.head:
+            await self._im.streams.extender.refresh([stream])
+        refusal = session.check_backlog(event_seq, stream.head)
+        if refusal is None:
+            stored = await nonce_at(self._im.store.q, stream, event_seq)
+            if stored is None:
+                refusal = session.snapshot_required("cursor_expired")
+            elif nonce not in (None, stored):
+                refusal = session.snapshot_required("cursor_invalid")
+        if refusal is not None:
+            raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal)
+        self._position, self._runs, self._queued_characters = event_seq, [], 0
+        self._rewinds += 1
+        session.highest_sent = max(session.highest_sent, event_seq)
+        self.fall_behind()
+
+    async def write_forever(self, stream: MemberStream) -> None:
+        loop = asyncio.get_running_loop()
+        while True:
+            if self._notices:
+                notices, self._notices = self._notices, []
+                for text in notices:
+                    await self._write(text)
+            if self._runs:
+                runs, self._runs, self._queued_characters = self._runs, [], 0
+                await self._write_runs(runs)
+            elif self._is_behind:
+                await self._replay_page(stream)
+            elif not self._notices:
+                self._wakeup = loop.create_future()
+                await self._wakeup
+
+    async def _write(self, text: str) -> None:
+        self.session.blocked_since = monotonic()
+        await self._send(text)
+        self.session.blocked_since = None
+
+    async def _write_runs(self, runs: list[Run]) -> None:
+        session, rewinds = self.session, self._rewinds
+        session.highest_sent = max(session.highest_sent, runs[-1].last)
+        for text in self._frames(runs, session.generation):
+            await self._write(text)
+            if self._rewinds != rewinds:
+                return
+
+    async def _replay_page(self, stream: MemberStream) -> None:
+        store, position, rewinds = self._im.store, self._position, self._rewinds
+        if position >= stream.head:
+            self._is_behind = False
+            return
+        if refusal := self.session.check_backlog(position, stream.head):
+            raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal)
+        try:
+            found = await read_rows(store.q, stream, position, REPLAY_PAGE)
+        except CursorExpired:
+            refusal = self.session.snapshot_required("cursor_expired")
+            raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal) from None
+        runs = await render(store, [(stream, row) for row in found])
+        if (self._position, self._rewinds) == (position, rewinds):
+            self._position = runs[-1].last
+            await self._write_runs(runs)
+
+    async def receive(self, stream: MemberStream, text: str | None) -> None:
+        im, session = self._im, self.session
+        decision = session.receive(text, monotonic())
+        try:
+            if isinstance(decision, frames.Ack):
+                im.checkpoints.ack(
+                    self.member.id, session.client_id, session.acked, session.generation
+                )
+            elif isinstance(decision, frames.Resume):
+                await self._move_to(stream, decision.after_event_seq, None)
+            elif isinstance(decision, frames.SnapshotRequired):
+                raise Ended(CloseCode.SNAPSHOT_REQUIRED, decision)
+            elif isinstance(decision, frames.ErrorFrame):
+                self.notify(encode_frame(decision))
+            elif decision is not None:
+                await self._receive_presence(decision)
+        except Refusal as refusal:
+            self.notify(encode_frame(frames.ErrorFrame(refusal.code, refusal.message)))
+
+    async def _receive_presence(
+        self, frame: frames.Subscribe | frames.Unsubscribe | frames.Typing
+    ) -> None:
+        try:
+            await self._im.presence.receive(self, frame)
+        except DatabaseUnavailable:
+            raise Refusal("the database is unavailable; try again", "unavailable") from None

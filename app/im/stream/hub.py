@@ -1,0 +1,71 @@
+"""This process's open sockets: pings, stalled readers, and access that has been taken away."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from app.batching import chunks
+from app.clock import moment, now_ms
+from app.im.hints import AccessRevoked
+from app.im.store import Store
+from app.im.stream.close_codes import CloseCode
+from app.im.stream.connection import Connection, encode_frame
+from app.wire.frames import Ping
+
+TICK_SECONDS = 2.0
+ACCESS_CHECK_SECONDS = 3.5
+IDS_PER_CHECK = 1_000
+
+
+class Hub:
+    def __init__(self, store: Store) -> None:
+        self.by_member: dict[str, list[Connection]] = {}
+        self._store = store
+        store.hints.listen(AccessRevoked, self._on_revoked)
+
+    def connections(self) -> list[Connection]:
+        return [connection for same in self.by_member.values() for connection in same]
+
+    @contextmanager
+    def track(self, connection: Connection) -> Iterator[None]:
+        same = self.by_member.setdefault(connection.member.id, [])
+        same.append(connection)
+        try:
+            yield
+        finally:
+            same.remove(connection)
+            if not same:
+                del self.by_member[connection.member.id]
+
+    def _on_revoked(self, hint: AccessRevoked) -> None:
+        self._shut_out({hint.subject_id})
+
+    def _shut_out(self, subject_ids: set[str]) -> None:
+        for connection in self.connections():
+            if connection.member.id in subject_ids:
+                connection.end(CloseCode.MEMBER_REMOVED)
+            elif connection.principal.token_id in subject_ids:
+                connection.end(CloseCode.TOKEN_REVOKED)
+
+    async def tick_step(self) -> None:
+        await asyncio.sleep(TICK_SECONDS)
+        now, ping = monotonic(), encode_frame(Ping(moment(now_ms())))
+        for connection in self.connections():
+            if code := connection.session.overdue(now):
+                connection.end(code)
+            elif connection.session.take_ping(now):
+                connection.notify(ping)
+
+    async def access_step(self) -> None:
+        """Ask the database too: the hint of a revocation may never arrive."""
+        await asyncio.sleep(ACCESS_CHECK_SECONDS)
+        q, gone = self._store.q, set()
+        token_ids = {token_id for c in self.connections() if (token_id := c.principal.token_id)}
+        for ids in chunks(token_ids, IDS_PER_CHECK):
+            if await q.token_count_existing(ids=ids) != len(ids):
+                gone |= set(ids) - set(await q.token_list_existing(ids=ids))
+        for ids in chunks(self.by_member, IDS_PER_CHECK):
+            gone.update(await q.member_list_gone(ids=ids))
+        if gone:
+            self._shut_out(gone)
