@@ -11,7 +11,20 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.routing import WebSocketRoute
 
-from app.api import conversations, messages, scopes, service, stream, sync, users, workspaces
+from app.api import (
+    agents,
+    conversations,
+    daemon,
+    messages,
+    scopes,
+    search,
+    service,
+    stream,
+    sync,
+    users,
+    web,
+    workspaces,
+)
 from app.api.operations import OperationRoute
 from app.api.parsing import SCALAR_CURSOR_HINT
 from app.api.schemas import describe, openapi_components
@@ -24,6 +37,8 @@ GROUPS = [
     sync.operations,
     conversations.operations,
     scopes.operations,
+    search.operations,
+    agents.operations,
     workspaces.operations,
     users.operations,
     service.operations,
@@ -71,5 +86,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.router.routes[:0] = [
         *(OperationRoute(op, group.tag, describe(op)) for group in GROUPS for op in group),
         WebSocketRoute(stream.PATH, stream.EventStream()),
+        *daemon.routes,
+        *web.routes,
     ]
     return app

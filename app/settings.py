@@ -29,6 +29,9 @@ class Settings(BaseSettings):
     daemon_min_version: str | None = None
     rate_limits: bool = True
 
+    embedding_model: str | None = None
+    """A model's name or folder. Set, it turns semantic search on."""
+
     sweep_seconds: float = Field(default=300, gt=0)
     marker_quiet_seconds: int = Field(default=600, ge=0)
     stream_retention_seconds: int = Field(default=7 * 86_400, ge=0)

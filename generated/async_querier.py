@@ -720,7 +720,7 @@ class AsyncQuerier:
         """Creates a scope with empty logs. A racing DM or thread gets a duplicate key."""
         await self._run(
             _catalog.SCOPE_INSERT,
-            f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed) VALUES ({_text(id)}, {_text(workspace_id)}, {_text(type)}, {_text(visibility)}, {_NULL if name is None else _text(name)}, {_NULL if topic is None else _text(topic)}, {_NULL if dm_member_ids is None else _text(dm_member_ids)}, {_NULL if parent_scope_id is None else _text(parent_scope_id)}, {_NULL if parent_message_id is None else _text(parent_message_id)}, {_text(created_by)}, {created_at:d}, 0, 0, 0, 0, 0, '', 0, TRUE)",
+            f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES ({_text(id)}, {_text(workspace_id)}, {_text(type)}, {_text(visibility)}, {_NULL if name is None else _text(name)}, {_NULL if topic is None else _text(topic)}, {_NULL if dm_member_ids is None else _text(dm_member_ids)}, {_NULL if parent_scope_id is None else _text(parent_scope_id)}, {_NULL if parent_message_id is None else _text(parent_message_id)}, {_text(created_by)}, {created_at:d}, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE)",
         )
 
     async def scope_lock(self, *, id: str) -> list[_rows.ScopeVersion]:
@@ -759,7 +759,7 @@ class AsyncQuerier:
         _ids_sql = _texts(ids)
         _found, _ = await self._run(
             _catalog.SCOPE_LIST,
-            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed FROM scopes WHERE id IN ({_ids_sql})",
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id IN ({_ids_sql})",
         )
         return [
             _rows.Scope(
@@ -789,6 +789,7 @@ class AsyncQuerier:
                 _r[23],
                 _r[24],
                 bool(_r[25]),
+                bool(_r[26]),
             )
             for _r in _found
         ]
@@ -802,20 +803,20 @@ class AsyncQuerier:
         return [_r[0] for _r in _found]
 
     async def scope_save_tails(
-        self, rows: Sequence[tuple[str, int, int, int, int, int, str, int, bool]]
+        self, rows: Sequence[tuple[str, int, int, int, int, int, str, int, bool, bool]]
     ) -> int:
         """Updates many locked scopes in one statement. The rows exist, so nothing is inserted."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(id)}, {version:d}, {latest_seq:d}, {latest_activity_seq:d}, {latest_message_at:d}, {live_seq:d}, {_text(live_author_id)}, {live_other_seq:d}, {markers_armed:d})"
-            for id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed in rows
+            f"({_text(id)}, {version:d}, {latest_seq:d}, {latest_activity_seq:d}, {latest_message_at:d}, {live_seq:d}, {_text(live_author_id)}, {live_other_seq:d}, {markers_armed:d}, {search_queued:d})"
+            for id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.SCOPE_SAVE_TAILS,
-                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed) VALUES {_batch} ON DUPLICATE KEY UPDATE version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed)",
+                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES {_batch} ON DUPLICATE KEY UPDATE version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued)",
             )
             _total += _count
         return _total

@@ -967,8 +967,8 @@ SCOPE_INSERT = Query(
         "INSERT INTO scopes\n"
         "  (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id,\n"
         "   parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq,\n"
-        "   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE)"
+        "   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE)"
     ),
     purpose="Creates a scope with empty logs. A racing DM or thread gets a duplicate key.",
     bound="1",
@@ -1093,8 +1093,8 @@ SCOPE_SAVE_TAILS = Query(
     sql=(
         "INSERT INTO scopes\n"
         "  (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id,\n"
-        "   live_other_seq, markers_armed)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "   live_other_seq, markers_armed, search_queued)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
         "  version = VALUES(version),\n"
         "  latest_seq = VALUES(latest_seq),\n"
@@ -1103,14 +1103,15 @@ SCOPE_SAVE_TAILS = Query(
         "  live_seq = VALUES(live_seq),\n"
         "  live_author_id = VALUES(live_author_id),\n"
         "  live_other_seq = VALUES(live_other_seq),\n"
-        "  markers_armed = VALUES(markers_armed)"
+        "  markers_armed = VALUES(markers_armed),\n"
+        "  search_queued = VALUES(search_queued)"
     ),
     purpose="Updates many locked scopes in one statement. The rows exist, so nothing is inserted.",
     bound="len(rows)",
     allowances=(),
     engine=None,
     parameters=(
-        Parameter("rows", "Sequence[tuple[str, int, int, int, int, int, str, int, bool]]"),
+        Parameter("rows", "Sequence[tuple[str, int, int, int, int, int, str, int, bool, bool]]"),
     ),
     writes=True,
 )
@@ -1118,7 +1119,7 @@ SCOPE_SAVE_DETAILS = Query(
     name="ScopeSaveDetails",
     method="scope_save_details",
     file="queries/scopes.sql",
-    line=61,
+    line=62,
     kind="exec",
     sql=(
         "UPDATE scopes\n"

@@ -142,6 +142,7 @@ class Scope(msgspec.Struct, gc=False):
     live_author_id: str
     live_other_seq: int
     markers_armed: bool
+    search_queued: bool
 
 
 class ScopeActivityEvent(msgspec.Struct, gc=False):

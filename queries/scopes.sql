@@ -4,8 +4,8 @@
 INSERT INTO scopes
   (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id,
    parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq,
-   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE);
+   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE);
 
 -- name: ScopeLock :many
 -- Waits for one scope's lock.
@@ -46,8 +46,8 @@ LIMIT ?;
 -- bound: len(rows)
 INSERT INTO scopes
   (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id,
-   live_other_seq, markers_armed)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+   live_other_seq, markers_armed, search_queued)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
   version = VALUES(version),
   latest_seq = VALUES(latest_seq),
@@ -56,7 +56,8 @@ ON DUPLICATE KEY UPDATE
   live_seq = VALUES(live_seq),
   live_author_id = VALUES(live_author_id),
   live_other_seq = VALUES(live_other_seq),
-  markers_armed = VALUES(markers_armed);
+  markers_armed = VALUES(markers_armed),
+  search_queued = VALUES(search_queued);
 
 -- name: ScopeSaveDetails :exec
 -- Saves a locked scope's metadata and what it records of its members.

@@ -80,6 +80,7 @@ CREATE TABLE IF NOT EXISTS scopes (
   live_author_id VARCHAR(24) NOT NULL,
   live_other_seq BIGINT NOT NULL,
   markers_armed BOOLEAN NOT NULL,
+  search_queued BOOLEAN NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   KEY by_visibility (workspace_id, visibility, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

@@ -131,6 +131,8 @@ CREATE TABLE IF NOT EXISTS scopes (
   live_other_seq BIGINT NOT NULL,
   -- Every member has a row in member_scope_sync_dirty.
   markers_armed BOOLEAN NOT NULL,
+  -- The search indexer has this scope in its queue, so a send need not put it there.
+  search_queued BOOLEAN NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Pages a workspace's public channels. No send changes these columns.
   KEY by_visibility (workspace_id, visibility, id)

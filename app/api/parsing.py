@@ -74,7 +74,7 @@ async def read_body(receive: Receive) -> bytes:
         message = await receive()
         if message["type"] != "http.request":
             raise BadRequest("the request was cut off")
-        body += message.get("body", b"")
+        body += bytes(message.get("body", b""))
         if len(body) > MAX_REQUEST_BYTES:
             raise TooLarge(f"the request is larger than {MAX_REQUEST_BYTES // 1024} KiB")
         if not message.get("more_body"):

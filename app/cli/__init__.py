@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from app import __version__
-from app.cli import migrate, serve
+from app.cli import migrate, reindex, serve, transfer
 from app.cli.errors import CommandError
 
 cli = typer.Typer(
@@ -23,6 +23,8 @@ cli = typer.Typer(
 )
 cli.command()(serve.serve)
 cli.command()(migrate.migrate)
+cli.command()(reindex.reindex)
+cli.add_typer(transfer.commands)
 
 
 def _print_version(asked: bool) -> None:

@@ -44,11 +44,19 @@ class PresenceChanged(Hint):
     """The member has just arrived, and would like to hear who else is there."""
 
 
+class DeliveriesQueued(Hint):
+    """A machine's outbox has grown."""
+
+    machine_id: str
+
+
 class HintsLost(Hint):
     """Something may have been committed without a hint: look in the database."""
 
 
-AnyHint = ScopeChanged | RoleChanged | AccessRevoked | PresenceChanged | HintsLost
+AnyHint = (
+    ScopeChanged | RoleChanged | AccessRevoked | PresenceChanged | DeliveriesQueued | HintsLost
+)
 H = TypeVar("H", bound=Hint)
 
 

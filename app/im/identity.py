@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ async def store_token(q: AsyncQuerier, issued: IssuedToken, owner_id: str) -> No
 
 class Identity:
     def __init__(self, store: Store, operator_token: str) -> None:
+        self.agent_gates: list[Callable[[authz.Member], Awaitable[None]]] = []
+        """Each may refuse an agent, on any route, before anything else is read."""
         self._store = store
         self._operator_digest = _digest(operator_token)[1]
         self._principals: dict[str, tuple[float, Principal]] = {}
@@ -92,6 +95,9 @@ class Identity:
             raise Forbidden("this call needs a member's token, not the operator's or a machine's")
         if member is None or member.state != "active":
             raise NotFound("workspace")
+        if member.kind == "agent":
+            for gate in self.agent_gates:
+                await gate(member)
         return member
 
     async def sender(self, principal: Principal, workspace_id: str) -> authz.Member:
@@ -102,6 +108,8 @@ class Identity:
         if cached is not None and cached[0] > now:
             return cached[1]
         member = await self.member(principal, workspace_id)
+        if member.kind == "agent":  # Its gate may close at any moment.
+            return member
         if len(members) >= CACHE_CAPACITY:
             members.clear()
         members[principal.owner_id, workspace_id] = (now + CACHE_SECONDS, member)

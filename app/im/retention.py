@@ -86,12 +86,8 @@ class Sweeper:
 
         async def disarm(mutation: Mutation, scope_ids: list[str]) -> None:
             await mutation.lock(scope_ids)
-            keys = [
-                key
-                for key in scope_ids
-                if not mutation.locked[key].is_large
-                for key in by_scope[key]
-            ]
+            still_small = [s.id for s in mutation.locked.values() if not s.is_large]
+            keys = [key for scope_id in still_small for key in by_scope[scope_id]]
             standings = await mutation.standings(keys)
             covered = [key for key, standing in standings.items() if is_covered(key, standing)]
             await self._delete_markers(mutation.q, [(*key, revisions[key]) for key in covered])

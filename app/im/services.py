@@ -7,12 +7,14 @@ from contextlib import asynccontextmanager, suppress
 
 import structlog
 
+from app.im.agents.service import Agents
 from app.im.events.checkpoints import Checkpoints
 from app.im.events.sequencer import Sequencer
 from app.im.events.streams import Streams
 from app.im.identity import Identity
 from app.im.messages.sending import Sender
 from app.im.retention import Sweeper
+from app.im.search.service import Search
 from app.im.store import Store
 from app.im.stream.hub import Hub
 from app.im.stream.presence import Presence
@@ -41,6 +43,8 @@ class Services:
         self.unread = UnreadRuntime(store)
         self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
         self.sweeper = Sweeper(store, settings)
+        self.agents = Agents(store, settings, self.identity)
+        self.search = Search(store, settings)
 
     def background_steps(self) -> list[Step]:
         """Each waits for its turn, does one round of work and returns; it is then called again."""
@@ -55,6 +59,8 @@ class Services:
             self.presence.deliver_step,
             self.presence.repeat_step,
             self.sweeper.step,
+            *self.agents.background_steps(),
+            *self.search.background_steps(),
         ]
 
 

@@ -1,13 +1,17 @@
 """What every action needs: the database, the scope rows remembered from it, and the hints."""
 
 import asyncio
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection
+from typing import TYPE_CHECKING
 
 from app.im import authz
 from app.im.hints import Hints, HintsLost, ScopeChanged
 from app.im.scopes.cache import ScopeCache
 from app.im.standing import Key, Standing, load_standings
 from app.storage import Database
+
+if TYPE_CHECKING:
+    from app.im.scopes.mutation import Mutation
 
 # A commit whose answer was lost may still land some time later.
 LATE_COMMIT_SECONDS = (0, 1, 4, 15)
@@ -19,6 +23,8 @@ class Store:
         self.q = db.q
         self.scopes = ScopeCache()
         self.hints = Hints()
+        self.write_hooks: list[Callable[[Mutation], Awaitable[None]]] = []
+        """Run in every mutation, after its logs are written and before its scope rows are."""
         self.hints.listen(ScopeChanged, self._remember)
         db.on_unknown_outcome = self._on_unknown_outcome
 

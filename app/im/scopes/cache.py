@@ -1,4 +1,4 @@
-"""Scope rows by version, so that a read or a lock fetches two columns and not twenty-six."""
+"""Scope rows by version, so that a read or a lock fetches two columns and not all."""
 
 from collections.abc import Collection, Iterable
 

@@ -13,7 +13,7 @@ from app.batching import chunks
 from app.clock import now_ms
 from app.im import authz
 from app.im.conversation_order import reindex
-from app.im.hints import ScopeChanged
+from app.im.hints import AnyHint, ScopeChanged
 from app.im.standing import Key, Standing, load_standings, pos_of
 from app.im.store import Store
 from app.storage import AsyncQuerier, rows
@@ -34,6 +34,8 @@ class Mutation:
         self.locked: dict[str, rows.Scope] = {}
         """Copies of the locked rows, to be changed in place."""
         self.changes: dict[str, ScopeChanged] = {}
+        self.hints: list[AnyHint] = []
+        """Published after the commit, with the changes."""
         self._store = store
         self._rewritten: set[str] = set()
         self._detailed: set[str] = set()
@@ -191,6 +193,8 @@ class Mutation:
         for member_id, scope_id in self._markers:
             self.changes[scope_id].marked.append(member_id)
         await reindex(q, self._relisted)
+        for hook in self._store.write_hooks:
+            await hook(self)
         await self._save_scopes()
 
     async def _rearm(self, quiet: Iterable[rows.Scope]) -> None:
@@ -220,6 +224,7 @@ class Mutation:
                     scope.live_author_id,
                     scope.live_other_seq,
                     scope.markers_armed,
+                    scope.search_queued,
                 )
                 for scope in scopes
             ]
@@ -258,6 +263,6 @@ async def mutate(
         return result, mutation
 
     result, mutation = await store.db.transact(body, idempotent=True, retry_busy=retry_busy)
-    if mutation.changes:
-        store.hints.publish(*mutation.changes.values())
+    if mutation.changes or mutation.hints:
+        store.hints.publish(*mutation.changes.values(), *mutation.hints)
     return result

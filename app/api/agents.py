@@ -1,0 +1,3 @@
+from app.api.operations import Operations
+
+operations = Operations("Agents")

@@ -1,0 +1,2 @@
+def reindex() -> None:
+    """Rebuild the search index."""
