@@ -28,6 +28,7 @@ from app.api import (
 from app.api.operations import OperationRoute
 from app.api.parsing import SCALAR_CURSOR_HINT
 from app.api.schemas import describe, openapi_components
+from app.cluster.node import join_cluster
 from app.im.services import Services, open_services, run_in_background
 from app.settings import Settings
 
@@ -69,7 +70,11 @@ def create_app(settings: Settings) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
-        async with open_services(settings) as im, run_in_background(im):
+        async with (
+            open_services(settings) as im,
+            join_cluster(im.store, settings.bus_url),
+            run_in_background(im),
+        ):
             app.state.im = im
             yield {"im": im}
 

@@ -80,7 +80,7 @@ class Settings(BaseSettings):
     def _is_a_version(cls, version: str | None) -> str | None:
         if version is None:
             return None
-        version = version.removeprefix("v")
+        version = version.removeprefix("agentteam/").removeprefix("v")
         if not semver.Version.is_valid(version):
             raise ValueError("must be a semantic version such as 1.4.0")
         return version

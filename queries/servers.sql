@@ -1,0 +1,19 @@
+-- name: ServerBeat :exec
+-- Says that a process lives, and how many hints it has published.
+-- bound: 1
+INSERT INTO servers (id, beat, hints_published, stopped)
+VALUES (sqlc.arg(id), sqlc.arg(beat), sqlc.arg(hints_published), sqlc.arg(stopped))
+ON DUPLICATE KEY UPDATE
+  beat = sqlc.arg(beat),
+  hints_published = sqlc.arg(hints_published),
+  stopped = sqlc.arg(stopped);
+
+-- name: ServerList :many
+-- Every process that has run in about the last minute.
+-- bound: limit
+SELECT * FROM servers ORDER BY id LIMIT ?;
+
+-- name: ServerDelete :exec
+-- Forgets a process, unless it has come back to life since it was read.
+-- bound: 1
+DELETE FROM servers WHERE id = ? AND beat = ?;
