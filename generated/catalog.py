@@ -66,6 +66,467 @@ ACTIVITY_GET_SEQ_AT = Query(
     ),
     writes=False,
 )
+MACHINE_INSERT = Query(
+    name="MachineInsert",
+    method="machine_insert",
+    file="queries/agents.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO machines (id, workspace_id, name, daemon_version, created_at) VALUES (?, ?, ?, '', ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("name", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+)
+MACHINE_GET = Query(
+    name="MachineGet",
+    method="machine_get",
+    file="queries/agents.sql",
+    line=6,
+    kind="one",
+    sql=("SELECT * FROM machines WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+)
+MACHINE_LOCK = Query(
+    name="MachineLock",
+    method="machine_lock",
+    file="queries/agents.sql",
+    line=10,
+    kind="one",
+    sql=("SELECT * FROM machines WHERE id = ? AND workspace_id = ? FOR UPDATE"),
+    purpose="Orders adding an agent, replacing the token and removing the machine.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+)
+MACHINE_LIST = Query(
+    name="MachineList",
+    method="machine_list",
+    file="queries/agents.sql",
+    line=15,
+    kind="many",
+    sql=(
+        "SELECT * FROM machines FORCE INDEX (by_workspace)\n"
+        "WHERE workspace_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's machines.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+MACHINE_LIST_BY_IDS = Query(
+    name="MachineListByIds",
+    method="machine_list_by_ids",
+    file="queries/agents.sql",
+    line=23,
+    kind="many",
+    sql=("SELECT * FROM machines WHERE id IN (sqlc.slice(ids))"),
+    purpose="The recorded versions behind agents' open sockets.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "one check covers a server's sockets; the ids passed the workspace guard"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+)
+MACHINE_SET_VERSION = Query(
+    name="MachineSetVersion",
+    method="machine_set_version",
+    file="queries/agents.sql",
+    line=29,
+    kind="exec",
+    sql=("UPDATE machines SET daemon_version = ? WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("daemon_version", "str"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+)
+MACHINE_DELETE = Query(
+    name="MachineDelete",
+    method="machine_delete",
+    file="queries/agents.sql",
+    line=33,
+    kind="exec",
+    sql=("DELETE FROM machines WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+)
+ACCOUNT_LOCK = Query(
+    name="AccountLock",
+    method="account_lock",
+    file="queries/agents.sql",
+    line=37,
+    kind="one",
+    sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ? FOR UPDATE"),
+    purpose="Orders replacements of an agent's or a service account's token.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+)
+AGENT_SAVE = Query(
+    name="AgentSave",
+    method="agent_save",
+    file="queries/agents.sql",
+    line=42,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO machine_agents (machine_id, member_id, chain, agent_wakes, agent_woke_at)\n"
+        "VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  chain = VALUES(chain),\n"
+        "  agent_wakes = VALUES(agent_wakes),\n"
+        "  agent_woke_at = VALUES(agent_woke_at)"
+    ),
+    purpose="Adds an agent to its machine, or saves the wake counts of locked ones.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
+    writes=True,
+)
+AGENT_LIST = Query(
+    name="AgentList",
+    method="agent_list",
+    file="queries/agents.sql",
+    line=52,
+    kind="many",
+    sql=(
+        "SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+)
+AGENT_LOCK = Query(
+    name="AgentLock",
+    method="agent_lock",
+    file="queries/agents.sql",
+    line=56,
+    kind="many",
+    sql=(
+        "SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)\n"
+        "FOR UPDATE NOWAIT"
+    ),
+    purpose="Orders the counting of wakes, should two servers hold a daemon of the same machine.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+)
+AGENT_LIST_OF_MACHINE = Query(
+    name="AgentListOfMachine",
+    method="agent_list_of_machine",
+    file="queries/agents.sql",
+    line=62,
+    kind="many",
+    sql=("SELECT member_id FROM machine_agents WHERE machine_id = ? ORDER BY member_id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+AGENT_DELETE = Query(
+    name="AgentDelete",
+    method="agent_delete",
+    file="queries/agents.sql",
+    line=66,
+    kind="exec",
+    sql=(
+        "DELETE FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)"
+    ),
+    purpose="Forgets agents that have been removed from the workspace.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=True,
+)
+SCOPE_AGENT_LIST = Query(
+    name="ScopeAgentList",
+    method="scope_agent_list",
+    file="queries/agents.sql",
+    line=71,
+    kind="many",
+    sql=("SELECT * FROM scope_agents WHERE scope_id IN (sqlc.slice(scope_ids)) LIMIT ?"),
+    purpose="The agents of some scopes. A server asks again only after a scope's members have changed.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+SCOPE_AGENT_SAVE = Query(
+    name="ScopeAgentSave",
+    method="scope_agent_save",
+    file="queries/agents.sql",
+    line=76,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_agents (scope_id, member_id, machine_id) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE scope_id = scope_id"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, str]]"),),
+    writes=True,
+)
+SCOPE_AGENT_DELETE = Query(
+    name="ScopeAgentDelete",
+    method="scope_agent_delete",
+    file="queries/agents.sql",
+    line=81,
+    kind="exec",
+    sql=("DELETE FROM scope_agents WHERE (/*each:keys*/ scope_id = ? AND member_id = ? /*end*/)"),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=True,
+)
+ACTIVITY_LIST_BY_SEQ = Query(
+    name="ActivityListBySeq",
+    method="activity_list_by_seq",
+    file="queries/agents.sql",
+    line=85,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_activity_events\n"
+        "WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)"
+    ),
+    purpose="A page of a scope's activity, for a cursor that counts activity alone.",
+    bound="through - after",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("after", "int"),
+        Parameter("through", "int"),
+    ),
+    writes=False,
+)
+OUTBOX_INSERT = Query(
+    name="OutboxInsert",
+    method="outbox_insert",
+    file="queries/agents_outbox.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_fanout_outbox\n"
+        "  (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, 'queued')"
+    ),
+    purpose="Queues the wakes of a batch of sends, in their transaction.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter(
+            "rows",
+            "Sequence[tuple[str, int, str, int, str, Literal['dm', 'mention', 'auto-wake'], int | None]]",
+        ),
+    ),
+    writes=True,
+)
+OUTBOX_LIST_OLDEST = Query(
+    name="OutboxListOldest",
+    method="outbox_list_oldest",
+    file="queries/agents_outbox.sql",
+    line=8,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_fanout_outbox WHERE machine_id = ?\n"
+        "ORDER BY created_at, scope_id, seq, agent_member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="What a machine is sent next, with what it has not acked yet.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+OUTBOX_LIST = Query(
+    name="OutboxList",
+    method="outbox_list",
+    file="queries/agents_outbox.sql",
+    line=15,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_fanout_outbox\n"
+        "WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),),
+    writes=False,
+)
+OUTBOX_MARK_SENT = Query(
+    name="OutboxMarkSent",
+    method="outbox_mark_sent",
+    file="queries/agents_outbox.sql",
+    line=20,
+    kind="exec",
+    sql=(
+        "UPDATE scope_fanout_outbox SET status = 'sent'\n"
+        "WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),),
+    writes=True,
+)
+OUTBOX_DELETE = Query(
+    name="OutboxDelete",
+    method="outbox_delete",
+    file="queries/agents_outbox.sql",
+    line=25,
+    kind="exec",
+    sql=(
+        "DELETE FROM scope_fanout_outbox\n"
+        "WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/)"
+    ),
+    purpose="Deletes what was acked, or is no longer due.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),),
+    writes=True,
+)
+OUTBOX_GET_NEXT_MACHINE = Query(
+    name="OutboxGetNextMachine",
+    method="outbox_get_next_machine",
+    file="queries/agents_outbox.sql",
+    line=31,
+    kind="one",
+    sql=(
+        "SELECT machine_id FROM scope_fanout_outbox WHERE machine_id > sqlc.arg(after_machine_id)\n"
+        "ORDER BY machine_id\n"
+        "LIMIT 1"
+    ),
+    purpose="The next machine for which anything waits.",
+    bound="1",
+    allowances=(Allowance("workspace", "the sweeper steps through the whole table by key"),),
+    engine=None,
+    parameters=(Parameter("after_machine_id", "str"),),
+    writes=False,
+)
+OUTBOX_LIST_NEWEST_TIMES = Query(
+    name="OutboxListNewestTimes",
+    method="outbox_list_newest_times",
+    file="queries/agents_outbox.sql",
+    line=39,
+    kind="many",
+    sql=(
+        "SELECT created_at FROM scope_fanout_outbox WHERE machine_id = ?\n"
+        "ORDER BY created_at DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="Finds where a machine's backlog passes its cap.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+OUTBOX_DELETE_BEFORE = Query(
+    name="OutboxDeleteBefore",
+    method="outbox_delete_before",
+    file="queries/agents_outbox.sql",
+    line=46,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_fanout_outbox WHERE machine_id = ? AND created_at < sqlc.arg(before)\n"
+        "ORDER BY created_at, scope_id, seq, agent_member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="Sweeps a machine's oldest rows.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("before", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+)
 CHECKPOINT_GET = Query(
     name="CheckpointGet",
     method="checkpoint_get",
@@ -1147,6 +1608,63 @@ SCOPE_SAVE_DETAILS = Query(
     ),
     writes=True,
 )
+SERVER_BEAT = Query(
+    name="ServerBeat",
+    method="server_beat",
+    file="queries/servers.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO servers (id, beat, hints_published, stopped)\n"
+        "VALUES (sqlc.arg(id), sqlc.arg(beat), sqlc.arg(hints_published), sqlc.arg(stopped))\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  beat = sqlc.arg(beat),\n"
+        "  hints_published = sqlc.arg(hints_published),\n"
+        "  stopped = sqlc.arg(stopped)"
+    ),
+    purpose="Says that a process lives, and how many hints it has published.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("beat", "int"),
+        Parameter("hints_published", "int"),
+        Parameter("stopped", "bool"),
+    ),
+    writes=True,
+)
+SERVER_LIST = Query(
+    name="ServerList",
+    method="server_list",
+    file="queries/servers.sql",
+    line=11,
+    kind="many",
+    sql=("SELECT * FROM servers ORDER BY id LIMIT ?"),
+    purpose="Every process that has run in about the last minute.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("limit", "int"),),
+    writes=False,
+)
+SERVER_DELETE = Query(
+    name="ServerDelete",
+    method="server_delete",
+    file="queries/servers.sql",
+    line=16,
+    kind="exec",
+    sql=("DELETE FROM servers WHERE id = ? AND beat = ?"),
+    purpose="Forgets a process, unless it has come back to life since it was read.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("beat", "int"),
+    ),
+    writes=True,
+)
 SESSION_CONFIGURE = Query(
     name="SessionConfigure",
     method="session_configure",
@@ -1469,6 +1987,26 @@ POSITION_SAVE = Query(
     parameters=(Parameter("rows", "Sequence[tuple[str, str, int, bool, int, int, int, int]]"),),
     writes=True,
 )
+SECRET_REPLACE = Query(
+    name="SecretReplace",
+    method="secret_replace",
+    file="queries/transfer.sql",
+    line=3,
+    kind="exec",
+    sql=(
+        "INSERT INTO server_secrets (name, secret) VALUES (?, ?)\n"
+        "ON DUPLICATE KEY UPDATE secret = VALUES(secret)"
+    ),
+    purpose="A new name for the database's history makes every cursor from the old one invalid.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name", "str"),
+        Parameter("secret", "str"),
+    ),
+    writes=True,
+)
 WORKSPACE_INSERT = Query(
     name="WorkspaceInsert",
     method="workspace_insert",
@@ -1746,6 +2284,31 @@ QUERIES: dict[str, Query] = {
     "ActivityInsert": ACTIVITY_INSERT,
     "ActivityListInRanges": ACTIVITY_LIST_IN_RANGES,
     "ActivityGetSeqAt": ACTIVITY_GET_SEQ_AT,
+    "MachineInsert": MACHINE_INSERT,
+    "MachineGet": MACHINE_GET,
+    "MachineLock": MACHINE_LOCK,
+    "MachineList": MACHINE_LIST,
+    "MachineListByIds": MACHINE_LIST_BY_IDS,
+    "MachineSetVersion": MACHINE_SET_VERSION,
+    "MachineDelete": MACHINE_DELETE,
+    "AccountLock": ACCOUNT_LOCK,
+    "AgentSave": AGENT_SAVE,
+    "AgentList": AGENT_LIST,
+    "AgentLock": AGENT_LOCK,
+    "AgentListOfMachine": AGENT_LIST_OF_MACHINE,
+    "AgentDelete": AGENT_DELETE,
+    "ScopeAgentList": SCOPE_AGENT_LIST,
+    "ScopeAgentSave": SCOPE_AGENT_SAVE,
+    "ScopeAgentDelete": SCOPE_AGENT_DELETE,
+    "ActivityListBySeq": ACTIVITY_LIST_BY_SEQ,
+    "OutboxInsert": OUTBOX_INSERT,
+    "OutboxListOldest": OUTBOX_LIST_OLDEST,
+    "OutboxList": OUTBOX_LIST,
+    "OutboxMarkSent": OUTBOX_MARK_SENT,
+    "OutboxDelete": OUTBOX_DELETE,
+    "OutboxGetNextMachine": OUTBOX_GET_NEXT_MACHINE,
+    "OutboxListNewestTimes": OUTBOX_LIST_NEWEST_TIMES,
+    "OutboxDeleteBefore": OUTBOX_DELETE_BEFORE,
     "CheckpointGet": CHECKPOINT_GET,
     "CheckpointSave": CHECKPOINT_SAVE,
     "CheckpointList": CHECKPOINT_LIST,
@@ -1798,6 +2361,9 @@ QUERIES: dict[str, Query] = {
     "ScopeListPublic": SCOPE_LIST_PUBLIC,
     "ScopeSaveTails": SCOPE_SAVE_TAILS,
     "ScopeSaveDetails": SCOPE_SAVE_DETAILS,
+    "ServerBeat": SERVER_BEAT,
+    "ServerList": SERVER_LIST,
+    "ServerDelete": SERVER_DELETE,
     "SessionConfigure": SESSION_CONFIGURE,
     "SessionServerVersion": SESSION_SERVER_VERSION,
     "TransactionBegin": TRANSACTION_BEGIN,
@@ -1815,6 +2381,7 @@ QUERIES: dict[str, Query] = {
     "HeadSetFloor": HEAD_SET_FLOOR,
     "PositionList": POSITION_LIST,
     "PositionSave": POSITION_SAVE,
+    "SecretReplace": SECRET_REPLACE,
     "WorkspaceInsert": WORKSPACE_INSERT,
     "WorkspaceList": WORKSPACE_LIST,
     "WorkspaceLockOwners": WORKSPACE_LOCK_OWNERS,

@@ -87,6 +87,296 @@ class Querier:
         _value: int = _r[0]
         return _value
 
+    def machine_insert(self, *, id: str, workspace_id: str, name: str, created_at: int) -> None:
+        self._run(
+            _catalog.MACHINE_INSERT,
+            f"INSERT INTO machines (id, workspace_id, name, daemon_version, created_at) VALUES ({_text(id)}, {_text(workspace_id)}, {_text(name)}, '', {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    def machine_get(self, *, id: str, workspace_id: str) -> _rows.Machine | None:
+        _found, _ = self._run(
+            _catalog.MACHINE_GET,
+            f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Machine = _rows.Machine(*_r)
+        return _value
+
+    def machine_lock(self, *, id: str, workspace_id: str) -> _rows.Machine | None:
+        """Orders adding an agent, replacing the token and removing the machine."""
+        _found, _ = self._run(
+            _catalog.MACHINE_LOCK,
+            f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)} FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Machine = _rows.Machine(*_r)
+        return _value
+
+    def machine_list(self, *, workspace_id: str, after_id: str, limit: int) -> list[_rows.Machine]:
+        """A page of a workspace's machines."""
+        _found, _ = self._run(
+            _catalog.MACHINE_LIST,
+            f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines FORCE INDEX (by_workspace) WHERE workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.Machine(*_r) for _r in _found]
+
+    def machine_list_by_ids(self, *, ids: Collection[str]) -> list[_rows.Machine]:
+        """The recorded versions behind agents' open sockets."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.MACHINE_LIST_BY_IDS,
+            f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines WHERE id IN ({_ids_sql})",
+        )
+        return [_rows.Machine(*_r) for _r in _found]
+
+    def machine_set_version(self, *, daemon_version: str, id: str, workspace_id: str) -> None:
+        self._run(
+            _catalog.MACHINE_SET_VERSION,
+            f"UPDATE machines SET daemon_version = {_text(daemon_version)} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def machine_delete(self, *, id: str, workspace_id: str) -> None:
+        self._run(
+            _catalog.MACHINE_DELETE,
+            f"DELETE FROM machines WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def account_lock(self, *, id: str, workspace_id: str) -> _rows.WorkspaceMember | None:
+        """Orders replacements of an agent's or a service account's token."""
+        _found, _ = self._run(
+            _catalog.ACCOUNT_LOCK,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)} FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.WorkspaceMember = _rows.WorkspaceMember(*_r)
+        return _value
+
+    def agent_save(self, rows: Sequence[tuple[str, str, int, int, int]]) -> int:
+        """Adds an agent to its machine, or saves the wake counts of locked ones."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(machine_id)}, {_text(member_id)}, {chain:d}, {agent_wakes:d}, {agent_woke_at:d})"
+            for machine_id, member_id, chain, agent_wakes, agent_woke_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.AGENT_SAVE,
+                f"INSERT INTO machine_agents (machine_id, member_id, chain, agent_wakes, agent_woke_at) VALUES {_batch} ON DUPLICATE KEY UPDATE chain = VALUES(chain), agent_wakes = VALUES(agent_wakes), agent_woke_at = VALUES(agent_woke_at)",
+            )
+            _total += _count
+        return _total
+
+    def agent_list(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.MachineAgent]:
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND member_id = {_text(member_id)})"
+                for machine_id, member_id in keys
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.AGENT_LIST,
+            f"SELECT machine_id, member_id, chain, agent_wakes, agent_woke_at FROM machine_agents WHERE (({_keys_sql}))",
+        )
+        return [_rows.MachineAgent(*_r) for _r in _found]
+
+    def agent_lock(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.MachineAgent]:
+        """Orders the counting of wakes, should two servers hold a daemon of the same machine."""
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND member_id = {_text(member_id)})"
+                for machine_id, member_id in keys
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.AGENT_LOCK,
+            f"SELECT machine_id, member_id, chain, agent_wakes, agent_woke_at FROM machine_agents WHERE (({_keys_sql})) FOR UPDATE NOWAIT",
+        )
+        return [_rows.MachineAgent(*_r) for _r in _found]
+
+    def agent_list_of_machine(self, *, machine_id: str, limit: int) -> list[str]:
+        _found, _ = self._run(
+            _catalog.AGENT_LIST_OF_MACHINE,
+            f"SELECT member_id FROM machine_agents WHERE machine_id = {_text(machine_id)} ORDER BY member_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def agent_delete(self, *, keys: Sequence[tuple[str, str]]) -> None:
+        """Forgets agents that have been removed from the workspace."""
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND member_id = {_text(member_id)})"
+                for machine_id, member_id in keys
+            ]
+        )
+        self._run(_catalog.AGENT_DELETE, f"DELETE FROM machine_agents WHERE (({_keys_sql}))")
+
+    def scope_agent_list(self, *, scope_ids: Collection[str], limit: int) -> list[_rows.ScopeAgent]:
+        """The agents of some scopes. A server asks again only after a scope's members have
+        changed.
+        """
+        if not scope_ids:
+            return []
+        _scope_ids_sql = _texts(scope_ids)
+        _found, _ = self._run(
+            _catalog.SCOPE_AGENT_LIST,
+            f"SELECT scope_id, member_id, machine_id FROM scope_agents WHERE scope_id IN ({_scope_ids_sql}) LIMIT {limit:d}",
+        )
+        return [_rows.ScopeAgent(*_r) for _r in _found]
+
+    def scope_agent_save(self, rows: Sequence[tuple[str, str, str]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {_text(member_id)}, {_text(machine_id)})"
+            for scope_id, member_id, machine_id in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SCOPE_AGENT_SAVE,
+                f"INSERT INTO scope_agents (scope_id, member_id, machine_id) VALUES {_batch} ON DUPLICATE KEY UPDATE scope_id = scope_id",
+            )
+            _total += _count
+        return _total
+
+    def scope_agent_delete(self, *, keys: Sequence[tuple[str, str]]) -> None:
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND member_id = {_text(member_id)})"
+                for scope_id, member_id in keys
+            ]
+        )
+        self._run(_catalog.SCOPE_AGENT_DELETE, f"DELETE FROM scope_agents WHERE (({_keys_sql}))")
+
+    def activity_list_by_seq(
+        self, *, scope_id: str, after: int, through: int
+    ) -> list[_rows.ScopeActivityEvent]:
+        """A page of a scope's activity, for a cursor that counts activity alone."""
+        _found, _ = self._run(
+            _catalog.ACTIVITY_LIST_BY_SEQ,
+            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d}",
+        )
+        return [_rows.ScopeActivityEvent(*_r) for _r in _found]
+
+    def outbox_insert(
+        self,
+        rows: Sequence[
+            tuple[str, int, str, int, str, Literal["dm", "mention", "auto-wake"], int | None]
+        ],
+    ) -> int:
+        """Queues the wakes of a batch of sends, in their transaction."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(machine_id)}, {created_at:d}, {_text(scope_id)}, {seq:d}, {_text(agent_member_id)}, {_text(reason)}, {_NULL if chain is None else _integer(chain)}, 'queued')"
+            for machine_id, created_at, scope_id, seq, agent_member_id, reason, chain in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.OUTBOX_INSERT,
+                f"INSERT INTO scope_fanout_outbox (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    def outbox_list_oldest(self, *, machine_id: str, limit: int) -> list[_rows.ScopeFanoutOutbox]:
+        """What a machine is sent next, with what it has not acked yet."""
+        _found, _ = self._run(
+            _catalog.OUTBOX_LIST_OLDEST,
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+        )
+        return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
+
+    def outbox_list(
+        self, *, keys: Sequence[tuple[str, int, str, int, str]]
+    ) -> list[_rows.ScopeFanoutOutbox]:
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND created_at = {created_at:d} AND scope_id = {_text(scope_id)} AND seq = {seq:d} AND agent_member_id = {_text(agent_member_id)})"
+                for machine_id, created_at, scope_id, seq, agent_member_id in keys
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.OUTBOX_LIST,
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status FROM scope_fanout_outbox WHERE (({_keys_sql}))",
+        )
+        return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
+
+    def outbox_mark_sent(self, *, keys: Sequence[tuple[str, int, str, int, str]]) -> None:
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND created_at = {created_at:d} AND scope_id = {_text(scope_id)} AND seq = {seq:d} AND agent_member_id = {_text(agent_member_id)})"
+                for machine_id, created_at, scope_id, seq, agent_member_id in keys
+            ]
+        )
+        self._run(
+            _catalog.OUTBOX_MARK_SENT,
+            f"UPDATE scope_fanout_outbox SET status = 'sent' WHERE (({_keys_sql}))",
+        )
+
+    def outbox_delete(self, *, keys: Sequence[tuple[str, int, str, int, str]]) -> None:
+        """Deletes what was acked, or is no longer due."""
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND created_at = {created_at:d} AND scope_id = {_text(scope_id)} AND seq = {seq:d} AND agent_member_id = {_text(agent_member_id)})"
+                for machine_id, created_at, scope_id, seq, agent_member_id in keys
+            ]
+        )
+        self._run(_catalog.OUTBOX_DELETE, f"DELETE FROM scope_fanout_outbox WHERE (({_keys_sql}))")
+
+    def outbox_get_next_machine(self, *, after_machine_id: str) -> str | None:
+        """The next machine for which anything waits."""
+        _found, _ = self._run(
+            _catalog.OUTBOX_GET_NEXT_MACHINE,
+            f"SELECT machine_id FROM scope_fanout_outbox WHERE machine_id > {_text(after_machine_id)} ORDER BY machine_id LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    def outbox_list_newest_times(self, *, machine_id: str, limit: int) -> list[int]:
+        """Finds where a machine's backlog passes its cap."""
+        _found, _ = self._run(
+            _catalog.OUTBOX_LIST_NEWEST_TIMES,
+            f"SELECT created_at FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} ORDER BY created_at DESC LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def outbox_delete_before(self, *, machine_id: str, before: int, limit: int) -> int:
+        """Sweeps a machine's oldest rows."""
+        _, _count = self._run(
+            _catalog.OUTBOX_DELETE_BEFORE,
+            f"DELETE FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at < {before:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+        )
+        return _count
+
     def checkpoint_get(self, *, member_id: str, client_id: str) -> _rows.ImStreamCursor | None:
         _found, _ = self._run(
             _catalog.CHECKPOINT_GET,
@@ -837,6 +1127,28 @@ class Querier:
             f"UPDATE scopes SET visibility = {_text(visibility)}, name = {_NULL if name is None else _text(name)}, topic = {_NULL if topic is None else _text(topic)}, archived = {archived:d}, restored_seq = {restored_seq:d}, restored_activity_seq = {restored_activity_seq:d}, member_count = {member_count:d}, is_large = {is_large:d}, revision = {revision:d}, roster_pos = {roster_pos:d} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
         )
 
+    def server_beat(self, *, id: str, beat: int, hints_published: int, stopped: bool) -> None:
+        """Says that a process lives, and how many hints it has published."""
+        self._run(
+            _catalog.SERVER_BEAT,
+            f"INSERT INTO servers (id, beat, hints_published, stopped) VALUES ({_text(id)}, {beat:d}, {hints_published:d}, {stopped:d}) ON DUPLICATE KEY UPDATE beat = {beat:d}, hints_published = {hints_published:d}, stopped = {stopped:d}",
+        )
+
+    def server_list(self, *, limit: int) -> list[_rows.Server]:
+        """Every process that has run in about the last minute."""
+        _found, _ = self._run(
+            _catalog.SERVER_LIST,
+            f"SELECT id, beat, hints_published, stopped FROM servers ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.Server(_r[0], _r[1], _r[2], bool(_r[3])) for _r in _found]
+
+    def server_delete(self, *, id: str, beat: int) -> None:
+        """Forgets a process, unless it has come back to life since it was read."""
+        self._run(
+            _catalog.SERVER_DELETE,
+            f"DELETE FROM servers WHERE id = {_text(id)} AND beat = {beat:d}",
+        )
+
     def session_configure(self) -> None:
         """Make every connection behave alike, whatever the server's defaults. String literals
         are written for this character set and this sql_mode (backslash escapes on).
@@ -1035,6 +1347,13 @@ class Querier:
             )
             _total += _count
         return _total
+
+    def secret_replace(self, *, name: str, secret: str) -> None:
+        """A new name for the database's history makes every cursor from the old one invalid."""
+        self._run(
+            _catalog.SECRET_REPLACE,
+            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, {_text(secret)}) ON DUPLICATE KEY UPDATE secret = VALUES(secret)",
+        )
 
     def workspace_insert(self, *, id: str, name: str, created_at: int) -> None:
         self._run(

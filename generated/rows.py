@@ -71,6 +71,22 @@ class ImStreamPosition(msgspec.Struct, gc=False):
     event_seq: int
 
 
+class Machine(msgspec.Struct, gc=False):
+    id: str
+    workspace_id: str
+    name: str
+    daemon_version: str
+    created_at: int
+
+
+class MachineAgent(msgspec.Struct, gc=False):
+    machine_id: str
+    member_id: str
+    chain: int
+    agent_wakes: int
+    agent_woke_at: int
+
+
 class MemberScopeSyncDirty(msgspec.Struct, gc=False):
     member_id: str
     scope_id: str
@@ -157,6 +173,23 @@ class ScopeActivityEvent(msgspec.Struct, gc=False):
     created_at: int
 
 
+class ScopeAgent(msgspec.Struct, gc=False):
+    scope_id: str
+    member_id: str
+    machine_id: str
+
+
+class ScopeFanoutOutbox(msgspec.Struct, gc=False):
+    machine_id: str
+    created_at: int
+    scope_id: str
+    seq: int
+    agent_member_id: str
+    reason: Literal["dm", "mention", "auto-wake"]
+    chain: int | None
+    status: Literal["queued", "sent"]
+
+
 class ScopeMembership(msgspec.Struct, gc=False):
     member_id: str
     scope_id: str
@@ -214,6 +247,13 @@ class ScopeNotificationSetting(msgspec.Struct, gc=False):
 class ScopeVersion(msgspec.Struct, gc=False):
     id: str
     version: int
+
+
+class Server(msgspec.Struct, gc=False):
+    id: str
+    beat: int
+    hints_published: int
+    stopped: bool
 
 
 class ServerSecret(msgspec.Struct, gc=False):

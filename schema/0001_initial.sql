@@ -224,3 +224,49 @@ CREATE TABLE IF NOT EXISTS im_conversation_index (
   PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */,
   KEY by_order (member_id, sort_key, scope_id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS machines (
+  id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  name VARCHAR(100) NOT NULL,
+  daemon_version VARCHAR(128) NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  KEY by_workspace (workspace_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS machine_agents (
+  machine_id VARCHAR(24) NOT NULL,
+  member_id VARCHAR(24) NOT NULL,
+  chain BIGINT NOT NULL,
+  agent_wakes BIGINT NOT NULL,
+  agent_woke_at BIGINT NOT NULL,
+  PRIMARY KEY (machine_id, member_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS scope_agents (
+  scope_id VARCHAR(24) NOT NULL,
+  member_id VARCHAR(24) NOT NULL,
+  machine_id VARCHAR(24) NOT NULL,
+  PRIMARY KEY (scope_id, member_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS scope_fanout_outbox (
+  machine_id VARCHAR(24) NOT NULL,
+  created_at BIGINT NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  agent_member_id VARCHAR(24) NOT NULL,
+  reason ENUM('dm', 'mention', 'auto-wake') NOT NULL,
+  chain BIGINT,
+  status ENUM('queued', 'sent') NOT NULL,
+  PRIMARY KEY (machine_id, created_at, scope_id, seq, agent_member_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS servers (
+  id VARCHAR(24) NOT NULL,
+  beat BIGINT NOT NULL,
+  hints_published BIGINT NOT NULL,
+  stopped BOOLEAN NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

@@ -338,3 +338,77 @@ CREATE TABLE IF NOT EXISTS im_conversation_index (
   -- A page of the list, read backwards.
   KEY by_order (member_id, sort_key, scope_id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- ---------------------------------------------------------------------------------------------
+-- Agents
+
+-- A computer whose daemon runs agents. Its row is locked to add an agent or replace its token.
+CREATE TABLE IF NOT EXISTS machines (
+  id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  name VARCHAR(100) NOT NULL,
+  -- What its daemon last reported, written only when that changes. It says nothing of presence.
+  daemon_version VARCHAR(128) NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Pages a workspace's machines.
+  KEY by_workspace (workspace_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- A machine's agents, and the count that ends loops between them. Delivery writes it and a send
+-- only reads it, so two scopes never wait for each other here.
+CREATE TABLE IF NOT EXISTS machine_agents (
+  machine_id VARCHAR(24) NOT NULL,
+  member_id VARCHAR(24) NOT NULL,
+  -- The newest chain of wakes that has reached the agent, named by the time it began.
+  chain BIGINT NOT NULL,
+  -- How often other agents have woken it since that chain arrived, and when last.
+  agent_wakes BIGINT NOT NULL,
+  agent_woke_at BIGINT NOT NULL,
+  PRIMARY KEY (machine_id, member_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- The members of a channel or DM that are agents, at most 50, so that a send finds them without
+-- reading the others. Written with the membership, under the scope's lock.
+CREATE TABLE IF NOT EXISTS scope_agents (
+  scope_id VARCHAR(24) NOT NULL,
+  member_id VARCHAR(24) NOT NULL,
+  machine_id VARCHAR(24) NOT NULL,
+  PRIMARY KEY (scope_id, member_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- A message that is to wake an agent. The send's transaction writes the row and the daemon's ack
+-- deletes it; the sweeper drops old rows, and the oldest above a cap. It holds no text.
+CREATE TABLE IF NOT EXISTS scope_fanout_outbox (
+  machine_id VARCHAR(24) NOT NULL,
+  -- The message's own time, which never falls within a scope. So the key keeps each scope's
+  -- order, and a busy scope does not starve the others. Readers always start at the oldest row.
+  created_at BIGINT NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  agent_member_id VARCHAR(24) NOT NULL,
+  reason ENUM('dm', 'mention', 'auto-wake') NOT NULL,
+  -- The chain that an agent's message carries on; NULL when the author is no agent.
+  chain BIGINT,
+  -- 'sent': counted in machine_agents and offered to a daemon, which has not acked it.
+  status ENUM('queued', 'sent') NOT NULL,
+  PRIMARY KEY (machine_id, created_at, scope_id, seq, agent_member_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- ---------------------------------------------------------------------------------------------
+-- Server processes
+
+-- One row for each running process, rewritten about once a second. The others read it to learn
+-- that they have missed one of its hints, or that it has died, and then look in the tables above.
+-- They delete a row that has stood still for a minute. Losing these rows loses no data.
+CREATE TABLE IF NOT EXISTS servers (
+  -- Chosen anew at each start.
+  id VARCHAR(24) NOT NULL,
+  -- Rises with each write. Only its movement matters, so no two machines' clocks are compared.
+  beat BIGINT NOT NULL,
+  -- How many hints the process has published, presence aside.
+  hints_published BIGINT NOT NULL,
+  -- It shut down in order, and the count above is final.
+  stopped BOOLEAN NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

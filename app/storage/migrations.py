@@ -21,6 +21,7 @@ from app.storage.errors import (
     SchemaTooNew,
     code_of,
 )
+from app.storage.whole_database import UNFINISHED_MARK, WholeDatabase
 from generated.querier import Querier
 
 SCHEMA = files("app.storage") / "schema"
@@ -91,6 +92,10 @@ def _pending(known: list[Migration], applied: Collection[int], *, is_tidb: bool)
     return [one for one in known if one.version not in applied and (is_tidb or not one.tidb_only)]
 
 
+def require_known(applied: Collection[int]) -> None:
+    _pending(_shipped_migrations(), applied, is_tidb=True)
+
+
 def is_current(applied: Collection[int], *, is_tidb: bool) -> bool:
     try:
         return not _pending(_shipped_migrations(), applied, is_tidb=is_tidb)
@@ -101,9 +106,13 @@ def is_current(applied: Collection[int], *, is_tidb: bool) -> bool:
 def migrate(address: DatabaseAddress, schema: Traversable = SCHEMA) -> list[int]:
     """Bring the database up to date, creating it if need be. Returns the versions applied."""
     known = read_migrations(schema)
-    with closing(_connect(address)) as connection:
-        q = Querier(BlockingExecutor(connection))
-        is_tidb = "TiDB" in (q.session_server_version() or "")
+    with closing(connect_creating(address)) as connection:
+        database = WholeDatabase(connection)
+        q, is_tidb = database.q, database.is_tidb
+        if UNFINISHED_MARK in database.tables():
+            raise DatabaseError(
+                f"a restore or move into {address} has not finished: wait for it, or run it again"
+            )
         if not _pending(known, _applied(q), is_tidb=is_tidb):
             return []
         if not q.migration_lock(seconds=LOCK_WAIT_SECONDS):
@@ -118,7 +127,7 @@ def migrate(address: DatabaseAddress, schema: Traversable = SCHEMA) -> list[int]
         return [migration.version for migration in pending]
 
 
-def _connect(address: DatabaseAddress) -> pymysql.Connection:
+def connect_creating(address: DatabaseAddress) -> pymysql.Connection:
     if not address.database:
         raise DatabaseError(f"the database URL names no database: try {address}agentteam")
     try:
