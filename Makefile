@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: help setup run test lint generate verify lock
+.PHONY: help setup run test lint generate verify lock bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -26,6 +26,9 @@ run: setup ## Start the server; pass options as ARGS="--port 9000"
 
 test: setup ## Run the tests; choose some with ARGS="tests/startup -k kill"
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+bench: setup ## Measure against the peers; ARGS="--help" lists the other benchmarks
+	$(BIN)/python -m bench $(or $(ARGS),peers)
 
 lint: setup ## Check style, formatting and types
 	$(BIN)/ruff check .

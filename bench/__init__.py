@@ -1,0 +1,1 @@
+"""Benchmarks: `python -m bench --help`. All load goes to loopback."""

@@ -1,0 +1,82 @@
+import json
+import resource
+from collections.abc import Coroutine
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import uvloop
+
+from bench import peers as peer_runs
+from bench import scaling
+from bench.chart import draw
+from bench.counter import workspace_counter
+from bench.running import Timing
+from bench.workloads import Result
+
+cli = typer.Typer(help="Benchmarks. Run them on an idle machine.", no_args_is_help=True)
+
+Seconds = Annotated[float, typer.Option(min=0.1, help="Sending time of each repeat.")]
+Repeats = Annotated[int, typer.Option(min=1)]
+Program = Annotated[Path | None, typer.Option(exists=True, resolve_path=True, help="Its program.")]
+
+
+def report(run: Coroutine[Any, Any, Result]) -> None:
+    print(json.dumps(uvloop.run(run), indent=2))
+
+
+@cli.command()
+def peers(
+    workloads: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
+    seconds: Seconds = 10,
+    repeats: Repeats = 3,
+    wukongim: Program = None,
+    tidb: Program = None,
+    chart: Annotated[Path | None, typer.Option(help="Draw the ratios into this SVG file.")] = None,
+) -> None:
+    """Compare with WuKongIM, ejabberd and Synapse, back to back."""
+    known = {comparison.workload for comparison in peer_runs.COMPARISONS}
+    if not known.issuperset(workloads or ()):
+        raise typer.BadParameter(f"the workloads are {', '.join(sorted(known))}")
+    timing = Timing(seconds, repeats)
+    results = uvloop.run(peer_runs.compare(workloads or (), timing, wukongim, tidb))
+    if chart:
+        chart.write_text(draw(results))
+
+
+@cli.command()
+def hot_scope(seconds: Seconds = 10, repeats: Repeats = 3) -> None:
+    """Sends to one scope against sends to 64."""
+    report(scaling.hot_scope(Timing(seconds, repeats)))
+
+
+@cli.command()
+def distant_database(
+    seconds: Seconds = 10, repeats: Repeats = 3, delay_ms: float = 2, tidb: Program = None
+) -> None:
+    """`write`, with and without a delay on each database round trip."""
+    report(scaling.distant_database(Timing(seconds, repeats), delay_ms, tidb))
+
+
+@cli.command()
+def idle(sockets: int = 10_000, seconds: float = 120) -> None:
+    """The memory and CPU that idle sockets cost."""
+    report(scaling.idle_sockets(sockets, seconds))
+
+
+@cli.command()
+def soak(minutes: float = 15) -> None:
+    """Memory under steady traffic."""
+    report(scaling.soak(minutes))
+
+
+@cli.command()
+def counter(seconds: Seconds = 5, delay_ms: float = 2, tidb: Program = None) -> None:
+    """The same sends with and without a workspace counter row."""
+    report(workspace_counter(seconds, delay_ms, tidb))
+
+
+if __name__ == "__main__":
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+    cli()

@@ -1,0 +1,1 @@
+"""The servers under load, each behind the interface in `bench.target`."""
