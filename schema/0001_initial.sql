@@ -263,6 +263,55 @@ CREATE TABLE IF NOT EXISTS scope_fanout_outbox (
   PRIMARY KEY (machine_id, created_at, scope_id, seq, agent_member_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
+CREATE TABLE IF NOT EXISTS search_queue (
+  home_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  pos BIGINT NOT NULL,
+  activity_seq BIGINT NOT NULL,
+  PRIMARY KEY (home_id, scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS search_heads (
+  home_id VARCHAR(24) NOT NULL,
+  open_block BIGINT NOT NULL,
+  spans MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (home_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS search_blocks (
+  home_id VARCHAR(24) NOT NULL,
+  block BIGINT NOT NULL,
+  docs MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (home_id, block) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS search_shelves (
+  home_id VARCHAR(24) NOT NULL,
+  shelf BIGINT NOT NULL,
+  part INT NOT NULL,
+  terms MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (home_id, shelf, part) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS search_embedding_queue (
+  scope_id VARCHAR(24) NOT NULL,
+  after_seq BIGINT NOT NULL,
+  through_seq BIGINT NOT NULL,
+  pos BIGINT NOT NULL,
+  lease_ends_at BIGINT NOT NULL,
+  PRIMARY KEY (scope_id, after_seq, through_seq, pos) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS search_embeddings (
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  model VARCHAR(24) NOT NULL,
+  body_digest VARCHAR(32) NOT NULL,
+  embedding BLOB NOT NULL,
+  PRIMARY KEY (scope_id, seq) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
 CREATE TABLE IF NOT EXISTS servers (
   id VARCHAR(24) NOT NULL,
   beat BIGINT NOT NULL,

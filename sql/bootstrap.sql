@@ -396,6 +396,79 @@ CREATE TABLE IF NOT EXISTS scope_fanout_outbox (
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------
+-- Search: derived from the scope logs; `agentteam reindex` rebuilds it
+--
+-- Each channel or DM is the "home" of one index, which also covers its threads. The index holds
+-- hashes of words and no text, and only proposes messages: their present bodies decide.
+
+-- Scopes with scopes.search_queued set, and how far their logs are indexed. The first send after
+-- a quiet spell writes the row; the indexer deletes it once the scope is quiet again.
+CREATE TABLE IF NOT EXISTS search_queue (
+  home_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  -- Edits are indexed up to this log position, at which the activity tail was activity_seq.
+  pos BIGINT NOT NULL,
+  activity_seq BIGINT NOT NULL,
+  PRIMARY KEY (home_id, scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- The contents page of one home's index. Indexers take turns by locking it; no send does.
+CREATE TABLE IF NOT EXISTS search_heads (
+  home_id VARCHAR(24) NOT NULL,
+  -- The block being filled, which is on no shelf yet.
+  open_block BIGINT NOT NULL,
+  -- MessagePack: the times of the oldest and newest message in that block and on each shelf.
+  spans MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (home_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Up to 64 messages in the order of indexing. An edit is added like a new message.
+CREATE TABLE IF NOT EXISTS search_blocks (
+  home_id VARCHAR(24) NOT NULL,
+  block BIGINT NOT NULL,
+  -- MessagePack: each one's scope, seq, time, and four bytes for each term, which LOCATE can find.
+  docs MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (home_id, block) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Which of 32 full blocks hold which terms. The terms are dealt into 16 parts by hash, so a word
+-- costs one small row for every 2,048 messages.
+CREATE TABLE IF NOT EXISTS search_shelves (
+  home_id VARCHAR(24) NOT NULL,
+  shelf BIGINT NOT NULL,
+  part INT NOT NULL,
+  -- For each block: its number, its times and its terms in this part. Grows by appending.
+  terms MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (home_id, shelf, part) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Runs of messages that wait for their embeddings. Empty unless semantic search is on.
+CREATE TABLE IF NOT EXISTS search_embedding_queue (
+  scope_id VARCHAR(24) NOT NULL,
+  after_seq BIGINT NOT NULL,
+  through_seq BIGINT NOT NULL,
+  -- The log position when it was queued, which tells one edit of a message from the next.
+  pos BIGINT NOT NULL,
+  -- Other servers leave it alone until then.
+  lease_ends_at BIGINT NOT NULL,
+  PRIMARY KEY (scope_id, after_seq, through_seq, pos) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Embeddings on MySQL. TiDB keeps them in search_vectors: see sql/tidb.sql.
+CREATE TABLE IF NOT EXISTS search_embeddings (
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  -- A hash of the model's name: vectors of different models are never compared.
+  model VARCHAR(24) NOT NULL,
+  -- Of the body that was embedded. A vector counts only while the body is still that one.
+  body_digest VARCHAR(32) NOT NULL,
+  -- Little-endian float32, of length 1.
+  embedding BLOB NOT NULL,
+  PRIMARY KEY (scope_id, seq) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- ---------------------------------------------------------------------------------------------
 -- Server processes
 
 -- One row for each running process, rewritten about once a second. The others read it to learn

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Protocol
@@ -37,8 +37,8 @@ class Listener(Protocol):
 
 class Sequencer:
     def __init__(self, store: Store, streams: Streams) -> None:
-        self.last_lag = 0.0
-        """Seconds from the first hint of the latest round to its pushes."""
+        self.lag_observers: list[Callable[[float], None]] = []
+        """Told the seconds from the first hint of each round to its pushes."""
         self._store, self._streams = store, streams
         self._listeners: dict[MemberStream, list[Listener]] = {}
         self._grown: dict[str, rows.Scope] = {}
@@ -126,7 +126,8 @@ class Sequencer:
         finally:
             self._fresh_in_round = {}
         ended = monotonic()
-        self.last_lag = ended - woken_at
+        for observe in self.lag_observers:
+            observe(ended - woken_at)
         if self._owed <= MAX_OWED_DELIVERIES:
             await asyncio.sleep(min(MAX_PAUSE_SECONDS, (ended - began) * PAUSE_PER_ROUND_SECOND))
 
