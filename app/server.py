@@ -9,13 +9,15 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
-from starlette.routing import WebSocketRoute
+from starlette.middleware.cors import CORSMiddleware
+from starlette.routing import Route, WebSocketRoute
 
 from app.api import (
     agents,
     conversations,
     daemon,
     messages,
+    metrics,
     scopes,
     search,
     service,
@@ -25,11 +27,14 @@ from app.api import (
     web,
     workspaces,
 )
+from app.api.answering import REQUEST_ID, new_request_id
+from app.api.door import Door
 from app.api.operations import OperationRoute
 from app.api.parsing import SCALAR_CURSOR_HINT
 from app.api.schemas import describe, openapi_components
 from app.cluster.node import join_cluster
-from app.im.services import Services, open_services, run_in_background
+from app.im.services import open_services, run_in_background
+from app.im.sign_in import Provider
 from app.settings import Settings
 
 # The router tries routes in turn, so the send comes first.
@@ -44,6 +49,7 @@ GROUPS = [
     users.operations,
     service.operations,
 ]
+OPERATIONS = [operation for group in GROUPS for operation in group]
 SCALAR_SYNC_PATH = "/api/messages/sync"
 
 
@@ -51,7 +57,7 @@ class Application(FastAPI):
     def openapi(self) -> dict[str, Any]:
         document = super().openapi()
         if "components" not in document:
-            document["components"] = openapi_components([op for group in GROUPS for op in group])
+            document["components"] = openapi_components(OPERATIONS)
         return document
 
 
@@ -62,21 +68,27 @@ async def _no_such_route(request: Request, error: Exception) -> JSONResponse:
     if request.url.path.rstrip("/") == SCALAR_SYNC_PATH:
         status = HTTPStatus.UPGRADE_REQUIRED
         detail = {"code": "upgrade_required", "message": SCALAR_CURSOR_HINT}
-    return JSONResponse({"error": detail}, status, error.headers)
+    headers = {**(error.headers or {}), REQUEST_ID.decode(): new_request_id().decode()}
+    return JSONResponse({"error": detail}, status, headers)
 
 
 def create_app(settings: Settings) -> FastAPI:
     """`settings` names a migrated database and holds the operator's token."""
 
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, Services]]:
+    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
         async with (
             open_services(settings) as im,
-            join_cluster(im.store, settings.bus_url),
+            join_cluster(im.store, settings.bus_url) as node,
             run_in_background(im),
         ):
+            if settings.jwt_jwks_url and settings.jwt_issuer and settings.jwt_audience:
+                im.identity.provider = Provider(
+                    settings.jwt_jwks_url, settings.jwt_issuer, settings.jwt_audience
+                )
+            door = Door(settings, node.watch)
             app.state.im = im
-            yield {"im": im}
+            yield {"im": im, "door": door, "metrics": metrics.Metrics(im, node, door, OPERATIONS)}
 
     app = Application(
         title="AgentTeam IM",
@@ -92,6 +104,15 @@ def create_app(settings: Settings) -> FastAPI:
         *(OperationRoute(op, group.tag, describe(op)) for group in GROUPS for op in group),
         WebSocketRoute(stream.PATH, stream.EventStream()),
         *daemon.routes,
+        Route(metrics.PATH, metrics.MetricsPage(), methods=["GET"]),
         *web.routes,
     ]
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=["GET", "POST", "PATCH", "PUT", "DELETE"],
+            allow_headers=["Authorization", "Content-Type"],
+            expose_headers=["Request-Id", "Retry-After"],
+        )
     return app

@@ -1,16 +1,18 @@
 """Every setting of the server, read from `AGENTTEAM_*` environment variables."""
 
+import ipaddress
 import re
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 import platformdirs
 import semver
 from pydantic import Field, ValidationError, field_validator, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 ENV_PREFIX = "AGENTTEAM_"
+CommaSeparated = Annotated[tuple[str, ...], NoDecode]
 
 
 class BadSettings(Exception):
@@ -27,7 +29,22 @@ class Settings(BaseSettings):
     admin_token: str | None = Field(default=None, repr=False)
     bus_url: str | None = Field(default=None, repr=False)
     daemon_min_version: str | None = None
+
+    jwt_jwks_url: str | None = Field(default=None, repr=False)
+    jwt_issuer: str | None = None
+    jwt_audience: str | None = None
+    cors_origins: CommaSeparated = ()
+    trusted_proxies: CommaSeparated = ()
+
     rate_limits: bool = True
+    max_requests: int = Field(default=8_000, ge=1)
+    max_sockets: int = Field(default=50_000, ge=1)
+    max_member_sockets: int = Field(default=100, ge=1)
+    request_seconds: float = Field(default=30, ge=0.1, le=3_600)
+    drain_seconds: int = Field(default=0, ge=0, le=3_600)
+
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_requests: bool = False
 
     embedding_model: str | None = None
     """A model's name or folder. Set, it turns semantic search on."""
@@ -45,6 +62,47 @@ class Settings(BaseSettings):
             for name, value in given.items()
         }
         return {name: value for name, value in trimmed.items() if value != ""}
+
+    @model_validator(mode="after")
+    def _names_a_whole_provider(self) -> Self:
+        names = ("jwt_jwks_url", "jwt_issuer", "jwt_audience")
+        missing = [ENV_PREFIX + name.upper() for name in names if getattr(self, name) is None]
+        if 0 < len(missing) < len(names):
+            raise ValueError(f"signing in with a JWT also needs {' and '.join(missing)}")
+        return self
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _in_any_case(cls, level: str) -> str:
+        return level.lower()
+
+    @field_validator("cors_origins", "trusted_proxies", mode="before")
+    @classmethod
+    def _split(cls, given: object) -> object:
+        return given.replace(",", " ").split() if isinstance(given, str) else given
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _as_browsers_send_them(cls, given: tuple[str, ...]) -> tuple[str, ...]:
+        origins = tuple(origin.lower().rstrip("/") for origin in given)
+        if not all(re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[][a-z0-9_.:-]+", o) for o in origins):
+            raise ValueError("must be * or origins such as https://chat.example.com, without paths")
+        return tuple(re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", o) for o in origins)
+
+    @field_validator("trusted_proxies")
+    @classmethod
+    def _are_networks(cls, given: tuple[str, ...]) -> tuple[str, ...]:
+        try:
+            return tuple(str(ipaddress.ip_network(proxy, strict=False)) for proxy in given)
+        except ValueError:
+            raise ValueError("must be addresses or networks such as 10.0.0.0/8") from None
+
+    @field_validator("jwt_jwks_url")
+    @classmethod
+    def _is_a_web_url(cls, url: str | None) -> str | None:
+        if url is not None and not re.fullmatch(r"(?i)https?://[\w.:\[\]-]+(/[!-~]*)?", url):
+            raise ValueError("must be the https:// address of the provider's key set")
+        return url
 
     @field_validator("data_dir")
     @classmethod
@@ -91,7 +149,7 @@ def load_settings() -> Settings:
         return Settings()
     except ValidationError as invalid:
         problems = [
-            f"{ENV_PREFIX}{'_'.join(map(str, error['loc'])).upper()}: "
+            (f"{ENV_PREFIX}{str(error['loc'][0]).upper()}: " if error["loc"] else "")
             + (
                 "must be on or off"
                 if error["type"] == "bool_parsing"

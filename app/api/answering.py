@@ -1,10 +1,15 @@
 """Writing answers, and turning every failure into the protocol's error."""
 
+import itertools
+import secrets
+from time import monotonic
+
 import msgspec
 import structlog
-from starlette.types import Send
+from starlette.types import Scope, Send
 
 from app.errors import Refusal, Unavailable
+from app.rates import Limiter, Rate
 from app.storage import DatabaseUnavailable, OutcomeUnknown
 from app.wire.answers import ErrorAnswer, ErrorDetail
 
@@ -12,25 +17,42 @@ log = structlog.get_logger()
 _encode = msgspec.json.Encoder().encode
 _JSON = (b"content-type", b"application/json")
 _NO_STORE = (b"cache-control", b"no-store")
+REQUEST_ID = b"request-id"
+_ID_FORMAT = secrets.token_hex(6).encode() + b"-%x"
+_requests = itertools.count(1)
+# An outage fails every request, and the lines all say the same.
+_outage_lines = Limiter(Rate(per_second=5, burst=100))
+
+
+def new_request_id() -> bytes:
+    return _ID_FORMAT % next(_requests)
+
+
+def log_fields(scope: Scope, request_id: bytes) -> dict[str, str]:
+    """The route's pattern, never the URL: a path or a query may hold what a user typed."""
+    pattern = getattr(scope.get("route"), "path", "")
+    return {"request_id": request_id.decode(), "route": f"{scope.get('method', 'WS')} {pattern}"}
 
 
 class InternalError(Refusal):
     status, default_code = 500, "internal_error"
 
 
-def as_refusal(error: Exception) -> Refusal:
+def as_refusal(error: Exception, **where: str) -> Refusal:
     if isinstance(error, Refusal):
         return error
     if isinstance(error, OutcomeUnknown):
+        log.warning("outcome_unknown", cause=str(error), **where)
         return Unavailable(
             "the database did not say whether this was stored; repeat the request, "
             "a send with the same `clientMessageId`",
             "outcome_unknown",
         )
     if isinstance(error, DatabaseUnavailable):
-        log.warning("database_unavailable", cause=str(error))
+        if _outage_lines.take(None, monotonic()):
+            log.warning("database_unavailable", cause=str(error), **where)
         return Unavailable("the database is busy or away; try again")
-    log.error("request_crashed", exc_info=error)
+    log.error("request_crashed", exc_info=error, **where)
     return InternalError("the server failed; its log has the cause")
 
 
@@ -48,11 +70,20 @@ async def answer(
     await send({"type": protocol + ".response.body", "body": body})
 
 
-async def refuse(send: Send, refusal: Refusal, protocol: str = "http") -> None:
-    headers = []
+async def refuse(
+    send: Send, refusal: Refusal, protocol: str = "http", request_id: bytes = b""
+) -> None:
+    headers = [(REQUEST_ID, request_id or new_request_id())]
     if refusal.retry_after is not None:
         headers.append((b"retry-after", b"%d" % refusal.retry_after))
     if refusal.status == 401:
         headers.append((b"www-authenticate", b"Bearer"))
     content = ErrorAnswer(ErrorDetail(refusal.code, refusal.message))
     await answer(send, refusal.status, content, *headers, protocol=protocol)
+
+
+async def fail(scope: Scope, send: Send, error: Exception, request_id: bytes) -> int:
+    """Answer a request or a handshake that raised, and return the status."""
+    refusal = as_refusal(error, **log_fields(scope, request_id))
+    await refuse(send, refusal, "http" if scope["type"] == "http" else "websocket.http", request_id)
+    return refusal.status

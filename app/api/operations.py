@@ -6,24 +6,30 @@ routes are given a lean body here. They stay FastAPI routes, in its router and O
 
 import inspect
 import re
+from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from enum import Enum
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import msgspec
+import structlog
 from fastapi.routing import APIRoute
 from starlette.types import Receive, Scope, Send
 
-from app.api.answering import answer, as_refusal, refuse
+from app.api.answering import REQUEST_ID, answer, fail, log_fields, new_request_id
+from app.api.door import Door
 from app.api.parsing import bearer_token, parse_body, parse_query, query_fields, read_body
 from app.errors import Forbidden
 from app.im import authz
 from app.im.identity import OPERATOR, Principal
 from app.im.services import Services
+from app.tally import Tally
 
 API = "/api/v1"
 W = API + "/workspaces/{workspaceId}"
 
+log = structlog.get_logger()
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 
 
@@ -42,12 +48,25 @@ class WithStatus(NamedTuple):
 
 
 async def admit(
-    im: Services, scope: Scope, access: Access
+    im: Services, scope: Scope, access: Access, *, needs_capacity: bool = True
 ) -> tuple[Principal | None, authz.Member | None]:
     """The door that every route and socket passes."""
     if access is Access.PUBLIC:
         return None, None
-    principal = await im.identity.authenticate(bearer_token(scope))
+    door: Door = scope["state"]["door"]
+    token, limits = bearer_token(scope), door.limits
+    if needs_capacity:
+        door.require_capacity()
+    # A socket outlasts the memory of its token, so it is not opened on that alone.
+    principal = im.identity.remembered(token) if scope["type"] == "http" else None
+    if principal is None:
+        principal = await (
+            limits.authenticate(im.identity, token, scope)
+            if limits
+            else im.identity.authenticate(token)
+        )
+    if limits:
+        limits.count_request(principal.owner_id)
     if access is Access.SENDER:
         return principal, await im.identity.sender(principal, scope["path_params"]["workspaceId"])
     if access is Access.MEMBER:
@@ -60,8 +79,9 @@ async def admit(
 
 
 class Operation:
-    """A handler may take `im`, `principal`, `member`, `query`, `body`, and its path's parameters
-    in snake case. It returns its answer, or `WithStatus` for any status but the first."""
+    """A handler may take `im`, `door`, `principal`, `member`, `query`, `body`, and its path's
+    parameters in snake case. It returns its answer, or `WithStatus` for any status but the first.
+    """
 
     def __init__(
         self,
@@ -79,29 +99,66 @@ class Operation:
         self.body_type: type | None = hints.get("body")
         self.answer_type = answer_type or hints["return"]
         self._decoder = msgspec.json.Decoder(self.body_type) if self.body_type else None
+        self.answered: dict[int, int] = defaultdict(int)
+        """By status, how many answers this process has given."""
+        self.seconds = Tally()
+        self._client_id_in = [
+            part
+            for part in ("query", "body")
+            if "client_id" in getattr(hints.get(part), "__struct_fields__", ())
+        ]
         self._arguments = [
             re.sub("_(.)", lambda letter: letter[1].upper(), name)
             for name in inspect.signature(handler).parameters
         ]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        started, request_id = monotonic(), new_request_id()
         im: Services = scope["state"]["im"]
+        door: Door = scope["state"]["door"]
+        principal = None
         try:
             fields = query_fields(scope)
-            principal, member = await admit(im, scope, self.access)
-            values = {"im": im, "principal": principal, "member": member, **scope["path_params"]}
+            door.working += 1
+            try:
+                principal, member = await admit(im, scope, self.access)
+            finally:
+                door.working -= 1
+            values = {
+                "im": im,
+                "door": door,
+                "principal": principal,
+                "member": member,
+                **scope["path_params"],
+            }
             if fields or self.query_type:
                 values["query"] = parse_query(fields, self.query_type)
-            if self._decoder:
+            if self._decoder:  # Not counted as work, so that slow uploads crowd nobody out.
                 values["body"] = parse_body(await read_body(receive), self._decoder)
-            result = await self.handler(*[values[name] for name in self._arguments])
+            for part in self._client_id_in:
+                if door.limits and principal and values[part].client_id:
+                    door.limits.count_client_id(principal.owner_id, values[part].client_id)
+            door.working += 1
+            try:
+                result = await self.handler(*[values[name] for name in self._arguments])
+            finally:
+                door.working -= 1
         except Exception as error:
-            await refuse(send, as_refusal(error))
+            status = await fail(scope, send, error, request_id)
         else:
-            if type(result) is WithStatus:
-                await answer(send, *result)
-            else:
-                await answer(send, self.statuses[0], result)
+            status, content = result if type(result) is WithStatus else (self.statuses[0], result)
+            await answer(send, status, content, (REQUEST_ID, request_id))
+        seconds = monotonic() - started
+        self.answered[status] += 1
+        self.seconds.add(seconds)
+        if door.logs_requests:
+            log.info(
+                "request",
+                **log_fields(scope, request_id),
+                status=status,
+                ms=round(seconds * 1000, 1),
+                caller=principal and principal.owner_id,
+            )
 
 
 class Operations(list[Operation]):

@@ -1,5 +1,6 @@
 from typing import Any
 
+from app.api.door import Door
 from app.api.operations import API, Access, Operations
 from app.api.schemas import frame_schema
 from app.errors import Unavailable
@@ -16,8 +17,13 @@ async def check_health() -> Done:
 
 
 @operations.add("GET", "/readyz", Access.PUBLIC)
-async def check_readiness(im: Services) -> Done:
-    """Whether the database answers and its schema is current."""
+async def check_readiness(im: Services, door: Door) -> Done:
+    """Whether the database answers and its schema is current.
+
+    Also 503 while the server is overloaded or draining.
+    """
+    door.require_staying()
+    door.require_capacity()
     if not await im.store.db.schema_is_current():
         raise Unavailable("the database's schema is not this version's", "schema_mismatch")
     return Done()

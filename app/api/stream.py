@@ -3,17 +3,22 @@
 import asyncio
 from collections.abc import Coroutine
 from contextlib import suppress
+from time import monotonic
 from typing import Any
 
+import structlog
 from starlette.types import Receive, Scope, Send
 
-from app.api.answering import as_refusal, refuse
+from app.api.answering import REQUEST_ID, as_refusal, fail, log_fields, new_request_id
+from app.api.door import Door
 from app.api.operations import Access, W, admit
 from app.api.parsing import parse_query, query_fields
+from app.errors import RateLimited, Unavailable
 from app.im.events.member_stream import MemberStream
 from app.im.services import Services
 from app.im.stream.close_codes import CloseCode
 from app.im.stream.connection import Connection, Ended, encode_frame
+from app.rates import Limiter
 from app.storage import DatabaseError
 from app.wire.requests import StreamQuery
 
@@ -21,11 +26,19 @@ PATH = W + "/events/stream"
 SUBPROTOCOL = "agentteam.v1"
 # How long a client that has stopped reading is given to come back for its close code.
 CLOSE_SECONDS = 60.0
+RETRY_SECONDS = 5
+
+log = structlog.get_logger()
 
 
-async def accept(scope: Scope, send: Send) -> None:
-    offered = SUBPROTOCOL in scope["subprotocols"]
-    await send({"type": "websocket.accept", "subprotocol": SUBPROTOCOL if offered else None})
+async def accept(scope: Scope, send: Send, request_id: bytes = b"") -> None:
+    await send(
+        {
+            "type": "websocket.accept",
+            "subprotocol": SUBPROTOCOL if SUBPROTOCOL in scope["subprotocols"] else None,
+            "headers": [(REQUEST_ID, request_id or new_request_id())],
+        }
+    )
 
 
 async def close(send: Send, ended: Ended) -> None:
@@ -39,30 +52,49 @@ async def close(send: Send, ended: Ended) -> None:
             await send({"type": "websocket.close", "code": int(ended.code), "reason": reason})
 
 
-def as_ending(error: Exception) -> Ended:
+def as_ending(error: Exception, **where: str) -> Ended:
     if isinstance(error, Ended):
         return error
     if isinstance(error, OSError):
         return Ended(None)
-    is_bug = as_refusal(error).status == 500
+    is_bug = as_refusal(error, **where).status == 500
     return Ended(CloseCode.INTERNAL_ERROR if is_bug else CloseCode.UNAVAILABLE)
+
+
+def _require_room(im: Services, member_id: str) -> None:
+    if im.hub.count >= im.settings.max_sockets:
+        raise Unavailable("this server has too many sockets open; try again", "overloaded")
+    most = im.settings.max_member_sockets
+    if len(im.hub.by_member.get(member_id, ())) >= most:
+        raise RateLimited(
+            f"a member may have {most} sockets open on a server; close one",
+            "too_many_connections",
+            retry_after=RETRY_SECONDS,
+        )
 
 
 class EventStream:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         im: Services = scope["state"]["im"]
+        door: Door = scope["state"]["door"]
+        request_id = new_request_id()
         await receive()
         try:
+            door.require_staying()
             fields = query_fields(scope)
             principal, member = await admit(im, scope, Access.MEMBER)
             query = parse_query(fields, StreamQuery)
+            assert principal is not None
+            assert member is not None
+            assert query is not None
+            if door.limits:
+                door.limits.count_client_id(principal.owner_id, query.client_id)
+            _require_room(im, member.id)
         except Exception as error:
-            await refuse(send, as_refusal(error), "websocket.http")
+            await fail(scope, send, error, request_id)
             return
-        assert principal is not None
-        assert member is not None
-        assert query is not None
-        await accept(scope, send)
+        await accept(scope, send, request_id)
+        where = log_fields(scope, request_id)
         connection = Connection(
             im,
             principal,
@@ -72,15 +104,26 @@ class EventStream:
         )
         with im.hub.track(connection), im.sequencer.follow(member, connection) as stream:
             try:
-                ended = await _converse(connection, stream, receive)
+                frames = door.limits.frames if door.limits else None
+                ended = await _converse(connection, stream, receive, frames, where)
             finally:
                 im.presence.forget(connection)
+        reason = ended.code.name.lower() if ended.code else "disconnected"
+        im.hub.closed[reason] += 1
+        if door.logs_requests:
+            log.info("socket_closed", **where, reason=reason, caller=principal.owner_id)
         with suppress(DatabaseError):  # It is tried again with the other acks.
             await im.checkpoints.save(member.id, query.client_id)
         await close(send, ended)
 
 
-async def _converse(connection: Connection, stream: MemberStream, receive: Receive) -> Ended:
+async def _converse(
+    connection: Connection,
+    stream: MemberStream,
+    receive: Receive,
+    frames: Limiter | None,
+    where: dict[str, str],
+) -> Ended:
     tasks: list[asyncio.Task[None]] = []
 
     def start(loop: Coroutine[Any, Any, None]) -> None:
@@ -89,14 +132,19 @@ async def _converse(connection: Connection, stream: MemberStream, receive: Recei
 
     def on_done(task: asyncio.Task[None]) -> None:
         error = None if task.cancelled() else task.exception()
-        ended = as_ending(error) if isinstance(error, Exception) else Ended(None)
+        ended = as_ending(error, **where) if isinstance(error, Exception) else Ended(None)
         connection.end(ended.code, ended.last_frame)
 
     async def read() -> None:
         await connection.open(stream)
         start(connection.write_forever(stream))
         while (message := await receive())["type"] == "websocket.receive":
+            acked = connection.session.acked
             await connection.receive(stream, message.get("text"))
+            if frames is None or connection.session.acked > acked:
+                continue
+            if not frames.take(where["request_id"], monotonic()):
+                raise Ended(CloseCode.RATE_LIMITED)
 
     start(read())
     try:

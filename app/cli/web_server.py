@@ -17,7 +17,9 @@ import uvicorn
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
+from app.api.protocols import HttpProtocol, SocketProtocol
 from app.cli.errors import CommandError
+from app.logs import configure_logs
 from app.settings import Settings
 
 if TYPE_CHECKING:
@@ -47,24 +49,28 @@ def listen(host: str, port: int) -> socket.socket:
 def run(settings: Settings, listener: socket.socket, workers: int) -> None:
     """Serve until a signal says to stop."""
     _raise_open_files_limit()
+    configure_logs(settings.log_level)
     config = uvicorn.Config(
         partial(_create_app, settings),
         factory=True,
         workers=workers,
         lifespan="on",
         loop="uvloop",
-        http="httptools",
-        ws="websockets-sansio",
+        http=HttpProtocol,
+        ws=SocketProtocol,
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,
         ws_ping_interval=None,  # the stream protocol has its own ping
         ws_ping_timeout=None,
+        log_config=None,
         access_log=False,
         log_level="warning",  # "info" logs the URL of every WebSocket
         server_header=False,
-        proxy_headers=False,
+        proxy_headers=bool(settings.trusted_proxies),
+        forwarded_allow_ips=list(settings.trusted_proxies),
         backlog=BACKLOG,
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        timeout_lame_duck=settings.drain_seconds,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         timeout_worker_healthcheck=WORKER_SILENCE_SECONDS,
     )
@@ -87,6 +93,7 @@ def _create_app(settings: Settings) -> "FastAPI":
     from app.server import create_app  # a supervisor never needs it
 
     if supervisor := multiprocessing.parent_process():
+        configure_logs(settings.log_level)
         threading.Thread(target=_stop_after, args=[supervisor], daemon=True).start()
     return create_app(settings)
 

@@ -12,6 +12,7 @@ import structlog
 from app.cluster.batches import Batch, Codec, count
 from app.cluster.bus import PATIENCE_SECONDS, Bus
 from app.cluster.peers import FORGET_READS, Peers
+from app.cluster.watch import DatabaseWatch
 from app.ids import derived_id, new_id
 from app.im.hints import AnyHint, HintsLost
 from app.im.store import LATE_COMMIT_SECONDS, Store
@@ -34,7 +35,9 @@ class Node:
         self.published = self.received = self.ignored = 0
         self.losses: Counter[str] = Counter()
         """By cause, how often this process has had to fall back on the database."""
-        self.db = db
+        self.db, self.watch = db, DatabaseWatch()
+        for observers in (db.observers, store.db.observers):
+            observers.append(self.watch.observe)
         subject = "agentteam." + derived_id("hints", secret, db.address.database)
         self.bus = (
             Bus(bus_url, subject, self._receive, lambda: self._lose("bus_reconnect"))
@@ -95,8 +98,9 @@ class Node:
 
     async def beat_step(self) -> None:
         await asyncio.sleep(BEAT_SECONDS - IN_FLIGHT_SECONDS)
-        await self._write_beat()
-        others = await self._read_others()
+        with self.watch.expecting_an_answer():
+            await self._write_beat()
+            others = await self._read_others()
         if self.peers.read(others):
             self._lose("silent_peer")
         # A process may have come, gone and been swept unseen.
@@ -154,7 +158,7 @@ async def join_cluster(store: Store, bus_url: str | None) -> AsyncIterator[Node]
             cleanup.push_async_callback(node.bus.close)
             await node.bus.open()
         store.hints.forwarders.append(node.forward)
-        steps = (node.send_step, node.loss_step, node.beat_step)
+        steps = (node.send_step, node.loss_step, node.beat_step, node.watch.step)
         tasks = [asyncio.create_task(_repeat(step)) for step in steps]
         try:
             yield node

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 import secrets
+import time
 from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from app.ids import ID_BYTES, new_id
 from app.im import authz
 from app.im.hints import AccessRevoked
 from app.im.paging import key_after, split_page
+from app.im.sign_in import Provider
 from app.im.store import Store
 from app.storage import AsyncQuerier
 from app.wire.answers import CreatedUser, IssuedToken, TokenPage, TokenSummary
@@ -29,6 +31,8 @@ class Principal(NamedTuple):
     """A user, machine or member id, or `OPERATOR`."""
     token_id: str | None
     """None unless the token is a row of `auth_tokens`."""
+    expires_at: int | None = None
+    """Seconds since 1970. Only a JWT expires."""
 
     @property
     def is_user(self) -> bool:
@@ -38,6 +42,11 @@ class Principal(NamedTuple):
 def _digest(token: str) -> tuple[str, bytes]:
     digest = hashlib.sha256(token.encode()).digest()
     return "tok_" + digest[:ID_BYTES].hex(), digest
+
+
+def _seconds_left(expires_at: int) -> float:
+    now = time.time()
+    return min(expires_at, now + CACHE_SECONDS) - now  # A claim can be too large for a float.
 
 
 def new_token() -> IssuedToken:
@@ -54,6 +63,7 @@ class Identity:
     def __init__(self, store: Store, operator_token: str) -> None:
         self.agent_gates: list[Callable[[authz.Member], Awaitable[None]]] = []
         """Each may refuse an agent, on any route, before anything else is read."""
+        self.provider: Provider | None = None
         self._store = store
         self._operator_digest = _digest(operator_token)[1]
         self._principals: dict[str, tuple[float, Principal]] = {}
@@ -64,25 +74,40 @@ class Identity:
         # New tables, so that a lookup already under way fills one that nobody reads.
         self._principals, self._members = {}, {}
 
+    def remembered(self, token: str) -> Principal | None:
+        """Whose the token was found to be a moment ago."""
+        cached = self._principals.get(token)
+        return cached[1] if cached is not None and cached[0] > monotonic() else None
+
     async def authenticate(self, token: str) -> Principal:
         principals, now = self._principals, monotonic()
-        cached = principals.get(token)
-        if cached is not None and cached[0] > now:
-            return cached[1]
         principal = await self._look_up(token)
+        trusted_until = now + CACHE_SECONDS
+        if principal.expires_at is not None:
+            trusted_until = min(trusted_until, monotonic() + _seconds_left(principal.expires_at))
         if len(principals) >= CACHE_CAPACITY:
             principals.clear()
-        principals[token] = (now + CACHE_SECONDS, principal)
+        principals[token] = (trusted_until, principal)
         return principal
 
     async def _look_up(self, token: str) -> Principal:
         token_id, digest = _digest(token)
         if hmac.compare_digest(digest, self._operator_digest):
             return Principal(OPERATOR, None)
+        if self.provider is not None and token.count(".") == 2:
+            return await self._sign_in(self.provider, token)
         row = await self._store.q.token_get(id=token_id)
         if row is None or not hmac.compare_digest(row.digest, digest):
             raise Unauthenticated("the token is unknown or has been revoked")
         return Principal(row.owner_id, token_id)
+
+    async def _sign_in(self, provider: Provider, token: str) -> Principal:
+        user_id, name, expires_at = await provider.verify(token)
+        if await self._store.q.user_get(id=user_id) is None:
+            await self._store.db.transact(
+                lambda q: q.user_insert(id=user_id, name=name, created_at=now_ms()), idempotent=True
+            )
+        return Principal(user_id, None, expires_at)
 
     async def member(self, principal: Principal, workspace_id: str) -> authz.Member:
         """The workspace guard."""
@@ -134,6 +159,8 @@ async def _require_may_manage(store: Store, principal: Principal, user_id: str) 
 
 async def issue_token(store: Store, principal: Principal, user_id: str) -> IssuedToken:
     await _require_may_manage(store, principal, user_id)
+    if principal.expires_at is not None:
+        raise Forbidden("a token that expires cannot be exchanged for one that does not")
     issued = new_token()
     await store_token(store.q, issued, user_id)
     return issued

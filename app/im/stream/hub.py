@@ -1,6 +1,8 @@
 """This process's open sockets: pings, stalled readers, and access that has been taken away."""
 
 import asyncio
+import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
@@ -21,6 +23,9 @@ IDS_PER_CHECK = 1_000
 class Hub:
     def __init__(self, store: Store) -> None:
         self.by_member: dict[str, list[Connection]] = {}
+        self.count = 0
+        self.closed: Counter[str] = Counter()
+        """How many sockets have ended, by reason."""
         self._store = store
         store.hints.listen(AccessRevoked, self._on_revoked)
 
@@ -31,9 +36,11 @@ class Hub:
     def track(self, connection: Connection) -> Iterator[None]:
         same = self.by_member.setdefault(connection.member.id, [])
         same.append(connection)
+        self.count += 1
         try:
             yield
         finally:
+            self.count -= 1
             same.remove(connection)
             if not same:
                 del self.by_member[connection.member.id]
@@ -51,8 +58,12 @@ class Hub:
     async def tick_step(self) -> None:
         await asyncio.sleep(TICK_SECONDS)
         now, ping = monotonic(), encode_frame(Ping(moment(now_ms())))
+        wall_clock = time.time()
         for connection in self.connections():
-            if code := connection.session.overdue(now):
+            expires_at = connection.principal.expires_at
+            if expires_at is not None and expires_at <= wall_clock:
+                connection.end(CloseCode.TOKEN_EXPIRED)
+            elif code := connection.session.overdue(now):
                 connection.end(code)
             elif connection.session.take_ping(now):
                 connection.notify(ping)

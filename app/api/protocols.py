@@ -1,0 +1,140 @@
+"""uvicorn's two protocols, with the limits that they lack: without these, a client that stalls
+keeps its connection and its buffers for ever."""
+
+import asyncio
+from http import HTTPStatus
+
+import msgspec
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+from app.wire.answers import ErrorAnswer, ErrorDetail
+
+MAX_HEAD_BYTES = 64 * 1024
+MAX_DISCARDED_BYTES = 16 * 1024 * 1024
+"""The rest of a refused upload is read up to here, so that its sender gets to see the answer."""
+CHECKS_PER_DEADLINE = 4
+LINGER_SECONDS = 15.0
+LINGER_AT_SHUTDOWN_SECONDS = 2.0
+
+
+def _raw_refusal(status: HTTPStatus, code: str, message: str, *more_headers: str) -> bytes:
+    body = msgspec.json.encode(ErrorAnswer(ErrorDetail(code, message)))
+    head = [
+        f"HTTP/1.1 {status.value} {status.phrase}",
+        "content-type: application/json",
+        f"content-length: {len(body)}",
+        "connection: close",
+        *more_headers,
+    ]
+    return "\r\n".join([*head, "", ""]).encode() + body
+
+
+class HttpProtocol(HttpToolsProtocol):
+    """One slow timer for each connection, rather than one for each request."""
+
+    _measured: object = None
+    _received = 0
+    _progress: tuple[object, int] = (None, 0)
+    _checks_without_progress = 0
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._deadline_seconds: float = self.app_state["im"].settings.request_seconds
+        self._check_later()
+        if self.server_state.lame_duck:
+            self.retire(0)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def handle_websocket_upgrade(self) -> None:
+        self._timer.cancel()
+        super().handle_websocket_upgrade()
+
+    def retire(self, within: float) -> None:
+        self.app_state["door"].is_draining = True
+        super().retire(within)
+
+    def send_400_response(self, msg: str) -> None:
+        self._refuse(HTTPStatus.BAD_REQUEST, "bad_request", "this is not a valid HTTP request")
+
+    def data_received(self, data: bytes) -> None:
+        super().data_received(data)
+        if self.scope is not self._measured:
+            self._measured, self._received = self.scope, 0
+            return
+        self._received += len(data)
+        if self._received > MAX_DISCARDED_BYTES:
+            self.transport.abort()
+        elif self._received > MAX_HEAD_BYTES and self._awaits_head and self in self.connections:
+            self._refuse(
+                HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
+                "too_large",
+                f"the URL and headers are larger than {MAX_HEAD_BYTES // 1024} KiB",
+            )
+
+    @property
+    def _awaits_head(self) -> bool:
+        return self.cycle is None or self.cycle.scope is not self.scope
+
+    def _refuse(self, status: HTTPStatus, code: str, message: str) -> None:
+        if not self.transport.is_closing():
+            self.transport.write(_raw_refusal(status, code, message))
+            self.transport.close()
+
+    def _check_later(self) -> None:
+        self._timer = self.loop.call_later(
+            self._deadline_seconds / CHECKS_PER_DEADLINE, self._check
+        )
+
+    def _check(self) -> None:
+        self._check_later()
+        unsent = self.transport.get_write_buffer_size()
+        if self.scope is not self._progress[0] or unsent != self._progress[1]:
+            self._progress, self._checks_without_progress = (self.scope, unsent), 0
+            return
+        self._checks_without_progress += 1
+        waited = self._checks_without_progress / CHECKS_PER_DEADLINE * self._deadline_seconds
+        if waited < self._deadline_seconds:
+            return
+        if unsent:
+            self.transport.abort()
+        elif self.scope is None:
+            self.transport.close()
+        elif self._awaits_head or (self.cycle.more_body and not self.cycle.response_started):
+            self._refuse(
+                HTTPStatus.REQUEST_TIMEOUT,
+                "request_timeout",
+                f"the request did not arrive whole within {self._deadline_seconds:g} seconds",
+            )
+        elif self.cycle.response_complete and waited > self.timeout_keep_alive:
+            self.transport.close()  # Any stray byte cancels uvicorn's own timer.
+
+
+class SocketProtocol(WebSocketsSansIOProtocol):
+    """Closing a transport waits for the client to read what is buffered; aborting does not."""
+
+    async def run_asgi(self) -> None:
+        await super().run_asgi()
+        self._abort_in(LINGER_SECONDS)
+
+    def shutdown(self) -> None:
+        if not self.handshake_complete:  # uvicorn would answer 500.
+            self.handshake_complete = self.close_sent = True
+            status, cause = HTTPStatus.SERVICE_UNAVAILABLE, "this server is shutting down"
+            self.transport.write(_raw_refusal(status, "draining", cause, "retry-after: 1"))
+            self.disconnected = True
+        super().shutdown()
+        self._abort_in(LINGER_AT_SHUTDOWN_SECONDS)
+
+    def _abort_in(self, seconds: float) -> None:
+        if self.transport.get_write_buffer_size():
+            self.loop.call_later(seconds, self.transport.abort)
+
+    def handle_ping(self) -> None:
+        if self.writable.is_set():
+            super().handle_ping()
+        else:  # Pongs must not pile up for a client that does not read them.
+            self.conn.data_to_send()

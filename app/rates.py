@@ -1,0 +1,56 @@
+"""Rate limits, kept by each process for itself."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+MIN_KEYS_TO_PRUNE = 10_000
+
+
+class Rate(NamedTuple):
+    per_second: float
+    burst: int
+
+
+REQUESTS = Rate(200, 2_000)
+"""For each user, agent or machine."""
+FRAMES = Rate(50, 1_000)
+"""For each socket. An ack that moves forward is free: the server decides how many there are."""
+DAEMON_FRAMES = Rate(2_000, 20_000)
+"""For each machine, which acks every delivery to all its agents."""
+NEW_CLIENT_IDS = Rate(1, 200)
+"""For each user or agent."""
+BAD_TOKENS = Rate(20, 1_000)
+"""Different ones, from each address."""
+SAME_BAD_TOKEN = Rate(1, 30)
+
+
+class Limiter:
+    """A token bucket for each key, held as one number: the time when it will be full again."""
+
+    __slots__ = ("_full_at", "_interval", "_prune_at", "_slack")
+
+    def __init__(self, rate: Rate) -> None:
+        self._interval = 1 / rate.per_second
+        self._slack = (rate.burst - 1) * self._interval
+        self._full_at: dict[Hashable, float] = {}
+        self._prune_at = MIN_KEYS_TO_PRUNE
+
+    def __len__(self) -> int:
+        return len(self._full_at)
+
+    def wait(self, key: Hashable, now: float) -> float:
+        """Seconds until `take` would succeed."""
+        return max(0.0, self._full_at.get(key, now) - now - self._slack)
+
+    def take(self, key: Hashable, now: float) -> bool:
+        """Whether one more is allowed. One that is refused costs nothing."""
+        full_at = self._full_at.get(key, now)
+        if full_at <= now:
+            full_at = now
+            if len(self._full_at) >= self._prune_at:
+                self._full_at = {k: at for k, at in self._full_at.items() if at > now}
+                self._prune_at = max(MIN_KEYS_TO_PRUNE, 2 * len(self._full_at))
+        elif full_at - now > self._slack:
+            return False
+        self._full_at[key] = full_at + self._interval
+        return True
