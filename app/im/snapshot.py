@@ -57,10 +57,9 @@ async def load_snapshot(im: "Services", member: authz.Member, query: SnapshotQue
 
 
 def _own_client(member: authz.Member, query: SnapshotQuery) -> str:
+    pattern = f"workspace-im:v1:{member.workspace_id}:{member.user_id or member.id}:[^:]+"
     if query.source == "miniapp":
-        pattern = f"miniapp:[^:]+:{member.workspace_id}"
-    else:
-        pattern = f"workspace-im:v1:{member.workspace_id}:{member.user_id or member.id}:[^:]+"
+        pattern += f"|miniapp:[^:]+:{member.workspace_id}"
     if query.client_id is None or not re.fullmatch(pattern, query.client_id):
         raise Forbidden(
             "`advanceStreamCursor` needs the caller's own `clientId`: "

@@ -141,6 +141,8 @@ async def _reassign(
     if role is not None or member_id != actor.id:
         # Read again under the lock: of two owners who demote each other, the second is refused.
         actor = await find_member(q, workspace_id, actor.id)
+        if actor.state != "active":
+            raise NotFound("workspace")
         authz.require_may_assign(actor, member.role, role or member.role)
     if role == "owner" and member.kind != "human":
         raise Conflict("only a person can be an owner")
