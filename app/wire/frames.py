@@ -53,6 +53,7 @@ class ReactionPayload(Model):
     added: bool
     reactions: list[ReactionCount]
     reaction_revision: int
+    activity_seq: Annotated[int, Meta(description="Read once `lastReadActivitySeq` reaches it.")]
 
 
 class ScopePayload(Model):

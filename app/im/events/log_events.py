@@ -89,6 +89,7 @@ class LogEvents:
             added=activity.kind == "reacted",
             reactions=reaction_counts(message),
             reaction_revision=message.reaction_revision,
+            activity_seq=activity.seq,
         )
         place = (message.workspace_id, message.scope_id, str(activity.pos))
         return make_event("reaction.changed", *place, activity.revision, payload)
