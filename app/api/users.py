@@ -1,4 +1,5 @@
 from app.api.operations import API, Access, Operations
+from app.errors import Forbidden
 from app.im import identity
 from app.im.identity import Principal
 from app.im.services import Services
@@ -49,5 +50,7 @@ async def revoke_token(im: Services, principal: Principal, token_id: str) -> Don
 
     For its owner, or the operator. Its sockets close within five seconds.
     """
+    if not principal.is_user and principal.owner_id != identity.OPERATOR:
+        raise Forbidden("an admin replaces a machine's, an agent's or a service account's token")
     await identity.revoke_token(im.store, principal, token_id)
     return Done()

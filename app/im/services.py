@@ -43,7 +43,7 @@ class Services:
         self.unread = UnreadRuntime(store)
         self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
         self.sweeper = Sweeper(store, settings)
-        self.agents = Agents(store, settings, self.identity)
+        self.agents = Agents(store, settings, self.identity, self.hub)
         self.search = Search(store, settings)
 
     def background_steps(self) -> list[Step]:

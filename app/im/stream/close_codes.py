@@ -16,6 +16,8 @@ class CloseCode(IntEnum):
     """Get a new token first."""
     TOKEN_REVOKED = 4401
     MEMBER_REMOVED = 4403
+    REPLACED = 4409
+    """Another daemon has connected with the same machine's token."""
     UPGRADE_REQUIRED = 4426
 
     @property
