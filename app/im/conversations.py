@@ -96,13 +96,14 @@ async def list_conversations(
         if parts is None:
             raise bad_cursor()
         before = min(before, (int(parts[1]), parts[2]))
-    else:
+    with streams.hold(member) as stream:
         # Only for the first page: an entry that moved up while the client paged would be missed.
-        with streams.hold(member) as stream:
+        if not query.cursor:
             await streams.bring_up_to_date(stream)
-    standings, cursor = await read_index(
-        store, member.id, query.limit, before=before, lowest=lowest, kind=query.kind
-    )
+        standings, cursor = await read_index(
+            store, member.id, query.limit, before=before, lowest=lowest, kind=query.kind
+        )
+        standings = await streams.extender.vouch_for(stream, standings)
     scopes = [views.scope_view(standing) for standing in standings]
     return ConversationPage(await _describe(store, standings), scopes, cursor)
 

@@ -11,6 +11,7 @@ from itertools import takewhile
 from app.batching import MAX_KEYS, chunks
 from app.clock import now_ms
 from app.im.events.member_stream import Frontier, MemberStream
+from app.im.scopes.manage import leave_scopes
 from app.im.scopes.mutation import Mutation, mutate
 from app.im.standing import Key, Standing, pos_of
 from app.im.store import Store
@@ -67,10 +68,15 @@ class Sweeper:
             return key[0] in gone or not frontiers[key].lacks(standing)
 
         ended = [k for k, f in frontiers.items() if k[0] in gone or (f.is_loaded and not f.is_open)]
+        standings_of_ended = await store.standings(ended)
+        for (member_id, scope_id), standing in standings_of_ended.items():
+            # A join that raced with their removal, on a server that stopped before undoing it.
+            if member_id in gone and standing.membership and standing.membership.state != "left":
+                await leave_scopes(store, member_id, [scope_id])
         # No send re-arms someone who has left, so their marker needs no lock on the scope.
         left = {
             key
-            for key, standing in (await store.standings(ended)).items()
+            for key, standing in standings_of_ended.items()
             if standing.membership and standing.membership.state == "left"
             if is_covered(key, standing)
         }

@@ -32,7 +32,8 @@ async def load_snapshot(im: "Services", member: authz.Member, query: SnapshotQue
         if stream.member_revision > member.revision:  # The fence has passed a change of role.
             found = await store.q.member_get(id=member.id, workspace_id=member.workspace_id)
             member = found or member
-    standings, cursor = await read_index(store, member.id, query.limit_scopes)
+        standings, cursor = await read_index(store, member.id, query.limit_scopes)
+        standings = await im.streams.extender.vouch_for(stream, standings)
     shown = query.limit_messages
     newest = await load_newest(store.q, [s.scope for s in standings], max(1, shown))
     peers = await views.load_peers(store.q, standings)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from app.im import authz
 from app.im.hints import Hints, HintsLost, ScopeChanged
 from app.im.scopes.cache import ScopeCache
+from app.im.scopes.lock_queue import LockQueue
 from app.im.standing import Key, Standing, load_standings
 from app.storage import Database
 
@@ -22,6 +23,7 @@ class Store:
         self.db = db
         self.q = db.q
         self.scopes = ScopeCache()
+        self.lock_queue = LockQueue()
         self.hints = Hints()
         self.write_hooks: list[Callable[[Mutation], Awaitable[None]]] = []
         """Run in every mutation, after its logs are written and before its scope rows are."""

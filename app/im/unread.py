@@ -121,8 +121,11 @@ class UnreadRuntime:
             return
         for membership in hint.memberships:
             if reader := self._readers.get(membership.member_id):
+                is_new = membership.scope_id not in reader.scopes
                 self._share(reader, membership.scope_id)
                 reader.update(membership)
+                if is_new and membership.member_id in self._kept:
+                    self._kept[membership.member_id] = reader  # Weighed again.
         if shared := self._scopes.get(hint.scope.id):
             shared.update(self._store.scopes.peek(hint.scope.id) or hint.scope)
 

@@ -115,7 +115,22 @@ class Extender:
             else:
                 cases.setdefault(frontier, standing)
         await self.load_frontiers(cases)
+        # A scope read before the member left would give `scope.removed` too low a revision.
+        if ended := [f for f, standing in cases.items() if f.is_open and not standing.joined]:
+            standings = await load_standings(store.q, store.scopes, [f.key for f in ended])
+            cases |= {f: standings[f.key] for f in ended if not standings[f.key].joined}
         return cases
+
+    async def vouch_for(self, stream: MemberStream, shown: Iterable[Standing]) -> list[Standing]:
+        """The stays that a client may be shown. A stream tells of the end only of a stay that
+        it has opened, so it opens those that it lacks; one that is over already is left out."""
+        if not stream.verified_at:
+            await self.refresh([stream])
+        stays = {stream.frontier(standing.scope.id): standing for standing in shown}
+        await self.load_frontiers(stays)
+        if unopened := [f for f, standing in stays.items() if f.epoch < standing.epoch]:
+            await self.extend([stream], await self.load_cases(unopened))
+        return [s for f, s in stays.items() if f.is_open and f.epoch == s.epoch]
 
     async def _share(
         self, cases: Mapping[Frontier, Standing], budget: int

@@ -70,7 +70,7 @@ class Frontier:
             and standing.active
             and not standing.parent
         ):
-            self.steady_at = standing.scope.roster_pos
+            self.steady_at = max(self.steady_at, standing.scope.roster_pos)
 
     def span_start(self, standing: Standing) -> tuple[int, int]:
         return standing.start if standing.epoch > self.epoch else (self.seq, self.activity_seq)

@@ -14,6 +14,7 @@ from app.clock import now_ms
 from app.im import authz
 from app.im.conversation_order import reindex
 from app.im.hints import AnyHint, ScopeChanged
+from app.im.scopes.lock_queue import Crowded
 from app.im.standing import Key, Standing, load_standings, pos_of
 from app.im.store import Store
 from app.storage import AsyncQuerier, rows
@@ -28,7 +29,7 @@ def member_state(scope: rows.Scope) -> Literal["joined", "following"]:
 
 
 class Mutation:
-    def __init__(self, store: Store, q: AsyncQuerier) -> None:
+    def __init__(self, store: Store, q: AsyncQuerier, *, has_turn: bool = False) -> None:
         self.q = q
         self.now = now_ms()
         self.locked: dict[str, rows.Scope] = {}
@@ -36,7 +37,7 @@ class Mutation:
         self.changes: dict[str, ScopeChanged] = {}
         self.hints: list[AnyHint] = []
         """Published after the commit, with the changes."""
-        self._store = store
+        self._store, self._has_turn = store, has_turn
         self._rewritten: set[str] = set()
         self._detailed: set[str] = set()
         self._memberships: dict[Key, rows.Membership] = {}
@@ -48,7 +49,9 @@ class Mutation:
         """Wait for one scope. Several are taken at once or not at all (`LockBusy`)."""
         q = self.q
         if len(scope_ids) == 1:
-            versions = await q.scope_lock(id=next(iter(scope_ids)))
+            [scope_id] = scope_ids
+            with self._store.lock_queue.waiting_for(scope_id, has_turn=self._has_turn):
+                versions = await q.scope_lock(id=scope_id)
         else:
             versions = await q.scope_lock_many(ids=scope_ids)
         for scope in (await self._store.scopes.at_versions(q, versions)).values():
@@ -256,13 +259,20 @@ async def mutate(
     own work done and change nothing.
     """
 
+    crowded: str | None = None
+
     async def body(q: AsyncQuerier) -> tuple[T, Mutation]:
-        mutation = Mutation(store, q)
+        mutation = Mutation(store, q, has_turn=crowded is not None)
         result = await action(mutation)
         await mutation.flush()
         return result, mutation
 
-    result, mutation = await store.db.transact(body, idempotent=True, retry_busy=retry_busy)
+    try:
+        result, mutation = await store.db.transact(body, idempotent=True, retry_busy=retry_busy)
+    except Crowded as refusal:
+        crowded = refusal.scope_id
+        async with store.lock_queue.turn(crowded):
+            result, mutation = await store.db.transact(body, idempotent=True, retry_busy=retry_busy)
     if mutation.changes or mutation.hints:
         store.hints.publish(*mutation.changes.values(), *mutation.hints)
     return result
