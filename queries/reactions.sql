@@ -18,17 +18,17 @@ DELETE FROM scope_message_reactions
 WHERE scope_id = ? AND message_seq = ? AND member_id = ? AND reaction = ?;
 
 -- name: ReactionDeleteOfMessage :execrows
--- A batch of a deleted message's reactions.
+-- A deleted message's reactions. The limit is the sum of its counts.
 -- bound: limit
 DELETE FROM scope_message_reactions
 WHERE scope_id = ? AND message_seq = ?
 ORDER BY member_id, reaction
 LIMIT ?;
 
--- name: ReactionGetNewestTo :one
--- The newest reaction by others to a member's messages in a scope.
--- bound: 1
-SELECT activity_seq FROM scope_message_reactions FORCE INDEX (by_notified)
+-- name: ReactionListNewestTo :many
+-- The newest reactions by others to a member's messages in a scope.
+-- bound: limit
+SELECT * FROM scope_message_reactions FORCE INDEX (by_notified)
 WHERE scope_id = ? AND notify_member_id = ?
 ORDER BY activity_seq DESC
-LIMIT 1;
+LIMIT ?;

@@ -13,7 +13,6 @@ from app.wire.answers import Reactions
 from app.wire.models import ReactionCount
 
 MAX_DISTINCT_REACTIONS = 100
-DELETE_BATCH = 1_000
 
 
 async def read_reactions(
@@ -45,14 +44,15 @@ async def clear_reactions(mutation: Mutation, message: rows.ScopeMessage) -> Non
     """For a message that is being deleted. The caller saves it."""
     if message.reactions is None:
         return
-    deleted = DELETE_BATCH
-    while deleted == DELETE_BATCH:
-        deleted = await mutation.q.reaction_delete_of_message(
-            scope_id=message.scope_id, message_seq=message.seq, limit=DELETE_BATCH
-        )
+    total = sum(entry.count for entry in reaction_counts(message))
+    newest = await _newest_to_author(mutation.q, message, total + 1)
+    left = [row.activity_seq for row in newest if row.message_seq != message.seq]
+    await _note_newest(mutation, message, max(left, default=0))
+    await mutation.q.reaction_delete_of_message(
+        scope_id=message.scope_id, message_seq=message.seq, limit=total
+    )
     message.reactions = None
     message.reaction_revision += 1
-    await _note_newest_reaction(mutation, message)
 
 
 async def _own_reactions(q: AsyncQuerier, message: rows.ScopeMessage, member_id: str) -> list[str]:
@@ -98,24 +98,38 @@ async def _toggle(
             notify_member_id="" if is_own else message.author_member_id,
             activity_seq=activity.seq,
         )
+        if not is_own:
+            await _note_newest(mutation, message, activity.seq)
     else:
+        if not is_own:
+            taken_back = (message.seq, member_id, reaction)
+            left = [
+                row.activity_seq
+                for row in await _newest_to_author(mutation.q, message, 2)
+                if (row.message_seq, row.member_id, row.reaction) != taken_back
+            ]
+            await _note_newest(mutation, message, max(left, default=0))
         await mutation.q.reaction_delete(
             scope_id=message.scope_id,
             message_seq=message.seq,
             member_id=member_id,
             reaction=reaction,
         )
-    if not is_own:
-        await _note_newest_reaction(mutation, message)
 
 
-async def _note_newest_reaction(mutation: Mutation, message: rows.ScopeMessage) -> None:
+async def _newest_to_author(
+    q: AsyncQuerier, message: rows.ScopeMessage, count: int
+) -> list[rows.ScopeMessageReaction]:
+    """Call it before writing any reaction: after that, TiDB no longer stops at the LIMIT."""
+    return await q.reaction_list_newest_to(
+        scope_id=message.scope_id, notify_member_id=message.author_member_id, limit=count
+    )
+
+
+async def _note_newest(mutation: Mutation, message: rows.ScopeMessage, activity_seq: int) -> None:
     """Keep on the author's membership what their red dot needs."""
     key = (message.author_member_id, message.scope_id)
     standing = (await mutation.own([key]))[key]
-    newest = await mutation.q.reaction_get_newest_to(
-        scope_id=message.scope_id, notify_member_id=message.author_member_id
-    )
     if standing.membership is not None:
-        standing.membership.latest_reaction_seq = newest or 0
+        standing.membership.latest_reaction_seq = activity_seq
         mutation.save_membership(standing)
