@@ -38,6 +38,7 @@ WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?;
 -- name: MemberListByUser :many
 -- A page of the workspaces that a user belongs to.
 -- bound: limit
+-- allow: workspace: it lists one user's own memberships, wherever they are
 SELECT * FROM workspace_members FORCE INDEX (by_user)
 WHERE user_id = ? AND workspace_id > sqlc.arg(after_workspace_id)
 ORDER BY workspace_id

@@ -83,6 +83,7 @@ CREATE TABLE IF NOT EXISTS workspace_members (
   -- Turns a token's user into a member, lists a user's workspaces, and refuses a second join.
   UNIQUE KEY by_user (user_id, workspace_id),
   -- Pages a workspace's members, and finds removals that a crash interrupted.
+  -- allow: hot-key: written only when a member is added or removed
   KEY by_state (state, workspace_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
@@ -135,6 +136,7 @@ CREATE TABLE IF NOT EXISTS scopes (
   search_queued BOOLEAN NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Pages a workspace's public channels. No send changes these columns.
+  -- allow: hot-key: written only when a scope is created or its visibility changes
   KEY by_visibility (workspace_id, visibility, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
@@ -354,6 +356,7 @@ CREATE TABLE IF NOT EXISTS machines (
   created_at BIGINT NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Pages a workspace's machines.
+  -- allow: hot-key: written only when a machine is added or removed
   KEY by_workspace (workspace_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
