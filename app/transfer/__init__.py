@@ -1,0 +1,1 @@
+"""Backup, restore and the move to another database, on `mysqldump` and `mysql`."""
