@@ -1,0 +1,1 @@
+"""Fault tests of whole deployments, on loopback. docs/faults.md describes them."""

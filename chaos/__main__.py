@@ -1,0 +1,139 @@
+"""`python -m chaos`. The exit status is 1 if a rule was broken or a run could not finish."""
+
+import shutil
+import signal
+import tempfile
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import Annotated, Any, TypeVar
+
+import typer
+import uvloop
+
+from app.local_mysql import LocalMySQLError
+from app.storage import DatabaseAddress, DatabaseError
+from chaos import checker
+from chaos.faults import run_faults
+from chaos.history import read_history
+from chaos.processes import RunFailed
+from chaos.reconnect import run_reconnect
+from chaos.regions import REGIONS, run_regions
+from chaos.report import describe
+from chaos.stage import HISTORY_FILE
+
+T = TypeVar("T")
+LATEST_DELIVERY_SECONDS = 2.0
+Seed = Annotated[int, typer.Option(help="Fixes the faults and each client's choices, not timing.")]
+Keep = Annotated[bool, typer.Option("--keep", help="Keep the history and logs of a good run too.")]
+
+cli = typer.Typer(
+    help="Fault tests of whole deployments, on loopback.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@contextmanager
+def _folder(keep: bool) -> Iterator[Path]:
+    folder, began = Path(tempfile.mkdtemp(prefix="agentteam-chaos-")), monotonic()
+    typer.echo(f"The history and logs go to {folder}, and stay if the run fails.")
+    yield folder
+    typer.echo(f"Passed in {monotonic() - began:.0f} s.")
+    if not keep:
+        shutil.rmtree(folder)
+
+
+def _play(scenario: Coroutine[Any, Any, T]) -> T:
+    try:
+        return uvloop.run(scenario)
+    except* (RunFailed, DatabaseError, LocalMySQLError) as failures:
+        cause = failures.exceptions[0]
+    typer.echo(f"FAILED: {cause}")
+    raise typer.Exit(1)
+
+
+def _judge(path: Path) -> checker.Verdict:
+    verdict = checker.check(read_history(path))
+    typer.echo(describe(verdict))
+    return verdict
+
+
+def _require(has_passed: bool) -> None:
+    if not has_passed:
+        typer.echo("FAILED")
+        raise typer.Exit(1)
+
+
+@cli.command()
+def run(
+    seed: Seed = 1,
+    faults: Annotated[int, typer.Option(min=0, max=10_000)] = 14,
+    messages: Annotated[int, typer.Option(min=1, max=1_000_000)] = 5_000,
+    keep: Keep = False,
+) -> None:
+    """Drive two servers while killing them, MySQL and NATS, cutting commits and dropping hints."""
+    with _folder(keep) as folder:
+        _play(run_faults(folder, seed, faults, messages))
+        _require(not _judge(folder / HISTORY_FILE).broken)
+
+
+@cli.command()
+def reconnect(
+    clients: Annotated[int, typer.Option(min=1, max=20_000)] = 5_000,
+    seed: Seed = 1,
+    keep: Keep = False,
+) -> None:
+    """Kill a server, then have all its clients resume at once while sends go on."""
+    with _folder(keep) as folder:
+        seconds, sends = _play(run_reconnect(folder, seed, clients))
+        verdict = _judge(folder / HISTORY_FILE)
+        typer.echo(f"{clients:,} clients resumed in {seconds:.1f} s; sends meanwhile: {sends:,}")
+        _require(not verdict.broken)
+
+
+@cli.command()
+def regions(
+    database_url: Annotated[
+        str,
+        typer.Option(
+            envvar="AGENTTEAM_TEST_DATABASE_URL",
+            help="A TiDB on which to make and drop a database. With a password, use the variable.",
+        ),
+    ],
+    seconds: Annotated[float, typer.Option(min=1, max=600)] = 60,
+    seed: Seed = 1,
+    keep: Keep = False,
+) -> None:
+    """Put the team load on two servers, with TiDB's busy tables split into regions."""
+    try:
+        DatabaseAddress.parse(database_url)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--database-url") from None
+    with _folder(keep) as folder:
+        split = _play(run_regions(folder, seed, database_url, seconds))
+        verdict = _judge(folder / HISTORY_FILE)
+        # A socket that is closed, or a request that is dropped, counts like a 5xx.
+        failures, latest = verdict.retries.total(), verdict.latest_delivery
+        typer.echo(
+            f"Split into {REGIONS} regions each: {len(split)} tables and indexes\n"
+            f"Sends a second: {verdict.messages / seconds:,.0f}\n"
+            f"5xx answers and lost connections: {failures:,}\n"
+            f"Latest delivery: {latest:.2f} s (at most {LATEST_DELIVERY_SECONDS:.0f} s passes)\n"
+            f"Accepted after a confirmed removal: {verdict.broken['accepted_after_removal']:,}"
+        )
+        _require(not verdict.broken and not failures and latest <= LATEST_DELIVERY_SECONDS)
+
+
+@cli.command()
+def check(history: Annotated[Path, typer.Argument(exists=True, dir_okay=False)]) -> None:
+    """Judge a recorded history again."""
+    _require(not _judge(history).broken)
+
+
+if __name__ == "__main__":
+    # As Ctrl-C does, this unwinds the run, which then ends its processes.
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    cli(prog_name="python -m chaos")

@@ -1,0 +1,113 @@
+"""What every scenario does: own its processes, record, let the devices settle, and clean up."""
+
+import asyncio
+import random
+import secrets
+from collections.abc import AsyncIterator, Coroutine, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from app.storage import DatabaseAddress, migrate
+from chaos.client import Client
+from chaos.devices import Device, SocketDevice
+from chaos.history import Recorder, Surprise
+from chaos.processes import LOOPBACK, DurableMysql, Nats, RunFailed, Server
+from chaos.team import Team, for_each
+
+HISTORY_FILE = "history.jsonl"
+# Shorter than the servers' slow check of everything, which would hide a lost hint.
+SETTLE_SECONDS = 40
+CONNECT_SECONDS = 300
+CRASH_SIGNS = ("Traceback", "_crashed")
+
+
+class Stage:
+    def __init__(self, folder: Path, seed: int, history: Recorder, cleanup: AsyncExitStack) -> None:
+        self.folder, self.history, self.cleanup = folder, history, cleanup
+        self.servers: list[Server] = []
+        self._seeds = random.Random(seed)
+        self._admin_token = secrets.token_urlsafe(24)
+        self._tasks = asyncio.TaskGroup()
+        self._followers: list[asyncio.Task[None]] = []
+
+    def rng(self) -> random.Random:
+        return random.Random(self._seeds.getrandbits(64))
+
+    async def start_mysql(self) -> DurableMysql:
+        mysql = await asyncio.to_thread(DurableMysql, self.folder)
+        self.cleanup.callback(mysql.discard)
+        await mysql.start()
+        return mysql
+
+    async def start_nats(self) -> Nats:
+        nats = Nats(self.folder)
+        self.cleanup.callback(nats.kill)
+        await nats.start()
+        return nats
+
+    async def start_servers(
+        self, count: int, database_url: str, bus_port: int | None = None, **settings: str
+    ) -> None:
+        # Here a bad database is reported once, where a server would be started again and again.
+        await asyncio.to_thread(migrate, DatabaseAddress.parse(database_url))
+        settings |= {"database_url": database_url, "admin_token": self._admin_token}
+        if bus_port:
+            settings["bus_url"] = f"nats://{LOOPBACK}:{bus_port}"
+        self.servers = [Server(self.folder, f"server-{n + 1}", **settings) for n in range(count)]
+        for server in self.servers:
+            self.cleanup.callback(server.kill)
+        await asyncio.gather(*(server.start() for server in self.servers))
+
+    async def make_team(self, people: int, rooms: int, room_size: int) -> Team:
+        """From here on, a task that fails ends the run."""
+        team = Team(Client([server.port for server in self.servers], self.history, self.rng()))
+        self.cleanup.callback(team.client.close)
+        await self.cleanup.enter_async_context(self._tasks)
+        await team.set_up(self._admin_token, people, rooms, room_size)
+        return team
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        return self._tasks.create_task(work)
+
+    async def connect(self, devices: Sequence[Device]) -> None:
+        await for_each(devices, lambda device: device.begin())
+        self._followers += [self.spawn(device.follow()) for device in devices]
+
+    async def until_connected(self, devices: Sequence[SocketDevice]) -> None:
+        deadline = monotonic() + CONNECT_SECONDS
+        while waiting := sum(not device.is_connected for device in devices):
+            if monotonic() > deadline or any(task.done() for task in self._followers):
+                raise RunFailed(f"{waiting:,} of {len(devices):,} sockets did not connect")
+            await asyncio.sleep(0.05)
+
+    async def finish(
+        self, team: Team, writers: Iterable[asyncio.Task[None]], devices: Sequence[Device]
+    ) -> None:
+        """Nothing more is written to help the devices along: they must get there by themselves."""
+        team.is_stopping = True
+        await asyncio.gather(*writers)
+        stored = await team.read_back()
+        deadline = monotonic() + SETTLE_SECONDS
+        while devices := [device for device in devices if not device.has_reached(stored)]:
+            if monotonic() > deadline:
+                break
+            await asyncio.sleep(0.2)
+        for follower in self._followers:
+            follower.cancel()
+        for scope in stored.values():
+            self.history.add(scope)
+        for server in self.servers:
+            if not server.is_running:
+                self.history.add(Surprise(f"a server ended by itself: see {server.log}"))
+            for line in server.log.read_text(errors="replace").splitlines():
+                if any(sign in line for sign in CRASH_SIGNS):
+                    self.history.add(Surprise(f"{server.log.name}: {line[:200]}"))
+
+
+@asynccontextmanager
+async def open_stage(folder: Path, seed: int) -> AsyncIterator[Stage]:
+    async with AsyncExitStack() as cleanup:
+        file = cleanup.enter_context((folder / HISTORY_FILE).open("wb", 1 << 20))
+        yield Stage(folder, seed, Recorder(file), cleanup)
