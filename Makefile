@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: help setup run test lint generate verify lock bench
+.PHONY: help setup chaos run test lint generate verify lock bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -29,6 +29,9 @@ test: setup ## Run the tests; choose some with ARGS="tests/startup -k kill"
 
 bench: setup ## Measure against the peers; ARGS="--help" lists the other benchmarks
 	$(BIN)/python -m bench $(or $(ARGS),peers)
+
+chaos: setup ## Kill and cut things under load; the long run is ARGS="--faults 100 --messages 100000"
+	$(BIN)/python -m chaos run $(ARGS)
 
 lint: setup ## Check style, formatting and types
 	$(BIN)/ruff check .
