@@ -1,0 +1,130 @@
+"""What the tests of routes, streams and sync share."""
+
+import asyncio
+import json
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from tests.support.team import WAIT_SECONDS
+
+NOT_FOUND = (404, "not_found")
+FORBIDDEN = (403, "forbidden")
+BAD_REQUEST = (400, "bad_request")
+
+
+def eventually(condition):
+    deadline = time.monotonic() + WAIT_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.05)
+
+
+def at_once(calls):
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return [future.result() for future in [pool.submit(call) for call in calls]]
+
+
+def in_bulk(person, method, path, bodies, connections=8):
+    """Many requests that must all succeed, over bare sockets: httpx costs more than the server."""
+    pending = iter(enumerate(bodies))
+    answers = [None] * len(bodies)
+    start = (
+        f"{method} {person.base}{path} HTTP/1.1\r\nHost: localhost\r\n"
+        f"Authorization: Bearer {person.token}\r\n"
+    )
+
+    async def work():
+        reader, writer = await asyncio.open_connection("127.0.0.1", person.server.port)
+        for index, body in pending:
+            text = json.dumps(body)
+            writer.write(f"{start}Content-Length: {len(text)}\r\n\r\n{text}".encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+            content = await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
+            assert head.startswith(b"HTTP/1.1 2"), content
+            answers[index] = json.loads(content)
+        writer.close()
+
+    async def run():
+        await asyncio.gather(*[work() for _ in range(connections)])
+
+    asyncio.run(run())
+    return answers
+
+
+def send_many(person, scope_id, count):
+    bodies = [{"body": f"message {n}"} for n in range(count)]
+    in_bulk(person, "POST", f"/scopes/{scope_id}/messages", bodies, min(count, 200))
+
+
+def many_channels(creator, count, *others):
+    channel = {"type": "channel", "name": "one of many", "memberIds": [o.id for o in others]}
+    return [scope["scopeId"] for scope in in_bulk(creator, "POST", "/scopes", [channel] * count)]
+
+
+def listed(person, path, key, **query):
+    """Every item of a paged list."""
+    items = []
+    while True:
+        page = person.get(path, **query)
+        assert len(page[key]) <= query.get("limit", 50)
+        items += page[key]
+        if page["nextCursor"] is None:
+            return items
+        query["cursor"] = page["nextCursor"]
+
+
+def scope_ids(items):
+    return [item["scopeId"] for item in items]
+
+
+def add(manager, scope_id, *people):
+    return manager.patch(f"/scopes/{scope_id}", addMemberIds=[person.id for person in people])
+
+
+def remove(manager, scope_id, *people):
+    return manager.patch(f"/scopes/{scope_id}", removeMemberIds=[person.id for person in people])
+
+
+def read(person, scope_id, seq, **more):
+    target = {"scopeId": scope_id, "seq": seq, **more}
+    return person.post("/read", targets=[target])["readState"][scope_id]
+
+
+def so_far(person, device):
+    """Every frame owed to a device. The snapshot puts all earlier changes into the stream, so a
+    message sent after it marks their end."""
+    person.snapshot(limitScopes=1)
+    notes = person.dm()
+    frames = device.until_message(person.send(notes, "end"))
+    return [frame for frame in frames if frame.get("scopeId") != notes]
+
+
+def replayed(person, cursor, **options):
+    with person.follow(cursor, **options) as device:
+        return so_far(person, device)
+
+
+def types(frames, scope_id=None):
+    return [frame["type"] for frame in frames if scope_id in (None, frame["scopeId"])]
+
+
+def sync_pages(person, cursor, **query):
+    pages = [person.sync(cursor, **query)]
+    while pages[-1]["hasMore"]:
+        assert len(pages) < 500, "the sync never ends"
+        pages.append(person.sync(pages[-1]["cursor"], **query))
+    return pages
+
+
+def synced(pages, key="messages"):
+    return [item for page in pages for scope in page["scopes"] for item in scope[key]]
+
+
+def handshake_refusal(open_socket):
+    with pytest.raises(InvalidStatus) as refused:
+        open_socket()
+    response = refused.value.response
+    return response.status_code, json.loads(response.body)["error"]["code"]

@@ -1,0 +1,3 @@
+from tests.api.conftest import room
+
+__all__ = ["room"]
