@@ -147,7 +147,7 @@ CREATE TABLE IF NOT EXISTS scope_activity_events (
   reaction VARCHAR(64),
   created_at BIGINT NOT NULL,
   PRIMARY KEY (scope_id, pos) /*T![clustered_index] CLUSTERED */,
-  KEY by_seq (scope_id, seq)
+  UNIQUE KEY by_seq (scope_id, seq)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 CREATE TABLE IF NOT EXISTS scope_message_reactions (

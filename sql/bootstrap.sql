@@ -230,7 +230,7 @@ CREATE TABLE IF NOT EXISTS scope_activity_events (
   created_at BIGINT NOT NULL,
   PRIMARY KEY (scope_id, pos) /*T![clustered_index] CLUSTERED */,
   -- Pages activity alone, for an agent's `after_activity_seq`. No plain send writes it.
-  KEY by_seq (scope_id, seq)
+  UNIQUE KEY by_seq (scope_id, seq)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- Who reacted with what. The primary key makes a repeat change nothing.
