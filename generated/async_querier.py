@@ -985,24 +985,22 @@ class AsyncQuerier:
     async def reaction_delete_of_message(
         self, *, scope_id: str, message_seq: int, limit: int
     ) -> int:
-        """A batch of a deleted message's reactions."""
+        """A deleted message's reactions. The limit is the sum of its counts."""
         _, _count = await self._run(
             _catalog.REACTION_DELETE_OF_MESSAGE,
             f"DELETE FROM scope_message_reactions WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} ORDER BY member_id, reaction LIMIT {limit:d}",
         )
         return _count
 
-    async def reaction_get_newest_to(self, *, scope_id: str, notify_member_id: str) -> int | None:
-        """The newest reaction by others to a member's messages in a scope."""
+    async def reaction_list_newest_to(
+        self, *, scope_id: str, notify_member_id: str, limit: int
+    ) -> list[_rows.ScopeMessageReaction]:
+        """The newest reactions by others to a member's messages in a scope."""
         _found, _ = await self._run(
-            _catalog.REACTION_GET_NEWEST_TO,
-            f"SELECT activity_seq FROM scope_message_reactions FORCE INDEX (by_notified) WHERE scope_id = {_text(scope_id)} AND notify_member_id = {_text(notify_member_id)} ORDER BY activity_seq DESC LIMIT 1",
+            _catalog.REACTION_LIST_NEWEST_TO,
+            f"SELECT scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq FROM scope_message_reactions FORCE INDEX (by_notified) WHERE scope_id = {_text(scope_id)} AND notify_member_id = {_text(notify_member_id)} ORDER BY activity_seq DESC LIMIT {limit:d}",
         )
-        if not _found:
-            return None
-        _r = _found[0]
-        _value: int = _r[0]
-        return _value
+        return [_rows.ScopeMessageReaction(*_r) for _r in _found]
 
     async def scope_insert(
         self,

@@ -1385,7 +1385,7 @@ REACTION_DELETE_OF_MESSAGE = Query(
         "ORDER BY member_id, reaction\n"
         "LIMIT ?"
     ),
-    purpose="A batch of a deleted message's reactions.",
+    purpose="A deleted message's reactions. The limit is the sum of its counts.",
     bound="limit",
     allowances=(),
     engine=None,
@@ -1396,25 +1396,26 @@ REACTION_DELETE_OF_MESSAGE = Query(
     ),
     writes=True,
 )
-REACTION_GET_NEWEST_TO = Query(
-    name="ReactionGetNewestTo",
-    method="reaction_get_newest_to",
+REACTION_LIST_NEWEST_TO = Query(
+    name="ReactionListNewestTo",
+    method="reaction_list_newest_to",
     file="queries/reactions.sql",
     line=28,
-    kind="one",
+    kind="many",
     sql=(
-        "SELECT activity_seq FROM scope_message_reactions FORCE INDEX (by_notified)\n"
+        "SELECT * FROM scope_message_reactions FORCE INDEX (by_notified)\n"
         "WHERE scope_id = ? AND notify_member_id = ?\n"
         "ORDER BY activity_seq DESC\n"
-        "LIMIT 1"
+        "LIMIT ?"
     ),
-    purpose="The newest reaction by others to a member's messages in a scope.",
-    bound="1",
+    purpose="The newest reactions by others to a member's messages in a scope.",
+    bound="limit",
     allowances=(),
     engine=None,
     parameters=(
         Parameter("scope_id", "str"),
         Parameter("notify_member_id", "str"),
+        Parameter("limit", "int"),
     ),
     writes=False,
 )
@@ -2165,7 +2166,7 @@ MEMBER_LIST_BY_USER = Query(
     ),
     purpose="A page of the workspaces that a user belongs to.",
     bound="limit",
-    allowances=(),
+    allowances=(Allowance("workspace", "it lists one user's own memberships, wherever they are"),),
     engine=None,
     parameters=(
         Parameter("user_id", "str | None"),
@@ -2178,7 +2179,7 @@ MEMBER_LIST_ACTIVE = Query(
     name="MemberListActive",
     method="member_list_active",
     file="queries/workspaces.sql",
-    line=46,
+    line=47,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -2201,7 +2202,7 @@ MEMBER_LIST_LEAVING = Query(
     name="MemberListLeaving",
     method="member_list_leaving",
     file="queries/workspaces.sql",
-    line=54,
+    line=55,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -2222,7 +2223,7 @@ MEMBER_LIST_GONE = Query(
     name="MemberListGone",
     method="member_list_gone",
     file="queries/workspaces.sql",
-    line=63,
+    line=64,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -2243,7 +2244,7 @@ MEMBER_SET_ROLE = Query(
     name="MemberSetRole",
     method="member_set_role",
     file="queries/workspaces.sql",
-    line=70,
+    line=71,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
@@ -2264,7 +2265,7 @@ MEMBER_SET_GONE = Query(
     name="MemberSetGone",
     method="member_set_gone",
     file="queries/workspaces.sql",
-    line=75,
+    line=76,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"
@@ -2352,7 +2353,7 @@ QUERIES: dict[str, Query] = {
     "ReactionListOwn": REACTION_LIST_OWN,
     "ReactionDelete": REACTION_DELETE,
     "ReactionDeleteOfMessage": REACTION_DELETE_OF_MESSAGE,
-    "ReactionGetNewestTo": REACTION_GET_NEWEST_TO,
+    "ReactionListNewestTo": REACTION_LIST_NEWEST_TO,
     "ScopeInsert": SCOPE_INSERT,
     "ScopeLock": SCOPE_LOCK,
     "ScopeLockMany": SCOPE_LOCK_MANY,

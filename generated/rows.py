@@ -249,6 +249,49 @@ class ScopeVersion(msgspec.Struct, gc=False):
     version: int
 
 
+class SearchBlock(msgspec.Struct, gc=False):
+    home_id: str
+    block: int
+    docs: bytes
+
+
+class SearchEmbedding(msgspec.Struct, gc=False):
+    scope_id: str
+    seq: int
+    model: str
+    body_digest: str
+    embedding: bytes
+
+
+class SearchEmbeddingQueue(msgspec.Struct, gc=False):
+    scope_id: str
+    after_seq: int
+    through_seq: int
+    pos: int
+    lease_ends_at: int
+
+
+class SearchHead(msgspec.Struct, gc=False):
+    home_id: str
+    open_block: int
+    spans: bytes
+
+
+class SearchQueue(msgspec.Struct, gc=False):
+    home_id: str
+    scope_id: str
+    seq: int
+    pos: int
+    activity_seq: int
+
+
+class SearchShelve(msgspec.Struct, gc=False):
+    home_id: str
+    shelf: int
+    part: int
+    terms: bytes
+
+
 class Server(msgspec.Struct, gc=False):
     id: str
     beat: int

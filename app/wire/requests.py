@@ -143,6 +143,8 @@ class React(Request):
 
     def __post_init__(self) -> None:
         self.reaction = clean_reaction(self.reaction)
+        if self.reaction in (".", ".."):
+            raise BadRequest("`reaction` cannot be `.` or `..`: no URL could name it to remove it")
 
 
 class ChangeConversation(Request):
