@@ -7,7 +7,7 @@ from typing import Any, get_args
 import msgspec
 
 from app.api.operations import Access, Operation
-from app.wire import frames
+from app.wire import agents, frames
 from app.wire.answers import ErrorAnswer
 
 Json = dict[str, Any]
@@ -85,7 +85,12 @@ def openapi_components(operations: Sequence[Operation]) -> Json:
 def frame_schema() -> Json:
     """One JSON Schema with a definition for each direction of each socket."""
     ref = "#/$defs/{name}"
-    directions = {"ServerFrame": frames.ServerFrame, "ClientFrame": frames.ClientFrame}
+    directions = {
+        "ServerFrame": frames.ServerFrame,
+        "ClientFrame": frames.ClientFrame,
+        "DaemonServerFrame": agents.DaemonServerFrame,
+        "DaemonClientFrame": agents.DaemonClientFrame,
+    }
     definitions = _components([k for union in directions.values() for k in get_args(union)], ref)
     for name, union in directions.items():
         definitions[name] = {"anyOf": [_schema(kind, ref) for kind in get_args(union)]}

@@ -1,13 +1,99 @@
-from collections.abc import Awaitable, Callable
+"""What one process keeps for agents: its daemons' connections, the gate, and the waker."""
 
+import asyncio
+import random
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+
+from app.batching import fetch_chunked
+from app.im.agents import outbox
+from app.im.agents.daemon import Daemon
+from app.im.agents.gate import Gate
+from app.im.agents.versions import storable, upgrade_hint
+from app.im.agents.waking import Waker
+from app.im.hints import AccessRevoked, DeliveriesQueued, HintsLost
 from app.im.identity import Identity
 from app.im.store import Store
+from app.im.stream.close_codes import CloseCode
+from app.im.stream.connection import Ended
+from app.im.stream.hub import ACCESS_CHECK_SECONDS, Hub
 from app.settings import Settings
+from app.storage import rows
+from app.wire.frames import ErrorFrame
 
 
 class Agents:
-    def __init__(self, store: Store, settings: Settings, identity: Identity) -> None:
-        self._store = store
+    def __init__(self, store: Store, settings: Settings, identity: Identity, hub: Hub) -> None:
+        self.daemons: dict[str, Daemon] = {}
+        """By machine id."""
+        self.gate = Gate(store, settings.daemon_min_version, self.daemons)
+        self.swept_deliveries = 0
+        self._store, self._settings, self._hub = store, settings, hub
+        identity.agent_gates.append(self.gate.check)
+        store.write_hooks.append(Waker().on_write)
+        store.hints.listen(DeliveriesQueued, self._on_queued)
+        store.hints.listen(HintsLost, self._wake_all)
+        store.hints.listen(AccessRevoked, lambda hint: self._shut_out({hint.subject_id}))
 
     def background_steps(self) -> list[Callable[[], Awaitable[None]]]:
-        return []
+        return [self.access_step, self.sweep_step]
+
+    async def take_version(self, machine: rows.Machine, reported: str | None) -> str:
+        """Record the version that a daemon opens with, and raise `Ended` if it is refused."""
+        version = storable(reported)
+        if version != machine.daemon_version:
+            await self._store.q.machine_set_version(
+                daemon_version=version, id=machine.id, workspace_id=machine.workspace_id
+            )
+        if hint := upgrade_hint(version, self.gate.minimum):
+            raise Ended(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", hint))
+        return version
+
+    @contextmanager
+    def track(self, daemon: Daemon) -> Iterator[None]:
+        """The newer of two connections wins: the older is usually dead and does not know it."""
+        if earlier := self.daemons.get(daemon.machine_id):
+            earlier.end(CloseCode.REPLACED)
+        self.daemons[daemon.machine_id] = daemon
+        try:
+            yield
+        finally:
+            if self.daemons.get(daemon.machine_id) is daemon:
+                del self.daemons[daemon.machine_id]
+
+    def _on_queued(self, hint: DeliveriesQueued) -> None:
+        if daemon := self.daemons.get(hint.machine_id):
+            daemon.wake()
+
+    def _wake_all(self, _: HintsLost) -> None:
+        for daemon in self.daemons.values():
+            daemon.wake()
+
+    def _shut_out(self, token_ids: set[str]) -> None:
+        for daemon in self.daemons.values():
+            if daemon.token_id in token_ids:
+                daemon.end(CloseCode.TOKEN_REVOKED)
+
+    async def access_step(self) -> None:
+        """Close daemons whose token is gone, and the streams of agents whose gate has shut."""
+        await asyncio.sleep(ACCESS_CHECK_SECONDS)
+        token_ids = {daemon.token_id for daemon in self.daemons.values()}
+        valid = await fetch_chunked(
+            lambda ids: self._store.q.token_list_existing(ids=ids), token_ids
+        )
+        self._shut_out(token_ids - set(valid))
+        if self.gate.minimum is None:
+            return
+        streams = [(c, c.member.machine_id) for c in self._hub.connections() if c.member.machine_id]
+        shut = await self.gate.shut_among({machine_id for _, machine_id in streams})
+        for connection, machine_id in streams:
+            if hint := shut.get(machine_id):
+                connection.end(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", hint))
+
+    async def sweep_step(self) -> None:
+        await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
+        await self.sweep()
+
+    async def sweep(self) -> None:
+        swept = await outbox.sweep(self._store.q)
+        self.swept_deliveries += swept

@@ -1,0 +1,123 @@
+"""From the rows of a machine's outbox to deliveries, and the sweep of what nobody collects."""
+
+import re
+from functools import partial
+
+import structlog
+from msgspec.structs import astuple
+
+from app.clock import DAY_MS, now_ms
+from app.im.agents.chains import count_wake
+from app.im.agents.waking import may_wake
+from app.im.events.scope_log import merged
+from app.im.messages.history import load_ranges
+from app.im.store import Store
+from app.im.views import message_view
+from app.storage import AsyncQuerier, rows
+from app.wire.agents import Delivery
+
+KEEP_MS = 7 * DAY_MS
+MAX_BACKLOG = 10_000
+SWEEP_PAGE = 500
+
+Row = rows.ScopeFanoutOutbox
+Key = tuple[str, int, str, int, str]
+
+log = structlog.get_logger()
+_DELIVERY_ID = re.compile(r"dlv_([0-9]{1,15})_([0-9a-f]{20})_([0-9]{1,16})_([0-9a-f]{20})")
+
+
+def key_of(row: Row) -> Key:
+    return row.machine_id, row.created_at, row.scope_id, row.seq, row.agent_member_id
+
+
+def delivery_id_of(row: Row) -> str:
+    """It spells the row's key, so any connection of the machine can ack it."""
+    return f"dlv_{row.created_at}_{row.scope_id[4:]}_{row.seq}_{row.agent_member_id[4:]}"
+
+
+def parse_delivery_id(machine_id: str, delivery_id: str) -> Key | None:
+    parts = _DELIVERY_ID.fullmatch(delivery_id)
+    if parts is None:
+        return None
+    return machine_id, int(parts[1]), f"scp_{parts[2]}", int(parts[3]), f"mem_{parts[4]}"
+
+
+async def prepare(store: Store, waiting: list[Row]) -> list[tuple[Key, Delivery]]:
+    """The deliveries that are still due, in order. The other rows are deleted."""
+    found = await load_ranges(store.q, merged((r.scope_id, r.seq - 1, r.seq) for r in waiting))
+    messages = {(message.scope_id, message.seq): message for message in found}
+    standings = await store.standings({(row.agent_member_id, row.scope_id) for row in waiting})
+    gone = set(await store.q.member_list_gone(ids={row.agent_member_id for row in waiting}))
+    due = [
+        row
+        for row in waiting
+        if row.agent_member_id not in gone
+        and may_wake(standings[row.agent_member_id, row.scope_id])
+        and messages[row.scope_id, row.seq].body is not None
+    ]
+    admitted, stopped = await store.db.transact(
+        partial(_admit, waiting=waiting, due=due), idempotent=True
+    )
+    for row in stopped:
+        log.info("agent_loop_ended", agent=row.agent_member_id, scope=row.scope_id, seq=row.seq)
+    deliveries = []
+    for row in admitted:
+        scope = standings[row.agent_member_id, row.scope_id].scope
+        delivery = Delivery(
+            delivery_id=delivery_id_of(row),
+            agent_member_id=row.agent_member_id,
+            scope_id=row.scope_id,
+            seq=row.seq,
+            message=message_view(messages[row.scope_id, row.seq]),
+            reason=row.reason,
+            scope_type=scope.type,
+            parent_scope_id=scope.parent_scope_id,
+            parent_message_id=scope.parent_message_id,
+        )
+        deliveries.append((key_of(row), delivery))
+    return deliveries
+
+
+async def _admit(
+    q: AsyncQuerier, waiting: list[Row], due: list[Row]
+) -> tuple[list[Row], list[Row]]:
+    """Count each wake once, and before the agent can answer it. Returns those let through and
+    those that would carry a loop on."""
+    locked = await q.agent_lock(keys=sorted({(r.machine_id, r.agent_member_id) for r in due}))
+    agents = {agent.member_id: agent for agent in locked}
+    status = {key_of(r): r.status for r in await q.outbox_list(keys=[key_of(r) for r in due])}
+    admitted, stopped = [], []
+    for row in due:
+        agent, current = agents.get(row.agent_member_id), status.get(key_of(row))
+        if agent is None or current is None:
+            continue
+        if current == "sent" or count_wake(agent, row.chain, row.created_at):
+            admitted.append(row)
+            if row.chain is not None:
+                agent.agent_woke_at = now_ms()
+        else:
+            stopped.append(row)
+    await q.agent_save([astuple(agent) for agent in locked])
+    await q.outbox_mark_sent(keys=[key_of(r) for r in admitted if status[key_of(r)] == "queued"])
+    await q.outbox_delete(keys=sorted(set(map(key_of, waiting)) - set(map(key_of, admitted))))
+    return admitted, stopped
+
+
+async def sweep(q: AsyncQuerier) -> int:
+    """Drop what has waited too long, and each machine's oldest above the cap."""
+    swept, machine_id = 0, ""
+    while machine_id := await q.outbox_get_next_machine(after_machine_id=machine_id) or "":
+        before = now_ms() - KEEP_MS
+        newest = await q.outbox_list_newest_times(machine_id=machine_id, limit=MAX_BACKLOG)
+        if len(newest) == MAX_BACKLOG:
+            before = max(before, newest[-1])
+        dropped = 0
+        while page := await q.outbox_delete_before(
+            machine_id=machine_id, before=before, limit=SWEEP_PAGE
+        ):
+            dropped += page
+        if dropped:
+            log.warning("deliveries_dropped", machine=machine_id, count=dropped)
+        swept += dropped
+    return swept

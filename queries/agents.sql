@@ -1,0 +1,89 @@
+-- name: MachineInsert :exec
+-- bound: 1
+INSERT INTO machines (id, workspace_id, name, daemon_version, created_at) VALUES (?, ?, ?, '', ?)
+ON DUPLICATE KEY UPDATE id = id;
+
+-- name: MachineGet :one
+-- bound: 1
+SELECT * FROM machines WHERE id = ? AND workspace_id = ?;
+
+-- name: MachineLock :one
+-- Orders adding an agent, replacing the token and removing the machine.
+-- bound: 1
+SELECT * FROM machines WHERE id = ? AND workspace_id = ? FOR UPDATE;
+
+-- name: MachineList :many
+-- A page of a workspace's machines.
+-- bound: limit
+SELECT * FROM machines FORCE INDEX (by_workspace)
+WHERE workspace_id = ? AND id > sqlc.arg(after_id)
+ORDER BY id
+LIMIT ?;
+
+-- name: MachineListByIds :many
+-- The recorded versions behind agents' open sockets.
+-- bound: len(ids)
+-- allow: workspace: one check covers a server's sockets; the ids passed the workspace guard
+SELECT * FROM machines WHERE id IN (sqlc.slice(ids));
+
+-- name: MachineSetVersion :exec
+-- bound: 1
+UPDATE machines SET daemon_version = ? WHERE id = ? AND workspace_id = ?;
+
+-- name: MachineDelete :exec
+-- bound: 1
+DELETE FROM machines WHERE id = ? AND workspace_id = ?;
+
+-- name: AccountLock :one
+-- Orders replacements of an agent's or a service account's token.
+-- bound: 1
+SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ? FOR UPDATE;
+
+-- name: AgentSave :batchexec
+-- Adds an agent to its machine, or saves the wake counts of locked ones.
+-- bound: len(rows)
+INSERT INTO machine_agents (machine_id, member_id, chain, agent_wakes, agent_woke_at)
+VALUES (?, ?, ?, ?, ?)
+ON DUPLICATE KEY UPDATE
+  chain = VALUES(chain),
+  agent_wakes = VALUES(agent_wakes),
+  agent_woke_at = VALUES(agent_woke_at);
+
+-- name: AgentList :many
+-- bound: len(keys)
+SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/);
+
+-- name: AgentLock :many
+-- Orders the counting of wakes, should two servers hold a daemon of the same machine.
+-- bound: len(keys)
+SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)
+FOR UPDATE NOWAIT;
+
+-- name: AgentListOfMachine :many
+-- bound: limit
+SELECT member_id FROM machine_agents WHERE machine_id = ? ORDER BY member_id LIMIT ?;
+
+-- name: AgentDelete :exec
+-- Forgets agents that have been removed from the workspace.
+-- bound: len(keys)
+DELETE FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/);
+
+-- name: ScopeAgentList :many
+-- The agents of some scopes. A server asks again only after a scope's members have changed.
+-- bound: limit
+SELECT * FROM scope_agents WHERE scope_id IN (sqlc.slice(scope_ids)) LIMIT ?;
+
+-- name: ScopeAgentSave :batchexec
+-- bound: len(rows)
+INSERT INTO scope_agents (scope_id, member_id, machine_id) VALUES (?, ?, ?)
+ON DUPLICATE KEY UPDATE scope_id = scope_id;
+
+-- name: ScopeAgentDelete :exec
+-- bound: len(keys)
+DELETE FROM scope_agents WHERE (/*each:keys*/ scope_id = ? AND member_id = ? /*end*/);
+
+-- name: ActivityListBySeq :many
+-- A page of a scope's activity, for a cursor that counts activity alone.
+-- bound: through - after
+SELECT * FROM scope_activity_events FORCE INDEX (by_seq)
+WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through);
