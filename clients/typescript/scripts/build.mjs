@@ -1,0 +1,67 @@
+// Usage: build.mjs PYTHON [--check]. Writes the SDK's types and the page, or compares them.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import openapiTS, { astToString } from "openapi-typescript";
+
+const [python, mode] = process.argv.slice(2);
+const root = fileURLToPath(new URL("../../..", import.meta.url));
+const NOTICE = "Made by `make -C clients build`. Do not edit.";
+const PRINT_SCHEMAS = `
+import json
+from app.api.schemas import frame_schema
+from app.server import create_app
+from app.settings import Settings
+print(json.dumps([create_app(Settings()).openapi(), frame_schema()["$defs"]]))
+`;
+
+function emit(path, text) {
+  if (existsSync(path) && readFileSync(path, "utf8") === text) return;
+  if (mode === "--check") {
+    console.error(`${relative(root, path)} is stale: run \`make -C clients build\``);
+    process.exitCode = 1;
+  } else {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, text);
+  }
+}
+
+async function emitTypes() {
+  const printed = execFileSync(python, ["-c", PRINT_SCHEMAS], { encoding: "utf8" });
+  const [document, frames] = JSON.parse(printed.replaceAll("#/$defs/", "#/components/schemas/"));
+  document.components = { schemas: { ...frames, ...document.components.schemas } };
+  // Every call fails with the same ErrorAnswer, which the SDK throws.
+  for (const { responses } of Object.values(document.paths).flatMap(Object.values)) {
+    for (const status of Object.keys(responses))
+      if (Number(status) >= 400) delete responses[status];
+  }
+  const types = await openapiTS(document, { defaultNonNullable: false, alphabetize: true });
+  emit(join(root, "clients/typescript/src/schema.ts"), `// ${NOTICE}\n${astToString(types)}`);
+}
+
+async function emitPage() {
+  const { outputFiles } = await build({
+    absWorkingDir: join(root, "clients/web"),
+    entryPoints: [
+      { in: "src/main.tsx", out: "app" },
+      { in: "styles/index.css", out: "app" },
+      "index.html",
+      "icon.svg",
+    ],
+    loader: { ".html": "copy", ".svg": "copy" },
+    banner: { js: `// ${NOTICE}`, css: `/* ${NOTICE} */` },
+    outdir: join(root, "app/web"),
+    bundle: true,
+    minify: true,
+    lineLimit: 200,
+    format: "esm",
+    target: "es2023",
+    write: false,
+  });
+  for (const file of outputFiles) emit(file.path, file.text);
+}
+
+await emitTypes();
+await emitPage();

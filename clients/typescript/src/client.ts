@@ -1,0 +1,51 @@
+import { Http, type HttpOptions } from "./http.js";
+import type { SocketClass } from "./socket.js";
+import type { Schemas, Workspace } from "./types.js";
+import { WorkspaceClient } from "./workspace.js";
+
+export interface ClientOptions extends HttpOptions {
+  /** The global one unless given. */
+  WebSocket?: SocketClass;
+}
+
+export class Client extends Http {
+  readonly Socket: SocketClass | undefined;
+
+  constructor(options: ClientOptions) {
+    super(options);
+    this.Socket = options.WebSocket ?? globalThis.WebSocket;
+  }
+
+  me(): Promise<Schemas["Me"]> {
+    return this.request("get", "/api/v1/me", {});
+  }
+
+  /** Every workspace of the user, each with its red dot. */
+  async workspaces(): Promise<Workspace[]> {
+    const all: Workspace[] = [];
+    const fetchPage = (cursor?: string) =>
+      this.request("get", "/api/v1/workspaces", { query: { cursor } });
+    for await (const page of pages(fetchPage)) all.push(...page.workspaces);
+    return all;
+  }
+
+  createWorkspace(name: string): Promise<Workspace> {
+    return this.request("post", "/api/v1/workspaces", { body: { name } });
+  }
+
+  workspace(workspaceId: string): WorkspaceClient {
+    return new WorkspaceClient(this, workspaceId);
+  }
+}
+
+/** Every page of a listing. One before the last may be short or empty. */
+export async function* pages<Page extends { nextCursor: string | null }>(
+  fetchPage: (cursor?: string) => Promise<Page>,
+): AsyncGenerator<Page> {
+  let cursor: string | undefined;
+  do {
+    const page = await fetchPage(cursor);
+    yield page;
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+}

@@ -1,0 +1,146 @@
+import { backoffMs, Sleepers } from "./backoff.js";
+import { ApiError, ConnectionError, isTemporary } from "./errors.js";
+import type { paths } from "./schema.js";
+import type { Schemas } from "./types.js";
+
+export type Method = "get" | "post" | "patch" | "delete";
+type Json<Content> = { content: { "application/json": Content } };
+type PathWith<M extends Method> = {
+  [P in keyof paths]: paths[P][M] extends { responses: object } ? P : never;
+}[keyof paths];
+
+export type Answer<Call> = Call extends { responses: infer All }
+  ? All[keyof All] extends Json<infer Content>
+    ? Content
+    : never
+  : never;
+export type Query<Call> = Call extends { parameters: { query?: infer Fields } } ? Fields : never;
+export type Input<Call> = (Call extends { parameters: infer All } ? All : never) &
+  (Call extends { requestBody: Json<infer Body> } ? { body: Body } : { body?: never });
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** How long to repeat a call that fails for a passing reason. A POST is not repeated unless
+   * this is given. */
+  retryForMs?: number;
+}
+
+export interface HttpOptions {
+  url: string;
+  /** A function is asked before every call, so that it can renew a token that expires. */
+  token: string | (() => string | Promise<string>);
+  /** The default of `CallOptions.retryForMs`: two minutes. */
+  retryForMs?: number;
+  /** The limit on one attempt: 30 seconds. */
+  timeoutMs?: number;
+}
+
+interface LooseInput {
+  path?: Record<string, string>;
+  query?: object;
+  body?: unknown;
+}
+
+export class Http {
+  /** Without a closing slash. */
+  readonly url: string;
+  readonly retryForMs: number;
+  readonly #options: HttpOptions;
+  readonly #sleepers = new Sleepers();
+
+  constructor(options: HttpOptions) {
+    if (!/^https?:\/\//i.test(options.url.trim())) {
+      throw new TypeError("`url` must start with http:// or https://");
+    }
+    const { origin, pathname } = new URL(options.url);
+    this.url = origin + pathname.replace(/\/+$/, "");
+    this.retryForMs = options.retryForMs ?? 120_000;
+    this.#options = options;
+  }
+
+  async token(): Promise<string> {
+    const source = this.#options.token;
+    const token = (typeof source === "string" ? source : await source()).trim();
+    if (!/^[!-~]+$/.test(token)) {
+      throw new ApiError(401, "unauthenticated", "a token is one word of ASCII characters");
+    }
+    return token;
+  }
+
+  /** Any call in the OpenAPI document, typed by its method and path. */
+  async request<M extends Method, P extends PathWith<M>>(
+    method: M,
+    path: P,
+    input: Input<paths[P][M]>,
+    { signal, retryForMs = method === "post" ? 0 : this.retryForMs }: CallOptions = {},
+  ): Promise<Answer<paths[P][M]>> {
+    const { body, ...parameters } = input as LooseInput;
+    const url = this.address(path, parameters);
+    const deadline = Date.now() + retryForMs;
+    for (let failures = 0; ; failures++) {
+      try {
+        return (await this.#attempt(method, url, body, signal)) as Answer<paths[P][M]>;
+      } catch (error) {
+        signal?.throwIfAborted();
+        const wait = backoffMs(failures, error);
+        if (!isTemporary(error) || Date.now() + wait >= deadline) throw error;
+        await this.#sleepers.sleep(wait, signal);
+      }
+    }
+  }
+
+  /** Repeat at once the calls that are waiting to be repeated. */
+  retryNow(): void {
+    this.#sleepers.wake();
+  }
+
+  address(template: string, { path = {}, query = {} }: LooseInput): URL {
+    const filled = template.replace(/\{(\w+)\}/g, (_, name: string) => {
+      const value = path[name] ?? "";
+      // A URL would resolve these, and the call would reach another route.
+      if (/^\.{0,2}$/.test(value)) throw new TypeError(`\`${name}\` cannot be "${value}"`);
+      return encodeURIComponent(value);
+    });
+    const url = new URL(this.url + filled);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined && value !== null) url.searchParams.set(name, String(value));
+    }
+    return url;
+  }
+
+  async #attempt(method: Method, url: URL, body: unknown, signal?: AbortSignal): Promise<unknown> {
+    signal?.throwIfAborted();
+    const headers: Record<string, string> = { authorization: `Bearer ${await this.token()}` };
+    if (body !== undefined) headers["content-type"] = "application/json";
+    const attempt = new AbortController();
+    const abort = () => attempt.abort();
+    const timer = setTimeout(abort, this.#options.timeoutMs ?? 30_000);
+    signal?.addEventListener("abort", abort);
+    const init = { method: method.toUpperCase(), headers, body: JSON.stringify(body) };
+    let response: Response;
+    let text: string;
+    try {
+      response = await fetch(url, { ...init, signal: attempt.signal });
+      text = await response.text();
+    } catch (cause) {
+      throw new ConnectionError(`no answer from ${this.url}`, { cause });
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
+    }
+    return interpret(response, text);
+  }
+}
+
+function interpret({ ok, status, headers }: Response, text: string): unknown {
+  const isJson = headers.get("content-type")?.startsWith("application/json");
+  if (ok && isJson) return JSON.parse(text);
+  if (ok && headers.get("content-type")?.startsWith("text/plain")) return text;
+  const { error }: Partial<Schemas["ErrorAnswer"]> = isJson ? JSON.parse(text) : {};
+  const retryAfterMs = 1000 * (Number(headers.get("retry-after")) || 0);
+  if (error?.code) throw new ApiError(status, error.code, error.message, retryAfterMs);
+  if (status === 413)
+    throw new ApiError(status, "too_large", "a proxy found the request too large");
+  // A proxy answers like this while the server behind it restarts.
+  throw new ConnectionError(`the answer (HTTP ${status}) is not from an AgentTeam server`);
+}

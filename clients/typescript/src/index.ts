@@ -1,0 +1,13 @@
+export { Client, type ClientOptions, pages } from "./client.js";
+export { type CursorStorage, MemoryStorage } from "./cursors.js";
+export { ApiError, ConnectionError, isTemporary, StreamEnded } from "./errors.js";
+export type { CallOptions } from "./http.js";
+export { randomId, tabClientId, tabInstanceId } from "./identity.js";
+export { type Action, reduce } from "./reducer.js";
+export type { components, operations, paths } from "./schema.js";
+export type { SocketClass } from "./socket.js";
+export * from "./state.js";
+export { type StoreOptions, WorkspaceStore } from "./store.js";
+export { EventStream, type StreamOptions, type StreamStatus } from "./stream.js";
+export type * from "./types.js";
+export * from "./workspace.js";

@@ -1,0 +1,267 @@
+/** Pure. Facts may come twice, and HTTP answers in any order: the higher revision wins. */
+import {
+  emptyState,
+  isSilenced,
+  isStreamed,
+  type ReactionCounts,
+  type State,
+  type Timeline,
+} from "./state.js";
+import type {
+  Conversation,
+  Message,
+  ReadState,
+  Role,
+  Schemas,
+  Scope,
+  Snapshot,
+  StreamEvent,
+} from "./types.js";
+
+export type Action =
+  | { type: "snapshot"; snapshot: Snapshot }
+  | { type: "event"; event: StreamEvent; now: number }
+  | { type: "role"; role: Role }
+  | { type: "scope"; scope: Scope }
+  | { type: "forget"; scopeId: string }
+  | { type: "conversation"; conversation: Conversation }
+  | { type: "conversations"; page: Schemas["ConversationPage"] }
+  | { type: "messages"; scopeId: string; messages: Message[]; isNewestPage?: boolean }
+  | { type: "reactions"; scopeId: string; seq: number; counts: ReactionCounts }
+  | { type: "readState"; readState: ReadState };
+
+const EMPTY_TIMELINE: Timeline = { messages: [], isLoaded: false, earlyReactions: {} };
+
+export function reduce(state: State, action: Action): State {
+  switch (action.type) {
+    case "snapshot":
+      return fromSnapshot(action.snapshot, state.epoch + 1);
+    case "event":
+      return withEvent(state, action.event, action.now);
+    case "role":
+      return withRole(state, action.role);
+    case "scope":
+      return withScope(state, action.scope);
+    case "forget":
+      return without(state, (scope) => isOrIsUnder(scope, action.scopeId));
+    case "conversation":
+      return withConversation(state, action.conversation);
+    case "conversations":
+      return withPage(state, action.page);
+    case "messages":
+      return withMessages(state, action.scopeId, action.messages, action.isNewestPage);
+    case "reactions":
+      return withReactions(state, action.scopeId, action.seq, action.counts);
+    case "readState":
+      return withReadState(state, action.readState);
+  }
+}
+
+function fromSnapshot(snapshot: Snapshot, epoch: number): State {
+  const { memberId, viewerRole, readState } = snapshot;
+  let state = withPage({ ...emptyState, memberId, viewerRole, readState, epoch }, snapshot);
+  for (const { scopeId, lastSeq } of snapshot.scopes) {
+    const messages = snapshot.messages[scopeId] ?? [];
+    state = withMessages(state, scopeId, messages, messages.length > 0 || lastSeq === 0);
+  }
+  return state;
+}
+
+function withPage(state: State, page: Schemas["ConversationPage"]): State {
+  const listed = page.conversations.reduce(withConversation, page.scopes.reduce(withScope, state));
+  return { ...listed, nextCursor: page.nextCursor };
+}
+
+function withEvent(state: State, event: StreamEvent, now: number): State {
+  switch (event.type) {
+    case "message.created":
+      return withNewMessage(state, event.payload.message);
+    case "message.updated":
+    case "message.deleted":
+      return withMessages(state, event.payload.message.scopeId, [event.payload.message]);
+    case "reaction.changed":
+      return withReactions(state, event.payload.scopeId, event.payload.seq, event.payload);
+    case "scope.upserted":
+      return withReadState(withScope(state, event.payload.scope), event.payload.readState);
+    case "scope.removed":
+      // Whatever the revisions say: if the member is back, a later event brings the scope again.
+      return without(state, (scope) => isOrIsUnder(scope, event.payload.scopeId));
+    case "conversation.upserted":
+      return withConversation(state, event.payload.conversation);
+    case "read_state.changed":
+      return withReading(state, event.payload);
+    case "membership.changed":
+      return withRole(state, event.payload.viewerRole);
+    case "presence.changed":
+      return withPresence(state, event.payload, now);
+    default:
+      return state; // From a newer server.
+  }
+}
+
+function isOrIsUnder(scope: Scope, scopeId: string): boolean {
+  return scope.scopeId === scopeId || scope.parentScopeId === scopeId;
+}
+
+function filtered<Value>(record: Record<string, Value>, keep: (key: string, v: Value) => boolean) {
+  return Object.fromEntries(Object.entries(record).filter(([key, value]) => keep(key, value)));
+}
+
+function without(state: State, isGone: (scope: Scope) => boolean): State {
+  const scopes = filtered(state.scopes, (_, scope) => !isGone(scope));
+  const isKept = (scopeId: string) => scopeId in scopes;
+  return {
+    ...state,
+    epoch: state.epoch + 1,
+    scopes,
+    conversations: filtered(state.conversations, isKept),
+    timelines: filtered(state.timelines, isKept),
+    readState: filtered(state.readState, isKept),
+    presence: filtered(state.presence, (_, presence) => isKept(presence.scopeId)),
+  };
+}
+
+function withRole(state: State, viewerRole: Role): State {
+  if (viewerRole === state.viewerRole) return state;
+  // What was open to the old role without joining has to be asked for again.
+  return { ...without(state, (scope) => !scope.joined), viewerRole };
+}
+
+function put(state: State, scope: Scope): State {
+  return { ...state, scopes: { ...state.scopes, [scope.scopeId]: scope } };
+}
+
+function withScope(state: State, scope: Scope): State {
+  const known = state.scopes[scope.scopeId];
+  if (!known) return put(state, scope);
+  const winner = scope.revision >= known.revision ? scope : known;
+  if (isStreamed(winner) !== isStreamed(known)) {
+    // Changes made while it did not stream were missed, so its messages cannot be trusted.
+    return put(
+      without(state, (other) => isOrIsUnder(other, scope.scopeId)),
+      winner,
+    );
+  }
+  return put(state, {
+    ...winner,
+    lastSeq: Math.max(known.lastSeq, scope.lastSeq),
+    lastActivitySeq: Math.max(known.lastActivitySeq, scope.lastActivitySeq),
+    // An answer that lacks the newest messages cannot vouch that they have been read.
+    hasUnread: winner.hasUnread || (scope.lastSeq < known.lastSeq && known.hasUnread),
+  });
+}
+
+function withConversation(state: State, conversation: Conversation): State {
+  const { scopeId, lastMessage } = conversation;
+  const scope = state.scopes[scopeId];
+  if (!scope || !isStreamed(scope)) return state;
+  const known = state.conversations[scopeId];
+  const winner = known && known.revision > conversation.revision ? known : conversation;
+  const next = { ...state, conversations: { ...state.conversations, [scopeId]: winner } };
+  return withMessages(next, scopeId, lastMessage ? [lastMessage] : []);
+}
+
+function withCounts(message: Message, counts: ReactionCounts | undefined): Message {
+  if (!counts || counts.reactionRevision <= message.reactionRevision) return message;
+  return { ...message, reactions: counts.reactions, reactionRevision: counts.reactionRevision };
+}
+
+function merged(known: Message | undefined, message: Message): Message {
+  if (!known) return message;
+  return message.revision > known.revision
+    ? withCounts(message, known)
+    : withCounts(known, message);
+}
+
+function withMessages(state: State, scopeId: string, page: Message[], isNewest = false): State {
+  const scope = state.scopes[scopeId];
+  if (!scope) return state;
+  const timeline = state.timelines[scopeId] ?? EMPTY_TIMELINE;
+  const messages = [...timeline.messages];
+  const earlyReactions = { ...timeline.earlyReactions };
+  for (const message of page) {
+    const at = messages.findLastIndex((known) => known.seq < message.seq) + 1;
+    const known = messages[at]?.seq === message.seq ? messages[at] : undefined;
+    const best = withCounts(merged(known, message), earlyReactions[message.seq]);
+    messages.splice(at, known ? 1 : 0, best);
+    delete earlyReactions[message.seq];
+  }
+  const isLoaded = timeline.isLoaded || isNewest;
+  const timelines = { ...state.timelines, [scopeId]: { messages, earlyReactions, isLoaded } };
+  const newest = messages.at(-1);
+  return newest ? withTail({ ...state, timelines }, scope, newest) : { ...state, timelines };
+}
+
+function withTail(state: State, scope: Scope, newest: Message): State {
+  const next = newest.seq > scope.lastSeq ? put(state, { ...scope, lastSeq: newest.seq }) : state;
+  const conversation = state.conversations[scope.scopeId];
+  const firstListed = conversation?.lastMessageSeq ?? scope.effectiveFromSeq ?? 1;
+  if (!conversation || newest.seq < firstListed) return next;
+  const listed: Conversation = {
+    ...conversation,
+    lastMessage: newest,
+    lastMessageId: newest.messageId,
+    lastMessageSeq: newest.seq,
+    sortAt: newest.createdAt,
+  };
+  return { ...next, conversations: { ...next.conversations, [scope.scopeId]: listed } };
+}
+
+function withNewMessage(state: State, message: Message): State {
+  const { scopeId, authorMemberId } = message;
+  const scope = state.scopes[scopeId];
+  if (!scope) return state;
+  const isUnread =
+    authorMemberId !== state.memberId &&
+    !message.deleted &&
+    !isSilenced(state, scope) &&
+    message.seq > (state.readState[scopeId]?.lastReadSeq ?? scope.lastSeq);
+  const presence = filtered(state.presence, (key) => key !== `typing:${scopeId}:${authorMemberId}`);
+  const next = put({ ...state, presence }, { ...scope, hasUnread: scope.hasUnread || isUnread });
+  return withMessages(next, scopeId, [message]);
+}
+
+function withReactions(state: State, scopeId: string, seq: number, counts: ReactionCounts): State {
+  if (!state.scopes[scopeId]) return state;
+  const timeline = state.timelines[scopeId] ?? EMPTY_TIMELINE;
+  const message = timeline.messages.findLast((known) => known.seq === seq);
+  if (message) return withMessages(state, scopeId, [withCounts(message, counts)]);
+  const { reactions, reactionRevision } = counts;
+  if (reactionRevision <= (timeline.earlyReactions[seq]?.reactionRevision ?? 0)) return state;
+  const earlyReactions = { ...timeline.earlyReactions, [seq]: { reactions, reactionRevision } };
+  return {
+    ...state,
+    timelines: { ...state.timelines, [scopeId]: { ...timeline, earlyReactions } },
+  };
+}
+
+function withReadState(state: State, readState: ReadState): State {
+  const { scopeId } = readState;
+  if (!state.scopes[scopeId]) return state;
+  const known = state.readState[scopeId] ?? readState;
+  const peers = { ...known.peers };
+  for (const [peer, seq] of Object.entries(readState.peers)) {
+    peers[peer] = Math.max(seq, peers[peer] ?? 0);
+  }
+  const winner = readState.revision >= known.revision ? readState : known;
+  return { ...state, readState: { ...state.readState, [scopeId]: { ...winner, peers } } };
+}
+
+function withReading(state: State, reading: Schemas["ReadPayload"]): State {
+  const { scopeId, memberId, readSeq, readState, hasUnread } = reading;
+  const [scope, known] = [state.scopes[scopeId], state.readState[scopeId]];
+  if (!scope) return state;
+  if (!readState) {
+    return known ? withReadState(state, { ...known, peers: { [memberId]: readSeq } }) : state;
+  }
+  const isCurrent = hasUnread !== undefined && readState.revision >= (known?.revision ?? 0);
+  return withReadState(isCurrent ? put(state, { ...scope, hasUnread }) : state, readState);
+}
+
+function withPresence(state: State, change: Schemas["PresencePayload"], now: number): State {
+  const known = state.presence[change.presenceKey];
+  if (known && known.revision >= change.revision) return state;
+  const presence = filtered(state.presence, (_, other) => other.expiresAt > now);
+  presence[change.presenceKey] = { ...change, expiresAt: now + change.ttlMs };
+  return { ...state, presence };
+}

@@ -1,0 +1,2963 @@
+// Made by `make -C clients build`. Do not edit.
+export interface paths {
+    "/api/v1/frames.schema.json": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The JSON Schema of every WebSocket frame
+         * @description Open to anyone.
+         */
+        get: operations["get_frame_schema"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/me": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Who the token belongs to
+         * @description Open to a user's token.
+         */
+        get: operations["get_me"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/messages/sync": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * What has changed since a cursor, by scope
+         * @description Answers at once. Asking with the same cursor again loses nothing. Go on while `hasMore`.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["sync_messages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/messages/sync/cursors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create a sync cursor. Everything visible now is behind it
+         * @description Open to any valid token.
+         */
+        post: operations["create_sync_cursor"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sweep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run the retention sweeps now. They also run by themselves
+         * @description Open to the operator's token.
+         */
+        post: operations["sweep"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tokens/{tokenId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke a token
+         * @description For its owner, or the operator. Its sockets close within five seconds.
+         *
+         *     Open to any valid token.
+         */
+        delete: operations["revoke_token"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create a user and their first token
+         * @description Open to the operator's token.
+         */
+        post: operations["create_user"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{userId}/tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a user's tokens
+         * @description For the user themselves, or the operator.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["list_tokens"];
+        put?: never;
+        /**
+         * Issue another token
+         * @description For the user themselves, or the operator.
+         *
+         *     Open to any valid token.
+         */
+        post: operations["create_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the caller's workspaces, each with its red dot
+         * @description Open to a user's token.
+         */
+        get: operations["list_workspaces"];
+        put?: never;
+        /**
+         * Create a workspace, with the caller as its owner
+         * @description Open to a user's token.
+         */
+        post: operations["create_workspace"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * One workspace, with its red dot
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_workspace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/agent-runtime/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A page of a scope's messages and a page of its other activity
+         * @description Each has its own cursor. Without one, it is the newest page.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["agent_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/agent-runtime/read-check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Whether a scope has a message after `after_seq`, the caller's own included
+         * @description Open to a member of the workspace.
+         */
+        get: operations["agent_read_check"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/agent-runtime/send": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a message to a channel, DM or thread
+         * @description Repeats are handled as for any send.
+         *
+         *     Open to a member of the scope.
+         */
+        post: operations["agent_send"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/agents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add an agent that runs on a machine
+         * @description For owners and admins. It is a member like any other, behind the version gate.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["create_agent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/agents/{memberId}/token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace an agent's token
+         * @description For owners and admins. The old one is revoked.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["replace_agent_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/conversations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the caller's conversations: pinned first, then the most recent
+         * @description Open to a member of the workspace.
+         */
+        get: operations["list_conversations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/conversations/{conversationId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * One conversation
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_conversation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Pin or archive a conversation, for the caller alone
+         * @description Open to a member of the workspace.
+         */
+        patch: operations["change_conversation"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/machines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List machines, with their daemons' versions
+         * @description For owners and admins.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["list_machines"];
+        put?: never;
+        /**
+         * Add a machine
+         * @description For owners and admins. Its token opens the daemon's socket and nothing else.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["create_machine"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/machines/{machineId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove a machine
+         * @description For owners and admins. A 409 while it has agents: remove those as members first.
+         *
+         *     Open to a member of the workspace.
+         */
+        delete: operations["remove_machine"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/machines/{machineId}/agents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a machine's agents
+         * @description For owners and admins. They fit one page.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["list_machine_agents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/machines/{machineId}/token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace a machine's token
+         * @description For owners and admins. The old one is revoked.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["replace_machine_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the workspace's members
+         * @description Not for guests.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["list_members"];
+        put?: never;
+        /**
+         * Add a user to the workspace
+         * @description For owners and admins. Only an owner makes another.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["add_member"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/members/{memberId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * One member, even a removed one: old messages still name them
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_member"];
+        put?: never;
+        post?: never;
+        /**
+         * Remove a member, or leave
+         * @description Open to a member of the workspace.
+         */
+        delete: operations["remove_member"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a member's role
+         * @description Open to a member of the workspace.
+         */
+        patch: operations["change_member"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mark scopes read
+         * @description A position never moves back or past the tail. No `activitySeq` means its tail.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["mark_read"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/read-all": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mark every joined scope read
+         * @description Open to a member of the workspace.
+         */
+        post: operations["mark_all_read"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List channels and DMs
+         * @description Open to a member of the workspace.
+         */
+        get: operations["list_scopes"];
+        put?: never;
+        /**
+         * Create a channel or open a DM
+         * @description The caller is a member. A DM of the same people already exists: 200.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["create_scope"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * One scope
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_scope"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change a scope, its members, or the caller's notification setting
+         * @description To join a public channel or follow a thread, add your own member id; to leave, remove it.
+         *
+         *     Open to a member of the workspace.
+         */
+        patch: operations["change_scope"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a scope's members
+         * @description Open to a member of the workspace.
+         */
+        get: operations["list_scope_members"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A page of history, ascending by `seq`
+         * @description With neither bound, the newest page. `hasMore` looks in the direction of paging.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["list_messages"];
+        put?: never;
+        /**
+         * Send a message
+         * @description A repeat of the same `clientMessageId` is a 200 with the first message as it is now, or a 409
+         *     if the body differs from the one first sent.
+         *
+         *     Open to a member of the scope.
+         */
+        post: operations["send_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * One message
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_message"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a message
+         * @description For its author and admins. It keeps its `seq` and its thread, and loses its body and reactions.
+         *
+         *     Open to a member of the workspace.
+         */
+        delete: operations["delete_message"];
+        options?: never;
+        head?: never;
+        /**
+         * Edit one's own message
+         * @description Open to a member of the workspace.
+         */
+        patch: operations["edit_message"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/reactions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A message's reactions, and which are the caller's
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_reactions"];
+        put?: never;
+        /**
+         * React to a message. A repeat changes nothing
+         * @description Open to a member of the workspace.
+         */
+        post: operations["add_reaction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/reactions/{reaction}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Take a reaction back. A repeat changes nothing
+         * @description Open to a member of the workspace.
+         */
+        delete: operations["remove_reaction"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/thread": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A page of the replies to a message
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_thread"];
+        put?: never;
+        /**
+         * Reply to a message
+         * @description The first reply creates the thread's scope. Repeats are handled as for a send.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["send_reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/service-accounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a service account
+         * @description For owners and admins. It is a member with a token, and with no machine or version gate.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["create_service_account"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/service-accounts/{memberId}/token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace a service account's token
+         * @description For owners and admins. The old one is revoked.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["replace_service_account_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/snapshot": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The first screen, and the cursor from which to open the stream
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_snapshot"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/healthz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Whether the process is running
+         * @description Open to anyone.
+         */
+        get: operations["check_health"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/readyz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Whether the database answers and its schema is current
+         * @description Also 503 while the server is overloaded or draining.
+         *
+         *     Open to anyone.
+         */
+        get: operations["check_readiness"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+    schemas: {
+        /**
+         * Ack
+         * @description Everything up to this event has been applied.
+         */
+        Ack: {
+            /** @default null */
+            ackedEventId?: string | null;
+            ackedEventSeq: number;
+            /** @default null */
+            clientId?: string | null;
+            /** @default null */
+            cursorGeneration?: string | null;
+            /** @enum {unknown} */
+            kind: "ack";
+        };
+        /**
+         * Activity
+         * @description Something other than a new message. `message` is the one concerned, as it is now.
+         */
+        Activity: {
+            activitySeq: number;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            actorMemberId: string;
+            /** @description For a reaction: given, or taken back. */
+            added: boolean | null;
+            createdAt: string;
+            message: components["schemas"]["Message"] | null;
+            reaction: string | null;
+            /** @enum {unknown} */
+            type: "conversation.upserted" | "membership.changed" | "message.created" | "message.deleted" | "message.updated" | "presence.changed" | "reaction.changed" | "read_state.changed" | "scope.removed" | "scope.upserted";
+        };
+        /** AddMember */
+        AddMember: {
+            /**
+             * @default member
+             * @enum {unknown}
+             */
+            role?: "admin" | "guest" | "member" | "owner";
+            /** @example usr_c40e7a19f35b82d6e1a7 */
+            userId: string;
+        };
+        /** AgentHistory */
+        AgentHistory: {
+            activities: components["schemas"]["Activity"][];
+            hasMore: boolean;
+            hasMoreActivities: boolean;
+            messages: components["schemas"]["Message"][];
+            /** @description The next call's `after_activity_seq`. */
+            nextActivitySeq: number;
+        };
+        /** AgentSend */
+        AgentSend: {
+            /** @example Shipped. */
+            body: string;
+            /** @default null */
+            clientMessageId?: string | null;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /** ChangeConversation */
+        ChangeConversation: {
+            archived?: boolean;
+            pinned?: boolean;
+        };
+        /** ChangeMember */
+        ChangeMember: {
+            /** @enum {unknown} */
+            role: "admin" | "guest" | "member" | "owner";
+        };
+        /** ChangeScope */
+        ChangeScope: {
+            /** @default [] */
+            addMemberIds?: string[];
+            archived?: boolean;
+            /** @example releases */
+            name?: string;
+            /** @enum {unknown} */
+            notification?: "active" | "auto-wake" | "mute" | "no-wake" | "quiet";
+            /** @default [] */
+            removeMemberIds?: string[];
+            topic?: string | null;
+            /** @enum {unknown} */
+            visibility?: "private" | "public";
+        };
+        ClientFrame: components["schemas"]["Ack"] | components["schemas"]["Resume"] | components["schemas"]["Subscribe"] | components["schemas"]["Unsubscribe"] | components["schemas"]["Typing"] | components["schemas"]["Pong"];
+        /**
+         * Conversation
+         * @description A joined scope's entry in the caller's list. Its last message is the newest one since the
+         *     caller joined, deleted or not.
+         */
+        Conversation: {
+            archived: boolean;
+            /** @example cnv_3e8a5d71c09f4b26a7e0 */
+            conversationId: string;
+            /** @enum {unknown} */
+            kind: "channel" | "dm" | "thread";
+            lastMessage: components["schemas"]["Message"] | null;
+            lastMessageId: string | null;
+            lastMessageSeq: number | null;
+            pinned: boolean;
+            revision: number;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            sortAt: string;
+        };
+        /** ConversationPage */
+        ConversationPage: {
+            conversations: components["schemas"]["Conversation"][];
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+            /** @description The scope of each conversation. */
+            scopes: components["schemas"]["Scope"][];
+        };
+        /**
+         * ConversationPayload
+         * @description `conversation.upserted`
+         */
+        ConversationPayload: {
+            conversation: components["schemas"]["Conversation"];
+        };
+        /** CreateAgent */
+        CreateAgent: {
+            /** @example mch_52c7e9a04b1d86f3c0e8 */
+            machineId: string;
+            /** @example releases */
+            name: string;
+            /**
+             * @default member
+             * @enum {unknown}
+             */
+            role?: "admin" | "guest" | "member";
+        };
+        /** CreatedAccount */
+        CreatedAccount: {
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            /** @description Shown once: only its hash is stored. */
+            token: string;
+            tokenId: string;
+        };
+        /** CreatedMachine */
+        CreatedMachine: {
+            /** @example mch_52c7e9a04b1d86f3c0e8 */
+            machineId: string;
+            /** @description Shown once: only its hash is stored. */
+            token: string;
+            tokenId: string;
+        };
+        /** CreatedUser */
+        CreatedUser: {
+            /** @description Shown once: only its hash is stored. */
+            token: string;
+            tokenId: string;
+            /** @example usr_c40e7a19f35b82d6e1a7 */
+            userId: string;
+        };
+        /** CreateScope */
+        CreateScope: {
+            /** @default [] */
+            memberIds?: string[];
+            /** @default null */
+            name?: string | null;
+            /** @default null */
+            topic?: string | null;
+            /** @enum {unknown} */
+            type: "channel" | "dm";
+            /**
+             * @description A channel is private unless this says otherwise.
+             * @default null
+             */
+            visibility?: ("private" | "public") | null;
+        };
+        /** CreateServiceAccount */
+        CreateServiceAccount: {
+            /** @example releases */
+            name: string;
+            /**
+             * @default member
+             * @enum {unknown}
+             */
+            role?: "admin" | "guest" | "member";
+        };
+        /** CreateSyncCursor */
+        CreateSyncCursor: {
+            /** @example laptop */
+            clientId: string;
+            /** @example wsp_6b1f0c52d7a94e38b2c5 */
+            workspaceId: string;
+        };
+        DaemonClientFrame: components["schemas"]["Ready"] | components["schemas"]["DeliveryAck"];
+        DaemonServerFrame: components["schemas"]["ReadyOk"] | components["schemas"]["Delivery"] | components["schemas"]["ErrorFrame"];
+        /**
+         * Delivery
+         * @description A message for an agent, as it is now. Each new connection gets it again until it is acked.
+         */
+        Delivery: {
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            agentMemberId: string;
+            /** @description Opaque; the same in a repeat. */
+            deliveryId: string;
+            /** @enum {unknown} */
+            kind: "delivery";
+            message: components["schemas"]["Message"];
+            parentMessageId: string | null;
+            parentScopeId: string | null;
+            /** @enum {unknown} */
+            reason: "auto-wake" | "dm" | "mention";
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            /** @enum {unknown} */
+            scopeType: "channel" | "dm" | "thread";
+            seq: number;
+        };
+        /**
+         * DeliveryAck
+         * @description This one delivery has been handled. Repeating it does no harm.
+         */
+        DeliveryAck: {
+            /** @description Opaque; the same in a repeat. */
+            deliveryId: string;
+            /** @enum {unknown} */
+            kind: "ack";
+        };
+        /** Done */
+        Done: {
+            /** @default true */
+            ok?: boolean;
+        };
+        /** EditMessage */
+        EditMessage: {
+            /** @example Shipped. */
+            body: string;
+        };
+        /** ErrorAnswer */
+        ErrorAnswer: {
+            error: components["schemas"]["ErrorDetail"];
+        };
+        /** ErrorDetail */
+        ErrorDetail: {
+            /** @example not_found */
+            code: string;
+            /** @example no such scope */
+            message: string;
+        };
+        /**
+         * ErrorFrame
+         * @description A frame was refused. The socket stays open.
+         */
+        ErrorFrame: {
+            /**
+             * @example ack_regressed
+             * @example ack_ahead
+             * @example bad_frame
+             */
+            code: string;
+            /** @enum {unknown} */
+            kind: "error";
+            message: string;
+        };
+        /**
+         * EventFrame
+         * @description A change. Only `presence.changed` lacks `eventSeq`; inside a batch none has a `cursor`.
+         */
+        EventFrame: {
+            conversationId: string | null;
+            cursor?: string;
+            entitySeq: number;
+            eventId: string;
+            eventSeq?: number;
+            /** @enum {unknown} */
+            kind: "event";
+            payload: components["schemas"]["MessagePayload"] | components["schemas"]["ReactionPayload"] | components["schemas"]["ScopePayload"] | components["schemas"]["RemovalPayload"] | components["schemas"]["ConversationPayload"] | components["schemas"]["ReadPayload"] | components["schemas"]["MembershipPayload"] | components["schemas"]["PresencePayload"];
+            scopeId: string | null;
+            /** @enum {unknown} */
+            type: "conversation.upserted" | "membership.changed" | "message.created" | "message.deleted" | "message.updated" | "presence.changed" | "reaction.changed" | "read_state.changed" | "scope.removed" | "scope.upserted";
+            /** @example wsp_6b1f0c52d7a94e38b2c5 */
+            workspaceId: string;
+        };
+        /**
+         * EventsFrame
+         * @description With `batch=true`: several events under one cursor.
+         */
+        EventsFrame: {
+            cursor: string;
+            events: components["schemas"]["EventFrame"][];
+            /** @enum {unknown} */
+            kind: "events";
+        };
+        /** Hello */
+        Hello: {
+            cursorGeneration: string;
+            /** @enum {unknown} */
+            kind: "hello";
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            /** @description Events after this one follow. */
+            resumeFrom: number;
+            /** @enum {unknown} */
+            viewerRole: "admin" | "guest" | "member" | "owner";
+            /** @example wsp_6b1f0c52d7a94e38b2c5 */
+            workspaceId: string;
+        };
+        /** IssuedToken */
+        IssuedToken: {
+            /** @description Shown once: only its hash is stored. */
+            token: string;
+            tokenId: string;
+        };
+        /** Machine */
+        Machine: {
+            createdAt: string;
+            /** @description Null if none has been reported. */
+            daemonVersion: string | null;
+            /** @example mch_52c7e9a04b1d86f3c0e8 */
+            machineId: string;
+            /** @example build-box */
+            name: string;
+            upgradeRequired: boolean;
+        };
+        /** MachinePage */
+        MachinePage: {
+            machines: components["schemas"]["Machine"][];
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+        };
+        /** MarkRead */
+        MarkRead: {
+            targets: components["schemas"]["ReadTarget"][];
+        };
+        /** Me */
+        Me: {
+            name: string;
+            /** @example usr_c40e7a19f35b82d6e1a7 */
+            userId: string;
+        };
+        /** Member */
+        Member: {
+            /** @enum {unknown} */
+            kind: "agent" | "human" | "service";
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            /** @example Release bot */
+            name: string;
+            removed: boolean;
+            /** @enum {unknown} */
+            role: "admin" | "guest" | "member" | "owner";
+            userId: string | null;
+        };
+        /** MemberPage */
+        MemberPage: {
+            members: components["schemas"]["Member"][];
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+        };
+        /**
+         * MembershipPayload
+         * @description `membership.changed`: the viewer's role in the workspace.
+         */
+        MembershipPayload: {
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            revision: number;
+            /** @enum {unknown} */
+            viewerRole: "admin" | "guest" | "member" | "owner";
+        };
+        /**
+         * Message
+         * @description `revision` covers the body and the thread badge; `reactionRevision` the reactions.
+         */
+        Message: {
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            authorMemberId: string;
+            /**
+             * @description Null once deleted.
+             * @example Shipped.
+             */
+            body: string | null;
+            clientMessageId: string | null;
+            createdAt: string;
+            deleted: boolean;
+            editedAt: string | null;
+            /** @example msg_f1c6083b9ae2574d0c3a */
+            messageId: string;
+            reactionRevision: number;
+            reactions: components["schemas"]["ReactionCount"][];
+            revision: number;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            seq: number;
+            thread: components["schemas"]["ThreadBadge"] | null;
+        };
+        /** MessageAnswer */
+        MessageAnswer: {
+            message: components["schemas"]["Message"];
+        };
+        /** MessagePage */
+        MessagePage: {
+            hasMore: boolean;
+            messages: components["schemas"]["Message"][];
+        };
+        /**
+         * MessagePayload
+         * @description `message.created`, `message.updated`, `message.deleted`: the message as it is now.
+         */
+        MessagePayload: {
+            message: components["schemas"]["Message"];
+        };
+        /** Named */
+        Named: {
+            /** @example releases */
+            name: string;
+        };
+        /** Ping */
+        Ping: {
+            /** @enum {unknown} */
+            kind: "ping";
+            serverTime: string;
+        };
+        /** Pong */
+        Pong: {
+            /** @enum {unknown} */
+            kind: "pong";
+        };
+        /**
+         * PresencePayload
+         * @description `presence.changed`. The state lapses `ttlMs` after it arrives unless it is repeated.
+         */
+        PresencePayload: {
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            presenceKey: string;
+            revision: number;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            /** @enum {unknown} */
+            state: "active" | "away" | "typing";
+            ttlMs: number;
+        };
+        /** React */
+        React: {
+            /** @example 👍🏽 */
+            reaction: string;
+        };
+        /** ReactionCount */
+        ReactionCount: {
+            count: number;
+            /** @example 👍🏽 */
+            reaction: string;
+        };
+        /**
+         * ReactionPayload
+         * @description `reaction.changed`: one member's change, and the counts as they are now.
+         */
+        ReactionPayload: {
+            /** @description Read once `lastReadActivitySeq` reaches it. */
+            activitySeq: number;
+            added: boolean;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            authorMemberId: string;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            /** @example msg_f1c6083b9ae2574d0c3a */
+            messageId: string;
+            reaction: string;
+            reactionRevision: number;
+            reactions: components["schemas"]["ReactionCount"][];
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            seq: number;
+        };
+        /** Reactions */
+        Reactions: {
+            /** @description The caller's reactions to this message. */
+            own: string[];
+            reactionRevision: number;
+            reactions: components["schemas"]["ReactionCount"][];
+        };
+        /** ReadCheck */
+        ReadCheck: {
+            hasNew: boolean;
+            lastSeq: number;
+        };
+        /**
+         * ReadPayload
+         * @description `read_state.changed`. Only the reader's own devices get `readState` and `hasUnread`.
+         */
+        ReadPayload: {
+            hasUnread?: boolean;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            readSeq: number;
+            readState?: components["schemas"]["ReadState"];
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /** ReadState */
+        ReadState: {
+            lastReadActivitySeq: number;
+            lastReadSeq: number;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            /** @description In a DM, how far each other one has read. */
+            peers: {
+                [key: string]: number;
+            };
+            revision: number;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /** ReadStates */
+        ReadStates: {
+            readState: {
+                [key: string]: components["schemas"]["ReadState"];
+            };
+        };
+        /** ReadTarget */
+        ReadTarget: {
+            /** @default null */
+            activitySeq?: number | null;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            seq: number;
+        };
+        /**
+         * Ready
+         * @description A daemon's first frame.
+         */
+        Ready: {
+            /**
+             * @default null
+             * @example agentteam/v1.4.0
+             */
+            daemonVersion?: string | null;
+            /** @enum {unknown} */
+            kind: "ready";
+        };
+        /** ReadyOk */
+        ReadyOk: {
+            /** @enum {unknown} */
+            kind: "ready.ok";
+            /** @example mch_52c7e9a04b1d86f3c0e8 */
+            machineId: string;
+        };
+        /**
+         * RemovalPayload
+         * @description `scope.removed`: forget the scope and its threads.
+         */
+        RemovalPayload: {
+            revision: number;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /**
+         * Resume
+         * @description Go on from after this event.
+         */
+        Resume: {
+            afterEventSeq: number;
+            /** @default null */
+            clientId?: string | null;
+            /** @default null */
+            cursorGeneration?: string | null;
+            /** @enum {unknown} */
+            kind: "resume";
+        };
+        /**
+         * Scope
+         * @description A channel, DM or thread as the caller sees it. The tails and `hasUnread` change without
+         *     `revision`.
+         */
+        Scope: {
+            archived: boolean;
+            /** @example cnv_3e8a5d71c09f4b26a7e0 */
+            conversationId: string;
+            createdAt: string;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            createdBy: string;
+            /** @description The first message that streams to the caller. */
+            effectiveFromSeq: number | null;
+            hasUnread: boolean;
+            joined: boolean;
+            lastActivitySeq: number;
+            lastSeq: number;
+            memberCount: number;
+            /** @description A DM's people. */
+            memberIds: string[] | null;
+            /** @example releases */
+            name: string | null;
+            /** @enum {unknown} */
+            notification: "active" | "auto-wake" | "mute" | "no-wake" | "quiet";
+            parentMessageId: string | null;
+            parentScopeId: string | null;
+            revision: number;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            topic: string | null;
+            /** @enum {unknown} */
+            type: "channel" | "dm" | "thread";
+            /** @enum {unknown} */
+            visibility: "private" | "public";
+            /** @example wsp_6b1f0c52d7a94e38b2c5 */
+            workspaceId: string;
+        };
+        /** ScopePage */
+        ScopePage: {
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+            scopes: components["schemas"]["Scope"][];
+        };
+        /**
+         * ScopePayload
+         * @description `scope.upserted`
+         */
+        ScopePayload: {
+            readState: components["schemas"]["ReadState"];
+            scope: components["schemas"]["Scope"];
+        };
+        /** ScopeTail */
+        ScopeTail: {
+            lastSeq: number;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /** SendMessage */
+        SendMessage: {
+            /** @example Shipped. */
+            body: string;
+            /** @default null */
+            clientMessageId?: string | null;
+        };
+        /** Sent */
+        Sent: {
+            message: components["schemas"]["Message"];
+            scope: components["schemas"]["ScopeTail"];
+        };
+        ServerFrame: components["schemas"]["Hello"] | components["schemas"]["EventFrame"] | components["schemas"]["EventsFrame"] | components["schemas"]["Ping"] | components["schemas"]["SnapshotRequired"] | components["schemas"]["ErrorFrame"];
+        /**
+         * Snapshot
+         * @description The first conversations, with their scopes, newest messages and read state by scope id.
+         */
+        Snapshot: {
+            conversations: components["schemas"]["Conversation"][];
+            cursorGeneration: string;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            messages: {
+                [key: string]: components["schemas"]["Message"][];
+            };
+            /** @description Continues `GET …/conversations`. */
+            nextCursor: string | null;
+            readState: {
+                [key: string]: components["schemas"]["ReadState"];
+            };
+            scopes: components["schemas"]["Scope"][];
+            serverTime: string;
+            snapshotEventSeq: number;
+            snapshotVersion: string;
+            streamCursor: string;
+            /** @enum {unknown} */
+            viewerRole: "admin" | "guest" | "member" | "owner";
+            /** @example wsp_6b1f0c52d7a94e38b2c5 */
+            workspaceId: string;
+        };
+        /**
+         * SnapshotRequired
+         * @description The stream cannot go on from the client's position. The socket then closes.
+         */
+        SnapshotRequired: {
+            cursorGeneration: string;
+            /** @enum {unknown} */
+            kind: "snapshot.required";
+            /** @enum {unknown} */
+            reason: "backlog_too_large" | "cursor_expired" | "cursor_invalid" | "no_cursor";
+        };
+        /** Subscribe */
+        Subscribe: {
+            /** @enum {unknown} */
+            kind: "subscribeVisibleScope";
+            /**
+             * @default active
+             * @enum {unknown}
+             */
+            mode?: "active" | "prefetch";
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /** SyncCursor */
+        SyncCursor: {
+            cursor: string;
+        };
+        /** SyncedScope */
+        SyncedScope: {
+            /** @description Every other event, in order. */
+            activities: components["schemas"]["EventFrame"][];
+            hasMore: boolean;
+            messages: components["schemas"]["Message"][];
+            nextSeq: number;
+            removed: boolean;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /** SyncPage */
+        SyncPage: {
+            cursor: string;
+            hasMore: boolean;
+            scopes: components["schemas"]["SyncedScope"][];
+            /** @enum {unknown} */
+            viewerRole: "admin" | "guest" | "member" | "owner";
+        };
+        /** ThreadBadge */
+        ThreadBadge: {
+            lastReplyAt: string;
+            replyCount: number;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /** ThreadPage */
+        ThreadPage: {
+            hasMore: boolean;
+            lastReplyAt: string | null;
+            messages: components["schemas"]["Message"][];
+            replyCount: number;
+            /** @description Null until the first reply. */
+            scopeId: string | null;
+        };
+        /** TokenPage */
+        TokenPage: {
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+            tokens: components["schemas"]["TokenSummary"][];
+        };
+        /** TokenSummary */
+        TokenSummary: {
+            createdAt: string;
+            tokenId: string;
+        };
+        /** Typing */
+        Typing: {
+            /** @enum {unknown} */
+            kind: "typing";
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /** Unsubscribe */
+        Unsubscribe: {
+            /** @enum {unknown} */
+            kind: "unsubscribeVisibleScope";
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+        };
+        /** Workspace */
+        Workspace: {
+            /** @description Null with `includeUnread=false`. */
+            hasUnread: boolean | null;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            /** @example Acme */
+            name: string;
+            /** @enum {unknown} */
+            role: "admin" | "guest" | "member" | "owner";
+            /** @example wsp_6b1f0c52d7a94e38b2c5 */
+            workspaceId: string;
+        };
+        /** WorkspacePage */
+        WorkspacePage: {
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+            workspaces: components["schemas"]["Workspace"][];
+        };
+    };
+    responses: never;
+    parameters: never;
+    requestBodies: never;
+    headers: never;
+    pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+    get_frame_schema: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": Record<string, never>;
+                };
+            };
+        };
+    };
+    get_me: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Me"];
+                };
+            };
+        };
+    };
+    sync_messages: {
+        parameters: {
+            query: {
+                cursor: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SyncPage"];
+                };
+            };
+        };
+    };
+    create_sync_cursor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateSyncCursor"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SyncCursor"];
+                };
+            };
+        };
+    };
+    sweep: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+    revoke_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tokenId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+    create_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Named"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedUser"];
+                };
+            };
+        };
+    };
+    list_tokens: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenPage"];
+                };
+            };
+        };
+    };
+    create_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+        };
+    };
+    list_workspaces: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                includeUnread?: boolean;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkspacePage"];
+                };
+            };
+        };
+    };
+    create_workspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Named"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+        };
+    };
+    get_workspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+        };
+    };
+    agent_history: {
+        parameters: {
+            query: {
+                afterActivitySeq?: number | null;
+                afterSeq?: number | null;
+                beforeSeq?: number | null;
+                limit?: number;
+                scopeId: string;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentHistory"];
+                };
+            };
+        };
+    };
+    agent_read_check: {
+        parameters: {
+            query: {
+                afterSeq?: number;
+                scopeId: string;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReadCheck"];
+                };
+            };
+        };
+    };
+    agent_send: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentSend"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sent"];
+                };
+            };
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sent"];
+                };
+            };
+        };
+    };
+    create_agent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateAgent"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedAccount"];
+                };
+            };
+        };
+    };
+    replace_agent_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memberId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+        };
+    };
+    list_conversations: {
+        parameters: {
+            query?: {
+                archived?: boolean;
+                cursor?: string | null;
+                kind?: "all" | "channel" | "dm" | "thread";
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConversationPage"];
+                };
+            };
+        };
+    };
+    get_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversationId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+        };
+    };
+    change_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversationId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangeConversation"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+        };
+    };
+    list_machines: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MachinePage"];
+                };
+            };
+        };
+    };
+    create_machine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Named"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedMachine"];
+                };
+            };
+        };
+    };
+    remove_machine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                machineId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+    list_machine_agents: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                machineId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberPage"];
+                };
+            };
+        };
+    };
+    replace_machine_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                machineId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+        };
+    };
+    list_members: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberPage"];
+                };
+            };
+        };
+    };
+    add_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AddMember"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+        };
+    };
+    get_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memberId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+        };
+    };
+    remove_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memberId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+        };
+    };
+    change_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memberId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangeMember"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+        };
+    };
+    mark_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MarkRead"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReadStates"];
+                };
+            };
+        };
+    };
+    mark_all_read: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+    list_scopes: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                filter?: "all" | "archived" | "joined" | "public";
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ScopePage"];
+                };
+            };
+        };
+    };
+    create_scope: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateScope"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scope"];
+                };
+            };
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scope"];
+                };
+            };
+        };
+    };
+    get_scope: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scope"];
+                };
+            };
+        };
+    };
+    change_scope: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangeScope"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scope"];
+                };
+            };
+        };
+    };
+    list_scope_members: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemberPage"];
+                };
+            };
+        };
+    };
+    list_messages: {
+        parameters: {
+            query?: {
+                afterSeq?: number | null;
+                beforeSeq?: number | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MessagePage"];
+                };
+            };
+        };
+    };
+    send_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SendMessage"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sent"];
+                };
+            };
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sent"];
+                };
+            };
+        };
+    };
+    get_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MessageAnswer"];
+                };
+            };
+        };
+    };
+    delete_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MessageAnswer"];
+                };
+            };
+        };
+    };
+    edit_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditMessage"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MessageAnswer"];
+                };
+            };
+        };
+    };
+    get_reactions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reactions"];
+                };
+            };
+        };
+    };
+    add_reaction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["React"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reactions"];
+                };
+            };
+        };
+    };
+    remove_reaction: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                reaction: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reactions"];
+                };
+            };
+        };
+    };
+    get_thread: {
+        parameters: {
+            query?: {
+                afterSeq?: number | null;
+                beforeSeq?: number | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ThreadPage"];
+                };
+            };
+        };
+    };
+    send_reply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SendMessage"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sent"];
+                };
+            };
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sent"];
+                };
+            };
+        };
+    };
+    create_service_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateServiceAccount"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedAccount"];
+                };
+            };
+        };
+    };
+    replace_service_account_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memberId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+        };
+    };
+    get_snapshot: {
+        parameters: {
+            query?: {
+                advanceStreamCursor?: boolean;
+                clientId?: string | null;
+                limitMessages?: number;
+                limitScopes?: number;
+                source?: ("desktop" | "miniapp" | "web") | null;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Snapshot"];
+                };
+            };
+        };
+    };
+    check_health: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+    check_readiness: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+}

@@ -1,0 +1,89 @@
+import type { ClientFrame, ServerFrame } from "./types.js";
+
+/** What the SDK uses of a WebSocket. The browser's class and the `ws` package's both fit. */
+export type SocketClass = new (
+  url: string,
+  protocols: string[],
+) => {
+  send(text: string): void;
+  close(): void;
+  addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+  addEventListener(type: "close", listener: (event: Closing) => void): void;
+  addEventListener(type: "error", listener: () => void): void;
+};
+
+export interface Closing {
+  code: number;
+  reason: string;
+}
+
+const GREETING_MS = 20_000;
+/** The server pings every 45 seconds. */
+const SILENCE_MS = 100_000;
+/** A socket cannot be paused, so one that outruns its handler is closed and opened again later. */
+const MAX_UNREAD_FRAMES = 5_000;
+
+/** One connection, read a frame at a time. It answers pings even while its reader is busy. */
+export class FrameSocket {
+  closing: Closing | null = null;
+  wasAccepted = false;
+  readonly #socket: InstanceType<SocketClass>;
+  readonly #unread: ServerFrame[] = [];
+  #watchdog: ReturnType<typeof setTimeout> | undefined;
+  #wake = () => {};
+
+  constructor(Socket: SocketClass, url: URL, token: string) {
+    this.#socket = new Socket(url.href.replace(/^http/, "ws"), ["agentteam.v1", `bearer.${token}`]);
+    this.#socket.addEventListener("message", ({ data }) => this.#receive(String(data)));
+    this.#socket.addEventListener("close", (closing) => this.#finish(closing));
+    this.#socket.addEventListener("error", () => {}); // A close follows.
+    this.#expectFrameWithin(GREETING_MS);
+  }
+
+  /** Null once the socket is closed and everything it received has been read. */
+  async next(): Promise<ServerFrame | null> {
+    while (!this.#unread.length && !this.closing) {
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    }
+    return this.#unread.shift() ?? null;
+  }
+
+  send(frame: ClientFrame): void {
+    if (this.wasAccepted && !this.closing) this.#socket.send(JSON.stringify(frame));
+  }
+
+  /** Does not wait for the other side, which may be unreachable. */
+  close(): void {
+    this.#finish({ code: 1000, reason: "" });
+    this.#socket.close();
+  }
+
+  #receive(text: string): void {
+    if (this.closing) return;
+    let frame: ServerFrame;
+    try {
+      frame = JSON.parse(text);
+    } catch {
+      this.close();
+      return;
+    }
+    this.wasAccepted = true;
+    this.#expectFrameWithin(SILENCE_MS);
+    if (frame.kind === "ping") this.send({ kind: "pong" });
+    else if (this.#unread.push(frame) >= MAX_UNREAD_FRAMES) this.close();
+    this.#wake();
+  }
+
+  #expectFrameWithin(ms: number): void {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(() => this.close(), ms);
+  }
+
+  #finish({ code, reason }: Closing): void {
+    clearTimeout(this.#watchdog);
+    this.closing ??= { code, reason };
+    this.#wake();
+  }
+}

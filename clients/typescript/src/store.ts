@@ -1,0 +1,197 @@
+import { ApiError } from "./errors.js";
+import type { CallOptions } from "./http.js";
+import { type Action, reduce } from "./reducer.js";
+import { emptyState, isStreamed, type State } from "./state.js";
+import type { EventStream, StreamOptions, StreamStatus } from "./stream.js";
+import type { Message, StreamEvent } from "./types.js";
+import type { HistoryQuery, WorkspaceClient } from "./workspace.js";
+
+export type StoreOptions = Pick<StreamOptions, "clientId" | "storage" | "snapshot"> & {
+  /** Called once the event is part of `state`. */
+  onEvent?(event: StreamEvent): void;
+};
+
+/** A live `State`: the stream, the reducer, and the calls that fill in what events leave out. */
+export class WorkspaceStore {
+  state: State = emptyState;
+  status: StreamStatus = "connecting";
+  readonly stream: EventStream;
+  readonly #listeners = new Set<() => void>();
+  /** A load outlasts any outage, since the event that needs it is not acked until it is done. */
+  readonly #patiently: CallOptions;
+
+  constructor(
+    readonly api: WorkspaceClient,
+    options: StoreOptions,
+  ) {
+    this.stream = api.stream({
+      ...options,
+      coldStart: true,
+      onSnapshot: (snapshot) => this.dispatch({ type: "snapshot", snapshot }),
+      onHello: (hello) => this.dispatch({ type: "role", role: hello.viewerRole }),
+      onEvent: async (event) => {
+        await this.#apply(event);
+        options.onEvent?.(event);
+      },
+      onStatus: (status) => {
+        this.status = status;
+        this.#notify();
+      },
+    });
+    this.#patiently = { signal: this.stream.signal, retryForMs: Number.POSITIVE_INFINITY };
+  }
+
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  dispatch(...actions: Action[]): void {
+    this.state = actions.reduce(reduce, this.state);
+    this.#notify();
+  }
+
+  /** Load a scope and its newest page. False, and it is forgotten, if it cannot be seen. */
+  async open(scopeId: string): Promise<boolean> {
+    const known = this.state.scopes[scopeId];
+    // No events have kept its messages current.
+    if (known && !isStreamed(known)) this.dispatch({ type: "forget", scopeId });
+    await this.#unlessGone(scopeId, async () => {
+      await this.#loadScope(scopeId);
+      await this.#complete(scopeId);
+      const scope = this.state.scopes[scopeId];
+      if (scope && !isStreamed(scope)) await this.loadMessages(scopeId);
+    });
+    return scopeId in this.state.scopes;
+  }
+
+  /** With no bound, the newest page. */
+  loadMessages(scopeId: string, query: HistoryQuery = {}): Promise<void> {
+    const isNewestPage = query.beforeSeq == null && query.afterSeq == null;
+    return this.#load(async () => {
+      const { messages } = await this.api.history(scopeId, query, this.#patiently);
+      return [{ type: "messages", scopeId, messages, isNewestPage }];
+    });
+  }
+
+  loadMoreConversations(): Promise<void> {
+    return this.#load(async () => {
+      const cursor = this.state.nextCursor;
+      return cursor
+        ? [{ type: "conversations", page: await this.api.conversations({ cursor }) }]
+        : [];
+    });
+  }
+
+  /** Show the result of a send, edit or delete without waiting for its event. */
+  async keep(call: Promise<Message>): Promise<Message> {
+    const { epoch } = this.state;
+    const message = await call;
+    if (epoch === this.state.epoch) {
+      this.dispatch({ type: "messages", scopeId: message.scopeId, messages: [message] });
+    }
+    return message;
+  }
+
+  async markRead(scopeId: string, seq: number): Promise<void> {
+    await this.#loadReadState(scopeId, { seq });
+    if (this.state.scopes[scopeId]?.hasUnread) await this.#loadScope(scopeId);
+  }
+
+  async #apply(event: StreamEvent): Promise<void> {
+    const { scopeId, type } = event;
+    const apply = () => this.dispatch({ type: "event", event, now: Date.now() });
+    if (!scopeId || type === "scope.removed" || type === "presence.changed") return apply();
+    await this.#unlessGone(scopeId, async () => {
+      if (type !== "scope.upserted" && !this.state.scopes[scopeId]) await this.#loadScope(scopeId);
+      const doubts = this.#doubtsAfter(event);
+      apply();
+      await this.#complete(scopeId);
+      for (const doubted of doubts) await this.#loadScope(doubted);
+      await this.#refreshUnfollowedThread(event);
+    });
+  }
+
+  /** The scopes whose red dot may change in a way that only the server can work out. */
+  #doubtsAfter(event: StreamEvent): string[] {
+    const { memberId, scopes } = this.state;
+    const scope = scopes[event.scopeId ?? ""];
+    if (!scope) return [];
+    if (
+      event.type === "scope.upserted" &&
+      event.payload.scope.notification !== scope.notification
+    ) {
+      return Object.keys(scopes).filter((id) => scopes[id]?.parentScopeId === scope.scopeId);
+    }
+    const isDoubted =
+      event.type === "reaction.changed"
+        ? event.payload.authorMemberId === memberId && event.payload.added !== scope.hasUnread
+        : event.type === "message.deleted" && scope.hasUnread;
+    return isDoubted ? [scope.scopeId] : [];
+  }
+
+  /** Only followers are sent a thread's replies, but everyone sees its badge change. */
+  async #refreshUnfollowedThread(event: StreamEvent): Promise<void> {
+    if (event.type !== "message.updated") return;
+    const thread = this.state.scopes[event.payload.message.thread?.scopeId ?? ""];
+    if (thread && !thread.joined) await this.loadMessages(thread.scopeId);
+  }
+
+  async #complete(scopeId: string): Promise<void> {
+    const scope = this.state.scopes[scopeId];
+    if (!scope) return;
+    const { parentScopeId, conversationId } = scope;
+    if (parentScopeId && !this.state.scopes[parentScopeId]) {
+      await this.#loadScope(parentScopeId);
+      await this.#complete(parentScopeId);
+    }
+    if (!isStreamed(scope)) return;
+    if (!this.state.timelines[scopeId]?.isLoaded) await this.loadMessages(scopeId);
+    // Marking position zero moves nothing, and the answer holds the read state.
+    if (!this.state.readState[scopeId])
+      await this.#loadReadState(scopeId, { seq: 0, activitySeq: 0 });
+    if (!this.state.conversations[scopeId]) {
+      await this.#load(async () => {
+        const conversation = await this.api.conversation(conversationId, this.#patiently);
+        return [{ type: "conversation", conversation }];
+      });
+    }
+  }
+
+  #loadScope(scopeId: string): Promise<void> {
+    return this.#load(async () => [
+      { type: "scope", scope: await this.api.scope(scopeId, this.#patiently) },
+    ]);
+  }
+
+  #loadReadState(scopeId: string, target: { seq: number; activitySeq?: number }): Promise<void> {
+    return this.#load(async () => {
+      const answer = await this.api.markRead([{ scopeId, ...target }], this.#patiently);
+      return Object.values(answer.readState).map((readState) => ({ type: "readState", readState }));
+    });
+  }
+
+  /** Asks again if something was forgotten meanwhile, so that a late answer cannot restore it. */
+  async #load(ask: () => Promise<Action[]>): Promise<void> {
+    for (;;) {
+      const { epoch } = this.state;
+      const actions = await ask();
+      if (epoch === this.state.epoch) return this.dispatch(...actions);
+    }
+  }
+
+  async #unlessGone(scopeId: string, work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      // After a 401 the stream ends by itself, and says why.
+      if (!(error instanceof ApiError) || ![401, 403, 404].includes(error.status)) throw error;
+      this.dispatch({ type: "forget", scopeId });
+    }
+  }
+
+  #notify(): void {
+    for (const listener of this.#listeners) listener();
+  }
+}

@@ -1,0 +1,195 @@
+import type { Client } from "./client.js";
+import { type CursorStorage, storageKey } from "./cursors.js";
+import type { CallOptions, Query } from "./http.js";
+import { randomId } from "./identity.js";
+import type { paths } from "./schema.js";
+import { EventStream, type StreamOptions } from "./stream.js";
+import type { Message, Schemas } from "./types.js";
+
+const W = "/api/v1/workspaces/{workspaceId}";
+const SCOPE = `${W}/scopes/{scopeId}` as const;
+const MESSAGE = `${SCOPE}/messages/{messageId}` as const;
+const CONVERSATION = `${W}/conversations/{conversationId}` as const;
+
+type QueryOf<Path extends string> = Query<paths[`${typeof W}${Path}` & keyof paths]["get"]>;
+export type MessageRef = Pick<Message, "scopeId" | "messageId">;
+export type HistoryQuery = QueryOf<"/scopes/{scopeId}/messages">;
+
+export interface SendOptions extends CallOptions {
+  /** Made up unless given. Give one to make a send safe to repeat across restarts too. */
+  clientMessageId?: string;
+}
+
+export interface SyncOptions {
+  clientId: string;
+  storage: CursorStorage;
+  limit?: number;
+}
+
+/** The calls inside one workspace. `client.request` reaches those that have no method here. */
+export class WorkspaceClient {
+  constructor(
+    readonly client: Client,
+    readonly workspaceId: string,
+  ) {}
+
+  /** Nothing happens until `run` is called on the result. */
+  stream(options: StreamOptions): EventStream {
+    return new EventStream(this, options);
+  }
+
+  snapshot(query?: QueryOf<"/snapshot">, options?: CallOptions) {
+    return this.client.request("get", `${W}/snapshot`, { path: this.#path({}), query }, options);
+  }
+
+  /** What has changed since the last call, without a socket. The first call only marks the
+   * place. A page's cursor is saved when the loop that reads it comes back for more. */
+  async *sync({ clientId, storage, limit }: SyncOptions): AsyncGenerator<Schemas["SyncPage"]> {
+    const { client, workspaceId } = this;
+    const key = storageKey("sync", client.url, workspaceId, clientId);
+    let cursor = await storage.getItem(key);
+    if (!cursor) {
+      await this.resetSync({ clientId, storage });
+      return;
+    }
+    for (let hasMore = true; hasMore; ) {
+      const query: { cursor: string; limit?: number } = { cursor, limit };
+      const page = await client.request("get", "/api/v1/messages/sync", { query });
+      if (page.scopes.length) yield page;
+      await storage.setItem(key, page.cursor);
+      ({ cursor, hasMore } = page);
+    }
+  }
+
+  /** Make `sync` go on from now, as is needed after a `cursor_expired`. */
+  async resetSync({ clientId, storage }: SyncOptions): Promise<void> {
+    const { client, workspaceId } = this;
+    const input = { body: { workspaceId, clientId } };
+    const path = "/api/v1/messages/sync/cursors";
+    const { cursor } = await client.request("post", path, input, this.#repeatable());
+    await storage.setItem(storageKey("sync", client.url, workspaceId, clientId), cursor);
+  }
+
+  /** Repeats until the server answers, and stores the message once. */
+  async send(scopeId: string, body: string, options: SendOptions = {}): Promise<Message> {
+    const input = { path: this.#path({ scopeId }), body: draft(body, options) };
+    const path = `${SCOPE}/messages` as const;
+    return (await this.client.request("post", path, input, this.#repeatable(options))).message;
+  }
+
+  /** As `send`, into the thread under a message. */
+  async reply(root: MessageRef, body: string, options: SendOptions = {}): Promise<Message> {
+    const input = { path: this.#path(root), body: draft(body, options) };
+    const path = `${MESSAGE}/thread` as const;
+    return (await this.client.request("post", path, input, this.#repeatable(options))).message;
+  }
+
+  history(scopeId: string, query?: HistoryQuery, options?: CallOptions) {
+    const input = { path: this.#path({ scopeId }), query };
+    return this.client.request("get", `${SCOPE}/messages`, input, options);
+  }
+
+  thread(root: MessageRef, query?: HistoryQuery) {
+    return this.client.request("get", `${MESSAGE}/thread`, { path: this.#path(root), query });
+  }
+
+  async message(message: MessageRef, options?: CallOptions): Promise<Message> {
+    const input = { path: this.#path(message) };
+    return (await this.client.request("get", MESSAGE, input, options)).message;
+  }
+
+  async edit(message: MessageRef, body: string): Promise<Message> {
+    const input = { path: this.#path(message), body: { body } };
+    return (await this.client.request("patch", MESSAGE, input)).message;
+  }
+
+  async delete(message: MessageRef): Promise<Message> {
+    return (await this.client.request("delete", MESSAGE, { path: this.#path(message) })).message;
+  }
+
+  reactions(message: MessageRef) {
+    return this.client.request("get", `${MESSAGE}/reactions`, { path: this.#path(message) });
+  }
+
+  react(message: MessageRef, reaction: string) {
+    const input = { path: this.#path(message), body: { reaction } };
+    return this.client.request("post", `${MESSAGE}/reactions`, input, this.#repeatable());
+  }
+
+  unreact(message: MessageRef, reaction: string) {
+    const input = { path: this.#path({ ...message, reaction }) };
+    return this.client.request("delete", `${MESSAGE}/reactions/{reaction}`, input);
+  }
+
+  search(query: QueryOf<"/search">, options?: CallOptions) {
+    return this.client.request("get", `${W}/search`, { path: this.#path({}), query }, options);
+  }
+
+  scopes(query?: QueryOf<"/scopes">) {
+    return this.client.request("get", `${W}/scopes`, { path: this.#path({}), query });
+  }
+
+  scope(scopeId: string, options?: CallOptions) {
+    return this.client.request("get", SCOPE, { path: this.#path({ scopeId }) }, options);
+  }
+
+  createScope(body: Schemas["CreateScope"]) {
+    return this.client.request("post", `${W}/scopes`, { path: this.#path({}), body });
+  }
+
+  changeScope(scopeId: string, body: Schemas["ChangeScope"]) {
+    return this.client.request("patch", SCOPE, { path: this.#path({ scopeId }), body });
+  }
+
+  scopeMembers(scopeId: string, query?: QueryOf<"/members">) {
+    return this.client.request("get", `${SCOPE}/members`, { path: this.#path({ scopeId }), query });
+  }
+
+  conversations(query?: QueryOf<"/conversations">) {
+    return this.client.request("get", `${W}/conversations`, { path: this.#path({}), query });
+  }
+
+  conversation(conversationId: string, options?: CallOptions) {
+    const input = { path: this.#path({ conversationId }) };
+    return this.client.request("get", CONVERSATION, input, options);
+  }
+
+  changeConversation(conversationId: string, body: Schemas["ChangeConversation"]) {
+    const input = { path: this.#path({ conversationId }), body };
+    return this.client.request("patch", CONVERSATION, input);
+  }
+
+  markRead(targets: Schemas["ReadTarget"][], options?: CallOptions) {
+    const input = { path: this.#path({}), body: { targets } };
+    return this.client.request("post", `${W}/read`, input, this.#repeatable(options));
+  }
+
+  markAllRead() {
+    return this.client.request("post", `${W}/read-all`, { path: this.#path({}) });
+  }
+
+  members(query?: QueryOf<"/members">) {
+    return this.client.request("get", `${W}/members`, { path: this.#path({}), query });
+  }
+
+  member(memberId: string) {
+    const input = { path: this.#path({ memberId }) };
+    return this.client.request("get", `${W}/members/{memberId}`, input);
+  }
+
+  addMember(body: Schemas["AddMember"]) {
+    return this.client.request("post", `${W}/members`, { path: this.#path({}), body });
+  }
+
+  #path<Ids extends object>(ids: Ids): Ids & { workspaceId: string } {
+    return { ...ids, workspaceId: this.workspaceId };
+  }
+
+  #repeatable({ signal, retryForMs = this.client.retryForMs }: CallOptions = {}): CallOptions {
+    return { signal, retryForMs };
+  }
+}
+
+function draft(body: string, { clientMessageId = randomId() }: SendOptions) {
+  return { body, clientMessageId };
+}

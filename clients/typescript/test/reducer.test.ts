@@ -1,0 +1,209 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import {
+  type Action,
+  conversationList,
+  emptyState,
+  type Message,
+  membersWho,
+  messageRun,
+  reduce,
+  type Scope,
+  type State,
+} from "../src/index.js";
+import {
+  conversation,
+  event,
+  ME,
+  message,
+  OTHER,
+  reaction,
+  readState,
+  scope,
+  snapshot,
+} from "./samples.js";
+
+function frozen<Value>(value: Value): Value {
+  if (typeof value === "object" && value && !Object.isFrozen(value)) {
+    for (const part of Object.values(Object.freeze(value))) frozen(part);
+  }
+  return value;
+}
+
+/** Every state is frozen, so a reducer that changes its input throws. */
+const after = (state: State, ...actions: Action[]) =>
+  actions.reduce((before, action) => frozen(reduce(before, frozen(action))), state);
+const start = (...scopes: Scope[]) =>
+  after(emptyState, { type: "snapshot", snapshot: snapshot(...scopes) });
+const created = (sent: Message) => event("message.created", { message: sent });
+const page = (...messages: Message[]): Action => ({ type: "messages", scopeId: "a", messages });
+
+test("any order of events and pages, with repeats, ends at the server's messages", () => {
+  const change = fc.tuple(fc.constantFrom("send", "edit", "react", "delete", "page"), fc.nat());
+  const history = fc
+    .array(change, { minLength: 1, maxLength: 40, size: "max" })
+    .chain((changes) => {
+      const truth: Message[] = [];
+      const facts: Action[] = [];
+      for (const [kind, pick] of changes) {
+        const old = truth[pick % truth.length];
+        if (kind === "send" || !old || old.deleted) {
+          const sent = message("a", truth.length + 1);
+          truth.push(sent);
+          facts.push(created(sent));
+          continue;
+        }
+        const [revision, reactionRevision] = [old.revision + 1, old.reactionRevision + 1];
+        const next = {
+          edit: { ...old, revision, body: `edit ${revision}` },
+          react: { ...old, reactionRevision, reactions: [{ reaction: "👍", count: pick }] },
+          delete: { ...old, revision, reactionRevision, reactions: [], body: null, deleted: true },
+          page: old,
+        }[kind];
+        truth[old.seq - 1] = next;
+        if (kind === "page") facts.push(page(...truth.slice(old.seq - 1)));
+        else if (kind === "react") facts.push(reaction(next));
+        else
+          facts.push(
+            event(next.deleted ? "message.deleted" : "message.updated", { message: next }),
+          );
+      }
+      const orders = fc
+        .subarray(facts)
+        .chain((repeats) =>
+          fc.shuffledSubarray([...facts, ...repeats], { minLength: facts.length + repeats.length }),
+        );
+      return fc.tuple(fc.constant(truth), orders);
+    });
+  const converges = fc.property(history, ([truth, facts]) => {
+    const state = after(start(scope("a")), ...facts);
+    assert.deepEqual(state.timelines.a, { messages: truth, isLoaded: true, earlyReactions: {} });
+    assert.deepEqual(state.conversations.a?.lastMessage, truth.at(-1));
+    assert.equal(state.scopes.a?.lastSeq, truth.length);
+  });
+  fc.assert(converges, { seed: 20_260_609, numRuns: 300 });
+});
+
+test("a run of messages stops at a gap", () => {
+  const state = after(start(scope("a")), page(...[1, 2, 5, 6, 9].map((seq) => message("a", seq))));
+  const seqs = (through?: number) => messageRun(state, "a", through).map(({ seq }) => seq);
+  assert.deepEqual([seqs(), seqs(1), seqs(6), seqs(3)], [[9], [1, 2], [5, 6], []]);
+});
+
+test("a parent's removal covers its threads, and a late page does not bring it back", () => {
+  const before = after(
+    start(scope("a"), scope("t", { type: "thread", parentScopeId: "a" }), scope("b")),
+    created(message("t", 1)),
+  );
+  const state = after(
+    before,
+    event("scope.removed", { scopeId: "a", revision: 2 }),
+    page(message("a", 1)),
+  );
+  for (const part of [state.scopes, state.conversations, state.timelines, state.readState]) {
+    assert.deepEqual(Object.keys(part), ["b"]);
+  }
+  assert.ok(state.epoch > before.epoch);
+});
+
+test("joining drops what was previewed, since edits to it were never streamed", () => {
+  const previewed = after(
+    start(),
+    { type: "scope", scope: scope("a", { joined: false }) },
+    page(message("a", 1)),
+  );
+  assert.equal(messageRun(previewed, "a").length, 1);
+  const joined = event("scope.upserted", {
+    scope: scope("a", { revision: 2 }),
+    readState: readState("a"),
+  });
+  assert.equal(after(previewed, joined).timelines.a, undefined);
+});
+
+test("a change of role forgets only what was open without joining", () => {
+  const before = after(start(scope("a")), { type: "scope", scope: scope("p", { joined: false }) });
+  assert.equal(after(before, { type: "role", role: "member" }), before);
+  const state = after(
+    before,
+    event("membership.changed", { memberId: ME, viewerRole: "guest", revision: 2 }),
+  );
+  assert.deepEqual([state.viewerRole, Object.keys(state.scopes)], ["guest", ["a"]]);
+});
+
+test("an older scope, conversation or read state loses", () => {
+  const facts = (revision: number) => [
+    event("scope.upserted", {
+      scope: scope("a", { revision, name: `v${revision}` }),
+      readState: readState("a", { revision, lastReadSeq: revision }),
+    }),
+    event("conversation.upserted", {
+      conversation: conversation("a", { revision, pinned: revision === 3 }),
+    }),
+  ];
+  const {
+    scopes,
+    conversations,
+    readState: read,
+  } = after(start(scope("a")), ...facts(3), ...facts(2));
+  assert.deepEqual([scopes.a?.name, conversations.a?.pinned, read.a?.lastReadSeq], ["v3", true, 3]);
+});
+
+test("only another's live message in a scope that is not muted lights the dot", () => {
+  const thread = scope("t", { type: "thread", parentScopeId: "m" });
+  const before = start(scope("a"), scope("m", { notification: "mute" }), thread);
+  const lights = (sent: Message) => after(before, created(sent)).scopes[sent.scopeId]?.hasUnread;
+  assert.equal(lights(message("a", 1)), true);
+  assert.equal(lights(message("a", 1, { authorMemberId: ME })), false);
+  assert.equal(lights(message("a", 1, { deleted: true, body: null })), false);
+  assert.deepEqual([lights(message("m", 1)), lights(message("t", 1))], [false, false]);
+});
+
+test("reading puts the dot out, and a replay does not light it again", () => {
+  const sent = created(message("a", 1));
+  const own = readState("a", { revision: 2, lastReadSeq: 1 });
+  const state = after(
+    start(scope("a")),
+    sent,
+    event("read_state.changed", {
+      scopeId: "a",
+      memberId: ME,
+      readSeq: 1,
+      readState: own,
+      hasUnread: false,
+    }),
+    event("read_state.changed", { scopeId: "a", memberId: OTHER, readSeq: 1 }),
+    sent,
+  );
+  assert.equal(state.scopes.a?.hasUnread, false);
+  assert.deepEqual(state.readState.a, { ...own, peers: { [OTHER]: 1 } });
+});
+
+test("conversations are listed pinned first, then by their newest message", () => {
+  const state = after(
+    start(scope("a"), scope("b"), scope("c")),
+    { type: "conversation", conversation: conversation("b", { pinned: true, revision: 2 }) },
+    created(message("a", 1)),
+  );
+  assert.deepEqual(
+    conversationList(state).map(({ scopeId }) => scopeId),
+    ["b", "a", "c"],
+  );
+});
+
+test("typing lapses, and ends with the typist's message", () => {
+  const typing = {
+    scopeId: "a",
+    memberId: OTHER,
+    state: "typing",
+    revision: 1,
+    ttlMs: 6_000,
+  } as const;
+  const state = after(
+    start(scope("a")),
+    event("presence.changed", { ...typing, presenceKey: `typing:a:${OTHER}` }),
+  );
+  assert.deepEqual(membersWho(state, "typing", "a", 5_999), [OTHER]);
+  assert.deepEqual(membersWho(state, "typing", "a", 6_000), []);
+  assert.deepEqual(membersWho(after(state, created(message("a", 1))), "typing", "a", 0), []);
+});

@@ -1,0 +1,22 @@
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const shortDay = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
+const longDay = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
+
+export function isSameDay(a: string | number, b: string | number): boolean {
+  return new Date(a).toDateString() === new Date(b).toDateString();
+}
+
+export function timeOf(moment: string): string {
+  return clock.format(new Date(moment));
+}
+
+export function dayOf(moment: string): string {
+  if (isSameDay(moment, Date.now())) return "Today";
+  const yesterday = new Date().setDate(new Date().getDate() - 1);
+  return isSameDay(moment, yesterday) ? "Yesterday" : longDay.format(new Date(moment));
+}
+
+/** The time if it was today, and otherwise the day. */
+export function briefly(moment: string): string {
+  return isSameDay(moment, Date.now()) ? timeOf(moment) : shortDay.format(new Date(moment));
+}
