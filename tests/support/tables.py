@@ -1,0 +1,42 @@
+"""Looking into a running server's tables, and holding their locks."""
+
+import time
+from contextlib import closing, contextmanager
+
+from app.storage import DatabaseAddress
+from tests.support.databases import run_sql
+from tests.support.team import WAIT_SECONDS, call, succeeded
+
+
+def sweep(server):
+    succeeded(call(server, server.admin_token, "POST", "/api/v1/sweep"))
+
+
+def count_rows(database_url, table, **columns):
+    where = " AND ".join(f"{column} = %s" for column in columns) or "TRUE"
+    statement = f"SELECT COUNT(*) FROM {table} WHERE {where}"
+    return run_sql(database_url, statement, list(columns.values()))[0][0]
+
+
+def marked_members(database_url, scope_id):
+    statement = "SELECT member_id FROM member_scope_sync_dirty WHERE scope_id = %s"
+    return {member_id for (member_id,) in run_sql(database_url, statement, [scope_id])}
+
+
+@contextmanager
+def scope_locked(database_url, scope_id):
+    """A transaction that is stuck with a scope's lock."""
+    with closing(DatabaseAddress.parse(database_url).connect()) as stuck, stuck.cursor() as cursor:
+        cursor.execute("BEGIN /*T! PESSIMISTIC */")
+        cursor.execute("SELECT id FROM scopes WHERE id = %s FOR UPDATE", [scope_id])
+        try:
+            yield
+        finally:
+            stuck.rollback()
+
+
+def eventually(condition):
+    deadline = time.monotonic() + WAIT_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.03)
