@@ -65,6 +65,10 @@ class Sweeper:
         quiet_since = now_ms() - self._settings.marker_quiet_seconds * 1000
 
         def is_covered(key: Key, standing: Standing) -> bool:
+            # The end of a parent's stay speaks for its threads.
+            parent, membership = standing.parent, standing.membership
+            if parent and membership and membership.state == "following" and not standing.active:
+                return True
             return key[0] in gone or not frontiers[key].lacks(standing)
 
         ended = [k for k, f in frontiers.items() if k[0] in gone or (f.is_loaded and not f.is_open)]

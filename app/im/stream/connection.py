@@ -114,6 +114,9 @@ class Connection:
         refusal = session.check_backlog(event_seq, stream.head)
         if refusal is None:
             stored = await nonce_at(self._im.store.q, stream, event_seq)
+            if stored is None:  # It may be the floor of a sweep since the stream was loaded.
+                await self._im.streams.extender.refresh([stream])
+                stored = await nonce_at(self._im.store.q, stream, event_seq)
             if stored is None:
                 refusal = session.snapshot_required("cursor_expired")
             elif nonce not in (None, stored):
