@@ -1,0 +1,65 @@
+"""The checks by name. Those that need a database share one server and one run of the scenario."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import cached_property
+
+from guardrails import catalogue
+from guardrails.live import amplification, plans, replay
+from guardrails.live.run import Run, run_scenario
+from guardrails.message import global_sequence, protocol_header, workspace_row
+from guardrails.project import Project
+from guardrails.rules import Finding
+from guardrails.static import code, queries, references, schema
+from tests.support.databases import temporary_mysql
+
+
+class Subject(ExitStack):
+    """What is being checked. A database is started only when a check asks for it."""
+
+    def __init__(self, project: Project, given_url: str | None) -> None:
+        super().__init__()
+        self.project, self._given_url = project, given_url
+
+    @cached_property
+    def server_url(self) -> str:
+        return self._given_url or str(self.enter_context(temporary_mysql()))
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        return run_scenario(self.project, self.server_url)
+
+
+def _docs(project: Project) -> Iterator[Finding]:
+    yield from catalogue.check(project)
+    yield from references.check(project)
+
+
+def _on_each_run(
+    check: Callable[[Project, Run], Iterable[Finding]],
+) -> Callable[[Subject], Iterable[Finding]]:
+    return lambda subject: [f for run in subject.runs for f in check(subject.project, run)]
+
+
+STATIC: dict[str, Callable[[Project], Iterable[Finding]]] = {
+    "queries": queries.check,
+    "schema": schema.check,
+    "code": code.check,
+    "global-sequence": global_sequence.check,
+    "workspace-row": workspace_row.check,
+    "protocol-header": protocol_header.check,
+    "docs": _docs,
+}
+LIVE: dict[str, Callable[[Subject], Iterable[Finding]]] = {
+    "replay": lambda subject: replay.check(subject.project, subject.server_url),
+    "plans": _on_each_run(plans.check),
+    "amplification": _on_each_run(lambda _, run: amplification.check(run)),
+    "transactions": _on_each_run(
+        lambda p, run: workspace_row.check_transactions(p, run.executions)
+    ),
+}
+
+
+def findings_of(name: str, subject: Subject) -> list[Finding]:
+    found = STATIC[name](subject.project) if name in STATIC else LIVE[name](subject)
+    return list(dict.fromkeys(found))

@@ -1,0 +1,1 @@
+"""Checks that run the real server on a real database."""

@@ -1,0 +1,93 @@
+"""Each step costs no more in the tenfold workspace than in the base one."""
+
+import inspect
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from app.api.operations import Access
+from app.server import GROUPS
+from guardrails.live.recorder import Execution
+from guardrails.live.run import Run
+from guardrails.live.scenario import WARM_UNREAD, WITHOUT_UNREAD
+from guardrails.live.stage import endpoint_name
+from guardrails.live.world import BASE, TENFOLD
+from guardrails.project import ROOT
+from guardrails.rules import Finding
+
+# A scan may end sooner in the smaller workspace, where less follows the page.
+ROWS_FACTOR, ROWS_MARGIN = 1.25, 64
+
+
+class Cost(NamedTuple):
+    statements: int
+    examined: int
+    written: int
+
+
+Step = Sequence[Execution]
+
+
+def cost_of(executions: Step) -> Cost:
+    return Cost(
+        len(executions), sum(e.count.rows for e in executions), sum(e.written for e in executions)
+    )
+
+
+def steps_of(run: Run) -> dict[str, tuple[Step, Step]]:
+    """What each named step ran in the base workspace, and in the tenfold one."""
+    ran: dict[str, dict[str, list[Execution]]] = defaultdict(lambda: defaultdict(list))
+    for execution in run.executions:
+        # Whether a step has to open a connection is chance.
+        if execution.step and execution.statement.name != "SessionConfigure":
+            world, _, name = execution.step.partition("/")
+            ran[name][world].append(execution)
+    return {name: (worlds[BASE.name], worlds[TENFOLD.name]) for name, worlds in ran.items()}
+
+
+def check(run: Run) -> Iterator[Finding]:
+    yield from check_growth(run)
+    yield from check_warm_unread(run)
+    yield from check_endpoints(run)
+
+
+def check_growth(run: Run) -> Iterator[Finding]:
+    for name, (base, tenfold) in steps_of(run).items():
+        small, large = cost_of(base), cost_of(tenfold)
+        ceilings = (small.statements, small.examined * ROWS_FACTOR + ROWS_MARGIN, small.written)
+        grown = [index for index, ceiling in enumerate(ceilings) if large[index] > ceiling]
+        if name in run.growth_reasons:
+            if not grown:
+                yield base[0].statement.place.breaks("needless-exception", f"`{name}` is flat")
+            continue
+        for index in grown:
+            growth: Counter[str] = Counter()
+            for sign, executions in ((1, tenfold), (-1, base)):
+                for execution in executions:
+                    growth[execution.statement.name] += sign * cost_of([execution])[index]
+            culprit = max(tenfold, key=lambda execution: growth[execution.statement.name])
+            measure = ("statements", "rows examined", "rows written")[index]
+            yield culprit.statement.place.breaks(
+                "amplification",
+                f"on {run.engine.name}, `{name}` ({culprit.caller}) goes from {small[index]:,} "
+                f"to {large[index]:,} {measure} in a workspace ten times the size",
+            )
+
+
+def check_warm_unread(run: Run) -> Iterator[Finding]:
+    """The same list with and without the red dot: the difference is what the dot costs."""
+    steps = steps_of(run)
+    for warm, without in zip(steps[WARM_UNREAD], steps[WITHOUT_UNREAD], strict=True):
+        extra = Counter(e.statement.name for e in warm) - Counter(e.statement.name for e in without)
+        for place in dict.fromkeys(e.statement.place for e in warm if e.statement.name in extra):
+            yield place.breaks("warm-unread", f"a warm hasUnread ran it on {run.engine.name}")
+
+
+def check_endpoints(run: Run) -> Iterator[Finding]:
+    for operation in (operation for group in GROUPS for operation in group):
+        name = endpoint_name(operation.method, operation.path)
+        if operation.access is not Access.PUBLIC and name not in run.visited:
+            code = inspect.unwrap(operation.handler).__code__
+            file = Path(code.co_filename).relative_to(ROOT).as_posix()
+            yield Finding(file, code.co_firstlineno, name, "unexercised", "no step calls it")

@@ -1,0 +1,126 @@
+"""One adapter for each engine: how many rows did this statement examine?"""
+
+import re
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import pymysql
+
+Reply = tuple[Sequence[Sequence[Any]], int]
+Ask = Callable[[str], Awaitable[Reply]]
+"""Runs a statement on the connection that is being measured."""
+
+
+class Count(NamedTuple):
+    rows: int
+    is_trusted: bool = True
+    plan: str = ""
+
+
+class Engine(Protocol):
+    name: str
+    version: str
+
+    def prepare(
+        self, connection: pymysql.Connection, tables: Sequence[str], *, seeded: bool
+    ) -> None:
+        """Put the statistics in this adapter's state. Called before and after seeding."""
+
+    async def measure(self, ask: Ask, sql: str, *, in_transaction: bool) -> tuple[Reply, Count]:
+        """Run the statement, with its usual effect, and count."""
+
+    def ceiling(self, bound: int, *, ranges: int, has_limit: bool) -> int:
+        """The highest count that a statement within its bound can show on this engine."""
+
+
+class Mysql:
+    def __init__(self, version: str) -> None:
+        self.name, self.version = "MySQL", version
+
+    def prepare(
+        self, connection: pymysql.Connection, tables: Sequence[str], *, seeded: bool
+    ) -> None:
+        if seeded:
+            connection.cursor().execute(f"ANALYZE TABLE {', '.join(tables)}")
+
+    async def measure(self, ask: Ask, sql: str, *, in_transaction: bool) -> tuple[Reply, Count]:
+        # Index entries that InnoDB itself rejects would not be counted.
+        await ask("SET SESSION optimizer_switch = 'index_condition_pushdown=off'")
+        before = await self._reads(ask)
+        reply = await ask(sql)
+        return reply, Count(await self._reads(ask) - before)
+
+    async def _reads(self, ask: Ask) -> int:
+        counters, _ = await ask("SHOW SESSION STATUS LIKE 'Handler_read%'")
+        # Going to either end of an index counts as a key read too.
+        return sum(int(n) for name, n in counters if not name.endswith(("_first", "_last")))
+
+    def ceiling(self, bound: int, *, ranges: int, has_limit: bool) -> int:
+        return bound + ranges  # The read that finds a range's end counts too.
+
+
+class _Scan(NamedTuple):
+    rows: int
+    depth_in_store: int
+    """How many operators above it run in the store too."""
+    description: str
+
+
+def _scans(plan: Sequence[Sequence[Any]]) -> Iterator[_Scan]:
+    in_store: list[int] = []  # The indentation of each such ancestor.
+    for label, _, rows, task, target, _, details, *_ in plan:
+        name = re.search(r"([A-Za-z_]+)_(\d+|N/A)", label)
+        assert name is not None, label
+        in_store = [indent for indent in in_store if indent < name.start()]
+        # Not TableRowIDScan, which fetches the row of an index entry that has been counted.
+        if name[1].endswith(("RangeScan", "FullScan", "Point_Get")):
+            yield _Scan(int(rows), len(in_store), f"{name[1]} {target} {details[:60]}")
+        if task != "root":
+            in_store.append(name.start())
+
+
+class Tidb:
+    def __init__(self, version: str, *, analysed: bool) -> None:
+        self.name = "TiDB, analysed" if analysed else "TiDB, no statistics"
+        self.version, self._analysed = version, analysed
+
+    def prepare(
+        self, connection: pymysql.Connection, tables: Sequence[str], *, seeded: bool
+    ) -> None:
+        cursor = connection.cursor()
+        if not self._analysed and not seeded:  # Or TiDB would analyse them by itself, mid-run.
+            cursor.execute(f"LOCK STATS {', '.join(tables)}")
+        elif self._analysed and seeded:
+            cursor.execute(f"ANALYZE TABLE {', '.join(tables)} ALL COLUMNS")
+
+    async def measure(self, ask: Ask, sql: str, *, in_transaction: bool) -> tuple[Reply, Count]:
+        if sql.startswith("INSERT") and ") VALUES (" in sql.partition("'")[0]:
+            return await ask(sql), Count(0)
+        if sql.startswith(("SELECT", "WITH", "(")):
+            count = await self._count(ask, sql)
+        else:  # EXPLAIN ANALYZE carries the write out.
+            await ask("SAVEPOINT counting" if in_transaction else "BEGIN PESSIMISTIC")
+            try:
+                count = await self._count(ask, sql)
+            finally:
+                await ask("ROLLBACK TO counting" if in_transaction else "ROLLBACK")
+        return await ask(sql), count
+
+    async def _count(self, ask: Ask, sql: str) -> Count:
+        scans = list(_scans((await ask(f"EXPLAIN ANALYZE {sql}"))[0]))
+        rows = sum(scan.rows for scan in scans)
+        plan = "; ".join(scan.description for scan in scans)
+        # Beneath two operators, the built-in store reports only the rows that passed the filter.
+        return Count(rows, all(scan.depth_in_store < 2 for scan in scans), plan)
+
+    def ceiling(self, bound: int, *, ranges: int, has_limit: bool) -> int:
+        return 2 * bound + 64 if has_limit else bound  # It scans in batches that double.
+
+
+def engines_of(connection: pymysql.Connection) -> list[Engine]:
+    cursor = connection.cursor()
+    cursor.execute("SELECT VERSION()")
+    [(version,)] = cursor.fetchall()
+    if "TiDB" in version:
+        return [Tidb(version, analysed=False), Tidb(version, analysed=True)]
+    return [Mysql(version)]

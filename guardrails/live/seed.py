@@ -1,0 +1,258 @@
+"""Two skewed workspaces, one ten times the other, as the server would have left them."""
+
+from typing import Any
+
+from app.clock import DAY_MS, now_ms
+from app.ids import derived_id
+from app.im.conversation_order import SHELF
+from app.im.events.segments import Span, StreamRow
+from guardrails.live.world import CAST, LONG_AGO, QUIET_MESSAGES, Rows, World, add_token
+
+FIRST_AGENT_SCOPE = 100
+
+
+class Seeder:
+    def __init__(self, rows: Rows, world: World) -> None:
+        self.rows, self.world = rows, world
+        self.then = now_ms() - DAY_MS
+        self.everyone: list[str | int] = [*CAST, *range(world.members - len(CAST))]
+
+    def seed(self) -> None:
+        self._people()
+        self._hot_scope()
+        for number in range(self.world.scopes):
+            self._quiet_scope(number)
+        self._long_stream()
+        for number in range(self.world.machines):
+            self._machine(number)
+
+    def _people(self) -> None:
+        rows, world = self.rows, self.world
+        rows.add("workspaces", id=world.id, name=world.name, owner_count=1)
+        for who in self.everyone:
+            self._member(world.id, who, world.member(who))
+        for who in (*CAST, *range(world.scopes)):
+            rows.add("users", id=world.user(who), name=str(who))
+            add_token(rows, world.token(who), world.user(who))
+        for number in range(200 * world.scale):
+            add_token(rows, world.token(f"spare {number}"), world.user("veteran"))
+            elsewhere = derived_id("wsp", world.name, str(number))
+            rows.add("workspaces", id=elsewhere, name="elsewhere", owner_count=1)
+            self._member(elsewhere, "veteran", derived_id("mem", elsewhere))
+
+    def _member(self, workspace_id: str, who: str | int, member_id: str) -> None:
+        world = self.world
+        is_here = workspace_id == world.id
+        self.rows.add(
+            "workspace_members",
+            id=member_id,
+            workspace_id=workspace_id,
+            user_id=None if who == "leaver" else world.user(who),
+            kind="human",
+            name=str(who),
+            role="owner" if who == "owner" or not is_here else "member",
+            state="leaving" if who == "leaver" else "active",
+            revision=1,
+        )
+        folded = self._stream_length if who == "veteran" and is_here else 0
+        self.rows.add(
+            "workspace_event_cursors",
+            member_id=member_id,
+            folded_event_seq=folded,
+            folded_nonce=folded,
+            member_revision=1,
+        )
+
+    def _scope(self, scope_id: str, messages: int, activities: int, **more: Any) -> None:
+        """Its first activity is the founding. The owner and the reader take turns to write."""
+        world = self.world
+        authors = (world.member("owner"), world.member("reader"))
+        self.rows.add(
+            "scopes",
+            id=scope_id,
+            workspace_id=world.id,
+            name="seeded",
+            created_by=authors[0],
+            created_at=self.then,
+            revision=1,
+            roster_pos=1,
+            version=messages + activities,
+            latest_seq=messages,
+            latest_activity_seq=activities,
+            live_seq=messages,
+            live_author_id=authors[messages % 2],
+            live_other_seq=messages - 1,
+            **more,
+        )
+        self.rows.add(
+            "scope_activity_events", scope_id=scope_id, pos=1, seq=1, kind="scope", revision=1
+        )
+        for seq in range(1, messages + 1):
+            is_popular = scope_id == world.hot and seq == 1
+            self.rows.add(
+                "scope_messages",
+                scope_id=scope_id,
+                seq=seq,
+                id=world.message(scope_id, seq),
+                workspace_id=world.id,
+                author_member_id=authors[seq % 2],
+                body=f"seeded message {seq}",
+                created_at=self.then,
+                prior_seq=seq - 1,
+                prior_other_seq=seq - 1,
+                reactions=f'[{{"reaction":"+1","count":{activities - 1}}}]' if is_popular else None,
+                reaction_revision=activities - 1 if is_popular else 0,
+            )
+
+    def _join(self, who: str | int, scope_id: str, tails: tuple[int, int] | None, at: int) -> None:
+        """`tails` is how far the member has streamed and read, if they have ever connected."""
+        key = {"member_id": self.world.member(who), "scope_id": scope_id}
+        seq, activity_seq = tails or (0, 1)
+        self.rows.add(
+            "scope_memberships",
+            **key,
+            state="joined",
+            effective_from_seq=1,
+            effective_from_activity_seq=2,
+            joined_at=self.then,
+            last_read_seq=seq,
+            last_read_activity_seq=activity_seq,
+            revision=1,
+            read_revision=1,
+            list_revision=1,
+            settings_revision=1,
+        )
+        self.rows.add("im_conversation_index", **key, sort_key=SHELF + at)
+        if tails:
+            self.rows.add(
+                "im_stream_positions",
+                **key,
+                epoch=1,
+                is_open=True,
+                seq=seq,
+                activity_seq=activity_seq,
+                membership_revision=1,
+            )
+        if who == "absent" or not tails or scope_id == self.world.hot:
+            self.rows.add("member_scope_sync_dirty", **key, revision=1)
+
+    def _hot_scope(self) -> None:
+        world, at = self.world, self.then + self.world.scopes
+        tails = (world.history, world.activities)
+        self._scope(
+            world.hot,
+            *tails,
+            visibility="public",
+            member_count=world.members + 1,
+            is_large=True,
+            markers_armed=True,
+            latest_message_at=at,
+        )
+        reached = {"owner": tails, "reader": tails, "veteran": (self._stream_length, 1)}
+        for who in self.everyone:
+            self._join(who, world.hot, reached.get(str(who)), at)
+        for seq in range(2, world.activities + 1):
+            fan = world.member(seq)
+            self.rows.add(
+                "scope_activity_events",
+                scope_id=world.hot,
+                pos=world.history + seq,
+                seq=seq,
+                kind="reacted",
+                actor_member_id=fan,
+                message_seq=1,
+                revision=seq - 1,
+                reaction="+1",
+            )
+            self.rows.add(
+                "scope_message_reactions",
+                scope_id=world.hot,
+                message_seq=1,
+                member_id=fan,
+                reaction="+1",
+                notify_member_id=world.member("reader"),
+                activity_seq=seq,
+            )
+            self.rows.add(
+                "scope_notification_settings", member_id=fan, scope_id=world.hot, mode="mute"
+            )
+
+    def _quiet_scope(self, number: int) -> None:
+        scope_id, at = self.world.quiet(number), self.then + number
+        self._scope(
+            scope_id,
+            QUIET_MESSAGES,
+            1,
+            visibility="public" if number % 2 else "private",
+            member_count=3 + (0 < number - FIRST_AGENT_SCOPE < self.world.machines),
+            is_large=False,
+            markers_armed=False,
+            latest_message_at=at,
+        )
+        for who in ("owner", "reader", "absent"):
+            self._join(who, scope_id, (QUIET_MESSAGES, 1), at)
+
+    def _machine(self, number: int) -> None:
+        """Its agent is in one channel, and has not collected its wakes."""
+        rows, world, agent = self.rows, self.world, f"agent {number}"
+        machine_id, member_id = world.machine(number), world.member(agent)
+        scope_id = world.quiet(FIRST_AGENT_SCOPE + number) if number else world.hot
+        ids = {"machine_id": machine_id, "member_id": member_id}
+        rows.add("machines", id=machine_id, workspace_id=world.id, daemon_version="1.0.0")
+        rows.add("machine_agents", **ids)
+        rows.add("scope_agents", **ids, scope_id=scope_id)
+        rows.add(
+            "workspace_members",
+            id=member_id,
+            workspace_id=world.id,
+            kind="agent",
+            machine_id=machine_id,
+            role="member",
+            state="active",
+            revision=1,
+        )
+        rows.add("workspace_event_cursors", member_id=member_id, member_revision=1)
+        self._join(agent, scope_id, None, self.then)
+        add_token(rows, world.token(agent), member_id)
+        add_token(rows, world.token(f"machine {number}"), machine_id)
+        for seq in range(1, (QUIET_MESSAGES if number else world.activities) + 1):
+            rows.add(
+                "scope_fanout_outbox",
+                machine_id=machine_id,
+                created_at=self.then - LONG_AGO * (not number and seq <= world.activities // 2),
+                scope_id=scope_id,
+                seq=seq,
+                agent_member_id=member_id,
+                reason="auto-wake",
+                status="queued",
+            )
+
+    @property
+    def _stream_length(self) -> int:
+        return self.world.history // 2
+
+    def _long_stream(self) -> None:
+        """A row for each event, the older half past retention; and clients, half of them idle."""
+        world, member_id = self.world, self.world.member("veteran")
+        length, old = self._stream_length, self.then - LONG_AGO
+        for seq in range(1, length + 1):
+            row = StreamRow(seq, seq, seq, [Span(world.hot, seq, 1, seq - 1, 1)])
+            segments = row.to_stored(member_id, 0)[4]
+            self.rows.add(
+                "im_stream_events",
+                member_id=member_id,
+                first_event_seq=seq,
+                last_event_seq=seq,
+                nonce=seq,
+                segments=segments,
+                created_at=old if seq <= length // 2 else self.then,
+            )
+        for number in range(world.scopes):
+            client = {
+                "member_id": member_id if number % 3 == 0 else world.member(number),
+                "client_id": f"device {number}",
+                "updated_at": old if number % 2 else self.then,
+            }
+            position = length if number % 3 == 0 else 0
+            self.rows.add("im_stream_cursors", **client, acked_event_seq=position)
+            self.rows.add("message_sync_cursors", **client, event_seq=position)

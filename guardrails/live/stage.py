@@ -1,0 +1,190 @@
+"""The real application on a loopback socket, over a seeded throwaway database."""
+
+import asyncio
+import secrets
+import socket
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+import httpx
+import pymysql
+import uvicorn
+from fastapi import FastAPI
+from starlette.routing import Match
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from app.api.operations import W
+from app.cluster import node
+from app.im import services
+from app.im.services import Services, Step
+from app.server import create_app
+from app.settings import Settings
+from app.storage import DatabaseAddress, migrate
+from guardrails.live import recorder
+from guardrails.live.engines import Engine
+from guardrails.live.recorder import Recorder
+from guardrails.live.seed import Seeder
+from guardrails.live.world import WORLDS, Rows
+from guardrails.project import Project
+from tests.support.databases import run_sql, throwaway_database, with_database
+
+WAIT_SECONDS = 120
+STEP_HEADER = "guardrail-step"
+HELD_STEPS = {"Checkpoints.step", "Streams.fold_step", "Streams.slow_check_step", "Indexer.step"}
+"""On their timers they would do a request's work for it, by chance. The scenario runs them."""
+
+
+class ScenarioFailed(Exception):
+    """The server did not do what a step expected, so nothing can be said of its cost."""
+
+
+@dataclass
+class Seeded:
+    project: Project
+    engine: Engine
+    url: str
+    recorder: Recorder
+    sizes: dict[str, int]
+    """The rows in each table."""
+
+
+@dataclass
+class Stage:
+    seeded: Seeded
+    im: Services
+    http: httpx.AsyncClient
+    admin: pymysql.Connection
+    """For what another server would do behind this one's back."""
+    visited: set[str]
+    held: dict[str, Step]
+    growth_reasons: dict[str, str] = field(default_factory=dict)
+
+    async def until(self, is_so: Callable[[], object], what: str) -> None:
+        for _ in range(WAIT_SECONDS * 100):
+            if is_so():
+                return
+            await asyncio.sleep(0.01)
+        raise ScenarioFailed(f"gave up waiting for {what}")
+
+    async def until_run(self, query: str) -> None:
+        executions = self.seeded.recorder.executions
+        await self.until(lambda: any(e.statement.name == query for e in executions), query)
+
+    async def run_as(self, caller: str, work: Callable[[], Awaitable[object]]) -> None:
+        """For work that no request starts."""
+        token = recorder.caller.set(caller)
+        try:
+            await work()
+        finally:
+            recorder.caller.reset(token)
+
+    async def run_held(self, name: str) -> None:
+        await self.run_as(f"background: {name}", self.held[name])
+
+
+@contextmanager
+def seeded_database(project: Project, server_url: str, engine: Engine) -> Iterator[Seeded]:
+    with throwaway_database(server_url) as url:
+        address, listener = DatabaseAddress.parse(url), Recorder(project, engine)
+        # So that creating it is among the statements that are seen to work.
+        run_sql(with_database(server_url, ""), f"DROP DATABASE {address.database}")
+        with listener.listening():
+            migrate(address)
+        with closing(address.connect()) as connection:
+            cursor = connection.cursor()
+            cursor.execute("SHOW TABLES")
+            tables = [name for (name,) in cursor.fetchall()]
+            engine.prepare(connection, tables, seeded=False)
+            rows = Rows(project)
+            for world in WORLDS:
+                Seeder(rows, world).seed()
+            rows.add("servers", id="srv_long_gone", beat=1, stopped=True)
+            rows.store(connection)
+            engine.prepare(connection, tables, seeded=True)
+        yield Seeded(project, engine, url, listener, rows.sizes())
+
+
+def endpoint_name(method: str, path: str) -> str:
+    return f"{method} {path.replace(W, 'W').replace(':path', '')}"
+
+
+def _labelled(app: FastAPI, visited: set[str]) -> ASGIApp:
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            for route in app.routes:
+                if route.matches(scope)[0] is Match.FULL:
+                    name = endpoint_name(
+                        scope.get("method", "WebSocket"), getattr(route, "path", "")
+                    )
+                    recorder.caller.set(name)
+                    visited.add(name)
+                    break
+            recorder.step.set(dict(scope["headers"]).get(STEP_HEADER.encode(), b"").decode())
+        await app(scope, receive, send)
+
+    return serve
+
+
+def _labelled_repeat(repeat: Callable[[Step], Any], held: dict[str, Step]) -> Callable[[Step], Any]:
+    async def labelled(step: Step) -> None:
+        if step.__qualname__ in HELD_STEPS:
+            held[step.__qualname__] = step
+        else:
+            recorder.caller.set(f"background: {step.__qualname__}")
+            await repeat(step)
+
+    return labelled
+
+
+@asynccontextmanager
+async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
+    held: dict[str, Step] = {}
+    with (
+        TemporaryDirectory() as folder,
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        closing(DatabaseAddress.parse(seeded.url).connect()) as admin,
+        seeded.recorder.listening(),
+        patch.object(services, "_repeat", _labelled_repeat(services._repeat, held)),
+        patch.object(node, "_repeat", _labelled_repeat(node._repeat, held)),
+    ):
+        # Not read from the environment, which may name a real bus or database.
+        settings = Settings.model_construct(
+            database_url=seeded.url,
+            data_dir=Path(folder),
+            admin_token=secrets.token_hex(16),
+            rate_limits=False,
+            daemon_min_version="1.0.0",
+            sweep_seconds=86_400,
+        )
+        app, visited = create_app(settings), set[str]()
+        server = uvicorn.Server(
+            uvicorn.Config(
+                _labelled(app, visited),
+                lifespan="on",
+                ws="websockets-sansio",
+                log_level="warning",
+                timeout_keep_alive=WAIT_SECONDS,
+                timeout_graceful_shutdown=5,
+            )
+        )
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            while not server.started:
+                if (await asyncio.wait([serving], timeout=0.01))[0]:
+                    raise ScenarioFailed("the server did not start")
+            # Closing a socket can cut a write short, which would empty the caches much later.
+            app.state.im.store.db.on_unknown_outcome = lambda: None
+            url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            async with httpx.AsyncClient(
+                base_url=url, timeout=WAIT_SECONDS, trust_env=False
+            ) as http:
+                yield Stage(seeded, app.state.im, http, admin, visited, held)
+        finally:
+            server.should_exit = True
+            await serving

@@ -1,0 +1,1 @@
+"""Checks that keep messages free of any workspace-wide order."""

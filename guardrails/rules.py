@@ -1,0 +1,94 @@
+"""Every rule with what to do about it, and the findings that cite them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+REMEDIES = {
+    # Queries
+    "syntax": "Write one plain SELECT, INSERT, UPDATE or DELETE on tables of sql/.",
+    "bound": "Declare `-- bound:` as a Python expression over the accessor's arguments.",
+    "unbounded": "Read by whole unique keys, by a closed range of one, or a page with LIMIT.",
+    "filtered-page": "Put every condition of a page in one index, or filter the page in Python.",
+    "sorted-page": "Order a page as its index is ordered, so that LIMIT stops the scan.",
+    "join-before-limit": "Take the page in a derived table, then join by whole key.",
+    "range-join": "Read the tails first, then ask for ranges with constant ends.",
+    "correlated-subquery": "Read the keys first, then ask for whole keys or constant ranges.",
+    "row-comparison": "Write `a < ? OR (a = ? AND b < ?)`; MySQL scans for `(a, b) < (?, ?)`.",
+    "workspace": "Constrain workspace_id, or a leading scope_id, member_id or machine_id.",
+    "offset": "Page by key: `id > ? ORDER BY id LIMIT ?`.",
+    "unread-count": "Compare the scope's tail with the read position; never count its log.",
+    "lock": "Lock one table by whole key with FOR UPDATE, adding NOWAIT for a list.",
+    "portability": "Use a form that TiDB and MySQL treat alike.",
+    "needless-exception": "Delete the `allow:` comment.",
+    # Schema
+    "auto-increment": "Use a random id, and number rows under their scope's lock.",
+    "hot-key": "Lead the key with a scope, member or other random id.",
+    "unused-index": "Drop the index, or add the query that needs it.",
+    "redundant-index": "Drop the index; the other one serves its queries.",
+    "replay": "Make the same change in sql/ and in a new file of schema/.",
+    # Code
+    "inline-sql": "Move the statement to queries/ and run `make generate`.",
+    "layering": "Go through app.storage, and keep the stream protocol free of I/O.",
+    "global-sequence": "Order by a scope's seq or a member's event_seq; nothing spans more.",
+    "workspace-row": "Lock and write only the scope's own rows.",
+    "protocol-header": "Gate on the daemon connection's version, not on a header or a field.",
+    # Runs
+    "rows-examined": "Make the statement follow an index; raise the bound only if it is wrong.",
+    "untrusted-count": "Remove the filter beneath the LIMIT or aggregate, so it can be counted.",
+    "page-after-write": "Read the page before the transaction first writes that table.",
+    "unexercised": "Add a step that reaches it to guardrails/live/scenario.py.",
+    "thin-data": "Seed the table in guardrails/live/seed.py, so that a scan would show.",
+    "amplification": "Read a page or a budget's worth, whatever the workspace's size.",
+    "warm-unread": "Answer from the unread runtime's memory.",
+    # Documents
+    "stale-docs": "Run `make generate`.",
+    "missing-check": "Name a check or a test that exists.",
+}
+_ALLOW = re.compile(r"(?:--|#|//) allow: ([\w-]+): *(\S.*)")
+
+
+@dataclass(frozen=True)
+class Finding:
+    file: str
+    line: int
+    subject: str
+    rule: str
+    problem: str
+
+    def __str__(self) -> str:
+        return (
+            f"{self.file}:{self.line}: {self.subject}: [{self.rule}] {self.problem}\n"
+            f"    {REMEDIES[self.rule]}"
+        )
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+    subject: str
+
+    def breaks(self, rule: str, problem: str) -> Finding:
+        return Finding(self.file, self.line, self.subject, rule, problem)
+
+
+def without_allowed(
+    place: Place, findings: Iterable[Finding], allowed: Iterable[str]
+) -> Iterator[Finding]:
+    """Apply the exceptions written at a place. One that excuses nothing is itself a finding."""
+    found, rules = list(dict.fromkeys(findings)), set(allowed)
+    yield from (finding for finding in found if finding.rule not in rules)
+    for rule in sorted(rules - {finding.rule for finding in found}):
+        yield place.breaks("needless-exception", f"nothing here breaks the rule `{rule}`")
+
+
+def allowances_above(lines: list[str], line: int) -> dict[str, str]:
+    """The `allow: RULE: reason` comments directly above a line, which counts from 1."""
+    found = {}
+    for text in reversed(lines[: line - 1]):
+        if not text.lstrip().startswith(("--", "#", "//")):
+            break
+        if allowance := _ALLOW.search(text):
+            found[allowance[1]] = allowance[2]
+    return found

@@ -1,0 +1,175 @@
+"""Bad queries and bad servers, on the seeded database of each adapter."""
+
+import asyncio
+import re
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+import pytest
+
+from app.im import snapshot
+from app.im.conversation_order import SHELF
+from app.im.messages.sending import Sender
+from app.im.unread import UnreadRuntime
+from app.storage import DatabaseAddress
+from guardrails.live import amplification, plans, replay, scenario
+from guardrails.live.recorder import Execution, bound_of
+from guardrails.live.run import Run, engines_at, play
+from guardrails.live.stage import seeded_database
+from guardrails.live.world import TENFOLD
+from guardrails.message import workspace_row
+from guardrails.project import Project
+from tests.guardrails.examples import GOOD, SCANS_ON, checkout, examples_project, rules_of
+from tests.guardrails.test_static import notes
+from tests.support.databases import run_sql
+
+pytestmark = pytest.mark.timeout(600)
+
+
+@pytest.fixture(scope="module")
+def databases(database_server_url):
+    project = Project()
+    with ExitStack() as cleanup:
+        yield [
+            cleanup.enter_context(seeded_database(project, database_server_url, engine))
+            for engine in engines_at(database_server_url)
+        ]
+
+
+def findings_for(seeded, statement):
+    [(middle_key,)] = run_sql(
+        seeded.url,
+        "SELECT sort_key FROM im_conversation_index WHERE member_id = %s AND scope_id = %s",
+        (TENFOLD.member("reader"), TENFOLD.quiet(TENFOLD.scopes // 2)),
+    )
+    assert middle_key > SHELF
+    values = {
+        "workspace": TENFOLD.id,
+        "hot": TENFOLD.hot,
+        "quiet": TENFOLD.quiet(0),
+        "reader": TENFOLD.member("reader"),
+        "veteran": TENFOLD.member("veteran"),
+        "middle_key": middle_key,
+    }
+    sql = re.sub(r"sqlc\.arg\((\w+)\)", lambda arg: repr(values[arg[1]]), statement.source.sql)
+    with closing(DatabaseAddress.parse(seeded.url).connect()) as connection:
+
+        async def ask(sql):
+            cursor = connection.cursor()
+            changed = cursor.execute(sql)
+            return cursor.fetchall(), changed
+
+        measuring = seeded.engine.measure(ask, " ".join(sql.split()), in_transaction=False)
+        _, count = asyncio.run(measuring)
+    bound = bound_of(statement, {})
+    ceiling = seeded.engine.ceiling(bound, ranges=2, has_limit=statement.has_limit)
+    execution = Execution(statement, "an example", "", 0, count, bound, ceiling, 0)
+    print(seeded.engine.name, count)
+    return list(plans.check_bounds(Run(seeded.engine, [execution], {}, set(), {})))
+
+
+def test_the_examples_that_scan_are_caught_and_their_twins_pass(databases, tmp_path):
+    statements = examples_project(tmp_path).statements
+    wrong = []
+    for seeded in databases:
+        for name in (*SCANS_ON, *GOOD):
+            should_scan = SCANS_ON.get(name) in ("all", seeded.engine.name.partition(",")[0])
+            if should_scan or name in GOOD:
+                print(name, end=" ")
+                if bool(findings_for(seeded, statements[name])) != should_scan:
+                    wrong.append((seeded.engine.name, name))
+    assert wrong == []
+
+
+def test_a_count_that_cannot_be_trusted_is_no_bound(databases, tmp_path, is_tidb):
+    """This reads 20,000 rows, and TiDB's built-in store reports none."""
+    statement = examples_project(tmp_path).statements["LimitOverScan"]
+    for seeded in databases:
+        [finding] = findings_for(seeded, statement)
+        is_hidden = is_tidb and "20,00" not in finding.problem
+        assert finding.rule == ("untrusted-count" if is_hidden else "rows-examined")
+
+
+async def few_steps(v):
+    await v.call("snapshot", "reader", "GET W/snapshot")
+    await v.call("history", "reader", f"GET W/scopes/{v.world.hot}/messages", grows="it does not")
+    await v.call("", "veteran", "GET /api/v1/workspaces", limit=1)
+    await v.call(
+        scenario.WITHOUT_UNREAD, "veteran", "GET /api/v1/workspaces", includeUnread=False, limit=1
+    )
+    await v.call(scenario.WARM_UNREAD, "veteran", "GET /api/v1/workspaces", limit=1)
+    await v.call(
+        scenario.LARGE_SEND, "reader", f"POST W/scopes/{v.world.hot}/messages", {"body": "a"}
+    )
+
+
+def spoil_the_server(monkeypatch):
+    read_index, append = snapshot.read_index, Sender._append
+
+    async def walk_every_scope(store, member_id, limit):
+        async for _ in store.joined_scope_ids(member_id, 200):
+            pass
+        return await read_index(store, member_id, limit)
+
+    async def ask_the_database(runtime, member_id):
+        return bool(await runtime._store.q.marker_list_window(starts=[(member_id, "")], limit=1))
+
+    async def fan_out_under_a_workspace_lock(sender, mutation, drafts, **options):
+        q, scope = mutation.q, mutation.locked[drafts[0].scope_id]
+        await q.workspace_lock_owners(id=scope.workspace_id)
+        await q.member_set_role(role="member", id="mem_none", workspace_id=scope.workspace_id)
+        await q.member_set_gone(state="removed", id="mem_none", workspace_id=scope.workspace_id)
+        everyone = await q.membership_list_members(
+            scope_id=scope.id, state="joined", after_member_id="", limit=scope.member_count + 1
+        )
+        await q.marker_save([(member_id, scope.id, 0) for member_id in everyone])
+        await q.marker_list_window(starts=[(everyone[0], "")], limit=1)
+        return await append(sender, mutation, drafts, **options)
+
+    monkeypatch.setattr(snapshot, "read_index", walk_every_scope)
+    monkeypatch.setattr(UnreadRuntime, "has_unread", ask_the_database)
+    monkeypatch.setattr(Sender, "_append", fan_out_under_a_workspace_lock)
+
+
+def test_a_server_that_amplifies_is_caught(databases, monkeypatch):
+    spoil_the_server(monkeypatch)
+    for seeded in databases:
+        project, run = seeded.project, asyncio.run(play(seeded, [few_steps]))
+        findings = [
+            *amplification.check(run),
+            *plans.check(project, replace(run, sizes=run.sizes | {"users": 3})),
+            *workspace_row.check_transactions(project, run.executions),
+        ]
+        found = {(finding.rule, finding.subject) for finding in findings}
+        assert found >= {
+            ("amplification", "MembershipListScopes"),
+            ("amplification", "MarkerSave"),
+            ("warm-unread", "MarkerListWindow"),
+            ("workspace-row", "WorkspaceLockOwners"),
+            ("workspace-row", "MemberSetRole"),
+            ("hot-key", "MemberSetGone"),
+            ("page-after-write", "MarkerListWindow"),
+            ("rows-examined", "MembershipListMembers"),  # No one call may ask for so many.
+            ("unexercised", "ReactionInsert"),
+            ("unexercised", "POST W/read-all"),
+            ("thin-data", "UserGet"),
+        }
+        assert ("hot-key", "MemberSetRole") not in found
+        assert "needless-exception" in rules_of(findings)
+        assert any(re.search(r"1,00. to 10,00. rows written", f.problem) for f in findings)
+
+
+def test_migrations_that_differ_from_the_bootstrap_are_caught(database_server_url, tmp_path):
+    record = (
+        "CREATE TABLE schema_migrations "
+        "(version INT PRIMARY KEY, name VARCHAR(200), applied_at BIGINT);\n"
+    )
+    files = {
+        "sql/bootstrap.sql": record + notes("KEY by_author (author_id)"),
+        "schema/0001_first.sql": record + notes(),
+    }
+    [finding] = replay.check(checkout(tmp_path, files), database_server_url)
+    assert (finding.rule, finding.subject) == ("replay", "notes")
+    assert "only sql/ has KEY `by_author`" in finding.problem
+    mended = {"schema/0002_index.sql": "ALTER TABLE notes ADD KEY by_author (author_id);"}
+    assert list(replay.check(checkout(tmp_path, mended), database_server_url)) == []
