@@ -15,7 +15,7 @@ REQUESTS = Rate(200, 2_000)
 """For each user, agent or machine."""
 FRAMES = Rate(50, 1_000)
 """For each socket. An ack that moves forward is free: the server decides how many there are."""
-DAEMON_FRAMES = Rate(2_000, 20_000)
+DAEMON_FRAMES = Rate(1_000, 20_000)
 """For each machine, which acks every delivery to all its agents."""
 NEW_CLIENT_IDS = Rate(1, 200)
 """For each user or agent."""

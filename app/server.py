@@ -6,7 +6,7 @@ from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import FastAPI, Request
+from fastapi import FastAPI, Request, WebSocket
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
@@ -30,7 +30,7 @@ from app.api import (
 from app.api.answering import REQUEST_ID, new_request_id
 from app.api.door import Door
 from app.api.operations import OperationRoute
-from app.api.parsing import SCALAR_CURSOR_HINT
+from app.api.parsing import SCALAR_CURSOR_HINT, SCALAR_CURSORS
 from app.api.schemas import describe, openapi_components
 from app.cluster.node import join_cluster
 from app.im.services import open_services, run_in_background
@@ -65,11 +65,20 @@ async def _no_such_route(request: Request, error: Exception) -> JSONResponse:
     assert isinstance(error, HTTPException)
     status = HTTPStatus(error.status_code)
     detail = {"code": status.name.lower(), "message": "no route takes this method and path"}
-    if request.url.path.rstrip("/") == SCALAR_SYNC_PATH:
+    path = request.scope["path"].rstrip("/")
+    if path == SCALAR_SYNC_PATH or not SCALAR_CURSORS.isdisjoint(request.query_params):
         status = HTTPStatus.UPGRADE_REQUIRED
         detail = {"code": "upgrade_required", "message": SCALAR_CURSOR_HINT}
+    elif request.scope["type"] == "http" and path.endswith(("/events/stream", "/daemon/stream")):
+        status = HTTPStatus.BAD_REQUEST
+        message = "this is a WebSocket; a proxy in between must pass on the `Upgrade` header"
+        detail = {"code": "websocket_required", "message": message}
     headers = {**(error.headers or {}), REQUEST_ID.decode(): new_request_id().decode()}
     return JSONResponse({"error": detail}, status, headers)
+
+
+async def _no_such_socket(_: WebSocket) -> None:
+    raise HTTPException(HTTPStatus.NOT_FOUND)
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -104,6 +113,7 @@ def create_app(settings: Settings) -> FastAPI:
         *(OperationRoute(op, group.tag, describe(op)) for group in GROUPS for op in group),
         WebSocketRoute(stream.PATH, stream.EventStream()),
         *daemon.routes,
+        WebSocketRoute("/{path:path}", _no_such_socket),
         Route(metrics.PATH, metrics.MetricsPage(), methods=["GET"]),
         *web.routes,
     ]

@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 import platformdirs
-import semver
 from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from app.im.agents.versions import parse_version
 
 ENV_PREFIX = "AGENTTEAM_"
 CommaSeparated = Annotated[tuple[str, ...], NoDecode]
@@ -138,10 +139,10 @@ class Settings(BaseSettings):
     def _is_a_version(cls, version: str | None) -> str | None:
         if version is None:
             return None
-        version = version.removeprefix("agentteam/").removeprefix("v")
-        if not semver.Version.is_valid(version):
+        parsed = parse_version(version)
+        if parsed is None:
             raise ValueError("must be a semantic version such as 1.4.0")
-        return version
+        return str(parsed)
 
 
 def load_settings() -> Settings:

@@ -30,7 +30,7 @@ def new_request_id() -> bytes:
 
 def log_fields(scope: Scope, request_id: bytes) -> dict[str, str]:
     """The route's pattern, never the URL: a path or a query may hold what a user typed."""
-    pattern = getattr(scope.get("route"), "path", "")
+    pattern = getattr(scope.get("route") or scope.get("endpoint"), "path", "")
     return {"request_id": request_id.decode(), "route": f"{scope.get('method', 'WS')} {pattern}"}
 
 

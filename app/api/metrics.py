@@ -102,7 +102,9 @@ class Metrics(Collector):
         )
         yield _gauge("sockets", "Open event streams.", im.hub.count)
         yield _counter("sockets_closed", "Event streams that ended.", "reason", im.hub.closed)
-        yield _counter("swept_rows", "Rows deleted by the sweeps.", "kind", im.sweeper.swept)
+        yield _gauge("daemons", "Connected daemons.", len(im.agents.daemons))
+        swept = {**im.sweeper.swept, "deliveries": im.agents.swept_deliveries}
+        yield _counter("swept_rows", "Rows deleted by the sweeps.", "kind", swept)
         yield _by(
             GaugeMetricFamily(
                 PREFIX + "pool_connections", "Database connections.", labels=["state"]
@@ -130,6 +132,8 @@ class Metrics(Collector):
 
 
 class MetricsPage:
+    path = PATH
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request_id = new_request_id()
         try:

@@ -1,5 +1,6 @@
 """From a raw request to typed values, or to a refusal that names the cause."""
 
+from codecs import BOM_UTF8
 from typing import TypeVar
 from urllib.parse import parse_qsl
 
@@ -12,10 +13,15 @@ T = TypeVar("T")
 
 # The longest body, with every character written as an escaped surrogate pair, fits.
 MAX_REQUEST_BYTES = 512 * 1024
+# allow: global-sequence: named only to be refused
 SCALAR_CURSORS = frozenset(
     {"since_seq", "before", "after", "before_global_seq", "after_global_seq"}
 )
-SPELLINGS = {"before_seq": "beforeSeq", "after_seq": "afterSeq"}
+SPELLINGS = {
+    "before_seq": "beforeSeq",
+    "after_seq": "afterSeq",
+    "after_activity_seq": "afterActivitySeq",
+}
 SCALAR_CURSOR_HINT = (
     "workspace-wide sequence numbers are not supported: upgrade the client to page a scope with "
     "`before_seq` or `after_seq`, and to sync with an opaque cursor at /api/v1/messages/sync"
@@ -85,6 +91,10 @@ def parse_body(body: bytes, decoder: msgspec.json.Decoder[T]) -> T:
     try:
         return decoder.decode(body)
     except msgspec.DecodeError as error:
+        if body.startswith(BOM_UTF8) and not body.startswith(BOM_UTF8 * 2):
+            return parse_body(body.removeprefix(BOM_UTF8), decoder)
+        if not body.strip():
+            raise BadRequest("this call needs a JSON body") from None
         raise BadRequest(f"in the JSON body: {str(error)[:300]}") from None
     except UnicodeDecodeError:
         raise BadRequest("the JSON body is not UTF-8") from None

@@ -40,4 +40,5 @@ async def sweep(im: Services) -> Done:
     """Run the retention sweeps now. They also run by themselves."""
     await im.streams.fold_pending()
     await im.sweeper.sweep()
+    await im.agents.sweep()
     return Done()

@@ -74,6 +74,8 @@ def _require_room(im: Services, member_id: str) -> None:
 
 
 class EventStream:
+    path = PATH
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         im: Services = scope["state"]["im"]
         door: Door = scope["state"]["door"]

@@ -12,7 +12,7 @@ from app.clock import moment, now_ms
 from app.errors import Forbidden, NotFound, Unauthenticated
 from app.ids import ID_BYTES, new_id
 from app.im import authz
-from app.im.hints import AccessRevoked
+from app.im.hints import AccessRevoked, RoleChanged
 from app.im.paging import key_after, split_page
 from app.im.sign_in import Provider
 from app.im.store import Store
@@ -69,6 +69,10 @@ class Identity:
         self._principals: dict[str, tuple[float, Principal]] = {}
         self._members: dict[tuple[str, str], tuple[float, authz.Member]] = {}
         store.hints.listen(AccessRevoked, self._forget)
+        store.hints.listen(RoleChanged, self._forget_members)
+
+    def _forget_members(self, _: RoleChanged) -> None:
+        self._members = {}
 
     def _forget(self, _: object = None) -> None:
         # New tables, so that a lookup already under way fills one that nobody reads.

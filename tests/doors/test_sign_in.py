@@ -1,0 +1,124 @@
+import asyncio
+import secrets
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from app.errors import Unauthenticated, Unavailable
+from app.im import sign_in
+from app.im.stream.close_codes import CloseCode
+from tests.doors.provider import AUDIENCE, ISSUER, NEW_KEY, IdentityProvider
+from tests.support.team import Person, Team, call, refusal, succeeded
+
+ME = "/api/v1/me"
+
+
+def signed_in(server, token):
+    return Person(server, token, succeeded(call(server, token, "GET", ME))["userId"])
+
+
+def test_a_subject_becomes_one_user_whatever_key_signed(guarded, provider):
+    first, *others = (
+        succeeded(call(guarded, provider.token(key, sub="ada", name=" Ada\n Ł "), "GET", ME))
+        for key in ("main", "rsa", "edwards")
+    )
+    assert first["name"] == "Ada Ł"
+    assert others == [first, first]
+    other = succeeded(call(guarded, provider.token(sub="Ada", aud=["x", AUDIENCE]), "GET", ME))
+    assert other["userId"] != first["userId"]
+    assert other["name"] == "Ada"
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"iss": "https://other.example.test/"}, "issuer"),
+        ({"iss": ISSUER[:12]}, "issuer"),
+        ({"aud": "another-app"}, "Audience"),
+        ({"exp": 1}, "expired"),
+        ({"exp": "soon"}, "exp"),
+        ({"exp": float("inf")}, "JWT"),
+        ({"nbf": 2**40}, "not yet valid"),
+        ({"sub": ""}, "sub"),
+        ({"sub": 7}, "Subject"),
+        ({"sub": "\ud800"}, "malformed"),
+        *(({claim: None}, claim) for claim in ("iss", "aud", "exp", "sub")),
+        ({"signed_with": ("ES256", NEW_KEY["ES256"]())}, "Signature"),
+        ({"signed_with": ("EdDSA", NEW_KEY["EdDSA"]())}, "alg"),
+        ({"signed_with": ("none", None)}, "signed with"),
+        ({"key_id": "shared", "signed_with": ("HS256", b"A" * 48)}, "signed with"),
+        ({"key_id": "unheard-of", "signed_with": ("ES256", NEW_KEY["ES256"]())}, "kid"),
+    ],
+    ids=ascii,
+)
+def test_a_bad_jwt_is_refused_with_the_cause(guarded, provider, changes, cause):
+    response = call(guarded, provider.token(**changes), "GET", ME)
+    assert response.status_code == 401
+    assert cause in response.json()["error"]["message"]
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(name=st.one_of(st.text(st.characters(), max_size=150), st.integers()))
+def test_any_name_claim_gives_a_usable_name(guarded, provider, name):
+    token = provider.token(sub=secrets.token_hex(8), name=name, exp=10**400)
+    assert 0 < len(succeeded(call(guarded, token, "GET", ME))["name"]) <= 100
+
+
+def test_a_jwt_means_nothing_to_a_server_without_a_provider(server, provider):
+    assert refusal(call(server, provider.token(), "GET", ME)) == (401, "unauthenticated")
+
+
+def test_a_jwt_buys_no_lasting_token(guarded, provider):
+    user = signed_in(guarded, provider.token(sub="grace"))
+    path = f"/api/v1/users/{user.user_id}/tokens"
+    assert refusal(user.request("POST", path)) == (403, "forbidden")
+    assert user.get(path)["tokens"] == []
+
+
+def test_expiry_closes_the_socket_and_a_new_token_resumes(guarded, provider):
+    owner = Team(guarded).owner
+    user = signed_in(guarded, provider.token(sub="linus"))
+    user.workspace_id, user.id = (
+        owner.workspace_id,
+        owner.post("/members", userId=user.user_id)["memberId"],
+    )
+    room, cursor = owner.channel(user), user.snapshot()["streamCursor"]
+    lasting, user.token = user.token, provider.token(sub="linus", exp=int(time.time()) + 4)
+    with user.follow(cursor, subprotocols=["agentteam.v1", f"bearer.{user.token}"]) as device:
+        assert device.close_code() == CloseCode.TOKEN_EXPIRED
+    assert refusal(user.request("GET", ME)) == (401, "token_expired")
+    missed, user.token = owner.send(room, "while signed out"), lasting
+    with user.follow(cursor) as device:
+        device.until_message(missed)
+
+
+async def test_keys_are_fetched_sparingly_and_outlast_the_provider(monkeypatch):
+    async def verdicts(tokens):
+        results = await asyncio.gather(*map(checker.verify, tokens), return_exceptions=True)
+        return {type(result) for result in results}
+
+    with IdentityProvider() as provider:
+        checker = sign_in.Provider(provider.url, ISSUER, AUDIENCE)
+        monkeypatch.setattr(sign_in, "FETCH_PAUSE_SECONDS", 3_600)
+        strangers = [provider.token(str(n), signed_with=provider.keys["main"]) for n in range(50)]
+        assert await verdicts([provider.token()] * 20) == {sign_in.SignedIn}
+        assert await verdicts(strangers) == {Unauthenticated}
+        assert provider.fetches == 1
+
+        monkeypatch.setattr(sign_in, "FETCH_PAUSE_SECONDS", 0)
+        provider.add_key("next")
+        retired = provider.token()
+        del provider.keys["main"]
+        assert await verdicts([provider.token("next")] * 20) == {sign_in.SignedIn}
+        assert provider.fetches == 2
+        assert await verdicts([retired]) == {Unauthenticated}
+
+        provider.broken_answer, fetches = b"<html>", provider.fetches
+        assert await verdicts(strangers) == {Unavailable}
+        monkeypatch.setattr(sign_in, "FETCH_PAUSE_SECONDS", 3_600)
+        monkeypatch.setattr(sign_in, "KEYS_FRESH_SECONDS", 0)
+        assert await verdicts(strangers) == {Unavailable}
+        assert await verdicts([provider.token("next")]) == {sign_in.SignedIn}
+        assert provider.fetches == fetches + 1

@@ -1,0 +1,50 @@
+from collections import defaultdict
+
+from app.storage import QUERIES
+from tests.support.operating import eventually, metric, samples
+from tests.support.team import Team, call, succeeded
+
+SEND = "POST /api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages"
+
+
+def test_metrics_count_what_happened(start_server):
+    server = start_server(client_idle_seconds=1)
+    team = Team(server)
+    alice, bob = team.add(), team.add()
+    room = alice.channel(bob)
+    bob.sync_cursor()
+    with bob.follow() as device:
+        for number in range(3):
+            device.until_message(alice.send(room, str(number)))
+        alice.request("POST", f"/scopes/{room}/messages", {})
+        assert metric(server, "sockets") == 1
+    eventually(lambda: metric(server, "sockets_closed_total", reason="disconnected") == 1)
+
+    def swept_cursors():
+        succeeded(call(server, server.admin_token, "POST", "/api/v1/sweep"))
+        return metric(server, "swept_rows_total", kind="sync_cursors")
+
+    assert eventually(swept_cursors) == 1
+    assert metric(server, "sockets") == metric(server, "requests_in_hand") == 0
+    assert metric(server, "requests_total", route=SEND, status="201") == 3
+    assert metric(server, "requests_total", route=SEND, status="400") == 1
+    assert metric(server, "request_seconds_count", route=SEND) == 4
+    assert metric(server, "commit_batch_size_bucket", le="1.0") == 3
+    assert metric(server, "commit_batch_size_sum") == 3
+    assert metric(server, "query_seconds_count", query="UserInsert") == 3
+    assert metric(server, "query_seconds_sum", query="UserInsert") > 0
+    assert metric(server, "delivery_lag_seconds_count") >= 3
+    assert metric(server, "pool_connections") >= 1
+    assert metric(server, "peers") == metric(server, "hint_losses_total") == 0
+
+    values, buckets = defaultdict(set), defaultdict(list)
+    for sample in samples(server):
+        for label, value in sample.labels.items():
+            values[label].add(value)
+        if sample.name.endswith("_bucket"):
+            buckets[sample.name, sample.labels.get("query"), sample.labels.get("route")].append(
+                sample.value
+            )
+    assert all(counts == sorted(counts) for counts in buckets.values())
+    assert values["query"] <= set(QUERIES)
+    assert not any(alice.workspace_id in route for route in values["route"])
