@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: help setup chaos run test lint generate verify lock bench
+.PHONY: clients check-clients help setup chaos run test lint generate verify lock bench
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -40,6 +40,12 @@ lint: setup ## Check style, formatting and types
 
 generate: setup ## Rewrite generated/ from sql/ and queries/
 	$(BIN)/python -m codegen
+
+clients: setup ## Rebuild the TypeScript SDK's types and the page in app/web (needs Node 20)
+	$(MAKE) -C clients build
+
+check-clients: setup ## Check the TypeScript SDK and the page; fail if either is stale (needs Node 20)
+	$(MAKE) -C clients check
 
 verify: setup ## Fail if generated/ is stale
 	$(BIN)/python -m codegen --check

@@ -34,7 +34,7 @@ ACTIVITY_LIST_IN_RANGES = Query(
     line=7,
     kind="many",
     sql=(
-        "SELECT * FROM scope_activity_events\n"
+        "SELECT * FROM scope_activity_events FORCE INDEX (PRIMARY)\n"
         "WHERE (/*each:ranges*/ scope_id = ? AND pos > sqlc.arg(after) AND pos <= sqlc.arg(through) /*end*/)"
     ),
     purpose="The activity in some ranges of scope logs.",
@@ -51,7 +51,7 @@ ACTIVITY_GET_SEQ_AT = Query(
     line=13,
     kind="one",
     sql=(
-        "SELECT seq FROM scope_activity_events\n"
+        "SELECT seq FROM scope_activity_events FORCE INDEX (PRIMARY)\n"
         "WHERE scope_id = ? AND pos <= ?\n"
         "ORDER BY pos DESC\n"
         "LIMIT 1"
@@ -357,7 +357,7 @@ ACTIVITY_LIST_BY_SEQ = Query(
     line=85,
     kind="many",
     sql=(
-        "SELECT * FROM scope_activity_events\n"
+        "SELECT * FROM scope_activity_events FORCE INDEX (by_seq)\n"
         "WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)"
     ),
     purpose="A page of a scope's activity, for a cursor that counts activity alone.",

@@ -69,7 +69,7 @@ class Querier:
         )
         _found, _ = self._run(
             _catalog.ACTIVITY_LIST_IN_RANGES,
-            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events WHERE (({_ranges_sql}))",
+            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
         )
         return [_rows.ScopeActivityEvent(*_r) for _r in _found]
 
@@ -79,7 +79,7 @@ class Querier:
         """
         _found, _ = self._run(
             _catalog.ACTIVITY_GET_SEQ_AT,
-            f"SELECT seq FROM scope_activity_events WHERE scope_id = {_text(scope_id)} AND pos <= {pos:d} ORDER BY pos DESC LIMIT 1",
+            f"SELECT seq FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND pos <= {pos:d} ORDER BY pos DESC LIMIT 1",
         )
         if not _found:
             return None
@@ -272,7 +272,7 @@ class Querier:
         """A page of a scope's activity, for a cursor that counts activity alone."""
         _found, _ = self._run(
             _catalog.ACTIVITY_LIST_BY_SEQ,
-            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d}",
+            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events FORCE INDEX (by_seq) WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d}",
         )
         return [_rows.ScopeActivityEvent(*_r) for _r in _found]
 
