@@ -30,6 +30,14 @@ def told_to_retry(response):
     return response.json()["error"]
 
 
+def stalling_device(person):
+    """It takes next to nothing off the network until the test reads from it."""
+    narrow = socket.socket()
+    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4_096)
+    narrow.connect(("127.0.0.1", person.server.port))
+    return person.follow(sock=narrow, max_queue=1, close_timeout=0)
+
+
 def test_overload_is_refused_and_passes(start_server):
     server = start_server(max_requests=2)
     alice = Team(server).owner
@@ -98,11 +106,8 @@ async def test_a_database_that_is_gone_or_silent_gives_503_until_it_is_back(
 
 def test_a_client_that_stops_reading_is_cut_off_and_loses_nothing(server, alice, bob, carol):
     room, texts = alice.channel(bob, carol), [f"{n} " + "x" * 39_000 for n in range(400)]
-    narrow = socket.socket()
-    narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4_096)
-    narrow.connect(("127.0.0.1", server.port))
     before = metric(server, "sockets_closed_total", reason="too_slow")
-    with bob.follow(sock=narrow, max_queue=1) as stalled, carol.follow() as healthy:
+    with stalling_device(bob) as stalled, carol.follow() as healthy:
         for text in texts:
             last = alice.send(room, text)
         assert bodies(healthy.until_message(last)) == texts
@@ -120,7 +125,11 @@ def test_a_client_that_stops_reading_is_cut_off_and_loses_nothing(server, alice,
 
 def test_sigterm_drains(start_server):
     server = start_server(drain_seconds=3)
-    alice = Team(server).owner
+    team = Team(server)
+    alice, bob = team.owner, team.add()
+    stalled, notes = stalling_device(bob), bob.channel()  # It must not hold the shutdown up.
+    for _ in range(50):
+        bob.send(notes, "\U0001f600" * 40_000)
     room, body = alice.channel(), json.dumps({"body": "in flight"}).encode()
     with alice.follow() as device, raw_connection(server) as in_flight:
         event = device.until_message(alice.send(room, "seen"))[-1]
@@ -136,6 +145,7 @@ def test_sigterm_drains(start_server):
         in_flight.sendall(body[5:])
         assert raw_answer(in_flight)[0] == 201
     eventually(lambda: not server.running)
+    stalled.close()
     assert server.stop() == 0
     url = server.database_url
     assert run_sql(url, "SELECT acked_event_seq FROM im_stream_cursors") == [(event["eventSeq"],)]

@@ -1,0 +1,25 @@
+import asyncio
+
+from app.cluster import node
+from app.im.hints import HintsLost
+from app.im.services import open_services
+from app.settings import Settings
+from app.storage import DatabaseAddress, migrate, rows
+
+
+async def test_dead_rows_are_swept_and_a_commit_in_doubt_is_no_clean_stop(
+    database_url, monkeypatch
+):
+    monkeypatch.setattr(node, "BEAT_SECONDS", 0)
+    monkeypatch.setattr(node, "IN_FLIGHT_SECONDS", 0)
+    migrate(DatabaseAddress.parse(database_url))
+    async with open_services(Settings(database_url=database_url, admin_token="unused")) as im:
+        q = im.store.q
+        await q.server_beat(id="srv_dead", beat=9, hints_published=4, stopped=False)
+        async with node.join_cluster(im.store, None) as joined, asyncio.timeout(60):
+            while len(await q.server_list(limit=9)) > 1:
+                await asyncio.sleep(0.05)
+            assert (joined.losses["silent_peer"], joined.losses["undelivered"]) == (2, 0)
+            im.store.hints.publish(HintsLost())
+        [row] = await q.server_list(limit=9)
+    assert row == rows.Server(joined.id, row.beat, hints_published=1, stopped=False)
