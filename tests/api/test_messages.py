@@ -184,6 +184,14 @@ def test_every_emoji_and_skin_tone_is_its_own_reaction(alice, bob, room):
     assert (message["reactions"], message["revision"]) == (answer["reactions"], 1)
 
 
+@pytest.mark.parametrize("reaction", [".", " .. "])
+def test_a_reaction_that_no_url_could_take_back_is_refused(alice, room, reaction):
+    path = path_of(alice.send(room, "react")) + "/reactions"
+    assert refusal(alice.request("POST", path, {"reaction": reaction})) == BAD_REQUEST
+    assert alice.post(path, reaction="...")["own"] == ["..."]
+    assert alice.delete(path + "/...")["reactions"] == []
+
+
 def test_a_message_takes_a_hundred_different_reactions(alice, bob, room):
     path = path_of(alice.send(room, "popular")) + "/reactions"
     in_bulk(bob, "POST", path, [{"reaction": str(n)} for n in range(100)], 1)

@@ -214,3 +214,16 @@ def test_a_dm_keeps_its_people(alice, bob, carol):
     assert refusal(bob.request("GET", f"/scopes/{dm}")) == NOT_FOUND
     assert bob.dm(alice) == dm
     assert bob.get(f"/scopes/{dm}")["joined"]
+
+
+def test_an_earlier_stay_is_not_replayed_into_a_new_one(alice, bob, room):
+    with bob.follow() as device:
+        cursor = bob.snapshot()["streamCursor"]
+        device.until_message(alice.send(room, "first stay"))
+    remove(alice, room, bob)
+    add(alice, room, bob)
+    assert types(replayed(bob, cursor)) == [
+        "scope.removed",
+        "scope.upserted",
+        "conversation.upserted",
+    ]
