@@ -7,7 +7,8 @@ import type { Message, StreamEvent } from "./types.js";
 import type { HistoryQuery, WorkspaceClient } from "./workspace.js";
 
 export type StoreOptions = Pick<StreamOptions, "clientId" | "storage" | "snapshot"> & {
-  /** Called once the event is part of `state`. */
+  /** These two are called once the news is part of `state`. */
+  onSnapshot?(): void;
   onEvent?(event: StreamEvent): void;
 };
 
@@ -27,7 +28,10 @@ export class WorkspaceStore {
     this.stream = api.stream({
       ...options,
       coldStart: true,
-      onSnapshot: (snapshot) => this.dispatch({ type: "snapshot", snapshot }),
+      onSnapshot: (snapshot) => {
+        this.dispatch({ type: "snapshot", snapshot });
+        options.onSnapshot?.();
+      },
       onHello: (hello) => this.dispatch({ type: "role", role: hello.viewerRole }),
       onEvent: async (event) => {
         await this.#apply(event);

@@ -55,7 +55,9 @@ export class Account {
       this.#find(localStorage.getItem(LAST_WORKSPACE_KEY)) ??
       this.workspaces[0];
     if (workspace !== this.#find(this.chat?.workspaceId)) this.enter(workspace);
-    if (scopeId && workspace?.workspaceId === workspaceId) this.chat?.open(scopeId);
+    if (workspace?.workspaceId !== workspaceId) return;
+    if (scopeId) this.chat?.open(scopeId);
+    else this.chat?.closeMain();
   }
 
   enter(workspace: Workspace | undefined): void {

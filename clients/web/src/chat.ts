@@ -44,6 +44,7 @@ export class Chat {
       clientId: tabClientId(this.workspaceId, account.me.userId),
       storage: sessionStorage,
       snapshot: { advanceStreamCursor: true, source: "web" },
+      onSnapshot: () => this.#distrustCopies(),
       onEvent: (event) => this.#onEvent(event),
     });
     this.reactions = new OwnReactions(this.store);
@@ -71,6 +72,9 @@ export class Chat {
   /** `seq` is a message to show in place of the newest. */
   open(scopeId: string, seq?: number): void {
     this.#mayPickFirst = false;
+    // So that a phone's Back button returns to the list.
+    const leavesList = !WIDE_SCREEN.matches && location.hash.endsWith("/");
+    if (leavesList) history.pushState(null, "");
     this.main = new Pane(this, scopeId, undefined, seq);
     if (this.side instanceof Pane || !WIDE_SCREEN.matches) this.side = undefined;
     this.#writeAddress();
@@ -164,8 +168,16 @@ export class Chat {
     redraw();
   }
 
+  /** What is kept outside the store may have missed a deletion or a loss of access. */
+  #distrustCopies(): void {
+    this.reactions.clear();
+    if (this.side instanceof Search) this.search(this.side.query);
+  }
+
   #onEvent(event: StreamEvent): void {
-    if (event.type === "presence.changed") {
+    if (event.type === "membership.changed") {
+      this.#distrustCopies();
+    } else if (event.type === "presence.changed") {
       setTimeout(redraw, event.payload.ttlMs + 50);
     } else if (event.type === "reaction.changed") {
       this.reactions.note(event.payload);

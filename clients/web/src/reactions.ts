@@ -29,6 +29,10 @@ export class OwnReactions {
     );
   }
 
+  clear(): void {
+    this.#own.clear();
+  }
+
   note({ messageId, memberId, reaction, added }: Schemas["ReactionPayload"]): void {
     if (memberId !== this.store.state.memberId) return;
     this.#own.get(messageId)?.[added ? "add" : "delete"](reaction);

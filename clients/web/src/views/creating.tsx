@@ -37,7 +37,7 @@ export function newChannel(chat: Chat): void {
       topic.view(),
       <label class="row">
         <input type="checkbox" checked={isPrivate} onclick={toggle} />
-        Private: only those who are added can see it
+        <span class="grow">Private: only its members can see it</span>
       </label>,
       people.view(),
     ],

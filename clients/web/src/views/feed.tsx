@@ -22,6 +22,7 @@ export class Feed {
   #soughtSeq: number | undefined;
   #firstUnreadSeq: number | null | undefined;
   #isPaging = false;
+  #lastAsked = "";
   #isMarking = false;
   #failure = "";
 
@@ -95,10 +96,14 @@ export class Feed {
   #page(query: HistoryQuery): void {
     const { chat, scope, isComplete } = this.pane;
     if (!scope || !isComplete || this.#isPaging || this.#failure) return;
+    // A page that brought nothing must not be asked for without end.
+    const asked = JSON.stringify([query, chat.state.epoch, scope.lastSeq, this.#firstSeq]);
+    if (asked === this.#lastAsked) return;
     this.#isPaging = true;
     void act(async () => {
       try {
         await chat.store.loadMessages(scope.scopeId, { ...query, limit: PAGE });
+        this.#lastAsked = asked;
         if (query.beforeSeq) this.#firstSeq = query.beforeSeq - PAGE;
       } catch (error) {
         this.#failure = explain(error);

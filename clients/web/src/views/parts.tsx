@@ -25,7 +25,7 @@ const ICONS = {
   thread: "M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12.5h5",
   trash: "M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13",
 };
-const HUES = 8;
+const HUES = 12;
 export type IconName = keyof typeof ICONS;
 
 export function Icon({ name }: { name: IconName }) {

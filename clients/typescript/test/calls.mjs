@@ -1,0 +1,74 @@
+// Run by tests/web/test_sdk.py against a real server, as a member who is in the scope SCOPE.
+import assert from "node:assert/strict";
+import { register } from "tsx/esm/api";
+
+register();
+const { Client, MemoryStorage } = await import("../src/node.ts");
+
+const {
+  AGENTTEAM_URL: url,
+  AGENTTEAM_TOKEN: token,
+  AGENTTEAM_WORKSPACE: workspaceId,
+  SCOPE,
+} = process.env;
+const workspace = new Client({ url, token }).workspace(workspaceId);
+
+async function syncLosesNothingWhenItsReaderStops() {
+  const options = { clientId: "script", storage: new MemoryStorage(), limit: 1 };
+  async function read(stopAt) {
+    const bodies = [];
+    for await (const page of workspace.sync(options)) {
+      bodies.push(...page.scopes.flatMap(({ messages }) => messages.map(({ body }) => body)));
+      if (bodies.includes(stopAt)) break;
+    }
+    return bodies;
+  }
+  assert.deepEqual(await read(), []);
+  for (const body of ["one", "two", "three"]) await workspace.send(SCOPE, body);
+  assert.deepEqual(await read("two"), ["one", "two"]);
+  assert.deepEqual(await read(), ["two", "three"]);
+  assert.deepEqual(await read(), []);
+}
+
+async function aStreamResumesAfterWhatWasHandled() {
+  const storage = new MemoryStorage();
+  const handled = [];
+  function follow(react, onSnapshot) {
+    const onEvent = ({ payload }) => {
+      if (!payload.message) return;
+      handled.push(payload.message.body);
+      react(stream);
+    };
+    const stream = workspace.stream({ clientId: "bot", storage, onSnapshot, onEvent });
+    return stream.run();
+  }
+  const stop = (stream) => stream.stop();
+  await follow(stop, async () => {
+    for (const body of ["a", "b"]) await workspace.send(SCOPE, body);
+  });
+  await assert.rejects(
+    follow(() => assert.fail("the handler broke")),
+    /the handler broke/,
+  );
+  await follow(stop);
+  assert.deepEqual(handled, ["a", "b", "b"]);
+}
+
+async function refusalsNameTheirCause() {
+  await assert.rejects(workspace.send(SCOPE, " "), {
+    name: "ApiError",
+    status: 400,
+    message: /blank/,
+  });
+  const run = (api, clientId) => api.stream({ clientId, onEvent() {} }).run();
+  const stranger = new Client({ url, token: "not=valid" }).workspace(workspaceId);
+  await assert.rejects(run(stranger, "bot"), { name: "StreamEnded", reason: "unauthenticated" });
+  await assert.rejects(run(workspace, "x".repeat(201)), {
+    name: "StreamEnded",
+    message: /clientId/,
+  });
+}
+
+await syncLosesNothingWhenItsReaderStops();
+await aStreamResumesAfterWhatWasHandled();
+await refusalsNameTheirCause();

@@ -1,0 +1,30 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SDK = Path(__file__).parents[2] / "clients" / "typescript"
+
+
+@pytest.mark.skipif(
+    not (shutil.which("node") and (SDK / "node_modules").exists()),
+    reason="needs Node and `make -C clients setup`",
+)
+def test_cursor_sync_stopping_and_refusals_in_node(alice):
+    settings = {
+        "AGENTTEAM_URL": alice.server.url,
+        "AGENTTEAM_TOKEN": alice.token,
+        "AGENTTEAM_WORKSPACE": alice.workspace_id,
+        "SCOPE": alice.channel(),
+    }
+    result = subprocess.run(
+        ["node", SDK / "test" / "calls.mjs"],
+        env=os.environ | settings,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        check=False,
+    )
+    assert result.returncode == 0, result.stderr
