@@ -1,0 +1,140 @@
+"""What the index lacks: read by the indexer to add it, and by a search to look past the index."""
+
+import asyncio
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from app.batching import fetch_chunked
+from app.im.hints import ScopeChanged
+from app.im.messages.history import load_ranges
+from app.im.search.packing import Doc, docs_of
+from app.im.standing import pos_of
+from app.storage import AsyncQuerier, rows
+
+MESSAGES_AT_ONCE = 500
+"""Read in one statement, or taken apart before other tasks get a turn."""
+MAX_TERM_BYTES = 1_000_000
+"""Long messages end a round early."""
+
+
+@dataclass
+class Backlog:
+    start: rows.SearchProgress
+    end: rows.SearchProgress
+    docs: list[Doc] = field(default_factory=list)
+    revised: list[int] = field(default_factory=list)
+    """The `seq` of the messages that were edited or deleted."""
+
+
+Run = tuple[Backlog, range]
+
+
+def is_caught_up(progress: rows.SearchProgress, scope: rows.Scope) -> bool:
+    return progress.seq >= scope.latest_seq and progress.activity_seq >= scope.latest_activity_seq
+
+
+async def read_backlogs(
+    q: AsyncQuerier,
+    queued: Sequence[rows.SearchProgress],
+    scopes: Mapping[str, rows.Scope],
+    budget: int,
+    heard: Mapping[str, list[ScopeChanged]],
+) -> list[Backlog]:
+    """Up to `budget` new messages of queued scopes, and their next edits.
+
+    `heard` holds hints of these scopes, which spare reading their messages back.
+    """
+    backlogs = [
+        Backlog(row, replace(row))
+        for row in queued
+        if row.scope_id in scopes and not is_caught_up(row, scopes[row.scope_id])
+    ]
+    # Those least behind go first, so that no flood holds up a quiet scope.
+    backlogs.sort(key=lambda b: scopes[b.start.scope_id].latest_seq - b.start.seq)
+    await _read_edits(q, backlogs, scopes)
+    known: dict[str, dict[int, rows.ScopeMessage]] = {
+        backlog.start.scope_id: {
+            message.seq: message
+            for hint in heard.get(backlog.start.scope_id, ())
+            # An older hint may hold a body whose edit the indexer has passed.
+            if pos_of(hint.scope) > backlog.start.pos
+            for message in hint.messages
+        }
+        for backlog in backlogs
+    }
+    size = 0
+    for runs in _runs(backlogs, scopes, budget):
+        size += await _read_runs(q, runs, known)
+        if size >= MAX_TERM_BYTES:
+            break
+        await asyncio.sleep(0)
+    return [backlog for backlog in backlogs if backlog.end != backlog.start]
+
+
+def _runs(
+    backlogs: list[Backlog], scopes: Mapping[str, rows.Scope], budget: int
+) -> Iterator[list[Run]]:
+    runs: list[Run] = []
+    room = MESSAGES_AT_ONCE
+    for backlog in backlogs:
+        seqs = range(backlog.start.seq + 1, scopes[backlog.start.scope_id].latest_seq + 1)[:budget]
+        budget -= len(seqs)
+        while seqs:
+            runs.append((backlog, seqs[:room]))
+            seqs, room = seqs[room:], room - len(seqs[:room])
+            if not room:
+                yield runs
+                runs, room = [], MESSAGES_AT_ONCE
+    if runs:
+        yield runs
+
+
+async def _read_runs(
+    q: AsyncQuerier, runs: list[Run], known: Mapping[str, dict[int, rows.ScopeMessage]]
+) -> int:
+    unknown = [
+        (backlog.start.scope_id, min(gaps) - 1, max(gaps))
+        for backlog, seqs in runs
+        if (gaps := [seq for seq in seqs if seq not in known[backlog.start.scope_id]])
+    ]
+    for message in await load_ranges(q, unknown):
+        known[message.scope_id][message.seq] = message
+    size = 0
+    for backlog, seqs in runs:
+        messages = known[backlog.start.scope_id]
+        docs = docs_of(backlog.start.home_id, [messages.pop(n) for n in seqs if n in messages])
+        size += sum([len(doc.terms) for doc in docs])
+        backlog.docs += docs
+        backlog.end.seq = seqs[-1]
+    return size
+
+
+async def _read_edits(
+    q: AsyncQuerier, backlogs: list[Backlog], scopes: Mapping[str, rows.Scope]
+) -> None:
+    by_scope = {backlog.start.scope_id: backlog for backlog in backlogs}
+    ranges, room = [], MESSAGES_AT_ONCE
+    for scope_id, backlog in by_scope.items():
+        scope, end = scopes[scope_id], backlog.end
+        if end.activity_seq >= scope.latest_activity_seq:
+            end.pos = max(end.pos, pos_of(scope))
+        elif room:
+            # The rest of a range is messages, which this statement does not read.
+            few = scope.latest_activity_seq - end.activity_seq <= room
+            end.pos = pos_of(scope) if few else end.pos + room
+            room -= min(room, scope.latest_activity_seq - end.activity_seq)
+            ranges.append((scope_id, backlog.start.pos, end.pos))
+    changed = set()
+    for entry in await fetch_chunked(lambda chunk: q.activity_list_in_ranges(ranges=chunk), ranges):
+        end = by_scope[entry.scope_id].end
+        end.activity_seq = max(end.activity_seq, entry.seq)
+        if entry.kind == "message":
+            changed.add((entry.scope_id, entry.message_seq, entry.created_at))
+    for m in await load_ranges(q, {(scope_id, seq - 1, seq) for scope_id, seq, _ in changed}):
+        # Its last edit is logged at `edited_at`; the other entries are a thread's badge.
+        if m.body is None or (m.scope_id, m.seq, m.edited_at) in changed:
+            backlog = by_scope[m.scope_id]
+            backlog.revised.append(m.seq)
+            backlog.docs += docs_of(backlog.start.home_id, [m])

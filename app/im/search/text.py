@@ -1,0 +1,91 @@
+"""From text to words and terms, the same way for messages and for queries.
+
+A word is a run of letters and digits. In scripts that are written without spaces, and among
+emoji, any part of a run can be found. A term is four bytes: the hash of a word, or of one or two
+neighbouring characters of such a run.
+"""
+
+import struct
+import unicodedata
+from collections.abc import Collection
+from operator import add
+from zlib import crc32
+
+import regex
+
+from app.errors import BadRequest
+
+Term = bytes
+ANY_TERM = b""
+
+_UNSPACED = (
+    r"[[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Bopomofo}\p{Thai}\p{Lao}\p{Khmer}"
+    r"\p{Myanmar}\p{Tibetan}]&&[\p{L}\p{M}\p{N}]]\p{So}\p{Emoji_Modifier}]"
+)
+_WORD = regex.compile(rf"{_UNSPACED}+|[[\p{{L}}\p{{M}}\p{{N}}]--{_UNSPACED}]+", regex.V1)
+_is_unspaced = regex.compile(_UNSPACED, regex.V1).match
+# Marks that people leave out when they type: accents, Hebrew and Arabic vowels, and what is
+# invisible. Those of other scripts spell different words.
+_OPTIONAL = regex.compile(
+    r"[\u0300-\u036f\u0640[[\u0591-\u06ed]&&\p{Mn}][\p{Default_Ignorable_Code_Point}--\u200b]]+",
+    regex.V1,
+)
+# Letters that Unicode does not take apart.
+_PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"}
+_UNDIVIDED = regex.compile(f"[{''.join(_PLAIN)}]")
+_ASCII_WORDS = bytes(c if bytes([c]).isalnum() else 32 for c in range(256)).lower()
+_CLAUSE = regex.compile(r'["“”„＂]([^"“”„＂]*)["“”„＂]?|([^\s"“”„＂]+)')
+
+
+def words_of(text: str) -> list[str]:
+    """Without regard to case, accents or character width."""
+    folded = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
+    folded = _UNDIVIDED.sub(lambda letter: _PLAIN[letter[0]], folded)
+    return _WORD.findall(unicodedata.normalize("NFC", folded))
+
+
+def _pack(pieces: Collection[bytes]) -> bytes:
+    return struct.pack(f">{len(pieces)}I", *map(crc32, pieces))
+
+
+def term_of(piece: str) -> Term:
+    return _pack([piece.encode()])
+
+
+def terms_of(body: str, *labels: str) -> bytes:
+    """A message's terms, end to end. Labels are ids, which no word can be mistaken for."""
+    if body.isascii():  # the same result, several times sooner
+        return _pack({*body.encode().translate(_ASCII_WORDS).split(), *map(str.encode, labels)})
+    pieces = set(labels)
+    for word in words_of(body):
+        if _is_unspaced(word):
+            pieces.update(word, map(add, word, word[1:]))
+        else:
+            pieces.add(word)
+    return _pack(list(map(str.encode, pieces)))
+
+
+class Pattern:
+    """A query: words and quoted phrases, all of which must occur."""
+
+    def __init__(self, query: str) -> None:
+        clauses = [words_of(quoted or bare) for quoted, bare in _CLAUSE.findall(query)]
+        clauses = [words for words in clauses if words]
+        if not clauses:
+            raise BadRequest("`q` has no letter, digit or emoji to search for")
+        self._needles = [
+            ("" if _is_unspaced(words[0]) else " ")
+            + " ".join(words)
+            + ("" if _is_unspaced(words[-1]) else " ")
+            for words in clauses
+        ]
+        pieces: set[str] = set()
+        for word in (word for words in clauses for word in words):
+            is_run = len(word) > 1 and _is_unspaced(word)
+            pieces.update(map(add, word, word[1:]) if is_run else [word])
+        self.terms = [term_of(p) for p in sorted(pieces, key=lambda p: (-len(p.encode()), p))]
+        """Those of the longest words first, as they tend to be the rarest."""
+
+    def matches(self, body: str) -> bool:
+        text = f" {' '.join(words_of(body))} "
+        return all(needle in text for needle in self._needles)

@@ -1,0 +1,110 @@
+-- name: SearchQueueAdd :batchexec
+-- Queues locked scopes. A row that is there already goes back to the given message, if earlier.
+-- bound: len(rows)
+INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)
+ON DUPLICATE KEY UPDATE seq = LEAST(seq, VALUES(seq));
+
+-- name: SearchQueueList :many
+-- A page of the indexer's work.
+-- bound: limit
+-- row: SearchProgress
+SELECT * FROM search_queue
+WHERE home_id > sqlc.arg(after_home_id)
+   OR (home_id = sqlc.arg(after_home_id) AND scope_id > sqlc.arg(after_scope_id))
+ORDER BY home_id, scope_id
+LIMIT ?;
+
+-- name: SearchQueueListInHomes :many
+-- The scopes in which a search must look past the index.
+-- bound: len(home_ids) + limit
+-- row: SearchProgress
+SELECT * FROM search_queue WHERE home_id IN (sqlc.slice(home_ids)) LIMIT ?;
+
+-- name: SearchQueueGet :many
+-- How far a rebuild has got.
+-- bound: len(places)
+-- row: SearchProgress
+-- type: places=tuple[str, str]
+SELECT * FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN (sqlc.slice(places));
+
+-- name: SearchQueueLock :many
+-- bound: len(places)
+-- row: SearchProgress
+-- type: places=tuple[str, str]
+SELECT * FROM search_queue FORCE INDEX (PRIMARY)
+WHERE (home_id, scope_id) IN (sqlc.slice(places))
+FOR UPDATE NOWAIT;
+
+-- name: SearchQueueSave :batchexec
+-- Advances locked rows.
+-- bound: len(rows)
+INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)
+ON DUPLICATE KEY UPDATE seq = VALUES(seq), pos = VALUES(pos), activity_seq = VALUES(activity_seq);
+
+-- name: SearchQueueDelete :exec
+-- Under the locks of the rows and of their scopes.
+-- bound: len(keys)
+DELETE FROM search_queue WHERE (/*each:keys*/ home_id = ? AND scope_id = ? /*end*/);
+
+-- name: SearchHeadInsert :batchexec
+-- Starts empty indexes. Of two indexers that race, one gets a duplicate key.
+-- bound: len(rows)
+INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?);
+
+-- name: SearchHeadLock :many
+-- bound: len(home_ids)
+SELECT * FROM search_heads WHERE home_id IN (sqlc.slice(home_ids)) FOR UPDATE NOWAIT;
+
+-- name: SearchHeadList :many
+-- bound: len(home_ids)
+SELECT * FROM search_heads WHERE home_id IN (sqlc.slice(home_ids));
+
+-- name: SearchHeadSave :batchexec
+-- Updates locked heads.
+-- bound: len(rows)
+INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)
+ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans);
+
+-- name: SearchBlockList :many
+-- Those of some blocks that hold a term. The empty term is in all.
+-- bound: len(places)
+-- type: places=tuple[str, int]
+-- type: term=bytes
+SELECT * FROM search_blocks FORCE INDEX (PRIMARY)
+WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), docs) > 0;
+
+-- name: SearchBlockSave :batchexec
+-- Under the lock of the head.
+-- bound: len(rows)
+INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)
+ON DUPLICATE KEY UPDATE docs = VALUES(docs);
+
+-- name: SearchBlockDeleteBefore :execrows
+-- Drops what a rebuild has replaced.
+-- bound: limit
+DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?;
+
+-- name: SearchShelfList :many
+-- Those of some shelves that hold a term, each in the part that the term is dealt into.
+-- bound: len(places)
+-- type: places=tuple[str, int, int]
+-- type: term=bytes
+SELECT * FROM search_shelves FORCE INDEX (PRIMARY)
+WHERE (home_id, shelf, part) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), terms) > 0;
+
+-- name: SearchShelfAppend :batchexec
+-- Shelves full blocks, under the lock of the head.
+-- bound: len(rows)
+INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)
+ON DUPLICATE KEY UPDATE terms = CONCAT(terms, VALUES(terms));
+
+-- name: SearchShelfDeleteBefore :execrows
+-- Drops what a rebuild has replaced.
+-- bound: limit
+DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?;
+
+-- name: SearchScopeList :many
+-- A page of every scope, for a rebuild.
+-- bound: limit
+-- allow: workspace: the operator's rebuild covers all workspaces
+SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?;
