@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from app import __version__
-from app.cli import migrate, reindex, serve, transfer
+from app.cli import chat, demo, diagnose, migrate, reindex, serve, transfer, users, workspaces
 from app.cli.errors import CommandError
 
 cli = typer.Typer(
@@ -22,9 +22,16 @@ cli = typer.Typer(
     pretty_exceptions_enable=False,
 )
 cli.command()(serve.serve)
+cli.command()(demo.demo)
+cli.command()(chat.send)
+cli.command()(chat.tail)
+cli.command()(diagnose.diagnose)
 cli.command()(migrate.migrate)
 cli.command()(reindex.reindex)
 cli.add_typer(transfer.commands)
+cli.add_typer(users.user)
+cli.add_typer(users.token)
+cli.add_typer(workspaces.commands)
 
 
 def _print_version(asked: bool) -> None:

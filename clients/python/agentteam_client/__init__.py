@@ -1,0 +1,55 @@
+"""The async Python client of AgentTeam IM."""
+
+from agentteam_client.client import Client
+from agentteam_client.cursors import CursorStore, FileStore, MemoryStore
+from agentteam_client.errors import AgentTeamError, ApiError, StreamEnded, Unreachable
+from agentteam_client.events import (
+    Connected,
+    ConversationUpserted,
+    Delivery,
+    Disconnected,
+    Event,
+    MembershipChanged,
+    MessageCreated,
+    MessageDeleted,
+    MessageUpdated,
+    PresenceChanged,
+    ReactionChanged,
+    ReadStateChanged,
+    ScopeRemoved,
+    ScopeUpserted,
+    SyncedScope,
+)
+from agentteam_client.models import Member, Message, Scope, Snapshot
+from agentteam_client.workspace import Workspace
+
+__all__ = [
+    "AgentTeamError",
+    "ApiError",
+    "Client",
+    "Connected",
+    "ConversationUpserted",
+    "CursorStore",
+    "Delivery",
+    "Disconnected",
+    "Event",
+    "FileStore",
+    "Member",
+    "MembershipChanged",
+    "MemoryStore",
+    "Message",
+    "MessageCreated",
+    "MessageDeleted",
+    "MessageUpdated",
+    "PresenceChanged",
+    "ReactionChanged",
+    "ReadStateChanged",
+    "Scope",
+    "ScopeRemoved",
+    "ScopeUpserted",
+    "Snapshot",
+    "StreamEnded",
+    "SyncedScope",
+    "Unreachable",
+    "Workspace",
+]

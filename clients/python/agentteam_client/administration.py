@@ -1,0 +1,76 @@
+"""A workspace's members, machines, agents and service accounts."""
+
+from collections.abc import AsyncIterator
+from typing import TypeVar
+
+from agentteam_client.loops import workspace_path
+from agentteam_client.models import (
+    CreatedAccount,
+    CreatedMachine,
+    IssuedToken,
+    Machine,
+    Member,
+    Role,
+)
+from agentteam_client.transport import Transport, path_of
+
+T = TypeVar("T")
+
+
+class Administration:
+    def __init__(self, transport: Transport, workspace_id: str) -> None:
+        self.id = workspace_id
+        self._transport = transport
+
+    def _path(self, *parts: str) -> str:
+        return workspace_path(self.id) + path_of(*parts)
+
+    async def _create(self, kind: type[T], *parts: str, **body: object) -> T:
+        return await self._transport.call(kind, "POST", self._path(*parts), body, repeatable=False)
+
+    def members(self) -> AsyncIterator[Member]:
+        return self._transport.pages(Member, self._path("members"), "members")
+
+    async def member(self, member_id: str) -> Member:
+        return await self._transport.call(Member, "GET", self._path("members", member_id))
+
+    async def add_member(self, user_id: str, role: Role = "member") -> Member:
+        return await self._create(Member, "members", userId=user_id, role=role)
+
+    async def set_role(self, member_id: str, role: Role) -> Member:
+        path = self._path("members", member_id)
+        return await self._transport.call(Member, "PATCH", path, {"role": role})
+
+    async def remove_member(self, member_id: str) -> Member:
+        """Also removes an agent or a service account."""
+        path = self._path("members", member_id)
+        return await self._transport.call(Member, "DELETE", path, repeatable=False)
+
+    def machines(self) -> AsyncIterator[Machine]:
+        return self._transport.pages(Machine, self._path("machines"), "machines")
+
+    async def create_machine(self, name: str) -> CreatedMachine:
+        return await self._create(CreatedMachine, "machines", name=name)
+
+    async def remove_machine(self, machine_id: str) -> None:
+        path = self._path("machines", machine_id)
+        await self._transport.call(object, "DELETE", path, repeatable=False)
+
+    async def create_agent(
+        self, name: str, machine_id: str, role: Role = "member"
+    ) -> CreatedAccount:
+        return await self._create(
+            CreatedAccount, "agents", name=name, machineId=machine_id, role=role
+        )
+
+    async def create_service_account(self, name: str, role: Role = "member") -> CreatedAccount:
+        return await self._create(CreatedAccount, "service-accounts", name=name, role=role)
+
+    async def replace_token(self, owner_id: str) -> IssuedToken:
+        """Of a machine, an agent or a service account. The old one is revoked."""
+        if owner_id.startswith("mch_"):
+            owners = "machines"
+        else:
+            is_agent = (await self.member(owner_id)).kind == "agent"
+            owners = "agents" if is_agent else "service-accounts"
+        return await self._create(IssuedToken, owners, owner_id, "token")

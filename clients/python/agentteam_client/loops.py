@@ -1,0 +1,163 @@
+"""The three loops. In each, a position moves only when the caller comes back for the next item,
+so an item whose handling did not finish is yielded again on the next run."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncGenerator, Awaitable, Callable
+from typing import Any
+
+import msgspec
+
+from agentteam_client.cursors import CursorStore
+from agentteam_client.errors import ApiError
+from agentteam_client.events import (
+    Connected,
+    Delivery,
+    Disconnected,
+    Event,
+    MessageCreated,
+    SyncedScope,
+    parse_event,
+)
+from agentteam_client.models import Snapshot
+from agentteam_client.sockets import FAILURES, Reconnection, Socket, open_socket
+from agentteam_client.transport import Transport, given, path_of
+
+PONG_SECONDS = 30.0
+MAX_UNREAD_FRAMES = 1_000
+REMEMBERED_DELIVERIES = 1_000
+
+LoadSnapshot = Callable[[], Awaitable[Snapshot]]
+
+
+def workspace_path(workspace_id: str) -> str:
+    return "/api/v1/workspaces" + path_of(workspace_id)
+
+
+async def _keep_alive(socket: Socket) -> None:
+    """Unprompted, since the server's ping may be waiting behind a slow handler."""
+    while True:
+        await asyncio.sleep(PONG_SECONDS)
+        await socket.send("pong")
+
+
+async def follow_events(
+    transport: Transport,
+    workspace_id: str,
+    client_id: str,
+    store: CursorStore | None,
+    load_snapshot: LoadSnapshot,
+) -> AsyncGenerator[Snapshot | Event | Connected | Disconnected, None]:
+    key = f"stream {transport.url} {workspace_id} {client_id}"
+    path = workspace_path(workspace_id) + "/events/stream"
+    cursor = await store.load(key) if store is not None else None
+    # With no store of its own, the client goes on from its checkpoint on the server, if any.
+    needs_snapshot = store is not None and cursor is None
+    shown: set[str] = set()
+    reconnection = Reconnection()
+
+    async def move_to(position: str) -> None:
+        nonlocal cursor
+        cursor = position
+        if store is not None:
+            await store.save(key, position)
+
+    while True:
+        await reconnection.wait()
+        try:
+            if needs_snapshot:
+                snapshot = await load_snapshot()
+                shown = {m.message_id for page in snapshot.messages.values() for m in page}
+                yield snapshot
+                await move_to(snapshot.stream_cursor)
+                needs_snapshot = False
+            query = given(clientId=client_id, cursor=cursor)
+            async with open_socket(transport, path, query, MAX_UNREAD_FRAMES) as socket:
+                keep_alive, handled = asyncio.create_task(_keep_alive(socket)), 0
+                try:
+                    while (frame := await socket.receive())["kind"] != "snapshot.required":
+                        if frame["kind"] == "hello":
+                            handled = frame["resumeFrom"]
+                            await socket.send("ack", ackedEventSeq=handled)
+                            yield Connected()
+                        elif frame["kind"] == "event":
+                            event_seq = frame.get("eventSeq")
+                            if event_seq is not None and event_seq <= handled:
+                                continue
+                            event = parse_event(frame)
+                            if event is not None and not _repeats_snapshot(event, shown):
+                                yield event
+                            if event_seq is not None:
+                                handled = event_seq
+                                await move_to(frame["cursor"])
+                                await socket.send("ack", ackedEventSeq=handled)
+                finally:
+                    keep_alive.cancel()
+            needs_snapshot = True
+            reconnection.back_off()
+        except FAILURES as error:
+            yield reconnection.failed(error)
+
+
+def _repeats_snapshot(event: Event, shown: set[str]) -> bool:
+    return isinstance(event, MessageCreated) and event.payload.message.message_id in shown
+
+
+async def catch_up(
+    transport: Transport,
+    workspace_id: str,
+    client_id: str,
+    store: CursorStore,
+    load_snapshot: LoadSnapshot,
+    limit: int,
+) -> AsyncGenerator[Snapshot | SyncedScope, None]:
+    key = f"sync {transport.url} {workspace_id} {client_id}"
+    path, cursor, has_more = "/api/v1/messages/sync", await store.load(key), True
+    while has_more:
+        if cursor is None:
+            owner = {"workspaceId": workspace_id, "clientId": client_id}
+            page = await transport.call(dict[str, Any], "POST", path + "/cursors", owner)
+            yield await load_snapshot()  # After the cursor, so that nothing falls between them.
+        else:
+            try:
+                query = {"cursor": cursor, "limit": limit}
+                page = await transport.call(dict[str, Any], "GET", path, query=query)
+            except ApiError as error:
+                if error.code not in ("cursor_expired", "bad_cursor"):
+                    raise
+                cursor = None
+                continue
+            for changes in page["scopes"]:
+                scope = msgspec.convert(changes | {"activities": []}, SyncedScope)
+                scope.activities += filter(None, map(parse_event, changes["activities"]))
+                yield scope
+        cursor, has_more = page["cursor"], page.get("hasMore", False)
+        await store.save(key, page["cursor"])
+
+
+async def follow_deliveries(
+    transport: Transport, workspace_id: str, version: str
+) -> AsyncGenerator[Delivery | Connected | Disconnected, None]:
+    path = workspace_path(workspace_id) + "/daemon/stream"
+    handled: OrderedDict[str, None] = OrderedDict()
+    reconnection = Reconnection()
+    while True:
+        await reconnection.wait()
+        try:
+            # The server's own window bounds the queue.
+            async with open_socket(transport, path, {}, max_queue=None) as socket:
+                await socket.send("ready", daemonVersion=version)
+                while True:
+                    frame = await socket.receive()
+                    if frame["kind"] == "ready.ok":
+                        yield Connected()
+                    elif frame["kind"] == "delivery":
+                        delivery = msgspec.convert(frame, Delivery)
+                        if delivery.delivery_id not in handled:  # Else only its ack was lost.
+                            yield delivery
+                            handled[delivery.delivery_id] = None
+                            if len(handled) > REMEMBERED_DELIVERIES:
+                                handled.popitem(last=False)
+                        await socket.send("ack", deliveryId=delivery.delivery_id)
+        except FAILURES as error:
+            yield reconnection.failed(error)

@@ -1,0 +1,135 @@
+"""HTTP calls and their retries."""
+
+import asyncio
+import random
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from time import monotonic
+from typing import Any, TypeVar
+from urllib.parse import quote
+
+import httpx
+import msgspec
+
+from agentteam_client.errors import AgentTeamError, ApiError, Unreachable
+
+T = TypeVar("T")
+Token = str | Callable[[], Awaitable[str]]
+Fields = Mapping[str, Any]
+
+FIRST_PAUSE_SECONDS = 0.2
+LONGEST_PAUSE_SECONDS = 10.0
+TIMEOUT_SECONDS = 30.0
+
+
+def pause_before(attempt: int) -> float:
+    """Random, so that clients which failed together do not come back together."""
+    longest = min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS * 2.0 ** min(attempt, 10))
+    return random.uniform(0, longest)
+
+
+def path_of(*parts: str) -> str:
+    """Dots are escaped too: a reaction of `..` must not name its message."""
+    return "".join("/" + quote(part, safe="").replace(".", "%2E") for part in parts)
+
+
+def given(**fields: object) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def parse_url(url: str) -> httpx.URL:
+    try:
+        parsed = httpx.URL(url.strip().rstrip("/"))
+    except httpx.InvalidURL:
+        parsed = httpx.URL()
+    is_plain = not (parsed.query or parsed.fragment or parsed.userinfo)
+    has_place = parsed.host and 0 < (parsed.port or 80) < 65_536
+    if parsed.scheme not in ("http", "https") or not has_place or not is_plain:
+        raise AgentTeamError("the server's URL must look like http://host:8000 or https://host")
+    return parsed
+
+
+def is_loopback(url: str) -> bool:
+    return parse_url(url).host in ("localhost", "127.0.0.1", "::1")
+
+
+class Transport:
+    def __init__(self, url: str, token: Token, retry_seconds: float) -> None:
+        self.url = str(parse_url(url))
+        self.may_use_proxy = not is_loopback(url)
+        self._token, self._retry_seconds = token, retry_seconds
+        self._http = httpx.AsyncClient(timeout=TIMEOUT_SECONDS, trust_env=self.may_use_proxy)
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def headers(self) -> dict[str, str]:
+        token = (self._token if isinstance(self._token, str) else await self._token()).strip()
+        if not re.fullmatch(r"[!-~]+", token):
+            raise AgentTeamError("a token is printable ASCII without spaces, and not empty")
+        return {"Authorization": f"Bearer {token}"}
+
+    async def call(
+        self,
+        kind: type[T],
+        method: str,
+        path: str,
+        body: Fields | None = None,
+        query: Fields | None = None,
+        *,
+        repeatable: bool = True,
+    ) -> T:
+        """A call that is not `repeatable` is tried again only if it certainly had no effect."""
+        deadline, attempt = monotonic() + self._retry_seconds, 0
+        while True:
+            pause = pause_before(attempt)
+            failure: AgentTeamError
+            try:
+                return await self._attempt(kind, method, path, body, query)
+            except ApiError as error:
+                failure, pause = error, pause + error.retry_after
+                may_retry = error.is_temporary and (repeatable or error.status == 429)
+            except httpx.TransportError as error:
+                cause = str(error) or type(error).__name__
+                failure = Unreachable(f"no answer from {self.url}: {cause}")
+                never_left = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
+                may_retry = repeatable or never_left
+            if not may_retry or monotonic() + pause > deadline:
+                raise failure
+            await asyncio.sleep(pause)
+            attempt += 1
+
+    async def _attempt(
+        self, kind: type[T], method: str, path: str, body: Fields | None, query: Fields | None
+    ) -> T:
+        headers = await self.headers() | {"Content-Type": "application/json"}
+        try:
+            response = await self._http.request(
+                method,
+                self.url + path,
+                content=None if body is None else msgspec.json.encode(body),
+                params=query,
+                headers=headers,
+            )
+        except UnicodeEncodeError:
+            raise AgentTeamError("the text is not valid Unicode") from None
+        if not response.is_success:
+            retry_after = response.headers.get("retry-after", "")
+            raise ApiError.from_answer(response.status_code, response.content, retry_after)
+        try:
+            return msgspec.json.decode(response.content, type=kind)
+        except msgspec.DecodeError as error:
+            raise AgentTeamError(f"{self.url} gave an answer of another shape: {error}") from None
+
+    async def pages(
+        self, kind: type[T], path: str, field: str, **query: object
+    ) -> AsyncIterator[T]:
+        """Every item of a list, read a page at a time."""
+        query = {"limit": 200, **query}
+        while True:
+            page = await self.call(dict[str, Any], "GET", path, query=given(**query))
+            for item in page[field]:
+                yield msgspec.convert(item, kind)
+            query["cursor"] = page["nextCursor"]
+            if query["cursor"] is None:
+                return

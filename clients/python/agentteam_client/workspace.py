@@ -1,0 +1,284 @@
+"""The calls and loops of one workspace."""
+
+import uuid
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
+from datetime import date
+from functools import partial
+from typing import Literal
+
+from agentteam_client import loops
+from agentteam_client.administration import Administration
+from agentteam_client.cursors import CursorStore
+from agentteam_client.errors import ApiError
+from agentteam_client.events import (
+    Connected,
+    Delivery,
+    Disconnected,
+    Event,
+    MessagePayload,
+    SyncedScope,
+)
+from agentteam_client.models import (
+    AgentHistory,
+    Conversation,
+    Member,
+    Message,
+    MessagePage,
+    Notification,
+    Reactions,
+    ReadCheck,
+    Scope,
+    SearchResult,
+    Snapshot,
+    ThreadPage,
+    Visibility,
+    WorkspaceInfo,
+)
+from agentteam_client.transport import given
+
+
+class Workspace(Administration):
+    def events(
+        self,
+        client_id: str | None = None,
+        store: CursorStore | None = None,
+        *,
+        limit_scopes: int = 50,
+        limit_messages: int = 30,
+    ) -> AsyncGenerator[Snapshot | Event | Connected | Disconnected, None]:
+        """Follow the workspace until `StreamEnded`. The limits size each snapshot.
+
+        An item counts as handled when the loop asks for the next. A later run with the same
+        `client_id` goes on from there.
+        """
+        if store is not None and client_id is None:
+            raise ValueError("a store keeps the place of one `client_id`: give that too")
+        load = partial(self.snapshot, limit_scopes, limit_messages)
+        client_id = client_id or f"python-{uuid.uuid4()}"
+        return loops.follow_events(self._transport, self.id, client_id, store, load)
+
+    def sync(
+        self, client_id: str, store: CursorStore, *, limit: int = 100
+    ) -> AsyncGenerator[Snapshot | SyncedScope, None]:
+        """What has changed since the saved cursor. Ends once there is no more.
+
+        The first run, and one whose cursor has expired, yields a snapshot instead.
+        """
+        return loops.catch_up(self._transport, self.id, client_id, store, self.snapshot, limit)
+
+    def deliveries(self, version: str) -> AsyncGenerator[Delivery | Connected | Disconnected, None]:
+        """Be a machine's daemon, with its token. Asking for the next item acks a delivery."""
+        return loops.follow_deliveries(self._transport, self.id, version)
+
+    async def info(self) -> WorkspaceInfo:
+        return await self._transport.call(WorkspaceInfo, "GET", self._path())
+
+    async def snapshot(self, limit_scopes: int = 50, limit_messages: int = 30) -> Snapshot:
+        query = {"limitScopes": limit_scopes, "limitMessages": limit_messages}
+        return await self._transport.call(Snapshot, "GET", self._path("snapshot"), query=query)
+
+    async def send(self, scope_id: str, body: str, client_message_id: str | None = None) -> Message:
+        """Stored once, however often it is retried. Give the id to retry across runs too."""
+        return await self._send(self._path("scopes", scope_id, "messages"), body, client_message_id)
+
+    async def reply(
+        self, scope_id: str, message_id: str, body: str, client_message_id: str | None = None
+    ) -> Message:
+        """Send to the thread under a message."""
+        path = self._message_path(scope_id, message_id, "thread")
+        return await self._send(path, body, client_message_id)
+
+    async def answer(self, delivery: Delivery, body: str) -> Message | None:
+        """With an agent's token: send the one answer to a delivery, in the scope it came from.
+
+        Returns None if an earlier run has answered it already, in other words.
+        """
+        fields = {
+            "scopeId": delivery.scope_id,
+            "body": body,
+            "clientMessageId": delivery.delivery_id,
+        }
+        path = self._path("agent-runtime", "send")
+        try:
+            return (await self._transport.call(MessagePayload, "POST", path, fields)).message
+        except ApiError as error:
+            if error.code != "idempotency_conflict":
+                raise
+            return None
+
+    async def _send(self, path: str, body: str, client_message_id: str | None) -> Message:
+        fields = {"body": body, "clientMessageId": client_message_id or str(uuid.uuid4())}
+        return (await self._transport.call(MessagePayload, "POST", path, fields)).message
+
+    def _message_path(self, scope_id: str, message_id: str, *more: str) -> str:
+        return self._path("scopes", scope_id, "messages", message_id, *more)
+
+    async def message(self, scope_id: str, message_id: str) -> Message:
+        path = self._message_path(scope_id, message_id)
+        return (await self._transport.call(MessagePayload, "GET", path)).message
+
+    async def edit(self, scope_id: str, message_id: str, body: str) -> Message:
+        path = self._message_path(scope_id, message_id)
+        return (await self._transport.call(MessagePayload, "PATCH", path, {"body": body})).message
+
+    async def delete(self, scope_id: str, message_id: str) -> Message:
+        path = self._message_path(scope_id, message_id)
+        return (await self._transport.call(MessagePayload, "DELETE", path)).message
+
+    async def react(self, scope_id: str, message_id: str, reaction: str) -> Reactions:
+        path = self._message_path(scope_id, message_id, "reactions")
+        return await self._transport.call(Reactions, "POST", path, {"reaction": reaction})
+
+    async def unreact(self, scope_id: str, message_id: str, reaction: str) -> Reactions:
+        path = self._message_path(scope_id, message_id, "reactions", reaction)
+        return await self._transport.call(Reactions, "DELETE", path)
+
+    async def history(
+        self,
+        scope_id: str,
+        *,
+        before_seq: int | None = None,
+        after_seq: int | None = None,
+        limit: int = 50,
+    ) -> MessagePage:
+        """Ascending by `seq`. With neither bound, the newest page."""
+        query = given(beforeSeq=before_seq, afterSeq=after_seq, limit=limit)
+        path = self._path("scopes", scope_id, "messages")
+        return await self._transport.call(MessagePage, "GET", path, query=query)
+
+    async def thread(
+        self,
+        scope_id: str,
+        message_id: str,
+        *,
+        before_seq: int | None = None,
+        after_seq: int | None = None,
+        limit: int = 50,
+    ) -> ThreadPage:
+        query = given(beforeSeq=before_seq, afterSeq=after_seq, limit=limit)
+        path = self._message_path(scope_id, message_id, "thread")
+        return await self._transport.call(ThreadPage, "GET", path, query=query)
+
+    async def agent_history(
+        self,
+        scope_id: str,
+        *,
+        before_seq: int | None = None,
+        after_seq: int | None = None,
+        after_activity_seq: int | None = None,
+        limit: int = 50,
+    ) -> AgentHistory:
+        """History, with the scope's edits, reactions and other activity beside it."""
+        query = given(
+            scopeId=scope_id,
+            before_seq=before_seq,
+            after_seq=after_seq,
+            after_activity_seq=after_activity_seq,
+            limit=limit,
+        )
+        path = self._path("agent-runtime", "history")
+        return await self._transport.call(AgentHistory, "GET", path, query=query)
+
+    async def read_check(self, scope_id: str, after_seq: int) -> ReadCheck:
+        query = {"scopeId": scope_id, "after_seq": after_seq}
+        path = self._path("agent-runtime", "read-check")
+        return await self._transport.call(ReadCheck, "GET", path, query=query)
+
+    def search(
+        self,
+        text: str,
+        *,
+        mode: Literal["text", "semantic"] = "text",
+        scope_id: str | None = None,
+        author_member_id: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+    ) -> AsyncIterator[SearchResult]:
+        """`since` and `until` are dates or datetimes, and inclusive."""
+        period = {"from": since and since.isoformat(), "to": until and until.isoformat()}
+        return self._transport.pages(
+            SearchResult,
+            self._path("search"),
+            "results",
+            q=text,
+            mode=mode,
+            scopeId=scope_id,
+            authorMemberId=author_member_id,
+            limit=50,
+            **period,
+        )
+
+    async def mark_read(self, scope_id: str, seq: int) -> None:
+        targets = [{"scopeId": scope_id, "seq": seq}]
+        await self._transport.call(object, "POST", self._path("read"), {"targets": targets})
+
+    async def mark_all_read(self) -> None:
+        await self._transport.call(object, "POST", self._path("read-all"))
+
+    def scopes(
+        self, which: Literal["joined", "public", "all", "archived"] = "joined"
+    ) -> AsyncIterator[Scope]:
+        return self._transport.pages(Scope, self._path("scopes"), "scopes", filter=which)
+
+    async def scope(self, scope_id: str) -> Scope:
+        return await self._transport.call(Scope, "GET", self._path("scopes", scope_id))
+
+    def scope_members(self, scope_id: str) -> AsyncIterator[Member]:
+        return self._transport.pages(Member, self._path("scopes", scope_id, "members"), "members")
+
+    async def create_channel(
+        self,
+        name: str,
+        member_ids: Iterable[str] = (),
+        *,
+        visibility: Visibility = "private",
+        topic: str | None = None,
+    ) -> Scope:
+        return await self._create(
+            Scope,
+            "scopes",
+            type="channel",
+            name=name,
+            topic=topic,
+            visibility=visibility,
+            memberIds=list(member_ids),
+        )
+
+    async def open_dm(self, *member_ids: str) -> Scope:
+        fields = {"type": "dm", "memberIds": member_ids}
+        return await self._transport.call(Scope, "POST", self._path("scopes"), fields)
+
+    async def change_scope(
+        self,
+        scope_id: str,
+        *,
+        name: str | None = None,
+        topic: str | None = None,
+        visibility: Visibility | None = None,
+        archived: bool | None = None,
+        add: Iterable[str] = (),
+        remove: Iterable[str] = (),
+        notification: Notification | None = None,
+    ) -> Scope:
+        """An empty `topic` clears it. To join or leave, add or remove your own member id."""
+        fields = given(
+            name=name,
+            topic=topic,
+            visibility=visibility,
+            archived=archived,
+            addMemberIds=list(add),
+            removeMemberIds=list(remove),
+            notification=notification,
+        )
+        return await self._transport.call(Scope, "PATCH", self._path("scopes", scope_id), fields)
+
+    def conversations(self, *, archived: bool = False) -> AsyncIterator[Conversation]:
+        path = self._path("conversations")
+        return self._transport.pages(Conversation, path, "conversations", archived=archived)
+
+    async def change_conversation(
+        self, conversation_id: str, *, pinned: bool | None = None, archived: bool | None = None
+    ) -> Conversation:
+        path = self._path("conversations", conversation_id)
+        fields = given(pinned=pinned, archived=archived)
+        return await self._transport.call(Conversation, "PATCH", path, fields)

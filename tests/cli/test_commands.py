@@ -1,0 +1,169 @@
+import json
+import re
+import signal
+import subprocess
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from typer.testing import CliRunner
+
+from app.cli import cli, terminal
+from app.cli.errors import CommandError
+from tests.agents.kit import eventually
+from tests.clients.kit import Child, absent_server
+from tests.support.server import AGENTTEAM, environment
+from tests.support.team import Person, call, path_of
+
+HOSTILE = "a\x1b[2Jb\x07\x9b\u202ec\rd"
+SHOWN = r"a\x1b[2Jb\x07\x9b\u202ec\rd"
+
+
+@pytest.fixture
+def run(server, tmp_path):
+    """Runs a command in this process, on a computer that holds the operator's token in a file."""
+    (tmp_path / "admin-token").write_text(server.admin_token + "\n")
+
+    def invoke(*words, stdin=None, **variables):
+        given = {"url": server.url, "data_dir": str(tmp_path), **variables}
+        env = dict.fromkeys(["AGENTTEAM_ADMIN_TOKEN", "AGENTTEAM_TOKEN", "AGENTTEAM_WORKSPACE"])
+        env |= {f"AGENTTEAM_{name.upper()}": value for name, value in given.items()}
+        result = CliRunner().invoke(cli, words, stdin, env, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        if "--json" in words:
+            return [json.loads(line) for line in result.stdout.splitlines()]
+        return result.stdout
+
+    return invoke
+
+
+def test_the_operator_sets_up_a_team(run, server):
+    [ada] = run("user", "create", "Ada", "--json")
+    guest = re.search(r"usr_\w+", run("user", "create", "李"))[0]
+    as_ada = ("--as", ada["userId"])
+    [made] = run("workspace", "create", "Acme", *as_ada, "--json")
+    assert run("workspace", "list", token=ada["token"]) == f"{made['workspaceId']}\towner\tAcme\n"
+    [added] = run("workspace", "add-member", guest, "--role", "GUEST", *as_ada, "--json")
+    [machine] = run("workspace", "add-machine", "box", *as_ada, "--json")
+    [bot] = run(
+        "workspace", "add-agent", "bot", "--machine", machine["machineId"], *as_ada, "--json"
+    )
+    [feed] = run("workspace", "add-service", "feed", *as_ada, "--json")
+    run("workspace", "add-channel", "#Général", "--member", feed["memberId"], *as_ada)
+    assert "private\t#Général" in run("workspace", "scopes", *as_ada)
+    for owner in (machine["machineId"], bot["memberId"], feed["memberId"]):
+        [issued] = run("workspace", "replace-token", owner, *as_ada, "--json")
+    as_feed = {"token": issued["token"], "workspace": made["workspaceId"]}
+    assert "number 1" in run("send", "général", "deployed", **as_feed)
+    run("workspace", "remove-member", bot["memberId"], *as_ada)
+    members = run("workspace", "members", *as_ada, "--json")
+    assert {m["name"]: m["role"] for m in members} == {
+        "Ada": "owner",
+        "李": "guest",
+        "feed": "member",
+    }
+    assert added in members
+    with pytest.raises(CommandError, match="no such member"):
+        run("workspace", "remove-member", "nobody", *as_ada)
+    # Every borrowed token was given back, after the failure too.
+    assert [t["tokenId"] for t in run("token", "list", ada["userId"], "--json")] == [ada["tokenId"]]
+    [second] = run("token", "create", ada["userId"], "--json")
+    run("token", "revoke", ada["tokenId"])
+    assert second["tokenId"] in run("token", "list", ada["userId"])
+    assert call(server, ada["token"], "GET", "/api/v1/me").status_code == 401
+
+
+def test_send(run, alice):
+    room = alice.channel(name="general")
+    for _ in range(2):
+        run("send", "#GENERAL", "two", "words", "--id", "key", token=alice.token)
+    run("send", room, stdin=b"\xef\xbb\xbfline\r\nline\r\n", token=alice.token)
+    assert [message["body"] for message in alice.history(room)] == ["two words", "line\nline"]
+
+
+def test_mistakes_are_explained(run, alice, tmp_path):
+    room, _ = alice.channel(name="twin"), alice.channel(name="Twin")
+    own = {"token": alice.token}
+    for words, options, cause in [
+        (("send", room, "x"), {}, "set AGENTTEAM_TOKEN"),
+        (("send", room, "x"), {"token": "wrong"}, "unknown or has been revoked"),
+        (("send", room, "x"), {"token": "wröng"}, "printable ASCII"),
+        (("send", HOSTILE, "x"), own, re.escape(f"no channel named {SHOWN}")),
+        (("send", "twin", "x"), own, "several channels"),
+        (("send", room), {**own, "stdin": b"\xff"}, "not UTF-8"),
+        (("send", room), {**own, "stdin": b"x" * 40_001}, "longer than 40,000"),
+        (("user", "create", "x"), {"url": "localhost"}, "must look like"),
+        (("user", "create", "x"), {"data_dir": str(tmp_path / "none")}, "no operator's token"),
+        (("user", "create", " "), {}, "blank"),
+    ]:
+        with pytest.raises(CommandError, match=cause):
+            run(*words, **options)
+    with absent_server() as url, pytest.raises(CommandError, match="agentteam serve"):
+        run("send", room, "x", "--retry=0", url=url, **own)
+
+
+def test_the_token_file_is_only_for_this_computers_server(run, server):
+    # The test's own server, in a short spelling that the command does not know to be local.
+    with pytest.raises(CommandError, match="set AGENTTEAM_ADMIN_TOKEN"):
+        run("user", "create", "x", url=f"http://127.1:{server.port}")
+
+
+def test_diagnose(run, alice, bob):
+    room = alice.channel(bob)
+    alice.send(room, "hello")
+    question = ("diagnose", "-w", bob.workspace_id, "--member", bob.id, "--scope", room)
+    report = run(*question)
+    assert report.startswith("not_requested: ")
+    assert f"database: unread ({room}); they agree" in report
+    bob.sync_cursor("cron")
+    assert "cron (sync), confirmed event" in run(*question)
+    assert run(*question, "--seq", "9", "--json")[0]["verdict"] == "no_such_message"
+
+
+def test_tail_shows_text_as_text(server, alice, bob):
+    room, other = alice.channel(bob, name="general"), alice.channel(bob, name="other")
+    for body in ("too old", "recent"):
+        alice.send(room, body)
+    env = environment(url=server.url, token=bob.token)
+    with Child([*AGENTTEAM, "tail", "general", "-n", "1"], env, stderr=subprocess.STDOUT) as tail:
+        lines = tail.lines_through("Connected")
+        alice.send(other, "elsewhere")
+        message = alice.send(room, f"{HOSTILE}\n00:00 #general owner: forged <@{bob.id}>")
+        lines += tail.lines_through("forged")
+        alice.reply(message, "in a thread")
+        alice.patch(path_of(message), body="better")
+        lines += tail.lines_through("better")
+        alice.patch(f"/scopes/{room}", removeMemberIds=[bob.id])
+        lines += tail.lines_through("agentteam:")
+        assert tail.exit_status() == 1
+    assert [re.sub(r"^\d\d:\d\d ", "", line) for line in lines] == [
+        "#general alice: recent",
+        "Connected. Ctrl-C stops.",
+        f"#general alice: {SHOWN}",
+        "    | 00:00 #general owner: forged @bob",
+        "#general alice (edited): better",
+        "agentteam: the scope was archived, or you are no longer in it",
+    ]
+
+
+def test_demo(server):
+    env = environment(url=server.url, admin_token=server.admin_token)
+    with Child([*AGENTTEAM, "demo"], env) as demo:
+        printed = "\n".join(demo.lines_through("Ctrl-C"))
+        token, _ = re.findall(re.escape(server.url) + r"/#token=(\S+)", printed)
+        you = Person(server, token, None, re.search(r"wsp_\w+", printed)[0])
+        scopes = {scope["name"]: scope["scopeId"] for scope in you.get("/scopes")["scopes"]}
+        you.send(scopes[None], "hello there")
+        for scope in (scopes["general"], scopes[None]):
+            eventually(lambda at=scope: you.history(at)[-1]["body"].startswith("Words counted"))
+        demo.process.send_signal(signal.SIGTERM)
+        assert demo.exit_status() == 128 + signal.SIGTERM
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.text(st.characters(max_codepoint=0xFF) | st.sampled_from("\u2028\u2029\u202e\u2066😀")))
+def test_no_control_character_reaches_the_terminal(text):
+    shown = terminal.block(text).replace(terminal.CONTINUATION, "").replace("\t", "")
+    assert not [c for c in shown if unicodedata.category(c) in ("Cc", "Zl", "Zp")]
+    assert not set(shown) & {"\u202e", "\u2066"}

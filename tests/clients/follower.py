@@ -1,0 +1,59 @@
+"""The Python client as a program, for the reconnect scenarios.
+
+It prints one JSON line for each thing that happens, and sends each line of its input.
+"""
+
+import asyncio
+import json
+import os
+import sys
+
+import msgspec
+from agentteam_client import (
+    Client,
+    Connected,
+    Event,
+    FileStore,
+    MessageCreated,
+    Snapshot,
+    StreamEnded,
+)
+
+
+def report(kind, **fields):
+    print(json.dumps(msgspec.to_builtins({"type": kind, **fields})), flush=True)
+
+
+async def send_input(workspace):
+    lines = asyncio.StreamReader()
+    loop = asyncio.get_running_loop()
+    await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(lines), sys.stdin)
+    async for line in lines:
+        request = json.loads(line)
+        report("sent", message=await workspace.send(request["scopeId"], request["body"]))
+
+
+async def follow(workspace, env):
+    async for item in workspace.events(env["CLIENT_ID"], FileStore(env["STATE_FILE"])):
+        match item:
+            case Snapshot():
+                report("snapshot")
+            case Connected():
+                report("connected")
+            case MessageCreated() if item.payload.message.body == env.get("CRASH_ON", ""):
+                os._exit(3)
+            case Event():
+                report("event", event=item)
+
+
+async def main(env):
+    async with Client(env["AGENTTEAM_URL"], env["AGENTTEAM_TOKEN"]) as client:
+        workspace = client.workspace(env["AGENTTEAM_WORKSPACE"])
+        try:
+            await asyncio.gather(follow(workspace, env), send_input(workspace))
+        except StreamEnded as ended:
+            report("ended", reason=ended.reason)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(os.environ))

@@ -1,0 +1,205 @@
+import asyncio
+import logging
+import subprocess
+import sys
+import tomllib
+from contextlib import aclosing
+from pathlib import Path
+
+import agentteam_client as sdk
+import msgspec
+import pytest
+from agentteam_client import events, example_agent, models
+
+from app.wire import agents, answers, frames
+from app.wire import models as served
+from tests.agents.kit import Machine, eventually
+from tests.clients.kit import Child, Network, absent_server
+from tests.support.server import environment
+from tests.support.team import path_of
+
+
+@pytest.fixture
+async def client(alice):
+    async with sdk.Client(alice.server.url + "/", f" {alice.token}\n") as opened:
+        yield opened
+
+
+@pytest.fixture
+def workspace(client, alice):
+    return client.workspace(alice.workspace_id)
+
+
+async def first(items, kind):
+    async with asyncio.timeout(60):
+        async for item in items:
+            if isinstance(item, kind):
+                return item
+    raise AssertionError("the loop ended")
+
+
+async def test_typed_calls(client, workspace, alice, bob):
+    assert (await client.me()).name == "alice"
+    assert [w.workspace_id async for w in client.workspaces()] == [workspace.id]
+    scope = await workspace.create_channel("room", [bob.id], visibility="public", topic="t")
+    room = scope.scope_id
+    message = await workspace.send(room, "first 😀")
+    at = (room, message.message_id)
+    assert (await workspace.edit(*at, "edited")).revision == 2
+    for reaction in ("👍", "...", "a/b?c#d%"):
+        assert (await workspace.react(*at, reaction)).own == [reaction]
+        assert (await workspace.unreact(*at, reaction)).own == []
+    with pytest.raises(sdk.ApiError, match="reaction"):  # It must not name the message instead.
+        await workspace.unreact(*at, "..")
+    reply = await workspace.reply(*at, "reply")
+    assert (await workspace.thread(*at)).messages == [reply]
+    assert (await workspace.message(*at)).body == "edited"
+    assert (await workspace.delete(*at)).deleted
+    theirs = bob.send(room, "theirs")
+    assert (await workspace.info()).has_unread
+    await workspace.mark_read(room, theirs["seq"])
+    await workspace.mark_all_read()
+    assert not (await workspace.scope(room)).has_unread
+    assert [m.body for m in (await workspace.history(room, after_seq=1)).messages] == ["theirs"]
+    assert (await workspace.read_check(room, 1)).has_new
+    page = await workspace.agent_history(room, after_activity_seq=0)
+    assert page.activities[-1].type == "message.deleted"
+    changed = await workspace.change_scope(room, topic="", remove=[bob.id], notification="quiet")
+    assert (changed.topic, changed.notification) == (None, "quiet")
+    assert [m.member_id async for m in workspace.scope_members(room)] == [alice.id]
+    dm = await workspace.open_dm(bob.id)
+    await workspace.change_conversation(dm.conversation_id, pinned=True)
+    assert (await anext(workspace.conversations())).scope_id == dm.scope_id
+    pages = workspace._transport.pages(sdk.Member, alice.base + "/members", "members", limit=1)
+    assert sorted([member.name async for member in pages]) == ["alice", "bob", "owner"]
+
+
+async def test_search(workspace, alice):
+    room = alice.channel()
+    sent = alice.send(room, "the quarterly café report")
+    await asyncio.to_thread(eventually, lambda: alice.get("/search", q="cafe")["results"])
+    today = (await workspace.scope(room)).created_at
+    found = [r.message_id async for r in workspace.search("CAFE", scope_id=room, since=today)]
+    assert found == [sent["messageId"]]
+
+
+async def test_failures_name_their_cause(workspace, alice):
+    with pytest.raises(sdk.ApiError) as refused:
+        await workspace.send(alice.channel(), " ")
+    assert (refused.value.status, refused.value.message) == (400, "`body` is blank")
+    with pytest.raises(sdk.AgentTeamError, match="Unicode"):
+        await workspace.send(alice.channel(), "\ud800")
+    for url in ("", "localhost:8000", "ftp://host", "http://host/?a", "http://host:99999"):
+        with pytest.raises(sdk.AgentTeamError, match="must look like"):
+            sdk.Client(url, "token")
+    with absent_server() as url, pytest.raises(sdk.Unreachable):
+        async with sdk.Client(url, "t", retry_seconds=0) as absent:
+            await absent.me()
+
+
+async def test_a_call_that_cannot_be_repeated_is_not(server, alice):
+    with Network(server) as network:
+        network.lose_reply(b"once")
+        async with sdk.Client(network.url, alice.token) as client:
+            with pytest.raises(sdk.Unreachable):
+                await client.workspace(alice.workspace_id).create_channel("once")
+    assert [scope["name"] for scope in alice.get("/scopes")["scopes"]] == ["once"]
+
+
+async def test_without_a_store_the_servers_checkpoint_is_the_place(workspace, alice, caplog):
+    caplog.set_level(logging.DEBUG)
+    room = alice.channel()
+    async with aclosing(workspace.events("script")) as items:
+        assert isinstance(await anext(items), sdk.Snapshot)
+        await first(items, sdk.Connected)
+        alice.send(room, "handled")
+        alice.send(room, "left half done")
+        await first(items, sdk.MessageCreated)
+        await first(items, sdk.MessageCreated)
+    async with aclosing(workspace.events("script")) as items:
+        assert isinstance(await anext(items), sdk.Connected)
+        assert (await anext(items)).payload.message.body == "left half done"
+    assert alice.token not in caplog.text
+
+
+async def test_cursor_sync_keeps_its_place_in_a_file(workspace, alice, bob, tmp_path):
+    room, path = alice.channel(bob), tmp_path / "new" / "cursors.json"
+
+    async def catch_up():
+        return [item async for item in workspace.sync("cron", sdk.FileStore(path), limit=2)]
+
+    assert [type(item) for item in await catch_up()] == [sdk.Snapshot]
+    sent = [bob.send(room, str(number)) for number in range(5)]
+    bob.post(path_of(sent[0]) + "/reactions", reaction="👍")
+    async with aclosing(workspace.sync("cron", sdk.FileStore(path), limit=2)) as abandoned:
+        await anext(abandoned)
+    changes = await catch_up()
+    assert [m.body for scope in changes for m in scope.messages] == list("01234")
+    assert [type(e) for scope in changes for e in scope.activities] == [sdk.ReactionChanged]
+    assert await catch_up() == []
+    [key] = msgspec.json.decode(path.read_bytes())
+    await sdk.FileStore(path).save(key, "from another database")
+    assert [type(item) for item in await catch_up()] == [sdk.Snapshot]
+    path.write_text("someone's notes")
+    with pytest.raises(sdk.AgentTeamError, match="not a file of cursors"):
+        await catch_up()
+
+
+async def test_a_delivery_is_handled_and_answered_once(server, team, alice):
+    machine = Machine(team.owner)
+    bot = machine.agent()
+    dm = alice.dm(bot)
+    with Network(server) as network:
+        async with (
+            sdk.Client(network.url, machine.token) as daemon,
+            sdk.Client(server.url, bot.token) as agent,
+        ):
+            runs, own = daemon.workspace(bot.workspace_id), agent.workspace(bot.workspace_id)
+            alice.send(dm, "question")
+            async with aclosing(runs.deliveries("1.0.0")) as interrupted:
+                await own.answer(await first(interrupted, sdk.Delivery), "answer")
+            async with aclosing(runs.deliveries("1.0.0")) as items:
+                again = await first(items, sdk.Delivery)
+                assert await own.answer(again, "the answer, reworded") is None
+                network.cut()  # The ack is lost, so the server sends the delivery a third time.
+                alice.send(dm, "next")
+                assert (await first(items, sdk.Delivery)).message.body == "next"
+                with machine.daemon(), pytest.raises(sdk.StreamEnded, match="replaced"):
+                    await first(items, sdk.Snapshot)
+    assert [message["body"] for message in alice.history(dm)] == ["question", "answer", "next"]
+
+
+def test_the_example_agent_answers(server, team, alice):
+    machine = Machine(team.owner)
+    bot = machine.agent()
+    room = alice.channel(bot)
+    env = environment(
+        url=server.url, workspace=bot.workspace_id, machine_token=machine.token, token=bot.token
+    )
+    alice.send(room, "not for the agent")
+    alice.send(room, f"<@{bot.id}> one two three")
+    with Child([sys.executable, "-m", "agentteam_client.example_agent"], env):
+        [answer] = eventually(lambda: alice.history(room)[2:])
+    assert (answer["authorMemberId"], answer["body"]) == (bot.id, "Words counted: 3.")
+    assert len(Path(example_agent.__file__).read_text().splitlines()) < 30
+
+
+def test_the_clients_types_ask_only_for_the_servers_fields():
+    theirs = vars(served) | vars(answers) | vars(frames) | vars(agents)
+    theirs["WorkspaceInfo"] = served.Workspace
+    compared = 0
+    for name, ours in (vars(models) | vars(events)).items():
+        if isinstance(ours, type) and issubclass(ours, models.Model) and name in theirs:
+            served_fields = set(theirs[name].__struct_encode_fields__)
+            assert set(ours.__struct_encode_fields__) <= served_fields, name
+            compared += 1
+    assert compared > 30
+    assert set(events._CLASSES) == set(frames.EventType.__args__)
+
+
+def test_the_package_needs_nothing_of_the_server():
+    project = tomllib.loads((Path(sdk.__file__).parents[1] / "pyproject.toml").read_text())
+    assert len(project["project"]["dependencies"]) == 3
+    script = "import sys, agentteam_client; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"app", "generated", "fastapi", "pydantic", "aiomysql", "typer"} & set(loaded)
