@@ -535,6 +535,66 @@ class AsyncQuerier:
         )
         return [_rows.ConversationListBeforeRow(*_r) for _r in _found]
 
+    async def diagnosis_get_marker(self, *, member_id: str, scope_id: str) -> int | None:
+        _found, _ = await self._run(
+            _catalog.DIAGNOSIS_GET_MARKER,
+            f"SELECT revision FROM member_scope_sync_dirty WHERE member_id = {_text(member_id)} AND scope_id = {_text(scope_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    async def diagnosis_list_newest_stream_rows(
+        self, *, member_id: str, limit: int
+    ) -> list[_rows.ImStreamEvent]:
+        """Where to look for the event that carries a message."""
+        _found, _ = await self._run(
+            _catalog.DIAGNOSIS_LIST_NEWEST_STREAM_ROWS,
+            f"SELECT member_id, first_event_seq, last_event_seq, nonce, segments, created_at FROM im_stream_events WHERE member_id = {_text(member_id)} ORDER BY first_event_seq DESC LIMIT {limit:d}",
+        )
+        return [_rows.ImStreamEvent(*_r) for _r in _found]
+
+    async def diagnosis_list_checkpoints(
+        self, *, member_id: str, limit: int
+    ) -> list[_rows.ImStreamCursor]:
+        _found, _ = await self._run(
+            _catalog.DIAGNOSIS_LIST_CHECKPOINTS,
+            f"SELECT member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at FROM im_stream_cursors WHERE member_id = {_text(member_id)} ORDER BY client_id LIMIT {limit:d}",
+        )
+        return [_rows.ImStreamCursor(*_r) for _r in _found]
+
+    async def diagnosis_get_unread_message(
+        self, *, scope_id: str, after: int, through: int, member_id: str
+    ) -> int | None:
+        """The truth behind a red dot, from the messages themselves and not the summary on the
+        scope.
+        """
+        _found, _ = await self._run(
+            _catalog.DIAGNOSIS_GET_UNREAD_MESSAGE,
+            f"SELECT seq FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d} AND author_member_id <> {_text(member_id)} AND body IS NOT NULL LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    async def diagnosis_get_unread_reaction(
+        self, *, scope_id: str, notify_member_id: str, after: int
+    ) -> int | None:
+        """The same for reactions to the member's messages."""
+        _found, _ = await self._run(
+            _catalog.DIAGNOSIS_GET_UNREAD_REACTION,
+            f"SELECT activity_seq FROM scope_message_reactions FORCE INDEX (by_notified) WHERE scope_id = {_text(scope_id)} AND notify_member_id = {_text(notify_member_id)} AND activity_seq > {after:d} LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
     async def secret_insert_if_absent(self, *, name: str, secret: str) -> None:
         """The first server to start chooses each shared secret."""
         await self._run(
@@ -1142,6 +1202,243 @@ class AsyncQuerier:
             _catalog.SCOPE_SAVE_DETAILS,
             f"UPDATE scopes SET visibility = {_text(visibility)}, name = {_NULL if name is None else _text(name)}, topic = {_NULL if topic is None else _text(topic)}, archived = {archived:d}, restored_seq = {restored_seq:d}, restored_activity_seq = {restored_activity_seq:d}, member_count = {member_count:d}, is_large = {is_large:d}, revision = {revision:d}, roster_pos = {roster_pos:d} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
         )
+
+    async def search_queue_add(self, rows: Sequence[tuple[str, str, int, int, int]]) -> int:
+        """Queues locked scopes. A row that is there already goes back to the given message, if
+        earlier.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {_text(scope_id)}, {seq:d}, {pos:d}, {activity_seq:d})"
+            for home_id, scope_id, seq, pos, activity_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.SEARCH_QUEUE_ADD,
+                f"INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE seq = LEAST(seq, VALUES(seq))",
+            )
+            _total += _count
+        return _total
+
+    async def search_queue_list(
+        self, *, after_home_id: str, after_scope_id: str, limit: int
+    ) -> list[_rows.SearchProgress]:
+        """A page of the indexer's work."""
+        _found, _ = await self._run(
+            _catalog.SEARCH_QUEUE_LIST,
+            f"SELECT home_id, scope_id, seq, pos, activity_seq FROM search_queue WHERE home_id > {_text(after_home_id)} OR (home_id = {_text(after_home_id)} AND scope_id > {_text(after_scope_id)}) ORDER BY home_id, scope_id LIMIT {limit:d}",
+        )
+        return [_rows.SearchProgress(*_r) for _r in _found]
+
+    async def search_queue_list_in_homes(
+        self, *, home_ids: Collection[str], limit: int
+    ) -> list[_rows.SearchProgress]:
+        """The scopes in which a search must look past the index."""
+        if not home_ids:
+            return []
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = await self._run(
+            _catalog.SEARCH_QUEUE_LIST_IN_HOMES,
+            f"SELECT home_id, scope_id, seq, pos, activity_seq FROM search_queue WHERE home_id IN ({_home_ids_sql}) LIMIT {limit:d}",
+        )
+        return [_rows.SearchProgress(*_r) for _r in _found]
+
+    async def search_queue_get(
+        self, *, places: Collection[tuple[str, str]]
+    ) -> list[_rows.SearchProgress]:
+        """How far a rebuild has got."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in places])
+        _found, _ = await self._run(
+            _catalog.SEARCH_QUEUE_GET,
+            f"SELECT home_id, scope_id, seq, pos, activity_seq FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN ({_places_sql})",
+        )
+        return [_rows.SearchProgress(*_r) for _r in _found]
+
+    async def search_queue_lock(
+        self, *, places: Collection[tuple[str, str]]
+    ) -> list[_rows.SearchProgress]:
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in places])
+        _found, _ = await self._run(
+            _catalog.SEARCH_QUEUE_LOCK,
+            f"SELECT home_id, scope_id, seq, pos, activity_seq FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN ({_places_sql}) FOR UPDATE NOWAIT",
+        )
+        return [_rows.SearchProgress(*_r) for _r in _found]
+
+    async def search_queue_save(self, rows: Sequence[tuple[str, str, int, int, int]]) -> int:
+        """Advances locked rows."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {_text(scope_id)}, {seq:d}, {pos:d}, {activity_seq:d})"
+            for home_id, scope_id, seq, pos, activity_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.SEARCH_QUEUE_SAVE,
+                f"INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE seq = VALUES(seq), pos = VALUES(pos), activity_seq = VALUES(activity_seq)",
+            )
+            _total += _count
+        return _total
+
+    async def search_queue_delete(self, *, keys: Sequence[tuple[str, str]]) -> None:
+        """Under the locks of the rows and of their scopes."""
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(home_id = {_text(home_id)} AND scope_id = {_text(scope_id)})"
+                for home_id, scope_id in keys
+            ]
+        )
+        await self._run(
+            _catalog.SEARCH_QUEUE_DELETE, f"DELETE FROM search_queue WHERE (({_keys_sql}))"
+        )
+
+    async def search_head_insert(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
+        """Starts empty indexes. Of two indexers that race, one gets a duplicate key."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {open_block:d}, {_binary(spans)})"
+            for home_id, open_block, spans in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.SEARCH_HEAD_INSERT,
+                f"INSERT INTO search_heads (home_id, open_block, spans) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    async def search_head_lock(self, *, home_ids: Collection[str]) -> list[_rows.SearchHead]:
+        if not home_ids:
+            return []
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = await self._run(
+            _catalog.SEARCH_HEAD_LOCK,
+            f"SELECT home_id, open_block, spans FROM search_heads WHERE home_id IN ({_home_ids_sql}) FOR UPDATE NOWAIT",
+        )
+        return [_rows.SearchHead(*_r) for _r in _found]
+
+    async def search_head_list(self, *, home_ids: Collection[str]) -> list[_rows.SearchHead]:
+        if not home_ids:
+            return []
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = await self._run(
+            _catalog.SEARCH_HEAD_LIST,
+            f"SELECT home_id, open_block, spans FROM search_heads WHERE home_id IN ({_home_ids_sql})",
+        )
+        return [_rows.SearchHead(*_r) for _r in _found]
+
+    async def search_head_save(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
+        """Updates locked heads."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {open_block:d}, {_binary(spans)})"
+            for home_id, open_block, spans in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.SEARCH_HEAD_SAVE,
+                f"INSERT INTO search_heads (home_id, open_block, spans) VALUES {_batch} ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans)",
+            )
+            _total += _count
+        return _total
+
+    async def search_block_list(
+        self, *, places: Collection[tuple[str, int]], term: bytes
+    ) -> list[_rows.SearchBlock]:
+        """Those of some blocks that hold a term. The empty term is in all."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = await self._run(
+            _catalog.SEARCH_BLOCK_LIST,
+            f"SELECT home_id, block, docs FROM search_blocks FORCE INDEX (PRIMARY) WHERE (home_id, block) IN ({_places_sql}) AND LOCATE({_binary(term)}, docs) > 0",
+        )
+        return [_rows.SearchBlock(*_r) for _r in _found]
+
+    async def search_block_save(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
+        """Under the lock of the head."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {block:d}, {_binary(docs)})" for home_id, block, docs in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.SEARCH_BLOCK_SAVE,
+                f"INSERT INTO search_blocks (home_id, block, docs) VALUES {_batch} ON DUPLICATE KEY UPDATE docs = VALUES(docs)",
+            )
+            _total += _count
+        return _total
+
+    async def search_block_delete_before(self, *, home_id: str, block: int, limit: int) -> int:
+        """Drops what a rebuild has replaced."""
+        _, _count = await self._run(
+            _catalog.SEARCH_BLOCK_DELETE_BEFORE,
+            f"DELETE FROM search_blocks WHERE home_id = {_text(home_id)} AND block < {block:d} ORDER BY block LIMIT {limit:d}",
+        )
+        return _count
+
+    async def search_shelf_list(
+        self, *, places: Collection[tuple[str, int, int]], term: bytes
+    ) -> list[_rows.SearchShelve]:
+        """Those of some shelves that hold a term, each in the part that the term is dealt into."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d},{_2:d})" for _0, _1, _2 in places])
+        _found, _ = await self._run(
+            _catalog.SEARCH_SHELF_LIST,
+            f"SELECT home_id, shelf, part, terms FROM search_shelves FORCE INDEX (PRIMARY) WHERE (home_id, shelf, part) IN ({_places_sql}) AND LOCATE({_binary(term)}, terms) > 0",
+        )
+        return [_rows.SearchShelve(*_r) for _r in _found]
+
+    async def search_shelf_append(self, rows: Sequence[tuple[str, int, int, bytes]]) -> int:
+        """Shelves full blocks, under the lock of the head."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {shelf:d}, {part:d}, {_binary(terms)})"
+            for home_id, shelf, part, terms in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.SEARCH_SHELF_APPEND,
+                f"INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES {_batch} ON DUPLICATE KEY UPDATE terms = CONCAT(terms, VALUES(terms))",
+            )
+            _total += _count
+        return _total
+
+    async def search_shelf_delete_before(self, *, home_id: str, shelf: int, limit: int) -> int:
+        """Drops what a rebuild has replaced."""
+        _, _count = await self._run(
+            _catalog.SEARCH_SHELF_DELETE_BEFORE,
+            f"DELETE FROM search_shelves WHERE home_id = {_text(home_id)} AND shelf < {shelf:d} ORDER BY shelf, part LIMIT {limit:d}",
+        )
+        return _count
+
+    async def search_scope_list(
+        self, *, after_id: str, limit: int
+    ) -> list[_rows.SearchScopeListRow]:
+        """A page of every scope, for a rebuild."""
+        _found, _ = await self._run(
+            _catalog.SEARCH_SCOPE_LIST,
+            f"SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.SearchScopeListRow(*_r) for _r in _found]
 
     async def server_beat(self, *, id: str, beat: int, hints_published: int, stopped: bool) -> None:
         """Says that a process lives, and how many hints it has published."""

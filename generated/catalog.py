@@ -727,6 +727,105 @@ CONVERSATION_LIST_BEFORE = Query(
     ),
     writes=False,
 )
+DIAGNOSIS_GET_MARKER = Query(
+    name="DiagnosisGetMarker",
+    method="diagnosis_get_marker",
+    file="queries/diagnosis.sql",
+    line=1,
+    kind="one",
+    sql=("SELECT revision FROM member_scope_sync_dirty WHERE member_id = ? AND scope_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("scope_id", "str"),
+    ),
+    writes=False,
+)
+DIAGNOSIS_LIST_NEWEST_STREAM_ROWS = Query(
+    name="DiagnosisListNewestStreamRows",
+    method="diagnosis_list_newest_stream_rows",
+    file="queries/diagnosis.sql",
+    line=5,
+    kind="many",
+    sql=(
+        "SELECT * FROM im_stream_events WHERE member_id = ? ORDER BY first_event_seq DESC LIMIT ?"
+    ),
+    purpose="Where to look for the event that carries a message.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+DIAGNOSIS_LIST_CHECKPOINTS = Query(
+    name="DiagnosisListCheckpoints",
+    method="diagnosis_list_checkpoints",
+    file="queries/diagnosis.sql",
+    line=10,
+    kind="many",
+    sql=("SELECT * FROM im_stream_cursors WHERE member_id = ? ORDER BY client_id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+DIAGNOSIS_GET_UNREAD_MESSAGE = Query(
+    name="DiagnosisGetUnreadMessage",
+    method="diagnosis_get_unread_message",
+    file="queries/diagnosis.sql",
+    line=14,
+    kind="one",
+    sql=(
+        "SELECT seq FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)\n"
+        "  AND author_member_id <> sqlc.arg(member_id) AND body IS NOT NULL\n"
+        "LIMIT 1"
+    ),
+    purpose="The truth behind a red dot, from the messages themselves and not the summary on the scope.",
+    bound="through - after",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("after", "int"),
+        Parameter("through", "int"),
+        Parameter("member_id", "str"),
+    ),
+    writes=False,
+)
+DIAGNOSIS_GET_UNREAD_REACTION = Query(
+    name="DiagnosisGetUnreadReaction",
+    method="diagnosis_get_unread_reaction",
+    file="queries/diagnosis.sql",
+    line=22,
+    kind="one",
+    sql=(
+        "SELECT activity_seq FROM scope_message_reactions FORCE INDEX (by_notified)\n"
+        "WHERE scope_id = ? AND notify_member_id = ? AND activity_seq > sqlc.arg(after)\n"
+        "LIMIT 1"
+    ),
+    purpose="The same for reactions to the member's messages.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("notify_member_id", "str"),
+        Parameter("after", "int"),
+    ),
+    writes=False,
+)
 SECRET_INSERT_IF_ABSENT = Query(
     name="SecretInsertIfAbsent",
     method="secret_insert_if_absent",
@@ -1609,6 +1708,317 @@ SCOPE_SAVE_DETAILS = Query(
     ),
     writes=True,
 )
+SEARCH_QUEUE_ADD = Query(
+    name="SearchQueueAdd",
+    method="search_queue_add",
+    file="queries/search.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE seq = LEAST(seq, VALUES(seq))"
+    ),
+    purpose="Queues locked scopes. A row that is there already goes back to the given message, if earlier.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
+    writes=True,
+)
+SEARCH_QUEUE_LIST = Query(
+    name="SearchQueueList",
+    method="search_queue_list",
+    file="queries/search.sql",
+    line=7,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_queue\n"
+        "WHERE home_id > sqlc.arg(after_home_id)\n"
+        "   OR (home_id = sqlc.arg(after_home_id) AND scope_id > sqlc.arg(after_scope_id))\n"
+        "ORDER BY home_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the indexer's work.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("after_home_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+SEARCH_QUEUE_LIST_IN_HOMES = Query(
+    name="SearchQueueListInHomes",
+    method="search_queue_list_in_homes",
+    file="queries/search.sql",
+    line=17,
+    kind="many",
+    sql=("SELECT * FROM search_queue WHERE home_id IN (sqlc.slice(home_ids)) LIMIT ?"),
+    purpose="The scopes in which a search must look past the index.",
+    bound="len(home_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+SEARCH_QUEUE_GET = Query(
+    name="SearchQueueGet",
+    method="search_queue_get",
+    file="queries/search.sql",
+    line=23,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN (sqlc.slice(places))"
+    ),
+    purpose="How far a rebuild has got.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, str]]"),),
+    writes=False,
+)
+SEARCH_QUEUE_LOCK = Query(
+    name="SearchQueueLock",
+    method="search_queue_lock",
+    file="queries/search.sql",
+    line=30,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_queue FORCE INDEX (PRIMARY)\n"
+        "WHERE (home_id, scope_id) IN (sqlc.slice(places))\n"
+        "FOR UPDATE NOWAIT"
+    ),
+    purpose="",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, str]]"),),
+    writes=False,
+)
+SEARCH_QUEUE_SAVE = Query(
+    name="SearchQueueSave",
+    method="search_queue_save",
+    file="queries/search.sql",
+    line=38,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE seq = VALUES(seq), pos = VALUES(pos), activity_seq = VALUES(activity_seq)"
+    ),
+    purpose="Advances locked rows.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
+    writes=True,
+)
+SEARCH_QUEUE_DELETE = Query(
+    name="SearchQueueDelete",
+    method="search_queue_delete",
+    file="queries/search.sql",
+    line=44,
+    kind="exec",
+    sql=("DELETE FROM search_queue WHERE (/*each:keys*/ home_id = ? AND scope_id = ? /*end*/)"),
+    purpose="Under the locks of the rows and of their scopes.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=True,
+)
+SEARCH_HEAD_INSERT = Query(
+    name="SearchHeadInsert",
+    method="search_head_insert",
+    file="queries/search.sql",
+    line=49,
+    kind="batchexec",
+    sql=("INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)"),
+    purpose="Starts empty indexes. Of two indexers that race, one gets a duplicate key.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
+    writes=True,
+)
+SEARCH_HEAD_LOCK = Query(
+    name="SearchHeadLock",
+    method="search_head_lock",
+    file="queries/search.sql",
+    line=54,
+    kind="many",
+    sql=("SELECT * FROM search_heads WHERE home_id IN (sqlc.slice(home_ids)) FOR UPDATE NOWAIT"),
+    purpose="",
+    bound="len(home_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("home_ids", "Collection[str]"),),
+    writes=False,
+)
+SEARCH_HEAD_LIST = Query(
+    name="SearchHeadList",
+    method="search_head_list",
+    file="queries/search.sql",
+    line=58,
+    kind="many",
+    sql=("SELECT * FROM search_heads WHERE home_id IN (sqlc.slice(home_ids))"),
+    purpose="",
+    bound="len(home_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("home_ids", "Collection[str]"),),
+    writes=False,
+)
+SEARCH_HEAD_SAVE = Query(
+    name="SearchHeadSave",
+    method="search_head_save",
+    file="queries/search.sql",
+    line=62,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans)"
+    ),
+    purpose="Updates locked heads.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
+    writes=True,
+)
+SEARCH_BLOCK_LIST = Query(
+    name="SearchBlockList",
+    method="search_block_list",
+    file="queries/search.sql",
+    line=68,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_blocks FORCE INDEX (PRIMARY)\n"
+        "WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), docs) > 0"
+    ),
+    purpose="Those of some blocks that hold a term. The empty term is in all.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("places", "Collection[tuple[str, int]]"),
+        Parameter("term", "bytes"),
+    ),
+    writes=False,
+)
+SEARCH_BLOCK_SAVE = Query(
+    name="SearchBlockSave",
+    method="search_block_save",
+    file="queries/search.sql",
+    line=76,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE docs = VALUES(docs)"
+    ),
+    purpose="Under the lock of the head.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
+    writes=True,
+)
+SEARCH_BLOCK_DELETE_BEFORE = Query(
+    name="SearchBlockDeleteBefore",
+    method="search_block_delete_before",
+    file="queries/search.sql",
+    line=82,
+    kind="execrows",
+    sql=("DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?"),
+    purpose="Drops what a rebuild has replaced.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("block", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+)
+SEARCH_SHELF_LIST = Query(
+    name="SearchShelfList",
+    method="search_shelf_list",
+    file="queries/search.sql",
+    line=87,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_shelves FORCE INDEX (PRIMARY)\n"
+        "WHERE (home_id, shelf, part) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), terms) > 0"
+    ),
+    purpose="Those of some shelves that hold a term, each in the part that the term is dealt into.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("places", "Collection[tuple[str, int, int]]"),
+        Parameter("term", "bytes"),
+    ),
+    writes=False,
+)
+SEARCH_SHELF_APPEND = Query(
+    name="SearchShelfAppend",
+    method="search_shelf_append",
+    file="queries/search.sql",
+    line=95,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE terms = CONCAT(terms, VALUES(terms))"
+    ),
+    purpose="Shelves full blocks, under the lock of the head.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, bytes]]"),),
+    writes=True,
+)
+SEARCH_SHELF_DELETE_BEFORE = Query(
+    name="SearchShelfDeleteBefore",
+    method="search_shelf_delete_before",
+    file="queries/search.sql",
+    line=101,
+    kind="execrows",
+    sql=("DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?"),
+    purpose="Drops what a rebuild has replaced.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("shelf", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+)
+SEARCH_SCOPE_LIST = Query(
+    name="SearchScopeList",
+    method="search_scope_list",
+    file="queries/search.sql",
+    line=106,
+    kind="many",
+    sql=(
+        "SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"
+    ),
+    purpose="A page of every scope, for a rebuild.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the operator's rebuild covers all workspaces"),),
+    engine=None,
+    parameters=(
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
 SERVER_BEAT = Query(
     name="ServerBeat",
     method="server_beat",
@@ -2320,6 +2730,11 @@ QUERIES: dict[str, Query] = {
     "ConversationSave": CONVERSATION_SAVE,
     "ConversationDelete": CONVERSATION_DELETE,
     "ConversationListBefore": CONVERSATION_LIST_BEFORE,
+    "DiagnosisGetMarker": DIAGNOSIS_GET_MARKER,
+    "DiagnosisListNewestStreamRows": DIAGNOSIS_LIST_NEWEST_STREAM_ROWS,
+    "DiagnosisListCheckpoints": DIAGNOSIS_LIST_CHECKPOINTS,
+    "DiagnosisGetUnreadMessage": DIAGNOSIS_GET_UNREAD_MESSAGE,
+    "DiagnosisGetUnreadReaction": DIAGNOSIS_GET_UNREAD_REACTION,
     "SecretInsertIfAbsent": SECRET_INSERT_IF_ABSENT,
     "SecretGet": SECRET_GET,
     "UserInsert": USER_INSERT,
@@ -2362,6 +2777,24 @@ QUERIES: dict[str, Query] = {
     "ScopeListPublic": SCOPE_LIST_PUBLIC,
     "ScopeSaveTails": SCOPE_SAVE_TAILS,
     "ScopeSaveDetails": SCOPE_SAVE_DETAILS,
+    "SearchQueueAdd": SEARCH_QUEUE_ADD,
+    "SearchQueueList": SEARCH_QUEUE_LIST,
+    "SearchQueueListInHomes": SEARCH_QUEUE_LIST_IN_HOMES,
+    "SearchQueueGet": SEARCH_QUEUE_GET,
+    "SearchQueueLock": SEARCH_QUEUE_LOCK,
+    "SearchQueueSave": SEARCH_QUEUE_SAVE,
+    "SearchQueueDelete": SEARCH_QUEUE_DELETE,
+    "SearchHeadInsert": SEARCH_HEAD_INSERT,
+    "SearchHeadLock": SEARCH_HEAD_LOCK,
+    "SearchHeadList": SEARCH_HEAD_LIST,
+    "SearchHeadSave": SEARCH_HEAD_SAVE,
+    "SearchBlockList": SEARCH_BLOCK_LIST,
+    "SearchBlockSave": SEARCH_BLOCK_SAVE,
+    "SearchBlockDeleteBefore": SEARCH_BLOCK_DELETE_BEFORE,
+    "SearchShelfList": SEARCH_SHELF_LIST,
+    "SearchShelfAppend": SEARCH_SHELF_APPEND,
+    "SearchShelfDeleteBefore": SEARCH_SHELF_DELETE_BEFORE,
+    "SearchScopeList": SEARCH_SCOPE_LIST,
     "ServerBeat": SERVER_BEAT,
     "ServerList": SERVER_LIST,
     "ServerDelete": SERVER_DELETE,

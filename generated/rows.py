@@ -277,12 +277,26 @@ class SearchHead(msgspec.Struct, gc=False):
     spans: bytes
 
 
+class SearchProgress(msgspec.Struct, gc=False):
+    home_id: str
+    scope_id: str
+    seq: int
+    pos: int
+    activity_seq: int
+
+
 class SearchQueue(msgspec.Struct, gc=False):
     home_id: str
     scope_id: str
     seq: int
     pos: int
     activity_seq: int
+
+
+class SearchScopeListRow(msgspec.Struct, gc=False):
+    id: str
+    parent_scope_id: str | None
+    latest_seq: int
 
 
 class SearchShelve(msgspec.Struct, gc=False):
