@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: clients check-clients help setup chaos run test lint generate verify lock bench
+.PHONY: help setup run test guardrails chaos bench lint generate verify clients check-clients lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -24,7 +24,7 @@ $(INSTALLED): requirements.lock pyproject.toml | $(BIN)/pip
 run: setup ## Start the server; pass options as ARGS="--port 9000"
 	@exec $(BIN)/agentteam serve $(ARGS)
 
-test: setup ## Run the tests; choose some with ARGS="tests/startup -k kill"
+test: setup $(if $(ARGS),,guardrails) ## Run the guardrails and the tests; choose some with ARGS="tests/startup -k kill"
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 bench: setup ## Measure against the peers; ARGS="--help" lists the other benchmarks
@@ -33,13 +33,17 @@ bench: setup ## Measure against the peers; ARGS="--help" lists the other benchma
 chaos: setup ## Kill and cut things under load; the long run is ARGS="--faults 100 --messages 100000"
 	$(BIN)/python -m chaos run $(ARGS)
 
+guardrails: setup ## Check the SQL; ARGS="--database-url URL" uses your own TiDB or MySQL
+	@$(BIN)/python -m guardrails $(ARGS)
+
 lint: setup ## Check style, formatting and types
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-generate: setup ## Rewrite generated/ from sql/ and queries/
+generate: setup ## Rewrite generated/ and the query catalogue from sql/ and queries/
 	$(BIN)/python -m codegen
+	$(BIN)/python -m guardrails.catalogue
 
 clients: setup ## Rebuild the TypeScript SDK's types and the page in app/web (needs Node 20)
 	$(MAKE) -C clients build

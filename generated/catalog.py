@@ -1740,7 +1740,7 @@ SEARCH_QUEUE_LIST = Query(
     ),
     purpose="A page of the indexer's work.",
     bound="limit",
-    allowances=(),
+    allowances=(Allowance("workspace", "the indexer pages through the whole queue by key"),),
     engine=None,
     parameters=(
         Parameter("after_home_id", "str"),
@@ -1753,7 +1753,7 @@ SEARCH_QUEUE_LIST_IN_HOMES = Query(
     name="SearchQueueListInHomes",
     method="search_queue_list_in_homes",
     file="queries/search.sql",
-    line=17,
+    line=18,
     kind="many",
     sql=("SELECT * FROM search_queue WHERE home_id IN (sqlc.slice(home_ids)) LIMIT ?"),
     purpose="The scopes in which a search must look past the index.",
@@ -1770,7 +1770,7 @@ SEARCH_QUEUE_GET = Query(
     name="SearchQueueGet",
     method="search_queue_get",
     file="queries/search.sql",
-    line=23,
+    line=24,
     kind="many",
     sql=(
         "SELECT * FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN (sqlc.slice(places))"
@@ -1786,7 +1786,7 @@ SEARCH_QUEUE_LOCK = Query(
     name="SearchQueueLock",
     method="search_queue_lock",
     file="queries/search.sql",
-    line=30,
+    line=31,
     kind="many",
     sql=(
         "SELECT * FROM search_queue FORCE INDEX (PRIMARY)\n"
@@ -1804,7 +1804,7 @@ SEARCH_QUEUE_SAVE = Query(
     name="SearchQueueSave",
     method="search_queue_save",
     file="queries/search.sql",
-    line=38,
+    line=39,
     kind="batchexec",
     sql=(
         "INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)\n"
@@ -1821,7 +1821,7 @@ SEARCH_QUEUE_DELETE = Query(
     name="SearchQueueDelete",
     method="search_queue_delete",
     file="queries/search.sql",
-    line=44,
+    line=45,
     kind="exec",
     sql=("DELETE FROM search_queue WHERE (/*each:keys*/ home_id = ? AND scope_id = ? /*end*/)"),
     purpose="Under the locks of the rows and of their scopes.",
@@ -1835,7 +1835,7 @@ SEARCH_HEAD_INSERT = Query(
     name="SearchHeadInsert",
     method="search_head_insert",
     file="queries/search.sql",
-    line=49,
+    line=50,
     kind="batchexec",
     sql=("INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)"),
     purpose="Starts empty indexes. Of two indexers that race, one gets a duplicate key.",
@@ -1849,9 +1849,13 @@ SEARCH_HEAD_LOCK = Query(
     name="SearchHeadLock",
     method="search_head_lock",
     file="queries/search.sql",
-    line=54,
+    line=55,
     kind="many",
-    sql=("SELECT * FROM search_heads WHERE home_id IN (sqlc.slice(home_ids)) FOR UPDATE NOWAIT"),
+    sql=(
+        "SELECT * FROM search_heads FORCE INDEX (PRIMARY)\n"
+        "WHERE home_id IN (sqlc.slice(home_ids))\n"
+        "FOR UPDATE NOWAIT"
+    ),
     purpose="",
     bound="len(home_ids)",
     allowances=(),
@@ -1863,9 +1867,11 @@ SEARCH_HEAD_LIST = Query(
     name="SearchHeadList",
     method="search_head_list",
     file="queries/search.sql",
-    line=58,
+    line=61,
     kind="many",
-    sql=("SELECT * FROM search_heads WHERE home_id IN (sqlc.slice(home_ids))"),
+    sql=(
+        "SELECT * FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids))"
+    ),
     purpose="",
     bound="len(home_ids)",
     allowances=(),
@@ -1877,7 +1883,7 @@ SEARCH_HEAD_SAVE = Query(
     name="SearchHeadSave",
     method="search_head_save",
     file="queries/search.sql",
-    line=62,
+    line=65,
     kind="batchexec",
     sql=(
         "INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)\n"
@@ -1894,7 +1900,7 @@ SEARCH_BLOCK_LIST = Query(
     name="SearchBlockList",
     method="search_block_list",
     file="queries/search.sql",
-    line=68,
+    line=71,
     kind="many",
     sql=(
         "SELECT * FROM search_blocks FORCE INDEX (PRIMARY)\n"
@@ -1914,7 +1920,7 @@ SEARCH_BLOCK_SAVE = Query(
     name="SearchBlockSave",
     method="search_block_save",
     file="queries/search.sql",
-    line=76,
+    line=79,
     kind="batchexec",
     sql=(
         "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
@@ -1931,7 +1937,7 @@ SEARCH_BLOCK_DELETE_BEFORE = Query(
     name="SearchBlockDeleteBefore",
     method="search_block_delete_before",
     file="queries/search.sql",
-    line=82,
+    line=85,
     kind="execrows",
     sql=("DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -1949,7 +1955,7 @@ SEARCH_SHELF_LIST = Query(
     name="SearchShelfList",
     method="search_shelf_list",
     file="queries/search.sql",
-    line=87,
+    line=90,
     kind="many",
     sql=(
         "SELECT * FROM search_shelves FORCE INDEX (PRIMARY)\n"
@@ -1969,7 +1975,7 @@ SEARCH_SHELF_APPEND = Query(
     name="SearchShelfAppend",
     method="search_shelf_append",
     file="queries/search.sql",
-    line=95,
+    line=98,
     kind="batchexec",
     sql=(
         "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
@@ -1986,7 +1992,7 @@ SEARCH_SHELF_DELETE_BEFORE = Query(
     name="SearchShelfDeleteBefore",
     method="search_shelf_delete_before",
     file="queries/search.sql",
-    line=101,
+    line=104,
     kind="execrows",
     sql=("DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -2004,7 +2010,7 @@ SEARCH_SCOPE_LIST = Query(
     name="SearchScopeList",
     method="search_scope_list",
     file="queries/search.sql",
-    line=106,
+    line=109,
     kind="many",
     sql=(
         "SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"

@@ -1304,7 +1304,7 @@ class Querier:
         _home_ids_sql = _texts(home_ids)
         _found, _ = self._run(
             _catalog.SEARCH_HEAD_LOCK,
-            f"SELECT home_id, open_block, spans FROM search_heads WHERE home_id IN ({_home_ids_sql}) FOR UPDATE NOWAIT",
+            f"SELECT home_id, open_block, spans FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN ({_home_ids_sql}) FOR UPDATE NOWAIT",
         )
         return [_rows.SearchHead(*_r) for _r in _found]
 
@@ -1314,7 +1314,7 @@ class Querier:
         _home_ids_sql = _texts(home_ids)
         _found, _ = self._run(
             _catalog.SEARCH_HEAD_LIST,
-            f"SELECT home_id, open_block, spans FROM search_heads WHERE home_id IN ({_home_ids_sql})",
+            f"SELECT home_id, open_block, spans FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN ({_home_ids_sql})",
         )
         return [_rows.SearchHead(*_r) for _r in _found]
 
