@@ -17,7 +17,7 @@ from chaos.stage import open_stage
 
 PEOPLE, ROOMS, ROOM_SIZE, SENDERS = 200, 50, 20, 64
 REGIONS = 16
-PREFIXES = {"scope_id": "scp", "member_id": "mem"}
+PREFIXES = {"scope_id": "scp", "home_id": "scp", "member_id": "mem"}
 KEYS = """
 SELECT s.table_name, s.index_name, s.column_name, c.data_type
 FROM information_schema.statistics s JOIN information_schema.columns c
