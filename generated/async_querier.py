@@ -1440,6 +1440,129 @@ class AsyncQuerier:
         )
         return [_rows.SearchScopeListRow(*_r) for _r in _found]
 
+    async def embedding_queue_add(self, rows: Sequence[tuple[str, int, int, int]]) -> int:
+        """In the transaction that indexes the same messages' text."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {after_seq:d}, {through_seq:d}, {pos:d}, 0)"
+            for scope_id, after_seq, through_seq, pos in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.EMBEDDING_QUEUE_ADD,
+                f"INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, lease_ends_at) VALUES {_batch} ON DUPLICATE KEY UPDATE lease_ends_at = 0",
+            )
+            _total += _count
+        return _total
+
+    async def embedding_queue_list(
+        self, *, after_scope_id: str, limit: int
+    ) -> list[_rows.EmbeddingRun]:
+        """A page of the waiting runs, from the scope after the given one."""
+        _found, _ = await self._run(
+            _catalog.EMBEDDING_QUEUE_LIST,
+            f"SELECT scope_id, after_seq, through_seq, pos, lease_ends_at FROM search_embedding_queue WHERE scope_id > {_text(after_scope_id)} ORDER BY scope_id, after_seq, through_seq, pos LIMIT {limit:d}",
+        )
+        return [_rows.EmbeddingRun(*_r) for _r in _found]
+
+    async def embedding_queue_lease(
+        self, *, ends_at: int, scope_id: str, after_seq: int, through_seq: int, pos: int, seen: int
+    ) -> int:
+        """Changes a row for only one of the servers that saw it free."""
+        _, _count = await self._run(
+            _catalog.EMBEDDING_QUEUE_LEASE,
+            f"UPDATE search_embedding_queue SET lease_ends_at = {ends_at:d} WHERE scope_id = {_text(scope_id)} AND after_seq = {after_seq:d} AND through_seq = {through_seq:d} AND pos = {pos:d} AND lease_ends_at = {seen:d}",
+        )
+        return _count
+
+    async def embedding_queue_delete(
+        self, *, scope_id: str, after_seq: int, through_seq: int, pos: int
+    ) -> None:
+        await self._run(
+            _catalog.EMBEDDING_QUEUE_DELETE,
+            f"DELETE FROM search_embedding_queue WHERE scope_id = {_text(scope_id)} AND after_seq = {after_seq:d} AND through_seq = {through_seq:d} AND pos = {pos:d}",
+        )
+
+    async def embedding_save(self, rows: Sequence[tuple[str, int, str, str, bytes]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {seq:d}, {_text(model)}, {_text(body_digest)}, {_binary(embedding)})"
+            for scope_id, seq, model, body_digest, embedding in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.EMBEDDING_SAVE,
+                f"INSERT INTO search_embeddings (scope_id, seq, model, body_digest, embedding) VALUES {_batch} ON DUPLICATE KEY UPDATE model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding)",
+            )
+            _total += _count
+        return _total
+
+    async def embedding_delete(self, *, scope_id: str, seqs: Collection[int]) -> None:
+        """Those of deleted messages."""
+        if not seqs:
+            return
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        await self._run(
+            _catalog.EMBEDDING_DELETE,
+            f"DELETE FROM search_embeddings WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
+
+    async def embedding_list(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.SearchEmbedding]:
+        """The candidates of a search, to be ranked by the server."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = await self._run(
+            _catalog.EMBEDDING_LIST,
+            f"SELECT scope_id, seq, model, body_digest, embedding FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.SearchEmbedding(*_r) for _r in _found]
+
+    async def vector_save(self, rows: Sequence[tuple[str, int, str, str, str]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {seq:d}, {_text(model)}, {_text(body_digest)}, {_text(embedding)})"
+            for scope_id, seq, model, body_digest, embedding in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.VECTOR_SAVE,
+                f"INSERT INTO search_vectors (scope_id, seq, model, body_digest, embedding) VALUES {_batch} ON DUPLICATE KEY UPDATE model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding)",
+            )
+            _total += _count
+        return _total
+
+    async def vector_delete(self, *, scope_id: str, seqs: Collection[int]) -> None:
+        """Those of deleted messages."""
+        if not seqs:
+            return
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        await self._run(
+            _catalog.VECTOR_DELETE,
+            f"DELETE FROM search_vectors WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
+
+    async def vector_list_nearest(
+        self, *, target: str, places: Collection[tuple[str, int]], model: str, limit: int
+    ) -> list[_rows.VectorListNearestRow]:
+        """The nearest of a search's candidates."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = await self._run(
+            _catalog.VECTOR_LIST_NEAREST,
+            f"SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, {_text(target)}) AS distance FROM search_vectors FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql}) AND model = {_text(model)} ORDER BY distance, scope_id, seq LIMIT {limit:d}",
+        )
+        return [_rows.VectorListNearestRow(_r[0], _r[1], _r[2], float(_r[3])) for _r in _found]
+
     async def server_beat(self, *, id: str, beat: int, hints_published: int, stopped: bool) -> None:
         """Says that a process lives, and how many hints it has published."""
         await self._run(

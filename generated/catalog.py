@@ -2025,6 +2025,203 @@ SEARCH_SCOPE_LIST = Query(
     ),
     writes=False,
 )
+EMBEDDING_QUEUE_ADD = Query(
+    name="EmbeddingQueueAdd",
+    method="embedding_queue_add",
+    file="queries/search_semantic.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, lease_ends_at)\n"
+        "VALUES (?, ?, ?, ?, 0)\n"
+        "ON DUPLICATE KEY UPDATE lease_ends_at = 0"
+    ),
+    purpose="In the transaction that indexes the same messages' text.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int]]"),),
+    writes=True,
+)
+EMBEDDING_QUEUE_LIST = Query(
+    name="EmbeddingQueueList",
+    method="embedding_queue_list",
+    file="queries/search_semantic.sql",
+    line=8,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_embedding_queue WHERE scope_id > sqlc.arg(after_scope_id)\n"
+        "ORDER BY scope_id, after_seq, through_seq, pos\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the waiting runs, from the scope after the given one.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+EMBEDDING_QUEUE_LEASE = Query(
+    name="EmbeddingQueueLease",
+    method="embedding_queue_lease",
+    file="queries/search_semantic.sql",
+    line=16,
+    kind="execrows",
+    sql=(
+        "UPDATE search_embedding_queue SET lease_ends_at = sqlc.arg(ends_at)\n"
+        "WHERE scope_id = ? AND after_seq = ? AND through_seq = ? AND pos = ?\n"
+        "  AND lease_ends_at = sqlc.arg(seen)"
+    ),
+    purpose="Changes a row for only one of the servers that saw it free.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ends_at", "int"),
+        Parameter("scope_id", "str"),
+        Parameter("after_seq", "int"),
+        Parameter("through_seq", "int"),
+        Parameter("pos", "int"),
+        Parameter("seen", "int"),
+    ),
+    writes=True,
+)
+EMBEDDING_QUEUE_DELETE = Query(
+    name="EmbeddingQueueDelete",
+    method="embedding_queue_delete",
+    file="queries/search_semantic.sql",
+    line=23,
+    kind="exec",
+    sql=(
+        "DELETE FROM search_embedding_queue\n"
+        "WHERE scope_id = ? AND after_seq = ? AND through_seq = ? AND pos = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("after_seq", "int"),
+        Parameter("through_seq", "int"),
+        Parameter("pos", "int"),
+    ),
+    writes=True,
+)
+EMBEDDING_SAVE = Query(
+    name="EmbeddingSave",
+    method="embedding_save",
+    file="queries/search_semantic.sql",
+    line=28,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_embeddings (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, bytes]]"),),
+    writes=True,
+)
+EMBEDDING_DELETE = Query(
+    name="EmbeddingDelete",
+    method="embedding_delete",
+    file="queries/search_semantic.sql",
+    line=34,
+    kind="exec",
+    sql=("DELETE FROM search_embeddings WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
+    purpose="Those of deleted messages.",
+    bound="len(seqs)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=True,
+)
+EMBEDDING_LIST = Query(
+    name="EmbeddingList",
+    method="embedding_list",
+    file="queries/search_semantic.sql",
+    line=39,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="The candidates of a search, to be ranked by the server.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+)
+VECTOR_SAVE = Query(
+    name="VectorSave",
+    method="vector_save",
+    file="queries/search_semantic.sql",
+    line=45,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_vectors (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine="tidb",
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, str]]"),),
+    writes=True,
+)
+VECTOR_DELETE = Query(
+    name="VectorDelete",
+    method="vector_delete",
+    file="queries/search_semantic.sql",
+    line=52,
+    kind="exec",
+    sql=("DELETE FROM search_vectors WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
+    purpose="Those of deleted messages.",
+    bound="len(seqs)",
+    allowances=(),
+    engine="tidb",
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=True,
+)
+VECTOR_LIST_NEAREST = Query(
+    name="VectorListNearest",
+    method="vector_list_nearest",
+    file="queries/search_semantic.sql",
+    line=58,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, sqlc.arg(target)) AS distance\n"
+        "FROM search_vectors FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places)) AND model = ?\n"
+        "ORDER BY distance, scope_id, seq\n"
+        "LIMIT ?"
+    ),
+    purpose="The nearest of a search's candidates.",
+    bound="len(places)",
+    allowances=(),
+    engine="tidb",
+    parameters=(
+        Parameter("target", "str"),
+        Parameter("places", "Collection[tuple[str, int]]"),
+        Parameter("model", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
 SERVER_BEAT = Query(
     name="ServerBeat",
     method="server_beat",
@@ -2801,6 +2998,16 @@ QUERIES: dict[str, Query] = {
     "SearchShelfAppend": SEARCH_SHELF_APPEND,
     "SearchShelfDeleteBefore": SEARCH_SHELF_DELETE_BEFORE,
     "SearchScopeList": SEARCH_SCOPE_LIST,
+    "EmbeddingQueueAdd": EMBEDDING_QUEUE_ADD,
+    "EmbeddingQueueList": EMBEDDING_QUEUE_LIST,
+    "EmbeddingQueueLease": EMBEDDING_QUEUE_LEASE,
+    "EmbeddingQueueDelete": EMBEDDING_QUEUE_DELETE,
+    "EmbeddingSave": EMBEDDING_SAVE,
+    "EmbeddingDelete": EMBEDDING_DELETE,
+    "EmbeddingList": EMBEDDING_LIST,
+    "VectorSave": VECTOR_SAVE,
+    "VectorDelete": VECTOR_DELETE,
+    "VectorListNearest": VECTOR_LIST_NEAREST,
     "ServerBeat": SERVER_BEAT,
     "ServerList": SERVER_LIST,
     "ServerDelete": SERVER_DELETE,

@@ -26,6 +26,14 @@ class ConversationListBeforeRow(msgspec.Struct, gc=False):
     sort_key: int
 
 
+class EmbeddingRun(msgspec.Struct, gc=False):
+    scope_id: str
+    after_seq: int
+    through_seq: int
+    pos: int
+    lease_ends_at: int
+
+
 class Head(msgspec.Struct, gc=False):
     member_id: str
     folded_event_seq: int
@@ -306,6 +314,14 @@ class SearchShelve(msgspec.Struct, gc=False):
     terms: bytes
 
 
+class SearchVector(msgspec.Struct, gc=False):
+    scope_id: str
+    seq: int
+    model: str
+    body_digest: str
+    embedding: str
+
+
 class Server(msgspec.Struct, gc=False):
     id: str
     beat: int
@@ -322,6 +338,13 @@ class User(msgspec.Struct, gc=False):
     id: str
     name: str
     created_at: int
+
+
+class VectorListNearestRow(msgspec.Struct, gc=False):
+    scope_id: str
+    seq: int
+    body_digest: str
+    distance: float
 
 
 class Workspace(msgspec.Struct, gc=False):

@@ -2,6 +2,7 @@
 
 import shlex
 import socket
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -69,6 +70,10 @@ def _welcome(settings: Settings, listener: socket.socket) -> str:
     return f"""\
 AgentTeam IM is listening on {_url(host, port)} (Ctrl-C stops it)
 Database: {database}
+
+Try it: in another terminal, make a sample workspace and get a link into it:
+
+  {shlex.quote(sys.executable)} -m app demo --url {shlex.quote(reachable)}
 
 Create a user and get their token:
 
