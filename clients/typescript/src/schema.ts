@@ -258,6 +258,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/agent-runtime/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find messages, as an agent
+         * @description The same search, behind the daemon's version gate.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["agent_search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/agent-runtime/send": {
         parameters: {
             query?: never;
@@ -366,6 +388,28 @@ export interface paths {
          * @description Open to a member of the workspace.
          */
         patch: operations["change_conversation"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/diagnosis": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Why a member's client did not get a message
+         * @description Also compares the member's red dot in this process's memory with the database.
+         *
+         *     Open to the operator's token.
+         */
+        get: operations["diagnose"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/workspaces/{workspaceId}/machines": {
@@ -761,6 +805,29 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find messages that the caller may see
+         * @description Text results come newest first, and semantic ones nearest first. Follow `nextCursor` with the
+         *     same query until it is null: a short page does not mean the end.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/service-accounts": {
         parameters: {
             query?: never;
@@ -955,6 +1022,17 @@ export interface components {
             /** @enum {unknown} */
             visibility?: "private" | "public";
         };
+        /** ClientFacts */
+        ClientFacts: {
+            clientId: string;
+            /** @description To the server process that answered. */
+            connected: boolean;
+            /** @enum {unknown} */
+            kind: "stream" | "sync";
+            /** @description The last event that it confirmed. */
+            position: number | null;
+            verdict: ("acked" | "before_join" | "marker_missing" | "member_removed" | "no_checkpoint" | "no_such_message" | "not_acked" | "not_joined" | "not_requested" | "scope_archived" | "skipped_by_snapshot" | "snapshot_required" | "unknown" | "upgrade_required") | null;
+        };
         ClientFrame: components["schemas"]["Ack"] | components["schemas"]["Resume"] | components["schemas"]["Subscribe"] | components["schemas"]["Unsubscribe"] | components["schemas"]["Typing"] | components["schemas"]["Pong"];
         /**
          * Conversation
@@ -1094,6 +1172,22 @@ export interface components {
             /** @enum {unknown} */
             kind: "ack";
         };
+        /** Diagnosis */
+        Diagnosis: {
+            checkedAt: string;
+            clients: components["schemas"]["ClientFacts"][];
+            explanation: string;
+            hasMarker: boolean;
+            membership: components["schemas"]["MembershipFacts"] | null;
+            message: components["schemas"]["MessageFacts"] | null;
+            scope: components["schemas"]["ScopeFacts"];
+            stream: components["schemas"]["StreamFacts"];
+            unread: components["schemas"]["UnreadFacts"];
+            /** @enum {unknown} */
+            verdict: "acked" | "before_join" | "marker_missing" | "member_removed" | "no_checkpoint" | "no_such_message" | "not_acked" | "not_joined" | "not_requested" | "scope_archived" | "skipped_by_snapshot" | "snapshot_required" | "unknown" | "upgrade_required";
+            /** @description Only for an agent. */
+            wake: components["schemas"]["WakeFacts"] | null;
+        };
         /** Done */
         Done: {
             /** @default true */
@@ -1225,6 +1319,14 @@ export interface components {
             /** @description Null on the last page. A page before it may be short. */
             nextCursor: string | null;
         };
+        /** MembershipFacts */
+        MembershipFacts: {
+            firstStreamedSeq: number;
+            joined: boolean;
+            lastReadSeq: number;
+            /** @enum {unknown} */
+            notification: "active" | "auto-wake" | "mute" | "no-wake" | "quiet";
+        };
         /**
          * MembershipPayload
          * @description `membership.changed`: the viewer's role in the workspace.
@@ -1265,6 +1367,15 @@ export interface components {
         /** MessageAnswer */
         MessageAnswer: {
             message: components["schemas"]["Message"];
+        };
+        /** MessageFacts */
+        MessageFacts: {
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            authorMemberId: string;
+            deleted: boolean;
+            /** @example msg_f1c6083b9ae2574d0c3a */
+            messageId: string;
+            seq: number;
         };
         /** MessagePage */
         MessagePage: {
@@ -1474,6 +1585,12 @@ export interface components {
             /** @example wsp_6b1f0c52d7a94e38b2c5 */
             workspaceId: string;
         };
+        /** ScopeFacts */
+        ScopeFacts: {
+            archived: boolean;
+            lastActivitySeq: number;
+            lastSeq: number;
+        };
         /** ScopePage */
         ScopePage: {
             /** @description Null on the last page. A page before it may be short. */
@@ -1493,6 +1610,23 @@ export interface components {
             lastSeq: number;
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
+        };
+        /**
+         * SearchPage
+         * @description A page may be short, or empty, and still have a `nextCursor`.
+         */
+        SearchPage: {
+            nextCursor: string | null;
+            results: components["schemas"]["SearchResult"][];
+        };
+        /** SearchResult */
+        SearchResult: {
+            message: components["schemas"]["Message"];
+            /** @example msg_f1c6083b9ae2574d0c3a */
+            messageId: string;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            seq: number;
         };
         /** SendMessage */
         SendMessage: {
@@ -1544,6 +1678,18 @@ export interface components {
             kind: "snapshot.required";
             /** @enum {unknown} */
             reason: "backlog_too_large" | "cursor_expired" | "cursor_invalid" | "no_cursor";
+        };
+        /** StreamFacts */
+        StreamFacts: {
+            /** @description The event that carries the message. */
+            eventSeq: number | null;
+            /** @description Set when that event is older than the rows looked at. */
+            eventSeqAtMost: number | null;
+            /** @description Events up to here have been swept. */
+            floor: number;
+            head: number;
+            /** @description How far the stream has got in this scope. */
+            scopeSeq: number;
         };
         /** Subscribe */
         Subscribe: {
@@ -1614,12 +1760,32 @@ export interface components {
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
         };
+        /** UnreadFacts */
+        UnreadFacts: {
+            agree: boolean;
+            database: boolean;
+            runtime: boolean;
+            runtimeWasWarm: boolean;
+            unreadScopeId: string | null;
+        };
         /** Unsubscribe */
         Unsubscribe: {
             /** @enum {unknown} */
             kind: "unsubscribeVisibleScope";
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
+        };
+        /** WakeFacts */
+        WakeFacts: {
+            /** @description To the server process that answered. */
+            daemonConnected: boolean;
+            explanation: string;
+            loopLimitReached: boolean;
+            /** @example mch_52c7e9a04b1d86f3c0e8 */
+            machineId: string;
+            outbox: ("queued" | "sent") | null;
+            /** @description By the agent's present settings. */
+            reason: ("auto-wake" | "dm" | "mention") | null;
         };
         /** Workspace */
         Workspace: {
@@ -1972,6 +2138,37 @@ export interface operations {
             };
         };
     };
+    agent_search: {
+        parameters: {
+            query: {
+                authorMemberId?: string | null;
+                cursor?: string | null;
+                from?: string | null;
+                limit?: number;
+                mode?: "semantic" | "text";
+                q: string;
+                scopeId?: string | null;
+                to?: string | null;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchPage"];
+                };
+            };
+        };
+    };
     agent_send: {
         parameters: {
             query?: never;
@@ -2129,6 +2326,34 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Conversation"];
+                };
+            };
+        };
+    };
+    diagnose: {
+        parameters: {
+            query: {
+                clientId?: string | null;
+                memberId: string;
+                messageId?: string | null;
+                scopeId: string;
+                seq?: number | null;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diagnosis"];
                 };
             };
         };
@@ -2839,6 +3064,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Sent"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query: {
+                authorMemberId?: string | null;
+                cursor?: string | null;
+                from?: string | null;
+                limit?: number;
+                mode?: "semantic" | "text";
+                q: string;
+                scopeId?: string | null;
+                to?: string | null;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchPage"];
                 };
             };
         };

@@ -118,7 +118,7 @@ export function reaction({
   reactions,
   reactionRevision,
 }: Message) {
-  const change = { memberId: OTHER, reaction: "👍", added: true };
+  const change = { memberId: OTHER, reaction: "👍", added: true, activitySeq: 1 };
   return event("reaction.changed", {
     messageId,
     scopeId,
