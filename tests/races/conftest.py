@@ -4,9 +4,23 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.databases import throwaway_database
 from tests.support.gate import running_gate
 from tests.support.server import ServerProcess
+from tests.support.tables import WITHOUT_INDEXER
 from tests.support.team import Team
+
+SETTINGS = {"command": WITHOUT_INDEXER, "marker_quiet_seconds": 0, "sweep_seconds": 3_600}
+
+
+@pytest.fixture(scope="package")
+def server(database_server_url, tmp_path_factory):
+    """On a database of its own, which a sweep gets through quickly."""
+    with (
+        throwaway_database(database_server_url) as url,
+        ServerProcess(tmp_path_factory.mktemp("server"), url, **SETTINGS) as process,
+    ):
+        yield process
 
 
 @pytest.fixture(scope="package")
@@ -17,9 +31,8 @@ def gate(server):
 
 @pytest.fixture(scope="package")
 def gated(server, gate, tmp_path_factory):
-    """No bus joins it to the shared server, so each learns of the other from the database."""
-    settings = {"marker_quiet_seconds": 0, "sweep_seconds": 3600}
-    with ServerProcess(tmp_path_factory.mktemp("gated"), gate.url, **settings) as process:
+    """No bus joins it to `server`, so each learns of the other from the database."""
+    with ServerProcess(tmp_path_factory.mktemp("gated"), gate.url, **SETTINGS) as process:
         yield process
 
 

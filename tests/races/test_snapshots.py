@@ -5,6 +5,7 @@ import threading
 
 import pytest
 
+from app.im.events.streams import SCAN_BUDGET
 from tests.support.replica import Replica, follow_until_equal
 from tests.support.team import path_of
 
@@ -78,6 +79,22 @@ def test_a_stay_that_only_the_conversation_list_saw_begin_is_seen_to_end(alice, 
     with bob.follow(snapshot["streamCursor"]) as phone:
         events = phone.until_message(bob.send(bob.dm(), "end"))
     assert [e["type"] for e in events if e["scopeId"] == room] == ["scope.removed"]
+
+
+def test_what_the_scan_budget_left_arrives_as_events(alice, bob):
+    *_, lost, busy = rooms = sorted(alice.channel(bob) for _ in range(SCAN_BUDGET + 3))
+    for room in (lost, busy):
+        alice.send(room, "shown first, but past the budget")
+        bob.patch(f"/conversations/cnv{room[3:]}", pinned=True)
+    snapshot = bob.snapshot(limitScopes=2)
+    assert set(snapshot["messages"]) == {lost, busy}
+    alice.patch(f"/scopes/{lost}", removeMemberIds=[bob.id])
+    alice.send(busy, "later")
+    replica = Replica.of(bob, snapshot)
+    with bob.follow(snapshot["streamCursor"]) as phone:
+        while replica.scopes.keys() != {rooms[-3], busy} or len(replica.messages[busy]) < 2:
+            replica.apply(phone.frame())
+    assert replica.view()["messages"][busy] == alice.history(busy)
 
 
 def test_a_removal_outranks_every_revision_that_the_member_saw(

@@ -1,11 +1,21 @@
 """Looking into a running server's tables, and holding their locks."""
 
+import sys
 import time
 from contextlib import closing, contextmanager
 
 from app.storage import DatabaseAddress
 from tests.support.databases import run_sql
 from tests.support.team import WAIT_SECONDS, call, succeeded
+
+_START_WITHOUT_INDEXER = """
+from app.cli import main
+from app.im.search.service import Search
+Search.background_steps = lambda _: []
+main()
+"""
+WITHOUT_INDEXER = (sys.executable, "-c", _START_WITHOUT_INDEXER)
+"""A server command for tests that decide who locks a scope when: the indexer would lock too."""
 
 
 def sweep(server):

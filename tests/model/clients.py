@@ -1,0 +1,170 @@
+"""Clients of the real server, each of which can be held against the model."""
+
+from copy import deepcopy
+
+from tests.support.replica import WINDOW, Replica
+
+
+def message_outline(message):
+    counts = {entry["reaction"]: entry["count"] for entry in message["reactions"]}
+    replies = message["thread"] and message["thread"]["replyCount"]
+    fields = ("messageId", "seq", "authorMemberId", "body")
+    return (*(message[name] for name in fields), counts, replies)
+
+
+def outline_of(view):
+    """A snapshot or a replica, in the form of `Workspace.outline`."""
+    listed = {conversation["scopeId"]: conversation for conversation in view["conversations"]}
+    scopes = {}
+    for key, scope in view["scopes"].items():
+        entry, state = listed.get(key, {}), view["readState"][key]
+        flags = (entry.get("pinned"), entry.get("archived"))
+        scopes[key] = {
+            "details": (scope["type"], scope["name"], scope["visibility"]),
+            "memberCount": None if scope["parentScopeId"] else scope["memberCount"],
+            "place": (scope["notification"], scope["effectiveFromSeq"], *flags),
+            "read": (state["lastReadSeq"], state["peers"]),
+            "messages": [message_outline(message) for message in view["messages"][key]],
+        }
+    return view["viewerRole"], scopes
+
+
+class Client:
+    def __init__(self, model, person, numbering):
+        """`numbering` is shared by all of the member's clients."""
+        self.model, self.person, self._numbering = model, person, numbering
+        self.snapshot = person.snapshot(limitScopes=200)
+        self.replica = Replica.of(person, self.snapshot)
+        self._started_after = {scope.id: len(scope.messages) for scope in model.scopes}
+        self.created = {}
+        """The seqs that have arrived in each scope's present stay."""
+
+    def state(self):
+        """The replica loads a page of each new scope, which could hide a missing event."""
+        created = {key: self.created.get(key, []) for key in self.replica.scopes}
+        return outline_of(self.replica.view()), created
+
+    def wanted_state(self):
+        member, created = self.person.id, {}
+        for scope in self.model.scopes:
+            if scope.streams_to(member):
+                after = max(
+                    scope.places[member].streams_after, self._started_after.get(scope.id, 0)
+                )
+                created[scope.id] = list(range(after + 1, len(scope.messages) + 1))
+        return self.model.outline(member, WINDOW), created
+
+    def note_event(self, event):
+        assert self._numbering.setdefault(event["eventSeq"], event["eventId"]) == event["eventId"]
+        assert self._numbering.setdefault(event["eventId"], event["eventSeq"]) == event["eventSeq"]
+        if event["type"] == "scope.removed":
+            for scope in self.model.scopes:
+                if event["scopeId"] in (scope.id, scope.root.id):
+                    self.created.pop(scope.id, None)
+
+    def note_created(self, message):
+        self.created.setdefault(message["scopeId"], []).append(message["seq"])
+
+    def require_current(self, scope_id, message=None):
+        """A read that has just begun shows no lost scope and no old text."""
+        [scope] = [scope for scope in self.model.scopes if scope.id == scope_id]
+        assert scope.streams_to(self.person.id), "a lost scope was shown"
+        if message is not None:
+            assert message_outline(message) == scope.messages[message["seq"] - 1].outline()
+
+    def require_current_event(self, event):
+        if event["type"] not in ("scope.removed", "membership.changed"):
+            self.require_current(event["scopeId"], event["payload"].get("message"))
+
+
+class Device(Client):
+    def __init__(self, model, person, numbering, *, batch):
+        super().__init__(model, person, numbering)
+        self.socket, self._batch = None, batch
+        self._cursor, self._event_seq = self.snapshot["streamCursor"], 0
+        self._client_id, self._acked = f"device-{id(self)}", None
+
+    def connect(self):
+        """From the stored checkpoint if that is where the device stands, else by its cursor."""
+        cursor = None if self._acked == self._event_seq else self._cursor
+        self.socket = self.person.device(cursor, self._client_id, batch=self._batch)
+        assert self.socket.frame()["kind"] == "hello"
+        self.catch_up(is_replay=True)
+
+    def disconnect(self):
+        if self.socket is not None:
+            self.socket.close()
+        self.socket = None
+
+    def outlive_server(self):
+        """An ack that was not yet stored died with the server."""
+        self.disconnect()
+        self._acked = None
+
+    def ack(self):
+        """The refusal of a bad frame shows that the server has read the ack before it."""
+        if self._event_seq:
+            self._acked = self._event_seq
+            self.socket.send("ack", ackedEventSeq=self._acked)
+            self.socket.send("no such kind")
+            for frame in self.socket.until(lambda frame: frame["kind"] == "error")[:-1]:
+                self._receive(frame)
+
+    def catch_up(self, *, is_replay=False):
+        wanted, is_inside_batch = self.wanted_state(), False
+        while is_inside_batch or self.state() != wanted:
+            try:
+                event = self.socket.frame()
+            except TimeoutError:
+                assert self.state() == wanted, "the stream has nothing more to say"
+                raise
+            if is_replay:
+                self.require_current_event(event)
+            self._receive(event)
+            is_inside_batch = "cursor" not in event
+
+    def _receive(self, event):
+        assert event["kind"] == "event", event
+        self._cursor = event.get("cursor", self._cursor)
+        assert event["eventSeq"] > self._event_seq
+        self._event_seq = event["eventSeq"]
+        self.note_event(event)
+        if event["type"] == "message.created":
+            self.note_created(event["payload"]["message"])
+        self.replica.apply(event)
+
+
+class Script(Client):
+    """A sync client that remembers every cursor it was given, and what it knew at the time."""
+
+    def __init__(self, model, person, numbering):
+        super().__init__(model, person, numbering)
+        self._cursor = person.sync_cursor()
+        self.past = [deepcopy((self._cursor, self.replica, self.created))]
+
+    def go_back(self, index):
+        self._cursor, self.replica, self.created = deepcopy(self.past[index])
+
+    def fetch(self, limit):
+        page = self.person.sync(self._cursor, limit=limit)
+        assert sum(len(s["messages"]) + len(s["activities"]) for s in page["scopes"]) <= limit
+        return page
+
+    def step(self, limit):
+        page = self.fetch(limit)
+        for scope in page["scopes"]:
+            for event in scope["activities"]:
+                self.require_current_event(event)
+                self.note_event(event)
+        for scope in page["scopes"]:
+            for message in scope["messages"]:
+                self.require_current(scope["scopeId"], message)
+                self.note_created(message)
+        self.replica.apply_sync(page)
+        self._cursor = page["cursor"]
+        return page["hasMore"]
+
+    def catch_up(self, limit):
+        assert any(not self.step(limit) for _ in range(1_000)), "sync never ends"
+        assert self.state() == self.wanted_state()
+        self.past.append(deepcopy((self._cursor, self.replica, self.created)))

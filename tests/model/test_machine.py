@@ -1,0 +1,354 @@
+"""Random histories, played on a real server and on the model, which must agree throughout.
+
+AGENTTEAM_MODEL_EXAMPLES=200 plays that many new histories, in place of the usual seeded few.
+"""
+
+import os
+import sys
+from collections import defaultdict
+from itertools import count
+from random import Random
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
+
+from tests.model.clients import Device, Script, message_outline, outline_of
+from tests.model.workspace import Workspace
+from tests.support.replica import WINDOW, view_of
+from tests.support.tables import sweep
+from tests.support.team import Team
+
+LONG_RUN = int(os.environ.get("AGENTTEAM_MODEL_EXAMPLES") or 0)
+EXAMPLES, STEPS = LONG_RUN or 10, 100
+SHARE_WITH_A_RESTART = 0.3
+
+# Hypothesis favours small values, and so would keep picking the first member and scope.
+chances = st.integers(0, 2**32).map(Random)
+
+
+def path(message):
+    return f"/scopes/{message.scope.id}/messages/{message.id}"
+
+
+class Machine(RuleBasedStateMachine):
+    def __init__(self, server):
+        super().__init__()
+        self.server, self.may_restart = server, False
+        self.team, self.model, self.serial = Team(server), Workspace(), count()
+        self.people, self.devices, self.scripts = {}, [], []
+        self.numberings = defaultdict(dict)
+
+    @initialize(chance=chances)
+    def start(self, chance):
+        self.may_restart = chance.random() < SHARE_WITH_A_RESTART
+        self.admit(self.team.owner, "owner")
+        for role in ("admin", "member", "guest"):
+            self.admit(self.team.add(role=role), role)
+        owner, _, *others = self.people
+        self.create("channel", owner, self.people, name="all", visibility="public")
+        self.create("channel", others[0], others, name="few", visibility="private")
+        for device in chance.sample(self.devices, 3):
+            device.connect()
+        for _ in range(3):
+            self.send(chance=chance)
+
+    def admit(self, person, role):
+        self.people[person.id], self.model.roles[person.id] = person, role
+        client = (self.model, person, self.numberings[person.id])
+        self.devices += [Device(*client, batch=batch) for batch in (False, True)]
+        self.scripts.append(Script(*client))
+
+    def ask(self, member, allowed, method, where, body=None):
+        response = self.people[member].request(method, where, body)
+        statuses = (200, 201) if allowed else (400, 403, 404, 409)
+        assert response.status_code in statuses, f"{method} {where} {body}: {response.text}"
+        return response.json()
+
+    def someone(self, chance, is_likely=lambda _: True):
+        """Mostly a member for whom the step makes sense."""
+        likely = [member for member in self.people if is_likely(member)]
+        return chance.choice(likely if likely and chance.random() < 0.9 else list(self.people))
+
+    def some_scope(self, chance, *kinds):
+        return chance.choice([s for s in self.model.scopes if not kinds or s.type in kinds])
+
+    def some_message(self, chance):
+        """Often among the last of its scope, where the red dot is decided."""
+        messages = chance.choice([s.messages for s in self.model.scopes if s.messages])
+        return chance.choice(messages[-chance.choice((1, 2, 50)) :])
+
+    def compose(self, chance):
+        named = chance.sample(list(self.people), chance.choice((0, 0, 1)))
+        return f"text {next(self.serial)}" + "".join(f" <@{member}>" for member in named), named
+
+    def create(self, kind, creator, people, **details):
+        scope = self.model.create(kind, creator, people, **details)
+        body = {"type": kind, "memberIds": list(people), **details}
+        answer = self.ask(creator, scope, "POST", "/scopes", body)
+        if scope:
+            assert scope.id in ("", answer["scopeId"])
+            scope.id = answer["scopeId"]
+
+    def post(self, author, message, where, body, key):
+        answer = self.ask(author, message, "POST", where, {"body": body, "clientMessageId": key})
+        if message:
+            message.id, message.scope.id = (
+                answer["message"]["messageId"],
+                answer["scope"]["scopeId"],
+            )
+            assert message_outline(answer["message"]) == message.outline()
+
+    def change(self, member, allowed, scope, **fields):
+        self.ask(member, allowed, "PATCH", f"/scopes/{scope.id}", fields)
+
+    @rule(chance=chances)
+    def create_scope(self, chance):
+        creator, people = self.someone(chance), chance.sample(list(self.people), 2)
+        if chance.random() < 0.6:
+            self.create("dm", creator, people[:1])
+        else:
+            visibility = chance.choice(("public", "private"))
+            self.create("channel", creator, people, name="new", visibility=visibility)
+
+    @rule(chance=chances)
+    def send(self, chance):
+        scope = self.some_scope(chance)
+        for _ in range(chance.randint(1, 3)):
+            author, (body, named) = (
+                self.someone(chance, scope.takes_writes_of),
+                self.compose(chance),
+            )
+            key = f"key {next(self.serial)}"
+            message = self.model.send(author, scope, body, key, named)
+            self.post(author, message, f"/scopes/{scope.id}/messages", body, key)
+        if not any(scope.messages for scope in self.model.scopes):
+            self.send(chance=chance)
+
+    @rule(chance=chances)
+    def reply(self, chance):
+        root, (body, named) = self.some_message(chance), self.compose(chance)
+        author, key = self.someone(chance, root.scope.takes_writes_of), f"key {next(self.serial)}"
+        message = self.model.reply(author, root, body, key, named)
+        self.post(author, message, path(root) + "/thread", body, key)
+
+    @rule(chance=chances)
+    def send_again_after_a_lost_reply(self, chance):
+        message = self.some_message(chance)
+        if message.author in self.people:
+            again = message if message.scope.takes_writes_of(message.author) else None
+            where = f"/scopes/{message.scope.id}/messages"
+            self.post(message.author, again, where, message.first_body, message.key)
+            self.post(message.author, None, where, "another body", message.key)
+
+    @rule(chance=chances)
+    def edit(self, chance):
+        message, (body, named) = self.some_message(chance), self.compose(chance)
+        member = self.someone(chance, message.author.__eq__)
+        allowed = self.model.edit(member, message, body, named)
+        self.ask(member, allowed, "PATCH", path(message), {"body": body})
+
+    @rule(chance=chances)
+    def delete(self, chance):
+        message = self.some_message(chance)
+        member = self.someone(chance, lambda m: m == message.author or self.model.is_admin(m))
+        self.ask(member, self.model.delete(member, message), "DELETE", path(message))
+
+    @rule(chance=chances)
+    def react(self, chance):
+        message = self.some_message(chance)
+        member = self.someone(chance, message.scope.takes_writes_of)
+        reaction = chance.choice(("👍", "👍🏽"))
+        allowed = self.model.react(member, message, reaction, on=True)
+        self.ask(member, allowed, "POST", path(message) + "/reactions", {"reaction": reaction})
+
+    @rule(chance=chances)
+    def unreact(self, chance):
+        standing = [
+            (member, message, reaction)
+            for scope in self.model.scopes
+            for message in scope.messages
+            for member in self.people
+            for reaction in ("👍", "👍🏽")
+            if (member, reaction) in message.reactions
+        ]
+        if standing:
+            member, message, reaction = chance.choice(standing)
+            allowed = self.model.react(member, message, reaction, on=False)
+            self.ask(member, allowed, "DELETE", f"{path(message)}/reactions/{reaction}")
+
+    @rule(chance=chances)
+    def move_member(self, chance):
+        """Twice in a row at times, so that a stay ends and another begins unseen."""
+        scope, member = self.some_scope(chance), self.someone(chance)
+        for _ in range(chance.randint(1, 2)):
+            actor = self.someone(chance, lambda m: m == member or self.model.can_manage(m, scope))
+            if scope.has(member):
+                allowed = self.model.remove(actor, scope, member)
+                self.change(actor, allowed, scope, removeMemberIds=[member])
+            else:
+                allowed = self.model.add(actor, scope, member)
+                self.change(actor, allowed, scope, addMemberIds=[member])
+
+    @rule(chance=chances)
+    def describe(self, chance):
+        scope = self.some_scope(chance, "channel")
+        actor = self.someone(chance, lambda member: self.model.can_manage(member, scope))
+        changes = [
+            [{"name": f"name {next(self.serial)}"}],
+            [{"visibility": chance.choice(("public", "private"))}],
+            [{"archived": True}],
+            [{"archived": True}, {"archived": False}],
+        ]
+        for details in [{"archived": False}] if scope.archived else chance.choice(changes):
+            self.change(actor, self.model.describe(actor, scope, **details), scope, **details)
+
+    @rule(chance=chances)
+    def set_notification(self, chance):
+        scope = self.some_scope(chance)
+        member = self.someone(chance, scope.has)
+        mode = chance.choice(("active", "quiet", "mute", "auto-wake", "no-wake"))
+        self.change(member, self.model.notify(member, scope, mode), scope, notification=mode)
+
+    @rule(chance=chances)
+    def arrange(self, chance):
+        scope = self.some_scope(chance)
+        member = self.someone(chance, scope.streams_to)
+        flags = {chance.choice(("pinned", "archived")): chance.random() < 0.7}
+        allowed = self.model.arrange(member, scope, **flags)
+        self.ask(member, allowed, "PATCH", f"/conversations/cnv{scope.id[3:]}", flags)
+
+    @rule(chance=chances)
+    def read(self, chance):
+        scope = self.some_scope(chance)
+        member = self.someone(chance, scope.has_unread)
+        seq = max(0, len(scope.messages) + chance.choice((-3, -1, 0, 0, 5)))
+        activity_seq = chance.choice((0, None))
+        allowed = self.model.read(member, scope, seq, with_activity=activity_seq is None)
+        target = {"scopeId": scope.id, "seq": seq, "activitySeq": activity_seq}
+        self.ask(member, allowed, "POST", "/read", {"targets": [target]})
+
+    @rule(chance=chances)
+    def read_all(self, chance):
+        member = self.someone(chance, self.model.has_unread)
+        for scope in self.model.scopes:
+            self.model.read(member, scope, len(scope.messages), with_activity=True)
+        self.ask(member, True, "POST", "/read-all")
+
+    @rule(chance=chances)
+    def change_role_or_replace_member(self, chance):
+        owner, *others = self.people
+        member, role = chance.choice(others), chance.choice(("admin", "member", "member", "guest"))
+        if chance.random() < 0.85:
+            self.model.roles[member] = role
+            self.ask(owner, True, "PATCH", f"/members/{member}", {"role": role})
+            return
+        self.model.dismiss(member)
+        self.ask(owner, True, "DELETE", f"/members/{member}")
+        gone = self.people.pop(member)
+        for device in self.devices:
+            if device.person is gone and device.socket:
+                assert device.socket.close_code() == 4403
+        self.devices = [device for device in self.devices if device.person is not gone]
+        self.scripts = [script for script in self.scripts if script.person is not gone]
+        self.admit(self.team.add(role=role), role)
+
+    @rule(chance=chances)
+    def connect_or_disconnect(self, chance):
+        device = chance.choice(self.devices)
+        if device.socket is None:
+            device.connect()
+            if chance.random() < 0.5:
+                device.ack()
+        if chance.random() < 0.6:
+            device.disconnect()
+
+    @rule(chance=chances)
+    def sync(self, chance):
+        script, limit = chance.choice(self.scripts), chance.choice((1, 3, 10, 100))
+        match chance.choice(("lost reply", "one page", "to the end", "old cursor")):
+            case "lost reply":
+                script.fetch(limit)
+            case "one page":
+                script.step(limit)
+            case "to the end":
+                script.catch_up(max(3, limit))
+            case "old cursor":
+                script.go_back(chance.randrange(len(script.past)))
+                script.catch_up(max(10, limit))
+
+    @rule(chance=chances)
+    def take_snapshot(self, chance):
+        self.check_snapshot(self.someone(chance))
+
+    @rule(chance=chances)
+    def sweep(self, chance):
+        # A snapshot folds the stream, after which its markers count as covered.
+        self.check_snapshot(self.someone(chance))
+        sweep(self.server)
+
+    @rule()
+    def kill_and_restart(self):
+        if self.may_restart:
+            self.may_restart = False
+            self.server.kill()
+            for device in self.devices:
+                device.outlive_server()
+            self.server.start()
+
+    @invariant()
+    def live_devices_and_red_dots_agree(self):
+        for device in self.devices:
+            if device.socket:
+                device.catch_up()
+        # The last member asks only with a snapshot, and so is often found cold.
+        for member in list(self.people)[:-1]:
+            assert self.people[member].has_unread() == self.model.has_unread(member)
+
+    def check_snapshot(self, member):
+        view = view_of(self.people[member].snapshot(limitScopes=200))
+        assert outline_of(view) == self.model.outline(member, WINDOW)
+        lit = {key for key, scope in view["scopes"].items() if scope["hasUnread"]}
+        assert lit == {scope.id for scope in self.model.scopes if scope.has_unread(member)}
+        assert self.people[member].has_unread() == bool(lit)
+
+    def check_everyone(self):
+        for device in self.devices:
+            if device.socket is None:
+                device.connect()
+        for script in self.scripts:
+            script.catch_up(100)
+        for member in self.people:
+            self.check_snapshot(member)
+
+    def teardown(self):
+        try:
+            if sys.exception() is None:
+                self.check_everyone()
+        finally:
+            for device in self.devices:
+                device.disconnect()
+
+
+@pytest.mark.timeout(60 * EXAMPLES)
+def test_the_server_agrees_with_the_model(start_server):
+    server = start_server(marker_quiet_seconds=0)
+    run_state_machine_as_test(
+        lambda: Machine(server),
+        settings=settings(
+            max_examples=EXAMPLES,
+            stateful_step_count=STEPS,
+            derandomize=not LONG_RUN,
+            database=None,
+            deadline=None,
+            phases=[Phase.generate],  # Shrinking would take hours against a real server.
+            suppress_health_check=list(HealthCheck),
+        ),
+    )

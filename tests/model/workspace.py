@@ -1,0 +1,255 @@
+"""A workspace as the protocol describes it: plain objects, with no logs, markers or streams.
+
+A method that asks for something returns whether it is allowed, and changes nothing if not.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+
+@dataclass(eq=False)
+class Message:
+    scope: "Scope"
+    seq: int
+    author: str
+    body: str | None
+    key: str
+    first_body: str
+    mentioned: set[str]
+    id: str = ""
+    reactions: set[tuple[str, str]] = field(default_factory=set)
+    thread: "Scope | None" = None
+
+    def outline(self):
+        replies = self.thread and sum(reply.body is not None for reply in self.thread.messages)
+        counts = dict(Counter(reaction for _, reaction in self.reactions))
+        return self.id, self.seq, self.author, self.body, counts, replies
+
+
+@dataclass
+class Place:
+    """A member's part in a scope."""
+
+    joined_after: int
+    streams_after: int
+    read_seq: int
+    mode: str
+    joined: bool = True
+    has_left: bool = False
+    """By request, and not because a thread lapsed with its parent."""
+    pinned: bool = False
+    archived: bool = False
+    unread_reactions: set[tuple[int, str, str]] = field(default_factory=set)
+
+
+@dataclass(eq=False)
+class Scope:
+    type: str
+    creator: str
+    name: str | None = None
+    visibility: str = "private"
+    parent: "Scope | None" = None
+    id: str = ""
+    archived: bool = False
+    messages: list[Message] = field(default_factory=list)
+    places: dict[str, Place] = field(default_factory=dict)
+
+    @property
+    def root(self):
+        return self.parent or self
+
+    @property
+    def threads(self):
+        return [message.thread for message in self.messages if message.thread]
+
+    def has(self, member):
+        return member in self.places and self.places[member].joined
+
+    def streams_to(self, member):
+        return self.has(member) and not self.root.archived
+
+    def takes_writes_of(self, member):
+        return self.root.streams_to(member)
+
+    def join(self, member):
+        if not self.has(member) and (self.parent is None or self.parent.streams_to(member)):
+            tail, earlier = len(self.messages), self.places.get(member)
+            self.places[member] = Place(tail, tail, tail, earlier.mode if earlier else "active")
+
+    def leave(self, member):
+        if place := self.places.get(member):
+            place.joined, place.has_left = False, True
+            self.end_threads_for(member)
+
+    def end_threads_for(self, member):
+        for thread in self.threads:
+            if member in thread.places:
+                thread.places[member].joined = False
+
+    def has_unread(self, member):
+        if not self.streams_to(member):
+            return False
+        if {self.places[member].mode, self.root.places[member].mode} & {"mute", "no-wake"}:
+            return False
+        place = self.places[member]
+        return bool(place.unread_reactions) or any(
+            message.body is not None and message.author != member
+            for message in self.messages[place.read_seq :]
+        )
+
+
+class Workspace:
+    def __init__(self):
+        self.roles: dict[str, str] = {}
+        self.scopes: list[Scope] = []
+
+    def is_admin(self, member):
+        return self.roles[member] in ("owner", "admin")
+
+    def can_see(self, member, scope):
+        is_open = scope.root.visibility == "public" and self.roles[member] != "guest"
+        return scope.root.has(member) or is_open
+
+    def can_manage(self, member, scope):
+        is_in_charge = self.is_admin(member) or scope.creator == member
+        return scope.type == "channel" and self.can_see(member, scope) and is_in_charge
+
+    def has_unread(self, member):
+        return any(scope.has_unread(member) for scope in self.scopes)
+
+    def create(self, kind, creator, people, **details):
+        """Returns the scope, or None."""
+        if kind == "channel" and self.roles[creator] == "guest":
+            return None
+        people = {creator, *people}
+        same = (s for s in self.scopes if s.type == kind == "dm" and set(s.places) == people)
+        if (scope := next(same, None)) is None:
+            self.scopes.append(scope := Scope(kind, creator, **details))
+        for member in people:
+            scope.join(member)
+        return scope
+
+    def send(self, author, scope, body, key, mentioned):
+        """Returns the message, or None."""
+        if not scope.takes_writes_of(author):
+            return None
+        if scope.parent:
+            root = next(message for message in scope.parent.messages if message.thread is scope)
+            followers = {author, *mentioned, *(() if scope.messages else root.mentioned)}
+            if not (root.author in scope.places and scope.places[root.author].has_left):
+                followers.add(root.author)
+            for member in followers:
+                scope.join(member)
+        message = Message(scope, len(scope.messages) + 1, author, body, key, body, set(mentioned))
+        scope.messages.append(message)
+        return message
+
+    def reply(self, author, root, body, key, mentioned):
+        if root.scope.parent or not root.scope.takes_writes_of(author):
+            return None
+        if root.thread is None:
+            if root.body is None:
+                return None
+            root.thread = Scope("thread", author, parent=root.scope)
+            self.scopes.append(root.thread)
+        return self.send(author, root.thread, body, key, mentioned)
+
+    def edit(self, member, message, body, mentioned):
+        scope = message.scope
+        if message.author != member or message.body is None or not scope.takes_writes_of(member):
+            return False
+        if scope.parent:
+            for named in set(mentioned) - message.mentioned:
+                scope.join(named)
+        message.body, message.mentioned = body, set(mentioned)
+        return True
+
+    def delete(self, member, message):
+        scope = message.scope
+        is_entitled = message.author == member or self.is_admin(member)
+        if not is_entitled or not self.can_see(member, scope) or scope.root.archived:
+            return False
+        for reactor, reaction in list(message.reactions):
+            self._take_back(reactor, message, reaction)
+        message.body, message.mentioned = None, set()
+        return True
+
+    def react(self, member, message, reaction, *, on):
+        if not message.scope.takes_writes_of(member) or (on and message.body is None):
+            return False
+        if not on:
+            self._take_back(member, message, reaction)
+        elif (member, reaction) not in message.reactions:
+            message.reactions.add((member, reaction))
+            if member != message.author and (place := message.scope.places.get(message.author)):
+                place.unread_reactions.add((message.seq, member, reaction))
+        return True
+
+    def _take_back(self, member, message, reaction):
+        message.reactions.discard((member, reaction))
+        if place := message.scope.places.get(message.author):
+            place.unread_reactions.discard((message.seq, member, reaction))
+
+    def _may_move(self, actor, scope, member):
+        return self.can_see(actor, scope) if member == actor else self.can_manage(actor, scope)
+
+    def add(self, actor, scope, member):
+        if not self._may_move(actor, scope, member) or scope.root.archived:
+            return False
+        if scope.parent and not scope.parent.has(actor):
+            return False
+        scope.join(member)
+        return True
+
+    def remove(self, actor, scope, member):
+        if allowed := self._may_move(actor, scope, member):
+            scope.leave(member)
+        return allowed
+
+    def describe(self, actor, scope, **details):
+        if not self.can_manage(actor, scope):
+            return False
+        if details.get("archived", scope.archived) != scope.archived:
+            for member, place in scope.places.items():
+                place.streams_after = len(scope.messages)
+                scope.end_threads_for(member)
+        vars(scope).update(details)
+        return True
+
+    def notify(self, member, scope, mode):
+        if allowed := scope.has(member):
+            scope.places[member].mode = mode
+        return allowed
+
+    def arrange(self, member, scope, **flags):
+        if allowed := scope.streams_to(member):
+            vars(scope.places[member]).update(flags)
+        return allowed
+
+    def read(self, member, scope, seq, *, with_activity):
+        if scope.has(member):
+            place = scope.places[member]
+            place.read_seq = max(place.read_seq, min(seq, len(scope.messages)))
+            if with_activity:
+                place.unread_reactions.clear()
+        return scope.root.has(member)
+
+    def dismiss(self, member):
+        for scope in self.scopes:
+            scope.leave(member)
+        del self.roles[member]
+
+    def outline(self, member, window):
+        """What the member's client must hold."""
+        scopes = {}
+        for scope in (scope for scope in self.scopes if scope.streams_to(member)):
+            place = scope.places[member]
+            others = scope.places.keys() - {member} if scope.type == "dm" else ()
+            scopes[scope.id] = {
+                "details": (scope.type, scope.name, scope.visibility),
+                "memberCount": None if scope.parent else sum(map(scope.has, scope.places)),
+                "place": (place.mode, place.joined_after + 1, place.pinned, place.archived),
+                "read": (place.read_seq, {key: scope.places[key].read_seq for key in others}),
+                "messages": [message.outline() for message in scope.messages[-window:]],
+            }
+        return self.roles[member], scopes
