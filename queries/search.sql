@@ -7,6 +7,7 @@ ON DUPLICATE KEY UPDATE seq = LEAST(seq, VALUES(seq));
 -- name: SearchQueueList :many
 -- A page of the indexer's work.
 -- bound: limit
+-- allow: workspace: the indexer pages through the whole queue by key
 -- row: SearchProgress
 SELECT * FROM search_queue
 WHERE home_id > sqlc.arg(after_home_id)
@@ -53,11 +54,13 @@ INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?);
 
 -- name: SearchHeadLock :many
 -- bound: len(home_ids)
-SELECT * FROM search_heads WHERE home_id IN (sqlc.slice(home_ids)) FOR UPDATE NOWAIT;
+SELECT * FROM search_heads FORCE INDEX (PRIMARY)
+WHERE home_id IN (sqlc.slice(home_ids))
+FOR UPDATE NOWAIT;
 
 -- name: SearchHeadList :many
 -- bound: len(home_ids)
-SELECT * FROM search_heads WHERE home_id IN (sqlc.slice(home_ids));
+SELECT * FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids));
 
 -- name: SearchHeadSave :batchexec
 -- Updates locked heads.

@@ -26,8 +26,8 @@ def send_all(person, scope_id, bodies):
         return list(pool.map(lambda body: person.send(scope_id, body), bodies))
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + WAIT_SECONDS
+def wait_until(condition, seconds=WAIT_SECONDS):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.1)

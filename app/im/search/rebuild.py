@@ -45,7 +45,7 @@ async def rebuild(store: Store, indexer: Indexer, report: Report) -> int:
     for some in chunks(scopes, SCOPES_AT_ONCE):
         await mutate(store, partial(_queue_from_start, [scope.id for scope in some]))
         done += sum(scope.latest_seq for scope in some)
-        left = None
+        left = -1
         while behind := await _behind(store, some):
             before, left = left, sum(count for _, count in behind)
             report(done - left, total)

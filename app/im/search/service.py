@@ -1,6 +1,7 @@
 """Search as the rest of the server sees it."""
 
 from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
 
 from app.errors import BadRequest
 from app.im import authz
@@ -10,19 +11,32 @@ from app.im.store import Store
 from app.settings import Settings
 from app.wire.search import SearchPage, SearchQuery
 
+if TYPE_CHECKING:
+    from app.im.search.semantic import Semantic
+
 
 class Search:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self.indexer = Indexer(store)
+        self._semantic: Semantic | None = None
+        if settings.embedding_model:
+            from app.im.search import semantic  # needs the optional extra
+
+            self._semantic = semantic.Semantic(store, settings.embedding_model)
+            self.indexer.write_hooks.append(self._semantic.queue)
 
     def background_steps(self) -> list[Callable[[], Awaitable[None]]]:
-        return [self.indexer.step]
+        return [self.indexer.step, *([self._semantic.step] if self._semantic else [])]
 
     async def find(self, member: authz.Member, query: SearchQuery) -> SearchPage:
         finder = Finder(self._store, member, query)
         if query.mode == "text":
             return await find_text(finder)
-        raise BadRequest(
-            "semantic search is off: set AGENTTEAM_EMBEDDING_MODEL", "semantic_search_off"
-        )
+        if self._semantic is None:
+            raise BadRequest(
+                "semantic search is off on this server: its operator must install "
+                "agentteam-im[semantic] and set AGENTTEAM_EMBEDDING_MODEL",
+                "semantic_search_off",
+            )
+        return await self._semantic.find(finder)

@@ -1,0 +1,69 @@
+-- name: EmbeddingQueueAdd :batchexec
+-- In the transaction that indexes the same messages' text.
+-- bound: len(rows)
+INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, lease_ends_at)
+VALUES (?, ?, ?, ?, 0)
+ON DUPLICATE KEY UPDATE lease_ends_at = 0;
+
+-- name: EmbeddingQueueList :many
+-- A page of the waiting runs, from the scope after the given one.
+-- bound: limit
+-- row: EmbeddingRun
+SELECT * FROM search_embedding_queue WHERE scope_id > sqlc.arg(after_scope_id)
+ORDER BY scope_id, after_seq, through_seq, pos
+LIMIT ?;
+
+-- name: EmbeddingQueueLease :execrows
+-- Changes a row for only one of the servers that saw it free.
+-- bound: 1
+UPDATE search_embedding_queue SET lease_ends_at = sqlc.arg(ends_at)
+WHERE scope_id = ? AND after_seq = ? AND through_seq = ? AND pos = ?
+  AND lease_ends_at = sqlc.arg(seen);
+
+-- name: EmbeddingQueueDelete :exec
+-- bound: 1
+DELETE FROM search_embedding_queue
+WHERE scope_id = ? AND after_seq = ? AND through_seq = ? AND pos = ?;
+
+-- name: EmbeddingSave :batchexec
+-- bound: len(rows)
+INSERT INTO search_embeddings (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)
+ON DUPLICATE KEY UPDATE
+  model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding);
+
+-- name: EmbeddingDelete :exec
+-- Those of deleted messages.
+-- bound: len(seqs)
+DELETE FROM search_embeddings WHERE scope_id = ? AND seq IN (sqlc.slice(seqs));
+
+-- name: EmbeddingList :many
+-- The candidates of a search, to be ranked by the server.
+-- bound: len(places)
+-- type: places=tuple[str, int]
+SELECT * FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places));
+
+-- name: VectorSave :batchexec
+-- engine: tidb
+-- bound: len(rows)
+INSERT INTO search_vectors (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)
+ON DUPLICATE KEY UPDATE
+  model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding);
+
+-- name: VectorDelete :exec
+-- Those of deleted messages.
+-- engine: tidb
+-- bound: len(seqs)
+DELETE FROM search_vectors WHERE scope_id = ? AND seq IN (sqlc.slice(seqs));
+
+-- name: VectorListNearest :many
+-- The nearest of a search's candidates.
+-- engine: tidb
+-- bound: len(places)
+-- type: places=tuple[str, int]
+-- type: target=str
+-- type: distance=float
+SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, sqlc.arg(target)) AS distance
+FROM search_vectors FORCE INDEX (PRIMARY)
+WHERE (scope_id, seq) IN (sqlc.slice(places)) AND model = ?
+ORDER BY distance, scope_id, seq
+LIMIT ?;
