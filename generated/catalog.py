@@ -1086,22 +1086,28 @@ MEMBERSHIP_LIST = Query(
         "       m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq,\n"
         "       m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision,\n"
         "       m.list_revision, m.settings_revision, n.mode AS notification\n"
-        "FROM scope_memberships m FORCE INDEX (PRIMARY)\n"
-        "LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id\n"
-        "WHERE (/*each:keys*/ m.member_id = ? AND m.scope_id = ? /*end*/)"
+        "FROM (\n"
+        "  SELECT * FROM scope_memberships FORCE INDEX (PRIMARY)\n"
+        "  WHERE (/*each:keys*/ scope_memberships.member_id = ? AND scope_memberships.scope_id = ? /*end*/)\n"
+        "  LIMIT ?\n"
+        ") m\n"
+        "LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id"
     ),
-    purpose="Memberships by whole key, each with its notification setting.",
+    purpose="Memberships by whole key, each with its notification setting. The limit is the number of keys: it keeps the list below the join, where TiDB plans it several times faster.",
     bound="2 * len(keys)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    parameters=(
+        Parameter("keys", "Sequence[tuple[str, str]]"),
+        Parameter("limit", "int"),
+    ),
     writes=False,
 )
 MEMBERSHIP_LOCK = Query(
     name="MembershipLock",
     method="membership_lock",
     file="queries/memberships.sql",
-    line=13,
+    line=17,
     kind="many",
     sql=(
         "SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY)\n"
@@ -1119,7 +1125,7 @@ MEMBERSHIP_SAVE = Query(
     name="MembershipSave",
     method="membership_save",
     file="queries/memberships.sql",
-    line=20,
+    line=24,
     kind="batchexec",
     sql=(
         "INSERT INTO scope_memberships\n"
@@ -1159,7 +1165,7 @@ MEMBERSHIP_LIST_SCOPES = Query(
     name="MembershipListScopes",
     method="membership_list_scopes",
     file="queries/memberships.sql",
-    line=44,
+    line=48,
     kind="many",
     sql=(
         "SELECT scope_id FROM scope_memberships FORCE INDEX (by_member)\n"
@@ -1183,7 +1189,7 @@ MEMBERSHIP_LIST_MEMBERS = Query(
     name="MembershipListMembers",
     method="membership_list_members",
     file="queries/memberships.sql",
-    line=52,
+    line=56,
     kind="many",
     sql=(
         "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1207,7 +1213,7 @@ MEMBERSHIP_LIST_ROSTERS = Query(
     name="MembershipListRosters",
     method="membership_list_rosters",
     file="queries/memberships.sql",
-    line=60,
+    line=64,
     kind="many",
     sql=(
         "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1228,7 +1234,7 @@ NOTIFICATION_SAVE = Query(
     name="NotificationSave",
     method="notification_save",
     file="queries/memberships.sql",
-    line=67,
+    line=71,
     kind="exec",
     sql=(
         "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"

@@ -731,19 +731,23 @@ class Querier:
         )
         return _count
 
-    def membership_list(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.Membership]:
-        """Memberships by whole key, each with its notification setting."""
+    def membership_list(
+        self, *, keys: Sequence[tuple[str, str]], limit: int
+    ) -> list[_rows.Membership]:
+        """Memberships by whole key, each with its notification setting. The limit is the number
+        of keys: it keeps the list below the join, where TiDB plans it several times faster.
+        """
         if not keys:
             return []
         _keys_sql = " OR ".join(
             [
-                f"(m.member_id = {_text(member_id)} AND m.scope_id = {_text(scope_id)})"
+                f"(scope_memberships.member_id = {_text(member_id)} AND scope_memberships.scope_id = {_text(scope_id)})"
                 for member_id, scope_id in keys
             ]
         )
         _found, _ = self._run(
             _catalog.MEMBERSHIP_LIST,
-            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM scope_memberships m FORCE INDEX (PRIMARY) LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id WHERE (({_keys_sql}))",
+            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (({_keys_sql})) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
         )
         return [
             _rows.Membership(

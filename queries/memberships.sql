@@ -1,14 +1,18 @@
 -- name: MembershipList :many
--- Memberships by whole key, each with its notification setting.
+-- Memberships by whole key, each with its notification setting. The limit is the number of keys: it
+-- keeps the list below the join, where TiDB plans it several times faster.
 -- bound: 2 * len(keys)
 -- row: Membership
 SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq,
        m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq,
        m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision,
        m.list_revision, m.settings_revision, n.mode AS notification
-FROM scope_memberships m FORCE INDEX (PRIMARY)
-LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id
-WHERE (/*each:keys*/ m.member_id = ? AND m.scope_id = ? /*end*/);
+FROM (
+  SELECT * FROM scope_memberships FORCE INDEX (PRIMARY)
+  WHERE (/*each:keys*/ scope_memberships.member_id = ? AND scope_memberships.scope_id = ? /*end*/)
+  LIMIT ?
+) m
+LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id;
 
 -- name: MembershipLock :many
 -- Locks memberships, so that marking a scope read need not lock the scope.
