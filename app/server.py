@@ -16,6 +16,7 @@ from app.api import (
     agents,
     conversations,
     daemon,
+    diagnosis,
     messages,
     metrics,
     scopes,
@@ -48,6 +49,7 @@ GROUPS = [
     workspaces.operations,
     users.operations,
     service.operations,
+    diagnosis.operations,
 ]
 OPERATIONS = [operation for group in GROUPS for operation in group]
 SCALAR_SYNC_PATH = "/api/messages/sync"

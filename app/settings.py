@@ -2,6 +2,7 @@
 
 import ipaddress
 import re
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -119,6 +120,13 @@ class Settings(BaseSettings):
         if token is not None and not re.fullmatch(r"[!-~]+", token):
             raise ValueError("must be printable ASCII without spaces, to fit an HTTP header")
         return token
+
+    @field_validator("embedding_model")
+    @classmethod
+    def _has_the_extra(cls, model: str | None) -> str | None:
+        if model is not None and not all(map(find_spec, ("sentence_transformers", "tidb_vector"))):
+            raise ValueError("needs the optional extra: pip install '.[semantic]' in the checkout")
+        return model
 
     @field_validator("bus_url")
     @classmethod

@@ -6,7 +6,7 @@ from time import monotonic
 
 import msgspec
 import structlog
-from starlette.types import Scope, Send
+from starlette.types import Message, Scope, Send
 
 from app.errors import Refusal, Unavailable
 from app.rates import Limiter, Rate
@@ -16,7 +16,7 @@ from app.wire.answers import ErrorAnswer, ErrorDetail
 log = structlog.get_logger()
 _encode = msgspec.json.Encoder().encode
 _JSON = (b"content-type", b"application/json")
-_NO_STORE = (b"cache-control", b"no-store")
+NO_STORE = (b"cache-control", b"no-store")
 REQUEST_ID = b"request-id"
 _ID_FORMAT = secrets.token_hex(6).encode() + b"-%x"
 _requests = itertools.count(1)
@@ -56,30 +56,29 @@ def as_refusal(error: Exception, **where: str) -> Refusal:
     return InternalError("the server failed; its log has the cause")
 
 
-async def answer(
-    send: Send,
-    status: int,
-    content: object,
-    *more_headers: tuple[bytes, bytes],
-    protocol: str = "http",
-) -> None:
-    """`protocol` is `websocket.http` to refuse a handshake."""
+def answer(
+    status: int, content: object, headers: list[tuple[bytes, bytes]], protocol: str = "http"
+) -> tuple[Message, Message]:
+    """The two messages to send. `protocol` is `websocket.http` to refuse a handshake."""
     body = _encode(content)
-    headers = [_JSON, _NO_STORE, (b"content-length", b"%d" % len(body)), *more_headers]
-    await send({"type": protocol + ".response.start", "status": status, "headers": headers})
-    await send({"type": protocol + ".response.body", "body": body})
+    headers += (_JSON, (b"content-length", b"%d" % len(body)))
+    return (
+        {"type": protocol + ".response.start", "status": status, "headers": headers},
+        {"type": protocol + ".response.body", "body": body},
+    )
 
 
 async def refuse(
     send: Send, refusal: Refusal, protocol: str = "http", request_id: bytes = b""
 ) -> None:
-    headers = [(REQUEST_ID, request_id or new_request_id())]
+    headers = [(REQUEST_ID, request_id or new_request_id()), NO_STORE]
     if refusal.retry_after is not None:
         headers.append((b"retry-after", b"%d" % refusal.retry_after))
     if refusal.status == 401:
         headers.append((b"www-authenticate", b"Bearer"))
     content = ErrorAnswer(ErrorDetail(refusal.code, refusal.message))
-    await answer(send, refusal.status, content, *headers, protocol=protocol)
+    for message in answer(refusal.status, content, headers, protocol):
+        await send(message)
 
 
 async def fail(scope: Scope, send: Send, error: Exception, request_id: bytes) -> int:

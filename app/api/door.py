@@ -8,6 +8,7 @@ from cachetools import LRUCache
 from starlette.types import Scope
 
 from app import rates
+from app.api.arrivals import Arrivals
 from app.cluster.watch import DatabaseWatch
 from app.errors import RateLimited, Unauthenticated, Unavailable
 from app.im.identity import OPERATOR, Identity, Principal
@@ -67,12 +68,21 @@ class RateLimits:
 
 
 class Door:
-    __slots__ = ("is_draining", "limits", "logs_requests", "max_working", "watch", "working")
+    __slots__ = (
+        "arrivals",
+        "is_draining",
+        "limits",
+        "logs_requests",
+        "max_working",
+        "watch",
+        "working",
+    )
 
     def __init__(self, settings: Settings, watch: DatabaseWatch) -> None:
         self.limits = RateLimits() if settings.rate_limits else None
         self.logs_requests = settings.log_requests
         self.watch = watch
+        self.arrivals = Arrivals(max(1, settings.database_pool_size // 2))
         self.max_working = settings.max_requests
         self.working = 0
         """Requests in hand, leaving out those whose body is still arriving."""

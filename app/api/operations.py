@@ -17,7 +17,7 @@ import structlog
 from fastapi.routing import APIRoute
 from starlette.types import Receive, Scope, Send
 
-from app.api.answering import REQUEST_ID, answer, fail, log_fields, new_request_id
+from app.api.answering import NO_STORE, REQUEST_ID, answer, fail, log_fields, new_request_id
 from app.api.door import Door
 from app.api.parsing import bearer_token, parse_body, parse_query, query_fields, read_body
 from app.errors import Forbidden
@@ -102,6 +102,8 @@ class Operation:
         self.answered: dict[int, int] = defaultdict(int)
         """By status, how many answers this process has given."""
         self.seconds = Tally()
+        # Every header costs a send time, and nothing caches the answer to a POST unasked.
+        self._headers = () if access is Access.SENDER else (NO_STORE,)
         self._client_id_in = [
             part
             for part in ("query", "body")
@@ -147,7 +149,9 @@ class Operation:
             status = await fail(scope, send, error, request_id)
         else:
             status, content = result if type(result) is WithStatus else (self.statuses[0], result)
-            await answer(send, status, content, (REQUEST_ID, request_id))
+            start, body = answer(status, content, [(REQUEST_ID, request_id), *self._headers])
+            await send(start)
+            await send(body)
         seconds = monotonic() - started
         self.answered[status] += 1
         self.seconds.add(seconds)

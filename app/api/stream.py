@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from time import monotonic
 from typing import Any
 
@@ -77,11 +77,19 @@ class EventStream:
     path = PATH
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with AsyncExitStack() as turn:
+            await self._serve(scope, receive, send, turn)
+
+    async def _serve(
+        self, scope: Scope, receive: Receive, send: Send, turn: AsyncExitStack
+    ) -> None:
         im: Services = scope["state"]["im"]
         door: Door = scope["state"]["door"]
         request_id = new_request_id()
         await receive()
         try:
+            door.require_capacity()
+            await turn.enter_async_context(door.arrivals.turn())
             door.require_staying()
             fields = query_fields(scope)
             principal, member = await admit(im, scope, Access.MEMBER)
@@ -107,8 +115,9 @@ class EventStream:
         with im.hub.track(connection), im.sequencer.follow(member, connection) as stream:
             try:
                 frames = door.limits.frames if door.limits else None
-                ended = await _converse(connection, stream, receive, frames, where)
+                ended = await _converse(connection, stream, receive, frames, where, turn)
             finally:
+                await turn.aclose()
                 im.presence.forget(connection)
         reason = ended.code.name.lower() if ended.code else "disconnected"
         im.hub.closed[reason] += 1
@@ -125,6 +134,7 @@ async def _converse(
     receive: Receive,
     frames: Limiter | None,
     where: dict[str, str],
+    turn: AsyncExitStack,
 ) -> Ended:
     tasks: list[asyncio.Task[None]] = []
 
@@ -139,6 +149,7 @@ async def _converse(
 
     async def read() -> None:
         await connection.open(stream)
+        await turn.aclose()
         start(connection.write_forever(stream))
         while (message := await receive())["type"] == "websocket.receive":
             acked = connection.session.acked

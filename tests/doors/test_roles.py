@@ -84,6 +84,7 @@ TABLE = [
     *(row(f"GET {path}", ANYONE) for path in PUBLIC_PATHS),
     row("GET /metrics", OPERATOR),
     row(f"POST {API}/sweep", OPERATOR),
+    row(f"GET {W}/diagnosis", OPERATOR, query=lambda c: in_room(memberId=c.author.id)(c)),
     row(f"POST {API}/users", OPERATOR, NAME),
     row(f"GET {API}/me", USERS),
     row(f"GET {API}/users/{{userId}}/tokens", ONESELF),
