@@ -1,0 +1,1 @@
+"""Every route, frame, SDK call and command, timed on a small workspace and on a large one."""
