@@ -107,6 +107,10 @@ def test_the_gate_follows_the_live_connection_then_the_record(team, alice, machi
         assert device.frame()["code"] == "upgrade_required"
         assert device.close_code() == 4426
     assert bot.request("GET", "/api/v1/messages/sync", cursor=cursor).status_code == 426
+    alice.send(room, "unheard")
+    query = {"memberId": bot.id, "scopeId": room}
+    found = call(team.server, team.server.admin_token, "GET", bot.base + "/diagnosis", **query)
+    assert found.json()["verdict"] == "upgrade_required"
     assert team.owner.get("/machines")["machines"][0]["upgradeRequired"] is True
 
 

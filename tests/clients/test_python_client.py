@@ -49,8 +49,8 @@ async def test_typed_calls(client, workspace, alice, bob):
     for reaction in ("👍", "...", "a/b?c#d%"):
         assert (await workspace.react(*at, reaction)).own == [reaction]
         assert (await workspace.unreact(*at, reaction)).own == []
-    with pytest.raises(sdk.ApiError, match="reaction"):  # It must not name the message instead.
-        await workspace.unreact(*at, "..")
+    await workspace.unreact(*at, "..")  # Unescaped, that path would be the message's own.
+    assert not (await workspace.message(*at)).deleted
     reply = await workspace.reply(*at, "reply")
     assert (await workspace.thread(*at)).messages == [reply]
     assert (await workspace.message(*at)).body == "edited"

@@ -55,7 +55,8 @@ class Waker:
         self._rosters: dict[str, tuple[int, Roster]] = {}
 
     async def on_write(self, mutation: Mutation) -> None:
-        reshuffled, unknown, wakeful = [], set(), []
+        reshuffled, unknown = [], set()
+        wakeful: list[tuple[ScopeChanged, str, Roster | None]] = []
         for change in mutation.changes.values():
             scope = change.scope
             if change.memberships and scope.type != "thread" and _roster_changed(change):
