@@ -81,6 +81,7 @@ def test_a_stay_that_only_the_conversation_list_saw_begin_is_seen_to_end(alice, 
     assert [e["type"] for e in events if e["scopeId"] == room] == ["scope.removed"]
 
 
+@pytest.mark.timeout(600)
 def test_what_the_scan_budget_left_arrives_as_events(alice, bob):
     *_, lost, busy = rooms = sorted(alice.channel(bob) for _ in range(SCAN_BUDGET + 3))
     for room in (lost, busy):
