@@ -109,6 +109,7 @@ class _Checker:
         self.received: list[Received] = []
         self.changes: dict[tuple[str, str], list[RosterChange]] = defaultdict(list)
         self.stored: dict[str, StoredScope] = {}
+        retries = []
         for record in history:
             if isinstance(record, Received):
                 self.received.append(record)
@@ -119,11 +120,14 @@ class _Checker:
             elif isinstance(record, StoredScope):
                 self.stored[record.scope] = record
             elif isinstance(record, Retry):
-                self.verdict.retries[record.status] += 1
+                retries.append(record)
             elif isinstance(record, Fault):
                 self.verdict.faults[record.kind] += 1
             elif isinstance(record, Surprise):
                 self.breaks("surprise", record.what)
+        # What happened while the run was being set up is not part of it.
+        began = min((write.began for write in self.writes), default=0)
+        self.verdict.retries.update(retry.status for retry in retries if retry.at >= began)
         self.absences = self._find_absences()
         self.sent_at: dict[tuple[str, int], float] = {}
         self.texts: dict[tuple[str, int], set[int]] = defaultdict(set)

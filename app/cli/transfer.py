@@ -65,6 +65,7 @@ def move() -> None:
 
     Stop every server first. The source is left as it is, and clients keep their cursors.
     """
+    from app.cli import context
     from app.transfer import operations
 
     target = _target()
@@ -74,6 +75,8 @@ def move() -> None:
         f"Copied {sum(counts.values()):,} rows of {len(counts)} tables to {target}, "
         "and compared every one.\nSet AGENTTEAM_DATABASE_URL to that database and start the server."
     )
+    if context.read_settings().embedding_model:
+        typer.echo("On TiDB, then run `agentteam reindex`, for semantic search.")
 
 
 def _target() -> "DatabaseAddress":

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from app.local_mysql import private_mysql
 from app.storage import DatabaseAddress, DatabaseError, migrate
 from app.transfer.tools import dumping, loading
 from tests.support import team as kit
@@ -124,7 +125,7 @@ def test_a_dump_is_of_one_moment(small_database):
     assert 0 < dump.count(b"('first_") == dump.count(b"('last_")
 
 
-def test_a_bad_file_changes_nothing(small_database, agentteam, refusal, tmp_path):
+def test_a_bad_file_changes_nothing(small_database, is_tidb, agentteam, refusal, tmp_path):
     good, bad = tmp_path / "good.gz", tmp_path / "bad.gz"
     agentteam(small_database, "backup", good)
     packed = good.read_bytes()
@@ -142,6 +143,7 @@ def test_a_bad_file_changes_nothing(small_database, agentteam, refusal, tmp_path
         (packed[:-8] + bytes(8), "damaged"),
         (gzip.compress(sql[:-200]), "damaged"),
         (with_migration(9_999), "upgrade"),
+        *([] if is_tidb else [(with_migration(10_001), "only TiDB can hold")]),
     ]:
         bad.write_bytes(content)
         assert cause in refusal(small_database, "restore", bad, "--replace")
@@ -185,12 +187,13 @@ def test_the_private_mysql_is_backed_up_restored_and_moved(
     agentteam, refusal, database_url, tmp_path
 ):
     file = tmp_path / "chat.sql.gz"
-    with ServerProcess(tmp_path, None) as server:
-        Person.new_user(server, "kept 😀")
-        agentteam(None, "backup", file)
-        Person.new_user(server, "lost")
-        assert "stop it first" in refusal(None, "restore", file, "--replace")
-        assert "stop it first" in refusal(None, "move", target=database_url)
-    agentteam(None, "restore", file, "--replace")
-    agentteam(None, "move", target=database_url)
+    with private_mysql(tmp_path / "data"):  # or each command would start and stop it
+        with ServerProcess(tmp_path, None) as server:
+            Person.new_user(server, "kept 😀")
+            agentteam(None, "backup", file)
+            Person.new_user(server, "lost")
+            assert "stop it first" in refusal(None, "restore", file, "--replace")
+            assert "stop it first" in refusal(None, "move", target=database_url)
+        agentteam(None, "restore", file, "--replace")
+        agentteam(None, "move", target=database_url)
     assert user_names(database_url) == ["kept 😀"]

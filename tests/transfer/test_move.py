@@ -50,6 +50,7 @@ def test_every_row_arrives_and_clients_go_on_from_their_cursors(
     assert arrived.pop("schema_migrations") >= before.pop("schema_migrations")
     assert {table: arrived[table] for table in before} == before
     assert migrate(DatabaseAddress.parse(database_url)) == []
+    assert ("search_vectors" in arrived) == is_tidb
     if is_tidb:
         kinds = "SELECT tidb_pk_type FROM information_schema.tables WHERE table_schema = DATABASE()"
         assert set(run_sql(database_url, kinds)) == {("CLUSTERED",)}
