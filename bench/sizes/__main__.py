@@ -101,6 +101,8 @@ async def run(url: str | None, scale: float, rounds: int | None, only: str) -> i
                     await play(scene, rounds or planned, sides)
                 except Exception as error:  # The other scenes' figures are still worth having.
                     failures.append(f"- {name_of(scene)}: {error!r}")
+        if failures:
+            print(Path(folder, "agentteam.log").read_text()[-3000:], file=sys.stderr)
     print(f"Small: {sizes[0].describe()}. Large: {sizes[1].describe()}. Medians.\n")
     print(*report.table(*sides), sep="\n")
     print(f"\n`POST /api/v1/sweep` covers both workspaces; it took {sweep_seconds:.2f} s, once.")

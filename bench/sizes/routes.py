@@ -4,6 +4,9 @@ import asyncio
 import secrets
 from typing import Any
 
+from starlette.routing import Route
+
+from app.api import web
 from app.ids import conversation_id_of
 from bench.sizes.side import PAGE, Side, expect
 
@@ -108,10 +111,12 @@ async def single_reads(s: Side) -> None:
 
 async def service(s: Side) -> None:
     """No workspace is involved, so these ratios show the noise."""
-    pages = ("/", "/app.js", "/app.css", "/icon.svg", "/docs", "/docs/oauth2-redirect")
+    pages = [route.path for route in web.routes if isinstance(route, Route)]
     for path in ("/healthz", "/readyz", "/openapi.json", "/api/v1/frames.schema.json", *pages):
         await s.call(f"GET {path}", "nobody", f"GET {path}")
     await s.call("GET /metrics", "operator", "GET /metrics")
+    s.http.close()  # The server hangs up after that answer; reconnect off the clock.
+    await s.call("", "nobody", "GET /healthz")
 
 
 async def write_news(s: Side, count: int) -> None:
