@@ -49,7 +49,7 @@ def test_a_model_without_the_extra_stops_the_server():
         [*AGENTTEAM, "serve", "--port=0"], env=env, capture_output=True, text=True, timeout=60,
         check=False,
     )  # fmt: skip
-    assert done.returncode == 1 and "agentteam-im[semantic]" in done.stderr
+    assert done.returncode == 1 and "[semantic]" in done.stderr
 
 
 @needs_extra

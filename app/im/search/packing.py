@@ -1,7 +1,6 @@
 """What the binary columns of the index hold."""
 
 import struct
-from bisect import bisect_left
 from collections.abc import Iterator
 
 import msgspec
@@ -14,6 +13,7 @@ BLOCK_TERM_BYTES = 32_000
 """Long messages fill a block sooner."""
 SHELF_BLOCKS = 32
 PARTS = 16
+_PART_SHIFT = 28  # a term's first four bits choose its part
 
 Period = tuple[int, int]
 """The times of the oldest and the newest of some messages."""
@@ -57,19 +57,18 @@ def period_of(docs: list[Doc]) -> Period:
 
 
 def part_of(term: Term) -> int:
-    return term[0] * PARTS // 256 if term else 0
+    return int.from_bytes(term) >> _PART_SHIFT
 
 
 def shelf_entries(block: int, docs: list[Doc]) -> Iterator[bytes]:
     """What a full block adds to each part of its shelf."""
     packed = b"".join([doc.terms for doc in docs])
-    hashes = sorted(set(struct.unpack(f">{len(packed) // 4}I", packed)))
-    packed = struct.pack(f">{len(hashes)}I", *hashes)
-    period, start = period_of(docs), 0
-    for part in range(PARTS):
-        end = 4 * bisect_left(hashes, (part + 1) * 2**32 // PARTS)
-        yield _ENTRY.pack(block, *period, end - start) + packed[start:end]
-        start = end
+    parts: list[list[int]] = [[] for _ in range(PARTS)]
+    for term in set(struct.unpack(f">{len(packed) // 4}I", packed)):
+        parts[term >> _PART_SHIFT].append(term)
+    period = period_of(docs)
+    for terms in parts:
+        yield _ENTRY.pack(block, *period, 4 * len(terms)) + struct.pack(f">{len(terms)}I", *terms)
 
 
 def blocks_with(term: Term, entries: bytes) -> dict[int, Period]:

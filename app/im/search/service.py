@@ -36,7 +36,7 @@ class Search:
         if self._semantic is None:
             raise BadRequest(
                 "semantic search is off on this server: its operator must install "
-                "agentteam-im[semantic] and set AGENTTEAM_EMBEDDING_MODEL",
+                "the `semantic` extra and set AGENTTEAM_EMBEDDING_MODEL",
                 "semantic_search_off",
             )
         return await self._semantic.find(finder)

@@ -54,8 +54,8 @@ def term_of(piece: str) -> Term:
 
 def terms_of(body: str, *labels: str) -> bytes:
     """A message's terms, end to end. Labels are ids, which no word can be mistaken for."""
-    if body.isascii():  # the same result, several times sooner
-        return _pack({*body.encode().translate(_ASCII_WORDS).split(), *map(str.encode, labels)})
+    if body.isascii():  # the same terms, several times sooner
+        return _pack([*body.encode().translate(_ASCII_WORDS).split(), *map(str.encode, labels)])
     pieces = set(labels)
     for word in words_of(body):
         if _is_unspaced(word):
