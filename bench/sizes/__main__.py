@@ -75,7 +75,8 @@ async def run(url: str | None, scale: float, rounds: int | None, only: str) -> i
             seed_once(DatabaseAddress.parse(url), sizes)
         except (ValueError, DatabaseError) as error:
             raise SystemExit(f"--database-url: {error}") from None
-        server, operator = Daemon(Path(folder, "agentteam.log")), secrets.token_hex(24)
+        log = Path(folder, "agentteam.log")
+        server, operator = Daemon(log), secrets.token_hex(24)
         stack.callback(server.stop)
         await server.start(
             [sys.executable, "-m", "app", "serve", "--host", LOOPBACK, "--port", str(server.port)],
@@ -102,7 +103,7 @@ async def run(url: str | None, scale: float, rounds: int | None, only: str) -> i
                 except Exception as error:  # The other scenes' figures are still worth having.
                     failures.append(f"- {name_of(scene)}: {error!r}")
         if failures:
-            print(Path(folder, "agentteam.log").read_text()[-3000:], file=sys.stderr)
+            print((await asyncio.to_thread(log.read_text))[-3000:], file=sys.stderr)
     print(f"Small: {sizes[0].describe()}. Large: {sizes[1].describe()}. Medians.\n")
     print(*report.table(*sides), sep="\n")
     print(f"\n`POST /api/v1/sweep` covers both workspaces; it took {sweep_seconds:.2f} s, once.")

@@ -159,12 +159,13 @@ def seed_once(address: DatabaseAddress, sizes: tuple[Size, Size]) -> None:
                 f"{address} holds other data, another --scale or an unfinished seeding: "
                 "name an empty database, or drop this one"
             )
-        project = Project()
+        cursor.execute("SELECT VERSION()")
+        project, is_tidb = Project(), "TiDB" in cursor.fetchall()[0][0]
         for size in sizes:
             print(f"Seeding {size.describe()}", file=sys.stderr)
             seeder = BulkSeeder(Rows(project), size)
             seeder.seed()
-            seeder.rows.store(connection)
+            seeder.rows.store(connection, is_tidb=is_tidb)
             seeder.fill(cursor)
         cursor.execute("SHOW TABLES")
         cursor.execute(f"ANALYZE TABLE {', '.join(name for (name,) in cursor.fetchall())}")
