@@ -123,8 +123,8 @@ def _query_row(project: Project, statement: Statement, measured: Measured) -> li
     for engine in ENGINES:
         call = measured.get(engine, {}).get("queries", {}).get(statement.name)
         callers.update(call["callers"] if call else ())
-        if statement.tidb_only and engine == "MySQL":
-            counts.append("TiDB only")
+        if statement.tidb_only if engine == "MySQL" else statement.mysql_only:
+            counts.append("not used")
         elif call is None or call["sql"] != _digest(statement):
             counts.append("not measured")
         else:

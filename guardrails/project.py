@@ -76,6 +76,10 @@ class Statement:
     def tidb_only(self) -> bool:
         return "engine" in self.source.settings
 
+    @property
+    def mysql_only(self) -> bool:
+        return "search_embeddings" in self.tables  # TiDB keeps them in a VECTOR column.
+
     @cached_property
     def tables(self) -> set[str]:
         return {table.name for table in self.tree.find_all(exp.Table)} - {""}

@@ -61,20 +61,26 @@ class Mysql:
 
 class _Scan(NamedTuple):
     rows: int
-    depth_in_store: int
-    """How many operators above it run in the store too."""
-    description: str
+    is_trusted: bool
+    reads: str
+
+
+async def _scans_of(ask: Ask, sql: str) -> list[_Scan]:
+    plan, _ = await ask(f"EXPLAIN ANALYZE {sql}")
+    return list(_scans(plan))
 
 
 def _scans(plan: Sequence[Sequence[Any]]) -> Iterator[_Scan]:
-    in_store: list[int] = []  # The indentation of each such ancestor.
+    in_store: list[int] = []  # The indentation of each ancestor that runs in the store.
     for label, _, rows, task, target, _, details, *_ in plan:
         name = re.search(r"([A-Za-z_]+)_(\d+|N/A)", label)
         assert name is not None, label
         in_store = [indent for indent in in_store if indent < name.start()]
         # Not TableRowIDScan, which fetches the row of an index entry that has been counted.
         if name[1].endswith(("RangeScan", "FullScan", "Point_Get")):
-            yield _Scan(int(rows), len(in_store), f"{name[1]} {target} {details[:60]}")
+            reads = f"{name[1]} {target} {details.partition('keep order')[0]}".strip(" ,")
+            # Beneath two operators, the built-in store counts only rows that passed the filter.
+            yield _Scan(int(rows), len(in_store) < 2, reads)
         if task != "root":
             in_store.append(name.start())
 
@@ -107,11 +113,20 @@ class Tidb:
         return await ask(sql), count
 
     async def _count(self, ask: Ask, sql: str) -> Count:
-        scans = list(_scans((await ask(f"EXPLAIN ANALYZE {sql}"))[0]))
-        rows = sum(scan.rows for scan in scans)
-        plan = "; ".join(scan.description for scan in scans)
-        # Beneath two operators, the built-in store reports only the rows that passed the filter.
-        return Count(rows, all(scan.depth_in_store < 2 for scan in scans), plan)
+        scans = await _scans_of(ask, sql)
+        unlimited, has_limit = re.subn(r" LIMIT \d+$", "", sql)
+        if not all(scan.is_trusted for scan in scans) and has_limit and sql.startswith("SELECT"):
+            # The whole of the same ranges is the most that the statement can have read.
+            await ask("SET SESSION tidb_opt_projection_push_down = OFF")
+            whole = await _scans_of(ask, unlimited)
+            await ask("SET SESSION tidb_opt_projection_push_down = DEFAULT")
+            if [scan.reads for scan in whole] == [scan.reads for scan in scans]:
+                scans = whole
+        return Count(
+            sum(scan.rows for scan in scans),
+            all(scan.is_trusted for scan in scans),
+            "; ".join(scan.reads[:140] for scan in scans),
+        )
 
     def ceiling(self, bound: int, *, ranges: int, has_limit: bool) -> int:
         return 2 * bound + 64 if has_limit else bound  # It scans in batches that double.

@@ -9,8 +9,8 @@ from guardrails.live.run import Run
 from guardrails.project import Project
 from guardrails.rules import Finding
 
-MAX_BOUND = 10_000
-"""The most that any one call may ask for: the messages of the largest snapshot."""
+MAX_BOUND = 10_001
+"""The most that one call may ask for: the largest budget, and a row to tell if more follow."""
 MIN_ROWS = 150
 SMALL_TABLES = {"schema_migrations", "server_secrets", "servers"}
 """They do not grow with use."""
@@ -60,7 +60,7 @@ def check_pages(run: Run) -> Iterator[Finding]:
 def check_coverage(project: Project, run: Run) -> Iterator[Finding]:
     ran = {execution.statement.name for execution in run.executions}
     for statement in project.statements.values():
-        if statement.tidb_only and not isinstance(run.engine, Tidb):
+        if statement.mysql_only if isinstance(run.engine, Tidb) else statement.tidb_only:
             continue
         if statement.name not in ran:
             yield statement.place.breaks("unexercised", f"nothing ran it on {run.engine.name}")

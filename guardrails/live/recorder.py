@@ -16,9 +16,9 @@ from guardrails.live.engines import Count, Engine, Reply
 from guardrails.project import Project, Statement
 from guardrails.static.queries import BOUND_FUNCTIONS
 
-WHOLE_TABLE_WALKS = ("MarkerListAll", "HeadListAll", "OutboxGetNextMachine")
+WHOLE_TABLE_WALKS = ("MarkerListAll", "HeadListAll", "OutboxGetNextMachine", "SearchScopeList")
 WALK_PAGES = 3
-"""The sweeper is told that a table ends here: its later pages are more of the same."""
+"""A sweep or a rebuild is told that a table ends here: its later pages are more of the same."""
 
 caller: ContextVar[str] = ContextVar("caller", default="start and stop")
 """The endpoint or background step that is running."""

@@ -8,11 +8,12 @@ from unittest.mock import patch
 
 from app.cluster import peers
 from app.im.agents import service as agents
+from app.im.search import indexer, rebuild
 from app.im.stream import hub
 from app.storage import DatabaseAddress
 from guardrails.live.engines import Engine, engines_of
 from guardrails.live.recorder import Execution
-from guardrails.live.scenario import SCENES, housekeeping
+from guardrails.live.scenario import CLOSING_SCENES, SCENES
 from guardrails.live.stage import Seeded, running_server, seeded_database
 from guardrails.live.visitor import Visitor
 from guardrails.live.world import BASE, WORLDS
@@ -20,11 +21,14 @@ from guardrails.project import Project
 from tests.support.databases import with_database
 
 Scene = Callable[[Visitor], Awaitable[None]]
-SHORTER_WAITS = (
+SHORTCUTS = (
     (hub, "ACCESS_CHECK_SECONDS", 0.2),
     (agents, "ACCESS_CHECK_SECONDS", 0.2),
     (peers, "FORGET_READS", 1),
+    (indexer, "ROUND_SECONDS", 0),
+    (rebuild, "LIST_PAGE", 20),
 )
+"""Shorter waits, and a rebuild of only the first scopes. No request's budget is changed."""
 
 
 @dataclass
@@ -43,7 +47,7 @@ def engines_at(server_url: str) -> list[Engine]:
 
 async def play(seeded: Seeded, scenes: Sequence[Scene], once: Sequence[Scene] = ()) -> Run:
     with ExitStack() as patches:
-        for module, name, value in SHORTER_WAITS:
+        for module, name, value in SHORTCUTS:
             patches.enter_context(patch.object(module, name, value))
         async with running_server(seeded) as stage:
             for visitor in (Visitor(stage, world) for world in WORLDS):
@@ -59,5 +63,5 @@ def run_scenario(project: Project, server_url: str) -> list[Run]:
     runs = []
     for engine in engines_at(server_url):
         with seeded_database(project, server_url, engine) as seeded:
-            runs.append(asyncio.run(play(seeded, SCENES, [housekeeping])))
+            runs.append(asyncio.run(play(seeded, SCENES, CLOSING_SCENES)))
     return runs

@@ -7,6 +7,7 @@ from typing import Any
 
 from app.im.events.encoding import stream_cursor
 from guardrails.live.scenario_agents import agents, machines
+from guardrails.live.scenario_search import indexing, search
 from guardrails.live.visitor import Visitor, expect, read_until
 from guardrails.live.world import QUIET_MESSAGES
 
@@ -193,6 +194,21 @@ async def people(v: Visitor) -> None:
     await v.call("remove a member", "owner", f"DELETE W/members/{v.world.member(30)}")
 
 
+async def diagnosis(v: Visitor) -> None:
+    world, each_scope = v.world, "it checks the red dot against every scope of the member"
+    # Unread only in a reaction, and only in the member's last scope, so that all are looked at.
+    last = max(map(world.quiet, range(world.scopes)))
+    await v.call("", "reader", "POST W/read-all")
+    message = f"W/scopes/{last}/messages/{world.message(last, 1)}"
+    await v.call("", "owner", f"POST {message}/reactions", {"reaction": "ok"})
+    for name, who, grows in (
+        ("diagnose a member of every scope", "reader", each_scope),
+        ("diagnose a member with a long stream", "veteran", ""),
+    ):
+        about = {"memberId": world.member(who), "scopeId": world.hot}
+        await v.call(name, "operator", "GET W/diagnosis", grows=grows, **about)
+
+
 async def housekeeping(v: Visitor) -> None:
     """Concerns the whole database, so it is played once."""
     await v.call("", "operator", "GET /readyz")
@@ -214,6 +230,9 @@ SCENES = (
     messages,
     scopes,
     people,
+    search,
+    diagnosis,
     agents,
     machines,
 )
+CLOSING_SCENES = (indexing, housekeeping)

@@ -1,14 +1,33 @@
 """Two skewed workspaces, one ten times the other, as the server would have left them."""
 
+import struct
 from typing import Any
 
 from app.clock import DAY_MS, now_ms
 from app.ids import derived_id
 from app.im.conversation_order import SHELF
 from app.im.events.segments import Span, StreamRow
-from guardrails.live.world import CAST, LONG_AGO, QUIET_MESSAGES, Rows, World, add_token
+from app.im.messages.drafts import body_digest
+from app.im.search import packing
+from app.im.search.homes import HomeIndex
+from app.im.search.text import terms_of
+from app.storage import rows as stored
+from guardrails.live.world import (
+    CAST,
+    EMBEDDING,
+    LONG_AGO,
+    MODEL,
+    QUIET_MESSAGES,
+    Rows,
+    World,
+    add_token,
+)
 
 FIRST_AGENT_SCOPE = 100
+
+
+def body_of(seq: int) -> str:
+    return "a rare word" if seq == QUIET_MESSAGES + 1 else f"seeded message {seq}"
 
 
 class Seeder:
@@ -23,6 +42,7 @@ class Seeder:
         for number in range(self.world.scopes):
             self._quiet_scope(number)
         self._long_stream()
+        self._embeddings()
         for number in range(self.world.machines):
             self._machine(number)
 
@@ -87,6 +107,7 @@ class Seeder:
         self.rows.add(
             "scope_activity_events", scope_id=scope_id, pos=1, seq=1, kind="scope", revision=1
         )
+        self._index(scope_id, messages, activities, is_queued=bool(more["search_queued"]))
         for seq in range(1, messages + 1):
             is_popular = scope_id == world.hot and seq == 1
             self.rows.add(
@@ -96,13 +117,52 @@ class Seeder:
                 id=world.message(scope_id, seq),
                 workspace_id=world.id,
                 author_member_id=authors[seq % 2],
-                body=f"seeded message {seq}",
-                created_at=self.then,
+                body=body_of(seq),
+                created_at=self.sent_at(seq),
                 prior_seq=seq - 1,
                 prior_other_seq=seq - 1,
                 reactions=f'[{{"reaction":"+1","count":{activities - 1}}}]' if is_popular else None,
                 reaction_revision=activities - 1 if is_popular else 0,
             )
+
+    def _index(self, scope_id: str, messages: int, activities: int, *, is_queued: bool) -> None:
+        """The scope is wholly indexed, though the indexer may not have let it go yet."""
+        rows, authors = self.rows, (self.world.member("owner"), self.world.member("reader"))
+        home = HomeIndex(stored.SearchHead(scope_id, 0, packing.encode(packing.Spans())), [])
+        home.add(
+            [
+                packing.Doc("", seq, self.sent_at(seq), terms_of(body_of(seq), authors[seq % 2]))
+                for seq in range(1, messages + 1)
+            ]
+        )
+        blocks = home.full_blocks
+        if home.open_docs:
+            blocks[home.block] = home.open_docs
+            home.spans.open_block = packing.period_of(home.open_docs)
+        spans = packing.encode(home.spans)
+        rows.add("search_heads", home_id=scope_id, open_block=home.block, spans=spans)
+        for block, docs in blocks.items():
+            rows.add("search_blocks", home_id=scope_id, block=block, docs=packing.encode(docs))
+        for (shelf, part), terms in home.shelved.items():
+            rows.add("search_shelves", home_id=scope_id, shelf=shelf, part=part, terms=terms)
+        if is_queued:
+            progress = {"seq": messages, "pos": messages + activities, "activity_seq": activities}
+            rows.add("search_queue", home_id=scope_id, scope_id=scope_id, **progress)
+
+    def _embeddings(self) -> None:
+        """The newest messages of the large channel have theirs; some quiet channels wait."""
+        world, model = self.world, derived_id("mdl", MODEL)
+        for seq in range(world.history - 1_500, world.history + 1):
+            key = {"scope_id": world.hot, "seq": seq, "model": model}
+            key["body_digest"] = body_digest(body_of(seq))
+            self.rows.add("search_embeddings", **key, embedding=struct.pack("<2f", *EMBEDDING))
+            self.rows.add("search_vectors", **key, embedding=str(list(EMBEDDING)))
+        for number in range(0, world.scopes, 10):
+            run = {"through_seq": QUIET_MESSAGES, "pos": QUIET_MESSAGES + 1}
+            self.rows.add("search_embedding_queue", scope_id=world.quiet(number), **run)
+
+    def sent_at(self, seq: int) -> int:
+        return self.then - self.world.history + seq
 
     def _join(self, who: str | int, scope_id: str, tails: tuple[int, int] | None, at: int) -> None:
         """`tails` is how far the member has streamed and read, if they have ever connected."""
@@ -145,6 +205,7 @@ class Seeder:
             visibility="public",
             member_count=world.members + 1,
             is_large=True,
+            search_queued=False,
             markers_armed=True,
             latest_message_at=at,
         )
@@ -186,6 +247,7 @@ class Seeder:
             visibility="public" if number % 2 else "private",
             member_count=3 + (0 < number - FIRST_AGENT_SCOPE < self.world.machines),
             is_large=False,
+            search_queued=number % 10 == 9,
             markers_armed=False,
             latest_message_at=at,
         )
@@ -216,10 +278,11 @@ class Seeder:
         add_token(rows, world.token(agent), member_id)
         add_token(rows, world.token(f"machine {number}"), machine_id)
         for seq in range(1, (QUIET_MESSAGES if number else world.activities) + 1):
+            is_old = not number and seq <= world.activities // 2
             rows.add(
                 "scope_fanout_outbox",
                 machine_id=machine_id,
-                created_at=self.then - LONG_AGO * (not number and seq <= world.activities // 2),
+                created_at=self.sent_at(seq) - (LONG_AGO if is_old else 0),
                 scope_id=scope_id,
                 seq=seq,
                 agent_member_id=member_id,

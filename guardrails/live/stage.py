@@ -12,6 +12,7 @@ from typing import Any
 from unittest.mock import patch
 
 import httpx
+import numpy as np
 import pymysql
 import uvicorn
 from fastapi import FastAPI
@@ -21,26 +22,45 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from app.api.operations import W
 from app.cluster import node
 from app.im import services
+from app.im.search import semantic
+from app.im.search.vectors import Vector
 from app.im.services import Services, Step
 from app.server import create_app
 from app.settings import Settings
 from app.storage import DatabaseAddress, migrate
 from guardrails.live import recorder
-from guardrails.live.engines import Engine
+from guardrails.live.engines import Engine, Tidb
 from guardrails.live.recorder import Recorder
 from guardrails.live.seed import Seeder
-from guardrails.live.world import WORLDS, Rows
+from guardrails.live.world import EMBEDDING, MODEL, WORLDS, Rows
 from guardrails.project import Project
 from tests.support.databases import run_sql, throwaway_database, with_database
 
 WAIT_SECONDS = 120
 STEP_HEADER = "guardrail-step"
-HELD_STEPS = {"Checkpoints.step", "Streams.fold_step", "Streams.slow_check_step", "Indexer.step"}
+HELD_STEPS = {
+    "Checkpoints.step",
+    "Streams.fold_step",
+    "Streams.slow_check_step",
+    "Indexer.step",
+    "Semantic.step",
+}
 """On their timers they would do a request's work for it, by chance. The scenario runs them."""
 
 
 class ScenarioFailed(Exception):
     """The server did not do what a step expected, so nothing can be said of its cost."""
+
+
+@dataclass
+class _StandInModel:
+    name: str
+
+    async def load(self) -> bool:
+        return True
+
+    async def embed(self, texts: list[str], *, are_queries: bool = False) -> list[Vector]:
+        return [np.array(EMBEDDING, np.float32) for _ in texts]
 
 
 @dataclass
@@ -104,7 +124,7 @@ def seeded_database(project: Project, server_url: str, engine: Engine) -> Iterat
             for world in WORLDS:
                 Seeder(rows, world).seed()
             rows.add("servers", id="srv_long_gone", beat=1, stopped=True)
-            rows.store(connection)
+            rows.store(connection, is_tidb=isinstance(engine, Tidb))
             engine.prepare(connection, tables, seeded=True)
         yield Seeded(project, engine, url, listener, rows.sizes())
 
@@ -149,6 +169,7 @@ async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
         socket.create_server(("127.0.0.1", 0)) as listener,
         closing(DatabaseAddress.parse(seeded.url).connect()) as admin,
         seeded.recorder.listening(),
+        patch.object(semantic, "Model", _StandInModel),
         patch.object(services, "_repeat", _labelled_repeat(services._repeat, held)),
         patch.object(node, "_repeat", _labelled_repeat(node._repeat, held)),
     ):
@@ -158,6 +179,7 @@ async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
             data_dir=Path(folder),
             admin_token=secrets.token_hex(16),
             rate_limits=False,
+            embedding_model=MODEL,
             daemon_min_version="1.0.0",
             sweep_seconds=86_400,
         )

@@ -13,6 +13,9 @@ from app.ids import ID_BYTES, derived_id
 from guardrails.project import Project
 
 QUIET_MESSAGES = 3
+MODEL = "stand-in"
+EMBEDDING = (0.6, 0.8)
+"""Of every text: which rows are read does not depend on the model."""
 LONG_AGO = 60 * DAY_MS
 CAST = ("owner", "reader", "absent", "veteran", "leaver")
 """The owner and the reader are in every scope and up to date. So is the absent member, but with
@@ -36,7 +39,7 @@ class World:
 
     @property
     def history(self) -> int:
-        return 2_000 * self.scale
+        return 2_048 * self.scale  # Whole shelves, so that both search indexes end alike.
 
     @property
     def activities(self) -> int:
@@ -97,9 +100,11 @@ class Rows:
             sizes[table] += len(rows)
         return sizes
 
-    def store(self, connection: pymysql.Connection) -> None:
+    def store(self, connection: pymysql.Connection, *, is_tidb: bool) -> None:
         for (name, given), rows in self._rows.items():
             table = self._project.tables[name]
+            if table.tidb_only and not is_tidb:
+                continue
             blanks = {
                 column: 0 if definition.kind.is_type(*exp.DataType.NUMERIC_TYPES, "boolean") else ""
                 for column, definition in table.columns.items()

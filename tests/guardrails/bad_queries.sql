@@ -22,6 +22,11 @@ SELECT seq FROM scope_messages WHERE workspace_id = sqlc.arg(workspace) AND body
 SELECT scope_id FROM im_conversation_index FORCE INDEX (by_order)
 WHERE member_id = sqlc.arg(reader) AND scope_id = 'absent' ORDER BY sort_key LIMIT 10;
 
+-- name: AggregateOverScan :one
+-- Breaks unbounded. Scans on all.
+-- bound: 1
+SELECT SUM(revision) FROM scope_messages WHERE scope_id = sqlc.arg(hot) AND body = 'absent';
+
 -- name: LimitOverSort :many
 -- Breaks sorted-page. Scans on all.
 -- bound: 10

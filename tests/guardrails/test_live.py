@@ -82,12 +82,14 @@ def test_the_examples_that_scan_are_caught_and_their_twins_pass(databases, tmp_p
 
 
 def test_a_count_that_cannot_be_trusted_is_no_bound(databases, tmp_path, is_tidb):
-    """This reads 20,000 rows, and TiDB's built-in store reports none."""
-    statement = examples_project(tmp_path).statements["LimitOverScan"]
+    """Both read 20,480 rows, and TiDB's built-in store reports none."""
+    statements = examples_project(tmp_path).statements
     for seeded in databases:
-        [finding] = findings_for(seeded, statement)
-        is_hidden = is_tidb and "20,00" not in finding.problem
-        assert finding.rule == ("untrusted-count" if is_hidden else "rows-examined")
+        [recounted] = findings_for(seeded, statements["LimitOverScan"])
+        assert recounted.rule == "rows-examined" and "examined 20,48" in recounted.problem
+        [hidden] = findings_for(seeded, statements["AggregateOverScan"])
+        is_counted = not is_tidb or "examined 20,48" in hidden.problem
+        assert hidden.rule == ("rows-examined" if is_counted else "untrusted-count")
 
 
 async def few_steps(v):
@@ -120,7 +122,7 @@ def spoil_the_server(monkeypatch):
         await q.member_set_role(role="member", id="mem_none", workspace_id=scope.workspace_id)
         await q.member_set_gone(state="removed", id="mem_none", workspace_id=scope.workspace_id)
         everyone = await q.membership_list_members(
-            scope_id=scope.id, state="joined", after_member_id="", limit=scope.member_count + 1
+            scope_id=scope.id, state="joined", after_member_id="", limit=2 * scope.member_count
         )
         await q.marker_save([(member_id, scope.id, 0) for member_id in everyone])
         await q.marker_list_window(starts=[(everyone[0], "")], limit=1)

@@ -1,0 +1,34 @@
+"""The scenario's steps for search."""
+
+from functools import partial
+
+from app.im.search.rebuild import rebuild
+from guardrails.live.visitor import Visitor, expect
+
+EVERY_HOME = "it reads the index's head for each channel that the member can see, up to 10,000"
+CANDIDATES = "it ranks the newest 5,000 messages, and the base workspace has fewer"
+
+
+async def search(v: Visitor) -> None:
+    """The indexer is held, so what earlier steps sent is read from behind the index."""
+    hot = v.world.hot
+    page = await v.call("search a channel", "reader", "GET W/search", q="seeded", scopeId=hot)
+    expect(page["results"] and page["nextCursor"], "a full page of results")
+    rest = {"scopeId": hot, "cursor": page["nextCursor"]}
+    await v.call("search a channel, second page", "reader", "GET W/search", q="seeded", **rest)
+    page = await v.call("search for a rare word", "reader", "GET W/search", q="rare", scopeId=hot)
+    expect(len(page["results"]) == 1, "the one message with the rare word")
+    await v.call("agent search", "agent 0", "GET W/agent-runtime/search", q="seeded", scopeId=hot)
+    await v.call("search a workspace", "reader", "GET W/search", q="rare", grows=EVERY_HOME)
+    meaning = {"q": "seeded", "mode": "semantic", "scopeId": hot}
+    page = await v.call("semantic search", "reader", "GET W/search", grows=CANDIDATES, **meaning)
+    expect(page["results"], "results by meaning")
+
+
+async def indexing(v: Visitor) -> None:
+    """Concerns the whole database, so it is played once."""
+    im = v.stage.im
+    await v.stage.run_held("Indexer.step")
+    await v.stage.run_held("Semantic.step")
+    reindex = partial(rebuild, im.store, im.search.indexer, lambda _done, _total: None)
+    await v.stage.run_as("agentteam reindex", reindex)
