@@ -1,6 +1,7 @@
 """The FastAPI application."""
 
-from collections.abc import AsyncIterator
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager
 from http import HTTPStatus
 from importlib.metadata import version
@@ -11,6 +12,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.api import (
     agents,
@@ -56,6 +58,29 @@ SCALAR_SYNC_PATH = "/api/messages/sync"
 
 
 class Application(FastAPI):
+    def build_middleware_stack(self) -> ASGIApp:
+        """Operations and the stream answer their own errors, so they are spared FastAPI's five
+        layers for that, unless middleware has been added that must see them."""
+        stack = super().build_middleware_stack()
+        if self.user_middleware:
+            return stack
+        direct: dict[str | None, list[Route | WebSocketRoute]] = defaultdict(list)
+        for route in self.routes:
+            if isinstance(route, OperationRoute):
+                direct[route.operation.method].append(route)
+            elif isinstance(route, WebSocketRoute) and route.path == stream.PATH:
+                direct[None].append(route)
+
+        def dispatch(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+            if scope["type"] != "lifespan" and not scope.get("root_path"):
+                for route in direct.get(scope.get("method"), ()):
+                    if match := route.path_regex.match(scope["path"]):
+                        scope["route"], scope["path_params"] = route, match.groupdict()
+                        return route.app(scope, receive, send)
+            return stack(scope, receive, send)
+
+        return dispatch
+
     def openapi(self) -> dict[str, Any]:
         document = super().openapi()
         if "components" not in document:
@@ -107,6 +132,8 @@ def create_app(settings: Settings) -> FastAPI:
         version=version("agentteam-im"),
         lifespan=lifespan,
         redirect_slashes=False,
+        # Both pages load scripts from elsewhere, into the origin that holds the web client's token.
+        docs_url=None,
         redoc_url=None,
         exception_handlers={HTTPException: _no_such_route},
         telemetry={"tracing": False, "metrics": False, "logs": False},

@@ -1,8 +1,9 @@
 """uvicorn's two protocols, with the limits that they lack: without these, a client that stalls
-keeps its connection and its buffers for ever."""
+keeps its connection and its buffers for ever. An answer also leaves in one write and not two."""
 
 import asyncio
 from http import HTTPStatus
+from typing import cast
 
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -30,6 +31,30 @@ def _raw_refusal(status: HTTPStatus, code: str, message: str, *more_headers: str
     return "\r\n".join([*head, "", ""]).encode() + body
 
 
+class _HeadHolder:
+    """The transport as one request sees it: the answer's head waits for the start of its body."""
+
+    __slots__ = ("_head", "_holds_next", "_transport")
+
+    def __init__(self, transport: asyncio.Transport) -> None:
+        self._transport, self._head, self._holds_next = transport, b"", True
+
+    def write(self, data: bytes) -> None:
+        if self._holds_next and not data.startswith(b"HTTP/1.1 100"):
+            self._head, self._holds_next = data, False
+        else:
+            head, self._head = self._head, b""
+            self._transport.write(head + data)
+
+    def is_closing(self) -> bool:
+        return self._transport.is_closing()
+
+    def close(self) -> None:
+        if self._head:
+            self.write(b"")
+        self._transport.close()
+
+
 class HttpProtocol(HttpToolsProtocol):
     """One slow timer for each connection, rather than one for each request."""
 
@@ -48,6 +73,11 @@ class HttpProtocol(HttpToolsProtocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
         super().connection_lost(exc)
+
+    def on_headers_complete(self) -> None:
+        super().on_headers_complete()
+        if not self._awaits_head and self.scope["method"] != "HEAD":
+            self.cycle.transport = cast(asyncio.Transport, _HeadHolder(self.transport))
 
     def handle_websocket_upgrade(self) -> None:
         self._timer.cancel()

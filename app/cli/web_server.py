@@ -1,6 +1,7 @@
 """Runs the application under uvicorn, in one process or several on one port."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import resource
@@ -30,6 +31,7 @@ MAX_FRAME_BYTES = 64 * 1024
 KEEP_ALIVE_SECONDS = 75  # above the usual 60 of load balancers, so that they hang up first
 SHUTDOWN_SECONDS = 10
 WORKER_SILENCE_SECONDS = 30  # a busy worker must not be killed as a hung one
+GC_THRESHOLDS = (20_000, 10, 10)
 OPEN_FILES = 1 << 20
 
 
@@ -95,7 +97,13 @@ def _create_app(settings: Settings) -> "FastAPI":
     if supervisor := multiprocessing.parent_process():
         configure_logs(settings.log_level)
         threading.Thread(target=_stop_after, args=[supervisor], daemon=True).start()
-    return create_app(settings)
+    app = create_app(settings)
+    # A request makes hundreds of short-lived objects and no cycles, so collect seldom, and never
+    # walk the modules again.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(*GC_THRESHOLDS)
+    return app
 
 
 def _stop_after(supervisor: BaseProcess) -> None:

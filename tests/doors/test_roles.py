@@ -53,8 +53,6 @@ PUBLIC_PATHS = [
     *WEB_PAGE,
     "/healthz",
     "/readyz",
-    "/docs",
-    "/docs/oauth2-redirect",
     "/openapi.json",
     API + "/frames.schema.json",
 ]

@@ -21,8 +21,8 @@ MAX_LIVE_ROW_EVENTS = 1_000
 """A longer row is left for each socket to read at its own pace."""
 # A round costs about the same for one message as for fifty, so under load it pays to let work
 # gather. The pause follows the round's own length, and so is next to nothing when idle.
-PAUSE_PER_ROUND_SECOND = 2.0
-MAX_PAUSE_SECONDS = 0.025
+PAUSE_PER_ROUND_SECOND = 5.0
+MAX_PAUSE_SECONDS = 0.04
 MAX_OWED_DELIVERIES = 30_000
 MAX_SENDER_WAIT_SECONDS = 1.0
 

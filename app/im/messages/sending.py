@@ -17,7 +17,7 @@ from app.wire.requests import SendMessage
 MAX_BATCH = 256
 MAX_BATCH_CHARACTERS = 500_000
 MAX_WAITING = 5_000
-LANES = 1
+LANES = 2
 # A batch that takes longer is probably stuck on a row, and stops holding up other scopes.
 LANE_SECONDS = 0.1
 MAX_KNOWN_WRITERS = 200_000
@@ -34,7 +34,8 @@ class Sender:
         self._wait_for_room = wait_for_room
         self._waiting: list[Waiting] = []
         self._busy_scopes: set[str] = set()
-        self._lanes: set[asyncio.Task[None]] = set()
+        self._lanes: dict[asyncio.Task[None], int] = {}
+        """The size of the batch in each lane."""
         self._tasks: set[asyncio.Task[None]] = set()
         # The roster position at which a member was last allowed to write. It is compared with
         # the locked row, so no removal on any server can be missed.
@@ -50,14 +51,17 @@ class Sender:
         return await future or await reply_in_thread(self._store, draft)
 
     def _open_lane(self) -> None:
-        if len(self._lanes) < LANES and self._waiting:
+        # A second lane keeps the database busy while answers are written. It waits for a batch as
+        # large as the first, since many small transactions would cost more than they overlap.
+        lanes = self._lanes
+        if len(lanes) < LANES and len(self._waiting) >= max(lanes.values(), default=1):
             task = asyncio.create_task(self._run_lane())
-            self._lanes.add(task)
+            lanes[task] = MAX_WAITING + 1  # Until it has taken its batch.
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 
     def _close_lane(self, task: asyncio.Task[None]) -> None:
-        self._lanes.discard(task)
+        self._lanes.pop(task, None)
         self._open_lane()
 
     async def _run_lane(self) -> None:
@@ -66,8 +70,9 @@ class Sender:
         await self._wait_for_room()
         batch = self._take_batch()
         if not batch:
-            self._lanes.discard(lane)  # Whoever holds those scopes opens the next lane.
+            del self._lanes[lane]  # Whoever holds those scopes opens the next lane.
             return
+        self._lanes[lane] = len(batch)
         overdue = asyncio.get_running_loop().call_later(LANE_SECONDS, self._close_lane, lane)
         try:
             await self._commit(batch)
