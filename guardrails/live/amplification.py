@@ -16,7 +16,7 @@ from guardrails.live.world import BASE, TENFOLD
 from guardrails.project import ROOT
 from guardrails.rules import Finding
 
-# A scan may end sooner in the smaller workspace, where less follows the page.
+# Which rows fall in a page depends on random ids.
 ROWS_FACTOR, ROWS_MARGIN = 1.25, 64
 
 
@@ -46,6 +46,15 @@ def steps_of(run: Run) -> dict[str, tuple[Step, Step]]:
     return {name: (worlds[BASE.name], worlds[TENFOLD.name]) for name, worlds in ran.items()}
 
 
+def _read_ahead(executions: Step) -> int:
+    """TiDB's last batch runs past a LIMIT, but only where the range goes on."""
+    return sum(
+        e.count.rows - e.bound
+        for e in executions
+        if e.statement.has_limit and e.bound < e.count.rows <= e.ceiling
+    )
+
+
 def check(run: Run) -> Iterator[Finding]:
     yield from check_growth(run)
     yield from check_warm_unread(run)
@@ -55,6 +64,7 @@ def check(run: Run) -> Iterator[Finding]:
 def check_growth(run: Run) -> Iterator[Finding]:
     for name, (base, tenfold) in steps_of(run).items():
         small, large = cost_of(base), cost_of(tenfold)
+        large = large._replace(examined=large.examined - _read_ahead(tenfold))
         ceilings = (small.statements, small.examined * ROWS_FACTOR + ROWS_MARGIN, small.written)
         grown = [index for index, ceiling in enumerate(ceilings) if large[index] > ceiling]
         if name in run.growth_reasons:
