@@ -2062,7 +2062,7 @@ EMBEDDING_QUEUE_LIST = Query(
     ),
     purpose="A page of the waiting runs, from the scope after the given one.",
     bound="limit",
-    allowances=(),
+    allowances=(Allowance("workspace", "the embedder pages through the whole queue by key"),),
     engine=None,
     parameters=(
         Parameter("after_scope_id", "str"),
@@ -2074,7 +2074,7 @@ EMBEDDING_QUEUE_LEASE = Query(
     name="EmbeddingQueueLease",
     method="embedding_queue_lease",
     file="queries/search_semantic.sql",
-    line=16,
+    line=17,
     kind="execrows",
     sql=(
         "UPDATE search_embedding_queue SET lease_ends_at = sqlc.arg(ends_at)\n"
@@ -2099,7 +2099,7 @@ EMBEDDING_QUEUE_DELETE = Query(
     name="EmbeddingQueueDelete",
     method="embedding_queue_delete",
     file="queries/search_semantic.sql",
-    line=23,
+    line=24,
     kind="exec",
     sql=(
         "DELETE FROM search_embedding_queue\n"
@@ -2121,7 +2121,7 @@ EMBEDDING_SAVE = Query(
     name="EmbeddingSave",
     method="embedding_save",
     file="queries/search_semantic.sql",
-    line=28,
+    line=29,
     kind="batchexec",
     sql=(
         "INSERT INTO search_embeddings (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
@@ -2139,7 +2139,7 @@ EMBEDDING_DELETE = Query(
     name="EmbeddingDelete",
     method="embedding_delete",
     file="queries/search_semantic.sql",
-    line=34,
+    line=35,
     kind="exec",
     sql=("DELETE FROM search_embeddings WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
     purpose="Those of deleted messages.",
@@ -2156,7 +2156,7 @@ EMBEDDING_LIST = Query(
     name="EmbeddingList",
     method="embedding_list",
     file="queries/search_semantic.sql",
-    line=39,
+    line=40,
     kind="many",
     sql=(
         "SELECT * FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places))"
@@ -2172,7 +2172,7 @@ VECTOR_SAVE = Query(
     name="VectorSave",
     method="vector_save",
     file="queries/search_semantic.sql",
-    line=45,
+    line=46,
     kind="batchexec",
     sql=(
         "INSERT INTO search_vectors (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
@@ -2190,7 +2190,7 @@ VECTOR_DELETE = Query(
     name="VectorDelete",
     method="vector_delete",
     file="queries/search_semantic.sql",
-    line=52,
+    line=53,
     kind="exec",
     sql=("DELETE FROM search_vectors WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
     purpose="Those of deleted messages.",
@@ -2207,7 +2207,7 @@ VECTOR_LIST_NEAREST = Query(
     name="VectorListNearest",
     method="vector_list_nearest",
     file="queries/search_semantic.sql",
-    line=58,
+    line=59,
     kind="many",
     sql=(
         "SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, sqlc.arg(target)) AS distance\n"

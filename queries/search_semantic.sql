@@ -9,6 +9,7 @@ ON DUPLICATE KEY UPDATE lease_ends_at = 0;
 -- A page of the waiting runs, from the scope after the given one.
 -- bound: limit
 -- row: EmbeddingRun
+-- allow: workspace: the embedder pages through the whole queue by key
 SELECT * FROM search_embedding_queue WHERE scope_id > sqlc.arg(after_scope_id)
 ORDER BY scope_id, after_seq, through_seq, pos
 LIMIT ?;

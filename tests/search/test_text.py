@@ -1,11 +1,14 @@
 """Folding and terms: whatever a query matches, the index must propose."""
 
+import asyncio
 import string
+from types import SimpleNamespace
 
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from app.im.search import packing
+from app.im.search.backlog import CHARACTERS_AT_ONCE, in_turns
 from app.im.search.text import Pattern, term_of, terms_of, words_of
 
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
@@ -36,6 +39,24 @@ def test_a_quoted_part_matches_and_its_terms_are_indexed(before, part, after):
     assert pattern.matches(spaced)
     for body in filter(pattern.matches, (spaced, joined, before)):
         assert set(pattern.terms) <= term_set(terms_of(body))
+
+
+def test_other_tasks_get_a_turn_between_long_messages():
+    messages = [SimpleNamespace(body=str(n) * (CHARACTERS_AT_ONCE // 2)) for n in range(5)]
+
+    async def take():
+        seen = []
+        async for part in in_turns(messages):
+            seen.append(part)
+            asyncio.get_running_loop().call_soon(seen.append, "turn")
+        return seen[:]
+
+    assert asyncio.run(take()) == [messages[:2], "turn", messages[2:4], "turn", messages[4:]]
+
+
+def test_a_sign_does_not_join_the_word_beside_it():
+    assert words_of("Acme™ №5") == ["acme", "tm", "no", "5"]
+    assert Pattern("acme").matches("Try Acme™ today")
 
 
 def test_marks_that_spell_another_word_are_kept():

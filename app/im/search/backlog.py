@@ -1,8 +1,10 @@
 """What the index lacks: read by the indexer to add it, and by a search to look past the index."""
 
 import asyncio
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -15,6 +17,8 @@ from app.storage import AsyncQuerier, rows
 
 MESSAGES_AT_ONCE = 500
 """Read in one statement, or taken apart before other tasks get a turn."""
+CHARACTERS_AT_ONCE = 50_000
+"""Long messages give other tasks a turn sooner."""
 MAX_TERM_BYTES = 1_000_000
 """Long messages end a round early."""
 
@@ -29,6 +33,18 @@ class Backlog:
 
 
 Run = tuple[Backlog, range]
+
+
+async def in_turns(messages: list[rows.ScopeMessage]) -> AsyncIterator[list[rows.ScopeMessage]]:
+    """The messages in order, with a turn for other tasks between the parts."""
+    start = characters = 0
+    for at, message in enumerate(messages):
+        if characters >= CHARACTERS_AT_ONCE:
+            yield messages[start:at]
+            await asyncio.sleep(0)
+            start, characters = at, 0
+        characters += len(message.body or "")
+    yield messages[start:]
 
 
 def is_caught_up(progress: rows.SearchProgress, scope: rows.Scope) -> bool:
@@ -101,13 +117,23 @@ async def _read_runs(
     ]
     for message in await load_ranges(q, unknown):
         known[message.scope_id][message.seq] = message
-    size = 0
+    wanted: list[rows.ScopeMessage] = []
     for backlog, seqs in runs:
         messages = known[backlog.start.scope_id]
-        docs = docs_of(backlog.start.home_id, [messages.pop(n) for n in seqs if n in messages])
-        size += sum([len(doc.terms) for doc in docs])
-        backlog.docs += docs
+        wanted += [messages.pop(n) for n in seqs if n in messages]
         backlog.end.seq = seqs[-1]
+    return await _add_docs({backlog.start.scope_id: backlog for backlog, _ in runs}, wanted)
+
+
+async def _add_docs(by_scope: Mapping[str, Backlog], messages: list[rows.ScopeMessage]) -> int:
+    """Returns the size of their terms."""
+    size = 0
+    async for part in in_turns(messages):
+        for scope_id, same_scope in groupby(part, attrgetter("scope_id")):
+            backlog = by_scope[scope_id]
+            docs = docs_of(backlog.start.home_id, list(same_scope))
+            size += sum([len(doc.terms) for doc in docs])
+            backlog.docs += docs
     return size
 
 
@@ -132,9 +158,10 @@ async def _read_edits(
         end.activity_seq = max(end.activity_seq, entry.seq)
         if entry.kind == "message":
             changed.add((entry.scope_id, entry.message_seq, entry.created_at))
+    revised = []
     for m in await load_ranges(q, {(scope_id, seq - 1, seq) for scope_id, seq, _ in changed}):
         # Its last edit is logged at `edited_at`; the other entries are a thread's badge.
         if m.body is None or (m.scope_id, m.seq, m.edited_at) in changed:
-            backlog = by_scope[m.scope_id]
-            backlog.revised.append(m.seq)
-            backlog.docs += docs_of(backlog.start.home_id, [m])
+            by_scope[m.scope_id].revised.append(m.seq)
+            revised.append(m)
+    await _add_docs(by_scope, revised)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from app.im import authz
 from app.im.messages.history import load_ranges
 from app.im.paging import bad_cursor
+from app.im.search.backlog import in_turns
 from app.im.search.homes import home_of
 from app.im.search.text import Pattern, Term, term_of
 from app.im.search.walk import Place, Target, Walk
@@ -126,7 +127,8 @@ async def find_text(finder: Finder) -> SearchPage:
             break
         compared += len(places)
         messages = await finder.load([(place.scope_id, place.seq) for place in places])
-        found += [message for message in messages if pattern.matches(message.body or "")]
+        async for part in in_turns(messages):
+            found += [message for message in part if pattern.matches(message.body or "")]
     if len(found) <= limit:
         return await finder.page(found, walk.rest)
     last = found[limit - 1]

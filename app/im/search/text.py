@@ -30,6 +30,8 @@ _OPTIONAL = regex.compile(
     r"[\u0300-\u036f\u0640[[\u0591-\u06ed]&&\p{Mn}][\p{Default_Ignorable_Code_Point}--\u200b]]+",
     regex.V1,
 )
+# Signs that Unicode spells with letters, which must not join the word beside them.
+_SPELLED_SIGN = regex.compile("[™℠№℡]")
 # Letters that Unicode does not take apart.
 _PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"}
 _UNDIVIDED = regex.compile(f"[{''.join(_PLAIN)}]")
@@ -39,6 +41,7 @@ _CLAUSE = regex.compile(r'["“”„＂]([^"“”„＂]*)["“”„＂]?|([^
 
 def words_of(text: str) -> list[str]:
     """Without regard to case, accents or character width."""
+    text = _SPELLED_SIGN.sub(r" \g<0> ", text)
     folded = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
     folded = _UNDIVIDED.sub(lambda letter: _PLAIN[letter[0]], folded)
     return _WORD.findall(unicodedata.normalize("NFC", folded))
