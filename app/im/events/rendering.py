@@ -2,7 +2,7 @@
 checked last, so nothing shows that a member has lost or that an author has taken back."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from app.batching import fetch_chunked
 from app.im import views
@@ -37,7 +37,31 @@ async def render(store: Store, work: Work, fresh: Fresh | None = None) -> list[R
     scope_ids = {span.scope_id for span in spans}
     if log.did_read:
         await store.scopes.read(store.q, scope_ids)
-    rosters = {key: scope.roster_pos for key in scope_ids if (scope := store.scopes.peek(key))}
+    while True:
+        rosters = _rosters(store, scope_ids)
+        runs, doubtful = _assemble(work, log, rosters)
+        if not doubtful:
+            return runs
+        personal = _PersonalEvents(log)
+        await personal.load(store, [(stream, segment) for stream, segment, _, _ in doubtful])
+        # A removal during those reads would hide some of a scope's events and not the later ones.
+        scope_ids = {key for key, _ in rosters.items() & _rosters(store, rosters).items()}
+        if len(scope_ids) == len(rosters):
+            break
+    for stream, segment, events, at in doubtful:
+        found = personal.events(stream, segment)
+        events[at : at + len(found)] = found
+    return runs
+
+
+def _rosters(store: Store, scope_ids: Iterable[str]) -> dict[str, int]:
+    return {key: scope.roster_pos for key in scope_ids if (scope := store.scopes.peek(key))}
+
+
+def _assemble(
+    work: Work, log: LogEvents, rosters: dict[str, int]
+) -> tuple[list[Run], list[tuple[MemberStream, Segment, list[Event | None], int]]]:
+    """Fill in the spans that an unchanged roster vouches for, and list the other segments."""
     # Frontiers share few spans, so what depends on the span alone is worked out once.
     shared = {
         span: (events, rosters.get(span.scope_id), span.after_pos)
@@ -56,14 +80,7 @@ async def render(store: Store, work: Work, fresh: Fresh | None = None) -> list[R
             doubtful.append((stream, segment, events, len(events)))
             events += [None] * size_of(segment)
         runs.append(Run(row.first, row.nonce, events))
-
-    if doubtful:
-        personal = _PersonalEvents(log)
-        await personal.load(store, [(stream, segment) for stream, segment, _, _ in doubtful])
-        for stream, segment, events, at in doubtful:
-            found = personal.events(stream, segment)
-            events[at : at + len(found)] = found
-    return runs
+    return runs, doubtful
 
 
 class _PersonalEvents:
@@ -90,6 +107,8 @@ class _PersonalEvents:
                     with_read_state.add(key)
         found = await store.standings(keys)
         active = self._standings = {key: s for key, s in found.items() if s.active}
+        # A membership is read after its scope, so the cached roster may be from before its end.
+        await store.scopes.read(store.q, {scope_id for _, scope_id in found.keys() - active.keys()})
         self._peers = await views.load_peers(
             store.q, [active[key] for key in with_read_state & active.keys()]
         )
