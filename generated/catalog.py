@@ -1088,17 +1088,17 @@ MEMBERSHIP_LIST = Query(
         "       m.list_revision, m.settings_revision, n.mode AS notification\n"
         "FROM (\n"
         "  SELECT * FROM scope_memberships FORCE INDEX (PRIMARY)\n"
-        "  WHERE (/*each:keys*/ scope_memberships.member_id = ? AND scope_memberships.scope_id = ? /*end*/)\n"
+        "  WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN (sqlc.slice(pairs))\n"
         "  LIMIT ?\n"
         ") m\n"
         "LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id"
     ),
     purpose="Memberships by whole key, each with its notification setting. The limit is the number of keys: it keeps the list below the join, where TiDB plans it several times faster.",
-    bound="2 * len(keys)",
+    bound="2 * len(pairs)",
     allowances=(),
     engine=None,
     parameters=(
-        Parameter("keys", "Sequence[tuple[str, str]]"),
+        Parameter("pairs", "Collection[tuple[str, str]]"),
         Parameter("limit", "int"),
     ),
     writes=False,
@@ -1107,25 +1107,25 @@ MEMBERSHIP_LOCK = Query(
     name="MembershipLock",
     method="membership_lock",
     file="queries/memberships.sql",
-    line=17,
+    line=18,
     kind="many",
     sql=(
         "SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY)\n"
-        "WHERE (/*each:keys*/ member_id = ? AND scope_id = ? /*end*/)\n"
+        "WHERE (member_id, scope_id) IN (sqlc.slice(pairs))\n"
         "FOR UPDATE NOWAIT"
     ),
     purpose="Locks memberships, so that marking a scope read need not lock the scope.",
-    bound="len(keys)",
+    bound="len(pairs)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
     writes=False,
 )
 MEMBERSHIP_SAVE = Query(
     name="MembershipSave",
     method="membership_save",
     file="queries/memberships.sql",
-    line=24,
+    line=26,
     kind="batchexec",
     sql=(
         "INSERT INTO scope_memberships\n"
@@ -1165,7 +1165,7 @@ MEMBERSHIP_LIST_SCOPES = Query(
     name="MembershipListScopes",
     method="membership_list_scopes",
     file="queries/memberships.sql",
-    line=48,
+    line=50,
     kind="many",
     sql=(
         "SELECT scope_id FROM scope_memberships FORCE INDEX (by_member)\n"
@@ -1189,7 +1189,7 @@ MEMBERSHIP_LIST_MEMBERS = Query(
     name="MembershipListMembers",
     method="membership_list_members",
     file="queries/memberships.sql",
-    line=56,
+    line=58,
     kind="many",
     sql=(
         "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1213,7 +1213,7 @@ MEMBERSHIP_LIST_ROSTERS = Query(
     name="MembershipListRosters",
     method="membership_list_rosters",
     file="queries/memberships.sql",
-    line=64,
+    line=66,
     kind="many",
     sql=(
         "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1234,7 +1234,7 @@ NOTIFICATION_SAVE = Query(
     name="NotificationSave",
     method="notification_save",
     file="queries/memberships.sql",
-    line=71,
+    line=73,
     kind="exec",
     sql=(
         "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"
@@ -2571,22 +2571,19 @@ POSITION_LIST = Query(
     file="queries/stream.sql",
     line=79,
     kind="many",
-    sql=(
-        "SELECT * FROM im_stream_positions\n"
-        "WHERE (/*each:keys*/ member_id = ? AND scope_id = ? /*end*/)"
-    ),
+    sql=("SELECT * FROM im_stream_positions\nWHERE (member_id, scope_id) IN (sqlc.slice(pairs))"),
     purpose="",
-    bound="len(keys)",
+    bound="len(pairs)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
     writes=False,
 )
 POSITION_SAVE = Query(
     name="PositionSave",
     method="position_save",
     file="queries/stream.sql",
-    line=84,
+    line=85,
     kind="batchexec",
     sql=(
         "INSERT INTO im_stream_positions\n"

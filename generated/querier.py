@@ -732,22 +732,17 @@ class Querier:
         return _count
 
     def membership_list(
-        self, *, keys: Sequence[tuple[str, str]], limit: int
+        self, *, pairs: Collection[tuple[str, str]], limit: int
     ) -> list[_rows.Membership]:
         """Memberships by whole key, each with its notification setting. The limit is the number
         of keys: it keeps the list below the join, where TiDB plans it several times faster.
         """
-        if not keys:
+        if not pairs:
             return []
-        _keys_sql = " OR ".join(
-            [
-                f"(scope_memberships.member_id = {_text(member_id)} AND scope_memberships.scope_id = {_text(scope_id)})"
-                for member_id, scope_id in keys
-            ]
-        )
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
         _found, _ = self._run(
             _catalog.MEMBERSHIP_LIST,
-            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (({_keys_sql})) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
+            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
         )
         return [
             _rows.Membership(
@@ -772,19 +767,14 @@ class Querier:
             for _r in _found
         ]
 
-    def membership_lock(self, *, keys: Sequence[tuple[str, str]]) -> list[int]:
+    def membership_lock(self, *, pairs: Collection[tuple[str, str]]) -> list[int]:
         """Locks memberships, so that marking a scope read need not lock the scope."""
-        if not keys:
+        if not pairs:
             return []
-        _keys_sql = " OR ".join(
-            [
-                f"(member_id = {_text(member_id)} AND scope_id = {_text(scope_id)})"
-                for member_id, scope_id in keys
-            ]
-        )
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
         _found, _ = self._run(
             _catalog.MEMBERSHIP_LOCK,
-            f"SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (({_keys_sql})) FOR UPDATE NOWAIT",
+            f"SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (member_id, scope_id) IN ({_pairs_sql}) FOR UPDATE NOWAIT",
         )
         return [_r[0] for _r in _found]
 
@@ -1727,18 +1717,13 @@ class Querier:
             f"UPDATE workspace_event_cursors SET floor_event_seq = {floor_event_seq:d}, floor_nonce = {floor_nonce:d} WHERE member_id = {_text(member_id)}",
         )
 
-    def position_list(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.ImStreamPosition]:
-        if not keys:
+    def position_list(self, *, pairs: Collection[tuple[str, str]]) -> list[_rows.ImStreamPosition]:
+        if not pairs:
             return []
-        _keys_sql = " OR ".join(
-            [
-                f"(member_id = {_text(member_id)} AND scope_id = {_text(scope_id)})"
-                for member_id, scope_id in keys
-            ]
-        )
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
         _found, _ = self._run(
             _catalog.POSITION_LIST,
-            f"SELECT member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq FROM im_stream_positions WHERE (({_keys_sql}))",
+            f"SELECT member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq FROM im_stream_positions WHERE (member_id, scope_id) IN ({_pairs_sql})",
         )
         return [
             _rows.ImStreamPosition(_r[0], _r[1], _r[2], bool(_r[3]), _r[4], _r[5], _r[6], _r[7])

@@ -1,7 +1,8 @@
 -- name: MembershipList :many
 -- Memberships by whole key, each with its notification setting. The limit is the number of keys: it
 -- keeps the list below the join, where TiDB plans it several times faster.
--- bound: 2 * len(keys)
+-- bound: 2 * len(pairs)
+-- type: pairs=tuple[str, str]
 -- row: Membership
 SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq,
        m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq,
@@ -9,16 +10,17 @@ SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_
        m.list_revision, m.settings_revision, n.mode AS notification
 FROM (
   SELECT * FROM scope_memberships FORCE INDEX (PRIMARY)
-  WHERE (/*each:keys*/ scope_memberships.member_id = ? AND scope_memberships.scope_id = ? /*end*/)
+  WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN (sqlc.slice(pairs))
   LIMIT ?
 ) m
 LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id;
 
 -- name: MembershipLock :many
 -- Locks memberships, so that marking a scope read need not lock the scope.
--- bound: len(keys)
+-- bound: len(pairs)
+-- type: pairs=tuple[str, str]
 SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY)
-WHERE (/*each:keys*/ member_id = ? AND scope_id = ? /*end*/)
+WHERE (member_id, scope_id) IN (sqlc.slice(pairs))
 FOR UPDATE NOWAIT;
 
 -- name: MembershipSave :batchexec

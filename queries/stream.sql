@@ -77,9 +77,10 @@ LIMIT ?;
 UPDATE workspace_event_cursors SET floor_event_seq = ?, floor_nonce = ? WHERE member_id = ?;
 
 -- name: PositionList :many
--- bound: len(keys)
+-- bound: len(pairs)
+-- type: pairs=tuple[str, str]
 SELECT * FROM im_stream_positions
-WHERE (/*each:keys*/ member_id = ? AND scope_id = ? /*end*/);
+WHERE (member_id, scope_id) IN (sqlc.slice(pairs));
 
 -- name: PositionSave :batchexec
 -- Folds stream rows into the frontier, under the lock of each stream's head.

@@ -153,7 +153,7 @@ def _membership_facts(standing: Standing) -> MembershipFacts | None:
 
 async def _read_stream(q: AsyncQuerier, member_id: str, scope_id: str, seq: int) -> StreamFacts:
     stored = await q.diagnosis_list_newest_stream_rows(member_id=member_id, limit=STREAM_ROWS)
-    folded = await q.position_list(keys=[(member_id, scope_id)])
+    folded = await q.position_list(pairs=[(member_id, scope_id)])
     floor = (await q.head_list(member_ids=[member_id]))[0].floor_event_seq
     head = stored[0].last_event_seq if stored else floor
     facts = StreamFacts(floor, head, folded[0].seq if folded else 0, None, None)

@@ -58,7 +58,7 @@ class Sweeper:
         store, q = self._store, self._store.q
         revisions = {(marker.member_id, marker.scope_id): marker.revision for marker in markers}
         frontiers = {key: Frontier(MemberStream(key[0], ""), key[1]) for key in revisions}
-        for stored in await q.position_list(keys=list(revisions)):
+        for stored in await q.position_list(pairs=list(revisions)):
             frontiers[stored.member_id, stored.scope_id].load(stored)
         gone = set(await q.member_list_gone(ids={member_id for member_id, _ in revisions}))
         scopes = await store.scopes.read(q, {scope_id for _, scope_id in revisions})

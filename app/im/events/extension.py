@@ -65,7 +65,7 @@ class Extender:
 
     async def load_frontiers(self, frontiers: Iterable[Frontier]) -> None:
         missing = {frontier.key: frontier for frontier in frontiers if not frontier.is_loaded}
-        found = await fetch_chunked(lambda keys: self._store.q.position_list(keys=keys), missing)
+        found = await fetch_chunked(lambda keys: self._store.q.position_list(pairs=keys), missing)
         stored = {(row.member_id, row.scope_id): row for row in found}
         for key, frontier in missing.items():
             frontier.load(stored.get(key))

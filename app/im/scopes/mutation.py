@@ -80,7 +80,7 @@ class Mutation:
         """
         if wanted := sorted(set(keys) - self._own.keys()):
             for chunk in chunks(wanted):
-                await self.q.membership_lock(keys=chunk)
+                await self.q.membership_lock(pairs=chunk)
             unlocked = {scope_id for _, scope_id in wanted} - self.locked.keys()
             scopes = await self._store.scopes.read(self.q, unlocked) | self.locked
             self._own |= await load_standings(self.q, self._store.scopes, wanted, scopes)
