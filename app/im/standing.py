@@ -93,7 +93,9 @@ class Standing:
 
 
 async def load_memberships(q: AsyncQuerier, keys: Collection[Key]) -> dict[Key, rows.Membership]:
-    found = await fetch_chunked(lambda chunk: q.membership_list(pairs=chunk, limit=len(chunk)), keys)
+    found = await fetch_chunked(
+        lambda chunk: q.membership_list(pairs=chunk, limit=len(chunk)), keys
+    )
     return {(row.member_id, row.scope_id): row for row in found}
 
 
