@@ -80,7 +80,7 @@ WHERE member_id = sqlc.arg(reader) AND state = 'joined' AND pinned = TRUE
 ORDER BY scope_id LIMIT 50;
 
 -- name: JoinThenLimit :many
--- Breaks join-before-limit. Scans on TiDB.
+-- Breaks join-before-limit. How far TiDB's join runs ahead is chance, so it is not counted.
 -- bound: 100
 SELECT s.name FROM im_conversation_index c JOIN scopes s ON s.id = c.scope_id
 WHERE c.member_id = sqlc.arg(reader) ORDER BY c.sort_key DESC LIMIT 50;
