@@ -38,6 +38,18 @@ def encode_frame(frame: frames.Frame) -> str:
     return msgspec.json.encode(frame).decode()
 
 
+def first_that_fit(runs: list[Run], characters: int) -> list[Run]:
+    """The runs up to the event that would pass this weight, but at least one event."""
+    weight = 0
+    for index, run in enumerate(runs):
+        for at, event in enumerate(run.events):
+            weight += len(event.text) if event else 0
+            if weight > characters and (index or at):
+                part = [Run(run.first, run.nonce, run.events[:at])] if at else []
+                return runs[:index] + part
+    return runs
+
+
 class Connection:
     def __init__(
         self,
@@ -56,6 +68,7 @@ class Connection:
         """The last event that was queued or sent."""
         self._rewinds = 0
         self._is_behind = True
+        self._page_size = REPLAY_PAGE
         self._runs: list[Run] = []
         self._queued_characters = 0
         self._notices: list[str] = []
@@ -165,11 +178,17 @@ class Connection:
         if refusal := self.session.check_backlog(position, stream.head):
             raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal)
         try:
-            found = await read_rows(store.q, stream, position, REPLAY_PAGE)
+            found = await read_rows(store.q, stream, position, self._page_size)
         except CursorExpired:
             refusal = self.session.snapshot_required("cursor_expired")
             raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal) from None
         runs = await render(store, [(stream, row) for row in found])
+        # Only what fits is held while the socket stalls; the rest is read again, in smaller pages.
+        runs = first_that_fit(runs, MAX_QUEUED_CHARACTERS)
+        if runs[-1].last < found[-1].last:
+            self._page_size = runs[-1].last - position
+        elif 2 * sum(run.weight() for run in runs) <= MAX_QUEUED_CHARACTERS:
+            self._page_size = min(2 * self._page_size, REPLAY_PAGE)
         if (self._position, self._rewinds) == (position, rewinds):
             self._position = runs[-1].last
             await self._write_runs(runs)
