@@ -34,6 +34,14 @@ def test_finds_text_in_any_script(alice):
     assert alice.get("/search", q="menu") == {"results": [result], "nextCursor": None}
 
 
+def test_long_messages_end_a_page_short_and_none_is_lost(alice):
+    sent = send_all(alice, alice.channel(), ["needle " + "x" * 39_993] * 60)
+    wait_until_indexed(alice)
+    read = list(pages(alice, "needle", limit=200))
+    assert [len(page) for page in read] == [50, 10]
+    assert {r["messageId"] for page in read for r in page} == {m["messageId"] for m in sent}
+
+
 def test_old_text_is_gone_at_once_and_new_text_is_found(alice):
     scope = alice.channel()
     edited, deleted = alice.send(scope, "secret plan"), alice.send(scope, "secret key")

@@ -20,6 +20,9 @@ MAX_HOMES = 10_000
 """A member who can see more channels and DMs is searched this many at a time."""
 MAX_MESSAGES = 1_000
 """Bodies that one request compares with the query."""
+MAX_CHARACTERS = 2_000_000
+"""Of those bodies together. It is checked between reads."""
+MESSAGES_PER_READ = 50
 
 _ID = r"(scp_[0-9a-f]{20}|)"
 _CURSOR = re.compile(
@@ -118,15 +121,16 @@ async def find_text(finder: Finder) -> SearchPage:
     pattern, limit = Pattern(finder.query.q), finder.query.limit
     walk = await finder.walk(pattern.terms)
     found: list[rows.ScopeMessage] = []
-    compared = 0
-    while len(found) <= limit and compared < MAX_MESSAGES:
+    compared = characters = 0
+    while len(found) <= limit and compared < MAX_MESSAGES and characters < MAX_CHARACTERS:
         # One more than a page tells whether another follows. After misses, ask for more at once.
         count = max(limit + 1 - len(found), compared - len(found))
-        places = await walk.take(min(count, MAX_MESSAGES - compared))
+        places = await walk.take(min(count, MESSAGES_PER_READ, MAX_MESSAGES - compared))
         if not places:
             break
         compared += len(places)
         messages = await finder.load([(place.scope_id, place.seq) for place in places])
+        characters += sum(len(message.body or "") for message in messages)
         async for part in in_turns(messages):
             found += [message for message in part if pattern.matches(message.body or "")]
     if len(found) <= limit:
