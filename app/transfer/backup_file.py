@@ -23,6 +23,10 @@ class Header(msgspec.Struct):
     migrations: list[int]
 
 
+def name_taken(path: Path) -> TransferError:
+    return TransferError(f"{path} exists; a backup never overwrites a file")
+
+
 @contextmanager
 def writing(path: Path, header: Header) -> Iterator[gzip.GzipFile]:
     """The file has mode 0600, and gets its name only once it is whole and on the disk."""
@@ -34,7 +38,10 @@ def writing(path: Path, header: Header) -> Iterator[gzip.GzipFile]:
                 yield file
             raw.flush()
             os.fsync(descriptor)
-        Path(staging).rename(path)
+        try:
+            os.link(staging, path)  # Unlike a rename, it never replaces a file.
+        except FileExistsError:
+            raise name_taken(path) from None
     finally:
         Path(staging).unlink(missing_ok=True)
     folder = os.open(path.parent, os.O_RDONLY)

@@ -21,7 +21,7 @@ LEAVING_SECONDS = 3.0
 
 def back_up(address: DatabaseAddress, path: Path) -> None:
     if path.exists():
-        raise TransferError(f"{path} exists; a backup never overwrites a file")
+        raise backup_file.name_taken(path)
     with _ours(address) as database:
         migrations = database.q.migration_list_versions()
     header = backup_file.Header(datetime.now(UTC).replace(microsecond=0), migrations)
