@@ -1,7 +1,7 @@
 """The WebSocket of a machine's daemon: the handshake, `ready`, its two loops, and the close."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from time import monotonic
 
 from starlette.routing import BaseRoute, WebSocketRoute
@@ -29,6 +29,10 @@ class DaemonStream:
     path = PATH
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with ExitStack() as place:
+            await self._serve(scope, receive, send, place)
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send, place: ExitStack) -> None:
         im: Services = scope["state"]["im"]
         door: Door = scope["state"]["door"]
         request_id = new_request_id()
@@ -36,6 +40,7 @@ class DaemonStream:
         try:
             door.require_staying()
             machine, token_id = await _admit_machine(im, scope)
+            place.enter_context(im.agents.socket_place(machine.id))
         except Exception as error:
             await fail(scope, send, error, request_id)
             return

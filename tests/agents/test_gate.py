@@ -42,6 +42,11 @@ def test_a_malformed_version_passes_only_when_there_is_no_gate(version):
     assert upgrade_hint(storable(version), None) is None
 
 
+def is_recorded(machine, version):
+    sql = f"SELECT id FROM machines WHERE id = '{machine.id}' AND daemon_version = '{version}'"
+    return bool(run_sql(machine.admin.server.database_url, sql))
+
+
 def report(machine, version):
     with machine.socket() as daemon:
         daemon.send("ready", daemonVersion=version)
@@ -103,7 +108,8 @@ def test_the_gate_follows_the_live_connection_then_the_record(team, alice, machi
         with machine.daemon("v1.0.2"):
             report(machine, "1.0.1")
             assert is_open()
-        eventually(lambda: not is_open())
+            assert is_recorded(machine, "v1.0.2")
+        eventually(lambda: report(machine, "1.0.1") or not is_open())
         assert device.frame()["code"] == "upgrade_required"
         assert device.close_code() == 4426
     assert bot.request("GET", "/api/v1/messages/sync", cursor=cursor).status_code == 426
@@ -112,6 +118,15 @@ def test_the_gate_follows_the_live_connection_then_the_record(team, alice, machi
     found = call(team.server, team.server.admin_token, "GET", bot.base + "/diagnosis", **query)
     assert found.json()["verdict"] == "upgrade_required"
     assert team.owner.get("/machines")["machines"][0]["upgradeRequired"] is True
+
+
+def test_a_version_is_recorded_though_the_record_changed_before_ready(machine):
+    machine.daemon("2.0.0").socket.close()
+    with machine.socket() as slow:
+        machine.daemon("3.0.0").socket.close()
+        slow.send("ready", daemonVersion="2.0.0")
+        assert slow.frame()["kind"] == "ready.ok"
+        assert is_recorded(machine, "2.0.0")
 
 
 def test_service_accounts_have_no_gate(team):

@@ -2,10 +2,12 @@
 
 import asyncio
 import random
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 from app.batching import fetch_chunked
+from app.errors import RateLimited, Unavailable
 from app.im.agents import outbox
 from app.im.agents.daemon import Daemon
 from app.im.agents.gate import Gate
@@ -21,6 +23,10 @@ from app.settings import Settings
 from app.storage import rows
 from app.wire.frames import ErrorFrame
 
+MAX_MACHINE_SOCKETS = 8
+"""Counting those that have not sent `ready`, and those that are closing."""
+RETRY_SECONDS = 5
+
 
 class Agents:
     def __init__(self, store: Store, settings: Settings, identity: Identity, hub: Hub) -> None:
@@ -28,6 +34,8 @@ class Agents:
         """By machine id."""
         self.gate = Gate(store, settings.daemon_min_version, self.daemons)
         self.swept_deliveries = 0
+        self.socket_count = 0
+        self._machine_sockets: Counter[str] = Counter()
         self._store, self._settings, self._hub = store, settings, hub
         identity.agent_gates.append(self.gate.check)
         store.write_hooks.append(Waker().on_write)
@@ -38,14 +46,43 @@ class Agents:
     def background_steps(self) -> list[Callable[[], Awaitable[None]]]:
         return [self.access_step, self.sweep_step]
 
+    def require_socket_room(self) -> None:
+        """Event streams and daemons share the process's cap."""
+        if self._hub.count + self.socket_count >= self._settings.max_sockets:
+            raise Unavailable("this server has too many sockets open; try again", "overloaded")
+
+    @contextmanager
+    def socket_place(self, machine_id: str) -> Iterator[None]:
+        self.require_socket_room()
+        if self._machine_sockets[machine_id] >= MAX_MACHINE_SOCKETS:
+            raise RateLimited(
+                f"a machine may have {MAX_MACHINE_SOCKETS} sockets open on a server; close one",
+                "too_many_connections",
+                retry_after=RETRY_SECONDS,
+            )
+        self.socket_count += 1
+        self._machine_sockets[machine_id] += 1
+        try:
+            yield
+        finally:
+            self.socket_count -= 1
+            self._machine_sockets[machine_id] -= 1
+            if not self._machine_sockets[machine_id]:
+                del self._machine_sockets[machine_id]
+
     async def take_version(self, machine: rows.Machine, reported: str | None) -> str:
         """Record the version that a daemon opens with, and raise `Ended` if it is refused."""
         version = storable(reported)
-        if version != machine.daemon_version:
+        hint = upgrade_hint(version, self.gate.minimum)
+        # Read again: another daemon may have reported while this socket waited for `ready`.
+        stored = await self._store.q.machine_get(id=machine.id, workspace_id=machine.workspace_id)
+        # Other processes go by the record, so it stays that of the daemon that is live here.
+        is_live = machine.id in self.daemons
+        if stored and stored.daemon_version != version and not (hint and is_live):
             await self._store.q.machine_set_version(
                 daemon_version=version, id=machine.id, workspace_id=machine.workspace_id
             )
-        if hint := upgrade_hint(version, self.gate.minimum):
+        if hint:
             raise Ended(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", hint))
         return version
 
