@@ -2,6 +2,8 @@
 keeps its connection and its buffers for ever. An answer also leaves in one write and not two."""
 
 import asyncio
+import socket
+import sys
 from http import HTTPStatus
 from typing import cast
 
@@ -17,6 +19,16 @@ MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 CHECKS_PER_DEADLINE = 4
 LINGER_SECONDS = 15.0
 LINGER_AT_SHUTDOWN_SECONDS = 2.0
+KEEPALIVE_OPTIONS = (
+    (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
+    (socket.IPPROTO_TCP, socket.TCP_KEEPINTVL, 15),
+    (socket.IPPROTO_TCP, socket.TCP_KEEPCNT, 4),
+)
+if sys.platform == "darwin":
+    TCP_IDLE = socket.TCP_KEEPALIVE
+else:
+    TCP_IDLE = socket.TCP_KEEPIDLE
+IDLE_SECONDS = 60
 
 
 def _raw_refusal(status: HTTPStatus, code: str, message: str, *more_headers: str) -> bytes:
@@ -145,6 +157,12 @@ class HttpProtocol(HttpToolsProtocol):
 
 class SocketProtocol(WebSocketsSansIOProtocol):
     """Closing a transport waits for the client to read what is buffered; aborting does not."""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        super().connection_made(transport)
+        # A daemon owes no pings, so only the kernel can tell that an idle one has vanished.
+        for option in (*KEEPALIVE_OPTIONS, (socket.IPPROTO_TCP, TCP_IDLE, IDLE_SECONDS)):
+            transport.get_extra_info("socket").setsockopt(*option)
 
     async def run_asgi(self) -> None:
         await super().run_asgi()

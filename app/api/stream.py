@@ -13,7 +13,7 @@ from app.api.answering import REQUEST_ID, as_refusal, fail, log_fields, new_requ
 from app.api.door import Door
 from app.api.operations import Access, W, admit
 from app.api.parsing import parse_query, query_fields
-from app.errors import RateLimited, Unavailable
+from app.errors import RateLimited
 from app.im.events.member_stream import MemberStream
 from app.im.services import Services
 from app.im.stream.close_codes import CloseCode
@@ -62,8 +62,7 @@ def as_ending(error: Exception, **where: str) -> Ended:
 
 
 def _require_room(im: Services, member_id: str) -> None:
-    if im.hub.count >= im.settings.max_sockets:
-        raise Unavailable("this server has too many sockets open; try again", "overloaded")
+    im.agents.require_socket_room()
     most = im.settings.max_member_sockets
     if len(im.hub.by_member.get(member_id, ())) >= most:
         raise RateLimited(
