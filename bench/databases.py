@@ -51,7 +51,8 @@ class MySQL:
             ]
         )
 
-    def sql(self, script: str, database: str = "bench") -> None:
+    def sql(self, script: str, database: str = "bench") -> bool:
+        """Returns whether the first statement found or changed any row."""
         connection = pymysql.connect(
             host=LOOPBACK,
             port=self.daemon.port,
@@ -62,9 +63,10 @@ class MySQL:
             ssl_disabled=True,
         )
         with connection, connection.cursor() as cursor:
-            cursor.execute(script)
+            found = cursor.execute(script)
             while cursor.nextset():
                 pass
+        return found > 0
 
 
 class TiDB(MySQL):

@@ -19,6 +19,15 @@ PEERS: dict[str, Callable[[Options], Target]] = {
     "Synapse": Synapse,
 }
 
+DETAILS = (
+    "p99_ms",
+    "server_cpu_s_per_1k_sends",
+    "database_cpu_s_per_1k_sends",
+    "cores_used",
+    "driver_cores",
+    "caught_up_s",
+)
+
 
 class Comparison(NamedTuple):
     workload: str
@@ -75,7 +84,10 @@ async def compare(
         run = (make, of.workload, of.on_tidb, batch)
         if run not in measured:
             options = {"wukongim": wukongim, "tidb": tidb if of.on_tidb else None, "batch": batch}
-            measured[run] = await measure(make, WORKLOADS.get(of.workload), timing, **options)
+            result = await measure(make, WORKLOADS.get(of.workload), timing, **options)
+            measured[run] = result
+            details = {name: round(result[name], 3) for name in DETAILS if name in result}
+            print(f"  {of.workload}, {getattr(make, '__name__', '')}: {details}", flush=True)
         return float(measured[run][of.figure])
 
     results: Result = {}

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import platformdirs
 
 from bench.target import Options, Target
+from bench.targets.agentteam import AgentTeam
 from bench.workloads import FAULTS, Result, Workload, run_first_paint, run_load
 
 T = TypeVar("T", bound=Target)
@@ -42,6 +43,8 @@ async def measure(
             result = await run_first_paint(target, FIRST_PAINT_ROOMS)
         else:
             result = await run_load(target, workload, *timing)
+            if isinstance(target, AgentTeam):
+                result["caught_up_s"] = await target.seconds_to_catch_up()
     if faults := {fault: result[fault] for fault in FAULTS if result.get(fault)}:
         raise SystemExit(f"{type(target).__name__} failed under load: {faults}")
     return result

@@ -1,21 +1,23 @@
 """uvicorn's two protocols, with the limits that they lack: without these, a client that stalls
-keeps its connection and its buffers for ever. An answer also leaves in one write and not two."""
+keeps its connection and its buffers for ever. They also join small writes into one."""
 
 import asyncio
 import socket
 import sys
 from http import HTTPStatus
-from typing import cast
+from typing import Any, cast
 
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.protocol import State
 
 from app.wire.answers import ErrorAnswer, ErrorDetail
 
 MAX_HEAD_BYTES = 64 * 1024
 MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 """The rest of a refused upload is read up to here, so that its sender gets to see the answer."""
+MAX_HELD_BYTES = 32 * 1024
 CHECKS_PER_DEADLINE = 4
 LINGER_SECONDS = 15.0
 LINGER_AT_SHUTDOWN_SECONDS = 2.0
@@ -157,6 +159,23 @@ class HttpProtocol(HttpToolsProtocol):
 
 class SocketProtocol(WebSocketsSansIOProtocol):
     """Closing a transport waits for the client to read what is buffered; aborting does not."""
+
+    _held_bytes = 0
+
+    async def send(self, message: Any) -> None:
+        """A frame marked `more` is held, to leave in one write with those that follow it."""
+        if (
+            message.get("more")
+            and self._held_bytes < MAX_HELD_BYTES
+            and self.conn.state is State.OPEN
+            and self.writable.is_set()
+        ):
+            data = message["text"].encode()
+            self._held_bytes += len(data)
+            self.conn.send_text(data)
+        else:
+            self._held_bytes = 0
+            await super().send(message)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)

@@ -109,7 +109,7 @@ class EventStream:
             principal,
             member,
             query,
-            lambda text: send({"type": "websocket.send", "text": text}),
+            lambda text, more: send({"type": "websocket.send", "text": text, "more": more}),
         )
         with im.hub.track(connection), im.sequencer.follow(member, connection) as stream:
             try:

@@ -7,6 +7,7 @@ import re
 import secrets
 import struct
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -182,6 +183,16 @@ class AgentTeam:
         body = f'{{"body":"{text}","clientMessageId":"{secrets.token_hex(8)}"}}'.encode()
         path = f"{self._base}/scopes/{room}/messages"
         await self._http.request("POST", path, self._tokens[user], body)
+
+    async def seconds_to_catch_up(self) -> float:
+        """Until search has indexed every message. Conversation lists catch up as they are read."""
+        began = time.monotonic()
+        while self._database.sql(
+            "SELECT 1 FROM search_queue q JOIN scopes s ON s.id = q.scope_id "
+            "WHERE q.seq < s.latest_seq LIMIT 1"
+        ):
+            await asyncio.sleep(0.05)
+        return time.monotonic() - began
 
     def open_sockets(self) -> int:
         return sum(not stream.transport.is_closing() for stream in self._streams.values())

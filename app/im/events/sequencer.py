@@ -22,8 +22,10 @@ MAX_LIVE_ROW_EVENTS = 1_000
 # A round costs about the same for one message as for fifty, so under load it pays to let work
 # gather. The pause follows the round's own length, and so is next to nothing when idle.
 PAUSE_PER_ROUND_SECOND = 5.0
-MAX_PAUSE_SECONDS = 0.04
-MAX_OWED_DELIVERIES = 30_000
+USUAL_MAX_PAUSE_SECONDS = 0.03
+# A round for thousands of sockets takes longer than that, and earns a longer pause.
+MAX_PAUSE_SECONDS = 0.15
+MAX_OWED_DELIVERIES = 100_000
 MAX_SENDER_WAIT_SECONDS = 1.0
 
 
@@ -129,7 +131,9 @@ class Sequencer:
         for observe in self.lag_observers:
             observe(ended - woken_at)
         if self._owed <= MAX_OWED_DELIVERIES:
-            await asyncio.sleep(min(MAX_PAUSE_SECONDS, (ended - began) * PAUSE_PER_ROUND_SECOND))
+            took = ended - began
+            longest = min(MAX_PAUSE_SECONDS, max(USUAL_MAX_PAUSE_SECONDS, 2 * took))
+            await asyncio.sleep(min(longest, took * PAUSE_PER_ROUND_SECOND))
 
     async def _extend(self) -> None:
         grown, self._grown = self._grown, {}

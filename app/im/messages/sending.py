@@ -17,7 +17,7 @@ from app.wire.requests import SendMessage
 MAX_BATCH = 256
 MAX_BATCH_CHARACTERS = 500_000
 MAX_WAITING = 5_000
-LANES = 2
+LANES = 3
 # A batch that takes longer is probably stuck on a row, and stops holding up other scopes.
 LANE_SECONDS = 0.1
 MAX_KNOWN_WRITERS = 200_000
@@ -51,8 +51,8 @@ class Sender:
         return await future or await reply_in_thread(self._store, draft)
 
     def _open_lane(self) -> None:
-        # A second lane keeps the database busy while answers are written. It waits for a batch as
-        # large as the first, since many small transactions would cost more than they overlap.
+        # Another lane keeps the database busy while answers are written. It waits for a batch as
+        # large as the others, since many small transactions would cost more than they overlap.
         lanes = self._lanes
         if len(lanes) < LANES and len(self._waiting) >= max(lanes.values(), default=1):
             task = asyncio.create_task(self._run_lane())

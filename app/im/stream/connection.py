@@ -57,8 +57,9 @@ class Connection:
         principal: Principal,
         member: authz.Member,
         query: StreamQuery,
-        send: Callable[[str], Awaitable[None]],
+        send: Callable[[str, bool], Awaitable[None]],
     ) -> None:
+        """`send` is also told whether another frame follows at once."""
         self.principal, self.member = principal, member
         self.session = Session(query.client_id, im.streams.generation(member.id), monotonic())
         self.ended: asyncio.Future[Ended] = asyncio.get_running_loop().create_future()
@@ -118,7 +119,7 @@ class Connection:
         hello = frames.Hello(
             member.workspace_id, member.id, member.role, start.event_seq, session.generation
         )
-        await self._send(encode_frame(hello))
+        await self._send(encode_frame(hello), False)
 
     async def _move_to(self, stream: MemberStream, event_seq: int, nonce: int | None) -> None:
         session = self.session
@@ -146,8 +147,7 @@ class Connection:
         while True:
             if self._notices:
                 notices, self._notices = self._notices, []
-                for text in notices:
-                    await self._write(text)
+                await self._write(notices)
             if self._runs:
                 runs, self._runs, self._queued_characters = self._runs, [], 0
                 await self._write_runs(runs)
@@ -157,18 +157,20 @@ class Connection:
                 self._wakeup = loop.create_future()
                 await self._wakeup
 
-    async def _write(self, text: str) -> None:
-        self.session.blocked_since = monotonic()
-        await self._send(text)
-        self.session.blocked_since = None
-
-    async def _write_runs(self, runs: list[Run]) -> None:
-        session, rewinds = self.session, self._rewinds
-        session.highest_sent = max(session.highest_sent, runs[-1].last)
-        for text in self._frames(runs, session.generation):
-            await self._write(text)
+    async def _write(self, texts: list[str]) -> None:
+        session, rewinds, left = self.session, self._rewinds, len(texts)
+        for text in texts:
+            left -= 1
+            session.blocked_since = monotonic()
+            await self._send(text, left > 0)
             if self._rewinds != rewinds:
-                return
+                break
+        session.blocked_since = None
+
+    def _write_runs(self, runs: list[Run]) -> Awaitable[None]:
+        session = self.session
+        session.highest_sent = max(session.highest_sent, runs[-1].last)
+        return self._write(list(self._frames(runs, session.generation)))
 
     async def _replay_page(self, stream: MemberStream) -> None:
         store, position, rewinds = self._im.store, self._position, self._rewinds
