@@ -51,7 +51,7 @@ def test_a_subject_becomes_one_user_whatever_key_signed(guarded, provider):
         ({"key_id": "shared", "signed_with": ("HS256", b"A" * 48)}, "signed with"),
         ({"key_id": "unheard-of", "signed_with": ("ES256", NEW_KEY["ES256"]())}, "kid"),
     ],
-    ids=ascii,
+    ids=lambda value: value if isinstance(value, str) else "-".join(value),
 )
 def test_a_bad_jwt_is_refused_with_the_cause(guarded, provider, changes, cause):
     response = call(guarded, provider.token(**changes), "GET", ME)
