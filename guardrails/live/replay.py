@@ -1,6 +1,7 @@
 """Replaying schema/ gives exactly the tables of sql/."""
 
 import difflib
+import re
 from collections.abc import Iterator
 from contextlib import closing
 
@@ -43,7 +44,9 @@ def _tables(url: str) -> dict[str, list[str]]:
         cursor.execute("SHOW TABLES")
         for (name,) in cursor.fetchall():
             cursor.execute(f"SHOW CREATE TABLE `{name}`")
-            lines = [line.strip(" ,") for line in cursor.fetchall()[0][1].split("\n")]
+            # Without a file for each table, MySQL names the tablespace of one that was altered.
+            printed = re.sub(r"/\*!\d+ TABLESPACE .*?\*/ ", "", cursor.fetchall()[0][1])
+            lines = [line.strip(" ,") for line in printed.split("\n")]
             keys = sorted(line for line in lines if line.startswith(("KEY", "UNIQUE KEY")))
             tables[name] = [line for line in lines if line not in keys] + keys
     return tables
