@@ -25,7 +25,7 @@ run: setup ## Start the server; pass options as ARGS="--port 9000"
 	@exec $(BIN)/agentteam serve $(ARGS)
 
 test: setup $(if $(ARGS),,guardrails) ## Run the guardrails and the tests; choose some with ARGS="tests/startup -k kill"
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 bench: setup ## Measure against the peers; ARGS="--help" lists the other benchmarks
 	$(BIN)/python -m bench $(or $(ARGS),peers)

@@ -17,6 +17,7 @@ from pymysql.constants import CLIENT
 from app.storage import BlockingExecutor, Database, DatabaseAddress, DatabaseUnavailable, Querier
 from tests.support.proxy import Proxy
 
+PASSWORD_RECOGNISED = b"\x01\x03"  # the OK follows without a word from the client
 SSL_BIT = CLIENT.SSL >> 8  # In the second byte of the capability flags.
 
 
@@ -51,9 +52,11 @@ class Gateway(Proxy):
         while True:
             packet[3] -= 1
             server[1].write(packet)
-            reply = await read_packet(server[0])
-            reply[3] += 1
-            client[1].write(reply)
+            reply = None
+            while reply is None or reply[4:] == PASSWORD_RECOGNISED:
+                reply = await read_packet(server[0])
+                reply[3] += 1
+                client[1].write(reply)
             if reply[4] in (0x00, 0xFF):
                 return
             packet = await read_packet(client[0])
