@@ -31,7 +31,7 @@ MAX_FRAME_BYTES = 64 * 1024
 KEEP_ALIVE_SECONDS = 75  # above the usual 60 of load balancers, so that they hang up first
 SHUTDOWN_SECONDS = 10
 WORKER_SILENCE_SECONDS = 30  # a busy worker must not be killed as a hung one
-GC_THRESHOLDS = (20_000, 10, 10)
+GC_THRESHOLDS = (10_000, 1, 1)
 OPEN_FILES = 1 << 20
 
 
@@ -99,7 +99,7 @@ def _create_app(settings: Settings) -> "FastAPI":
         threading.Thread(target=_stop_after, args=[supervisor], daemon=True).start()
     app = create_app(settings)
     # A request makes hundreds of short-lived objects and no cycles, so collect seldom, and never
-    # walk the modules again.
+    # walk the modules again. A closed socket does leave cycles, so old objects get their turn soon.
     gc.collect()
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)
