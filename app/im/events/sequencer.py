@@ -23,7 +23,8 @@ MAX_LIVE_ROW_EVENTS = 1_000
 # gather. The pause follows the round's own length, and so is next to nothing when idle.
 PAUSE_PER_ROUND_SECOND = 5.0
 USUAL_MAX_PAUSE_SECONDS = 0.03
-# A round for thousands of sockets takes longer than that, and earns a longer pause.
+# A round for many members earns a longer pause. A round that merely met a slow moment does not.
+PAUSE_PER_MEMBER_SECONDS = 0.0001
 MAX_PAUSE_SECONDS = 0.15
 MAX_OWED_DELIVERIES = 100_000
 MAX_SENDER_WAIT_SECONDS = 1.0
@@ -121,6 +122,7 @@ class Sequencer:
             if not (self._grown or self._marked or self._reassigned):
                 self._work.clear()
             self._woken_at = monotonic()
+            members = len(self._unpushed)
             await self._push()
         except Exception:
             self._streams.rescan()
@@ -131,9 +133,9 @@ class Sequencer:
         for observe in self.lag_observers:
             observe(ended - woken_at)
         if self._owed <= MAX_OWED_DELIVERIES:
+            earned = max(USUAL_MAX_PAUSE_SECONDS, members * PAUSE_PER_MEMBER_SECONDS)
             took = ended - began
-            longest = min(MAX_PAUSE_SECONDS, max(USUAL_MAX_PAUSE_SECONDS, 2 * took))
-            await asyncio.sleep(min(longest, took * PAUSE_PER_ROUND_SECOND))
+            await asyncio.sleep(min(MAX_PAUSE_SECONDS, earned, took * PAUSE_PER_ROUND_SECOND))
 
     async def _extend(self) -> None:
         grown, self._grown = self._grown, {}
