@@ -1159,7 +1159,9 @@ class AsyncQuerier:
     async def scope_save_tails(
         self, rows: Sequence[tuple[str, int, int, int, int, int, str, int, bool, bool]]
     ) -> int:
-        """Updates many locked scopes in one statement. The rows exist, so nothing is inserted."""
+        """Updates many locked scopes in one statement. The rows exist, so nothing is inserted.
+        It fails, by writing NULL, unless each row is at the version that the server built on.
+        """
         if not rows:
             return 0
         _rows_sql = [
@@ -1170,7 +1172,7 @@ class AsyncQuerier:
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.SCOPE_SAVE_TAILS,
-                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES {_batch} ON DUPLICATE KEY UPDATE version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued)",
+                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES {_batch} ON DUPLICATE KEY UPDATE version = IF(version + 1 = VALUES(version), VALUES(version), NULL), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued)",
             )
             _total += _count
         return _total

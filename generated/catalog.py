@@ -1663,7 +1663,7 @@ SCOPE_SAVE_TAILS = Query(
         "   live_other_seq, markers_armed, search_queued)\n"
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
-        "  version = VALUES(version),\n"
+        "  version = IF(version + 1 = VALUES(version), VALUES(version), NULL),\n"
         "  latest_seq = VALUES(latest_seq),\n"
         "  latest_activity_seq = VALUES(latest_activity_seq),\n"
         "  latest_message_at = VALUES(latest_message_at),\n"
@@ -1673,7 +1673,7 @@ SCOPE_SAVE_TAILS = Query(
         "  markers_armed = VALUES(markers_armed),\n"
         "  search_queued = VALUES(search_queued)"
     ),
-    purpose="Updates many locked scopes in one statement. The rows exist, so nothing is inserted.",
+    purpose="Updates many locked scopes in one statement. The rows exist, so nothing is inserted. It fails, by writing NULL, unless each row is at the version that the server built on.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -1686,7 +1686,7 @@ SCOPE_SAVE_DETAILS = Query(
     name="ScopeSaveDetails",
     method="scope_save_details",
     file="queries/scopes.sql",
-    line=62,
+    line=63,
     kind="exec",
     sql=(
         "UPDATE scopes\n"

@@ -43,13 +43,14 @@ LIMIT ?;
 
 -- name: ScopeSaveTails :batchexec
 -- Updates many locked scopes in one statement. The rows exist, so nothing is inserted.
+-- It fails, by writing NULL, unless each row is at the version that the server built on.
 -- bound: len(rows)
 INSERT INTO scopes
   (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id,
    live_other_seq, markers_armed, search_queued)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
-  version = VALUES(version),
+  version = IF(version + 1 = VALUES(version), VALUES(version), NULL),
   latest_seq = VALUES(latest_seq),
   latest_activity_seq = VALUES(latest_activity_seq),
   latest_message_at = VALUES(latest_message_at),

@@ -8,10 +8,12 @@ from app.storage.errors import (
     DatabaseUnavailable,
     DuplicateKey,
     LockBusy,
+    NullRefused,
     OutcomeUnknown,
     SchemaTooNew,
 )
 from app.storage.migrations import migrate
+from app.storage.transaction import Transaction
 from generated import rows
 from generated.async_querier import AsyncQuerier
 from generated.catalog import QUERIES
@@ -28,10 +30,12 @@ __all__ = [
     "DatabaseUnavailable",
     "DuplicateKey",
     "LockBusy",
+    "NullRefused",
     "OutcomeUnknown",
     "Querier",
     "Query",
     "SchemaTooNew",
+    "Transaction",
     "migrate",
     "rows",
 ]

@@ -1,8 +1,9 @@
-"""One asynchronous connection: runs a statement, reports it, and translates its errors."""
+"""One asynchronous connection: runs statements, reports them, and translates their errors."""
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from time import monotonic
 
 import pymysql
@@ -19,6 +20,7 @@ from app.storage.errors import (
 from generated.async_querier import AsyncQuerier
 from generated.runtime import Query, Result
 
+Statement = tuple[Query, str]
 Observer = Callable[[Query, str, float], None]
 
 log = logging.getLogger(__name__)
@@ -31,6 +33,8 @@ class Connection:
         self._observers: list[Observer] = []
         self.opened_at = monotonic()
         self.busy_since: float | None = None
+        self.succeeded = 0
+        """How many statements of the last round trip did."""
         self.closed = False
 
     async def open(self, observers: list[Observer]) -> None:
@@ -53,34 +57,45 @@ class Connection:
         """The server rolls back whatever was open."""
         self.closed = True
         self._driver.abort()
-        if self.busy_since is None:  # Otherwise `run` is reading, and finishes the job.
+        if self.busy_since is None:  # Otherwise `run_together` is reading, and finishes the job.
             self._driver.close()
 
     async def run(self, query: Query, sql: str, /) -> Result:
+        return await self.run_together([(query, sql)])
+
+    async def run_together(self, statements: Sequence[Statement]) -> Result:
+        """One round trip, which returns the last result. The server stops at the first error."""
         if self.busy_since is not None:
             raise RuntimeError("a transaction runs one statement at a time")
-        statement = sql.encode()
+        packet = ";".join([sql for _, sql in statements]).encode()
         self.busy_since = started = monotonic()
+        answered_at: list[float] = []
         try:
-            return await self._driver.send(statement)
+            result = await self._driver.send(packet, answered_at)
+            if len(answered_at) != len(statements):
+                raise RuntimeError("a query must be exactly one statement")
+            return result
         except (pymysql.MySQLError, OSError, EOFError) as error:
-            failure: DatabaseError = translate(error, query.name)
+            culprit, _ = statements[min(len(answered_at), len(statements) - 1)]
+            failure: DatabaseError = translate(error, culprit.name)
             if isinstance(failure, DatabaseUnavailable) and not isinstance(failure, Conflict):
                 self.closed = True
         except BaseException:
             self.closed = True  # Half a reply may be on the wire.
             raise
         finally:
-            self.busy_since = None
+            self.busy_since, self.succeeded = None, len(answered_at)
             if self.closed:
                 self.close()
             if self._observers:
-                self._report(query, sql, monotonic() - started)
+                self._report(statements, [started, *answered_at, monotonic()])
         raise failure  # Outside the handler, so the driver's error is not chained to it.
 
-    def _report(self, query: Query, sql: str, seconds: float) -> None:
-        for observer in self._observers:
-            try:
-                observer(query, sql, seconds)
-            except Exception:  # A broken metric must not make a stored write look failed.
-                log.exception("a statement observer failed")
+    def _report(self, statements: Sequence[Statement], moments: list[float]) -> None:
+        """Each statement is timed from the reply before its own. Skipped ones are left out."""
+        for (query, sql), (began, ended) in zip(statements, pairwise(moments), strict=False):
+            for observer in self._observers:
+                try:
+                    observer(query, sql, ended - began)
+                except Exception:  # A broken metric must not make a stored write look failed.
+                    log.exception("a statement observer failed")

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import TypeVar
 
 from app.storage.address import DatabaseAddress
-from app.storage.connection import Connection, Observer
+from app.storage.connection import Observer
 from app.storage.errors import (
     NO_SUCH_TABLE,
     Conflict,
@@ -19,6 +19,7 @@ from app.storage.errors import (
 )
 from app.storage.migrations import is_current
 from app.storage.pool import Limits, Pool
+from app.storage.transaction import Attempt, Transaction
 from generated.async_querier import AsyncQuerier
 from generated.runtime import Query, Result
 
@@ -86,7 +87,7 @@ class Database:
 
     async def transact(
         self,
-        body: Callable[[AsyncQuerier], Awaitable[T]],
+        body: Callable[[Transaction], Awaitable[T]],
         *,
         idempotent: bool = False,
         retry_busy: bool = True,
@@ -100,7 +101,7 @@ class Database:
         unknown: OutcomeUnknown | None = None
         try:
             while True:
-                transaction = _Transaction(await self.pool.acquire())
+                transaction = Attempt(await self.pool.acquire())
                 try:
                     return await transaction.perform(body)
                 except LockBusy as error:
@@ -137,56 +138,3 @@ class Database:
             )
         longest = min(FIRST_PAUSE_SECONDS * 2 ** min(attempt, 10), LONGEST_PAUSE_SECONDS)
         await asyncio.sleep(random.uniform(0, longest))
-
-
-class _Transaction:
-    """One attempt. It leaves its connection either outside any transaction, or closed."""
-
-    __slots__ = ("_refusal", "committing", "connection")
-
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
-        self.committing = False
-        self._refusal: Exception | None = None
-
-    async def run(self, query: Query, sql: str, /) -> Result:
-        if self._refusal is not None:
-            raise self._refusal
-        try:
-            return await self.connection.run(query, sql)
-        except DatabaseUnavailable as error:
-            # The server may have rolled back. If the body swallowed this and went on,
-            # its later statements would each commit alone.
-            self._refusal = error
-            raise
-
-    async def perform(self, body: Callable[[AsyncQuerier], Awaitable[T]]) -> T:
-        q = AsyncQuerier(self)
-        try:
-            await q.transaction_begin()
-            result = await body(q)
-            if self.connection.busy_since is not None:
-                raise RuntimeError("the transaction's body returned with a statement running")
-            self.committing = self._refusal is None and not self.connection.closed
-            await q.transaction_commit()
-        except Exception:
-            self._end()
-            await self._roll_back()
-            raise
-        except BaseException:
-            self._end()
-            self.connection.close()  # Rolls back without keeping a cancelled task waiting.
-            raise
-        self._end()
-        return result
-
-    def _end(self) -> None:
-        self._refusal = RuntimeError("this transaction has ended")
-
-    async def _roll_back(self) -> None:
-        if self.connection.closed:
-            return
-        try:
-            await AsyncQuerier(self.connection).transaction_rollback()
-        except (DatabaseError, RuntimeError):
-            self.connection.close()

@@ -5,7 +5,7 @@ import pymysql
 from pymysql.constants import CLIENT, COMMAND, CR
 
 from app.storage.address import DatabaseAddress
-from app.storage.replies import read_reply
+from app.storage.replies import read_replies
 from generated.runtime import Result
 
 
@@ -23,7 +23,6 @@ class Driver(aiomysql.Connection):  # type: ignore[misc]
             charset="utf8mb4",
             autocommit=None,
         )
-        self.client_flag &= ~CLIENT.MULTI_STATEMENTS
 
     async def log_in(self) -> None:
         await self._connect()
@@ -36,11 +35,11 @@ class Driver(aiomysql.Connection):  # type: ignore[misc]
             )
         await super()._request_authentication()
 
-    async def send(self, statement: bytes) -> Result:
+    async def send(self, statements: bytes, answered_at: list[float]) -> Result:
         if self._writer is None or self._writer.is_closing():  # uvloop would raise RuntimeError.
             raise pymysql.OperationalError(CR.CR_SERVER_GONE_ERROR, "the connection is closed")
-        await self._execute_command(COMMAND.COM_QUERY, statement)
-        return await read_reply(self._reader)
+        await self._execute_command(COMMAND.COM_QUERY, statements)
+        return await read_replies(self._reader, answered_at)
 
     @property
     def is_quiet(self) -> bool:

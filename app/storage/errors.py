@@ -33,6 +33,12 @@ class DuplicateKey(DatabaseError):
     summary = "a row with this key exists"
 
 
+class NullRefused(DatabaseError):
+    """How a statement fails on purpose, so that those sent together with it are skipped."""
+
+    summary = "a column cannot be NULL"
+
+
 class LockBusy(DatabaseError):
     summary = "a row is locked by another transaction"
 
@@ -73,6 +79,8 @@ def translate(error: Exception, query: str) -> DatabaseError:
     kind = DatabaseError
     if code == 1062:
         kind = DuplicateKey
+    elif code == 1048:
+        kind = NullRefused
     elif code == 3572:
         kind = LockBusy
     elif code in _CONFLICTS or (code == 1105 and "lock retry limit reached" in str(error)):

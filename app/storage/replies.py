@@ -1,4 +1,4 @@
-"""Reads a statement's reply in bulk.
+"""Reads the replies to statements in bulk.
 
 aiomysql awaits twice for each row and parses each column's description every time, which
 costs about three times the CPU. Field types and errors still go through PyMySQL.
@@ -7,14 +7,16 @@ costs about three times the CPU. Field types and errors still go through PyMySQL
 from asyncio import StreamReader
 from collections.abc import Callable
 from functools import lru_cache
+from time import monotonic
 from typing import Any
 
 import pymysql
 from pymysql.connections import TEXT_TYPES
 from pymysql.constants import CR
+from pymysql.constants.SERVER_STATUS import SERVER_MORE_RESULTS_EXISTS
 from pymysql.converters import decoders, through
 from pymysql.err import raise_mysql_exception
-from pymysql.protocol import FieldDescriptorPacket, MysqlPacket, OKPacketWrapper
+from pymysql.protocol import FieldDescriptorPacket
 
 from generated.runtime import Result
 
@@ -26,10 +28,13 @@ _FULL_PACKET = 0xFFFFFF
 _BINARY_CHARSET = 63
 
 
-async def read_reply(reader: StreamReader) -> Result:
-    """The reply is OK, an error, or: column count, columns, END, rows, END."""
+async def read_replies(reader: StreamReader, answered_at: list[float]) -> Result:
+    """Returns the last reply, and notes the time of each.
+
+    A reply is OK, an error, or: column count, columns, END, rows, END.
+    """
     packets: list[bytes] = []
-    columns: list[Decoder] | None = None
+    columns: list[bytes] | None = None
     data = continued = b""
     at = missing = 0
     while True:
@@ -50,13 +55,30 @@ async def read_reply(reader: StreamReader) -> Result:
             elif packet[0] == _ERROR:
                 raise_mysql_exception(packet)
             elif packet[0] == _END and len(packet) < 9:
-                if columns is not None:
-                    return [_row(row, columns) for row in packets], len(packets)
-                columns, packets = list(map(_decoder, packets[1:])), []
+                if columns is None:
+                    columns, packets = packets[1:], []
+                    continue
+                answered_at.append(monotonic())
+                if not packet[3] & SERVER_MORE_RESULTS_EXISTS:
+                    decode = list(map(_decoder, columns))
+                    return [_row(row, decode) for row in packets], len(packets)
+                columns, packets = None, []
             elif columns is None and packet[0] == _OK:
-                return (), OKPacketWrapper(MysqlPacket(packet, "utf-8")).affected_rows or 0
+                answered_at.append(monotonic())
+                affected, after = _number(packet, 1)
+                _, status_at = _number(packet, after)
+                if not packet[status_at] & SERVER_MORE_RESULTS_EXISTS:
+                    return (), affected
             else:
                 packets.append(packet)
+
+
+def _number(packet: bytes, at: int) -> tuple[int, int]:
+    """A length-encoded integer, and where it ends."""
+    if packet[at] < _NULL:
+        return packet[at], at + 1
+    end = at + 1 + _LENGTH_BYTES[packet[at]]
+    return int.from_bytes(packet[at + 1 : end], "little"), end
 
 
 def _row(packet: bytes, columns: list[Decoder]) -> list[Any]:
@@ -69,8 +91,7 @@ def _row(packet: bytes, columns: list[Decoder]) -> list[Any]:
             if length == _NULL:
                 values.append(None)
                 continue
-            start, at = at, at + _LENGTH_BYTES[length]
-            length = int.from_bytes(packet[start:at], "little")
+            length, at = _number(packet, at - 1)
         values.append(decode(packet[at : (at := at + length)]))
     return values
 

@@ -1,17 +1,18 @@
 """Measures each statement as the server runs it, on the server's own connection."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial, wraps
+from functools import wraps
 from itertools import count
 from typing import Any
 from unittest.mock import patch
 
 from app.storage import AsyncQuerier, BlockingExecutor, Query
 from app.storage.connection import Connection
+from app.storage.transaction import Attempt
 from guardrails.live.engines import Count, Engine, Reply
 from guardrails.project import Project, Statement
 from guardrails.static.queries import BOUND_FUNCTIONS
@@ -53,10 +54,13 @@ class Recorder:
 
     @contextmanager
     def listening(self) -> Iterator[None]:
-        run, run_blocking = Connection.run, BlockingExecutor.run
+        run, run_blocking = Connection.run_together, BlockingExecutor.run
 
-        async def measured(connection: Connection, query: Query, sql: str) -> Reply:
-            return await self._run(connection, query, sql, partial(run, connection, query))
+        async def measured(connection: Connection, alone: Sequence[tuple[Query, str]]) -> Reply:
+            [(query, sql)] = alone
+            return await self._run(
+                connection, query, sql, lambda text: run(connection, [(query, text)])
+            )
 
         def noted(executor: BlockingExecutor, query: Query, sql: str) -> Reply:
             reply = run_blocking(executor, query, sql)
@@ -69,7 +73,8 @@ class Recorder:
             return reply
 
         with ExitStack() as patches:
-            patches.enter_context(patch.object(Connection, "run", measured))
+            patches.enter_context(patch.object(Connection, "run_together", measured))
+            patches.enter_context(patch.object(Attempt, "hold", Attempt.run))  # One at a time.
             patches.enter_context(patch.object(BlockingExecutor, "run", noted))
             for name, method in inspect.getmembers(AsyncQuerier, inspect.iscoroutinefunction):
                 patches.enter_context(patch.object(AsyncQuerier, name, _with_arguments(method)))

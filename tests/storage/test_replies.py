@@ -6,7 +6,7 @@ import random
 import pytest
 
 from app.storage import DatabaseError
-from app.storage.replies import read_reply
+from app.storage.replies import read_replies
 from tests.storage.statements import read
 
 FULL_PACKET = 0xFFFFFF
@@ -44,16 +44,18 @@ async def test_a_reply_may_arrive_in_any_pieces(db, direct):
     driver, recorded = connection._driver, bytearray()
     feed = driver._reader.feed_data
     driver._reader.feed_data = lambda data: (recorded.extend(data), feed(data))
-    await driver.send(MIXED.encode())
+    filled = ",".join(f"('{n}', 1)" for n in range(300))  # Its count takes three bytes.
+    before = f"BEGIN; SELECT 1; INSERT INTO counters VALUES {filled}; ROLLBACK"
+    await driver.send(f"{before}; {MIXED}".encode(), [])
     db.pool.release(connection)
 
     chance, expected = random.Random(1), direct(MIXED)
     for largest in (1, 2, 3, 5, 20, 100, 500):
-        reader = asyncio.StreamReader()
-        reply = asyncio.create_task(read_reply(reader))
+        reader, answered_at = asyncio.StreamReader(), []
+        reply = asyncio.create_task(read_replies(reader, answered_at))
         at = 0
         while at < len(recorded):
             reader.feed_data(recorded[at : (at := at + chance.randint(1, largest))])
             await asyncio.sleep(0)
         found, count = await reply
-        assert (list(map(tuple, found)), count) == (expected, 2)
+        assert (list(map(tuple, found)), count, len(answered_at)) == (expected, 2, 5)

@@ -211,9 +211,3 @@ async def test_a_querier_cannot_be_shared_or_outlive_its_transaction(db, direct)
         await db.transact(lambda q: asyncio.gather(bump(q), bump(q, "b")))
     await db.transact(bump)
     assert totals(direct) == {"a": 1, "b": 0}
-
-
-async def test_two_statements_in_one_call_are_refused(db, direct):
-    with pytest.raises(DatabaseError):
-        await read(db.q, "SELECT 1; DELETE FROM counters")
-    assert len(totals(direct)) == 2

@@ -134,7 +134,7 @@ async def _queue(mutation: Mutation, changes: list[tuple[ScopeChanged, Roster]])
         },
     )
     chains = {author.member_id: chain_of(author, mutation.now) for author in authors}
-    await q.outbox_insert(
+    await q.later.outbox_insert(
         [
             (
                 roster[agent_id],

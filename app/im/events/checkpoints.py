@@ -4,7 +4,7 @@ import asyncio
 
 from app.clock import now_ms
 from app.im.store import Store
-from app.storage import AsyncQuerier, rows
+from app.storage import Transaction, rows
 
 STORE_SECONDS = 0.5
 
@@ -44,8 +44,8 @@ class Checkpoints:
     async def _write(self, acks: dict[tuple[str, str], tuple[int, str]]) -> None:
         now = now_ms()
 
-        async def write(q: AsyncQuerier) -> None:
-            await q.checkpoint_save(
+        async def write(q: Transaction) -> None:
+            await q.later.checkpoint_save(
                 [(*key, seq, 0, generation, now) for key, (seq, generation) in sorted(acks.items())]
             )
 

@@ -4,10 +4,9 @@ Locks are taken in this order: a thread's parent, the scope, memberships.
 """
 
 from collections.abc import Awaitable, Callable, Collection, Iterable
-from copy import copy
 from typing import Literal, TypeVar
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from app.batching import chunks
 from app.clock import now_ms
@@ -17,7 +16,7 @@ from app.im.hints import AnyHint, ScopeChanged
 from app.im.scopes.lock_queue import Crowded
 from app.im.standing import Key, Standing, load_standings, pos_of
 from app.im.store import Store
-from app.storage import AsyncQuerier, rows
+from app.storage import Transaction, rows
 
 T = TypeVar("T")
 ActivityKind = Literal["message", "reacted", "unreacted", "scope", "read"]
@@ -29,7 +28,7 @@ def member_state(scope: rows.Scope) -> Literal["joined", "following"]:
 
 
 class Mutation:
-    def __init__(self, store: Store, q: AsyncQuerier, *, has_turn: bool = False) -> None:
+    def __init__(self, store: Store, q: Transaction, *, has_turn: bool = False) -> None:
         self.q = q
         self.now = now_ms()
         self.locked: dict[str, rows.Scope] = {}
@@ -55,8 +54,17 @@ class Mutation:
         else:
             versions = await q.scope_lock_many(ids=scope_ids)
         for scope in (await self._store.scopes.at_versions(q, versions)).values():
-            self.locked[scope.id] = copy(scope)
+            self.locked[scope.id] = replace(scope)
         self.now = now_ms()
+
+    async def presume(self, remembered: Collection[rows.Scope]) -> None:
+        """Lock scopes without waiting to hear of it, trusting that these rows are current.
+
+        Each must then be rewritten, since saving it is what checks that: the commit raises
+        `NullRefused` or `DuplicateKey` if a row was out of date, and `LockBusy` if it was locked.
+        """
+        self.locked.update({scope.id: replace(scope) for scope in remembered})
+        await self.q.later.scope_lock_many(ids=self.locked)
 
     async def enter(self, member: authz.Member, scope_id: str) -> Standing:
         """Lock a scope that the member can see, and return their standing under the lock."""
@@ -164,7 +172,7 @@ class Mutation:
             self._relisted[key] = standing
 
     async def save_message(self, message: rows.ScopeMessage) -> None:
-        await self.q.message_save(
+        await self.q.later.message_save(
             body=message.body,
             revision=message.revision,
             edited_at=message.edited_at,
@@ -184,7 +192,7 @@ class Mutation:
         return change
 
     async def flush(self) -> None:
-        q, changes = self.q, self.changes.values()
+        q, changes = self.q.later, self.changes.values()
         # A row lists the columns of its INSERT first.
         await q.message_insert([astuple(m)[:10] for change in changes for m in change.messages])
         await q.activity_insert([astuple(a) for change in changes for a in change.activities])
@@ -215,7 +223,7 @@ class Mutation:
         scopes = [self.locked[scope_id] for scope_id in sorted(self._rewritten)]
         for scope in scopes:
             scope.version += 1
-        await self.q.scope_save_tails(
+        await self.q.later.scope_save_tails(
             [
                 (
                     scope.id,
@@ -234,7 +242,7 @@ class Mutation:
         )
         for scope_id in self._detailed:
             scope = self.locked[scope_id]
-            await self.q.scope_save_details(
+            await self.q.later.scope_save_details(
                 visibility=scope.visibility,
                 name=scope.name,
                 topic=scope.topic,
@@ -261,7 +269,7 @@ async def mutate(
 
     crowded: str | None = None
 
-    async def body(q: AsyncQuerier) -> tuple[T, Mutation]:
+    async def body(q: Transaction) -> tuple[T, Mutation]:
         mutation = Mutation(store, q, has_turn=crowded is not None)
         result = await action(mutation)
         await mutation.flush()

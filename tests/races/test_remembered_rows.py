@@ -1,0 +1,74 @@
+"""A send is written from a remembered scope row, which another server may have outdated."""
+
+import asyncio
+import random
+
+import pytest
+
+from app.errors import Refusal
+from app.im.messages import sending
+from app.im.services import open_services
+from app.settings import Settings
+from app.wire.requests import SendMessage
+
+ONE_TRIP = [
+    "TransactionBegin",
+    "ScopeLockMany",
+    "MessageInsert",
+    "ScopeSaveTails",
+    "TransactionCommit",
+]
+
+
+@pytest.fixture
+async def deaf(server, monkeypatch):
+    """A second server that hears no hints, and always trusts its memory first."""
+    monkeypatch.setattr(sending, "WARY_SECONDS", 0)
+    settings = Settings(database_url=server.database_url, admin_token=server.admin_token)
+    async with open_services(settings) as im:
+        yield im
+
+
+async def send(im, person, room, body):
+    author = await im.store.q.member_get(id=person.id, workspace_id=person.workspace_id)
+    try:
+        return (await im.sender.send(author, room, SendMessage(body))).message.seq
+    except Refusal as refusal:
+        return refusal.code
+
+
+async def test_a_send_to_a_known_scope_reads_nothing(deaf, alice):
+    room, ran = alice.channel(), []
+    await send(deaf, alice, room, "first")
+    deaf.store.db.observers.append(lambda query, *_: ran.append(query.name))
+    assert await send(deaf, alice, room, "second") == 2
+    assert ran == ["MemberGet", *ONE_TRIP]
+
+
+async def test_sends_follow_changes_that_were_never_heard_of(deaf, alice, bob):
+    chance = random.Random(1)
+    rooms = [alice.channel(bob) for _ in range(3)]
+    bodies = {room: [] for room in rooms}
+    left, archived = set(), set()
+    for turn in range(40):
+        room = chance.choice(rooms)
+        path, change = f"/scopes/{room}", chance.choice(["send", "roster", "archive", "topic"])
+        if change == "archive" or room in archived:
+            archived ^= {room}
+            alice.patch(path, archived=room in archived)
+        elif change == "roster":
+            left ^= {room}
+            alice.patch(path, **{"removeMemberIds" if room in left else "addMemberIds": [bob.id]})
+        elif change == "send":
+            bodies[room].append(alice.send(room, f"elsewhere {turn}")["body"])
+        else:
+            alice.patch(path, topic=f"topic {turn}")
+        chosen = chance.sample(rooms, chance.randint(1, 3))
+        outcomes = await asyncio.gather(*[send(deaf, bob, r, f"here {turn}") for r in chosen])
+        for room, outcome in zip(chosen, outcomes, strict=True):
+            if room in left or room in archived:
+                assert outcome == ("not_found" if room in left else "scope_archived")
+            else:
+                bodies[room].append(f"here {turn}")
+                assert outcome == len(bodies[room])
+    assert {room: [m["body"] for m in alice.history(room)] for room in rooms} == bodies

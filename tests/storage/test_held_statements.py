@@ -1,0 +1,88 @@
+"""Statements on `q.later` travel with the next one, and must still be all or nothing."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from app.storage import DatabaseError, DuplicateKey, NullRefused, OutcomeUnknown
+from app.storage.transaction import MAX_HELD_CHARACTERS
+from generated.runtime import text
+from tests.storage.statements import bump, read, totals, write
+
+DUPLICATE = "INSERT INTO counters VALUES ('a', 0)"
+
+
+async def test_held_statements_leave_in_one_packet_with_the_commit(db, direct, proxy):
+    async def body(q):
+        await bump(q.later)
+        await bump(q.later, "b")
+
+    proxy.lose_reply(b"BEGIN")
+    with pytest.raises(OutcomeUnknown):
+        await db.transact(body)
+    assert db.unknown == [1]
+    await db.transact(bump)  # It waits for the lock, if that commit is still landing.
+    assert totals(direct) == {"a": 2, "b": 1}
+
+
+async def test_a_read_sees_what_was_held_before_it(db, direct):
+    async def body(q):
+        assert await read(q.later, "SELECT 1") == []
+        await bump(q.later)
+        return await read(q, "SELECT n FROM counters ORDER BY id")
+
+    assert await db.transact(body) == [(1,), (0,)]
+
+
+@pytest.mark.parametrize("padding", ["", " " * MAX_HELD_CHARACTERS], ids=["short", "long"])
+@pytest.mark.parametrize(
+    ("sql", "error"),
+    [(DUPLICATE, DuplicateKey), (DUPLICATE + " ON DUPLICATE KEY UPDATE n = NULL", NullRefused)],
+)
+async def test_a_held_failure_cannot_be_swallowed(db, direct, proxy, sql, error, padding):
+    async def body(q):
+        await bump(q.later)
+        with suppress(DatabaseError):
+            await write(q.later, padding + sql)
+            await read(q, "SELECT 1")
+        with suppress(DatabaseError):
+            await bump(q.later, "b")
+
+    with pytest.raises(error) as caught:
+        await db.transact(body)
+    assert caught.value.query == "TestWrite"
+    await bump(db.q, "b")
+    assert (totals(direct), proxy.connections, db.unknown) == ({"a": 0, "b": 1}, 1, [])
+
+
+async def test_what_follows_a_failure_is_neither_run_nor_reported(db, direct):
+    async def body(q):
+        await write(q.later, DUPLICATE)
+        await bump(q.later, "b")
+
+    ran = []
+    db.observers.append(lambda query, *_: ran.append(query.name))
+    with pytest.raises(DuplicateKey):
+        await db.transact(body)
+    assert ran == ["TransactionBegin", "TestWrite", "TransactionRollback"]
+    assert totals(direct) == {"a": 0, "b": 0}
+
+
+async def test_text_never_ends_its_statement(db, direct):
+    chance = random.Random(1)
+    pieces = ["'", "\\", ";", '"', "-- ", "#", "/*", "*/", "\n", "COMMIT", "ʼ", "縗"]
+    names = {"".join(chance.choices(pieces, k=6)).strip() + f"{n}" for n in range(300)}
+
+    async def body(q):
+        for name in names:
+            await write(q.later, f"INSERT INTO counters VALUES ({text(name)}, 1)")
+
+    await db.transact(body)
+    assert totals(direct).keys() == names | {"a", "b"}
+
+
+async def test_a_query_of_two_statements_undoes_its_transaction(db, direct):
+    with pytest.raises(RuntimeError, match="exactly one statement"):
+        await db.transact(lambda q: read(q, "SELECT 1; DELETE FROM counters"))
+    assert len(totals(direct)) == 2
