@@ -1,8 +1,9 @@
 """The FastAPI application."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cached_property
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
@@ -12,7 +13,7 @@ from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route, WebSocketRoute
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from app.api import (
     agents,
@@ -58,28 +59,25 @@ SCALAR_SYNC_PATH = "/api/messages/sync"
 
 
 class Application(FastAPI):
-    def build_middleware_stack(self) -> ASGIApp:
-        """Operations and the stream answer their own errors, so they are spared FastAPI's five
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan" and not scope.get("root_path"):
+            for route in self._direct_routes.get(scope.get("method"), ()):
+                if match := route.path_regex.match(scope["path"]):
+                    scope["route"], scope["path_params"] = route, match.groupdict()
+                    return await route.app(scope, receive, send)
+        return await super().__call__(scope, receive, send)
+
+    @cached_property
+    def _direct_routes(self) -> dict[str | None, list[Route | WebSocketRoute]]:
+        """Operations and the stream answer their own errors, so they are spared FastAPI's
         layers for that, unless middleware has been added that must see them."""
-        stack = super().build_middleware_stack()
-        if self.user_middleware:
-            return stack
         direct: dict[str | None, list[Route | WebSocketRoute]] = defaultdict(list)
-        for route in self.routes:
+        for route in () if self.user_middleware else self.routes:
             if isinstance(route, OperationRoute):
                 direct[route.operation.method].append(route)
             elif isinstance(route, WebSocketRoute) and route.path == stream.PATH:
                 direct[None].append(route)
-
-        def dispatch(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
-            if scope["type"] != "lifespan" and not scope.get("root_path"):
-                for route in direct.get(scope.get("method"), ()):
-                    if match := route.path_regex.match(scope["path"]):
-                        scope["route"], scope["path_params"] = route, match.groupdict()
-                        return route.app(scope, receive, send)
-            return stack(scope, receive, send)
-
-        return dispatch
+        return direct
 
     def openapi(self) -> dict[str, Any]:
         document = super().openapi()

@@ -13,9 +13,9 @@ MESSAGE = MESSAGES + "/{messageId}"
 
 
 def sent(stored: Stored) -> WithStatus:
-    message, last_seq, is_new = stored
-    content = Sent(message_view(message), ScopeTail(message.scope_id, last_seq))
-    return WithStatus(201 if is_new else 200, content)
+    message = stored.message
+    content = Sent(message_view(message), ScopeTail(message.scope_id, stored.last_seq))
+    return WithStatus(201 if stored.is_new else 200, content)
 
 
 @operations.add("POST", MESSAGES, Access.SENDER, statuses=(201, 200), answers=Sent)

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from enum import Enum
 from time import monotonic
-from typing import Any, NamedTuple, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 import msgspec
 import structlog
@@ -42,7 +42,7 @@ class Access(Enum):
     SENDER = "a member of the scope"
 
 
-class WithStatus(NamedTuple):
+class WithStatus(msgspec.Struct, gc=False):
     status: int
     content: object
 
@@ -148,7 +148,9 @@ class Operation:
         except Exception as error:
             status = await fail(scope, send, error, request_id)
         else:
-            status, content = result if type(result) is WithStatus else (self.statuses[0], result)
+            status, content = self.statuses[0], result
+            if type(result) is WithStatus:
+                status, content = result.status, result.content
             start, body = answer(status, content, [(REQUEST_ID, request_id), *self._headers])
             await send(start)
             await send(body)

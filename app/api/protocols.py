@@ -5,11 +5,11 @@ import asyncio
 import socket
 import sys
 from http import HTTPStatus
-from typing import Any, cast
 
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.http11 import Request
 from websockets.protocol import State
 
 from app.wire.answers import ErrorAnswer, ErrorDetail
@@ -17,7 +17,8 @@ from app.wire.answers import ErrorAnswer, ErrorDetail
 MAX_HEAD_BYTES = 64 * 1024
 MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 """The rest of a refused upload is read up to here, so that its sender gets to see the answer."""
-MAX_HELD_BYTES = 32 * 1024
+MAX_JOINED_BYTES = 32 * 1024
+OFFER_EXTENSION = "agentteam.offer"
 CHECKS_PER_DEADLINE = 4
 LINGER_SECONDS = 15.0
 LINGER_AT_SHUTDOWN_SECONDS = 2.0
@@ -90,8 +91,15 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         super().on_headers_complete()
-        if not self._awaits_head and self.scope["method"] != "HEAD":
-            self.cycle.transport = cast(asyncio.Transport, _HeadHolder(self.transport))
+        cycle, scope = self.cycle, self.scope
+        if cycle is not None and cycle.scope is scope and scope["method"] != "HEAD":
+            cycle.transport = _HeadHolder(self.transport)  # type: ignore[assignment]
+
+    def on_response_complete(self) -> None:
+        if self.pipeline:
+            super().on_response_complete()
+        elif not self.transport.is_closing():  # No keep-alive timer: `_check` sees to that.
+            self.flow.resume_reading()
 
     def handle_websocket_upgrade(self) -> None:
         self._timer.cancel()
@@ -154,28 +162,31 @@ class HttpProtocol(HttpToolsProtocol):
                 f"the request did not arrive whole within {self._deadline_seconds:g} seconds",
             )
         elif self.cycle.response_complete and waited > self.timeout_keep_alive:
-            self.transport.close()  # Any stray byte cancels uvicorn's own timer.
+            self.transport.close()
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
     """Closing a transport waits for the client to read what is buffered; aborting does not."""
 
-    _held_bytes = 0
+    def handle_connect(self, event: Request) -> None:
+        super().handle_connect(event)
+        if not self.close_sent:
+            self.scope["extensions"][OFFER_EXTENSION] = {"offer": self._offer}
 
-    async def send(self, message: Any) -> None:
-        """A frame marked `more` is held, to leave in one write with those that follow it."""
-        if (
-            message.get("more")
-            and self._held_bytes < MAX_HELD_BYTES
-            and self.conn.state is State.OPEN
-            and self.writable.is_set()
-        ):
-            data = message["text"].encode()
-            self._held_bytes += len(data)
-            self.conn.send_text(data)
-        else:
-            self._held_bytes = 0
-            await super().send(message)
+    def _offer(self, texts: list[str]) -> int:
+        """Send as many of these frames as need no waiting, in few writes, and count them."""
+        conn, transport = self.conn, self.transport
+        taken = 0
+        while taken < len(texts) and self.writable.is_set():
+            if conn.state is not State.OPEN or transport.is_closing():
+                break
+            joined = 0
+            while taken < len(texts) and joined < MAX_JOINED_BYTES:
+                data = texts[taken].encode()
+                conn.send_text(data)
+                taken, joined = taken + 1, joined + len(data)
+            transport.write(b"".join(conn.data_to_send()))
+        return taken
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)

@@ -13,6 +13,7 @@ from app.api.answering import REQUEST_ID, as_refusal, fail, log_fields, new_requ
 from app.api.door import Door
 from app.api.operations import Access, W, admit
 from app.api.parsing import parse_query, query_fields
+from app.api.protocols import OFFER_EXTENSION
 from app.errors import RateLimited
 from app.im.events.member_stream import MemberStream
 from app.im.services import Services
@@ -109,7 +110,8 @@ class EventStream:
             principal,
             member,
             query,
-            lambda text, more: send({"type": "websocket.send", "text": text, "more": more}),
+            lambda text: send({"type": "websocket.send", "text": text}),
+            scope["extensions"].get(OFFER_EXTENSION, {}).get("offer", lambda _: 0),
         )
         with im.hub.track(connection), im.sequencer.follow(member, connection) as stream:
             try:

@@ -12,7 +12,7 @@ from app.clock import moment, now_ms
 from app.errors import Forbidden, NotFound, Unauthenticated
 from app.ids import ID_BYTES, new_id
 from app.im import authz
-from app.im.hints import AccessRevoked, RoleChanged
+from app.im.hints import AccessRevoked, HintsLost, RoleChanged
 from app.im.paging import key_after, split_page
 from app.im.sign_in import Provider
 from app.im.store import Store
@@ -68,20 +68,31 @@ class Identity:
         self._operator_digest = _digest(operator_token)[1]
         self._principals: dict[str, tuple[float, Principal]] = {}
         self._members: dict[tuple[str, str], tuple[float, authz.Member]] = {}
+        self._confirmed: set[str] = set()
+        self._confirmed_until = 0.0
+        store.hints.listen(HintsLost, self._forget_members)
         store.hints.listen(AccessRevoked, self._forget)
         store.hints.listen(RoleChanged, self._forget_members)
 
-    def _forget_members(self, _: RoleChanged) -> None:
+    def _forget_members(self, _: object) -> None:
         self._members = {}
 
     def _forget(self, _: object = None) -> None:
         # New tables, so that a lookup already under way fills one that nobody reads.
         self._principals, self._members = {}, {}
 
+    def confirm(self, ids: set[str], asked_at: float) -> None:
+        """These tokens and members were in good standing then, so need no lookup of their own."""
+        self._confirmed, self._confirmed_until = ids, asked_at + CACHE_SECONDS
+
+    def _is_trusted(self, until: float, subject_id: str | None) -> bool:
+        now = monotonic()
+        return until > now or (self._confirmed_until > now and subject_id in self._confirmed)
+
     def remembered(self, token: str) -> Principal | None:
         """Whose the token was found to be a moment ago."""
         cached = self._principals.get(token)
-        return cached[1] if cached is not None and cached[0] > monotonic() else None
+        return cached[1] if cached and self._is_trusted(cached[0], cached[1].token_id) else None
 
     async def authenticate(self, token: str) -> Principal:
         principals, now = self._principals, monotonic()
@@ -116,6 +127,7 @@ class Identity:
     async def member(self, principal: Principal, workspace_id: str) -> authz.Member:
         """The workspace guard."""
         q, owner_id = self._store.q, principal.owner_id
+        members, now = self._members, monotonic()
         if principal.is_user:
             member = await q.member_get_by_user(user_id=owner_id, workspace_id=workspace_id)
         elif owner_id.startswith("mem_"):
@@ -124,25 +136,22 @@ class Identity:
             raise Forbidden("this call needs a member's token, not the operator's or a machine's")
         if member is None or member.state != "active":
             raise NotFound("workspace")
-        if member.kind == "agent":
+        if member.kind == "agent":  # Never remembered: its gate may close at any moment.
             for gate in self.agent_gates:
                 await gate(member)
+            return member
+        if len(members) >= CACHE_CAPACITY:
+            members.clear()
+        members[owner_id, workspace_id] = (now + CACHE_SECONDS, member)
         return member
 
     async def sender(self, principal: Principal, workspace_id: str) -> authz.Member:
         """The same, up to a few seconds old. Enough for a send, which needs only the scope's
         membership: a removal ends that, under the scope's lock, before it is confirmed."""
-        members, now = self._members, monotonic()
-        cached = members.get((principal.owner_id, workspace_id))
-        if cached is not None and cached[0] > now:
+        cached = self._members.get((principal.owner_id, workspace_id))
+        if cached and self._is_trusted(cached[0], cached[1].id):
             return cached[1]
-        member = await self.member(principal, workspace_id)
-        if member.kind == "agent":  # Its gate may close at any moment.
-            return member
-        if len(members) >= CACHE_CAPACITY:
-            members.clear()
-        members[principal.owner_id, workspace_id] = (now + CACHE_SECONDS, member)
-        return member
+        return await self.member(principal, workspace_id)
 
 
 async def create_user(store: Store, name: str) -> CreatedUser:

@@ -1,9 +1,11 @@
 import hashlib
+import time
 
 import httpx
 import pytest
 
 from app.im.stream.close_codes import CloseCode
+from app.im.stream.hub import ACCESS_CHECK_SECONDS
 from tests.api.helpers import FORBIDDEN, NOT_FOUND, handshake_refusal, listed
 from tests.support.databases import run_sql
 from tests.support.team import Person, call, refusal, succeeded
@@ -79,6 +81,16 @@ def test_a_revocation_that_this_process_never_heard_of_closes_sockets(server, al
     with alice.follow() as device:
         run_sql(server.database_url, "DELETE FROM auth_tokens WHERE owner_id = %s", [alice.user_id])
         assert device.close_code() == CloseCode.TOKEN_REVOKED
+
+
+def test_a_socket_does_not_keep_its_revoked_token_in_memory(server, alice, room):
+    with alice.follow() as device:
+        alice.send(room, "while it works")
+        time.sleep(ACCESS_CHECK_SECONDS + 0.5)  # Now the socket's own check vouches for the token.
+        run_sql(server.database_url, "DELETE FROM auth_tokens WHERE owner_id = %s", [alice.user_id])
+        assert device.close_code() == CloseCode.TOKEN_REVOKED
+    sent = alice.request("POST", f"/scopes/{room}/messages", {"body": "too late"})
+    assert refusal(sent) == UNAUTHENTICATED
 
 
 def test_tokens_are_managed_by_their_owner_or_the_operator(server, team, alice):

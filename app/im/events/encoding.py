@@ -1,6 +1,6 @@
 """Events as JSON, encoded once however many receive them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
@@ -57,29 +57,33 @@ def stream_cursor(generation: str, event_seq: int, nonce: int) -> str:
     return f"evtcur_{generation[4:]}_{event_seq}_{nonce:x}"
 
 
-def single_frames(runs: Sequence[Run], generation: str) -> Iterator[str]:
-    for run in runs:
-        for seq, event in enumerate(run.events, run.first):
-            if event is not None:
-                cursor = stream_cursor(generation, seq, run.nonce)
-                yield f'{{"kind":"event","eventSeq":{seq},{event.text},"cursor":"{cursor}"}}'
+def single_frames(runs: Sequence[Run], generation: str) -> list[str]:
+    return [
+        f'{{"kind":"event","eventSeq":{seq},{event.text},'
+        f'"cursor":"{stream_cursor(generation, seq, run.nonce)}"}}'
+        for run in runs
+        for seq, event in enumerate(run.events, run.first)
+        if event is not None
+    ]
 
 
-def batch_frames(runs: Sequence[Run], generation: str) -> Iterator[str]:
-    events = ",".join(
+def batch_frames(runs: Sequence[Run], generation: str) -> list[str]:
+    events = '},{"kind":"event","eventSeq":'.join(
         [
-            f'{{"kind":"event","eventSeq":{seq},{event.text}}}'
+            f"{seq},{event.text}"
             for run in runs
             for seq, event in enumerate(run.events, run.first)
             if event is not None
         ]
     )
     if len(events) > MAX_BATCH_CHARACTERS and (halves := _halves(runs)):
-        for half in halves:
-            yield from batch_frames(half, generation)
-    elif events:
-        cursor = stream_cursor(generation, runs[-1].last, runs[-1].nonce)
-        yield f'{{"kind":"events","events":[{events}],"cursor":"{cursor}"}}'
+        return [frame for half in halves for frame in batch_frames(half, generation)]
+    if not events:
+        return []
+    cursor = stream_cursor(generation, runs[-1].last, runs[-1].nonce)
+    return [
+        f'{{"kind":"events","events":[{{"kind":"event","eventSeq":{events}}}],"cursor":"{cursor}"}}'
+    ]
 
 
 def _halves(runs: Sequence[Run]) -> list[Sequence[Run]]:

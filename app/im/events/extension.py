@@ -1,9 +1,11 @@
 """The one routine that extends member streams. Any task on any server may run it at any time:
 all race for the next row of a stream, and whoever loses adopts the winner's."""
 
+import asyncio
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from itertools import islice
 
 from app.batching import chunks, fetch_chunked
 from app.clock import now_ms
@@ -16,9 +18,13 @@ from app.storage import DatabaseUnavailable, rows
 
 ROWS_PER_READ = 1_000
 MAX_ATTEMPTS = 50
+MIN_PART_ROWS = 250
+MAX_PARTS = 4
 
 Steady = Sequence[tuple[rows.Scope, Sequence[Frontier]]]
-"""Scopes that have grown, each with the frontiers whose memberships cannot have changed."""
+"""Scopes that have grown, each with the frontiers that were steady there."""
+Drafted = tuple[MemberStream, StreamRow]
+Meanwhile = Callable[[], Awaitable[None]]
 
 
 class Extender:
@@ -154,31 +160,48 @@ class Extender:
         cases: Mapping[Frontier, Standing],
         steady: Steady = (),
         cuts: Mapping[str, tuple[int, int]] | None = None,
+        meanwhile: Meanwhile | None = None,
     ) -> None:
-        """`streams` holds at least those of the given frontiers."""
+        """`streams` holds at least those of the given frontiers. Many rows are written in parts,
+        and `meanwhile` runs whenever some have been adopted while others are on their way."""
         for _ in range(MAX_ATTEMPTS):
             too_old = now_ms() - self._trust_ms
             await self.refresh(
                 [s for s in streams if s.head < s.known_to_reach or s.verified_at < too_old]
             )
             await self.load_frontiers(cases)
-            if await self._append(_draft(streams, cases, steady, cuts or {})):
-                for frontier, standing in cases.items():
-                    frontier.settle(standing)
+            if await self._append(_draft(streams, cases, steady, cuts or {}), meanwhile):
                 return
         raise DatabaseUnavailable("other servers kept extending the same streams")
 
-    async def _append(self, drafts: Mapping[MemberStream, list[Segment]]) -> bool:
-        """Commit one row for each stream, in one statement. False if some lost their race."""
-        nonce, now = secrets.randbits(47) + 1, now_ms()
+    async def _append(
+        self, drafts: Mapping[MemberStream, list[Segment]], meanwhile: Meanwhile | None
+    ) -> bool:
+        """Commit one row for each stream. False if some lost their race."""
+        nonce = secrets.randbits(47) + 1
         drafted = [
             (s, StreamRow(s.head + 1, s.head + sum(map(size_of, segments)), nonce, segments))
             for s, segments in drafts.items()
         ]
+        if len(drafted) < 2 * MIN_PART_ROWS:
+            return await self._commit(drafted)
+        count = min(MAX_PARTS, len(drafted) // MIN_PART_ROWS)
+        parts = [asyncio.create_task(self._commit(drafted[at::count])) for at in range(count)]
+        try:
+            for part in islice(asyncio.as_completed(parts), count - 1):
+                await part
+                if meanwhile:
+                    await meanwhile()
+        finally:
+            await asyncio.gather(*parts, return_exceptions=True)
+        return all([part.result() for part in parts])  # noqa: C419 - each may raise
+
+    async def _commit(self, drafted: list[Drafted]) -> bool:
+        now = now_ms()
         # Sorted, so that racing servers wait for each other and do not deadlock.
         stored = sorted([row.to_stored(stream.member_id, now) for stream, row in drafted])
         if await self._store.q.stream_append(stored) < len(stored):
-            for chunk in chunks(drafts):
+            for chunk in chunks([stream for stream, _ in drafted]):
                 await self._catch_up(chunk)
             return False
         for stream, row in drafted:
@@ -201,10 +224,10 @@ def _draft(
         if segments := frontier.lacks(standing, cuts.get(frontier.scope_id)):
             drafts[frontier.stream] += segments
     for scope, frontiers in steady:
-        tail, roster_pos, span, span_from = pos_of(scope), scope.roster_pos, None, -1
+        tail, span, span_from = pos_of(scope), None, -1
         for frontier in frontiers:
             pos = frontier.seq + frontier.activity_seq
-            if pos >= tail or frontier.steady_at != roster_pos or frontier in cases:
+            if pos >= tail or not frontier.is_steady(scope) or frontier in cases:
                 continue
             if span is None or pos != span_from:  # Members in step share one span.
                 tails = (scope.latest_seq, scope.latest_activity_seq)

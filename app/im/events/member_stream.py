@@ -27,7 +27,6 @@ class Frontier:
         "revision",
         "scope_id",
         "seq",
-        "steady_at",
         "stream",
     )
 
@@ -40,9 +39,6 @@ class Frontier:
         self.epoch = self.seq = self.activity_seq = self.revision = 0
         self.changed_at = 0
         """The last event of the row that last moved it."""
-        self.steady_at = 0
-        """The scope's `roster_pos` when the member was last found to have access.
-        While that stands still, new log entries need no look at the membership."""
 
     @property
     def key(self) -> tuple[str, str]:
@@ -62,15 +58,15 @@ class Frontier:
             self.revision = stored.membership_revision
             self.stream.known_to_reach = max(self.stream.known_to_reach, stored.event_seq)
 
-    def settle(self, standing: Standing) -> None:
-        # A thread also depends on its parent's roster, so it is never taken on trust.
-        if (
+    def is_steady(self, scope: rows.Scope) -> bool:
+        """Whether the member has access, known without a look at the membership: the stream has
+        passed the last change to the roster, and is still open. A thread also depends on its
+        parent's roster, so it is never taken on trust."""
+        return (
             self.is_open
-            and self.epoch == standing.epoch
-            and standing.active
-            and not standing.parent
-        ):
-            self.steady_at = max(self.steady_at, standing.scope.roster_pos)
+            and self.seq + self.activity_seq >= scope.roster_pos
+            and scope.parent_scope_id is None
+        )
 
     def span_start(self, standing: Standing) -> tuple[int, int]:
         return standing.start if standing.epoch > self.epoch else (self.seq, self.activity_seq)
@@ -175,15 +171,14 @@ class MemberStream:
         self.head, self.nonce = row.last, row.nonce
         self.unfolded_rows += 1
         for segment in row.segments:
-            if isinstance(segment, RoleSegment):
+            if type(segment) is RoleSegment:
                 self.member_revision = segment.revision
                 continue
             frontier = self.frontiers[segment.scope_id]
             frontier.seq, frontier.activity_seq = segment.seq, segment.activity_seq
             frontier.changed_at = row.last
-            if not isinstance(segment, Span):
+            if type(segment) is not Span:
                 frontier.revision = segment.revision
                 if isinstance(segment, Opened | Closed):
                     frontier.epoch, frontier.is_open = segment.epoch, type(segment) is Opened
-                    frontier.steady_at = 0
         return True

@@ -45,7 +45,11 @@ async def render(store: Store, work: Work, fresh: Fresh | None = None) -> list[R
         personal = _PersonalEvents(log)
         await personal.load(store, [(stream, segment) for stream, segment, _, _ in doubtful])
         # A removal during those reads would hide some of a scope's events and not the later ones.
-        scope_ids = {key for key, _ in rosters.items() & _rosters(store, rosters).items()}
+        scope_ids = {
+            key
+            for key, scope in _rosters(store, rosters).items()
+            if scope.roster_pos == rosters[key].roster_pos
+        }
         if len(scope_ids) == len(rosters):
             break
     for stream, segment, events, at in doubtful:
@@ -54,18 +58,19 @@ async def render(store: Store, work: Work, fresh: Fresh | None = None) -> list[R
     return runs
 
 
-def _rosters(store: Store, scope_ids: Iterable[str]) -> dict[str, int]:
-    return {key: scope.roster_pos for key in scope_ids if (scope := store.scopes.peek(key))}
+def _rosters(store: Store, scope_ids: Iterable[str]) -> dict[str, rows.Scope]:
+    return {key: scope for key in scope_ids if (scope := store.scopes.peek(key))}
 
 
 def _assemble(
-    work: Work, log: LogEvents, rosters: dict[str, int]
+    work: Work, log: LogEvents, rosters: dict[str, rows.Scope]
 ) -> tuple[list[Run], list[tuple[MemberStream, Segment, list[Event | None], int]]]:
     """Fill in the spans that an unchanged roster vouches for, and list the other segments."""
     # Frontiers share few spans, so what depends on the span alone is worked out once.
     shared = {
-        span: (events, rosters.get(span.scope_id), span.after_pos)
+        span: (events, scope, span.after_pos)
         for span, events in log.plain.items()
+        if (scope := rosters.get(span.scope_id))
     }
 
     runs, doubtful = [], []
@@ -74,7 +79,7 @@ def _assemble(
         for segment in row.segments:
             if type(segment) is Span and (known := shared.get(segment)):
                 frontier = stream.frontiers.get(segment.scope_id)
-                if frontier and frontier.steady_at == known[1] and frontier.epoch <= known[2]:
+                if frontier and frontier.is_steady(known[1]) and frontier.epoch <= known[2]:
                     events += known[0]
                     continue
             doubtful.append((stream, segment, events, len(events)))

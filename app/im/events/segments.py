@@ -1,5 +1,7 @@
 """What a stream row is made of. These types are stored as JSON arrays: keep their field order."""
 
+from typing import final
+
 import msgspec
 from msgspec import Struct
 
@@ -17,6 +19,7 @@ class _OfScope(_Segment, frozen=True):
     """With `seq`, where the stream stands in the scope's logs after this segment."""
 
 
+@final
 class Span(_OfScope, tag="log", frozen=True, cache_hash=True):
     """A stretch of a scope's logs. It reserves an `eventSeq` for each entry."""
 
@@ -61,6 +64,7 @@ class ReadChanged(_OfStay, tag="read", frozen=True):
     pass
 
 
+@final
 class RoleSegment(_Segment, tag="role", frozen=True):
     revision: int
 

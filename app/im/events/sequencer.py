@@ -50,7 +50,7 @@ class Sequencer:
         self._unpushed: list[tuple[MemberStream, StreamRow]] = []
         self._fresh: dict[str, dict[int, rows.ScopeMessage]] = defaultdict(dict)
         self._fresh_in_round: dict[str, dict[int, rows.ScopeMessage]] = {}
-        self._owed = 0
+        self._owed = self._rows_in_round = 0
         self._woken_at = 0.0
         self._work, self._room = asyncio.Event(), asyncio.Event()
         streams.on_row = self._on_row
@@ -115,14 +115,13 @@ class Sequencer:
         await self._work.wait()
         began, woken_at = monotonic(), self._woken_at
         self._fresh_in_round, self._fresh = self._fresh, defaultdict(dict)
-        self._owed = 0
+        self._owed = self._rows_in_round = 0
         self._room.set()
         try:
             await self._extend()
             if not (self._grown or self._marked or self._reassigned):
                 self._work.clear()
             self._woken_at = monotonic()
-            members = len(self._unpushed)
             await self._push()
         except Exception:
             self._streams.rescan()
@@ -133,7 +132,7 @@ class Sequencer:
         for observe in self.lag_observers:
             observe(ended - woken_at)
         if self._owed <= MAX_OWED_DELIVERIES:
-            earned = max(USUAL_MAX_PAUSE_SECONDS, members * PAUSE_PER_MEMBER_SECONDS)
+            earned = max(USUAL_MAX_PAUSE_SECONDS, self._rows_in_round * PAUSE_PER_MEMBER_SECONDS)
             took = ended - began
             await asyncio.sleep(min(MAX_PAUSE_SECONDS, earned, took * PAUSE_PER_ROUND_SECOND))
 
@@ -146,16 +145,19 @@ class Sequencer:
         steady = []
         for scope in grown.values():
             watchers = self._streams.watchers.get(scope.id, ())
-            settled = [f for f in watchers if f.steady_at == scope.roster_pos]
+            settled = [f for f in watchers if f.is_steady(scope)]
             if len(settled) < len(watchers):
-                doubtful.update({f: None for f in watchers if f.steady_at != scope.roster_pos})
+                doubtful.update({f: None for f in watchers if not f.is_steady(scope)})
             steady.append((scope, settled))
             streams.update([frontier.stream for frontier in watchers])
         streams.update([frontier.stream for frontier in doubtful])
-        await extender.extend(streams, await extender.load_cases(doubtful), steady)
+        await extender.extend(
+            streams, await extender.load_cases(doubtful), steady, meanwhile=self._push
+        )
 
     async def _push(self) -> None:
         unpushed, self._unpushed = self._unpushed, []
+        self._rows_in_round += len(unpushed)
         live = [item for item in unpushed if item[1].last - item[1].first < MAX_LIVE_ROW_EVENTS]
         try:
             runs = await render(self._store, live, self._fresh_in_round)

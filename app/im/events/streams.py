@@ -18,6 +18,7 @@ from app.im.events.member_stream import Frontier, MemberStream
 from app.im.events.segments import StreamRow
 from app.im.hints import HintsLost
 from app.im.store import Store
+from app.storage import rows
 
 SCAN_BUDGET = 256
 """The markers that one request looks at."""
@@ -81,6 +82,12 @@ class Streams:
         if stream.is_followed:
             self.watchers[scope_id].add(frontier)
         return frontier
+
+    def vouches(self, member_id: str, scope: rows.Scope) -> bool:
+        """Whether a stream held here shows that the member has access, as of this row."""
+        stream = self.held.get(member_id)
+        frontier = stream.frontiers.get(scope.id) if stream else None
+        return frontier is not None and frontier.is_steady(scope)
 
     def unwatch_all(self, stream: MemberStream) -> None:
         for scope_id, frontier in stream.frontiers.items():

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from app.errors import Conflict
 from app.ids import derived_id, new_id
@@ -22,7 +23,7 @@ def body_digest(body: str) -> str:
     return hashlib.blake2b(body.encode(), digest_size=16).hexdigest()
 
 
-class Stored(NamedTuple):
+class Stored(Struct, gc=False):
     message: rows.ScopeMessage
     last_seq: int
     is_new: bool

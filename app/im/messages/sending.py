@@ -1,17 +1,21 @@
 """Group commit: sends that arrive while a commit is in flight share the next transaction."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from functools import partial
+from time import monotonic
 
 from app.batching import fetch_chunked
 from app.errors import Refusal, Unavailable
 from app.im import authz
+from app.im.events.sequencer import Sequencer
+from app.im.events.streams import Streams
 from app.im.messages.drafts import Draft, Stored
 from app.im.messages.threads import reply_in_thread
 from app.im.scopes.mutation import Mutation, mutate
 from app.im.standing import Key
 from app.im.store import Store
-from app.storage import DuplicateKey, LockBusy, rows
+from app.storage import DuplicateKey, LockBusy, NullRefused, rows
 from app.wire.requests import SendMessage
 
 MAX_BATCH = 256
@@ -21,17 +25,22 @@ LANES = 3
 # A batch that takes longer is probably stuck on a row, and stops holding up other scopes.
 LANE_SECONDS = 0.1
 MAX_KNOWN_WRITERS = 200_000
+WARY_SECONDS = 1.0
+"""How long sends ask before they write, once another server has changed a scope under one."""
 
 Outcome = Stored | Refusal | None
 """None for a send to a thread, which needs its parent's lock and so goes alone."""
 Waiting = tuple[Draft, "asyncio.Future[Stored | None]"]
 
 
+class _MustAsk(Exception):
+    """Some send would write nothing, so nothing would check the row that it was judged by."""
+
+
 class Sender:
-    def __init__(self, store: Store, wait_for_room: Callable[[], Awaitable[None]]) -> None:
+    def __init__(self, store: Store, streams: Streams, sequencer: Sequencer) -> None:
         self.batch_observers: list[Callable[[int], None]] = []
-        self._store = store
-        self._wait_for_room = wait_for_room
+        self._store, self._streams, self._sequencer = store, streams, sequencer
         self._waiting: list[Waiting] = []
         self._busy_scopes: set[str] = set()
         self._lanes: dict[asyncio.Task[None], int] = {}
@@ -40,6 +49,7 @@ class Sender:
         # The roster position at which a member was last allowed to write. It is compared with
         # the locked row, so no removal on any server can be missed.
         self._writers: dict[Key, int] = {}
+        self._wary_until = 0.0
 
     async def send(self, author: authz.Member, scope_id: str, request: SendMessage) -> Stored:
         if len(self._waiting) >= MAX_WAITING:
@@ -67,7 +77,7 @@ class Sender:
     async def _run_lane(self) -> None:
         lane = asyncio.current_task()
         assert lane is not None
-        await self._wait_for_room()
+        await self._sequencer.wait_for_room()
         batch = self._take_batch()
         if not batch:
             del self._lanes[lane]  # Whoever holds those scopes opens the next lane.
@@ -125,17 +135,39 @@ class Sender:
                 future.set_result(outcome)
 
     async def _store_all(self, drafts: list[Draft], scope_ids: set[str]) -> list[Outcome]:
-        async def attempt(*, look_for_repeats: bool) -> list[Outcome]:
-            async def action(mutation: Mutation) -> list[Outcome]:
-                await mutation.lock(scope_ids)
-                return await self._append(mutation, drafts, look_for_repeats=look_for_repeats)
+        """First in one round trip, trusting memory; failing that, by reading under the locks."""
+        store, is_alone = self._store, len(scope_ids) == 1
+        remembered = store.scopes.peek_all(scope_ids)
 
-            return await mutate(self._store, action, retry_busy=len(scope_ids) == 1)
+        async def trusting(mutation: Mutation) -> list[Outcome]:
+            await mutation.presume(remembered)
+            outcomes = await self._append(mutation, drafts, look_for_repeats=False)
+            if len(mutation.changes) < len(scope_ids) or set(map(type, outcomes)) != {Stored}:
+                raise _MustAsk
+            return outcomes
 
+        async def asking(mutation: Mutation, *, look_for_repeats: bool) -> list[Outcome]:
+            await mutation.lock(scope_ids)
+            return await self._append(mutation, drafts, look_for_repeats=look_for_repeats)
+
+        async def ask(*, look_for_repeats: bool) -> list[Outcome]:
+            action = partial(asking, look_for_repeats=look_for_repeats)
+            return await mutate(store, action, retry_busy=is_alone)
+
+        if len(remembered) == len(scope_ids) and monotonic() > self._wary_until:
+            try:
+                return await mutate(store, trusting, retry_busy=False)
+            except (NullRefused, DuplicateKey):
+                self._wary_until = monotonic() + WARY_SECONDS
+            except LockBusy:
+                if not is_alone:
+                    raise
+            except _MustAsk:
+                pass
         try:
-            return await attempt(look_for_repeats=False)
+            return await ask(look_for_repeats=False)
         except DuplicateKey:
-            return await attempt(look_for_repeats=True)
+            return await ask(look_for_repeats=True)
 
     async def _append(
         self, mutation: Mutation, drafts: list[Draft], *, look_for_repeats: bool
@@ -167,7 +199,9 @@ class Sender:
         unchecked: dict[Key, authz.Member] = {}
         for draft in drafts:
             key, scope = (draft.author.id, draft.scope_id), mutation.locked.get(draft.scope_id)
-            if scope is None or self._writers.get(key) != scope.roster_pos:
+            if scope is None or not (
+                self._streams.vouches(key[0], scope) or self._writers.get(key) == scope.roster_pos
+            ):
                 unchecked[key] = draft.author
         if not unchecked:
             return {}

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from app.batching import fetch_chunked
-from app.im.hints import ScopeChanged
 from app.im.messages.history import load_ranges
 from app.im.search.packing import Doc, docs_of
 from app.im.standing import pos_of
@@ -17,7 +17,7 @@ from app.storage import AsyncQuerier, rows
 
 MESSAGES_AT_ONCE = 500
 """Read in one statement, or taken apart before other tasks get a turn."""
-CHARACTERS_AT_ONCE = 50_000
+CHARACTERS_AT_ONCE = 16_000
 """Long messages give other tasks a turn sooner."""
 MAX_TERM_BYTES = 1_000_000
 """Long messages end a round early."""
@@ -30,6 +30,13 @@ class Backlog:
     docs: list[Doc] = field(default_factory=list)
     revised: list[int] = field(default_factory=list)
     """The `seq` of the messages that were edited or deleted."""
+
+
+class Heard(Struct, gc=False):
+    """A new message, and the position of its scope's log in the hint that brought it."""
+
+    message: rows.ScopeMessage
+    pos: int
 
 
 Run = tuple[Backlog, range]
@@ -56,11 +63,11 @@ async def read_backlogs(
     queued: Sequence[rows.SearchProgress],
     scopes: Mapping[str, rows.Scope],
     budget: int,
-    heard: Mapping[str, list[ScopeChanged]],
+    heard: Mapping[str, list[Heard]],
 ) -> list[Backlog]:
     """Up to `budget` new messages of queued scopes, and their next edits.
 
-    `heard` holds hints of these scopes, which spare reading their messages back.
+    What was `heard` need not be read back.
     """
     backlogs = [
         Backlog(row, replace(row))
@@ -72,11 +79,10 @@ async def read_backlogs(
     await _read_edits(q, backlogs, scopes)
     known: dict[str, dict[int, rows.ScopeMessage]] = {
         backlog.start.scope_id: {
-            message.seq: message
-            for hint in heard.get(backlog.start.scope_id, ())
+            news.message.seq: news.message
+            for news in heard.get(backlog.start.scope_id, ())
             # An older hint may hold a body whose edit the indexer has passed.
-            if pos_of(hint.scope) > backlog.start.pos
-            for message in hint.messages
+            if news.pos > backlog.start.pos
         }
         for backlog in backlogs
     }

@@ -6,16 +6,18 @@ number of servers may run it, and any may be killed.
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import astuple
 
 from app.clock import now_ms
 from app.im.hints import HintsLost, ScopeChanged
 from app.im.scopes.mutation import Mutation, mutate
-from app.im.search.backlog import Backlog, is_caught_up, read_backlogs
+from app.im.search.backlog import Backlog, Heard, is_caught_up, read_backlogs
 from app.im.search.homes import home_of, lock_homes, save_homes
+from app.im.standing import pos_of
 from app.im.store import Store
 from app.storage import AsyncQuerier, DuplicateKey, LockBusy, rows
 
@@ -24,7 +26,9 @@ IDLE_SECONDS = 30.0
 """How soon the work of a killed server is found."""
 QUIET_MS = 2_000
 ROUND_SCOPES = 200
-ROUND_MESSAGES = 8_000
+ROUND_MESSAGES = 16_000
+TRANSACTION_DOCS = 700
+"""A large commit would hold up the sends that share its flush."""
 MAX_HEARD_MESSAGES = 30_000
 
 
@@ -41,11 +45,20 @@ async def queue_changed_scopes(mutation: Mutation) -> None:
             activity_seq = scope.latest_activity_seq - len(change.activities)
             starts.append((home_of(scope), scope.id, seq, seq + activity_seq, activity_seq))
     if starts:
-        await mutation.q.search_queue_add(sorted(starts))
+        await mutation.q.later.search_queue_add(sorted(starts))
 
 
 def _key(row: rows.SearchProgress) -> tuple[str, str]:
     return row.home_id, row.scope_id
+
+
+def _in_parts(backlogs: list[Backlog]) -> Iterator[list[Backlog]]:
+    start = docs = 0
+    for end, backlog in enumerate(backlogs, 1):
+        docs += len(backlog.docs)
+        if docs >= TRANSACTION_DOCS or end == len(backlogs):
+            yield backlogs[start:end]
+            start, docs = end, 0
 
 
 class Indexer:
@@ -53,7 +66,7 @@ class Indexer:
         self.write_hooks: list[Callable[[AsyncQuerier, list[Backlog]], Awaitable[None]]] = []
         """Run in the transaction that indexes these backlogs."""
         self._store = store
-        self._heard: dict[str, list[ScopeChanged]] = defaultdict(list)
+        self._heard: dict[str, list[Heard]] = defaultdict(list)
         self._heard_messages = 0
         self._has_work = asyncio.Event()
         self._has_work.set()
@@ -65,7 +78,9 @@ class Indexer:
         if hint.scope.search_queued:
             self._has_work.set()
             if hint.messages and self._heard_messages < MAX_HEARD_MESSAGES:
-                self._heard[hint.scope.id].append(hint)
+                heard, pos = self._heard[hint.scope.id], pos_of(hint.scope)
+                for message in hint.messages:
+                    heard.append(Heard(message, pos))
                 self._heard_messages += len(hint.messages)
 
     async def step(self) -> None:
@@ -94,9 +109,7 @@ class Indexer:
             after = _key(queued[-1])
         for scope_id in self._heard.keys() - listed:
             del self._heard[scope_id]
-        self._heard_messages = sum(
-            [len(hint.messages) for hints in self._heard.values() for hint in hints]
-        )
+        self._heard_messages = sum(map(len, self._heard.values()))
         if listed:
             self._has_work.set()
         return is_behind
@@ -107,16 +120,15 @@ class Indexer:
         scopes = await store.scopes.read(store.q, [row.scope_id for row in queued])
         backlogs = await read_backlogs(store.q, queued, scopes, ROUND_MESSAGES, self._heard)
         try:
-            if backlogs:
-                await store.db.transact(
-                    lambda q: self._write(q, backlogs), idempotent=True, retry_busy=False
-                )
+            for part in _in_parts(backlogs):
+                write = partial(self._write, backlogs=part)
+                await store.db.transact(write, idempotent=True, retry_busy=False)
         except (LockBusy, DuplicateKey):
             return False  # Another server is at it.
         reached = {row.scope_id: row for row in (*queued, *(b.end for b in backlogs))}
         for scope_id in reached.keys() & self._heard.keys():
             seq = reached[scope_id].seq
-            self._heard[scope_id] = [h for h in self._heard[scope_id] if h.scope.latest_seq > seq]
+            self._heard[scope_id] = [h for h in self._heard[scope_id] if h.message.seq > seq]
         done = [scope for scope in scopes.values() if is_caught_up(reached[scope.id], scope)]
         # A last message that is dated ahead of this server's clock does not keep a scope queued.
         now = now_ms()

@@ -57,19 +57,22 @@ class Connection:
         principal: Principal,
         member: authz.Member,
         query: StreamQuery,
-        send: Callable[[str, bool], Awaitable[None]],
+        send: Callable[[str], Awaitable[None]],
+        offer: Callable[[list[str]], int],
     ) -> None:
-        """`send` is also told whether another frame follows at once."""
+        """`send` waits for room. `offer` never does, and says how many frames it took."""
         self.principal, self.member = principal, member
         self.session = Session(query.client_id, im.streams.generation(member.id), monotonic())
         self.ended: asyncio.Future[Ended] = asyncio.get_running_loop().create_future()
-        self._im, self._query, self._send = im, query, send
+        self._im, self._query, self._send, self._offer = im, query, send, offer
         self._frames = batch_frames if query.batch else single_frames
         self._position = -1
         """The last event that was queued or sent."""
         self._rewinds = 0
         self._is_behind = True
         self._page_size = REPLAY_PAGE
+        self._unsent: list[str] = []
+        """Frames that an offer left over. They come before the runs."""
         self._runs: list[Run] = []
         self._queued_characters = 0
         self._notices: list[str] = []
@@ -86,15 +89,21 @@ class Connection:
             self._wake()
 
     def push(self, run: Run) -> None:
-        if run.first == self._position + 1 and self._queued_characters < MAX_QUEUED_CHARACTERS:
-            self._position = run.last
+        last = run.last
+        if run.first != self._position + 1 or self._queued_characters >= MAX_QUEUED_CHARACTERS:
+            if last > self._position:
+                self.fall_behind()
+            return
+        self._position = last
+        if self._wakeup is None or self._wakeup.done() or self.ended.done():
             self._runs.append(run)
-            # Weighed only while the socket is not taking them: otherwise they leave at once.
-            if self.session.blocked_since is not None:
-                self._queued_characters += run.weight()
+            self._queued_characters += run.weight()
+            return
+        # The writer is asleep with nothing in hand, and waking it costs more than the write.
+        texts = self._encode([run], last)
+        if (taken := self._offer(texts)) < len(texts):
+            self._unsent = texts[taken:]
             self._wake()
-        elif run.last > self._position:
-            self.fall_behind()
 
     def fall_behind(self) -> None:
         self._is_behind = True
@@ -119,7 +128,7 @@ class Connection:
         hello = frames.Hello(
             member.workspace_id, member.id, member.role, start.event_seq, session.generation
         )
-        await self._send(encode_frame(hello), False)
+        await self._send(encode_frame(hello))
 
     async def _move_to(self, stream: MemberStream, event_seq: int, nonce: int | None) -> None:
         session = self.session
@@ -137,7 +146,7 @@ class Connection:
                 refusal = session.snapshot_required("cursor_invalid")
         if refusal is not None:
             raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal)
-        self._position, self._runs, self._queued_characters = event_seq, [], 0
+        self._position, self._unsent, self._runs, self._queued_characters = event_seq, [], [], 0
         self._rewinds += 1
         session.highest_sent = max(session.highest_sent, event_seq)
         self.fall_behind()
@@ -148,9 +157,12 @@ class Connection:
             if self._notices:
                 notices, self._notices = self._notices, []
                 await self._write(notices)
-            if self._runs:
+            if self._unsent:
+                texts, self._unsent = self._unsent, []
+                await self._write(texts)
+            elif self._runs:
                 runs, self._runs, self._queued_characters = self._runs, [], 0
-                await self._write_runs(runs)
+                await self._write(self._encode(runs, runs[-1].last))
             elif self._is_behind:
                 await self._replay_page(stream)
             elif not self._notices:
@@ -158,19 +170,19 @@ class Connection:
                 await self._wakeup
 
     async def _write(self, texts: list[str]) -> None:
-        session, rewinds, left = self.session, self._rewinds, len(texts)
-        for text in texts:
-            left -= 1
+        session, rewinds = self.session, self._rewinds
+        for text in texts[self._offer(texts) :]:
             session.blocked_since = monotonic()
-            await self._send(text, left > 0)
+            await self._send(text)
             if self._rewinds != rewinds:
                 break
         session.blocked_since = None
 
-    def _write_runs(self, runs: list[Run]) -> Awaitable[None]:
+    def _encode(self, runs: list[Run], last: int) -> list[str]:
         session = self.session
-        session.highest_sent = max(session.highest_sent, runs[-1].last)
-        return self._write(list(self._frames(runs, session.generation)))
+        if last > session.highest_sent:
+            session.highest_sent = last
+        return self._frames(runs, session.generation)
 
     async def _replay_page(self, stream: MemberStream) -> None:
         store, position, rewinds = self._im.store, self._position, self._rewinds
@@ -193,7 +205,7 @@ class Connection:
             self._page_size = min(2 * self._page_size, REPLAY_PAGE)
         if (self._position, self._rewinds) == (position, rewinds):
             self._position = runs[-1].last
-            await self._write_runs(runs)
+            await self._write(self._encode(runs, self._position))
 
     async def receive(self, stream: MemberStream, text: str | None) -> None:
         im, session = self._im, self.session

@@ -10,6 +10,7 @@ from time import monotonic
 from app.batching import chunks
 from app.clock import moment, now_ms
 from app.im.hints import AccessRevoked
+from app.im.identity import Identity
 from app.im.store import Store
 from app.im.stream.close_codes import CloseCode
 from app.im.stream.connection import Connection, encode_frame
@@ -21,12 +22,12 @@ IDS_PER_CHECK = 1_000
 
 
 class Hub:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, identity: Identity) -> None:
         self.by_member: dict[str, list[Connection]] = {}
         self.count = 0
         self.closed: Counter[str] = Counter()
         """How many sockets have ended, by reason."""
-        self._store = store
+        self._store, self._identity = store, identity
         store.hints.listen(AccessRevoked, self._on_revoked)
 
     def connections(self) -> list[Connection]:
@@ -71,12 +72,14 @@ class Hub:
     async def access_step(self) -> None:
         """Ask the database too: the hint of a revocation may never arrive."""
         await asyncio.sleep(ACCESS_CHECK_SECONDS)
-        q, gone = self._store.q, set()
+        q, gone, asked_at = self._store.q, set(), monotonic()
+        member_ids = set(self.by_member)
         token_ids = {token_id for c in self.connections() if (token_id := c.principal.token_id)}
         for ids in chunks(token_ids, IDS_PER_CHECK):
             if await q.token_count_existing(ids=ids) != len(ids):
                 gone |= set(ids) - set(await q.token_list_existing(ids=ids))
-        for ids in chunks(self.by_member, IDS_PER_CHECK):
+        for ids in chunks(member_ids, IDS_PER_CHECK):
             gone.update(await q.member_list_gone(ids=ids))
+        self._identity.confirm((token_ids | member_ids) - gone, asked_at)
         if gone:
             self._shut_out(gone)
