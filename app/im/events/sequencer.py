@@ -22,9 +22,9 @@ MAX_LIVE_ROW_EVENTS = 1_000
 # A round costs about the same for one message as for fifty, so under load it pays to let work
 # gather. The pause follows the round's own length, and so is next to nothing when idle.
 PAUSE_PER_ROUND_SECOND = 5.0
-USUAL_MAX_PAUSE_SECONDS = 0.03
-# A round for many members earns a longer pause. A round that merely met a slow moment does not.
-PAUSE_PER_MEMBER_SECONDS = 0.0001
+# It ends when the next round is due, so one that met a slow moment is followed at once.
+MIN_PERIOD_SECONDS = 0.04
+PERIOD_PER_ROW_SECONDS = 0.00015
 MAX_PAUSE_SECONDS = 0.15
 MAX_OWED_DELIVERIES = 100_000
 MAX_SENDER_WAIT_SECONDS = 1.0
@@ -132,9 +132,10 @@ class Sequencer:
         for observe in self.lag_observers:
             observe(ended - woken_at)
         if self._owed <= MAX_OWED_DELIVERIES:
-            earned = max(USUAL_MAX_PAUSE_SECONDS, self._rows_in_round * PAUSE_PER_MEMBER_SECONDS)
+            period = max(MIN_PERIOD_SECONDS, self._rows_in_round * PERIOD_PER_ROW_SECONDS)
             took = ended - began
-            await asyncio.sleep(min(MAX_PAUSE_SECONDS, earned, took * PAUSE_PER_ROUND_SECOND))
+            pause = min(MAX_PAUSE_SECONDS, period - took, took * PAUSE_PER_ROUND_SECOND)
+            await asyncio.sleep(pause)
 
     async def _extend(self) -> None:
         grown, self._grown = self._grown, {}
