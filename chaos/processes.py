@@ -5,33 +5,24 @@ import os
 import secrets
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from time import monotonic
 
 from app.local_mysql import Mysqld, install_mysql
+from tests.support.ports import free_port
 
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 180
-# Below the range from which outgoing connections take theirs, or a client that dials a dead
-# process could take its port.
-PORTS = range(10_000, 30_000)
 # Debian puts it in /usr/sbin, which is not on an ordinary user's path.
 NATS_SERVER = shutil.which("nats-server", path=os.environ.get("PATH", "") + ":/usr/sbin")
 
 
 class RunFailed(Exception):
     """The run could not go on, whatever the checker would say."""
-
-
-def free_port() -> int:
-    while True:
-        with suppress(OSError), socket.create_server((LOOPBACK, port := secrets.choice(PORTS))):
-            return port
 
 
 class Process:

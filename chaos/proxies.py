@@ -6,7 +6,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
 from typing import Literal, cast
 
-from chaos.processes import LOOPBACK, free_port
+from chaos.processes import LOOPBACK
+from tests.support.ports import free_port
 
 Moment = Literal["before", "during", "after"]
 # What a MySQL packet holds after its four-byte header. Stream rows commit by themselves.

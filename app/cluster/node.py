@@ -3,12 +3,13 @@ to itself when it cannot be sure that it has them all."""
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from time import monotonic
 
 import structlog
 
+from app.background import repeating
 from app.cluster.batches import Batch, Codec, count
 from app.cluster.bus import PATIENCE_SECONDS, Bus
 from app.cluster.peers import FORGET_READS, Peers
@@ -130,18 +131,6 @@ class Node:
         return [row for row in table if row.id != self.id]
 
 
-async def _repeat(step: Callable[[], Awaitable[None]]) -> None:
-    task = asyncio.current_task()
-    assert task is not None
-    while not task.cancelling():  # The NATS client can swallow a cancellation.
-        try:
-            await step()
-        except DatabaseError as error:
-            log.warning("heartbeat_failed", cause=str(error))
-        except Exception:
-            log.exception("background_step_crashed", step=step.__qualname__)
-
-
 @asynccontextmanager
 async def join_cluster(store: Store, bus_url: str | None) -> AsyncIterator[Node]:
     """Whatever is committed through `store` meanwhile reaches the other processes."""
@@ -159,12 +148,9 @@ async def join_cluster(store: Store, bus_url: str | None) -> AsyncIterator[Node]
             await node.bus.open()
         store.hints.forwarders.append(node.forward)
         steps = (node.send_step, node.loss_step, node.beat_step, node.watch.step)
-        tasks = [asyncio.create_task(_repeat(step)) for step in steps]
         try:
-            yield node
+            async with repeating(steps):
+                yield node
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
             with suppress(DatabaseError, TimeoutError):
                 await asyncio.wait_for(node.leave(), PATIENCE_SECONDS)

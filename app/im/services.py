@@ -1,12 +1,10 @@
 """Everything that one server process keeps, wired together, and its background work."""
 
-import asyncio
 import secrets
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-import structlog
-
+from app.background import Step, repeating
 from app.im.agents.service import Agents
 from app.im.events.checkpoints import Checkpoints
 from app.im.events.sequencer import Sequencer
@@ -22,10 +20,6 @@ from app.im.sync import Sync
 from app.im.unread import UnreadRuntime
 from app.settings import Settings
 from app.storage import AsyncQuerier, Database, DatabaseAddress, DatabaseError
-
-RETRY_SECONDS = 0.5
-log = structlog.get_logger()
-Step = Callable[[], Awaitable[None]]
 
 
 class Services:
@@ -47,7 +41,6 @@ class Services:
         self.search = Search(store, settings)
 
     def background_steps(self) -> list[Step]:
-        """Each waits for its turn, does one round of work and returns; it is then called again."""
         return [
             self.sequencer.step,
             self.streams.scan_step,
@@ -62,18 +55,6 @@ class Services:
             *self.agents.background_steps(),
             *self.search.background_steps(),
         ]
-
-
-async def _repeat(step: Step) -> None:
-    while True:
-        try:
-            await step()
-        except DatabaseError as error:
-            log.warning("background_step_failed", step=step.__qualname__, cause=str(error))
-            await asyncio.sleep(RETRY_SECONDS)
-        except Exception:
-            log.exception("background_step_crashed", step=step.__qualname__)
-            await asyncio.sleep(RETRY_SECONDS)
 
 
 async def _shared_secret(q: AsyncQuerier, name: str) -> str:
@@ -98,12 +79,9 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
 
 @asynccontextmanager
 async def run_in_background(im: Services) -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(_repeat(step)) for step in im.background_steps()]
     try:
-        yield
+        async with repeating(im.background_steps()):
+            yield
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
         with suppress(DatabaseError):
             await im.checkpoints.save_all()

@@ -14,9 +14,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
-from bench.host import LOOPBACK, Daemon, free_port
+from bench.host import LOOPBACK, Daemon
 from bench.httpclient import HttpClient
 from bench.target import OnMessage, Options
+from tests.support.ports import free_port
 
 ACK_SECONDS = 1.0
 GROUP, VERSION, SUCCESS = 2, 5, 1

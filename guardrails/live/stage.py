@@ -19,12 +19,12 @@ from fastapi import FastAPI
 from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app import background
 from app.api.operations import W
-from app.cluster import node
-from app.im import services
+from app.background import Step
 from app.im.search import semantic
 from app.im.search.vectors import Vector
-from app.im.services import Services, Step
+from app.im.services import Services
 from app.server import create_app
 from app.settings import Settings
 from app.storage import DatabaseAddress, migrate
@@ -170,8 +170,7 @@ async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
         closing(DatabaseAddress.parse(seeded.url).connect()) as admin,
         seeded.recorder.listening(),
         patch.object(semantic, "Model", _StandInModel),
-        patch.object(services, "_repeat", _labelled_repeat(services._repeat, held)),
-        patch.object(node, "_repeat", _labelled_repeat(node._repeat, held)),
+        patch.object(background, "repeat", _labelled_repeat(background.repeat, held)),
     ):
         # Not read from the environment, which may name a real bus or database.
         settings = Settings.model_construct(

@@ -11,7 +11,7 @@ import pymysql
 
 from app.local_mysql import Mysqld, install_mysql
 from app.storage import DatabaseAddress
-from tests.support.server import free_port
+from tests.support.ports import free_port
 
 QUICK_DDL = (
     "--innodb-flush-log-at-trx-commit=0",

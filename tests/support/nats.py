@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.server import START_TIMEOUT, free_port
+from tests.support.ports import free_port
+from tests.support.server import START_TIMEOUT
 
 # Debian puts it in /usr/sbin, which is not on an ordinary user's path.
 NATS_SERVER = shutil.which("nats-server", path=os.environ.get("PATH", "") + ":/usr/sbin")

@@ -1,10 +1,8 @@
 """The real `agentteam serve`, as a child process on a loopback port."""
 
-import itertools
 import os
 import secrets
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -12,22 +10,11 @@ from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
+from tests.support.ports import free_port
+
 AGENTTEAM = (sys.executable, "-m", "app")
 START_TIMEOUT = 120
 STOP_TIMEOUT = 60
-# Below the kernel's own range and apart for each worker, so that nobody takes a port between
-# its choice and the server's start, or while the server restarts.
-PORTS_PER_WORKER = 900
-_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw8").removeprefix("gw")) % 9
-_FIRST_PORT = 10_100 + _WORKER * PORTS_PER_WORKER
-_ports_given = itertools.count(secrets.randbelow(PORTS_PER_WORKER))
-
-
-def free_port():
-    while True:
-        with suppress(OSError), socket.socket() as probe:
-            probe.bind(("127.0.0.1", _FIRST_PORT + next(_ports_given) % PORTS_PER_WORKER))
-            return probe.getsockname()[1]
 
 
 def environment(**settings):
