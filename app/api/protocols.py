@@ -81,6 +81,8 @@ class HttpProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._deadline_seconds: float = self.app_state["im"].settings.request_seconds
+        shortest = min(self._deadline_seconds, self.timeout_keep_alive)
+        self._check_seconds = shortest / CHECKS_PER_DEADLINE
         self._check_later()
         if self.server_state.lame_duck:
             self.retire(0)
@@ -137,9 +139,7 @@ class HttpProtocol(HttpToolsProtocol):
             self.transport.close()
 
     def _check_later(self) -> None:
-        self._timer = self.loop.call_later(
-            self._deadline_seconds / CHECKS_PER_DEADLINE, self._check
-        )
+        self._timer = self.loop.call_later(self._check_seconds, self._check)
 
     def _check(self) -> None:
         self._check_later()
@@ -148,10 +148,13 @@ class HttpProtocol(HttpToolsProtocol):
             self._progress, self._checks_without_progress = (self.scope, unsent), 0
             return
         self._checks_without_progress += 1
-        waited = self._checks_without_progress / CHECKS_PER_DEADLINE * self._deadline_seconds
-        if waited < self._deadline_seconds:
+        waited = self._checks_without_progress * self._check_seconds
+        if not (unsent or self._awaits_head) and self.cycle.response_complete:
+            if waited >= self.timeout_keep_alive:
+                self.transport.close()
+        elif waited < self._deadline_seconds:
             return
-        if unsent:
+        elif unsent:
             self.transport.abort()
         elif self.scope is None:
             self.transport.close()
@@ -161,8 +164,6 @@ class HttpProtocol(HttpToolsProtocol):
                 "request_timeout",
                 f"the request did not arrive whole within {self._deadline_seconds:g} seconds",
             )
-        elif self.cycle.response_complete and waited > self.timeout_keep_alive:
-            self.transport.close()
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):

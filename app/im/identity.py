@@ -23,6 +23,8 @@ from app.wire.requests import PageQuery
 OPERATOR = "operator"
 # Under the five seconds within which a revoked token must stop working on every server.
 CACHE_SECONDS = 4.0
+CONFIRMED_SECONDS = 60.0
+"""How long confirmations may keep an entry. They say nothing of a member's role."""
 CACHE_CAPACITY = 50_000
 
 
@@ -87,7 +89,10 @@ class Identity:
 
     def _is_trusted(self, until: float, subject_id: str | None) -> bool:
         now = monotonic()
-        return until > now or (self._confirmed_until > now and subject_id in self._confirmed)
+        if until > now:
+            return True
+        is_confirmed = self._confirmed_until > now and subject_id in self._confirmed
+        return is_confirmed and until + CONFIRMED_SECONDS > now
 
     def remembered(self, token: str) -> Principal | None:
         """Whose the token was found to be a moment ago."""
@@ -146,7 +151,7 @@ class Identity:
         return member
 
     async def sender(self, principal: Principal, workspace_id: str) -> authz.Member:
-        """The same, up to a few seconds old. Enough for a send, which needs only the scope's
+        """The same, from memory. That is enough for a send, which needs only the scope's
         membership: a removal ends that, under the scope's lock, before it is confirmed."""
         cached = self._members.get((principal.owner_id, workspace_id))
         if cached and self._is_trusted(cached[0], cached[1].id):

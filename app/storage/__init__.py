@@ -6,6 +6,7 @@ from app.storage.database import Database
 from app.storage.errors import (
     DatabaseError,
     DatabaseUnavailable,
+    Doubt,
     DuplicateKey,
     LockBusy,
     NullRefused,
@@ -28,6 +29,7 @@ __all__ = [
     "DatabaseAddress",
     "DatabaseError",
     "DatabaseUnavailable",
+    "Doubt",
     "DuplicateKey",
     "LockBusy",
     "NullRefused",

@@ -13,6 +13,7 @@ from app.storage.errors import (
     Conflict,
     DatabaseError,
     DatabaseUnavailable,
+    Doubt,
     Interrupted,
     LockBusy,
     OutcomeUnknown,
@@ -91,15 +92,16 @@ class Database:
         *,
         idempotent: bool = False,
         retry_busy: bool = True,
+        doubt: Doubt | None = None,
     ) -> T:
         """Run `body` in a transaction and return its result once committed.
 
         The body may run several times, so it must touch nothing but the database.
         `idempotent` promises that running it again after it committed does no harm.
+        Transactions that are attempts at the same work share a `doubt`.
         """
         started, attempt = monotonic(), 0
-        unknown: OutcomeUnknown | None = None
-        try:
+        with doubt or Doubt() as doubt:
             while True:
                 transaction = Attempt(await self.pool.acquire())
                 try:
@@ -110,9 +112,9 @@ class Database:
                     failure: DatabaseError = error
                 except (Conflict, Interrupted) as error:
                     if transaction.committing and isinstance(error, Interrupted):
-                        unknown = self._unknown_outcome(error)
+                        doubt.unknown = self._unknown_outcome(error)
                         if not idempotent:
-                            raise unknown from None
+                            raise doubt.unknown from None
                     failure = error
                 except asyncio.CancelledError:
                     if transaction.committing:
@@ -122,10 +124,6 @@ class Database:
                     self.pool.release(transaction.connection)
                 await self._pause(failure, started, attempt)
                 attempt += 1
-        except DatabaseUnavailable:
-            if unknown is not None:  # "Not done" would be a promise we cannot make.
-                raise unknown from None
-            raise
 
     def _unknown_outcome(self, error: DatabaseError) -> OutcomeUnknown:
         self.on_unknown_outcome()

@@ -69,6 +69,20 @@ class Interrupted(DatabaseUnavailable):
     summary = "the database stopped answering"
 
 
+class Doubt:
+    """Remembers a commit whose answer was lost. "Not done" is then a promise we cannot make, so
+    within this context `DatabaseUnavailable` becomes `OutcomeUnknown`."""
+
+    unknown: OutcomeUnknown | None = None
+
+    def __enter__(self) -> "Doubt":
+        return self
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if self.unknown is not None and isinstance(error, DatabaseUnavailable):
+            raise self.unknown from None
+
+
 def code_of(error: Exception) -> int:
     return error.args[0] if error.args and isinstance(error.args[0], int) else 0
 

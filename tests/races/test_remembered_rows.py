@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from contextlib import closing
 
 import pytest
 
@@ -9,7 +10,9 @@ from app.errors import Refusal
 from app.im.messages import sending
 from app.im.services import open_services
 from app.settings import Settings
+from app.storage import DatabaseAddress, OutcomeUnknown
 from app.wire.requests import SendMessage
+from tests.support.proxy import Proxy
 
 ONE_TRIP = [
     "TransactionBegin",
@@ -72,3 +75,21 @@ async def test_sends_follow_changes_that_were_never_heard_of(deaf, alice, bob):
                 bodies[room].append(f"here {turn}")
                 assert outcome == len(bodies[room])
     assert {room: [m["body"] for m in alice.history(room)] for room in rooms} == bodies
+
+
+async def test_a_lost_answer_is_still_in_doubt_when_later_attempts_give_up(server, alice):
+    rooms = [alice.channel(), alice.channel()]
+    async with Proxy(server.database_url) as proxy:
+        settings = Settings(database_url=proxy.url, admin_token=server.admin_token)
+        async with open_services(settings) as im:
+            author = await im.store.q.member_get(id=alice.id, workspace_id=alice.workspace_id)
+            for room in rooms:
+                await send(im, alice, room, "first")
+            # To the sender, these locks might be those of its own commit, still under way.
+            with closing(DatabaseAddress.parse(server.database_url).connect()) as holder:
+                holder.query("BEGIN /*T! PESSIMISTIC */")
+                holder.cursor().execute("SELECT 1 FROM scopes WHERE id IN %s FOR UPDATE", [rooms])
+                proxy.lose_request(b"INTO scope_messages")
+                sends = [im.sender.send(author, room, SendMessage("second")) for room in rooms]
+                outcomes = await asyncio.gather(*sends, return_exceptions=True)
+    assert list(map(type, outcomes)) == [OutcomeUnknown, OutcomeUnknown]

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from copy import copy
 from functools import partial
 from time import monotonic
 
@@ -15,7 +16,7 @@ from app.im.messages.threads import reply_in_thread
 from app.im.scopes.mutation import Mutation, mutate
 from app.im.standing import Key
 from app.im.store import Store
-from app.storage import DuplicateKey, LockBusy, NullRefused, rows
+from app.storage import Doubt, DuplicateKey, LockBusy, NullRefused, rows
 from app.wire.requests import SendMessage
 
 MAX_BATCH = 256
@@ -85,7 +86,7 @@ class Sender:
         self._lanes[lane] = len(batch)
         overdue = asyncio.get_running_loop().call_later(LANE_SECONDS, self._close_lane, lane)
         try:
-            await self._commit(batch)
+            await self._commit(batch, Doubt())
         finally:
             overdue.cancel()
             self._close_lane(lane)
@@ -106,19 +107,18 @@ class Sender:
         self._busy_scopes.update([draft.scope_id for draft, _ in batch])
         return batch
 
-    async def _commit(self, batch: list[Waiting]) -> None:
+    async def _commit(self, batch: list[Waiting], doubt: Doubt) -> None:
         drafts = [draft for draft, _ in batch]
         scope_ids = {draft.scope_id for draft in drafts}
         outcomes: list[Outcome] | list[Exception]
         try:
-            outcomes = await self._store_all(drafts, scope_ids)
+            outcomes = await self._store_all(drafts, scope_ids, doubt)
         except LockBusy:
             # Halving ends with the contended scope waiting alone for its lock.
             half = set(sorted(scope_ids)[::2])
-            await asyncio.gather(
-                self._commit([waiting for waiting in batch if waiting[0].scope_id in half]),
-                self._commit([waiting for waiting in batch if waiting[0].scope_id not in half]),
-            )
+            one = [waiting for waiting in batch if waiting[0].scope_id in half]
+            other = [waiting for waiting in batch if waiting[0].scope_id not in half]
+            await asyncio.gather(self._commit(one, doubt), self._commit(other, copy(doubt)))
             return
         except Exception as error:
             outcomes = [error] * len(batch)
@@ -134,7 +134,9 @@ class Sender:
             else:
                 future.set_result(outcome)
 
-    async def _store_all(self, drafts: list[Draft], scope_ids: set[str]) -> list[Outcome]:
+    async def _store_all(
+        self, drafts: list[Draft], scope_ids: set[str], doubt: Doubt
+    ) -> list[Outcome]:
         """First in one round trip, trusting memory; failing that, by reading under the locks."""
         store, is_alone = self._store, len(scope_ids) == 1
         remembered = store.scopes.peek_all(scope_ids)
@@ -152,11 +154,11 @@ class Sender:
 
         async def ask(*, look_for_repeats: bool) -> list[Outcome]:
             action = partial(asking, look_for_repeats=look_for_repeats)
-            return await mutate(store, action, retry_busy=is_alone)
+            return await mutate(store, action, retry_busy=is_alone, doubt=doubt)
 
         if len(remembered) == len(scope_ids) and monotonic() > self._wary_until:
             try:
-                return await mutate(store, trusting, retry_busy=False)
+                return await mutate(store, trusting, retry_busy=False, doubt=doubt)
             except (NullRefused, DuplicateKey):
                 self._wary_until = monotonic() + WARY_SECONDS
             except LockBusy:

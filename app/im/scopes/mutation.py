@@ -4,6 +4,7 @@ Locks are taken in this order: a thread's parent, the scope, memberships.
 """
 
 from collections.abc import Awaitable, Callable, Collection, Iterable
+from functools import partial
 from typing import Literal, TypeVar
 
 from msgspec.structs import astuple, replace
@@ -16,7 +17,7 @@ from app.im.hints import AnyHint, ScopeChanged
 from app.im.scopes.lock_queue import Crowded
 from app.im.standing import Key, Standing, load_standings, pos_of
 from app.im.store import Store
-from app.storage import Transaction, rows
+from app.storage import Doubt, Transaction, rows
 
 T = TypeVar("T")
 ActivityKind = Literal["message", "reacted", "unreacted", "scope", "read"]
@@ -259,7 +260,11 @@ class Mutation:
 
 
 async def mutate(
-    store: Store, action: Callable[[Mutation], Awaitable[T]], *, retry_busy: bool = True
+    store: Store,
+    action: Callable[[Mutation], Awaitable[T]],
+    *,
+    retry_busy: bool = True,
+    doubt: Doubt | None = None,
 ) -> T:
     """Commit what `action` does, then publish it.
 
@@ -275,12 +280,14 @@ async def mutate(
         await mutation.flush()
         return result, mutation
 
-    try:
-        result, mutation = await store.db.transact(body, idempotent=True, retry_busy=retry_busy)
-    except Crowded as refusal:
-        crowded = refusal.scope_id
-        async with store.lock_queue.turn(crowded):
-            result, mutation = await store.db.transact(body, idempotent=True, retry_busy=retry_busy)
+    with doubt or Doubt() as doubt:
+        transact = partial(store.db.transact, idempotent=True, retry_busy=retry_busy, doubt=doubt)
+        try:
+            result, mutation = await transact(body)
+        except Crowded as refusal:
+            crowded = refusal.scope_id
+            async with store.lock_queue.turn(crowded):
+                result, mutation = await transact(body)
     if mutation.changes or mutation.hints:
         store.hints.publish(*mutation.changes.values(), *mutation.hints)
     return result

@@ -28,7 +28,7 @@ QUIET_MS = 2_000
 ROUND_SCOPES = 200
 ROUND_MESSAGES = 16_000
 TRANSACTION_DOCS = 700
-"""A large commit would hold up the sends that share its flush."""
+"""No further scope joins a commit of this many: it would hold up the sends that share its flush."""
 MAX_HEARD_MESSAGES = 30_000
 
 
