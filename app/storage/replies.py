@@ -10,6 +10,7 @@ from functools import lru_cache
 from time import monotonic
 from typing import Any
 
+import msgspec
 import pymysql
 from pymysql.connections import TEXT_TYPES
 from pymysql.constants import CR
@@ -26,6 +27,7 @@ _OK, _NULL, _END, _ERROR = 0x00, 0xFB, 0xFE, 0xFF
 _LENGTH_BYTES = {0xFC: 2, 0xFD: 3, 0xFE: 8}
 _FULL_PACKET = 0xFFFFFF
 _BINARY_CHARSET = 63
+_decode_integer = msgspec.json.Decoder(int).decode  # Quicker than `int`; no column is ZEROFILL.
 
 
 async def read_replies(reader: StreamReader, answered_at: list[float]) -> Result:
@@ -34,7 +36,8 @@ async def read_replies(reader: StreamReader, answered_at: list[float]) -> Result
     A reply is OK, an error, or: column count, columns, END, rows, END.
     """
     packets: list[bytes] = []
-    columns: list[bytes] | None = None
+    found: list[list[Any]] = []
+    columns: list[Decoder] | None = None
     data = continued = b""
     at = missing = 0
     while True:
@@ -56,13 +59,13 @@ async def read_replies(reader: StreamReader, answered_at: list[float]) -> Result
                 raise_mysql_exception(packet)
             elif packet[0] == _END and len(packet) < 9:
                 if columns is None:
-                    columns, packets = packets[1:], []
+                    columns, packets = list(map(_decoder, packets[1:])), []
                     continue
                 answered_at.append(monotonic())
                 if not packet[3] & SERVER_MORE_RESULTS_EXISTS:
-                    decode = list(map(_decoder, columns))
-                    return [_row(row, decode) for row in packets], len(packets)
-                columns, packets = None, []
+                    found += [_row(row, columns) for row in packets]
+                    return found, len(found)
+                columns, packets, found = None, [], []
             elif columns is None and packet[0] == _OK:
                 answered_at.append(monotonic())
                 affected, after = _number(packet, 1)
@@ -71,6 +74,9 @@ async def read_replies(reader: StreamReader, answered_at: list[float]) -> Result
                     return (), affected
             else:
                 packets.append(packet)
+        if columns is not None:  # While the server works on the rest.
+            found += [_row(row, columns) for row in packets]
+            packets.clear()
 
 
 def _number(packet: bytes, at: int) -> tuple[int, int]:
@@ -105,5 +111,5 @@ def _decoder(description: bytes) -> Decoder:
     if convert is through:
         return bytes.decode
     if convert is int:
-        return int
+        return _decode_integer
     return lambda value: convert(value.decode())

@@ -166,10 +166,10 @@ class Extender:
         and `meanwhile` runs whenever some have been adopted while others are on their way."""
         for _ in range(MAX_ATTEMPTS):
             too_old = now_ms() - self._trust_ms
-            await self.refresh(
-                [s for s in streams if s.head < s.known_to_reach or s.verified_at < too_old]
-            )
-            await self.load_frontiers(cases)
+            if old := [s for s in streams if s.head < s.known_to_reach or s.verified_at < too_old]:
+                await self.refresh(old)
+            if cases:
+                await self.load_frontiers(cases)
             if await self._append(_draft(streams, cases, steady, cuts or {}), meanwhile):
                 return
         raise DatabaseUnavailable("other servers kept extending the same streams")

@@ -21,7 +21,7 @@ MAX_LIVE_ROW_EVENTS = 1_000
 """A longer row is left for each socket to read at its own pace."""
 # A round costs about the same for one message as for fifty, so under load it pays to let work
 # gather. The pause follows the round's own length, and so is next to nothing when idle.
-PAUSE_PER_ROUND_SECOND = 5.0
+PAUSE_PER_ROUND_SECOND = 8.0
 # It ends when the next round is due, so one that met a slow moment is followed at once.
 MIN_PERIOD_SECONDS = 0.04
 PERIOD_PER_ROW_SECONDS = 0.00015
@@ -142,7 +142,8 @@ class Sequencer:
         doubtful, self._marked = self._marked, {}
         streams, self._reassigned = self._reassigned, set()
         extender = self._streams.extender
-        await extender.refresh(streams)
+        if streams:
+            await extender.refresh(streams)
         steady = []
         for scope in grown.values():
             watchers = self._streams.watchers.get(scope.id, ())
@@ -152,9 +153,8 @@ class Sequencer:
             steady.append((scope, settled))
             streams.update([frontier.stream for frontier in watchers])
         streams.update([frontier.stream for frontier in doubtful])
-        await extender.extend(
-            streams, await extender.load_cases(doubtful), steady, meanwhile=self._push
-        )
+        cases = await extender.load_cases(doubtful) if doubtful else {}
+        await extender.extend(streams, cases, steady, meanwhile=self._push)
 
     async def _push(self) -> None:
         unpushed, self._unpushed = self._unpushed, []

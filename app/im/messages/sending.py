@@ -1,6 +1,7 @@
 """Group commit: sends that arrive while a commit is in flight share the next transaction."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable
 from copy import copy
 from functools import partial
@@ -23,6 +24,7 @@ MAX_BATCH = 256
 MAX_BATCH_CHARACTERS = 500_000
 MAX_WAITING = 5_000
 LANES = 3
+FULL_ENOUGH = 32
 # A batch that takes longer is probably stuck on a row, and stops holding up other scopes.
 LANE_SECONDS = 0.1
 MAX_KNOWN_WRITERS = 200_000
@@ -44,8 +46,9 @@ class Sender:
         self._store, self._streams, self._sequencer = store, streams, sequencer
         self._waiting: list[Waiting] = []
         self._busy_scopes: set[str] = set()
-        self._lanes: dict[asyncio.Task[None], int] = {}
-        """The size of the batch in each lane."""
+        self._lanes: set[asyncio.Task[None]] = set()
+        self._worth_a_lane = 1
+        self._recent_sizes: deque[int] = deque(maxlen=2 * LANES)
         self._tasks: set[asyncio.Task[None]] = set()
         # The roster position at which a member was last allowed to write. It is compared with
         # the locked row, so no removal on any server can be missed.
@@ -63,16 +66,17 @@ class Sender:
 
     def _open_lane(self) -> None:
         # Another lane keeps the database busy while answers are written. It waits for a batch as
-        # large as the others, since many small transactions would cost more than they overlap.
+        # large as the last few, since many small transactions would cost more than they overlap.
         lanes = self._lanes
-        if len(lanes) < LANES and len(self._waiting) >= max(lanes.values(), default=1):
+        if len(lanes) < LANES and len(self._waiting) >= (self._worth_a_lane if lanes else 1):
             task = asyncio.create_task(self._run_lane())
-            lanes[task] = MAX_WAITING + 1  # Until it has taken its batch.
+            lanes.add(task)
+            self._worth_a_lane = MAX_WAITING + 1  # Until this one has taken its batch.
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 
     def _close_lane(self, task: asyncio.Task[None]) -> None:
-        self._lanes.pop(task, None)
+        self._lanes.discard(task)
         self._open_lane()
 
     async def _run_lane(self) -> None:
@@ -80,10 +84,11 @@ class Sender:
         assert lane is not None
         await self._sequencer.wait_for_room()
         batch = self._take_batch()
+        self._recent_sizes.append(len(batch))
+        self._worth_a_lane = max(1, len(batch), min(FULL_ENOUGH, max(self._recent_sizes)))
         if not batch:
-            del self._lanes[lane]  # Whoever holds those scopes opens the next lane.
+            self._lanes.remove(lane)  # Whoever holds those scopes opens the next lane.
             return
-        self._lanes[lane] = len(batch)
         overdue = asyncio.get_running_loop().call_later(LANE_SECONDS, self._close_lane, lane)
         try:
             await self._commit(batch, Doubt())

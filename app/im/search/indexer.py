@@ -1,4 +1,4 @@
-"""Keeps the index up with the scope logs, about a second behind them.
+"""Keeps the index up with the scope logs, a second or two behind them.
 
 Its whole state is `search_queue`, which moves in the same transaction as the index. So any
 number of servers may run it, and any may be killed.
@@ -22,11 +22,14 @@ from app.im.store import Store
 from app.storage import AsyncQuerier, DuplicateKey, LockBusy, rows
 
 ROUND_SECONDS = 1.0
+BUSY_ROUND_SECONDS = 2.0
+BUSY_MESSAGES = 1_000
+"""With this many waiting, a round is put off: each rewrites the same few rows of every scope."""
 IDLE_SECONDS = 30.0
 """How soon the work of a killed server is found."""
-QUIET_MS = 2_000
+QUIET_MS = 10_000
 ROUND_SCOPES = 200
-ROUND_MESSAGES = 16_000
+ROUND_MESSAGES = 20_000
 TRANSACTION_DOCS = 700
 """No further scope joins a commit of this many: it would hold up the sends that share its flush."""
 MAX_HEARD_MESSAGES = 30_000
@@ -88,6 +91,8 @@ class Indexer:
             async with asyncio.timeout(IDLE_SECONDS):
                 await self._has_work.wait()
         await asyncio.sleep(ROUND_SECONDS)
+        if self._heard_messages > BUSY_MESSAGES:
+            await asyncio.sleep(BUSY_ROUND_SECONDS - ROUND_SECONDS)
         self._has_work.clear()
         try:
             while await self._pass():
