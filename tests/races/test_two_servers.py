@@ -12,13 +12,15 @@ def test_the_server_that_loses_a_row_adopts_the_winners(server, gate, alice, bob
     cursor = bob.snapshot()["streamCursor"]
     with bob.follow(cursor) as here, bob.on(server).follow(cursor) as there:
         with gate.hold("INSERT INTO im_stream_events", bob.id) as hold:
-            first = alice.send(room, "drafted here")
+            alice.send(room, "drafted here")
             hold.wait()
             elsewhere = there.until_message(alice.on(server).send(other, "written there"))
-        events = here.until_message(first)
+        last = alice.send(room, "last")
+        events = here.until_message(last)
         bob.on(server).snapshot()
-        elsewhere += there.until_message(first)
-    assert bodies(events) == ["written there", "drafted here"]
+        elsewhere += there.until_message(last)
+    # The winner may itself have come across the held message, after a heartbeat.
+    assert sorted(bodies(events)) == ["drafted here", "last", "written there"]
     assert numbering(events) == numbering(elsewhere)
 
 

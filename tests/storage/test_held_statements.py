@@ -18,12 +18,12 @@ async def test_held_statements_leave_in_one_packet_with_the_commit(db, direct, p
         await bump(q.later)
         await bump(q.later, "b")
 
-    proxy.lose_reply(b"BEGIN")
+    proxy.lose_request(b"BEGIN")  # That is a lost commit only if the two travel together.
     with pytest.raises(OutcomeUnknown):
         await db.transact(body)
     assert db.unknown == [1]
-    await db.transact(bump)  # It waits for the lock, if that commit is still landing.
-    assert totals(direct) == {"a": 2, "b": 1}
+    await db.transact(body)
+    assert totals(direct) == {"a": 1, "b": 1}
 
 
 async def test_a_read_sees_what_was_held_before_it(db, direct):
