@@ -55,7 +55,8 @@ class Bus:
 
     async def publish(self, payload: bytes) -> None:
         if self.is_connected:
-            with suppress(NatsError, OSError):
+            # uvloop raises RuntimeError for a socket that closed before the client noticed.
+            with suppress(NatsError, OSError, RuntimeError):
                 await self._client.publish(self._subject, payload)
 
     async def _hang_up(self) -> None:
