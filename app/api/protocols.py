@@ -93,9 +93,8 @@ class HttpProtocol(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         super().on_headers_complete()
-        cycle, scope = self.cycle, self.scope
-        if cycle is not None and cycle.scope is scope and scope["method"] != "HEAD":
-            cycle.transport = _HeadHolder(self.transport)  # type: ignore[assignment]
+        if not self._awaits_head and self.scope["method"] != "HEAD":
+            self.cycle.transport = _HeadHolder(self.transport)  # type: ignore[assignment]
 
     def on_response_complete(self) -> None:
         if self.pipeline:

@@ -100,7 +100,7 @@ class Connection:
             self._queued_characters += run.weight()
             return
         # The writer is asleep with nothing in hand, and waking it costs more than the write.
-        texts = self._encode([run], last)
+        texts = self._encode([run])
         if (taken := self._offer(texts)) < len(texts):
             self._unsent = texts[taken:]
             self._wake()
@@ -162,7 +162,7 @@ class Connection:
                 await self._write(texts)
             elif self._runs:
                 runs, self._runs, self._queued_characters = self._runs, [], 0
-                await self._write(self._encode(runs, runs[-1].last))
+                await self._write(self._encode(runs))
             elif self._is_behind:
                 await self._replay_page(stream)
             elif not self._notices:
@@ -178,10 +178,9 @@ class Connection:
                 break
         session.blocked_since = None
 
-    def _encode(self, runs: list[Run], last: int) -> list[str]:
+    def _encode(self, runs: list[Run]) -> list[str]:
         session = self.session
-        if last > session.highest_sent:
-            session.highest_sent = last
+        session.highest_sent = max(session.highest_sent, runs[-1].last)
         return self._frames(runs, session.generation)
 
     async def _replay_page(self, stream: MemberStream) -> None:
@@ -205,7 +204,7 @@ class Connection:
             self._page_size = min(2 * self._page_size, REPLAY_PAGE)
         if (self._position, self._rewinds) == (position, rewinds):
             self._position = runs[-1].last
-            await self._write(self._encode(runs, self._position))
+            await self._write(self._encode(runs))
 
     async def receive(self, stream: MemberStream, text: str | None) -> None:
         im, session = self._im, self.session
