@@ -595,11 +595,13 @@ class AsyncQuerier:
         _value: int = _r[0]
         return _value
 
-    async def secret_insert_if_absent(self, *, name: str, secret: str) -> None:
-        """The first server to start chooses each shared secret."""
+    async def secret_insert_if_absent(self, *, name: str) -> None:
+        """The database makes each shared secret, so that none is ever in a statement that it may
+        log.
+        """
         await self._run(
             _catalog.SECRET_INSERT_IF_ABSENT,
-            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, {_text(secret)}) ON DUPLICATE KEY UPDATE name = name",
+            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, LOWER(HEX(RANDOM_BYTES(32)))) ON DUPLICATE KEY UPDATE name = name",
         )
 
     async def secret_get(self, *, name: str) -> str | None:
@@ -1785,11 +1787,11 @@ class AsyncQuerier:
             _total += _count
         return _total
 
-    async def secret_replace(self, *, name: str, secret: str) -> None:
+    async def secret_replace(self, *, name: str) -> None:
         """A new name for the database's history makes every cursor from the old one invalid."""
         await self._run(
             _catalog.SECRET_REPLACE,
-            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, {_text(secret)}) ON DUPLICATE KEY UPDATE secret = VALUES(secret)",
+            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, LOWER(HEX(RANDOM_BYTES(32)))) ON DUPLICATE KEY UPDATE secret = VALUES(secret)",
         )
 
     async def workspace_insert(self, *, id: str, name: str, created_at: int) -> None:

@@ -833,17 +833,14 @@ SECRET_INSERT_IF_ABSENT = Query(
     line=1,
     kind="exec",
     sql=(
-        "INSERT INTO server_secrets (name, secret) VALUES (?, ?)\n"
+        "INSERT INTO server_secrets (name, secret) VALUES (?, LOWER(HEX(RANDOM_BYTES(32))))\n"
         "ON DUPLICATE KEY UPDATE name = name"
     ),
-    purpose="The first server to start chooses each shared secret.",
+    purpose="The database makes each shared secret, so that none is ever in a statement that it may log.",
     bound="1",
     allowances=(),
     engine=None,
-    parameters=(
-        Parameter("name", "str"),
-        Parameter("secret", "str"),
-    ),
+    parameters=(Parameter("name", "str"),),
     writes=True,
 )
 SECRET_GET = Query(
@@ -2611,17 +2608,14 @@ SECRET_REPLACE = Query(
     line=3,
     kind="exec",
     sql=(
-        "INSERT INTO server_secrets (name, secret) VALUES (?, ?)\n"
+        "INSERT INTO server_secrets (name, secret) VALUES (?, LOWER(HEX(RANDOM_BYTES(32))))\n"
         "ON DUPLICATE KEY UPDATE secret = VALUES(secret)"
     ),
     purpose="A new name for the database's history makes every cursor from the old one invalid.",
     bound="1",
     allowances=(),
     engine=None,
-    parameters=(
-        Parameter("name", "str"),
-        Parameter("secret", "str"),
-    ),
+    parameters=(Parameter("name", "str"),),
     writes=True,
 )
 WORKSPACE_INSERT = Query(

@@ -581,11 +581,13 @@ class Querier:
         _value: int = _r[0]
         return _value
 
-    def secret_insert_if_absent(self, *, name: str, secret: str) -> None:
-        """The first server to start chooses each shared secret."""
+    def secret_insert_if_absent(self, *, name: str) -> None:
+        """The database makes each shared secret, so that none is ever in a statement that it may
+        log.
+        """
         self._run(
             _catalog.SECRET_INSERT_IF_ABSENT,
-            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, {_text(secret)}) ON DUPLICATE KEY UPDATE name = name",
+            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, LOWER(HEX(RANDOM_BYTES(32)))) ON DUPLICATE KEY UPDATE name = name",
         )
 
     def secret_get(self, *, name: str) -> str | None:
@@ -1749,11 +1751,11 @@ class Querier:
             _total += _count
         return _total
 
-    def secret_replace(self, *, name: str, secret: str) -> None:
+    def secret_replace(self, *, name: str) -> None:
         """A new name for the database's history makes every cursor from the old one invalid."""
         self._run(
             _catalog.SECRET_REPLACE,
-            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, {_text(secret)}) ON DUPLICATE KEY UPDATE secret = VALUES(secret)",
+            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, LOWER(HEX(RANDOM_BYTES(32)))) ON DUPLICATE KEY UPDATE secret = VALUES(secret)",
         )
 
     def workspace_insert(self, *, id: str, name: str, created_at: int) -> None:

@@ -1,7 +1,7 @@
 -- name: SecretInsertIfAbsent :exec
--- The first server to start chooses each shared secret.
+-- The database makes each shared secret, so that none is ever in a statement that it may log.
 -- bound: 1
-INSERT INTO server_secrets (name, secret) VALUES (?, ?)
+INSERT INTO server_secrets (name, secret) VALUES (?, LOWER(HEX(RANDOM_BYTES(32))))
 ON DUPLICATE KEY UPDATE name = name;
 
 -- name: SecretGet :one

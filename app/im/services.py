@@ -1,6 +1,5 @@
 """Everything that one server process keeps, wired together, and its background work."""
 
-import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -58,7 +57,7 @@ class Services:
 
 
 async def _shared_secret(q: AsyncQuerier, name: str) -> str:
-    await q.secret_insert_if_absent(name=name, secret=secrets.token_hex(32))
+    await q.secret_insert_if_absent(name=name)
     secret = await q.secret_get(name=name)
     assert secret is not None
     return secret

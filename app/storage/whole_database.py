@@ -4,7 +4,6 @@ They name whichever tables are there, so sqlc cannot check them. No server runs 
 """
 
 import hashlib
-import secrets
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -78,4 +77,4 @@ class WholeDatabase:
 
     def start_new_history(self) -> None:
         """Every cursor generation derives from this secret."""
-        self.q.secret_replace(name="history", secret=secrets.token_hex(32))
+        self.q.secret_replace(name="history")

@@ -215,7 +215,7 @@ async def housekeeping(v: Visitor) -> None:
     await v.call("", "operator", "POST /api/v1/sweep")
     await v.stage.run_as("background: Agents.sweep_step", v.stage.im.agents.sweep)
     await v.stage.until_run("ServerDelete")
-    new_history = partial(v.stage.im.store.q.secret_replace, name="history", secret="new")
+    new_history = partial(v.stage.im.store.q.secret_replace, name="history")
     await v.stage.run_as("agentteam restore", new_history)
 
 
