@@ -1306,11 +1306,50 @@ MESSAGE_LIST_IN_RANGES = Query(
     parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
     writes=False,
 )
+MESSAGE_LIST_SHORT_IN_RANGES = Query(
+    name="MessageListShortInRanges",
+    method="message_list_short_in_ranges",
+    file="queries/messages.sql",
+    line=21,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)\n"
+        "  AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= sqlc.arg(longest)"
+    ),
+    purpose="The same, without the messages whose text and reactions take more than `longest` bytes.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ranges", "Sequence[tuple[str, int, int]]"),
+        Parameter("longest", "int"),
+    ),
+    writes=False,
+)
+MESSAGE_LIST_SIZES_IN_RANGES = Query(
+    name="MessageListSizesInRanges",
+    method="message_list_sizes_in_ranges",
+    file="queries/messages.sql",
+    line=29,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size\n"
+        "FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)"
+    ),
+    purpose="The bytes of text and reactions in each message, to choose the long ones that fit an answer.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
+    writes=False,
+)
 MESSAGE_SAVE = Query(
     name="MessageSave",
     method="message_save",
     file="queries/messages.sql",
-    line=21,
+    line=37,
     kind="exec",
     sql=(
         "UPDATE scope_messages\n"
@@ -2959,6 +2998,8 @@ QUERIES: dict[str, Query] = {
     "MessageInsert": MESSAGE_INSERT,
     "MessageListByIds": MESSAGE_LIST_BY_IDS,
     "MessageListInRanges": MESSAGE_LIST_IN_RANGES,
+    "MessageListShortInRanges": MESSAGE_LIST_SHORT_IN_RANGES,
+    "MessageListSizesInRanges": MESSAGE_LIST_SIZES_IN_RANGES,
     "MessageSave": MESSAGE_SAVE,
     "MigrationCreateDatabase": MIGRATION_CREATE_DATABASE,
     "MigrationLock": MIGRATION_LOCK,

@@ -933,6 +933,46 @@ class Querier:
         )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
+    def message_list_short_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]], longest: int
+    ) -> list[_rows.ScopeMessage]:
+        """The same, without the messages whose text and reactions take more than `longest`
+        bytes.
+        """
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d})"
+                for scope_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_SHORT_IN_RANGES,
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= {longest:d}",
+        )
+        return [_rows.ScopeMessage(*_r) for _r in _found]
+
+    def message_list_sizes_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]]
+    ) -> list[_rows.MessageListSizesInRangesRow]:
+        """The bytes of text and reactions in each message, to choose the long ones that fit an
+        answer.
+        """
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d})"
+                for scope_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_SIZES_IN_RANGES,
+            f"SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+        )
+        return [_rows.MessageListSizesInRangesRow(_r[0], _r[1], int(_r[2])) for _r in _found]
+
     def message_save(
         self,
         *,

@@ -126,6 +126,12 @@ class MembershipListRostersRow(msgspec.Struct, gc=False):
     scope_id: str
 
 
+class MessageListSizesInRangesRow(msgspec.Struct, gc=False):
+    scope_id: str
+    seq: int
+    size: int
+
+
 class MessageSyncCursor(msgspec.Struct, gc=False):
     member_id: str
     client_id: str

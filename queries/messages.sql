@@ -18,6 +18,22 @@ WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/);
 SELECT * FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/);
 
+-- name: MessageListShortInRanges :many
+-- The same, without the messages whose text and reactions take more than `longest` bytes.
+-- type: longest=int
+-- bound: sum(through - after for _, after, through in ranges)
+SELECT * FROM scope_messages FORCE INDEX (PRIMARY)
+WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)
+  AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= sqlc.arg(longest);
+
+-- name: MessageListSizesInRanges :many
+-- The bytes of text and reactions in each message, to choose the long ones that fit an answer.
+-- type: size=int
+-- bound: sum(through - after for _, after, through in ranges)
+SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size
+FROM scope_messages FORCE INDEX (PRIMARY)
+WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/);
+
 -- name: MessageSave :exec
 -- Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock.
 -- bound: 1

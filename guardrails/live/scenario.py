@@ -161,6 +161,16 @@ async def messages(v: Visitor) -> None:
     )
 
 
+async def long_messages(v: Visitor) -> None:
+    messages = f"W/scopes/{v.world.quiet(21)}/messages"
+    for _ in range(14):
+        await v.call("", "owner", f"POST {messages}", {"body": "😀" * 40_000})
+    page = await v.call("history of long messages", "reader", f"GET {messages}", limit=14)
+    expect(len(page["messages"]) == 12 and page["hasMore"], "a page cut by its bytes")
+    for message in page["messages"]:
+        await v.call("", "owner", f"DELETE {messages}/{message['messageId']}")
+
+
 async def scopes(v: Visitor) -> None:
     world = v.world
     some, hot = [world.member(number) for number in range(20)], f"PATCH W/scopes/{world.hot}"
@@ -228,6 +238,7 @@ SCENES = (
     resume,
     live,
     messages,
+    long_messages,
     scopes,
     people,
     search,
