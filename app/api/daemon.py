@@ -11,6 +11,7 @@ from app.api.answering import fail, log_fields, new_request_id
 from app.api.door import Door
 from app.api.operations import Access, W, admit
 from app.api.parsing import parse_query, query_fields
+from app.api.protocols import PING_EXTENSION
 from app.api.stream import accept, as_ending, close
 from app.errors import Forbidden, NotFound
 from app.im.agents.daemon import Daemon, read_frame
@@ -23,6 +24,8 @@ from app.wire.frames import ErrorFrame
 
 PATH = W + "/daemon/stream"
 READY_SECONDS = 30.0
+PING_SECONDS = 20.0
+"""Proxies cut a socket that is silent for 30 or 60 seconds."""
 
 
 class DaemonStream:
@@ -44,6 +47,8 @@ class DaemonStream:
         except Exception as error:
             await fail(scope, send, error, request_id)
             return
+        if pings := scope["extensions"].get(PING_EXTENSION):
+            pings["every"](PING_SECONDS)
         await accept(scope, send, request_id)
         receive, where = _limited(receive, door, machine.id), log_fields(scope, request_id)
         try:

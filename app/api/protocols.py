@@ -1,15 +1,17 @@
 """uvicorn's two protocols, with the limits that they lack: without these, a client that stalls
-keeps its connection and its buffers for ever. They also join small writes into one."""
+keeps its connection and its buffers for ever. They also join small writes into one, and serve
+a request whose upgrade they decline."""
 
 import asyncio
 import socket
 import sys
 from http import HTTPStatus
 
+import httptools
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.http11 import Request
+from websockets import http11
 from websockets.protocol import State
 
 from app.wire.answers import ErrorAnswer, ErrorDetail
@@ -19,6 +21,7 @@ MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 """The rest of a refused upload is read up to here, so that its sender gets to see the answer."""
 MAX_JOINED_BYTES = 32 * 1024
 OFFER_EXTENSION = "agentteam.offer"
+PING_EXTENSION = "agentteam.ping"
 CHECKS_PER_DEADLINE = 4
 LINGER_SECONDS = 15.0
 LINGER_AT_SHUTDOWN_SECONDS = 2.0
@@ -32,6 +35,11 @@ if sys.platform == "darwin":
 else:
     TCP_IDLE = socket.TCP_KEEPIDLE
 IDLE_SECONDS = 60
+MAX_RETRANSMISSIONS = 8
+"""With TCP's doubling pauses, about a minute or two without a sign of the peer."""
+
+# `HttpProtocol` has measured a handshake before websockets parses it again, with lower limits.
+http11.MAX_LINE_LENGTH = http11.MAX_NUM_HEADERS = 2 * MAX_HEAD_BYTES
 
 
 def _raw_refusal(status: HTTPStatus, code: str, message: str, *more_headers: str) -> bytes:
@@ -44,6 +52,15 @@ def _raw_refusal(status: HTTPStatus, code: str, message: str, *more_headers: str
         *more_headers,
     ]
     return "\r\n".join([*head, "", ""]).encode() + body
+
+
+def _has_vanished(transport: asyncio.Transport) -> bool:
+    """A ping in flight suspends TCP keepalive, and Linux would repeat it for 15 minutes.
+    `TCP_USER_TIMEOUT` is no use here: it also cuts a live peer that is too busy to read."""
+    if sys.platform != "linux":
+        return False
+    info = transport.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, 8)
+    return bool(info[2] >= MAX_RETRANSMISSIONS)  # tcpi_retransmits
 
 
 class _HeadHolder:
@@ -92,6 +109,10 @@ class HttpProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def on_headers_complete(self) -> None:
+        size = len(self.url) + sum(len(name) + len(value) + 4 for name, value in self.headers)
+        if size > MAX_HEAD_BYTES:
+            self._refuse_large_head()
+            raise httptools.HttpParserError  # Stops the parser.
         super().on_headers_complete()
         if not self._awaits_head and self.scope["method"] != "HEAD":
             self.cycle.transport = _HeadHolder(self.transport)  # type: ignore[assignment]
@@ -110,11 +131,12 @@ class HttpProtocol(HttpToolsProtocol):
         self.app_state["door"].is_draining = True
         super().retire(within)
 
-    def send_400_response(self, msg: str) -> None:
-        self._refuse(HTTPStatus.BAD_REQUEST, "bad_request", "this is not a valid HTTP request")
-
     def data_received(self, data: bytes) -> None:
-        super().data_received(data)
+        self._unset_keepalive_if_required()
+        try:
+            self._parse(data)
+        except httptools.HttpParserError:
+            self._refuse(HTTPStatus.BAD_REQUEST, "bad_request", "this is not a valid HTTP request")
         if self.scope is not self._measured:
             self._measured, self._received = self.scope, 0
             return
@@ -122,11 +144,43 @@ class HttpProtocol(HttpToolsProtocol):
         if self._received > MAX_DISCARDED_BYTES:
             self.transport.abort()
         elif self._received > MAX_HEAD_BYTES and self._awaits_head and self in self.connections:
-            self._refuse(
-                HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
-                "too_large",
-                f"the URL and headers are larger than {MAX_HEAD_BYTES // 1024} KiB",
-            )
+            self._refuse_large_head()
+
+    def _should_upgrade(self) -> bool:
+        """Keeps uvicorn from starting any request that offers an upgrade: `_parse` decides."""
+        return True
+
+    def _parse(self, data: bytes | memoryview) -> None:
+        while True:
+            try:
+                self.parser.feed_data(data)
+                return
+            except httptools.HttpParserUpgrade as upgrade:
+                data = memoryview(data)[upgrade.args[0] :]
+            if self.scope["method"] == "CONNECT":
+                raise httptools.HttpParserError
+            offers = [value.lower() for name, value in self.headers if name == b"upgrade"]
+            if self.scope["method"] == "GET" and offers == [b"websocket"]:
+                self.handle_websocket_upgrade()
+                return
+            self._decline_upgrade()
+
+    def _decline_upgrade(self) -> None:
+        """httptools skips the body of a request that offers an upgrade, such as `h2c`. So a new
+        parser is given the same head without the offer, and then what follows it."""
+        method, version = self.scope["method"].encode(), self.scope["http_version"].encode()
+        lines = [b"%s %s HTTP/%s" % (method, self.url, version)]
+        lines += [name + b": " + value for name, value in self.headers if name != b"upgrade"]
+        self.parser = httptools.HttpRequestParser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn's own.
+        self.parser.feed_data(b"\r\n".join([*lines, b"", b""]))
+
+    def _refuse_large_head(self) -> None:
+        self._refuse(
+            HTTPStatus.REQUEST_HEADER_FIELDS_TOO_LARGE,
+            "too_large",
+            f"the URL and headers are larger than {MAX_HEAD_BYTES // 1024} KiB",
+        )
 
     @property
     def _awaits_head(self) -> bool:
@@ -168,10 +222,20 @@ class HttpProtocol(HttpToolsProtocol):
 class SocketProtocol(WebSocketsSansIOProtocol):
     """Closing a transport waits for the client to read what is buffered; aborting does not."""
 
-    def handle_connect(self, event: Request) -> None:
+    def handle_connect(self, event: http11.Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
             self.scope["extensions"][OFFER_EXTENSION] = {"offer": self._offer}
+            self.scope["extensions"][PING_EXTENSION] = {"every": self._ping_every}
+
+    def _ping_every(self, seconds: float) -> None:
+        """Call before accepting. No pong is awaited: a busy peer may not read for a long time."""
+        self.ping_interval, self.ping_timeout = seconds, None
+
+    def send_keepalive_ping(self) -> None:
+        if not self.transport.is_closing() and _has_vanished(self.transport):
+            self.transport.abort()
+        super().send_keepalive_ping()
 
     def _offer(self, texts: list[str]) -> int:
         """Send as many of these frames as need no waiting, in few writes, and count them."""
@@ -190,7 +254,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        # A daemon owes no pings, so only the kernel can tell that an idle one has vanished.
+        # A daemon owes no pongs, so only the kernel can tell that an idle one has vanished.
         for option in (*KEEPALIVE_OPTIONS, (socket.IPPROTO_TCP, TCP_IDLE, IDLE_SECONDS)):
             transport.get_extra_info("socket").setsockopt(*option)
 
