@@ -41,9 +41,10 @@ lint: setup ## Check style, formatting and types
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-generate: setup ## Rewrite generated/ and the query catalogue from sql/ and queries/
+generate: setup ## Rewrite generated/ and the query catalogue; list new migrations' checksums
 	$(BIN)/python -m codegen
 	$(BIN)/python -m guardrails.catalogue
+	$(BIN)/python -m guardrails.static.migrations
 
 clients: setup ## Rebuild the TypeScript SDK's types and the page in app/web (needs Node 20)
 	$(MAKE) -C clients build

@@ -42,7 +42,7 @@ def _rows(model: Model) -> str:
 
 def _catalog(model: Model) -> str:
     lines = [
-        '"""Every query, described for metrics and guardrails."""',
+        '"""Every query, described for metrics and guardrails, and the columns of each table."""',
         "from generated.runtime import Allowance, Parameter, Query",
     ]
     for method in model.methods.values():
@@ -58,7 +58,10 @@ def _catalog(model: Model) -> str:
             f"parameters=({parameters}), writes={method.writes},)"
         )
     entries = "".join(f"{m.source.name!r}: {m.name.upper()}," for m in model.methods.values())
-    return "\n".join([*lines, f"QUERIES: dict[str, Query] = {{{entries}}}"])
+    lines.append(f"QUERIES: dict[str, Query] = {{{entries}}}")
+    for name, tidb_only in (("COLUMNS", False), ("TIDB_COLUMNS", True)):
+        lines.append(f"{name}: dict[str, list[str]] = {model.columns(tidb_only=tidb_only)!r}")
+    return "\n".join(lines)
 
 
 def _querier(model: Model, *, is_async: bool) -> str:

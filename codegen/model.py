@@ -80,6 +80,20 @@ class Model:
         writes = not selected and verb not in ("BEGIN", "START", "ROLLBACK", "SET")
         self.methods[name] = Method(source, name, template, columns, row_class, writes)
 
+    def columns(self, *, tidb_only: bool) -> dict[str, list[str]]:
+        """By table: of those that only TiDB's own queries use, or of the others."""
+        shared = {
+            token.text
+            for method in self.methods.values()
+            if "engine" not in method.source.settings
+            for token in tokenize(method.source.sql)
+        }
+        return {
+            table: [column for column, _ in self.row_classes[name]]
+            for table, name in self.table_models.items()
+            if (table not in shared) == tidb_only
+        }
+
     def _column_type(self, source: Source, column: request.Column) -> Type:
         if column.name in source.types:
             return annotated_type(source.types[column.name])

@@ -389,6 +389,40 @@ class AsyncQuerier:
         )
         return _count
 
+    async def backfill_get(self, *, name: str) -> _rows.Backfill | None:
+        _found, _ = await self._run(
+            _catalog.BACKFILL_GET,
+            f"SELECT name, resume_after, finished, revision, lease_ends_at FROM backfills WHERE name = {_text(name)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Backfill = _rows.Backfill(_r[0], _r[1], bool(_r[2]), _r[3], _r[4])
+        return _value
+
+    async def backfill_insert_if_absent(self, *, name: str) -> None:
+        await self._run(
+            _catalog.BACKFILL_INSERT_IF_ABSENT,
+            f"INSERT INTO backfills (name, resume_after, finished, revision, lease_ends_at) VALUES ({_text(name)}, '', FALSE, 0, 0) ON DUPLICATE KEY UPDATE name = name",
+        )
+
+    async def backfill_save(
+        self, *, resume_after: str, finished: bool, lease_ends_at: int, name: str, revision: int
+    ) -> int:
+        """Takes the lease or records a batch, unless the row has changed since it was read."""
+        _, _count = await self._run(
+            _catalog.BACKFILL_SAVE,
+            f"UPDATE backfills SET resume_after = {_text(resume_after)}, finished = {finished:d}, lease_ends_at = {lease_ends_at:d}, revision = revision + 1 WHERE name = {_text(name)} AND revision = {revision:d}",
+        )
+        return _count
+
+    async def backfill_restart(self, *, lease_ends_at: int, name: str) -> None:
+        """An older server has been at work, and may have left rows anywhere."""
+        await self._run(
+            _catalog.BACKFILL_RESTART,
+            f"UPDATE backfills SET resume_after = '', finished = FALSE, lease_ends_at = {lease_ends_at:d}, revision = revision + 1 WHERE name = {_text(name)}",
+        )
+
     async def checkpoint_get(
         self, *, member_id: str, client_id: str
     ) -> _rows.ImStreamCursor | None:
@@ -1030,20 +1064,44 @@ class AsyncQuerier:
         _value: bool = bool(_r[0])
         return _value
 
-    async def migration_list_versions(self) -> list[int]:
-        """The migrations applied so far."""
+    async def migration_list_required(self) -> list[int]:
+        """The migrations that a server must know."""
         _found, _ = await self._run(
-            _catalog.MIGRATION_LIST_VERSIONS,
+            _catalog.MIGRATION_LIST_REQUIRED,
             "SELECT version FROM schema_migrations ORDER BY version LIMIT 1000",
         )
         return [_r[0] for _r in _found]
 
-    async def migration_record(self, *, version: int, name: str, applied_at: int) -> None:
-        """Note that every statement of a migration has run."""
+    async def migration_require(self, *, version: int, name: str, applied_at: int) -> None:
+        """Shuts out the servers that do not know this migration."""
         await self._run(
-            _catalog.MIGRATION_RECORD,
-            f"INSERT INTO schema_migrations (version, name, applied_at) VALUES ({version:d}, {_text(name)}, {applied_at:d}) ON DUPLICATE KEY UPDATE name = VALUES(name)",
+            _catalog.MIGRATION_REQUIRE,
+            f"INSERT INTO schema_migrations (version, name, applied_at) VALUES ({version:d}, {_text(name)}, {applied_at:d}) ON DUPLICATE KEY UPDATE version = version",
         )
+
+    async def migration_list_applied(self) -> list[_rows.SchemaHistory]:
+        _found, _ = await self._run(
+            _catalog.MIGRATION_LIST_APPLIED,
+            "SELECT version, name, checksum, applied_at FROM schema_history ORDER BY version LIMIT 1000",
+        )
+        return [_rows.SchemaHistory(*_r) for _r in _found]
+
+    async def migration_record(self, rows: Sequence[tuple[int, str, str, int]]) -> int:
+        """Notes that every statement of these migrations has run. A checksum is never replaced."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({version:d}, {_text(name)}, {_text(checksum)}, {applied_at:d})"
+            for version, name, checksum, applied_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.MIGRATION_RECORD,
+                f"INSERT INTO schema_history (version, name, checksum, applied_at) VALUES {_batch} ON DUPLICATE KEY UPDATE version = version",
+            )
+            _total += _count
+        return _total
 
     async def reaction_insert(
         self,
@@ -1601,20 +1659,22 @@ class AsyncQuerier:
         )
         return [_rows.VectorListNearestRow(_r[0], _r[1], _r[2], float(_r[3])) for _r in _found]
 
-    async def server_beat(self, *, id: str, beat: int, hints_published: int, stopped: bool) -> None:
+    async def server_beat(
+        self, *, id: str, beat: int, hints_published: int, stopped: bool, schema_version: int
+    ) -> None:
         """Says that a process lives, and how many hints it has published."""
         await self._run(
             _catalog.SERVER_BEAT,
-            f"INSERT INTO servers (id, beat, hints_published, stopped) VALUES ({_text(id)}, {beat:d}, {hints_published:d}, {stopped:d}) ON DUPLICATE KEY UPDATE beat = {beat:d}, hints_published = {hints_published:d}, stopped = {stopped:d}",
+            f"INSERT INTO servers (id, beat, hints_published, stopped, schema_version) VALUES ({_text(id)}, {beat:d}, {hints_published:d}, {stopped:d}, {schema_version:d}) ON DUPLICATE KEY UPDATE beat = {beat:d}, hints_published = {hints_published:d}, stopped = {stopped:d}",
         )
 
     async def server_list(self, *, limit: int) -> list[_rows.Server]:
         """Every process that has run in about the last minute."""
         _found, _ = await self._run(
             _catalog.SERVER_LIST,
-            f"SELECT id, beat, hints_published, stopped FROM servers ORDER BY id LIMIT {limit:d}",
+            f"SELECT id, beat, hints_published, stopped, schema_version FROM servers ORDER BY id LIMIT {limit:d}",
         )
-        return [_rows.Server(_r[0], _r[1], _r[2], bool(_r[3])) for _r in _found]
+        return [_rows.Server(_r[0], _r[1], _r[2], bool(_r[3]), _r[4]) for _r in _found]
 
     async def server_delete(self, *, id: str, beat: int) -> None:
         """Forgets a process, unless it has come back to life since it was read."""

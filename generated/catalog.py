@@ -1,6 +1,6 @@
 # Generated from sql/ and queries/ by `make generate`. Do not edit.
 # ruff: noqa: A001, A002, E501, RUF002, RUF100
-"""Every query, described for metrics and guardrails."""
+"""Every query, described for metrics and guardrails, and the columns of each table."""
 
 from generated.runtime import Allowance, Parameter, Query
 
@@ -524,6 +524,80 @@ OUTBOX_DELETE_BEFORE = Query(
         Parameter("machine_id", "str"),
         Parameter("before", "int"),
         Parameter("limit", "int"),
+    ),
+    writes=True,
+)
+BACKFILL_GET = Query(
+    name="BackfillGet",
+    method="backfill_get",
+    file="queries/backfills.sql",
+    line=1,
+    kind="one",
+    sql=("SELECT * FROM backfills WHERE name = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name", "str"),),
+    writes=False,
+)
+BACKFILL_INSERT_IF_ABSENT = Query(
+    name="BackfillInsertIfAbsent",
+    method="backfill_insert_if_absent",
+    file="queries/backfills.sql",
+    line=5,
+    kind="exec",
+    sql=(
+        "INSERT INTO backfills (name, resume_after, finished, revision, lease_ends_at) VALUES (?, '', FALSE, 0, 0)\n"
+        "ON DUPLICATE KEY UPDATE name = name"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name", "str"),),
+    writes=True,
+)
+BACKFILL_SAVE = Query(
+    name="BackfillSave",
+    method="backfill_save",
+    file="queries/backfills.sql",
+    line=10,
+    kind="execrows",
+    sql=(
+        "UPDATE backfills SET resume_after = ?, finished = ?, lease_ends_at = ?, revision = revision + 1\n"
+        "WHERE name = ? AND revision = ?"
+    ),
+    purpose="Takes the lease or records a batch, unless the row has changed since it was read.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("resume_after", "str"),
+        Parameter("finished", "bool"),
+        Parameter("lease_ends_at", "int"),
+        Parameter("name", "str"),
+        Parameter("revision", "int"),
+    ),
+    writes=True,
+)
+BACKFILL_RESTART = Query(
+    name="BackfillRestart",
+    method="backfill_restart",
+    file="queries/backfills.sql",
+    line=16,
+    kind="exec",
+    sql=(
+        "UPDATE backfills SET resume_after = '', finished = FALSE, lease_ends_at = ?, revision = revision + 1\n"
+        "WHERE name = ?"
+    ),
+    purpose="An older server has been at work, and may have left rows anywhere.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("lease_ends_at", "int"),
+        Parameter("name", "str"),
     ),
     writes=True,
 )
@@ -1408,14 +1482,49 @@ MIGRATION_LOCK = Query(
     parameters=(Parameter("seconds", "int"),),
     writes=False,
 )
-MIGRATION_LIST_VERSIONS = Query(
-    name="MigrationListVersions",
-    method="migration_list_versions",
+MIGRATION_LIST_REQUIRED = Query(
+    name="MigrationListRequired",
+    method="migration_list_required",
     file="queries/migrations.sql",
     line=16,
     kind="many",
     sql=("SELECT version FROM schema_migrations ORDER BY version LIMIT 1000"),
-    purpose="The migrations applied so far.",
+    purpose="The migrations that a server must know.",
+    bound="1000",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+)
+MIGRATION_REQUIRE = Query(
+    name="MigrationRequire",
+    method="migration_require",
+    file="queries/migrations.sql",
+    line=21,
+    kind="exec",
+    sql=(
+        "INSERT INTO schema_migrations (version, name, applied_at) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE version = version"
+    ),
+    purpose="Shuts out the servers that do not know this migration.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("version", "int"),
+        Parameter("name", "str"),
+        Parameter("applied_at", "int"),
+    ),
+    writes=True,
+)
+MIGRATION_LIST_APPLIED = Query(
+    name="MigrationListApplied",
+    method="migration_list_applied",
+    file="queries/migrations.sql",
+    line=27,
+    kind="many",
+    sql=("SELECT * FROM schema_history ORDER BY version LIMIT 1000"),
+    purpose="",
     bound="1000",
     allowances=(),
     engine=None,
@@ -1426,21 +1535,17 @@ MIGRATION_RECORD = Query(
     name="MigrationRecord",
     method="migration_record",
     file="queries/migrations.sql",
-    line=21,
-    kind="exec",
+    line=31,
+    kind="batchexec",
     sql=(
-        "INSERT INTO schema_migrations (version, name, applied_at) VALUES (?, ?, ?)\n"
-        "ON DUPLICATE KEY UPDATE name = VALUES(name)"
+        "INSERT INTO schema_history (version, name, checksum, applied_at) VALUES (?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE version = version"
     ),
-    purpose="Note that every statement of a migration has run.",
-    bound="1",
+    purpose="Notes that every statement of these migrations has run. A checksum is never replaced.",
+    bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(
-        Parameter("version", "int"),
-        Parameter("name", "str"),
-        Parameter("applied_at", "int"),
-    ),
+    parameters=(Parameter("rows", "Sequence[tuple[int, str, str, int]]"),),
     writes=True,
 )
 REACTION_INSERT = Query(
@@ -2271,8 +2376,8 @@ SERVER_BEAT = Query(
     line=1,
     kind="exec",
     sql=(
-        "INSERT INTO servers (id, beat, hints_published, stopped)\n"
-        "VALUES (sqlc.arg(id), sqlc.arg(beat), sqlc.arg(hints_published), sqlc.arg(stopped))\n"
+        "INSERT INTO servers (id, beat, hints_published, stopped, schema_version)\n"
+        "VALUES (sqlc.arg(id), sqlc.arg(beat), sqlc.arg(hints_published), sqlc.arg(stopped), sqlc.arg(schema_version))\n"
         "ON DUPLICATE KEY UPDATE\n"
         "  beat = sqlc.arg(beat),\n"
         "  hints_published = sqlc.arg(hints_published),\n"
@@ -2287,6 +2392,7 @@ SERVER_BEAT = Query(
         Parameter("beat", "int"),
         Parameter("hints_published", "int"),
         Parameter("stopped", "bool"),
+        Parameter("schema_version", "int"),
     ),
     writes=True,
 )
@@ -2959,6 +3065,10 @@ QUERIES: dict[str, Query] = {
     "OutboxGetNextMachine": OUTBOX_GET_NEXT_MACHINE,
     "OutboxListNewestTimes": OUTBOX_LIST_NEWEST_TIMES,
     "OutboxDeleteBefore": OUTBOX_DELETE_BEFORE,
+    "BackfillGet": BACKFILL_GET,
+    "BackfillInsertIfAbsent": BACKFILL_INSERT_IF_ABSENT,
+    "BackfillSave": BACKFILL_SAVE,
+    "BackfillRestart": BACKFILL_RESTART,
     "CheckpointGet": CHECKPOINT_GET,
     "CheckpointSave": CHECKPOINT_SAVE,
     "CheckpointList": CHECKPOINT_LIST,
@@ -3003,7 +3113,9 @@ QUERIES: dict[str, Query] = {
     "MessageSave": MESSAGE_SAVE,
     "MigrationCreateDatabase": MIGRATION_CREATE_DATABASE,
     "MigrationLock": MIGRATION_LOCK,
-    "MigrationListVersions": MIGRATION_LIST_VERSIONS,
+    "MigrationListRequired": MIGRATION_LIST_REQUIRED,
+    "MigrationRequire": MIGRATION_REQUIRE,
+    "MigrationListApplied": MIGRATION_LIST_APPLIED,
     "MigrationRecord": MIGRATION_RECORD,
     "ReactionInsert": REACTION_INSERT,
     "ReactionListOwn": REACTION_LIST_OWN,
@@ -3081,4 +3193,171 @@ QUERIES: dict[str, Query] = {
     "MemberListGone": MEMBER_LIST_GONE,
     "MemberSetRole": MEMBER_SET_ROLE,
     "MemberSetGone": MEMBER_SET_GONE,
+}
+COLUMNS: dict[str, list[str]] = {
+    "schema_migrations": ["version", "name", "applied_at"],
+    "schema_history": ["version", "name", "checksum", "applied_at"],
+    "backfills": ["name", "resume_after", "finished", "revision", "lease_ends_at"],
+    "server_secrets": ["name", "secret"],
+    "users": ["id", "name", "created_at"],
+    "auth_tokens": ["id", "digest", "owner_id", "created_at"],
+    "workspaces": ["id", "name", "owner_count", "created_at"],
+    "workspace_members": [
+        "id",
+        "workspace_id",
+        "user_id",
+        "kind",
+        "machine_id",
+        "name",
+        "role",
+        "state",
+        "revision",
+        "created_at",
+    ],
+    "scopes": [
+        "id",
+        "workspace_id",
+        "type",
+        "visibility",
+        "name",
+        "topic",
+        "dm_member_ids",
+        "parent_scope_id",
+        "parent_message_id",
+        "created_by",
+        "created_at",
+        "archived",
+        "restored_seq",
+        "restored_activity_seq",
+        "member_count",
+        "is_large",
+        "revision",
+        "roster_pos",
+        "version",
+        "latest_seq",
+        "latest_activity_seq",
+        "latest_message_at",
+        "live_seq",
+        "live_author_id",
+        "live_other_seq",
+        "markers_armed",
+        "search_queued",
+    ],
+    "scope_memberships": [
+        "member_id",
+        "scope_id",
+        "state",
+        "effective_from_seq",
+        "effective_from_activity_seq",
+        "parent_epoch",
+        "joined_at",
+        "last_read_seq",
+        "last_read_activity_seq",
+        "latest_reaction_seq",
+        "pinned",
+        "archived",
+        "revision",
+        "read_revision",
+        "list_revision",
+        "settings_revision",
+    ],
+    "scope_notification_settings": ["member_id", "scope_id", "mode"],
+    "scope_messages": [
+        "scope_id",
+        "seq",
+        "id",
+        "workspace_id",
+        "author_member_id",
+        "client_message_id",
+        "body",
+        "created_at",
+        "prior_seq",
+        "prior_other_seq",
+        "revision",
+        "edited_at",
+        "first_body_digest",
+        "reactions",
+        "reaction_revision",
+        "reply_count",
+        "last_reply_at",
+    ],
+    "scope_activity_events": [
+        "scope_id",
+        "pos",
+        "seq",
+        "kind",
+        "actor_member_id",
+        "message_seq",
+        "revision",
+        "reaction",
+        "created_at",
+    ],
+    "scope_message_reactions": [
+        "scope_id",
+        "message_seq",
+        "member_id",
+        "reaction",
+        "notify_member_id",
+        "activity_seq",
+    ],
+    "member_scope_sync_dirty": ["member_id", "scope_id", "revision"],
+    "im_stream_events": [
+        "member_id",
+        "first_event_seq",
+        "last_event_seq",
+        "nonce",
+        "segments",
+        "created_at",
+    ],
+    "workspace_event_cursors": [
+        "member_id",
+        "folded_event_seq",
+        "folded_nonce",
+        "member_revision",
+        "floor_event_seq",
+        "floor_nonce",
+    ],
+    "im_stream_positions": [
+        "member_id",
+        "scope_id",
+        "epoch",
+        "is_open",
+        "seq",
+        "activity_seq",
+        "membership_revision",
+        "event_seq",
+    ],
+    "im_stream_cursors": [
+        "member_id",
+        "client_id",
+        "acked_event_seq",
+        "fence_event_seq",
+        "cursor_generation",
+        "updated_at",
+    ],
+    "message_sync_cursors": ["member_id", "client_id", "event_seq", "updated_at"],
+    "im_conversation_index": ["member_id", "scope_id", "sort_key"],
+    "machines": ["id", "workspace_id", "name", "daemon_version", "created_at"],
+    "machine_agents": ["machine_id", "member_id", "chain", "agent_wakes", "agent_woke_at"],
+    "scope_agents": ["scope_id", "member_id", "machine_id"],
+    "scope_fanout_outbox": [
+        "machine_id",
+        "created_at",
+        "scope_id",
+        "seq",
+        "agent_member_id",
+        "reason",
+        "chain",
+        "status",
+    ],
+    "search_queue": ["home_id", "scope_id", "seq", "pos", "activity_seq"],
+    "search_heads": ["home_id", "open_block", "spans"],
+    "search_blocks": ["home_id", "block", "docs"],
+    "search_shelves": ["home_id", "shelf", "part", "terms"],
+    "search_embedding_queue": ["scope_id", "after_seq", "through_seq", "pos", "lease_ends_at"],
+    "search_embeddings": ["scope_id", "seq", "model", "body_digest", "embedding"],
+    "servers": ["id", "beat", "hints_published", "stopped", "schema_version"],
+}
+TIDB_COLUMNS: dict[str, list[str]] = {
+    "search_vectors": ["scope_id", "seq", "model", "body_digest", "embedding"]
 }

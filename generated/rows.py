@@ -14,6 +14,14 @@ class AuthToken(msgspec.Struct, gc=False):
     created_at: int
 
 
+class Backfill(msgspec.Struct, gc=False):
+    name: str
+    resume_after: str
+    finished: bool
+    revision: int
+    lease_ends_at: int
+
+
 class ClientPosition(msgspec.Struct, gc=False):
     member_id: str
     client_id: str
@@ -137,6 +145,13 @@ class MessageSyncCursor(msgspec.Struct, gc=False):
     client_id: str
     event_seq: int
     updated_at: int
+
+
+class SchemaHistory(msgspec.Struct, gc=False):
+    version: int
+    name: str
+    checksum: str
+    applied_at: int
 
 
 class SchemaMigration(msgspec.Struct, gc=False):
@@ -333,6 +348,7 @@ class Server(msgspec.Struct, gc=False):
     beat: int
     hints_published: int
     stopped: bool
+    schema_version: int
 
 
 class ServerSecret(msgspec.Struct, gc=False):

@@ -10,7 +10,7 @@ from guardrails.live.run import Run, run_scenario
 from guardrails.message import global_sequence, protocol_header, workspace_row
 from guardrails.project import Project
 from guardrails.rules import Finding
-from guardrails.static import code, queries, references, schema
+from guardrails.static import code, migrations, queries, references, schema
 from tests.support.databases import temporary_mysql
 
 
@@ -44,6 +44,7 @@ def _on_each_run(
 STATIC: dict[str, Callable[[Project], Iterable[Finding]]] = {
     "queries": queries.check,
     "schema": schema.check,
+    "migrations": migrations.check,
     "code": code.check,
     "global-sequence": global_sequence.check,
     "workspace-row": workspace_row.check,

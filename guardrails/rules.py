@@ -27,6 +27,9 @@ REMEDIES = {
     "unused-index": "Drop the index, or add the query that needs it.",
     "redundant-index": "Drop the index; the other one serves its queries.",
     "replay": "Make the same change in sql/ and in a new file of schema/.",
+    "changed-migration": "Undo the edit, and make the change in a new file of schema/.",
+    "unlisted-migration": "Run `make generate`, which adds its line to schema/SHA256SUMS.",
+    "runs-beside": "Begin it with `-- runs-beside: NNNN`; see docs/sql.md.",
     # Code
     "inline-sql": "Move the statement to queries/ and run `make generate`.",
     "layering": "Go through app.storage, and keep the stream protocol free of I/O.",

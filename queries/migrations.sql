@@ -13,13 +13,23 @@ CREATE DATABASE IF NOT EXISTS /*identifier:database*/ agentteam
 -- type: seconds=int
 SELECT GET_LOCK(LEFT(SHA2(CONCAT('agentteam.migrate.', DATABASE()), 256), 60), sqlc.arg(seconds)) AS held;
 
--- name: MigrationListVersions :many
--- The migrations applied so far.
+-- name: MigrationListRequired :many
+-- The migrations that a server must know.
 -- bound: 1000
 SELECT version FROM schema_migrations ORDER BY version LIMIT 1000;
 
--- name: MigrationRecord :exec
--- Note that every statement of a migration has run.
+-- name: MigrationRequire :exec
+-- Shuts out the servers that do not know this migration.
 -- bound: 1
 INSERT INTO schema_migrations (version, name, applied_at) VALUES (?, ?, ?)
-ON DUPLICATE KEY UPDATE name = VALUES(name);
+ON DUPLICATE KEY UPDATE version = version;
+
+-- name: MigrationListApplied :many
+-- bound: 1000
+SELECT * FROM schema_history ORDER BY version LIMIT 1000;
+
+-- name: MigrationRecord :batchexec
+-- Notes that every statement of these migrations has run. A checksum is never replaced.
+-- bound: len(rows)
+INSERT INTO schema_history (version, name, checksum, applied_at) VALUES (?, ?, ?, ?)
+ON DUPLICATE KEY UPDATE version = version;

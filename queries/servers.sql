@@ -1,8 +1,8 @@
 -- name: ServerBeat :exec
 -- Says that a process lives, and how many hints it has published.
 -- bound: 1
-INSERT INTO servers (id, beat, hints_published, stopped)
-VALUES (sqlc.arg(id), sqlc.arg(beat), sqlc.arg(hints_published), sqlc.arg(stopped))
+INSERT INTO servers (id, beat, hints_published, stopped, schema_version)
+VALUES (sqlc.arg(id), sqlc.arg(beat), sqlc.arg(hints_published), sqlc.arg(stopped), sqlc.arg(schema_version))
 ON DUPLICATE KEY UPDATE
   beat = sqlc.arg(beat),
   hints_published = sqlc.arg(hints_published),

@@ -12,12 +12,36 @@
 -- * Text compares byte for byte (utf8mb4_0900_bin), so that distinct emoji stay distinct.
 -- * A column named *_at holds milliseconds since 1970 UTC, for display and expiry only.
 
--- Which files of schema/ have been applied. A server that finds an unknown one will not start.
+-- The migrations that a server must know to run here: each applied migration adds the one that
+-- its `runs-beside` line names. A server that finds an unknown one will not start.
 CREATE TABLE IF NOT EXISTS schema_migrations (
   version INT NOT NULL,
   name VARCHAR(200) NOT NULL,
   applied_at BIGINT NOT NULL,
   PRIMARY KEY (version) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Every file of schema/ that has been applied. A server whose own file differs will not start.
+CREATE TABLE IF NOT EXISTS schema_history (
+  version INT NOT NULL,
+  name VARCHAR(200) NOT NULL,
+  -- The file's SHA-256.
+  checksum VARCHAR(64) NOT NULL,
+  applied_at BIGINT NOT NULL,
+  PRIMARY KEY (version) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- How far each change to existing data has got. Servers work through them a batch at a time.
+CREATE TABLE IF NOT EXISTS backfills (
+  name VARCHAR(64) NOT NULL,
+  -- The last key that is done; empty at the start.
+  resume_after VARCHAR(200) NOT NULL,
+  finished BOOLEAN NOT NULL,
+  -- Rises with every write, so that a slow server cannot undo a restart.
+  revision BIGINT NOT NULL,
+  -- Other servers leave it alone until then.
+  lease_ends_at BIGINT NOT NULL,
+  PRIMARY KEY (name) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- Random values that all servers must share: the key that signs sync cursors, and the name of
@@ -488,5 +512,7 @@ CREATE TABLE IF NOT EXISTS servers (
   hints_published BIGINT NOT NULL,
   -- It shut down in order, and the count above is final.
   stopped BOOLEAN NOT NULL,
+  -- The newest migration that it knows.
+  schema_version INT NOT NULL DEFAULT 1,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

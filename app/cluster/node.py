@@ -17,13 +17,12 @@ from app.cluster.watch import DatabaseWatch
 from app.ids import derived_id, new_id
 from app.im.hints import AnyHint, HintsLost
 from app.im.store import LATE_COMMIT_SECONDS, Store
-from app.storage import Database, DatabaseError, rows
+from app.storage import MAX_SERVERS, Database, DatabaseError, rows, schema_version
 
 BEAT_SECONDS = 1.0
 IN_FLIGHT_SECONDS = 0.4
 """How long a hint that a heartbeat has counted is given to arrive over the bus."""
 LOSS_PAUSE_SECONDS = 0.5
-MAX_SERVERS = 4_096
 MAX_UNSENT_HINTS = 20_000
 
 log = structlog.get_logger()
@@ -123,7 +122,11 @@ class Node:
     async def _write_beat(self, *, stopped: bool = False) -> None:
         self._beat += 1
         await self.db.q.server_beat(
-            id=self.id, beat=self._beat, hints_published=self.published, stopped=stopped
+            id=self.id,
+            beat=self._beat,
+            hints_published=self.published,
+            stopped=stopped,
+            schema_version=schema_version(),
         )
 
     async def _read_others(self) -> list[rows.Server]:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from app.backfills import Backfills
 from app.background import Step, repeating
 from app.im.agents.service import Agents
 from app.im.events.checkpoints import Checkpoints
@@ -38,6 +39,7 @@ class Services:
         self.sweeper = Sweeper(store, settings)
         self.agents = Agents(store, settings, self.identity, self.hub)
         self.search = Search(store, settings)
+        self.backfills = Backfills(db.q, [])
 
     def background_steps(self) -> list[Step]:
         return [
@@ -51,6 +53,7 @@ class Services:
             self.presence.deliver_step,
             self.presence.repeat_step,
             self.sweeper.step,
+            self.backfills.step,
             *self.agents.background_steps(),
             *self.search.background_steps(),
         ]

@@ -11,9 +11,11 @@ from app.storage.errors import (
     LockBusy,
     NullRefused,
     OutcomeUnknown,
+    SchemaDrift,
     SchemaTooNew,
 )
-from app.storage.migrations import migrate
+from app.storage.migrations import MAX_SERVERS, migrate
+from app.storage.schema_files import schema_version
 from app.storage.transaction import Transaction
 from generated import rows
 from generated.async_querier import AsyncQuerier
@@ -22,6 +24,7 @@ from generated.querier import Querier
 from generated.runtime import Query
 
 __all__ = [
+    "MAX_SERVERS",
     "QUERIES",
     "AsyncQuerier",
     "BlockingExecutor",
@@ -36,8 +39,10 @@ __all__ = [
     "OutcomeUnknown",
     "Querier",
     "Query",
+    "SchemaDrift",
     "SchemaTooNew",
     "Transaction",
     "migrate",
     "rows",
+    "schema_version",
 ]

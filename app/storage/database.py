@@ -18,7 +18,7 @@ from app.storage.errors import (
     LockBusy,
     OutcomeUnknown,
 )
-from app.storage.migrations import is_current
+from app.storage.migrations import Ledger
 from app.storage.pool import Limits, Pool
 from app.storage.transaction import Attempt, Transaction
 from generated.async_querier import AsyncQuerier
@@ -55,14 +55,16 @@ class Database:
         await self.pool.close()
 
     async def schema_is_current(self) -> bool:
-        """Whether exactly this version's migrations are applied. May raise DatabaseUnavailable."""
+        """Whether this version can run on the schema. May raise DatabaseUnavailable."""
         try:
-            applied = await self.q.migration_list_versions()
+            ledger = Ledger(
+                await self.q.migration_list_required(), await self.q.migration_list_applied()
+            )
         except DatabaseError as error:
             if error.code == NO_SUCH_TABLE:
                 return False
             raise
-        return is_current(applied, is_tidb=self.is_tidb)
+        return ledger.is_current(is_tidb=self.is_tidb)
 
     async def run(self, query: Query, sql: str, /) -> Result:
         """Run one statement of `q` on a borrowed connection, committing by itself."""

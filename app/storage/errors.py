@@ -57,6 +57,10 @@ class SchemaTooNew(DatabaseError):
     summary = "the database was migrated by a newer version"
 
 
+class SchemaDrift(DatabaseError):
+    summary = "the database's schema is not what its migrations say"
+
+
 class Conflict(DatabaseUnavailable):
     """The statement certainly had no effect. Its transaction must start again."""
 

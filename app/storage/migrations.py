@@ -1,13 +1,15 @@
-"""Applies the numbered files of `schema/`, each once, from any number of servers."""
+"""Applies the files of `schema/`, each once, from any number of servers.
 
-import re
+A server may run on a database that is ahead of it, as during a rolling upgrade or after a rollback,
+as long as it knows every migration that those ahead of it require.
+"""
+
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Mapping
 from contextlib import closing
-from dataclasses import dataclass, replace
-from functools import cache
-from importlib.resources import files
+from dataclasses import replace
 from importlib.resources.abc import Traversable
+from typing import NamedTuple, TypeVar
 
 import pymysql
 
@@ -18,94 +20,83 @@ from app.storage.errors import (
     NO_SUCH_TABLE,
     DatabaseError,
     DatabaseUnavailable,
+    SchemaDrift,
     SchemaTooNew,
     code_of,
 )
+from app.storage.schema_files import (
+    SCHEMA,
+    Migration,
+    read_checksums,
+    read_migrations,
+    shipped_migrations,
+    split_statements,
+)
 from app.storage.whole_database import UNFINISHED_MARK, WholeDatabase
+from generated import rows
+from generated.catalog import COLUMNS, TIDB_COLUMNS
 from generated.querier import Querier
 
-SCHEMA = files("app.storage") / "schema"
-TIDB_VERSIONS_FROM = 10_000
+T = TypeVar("T")
+
 LOCK_WAIT_SECONDS = 600
+MAX_SERVERS = 4_096
+HEARTBEAT_SECONDS = 3.0
+"""A running server has rewritten its row by then."""
 
 # DDL cannot roll back, so a resumed migration meets its own earlier work: the table,
 # column or index exists already, or is already gone.
 _ALREADY_DONE = frozenset({1050, 1060, 1061, 1091})
-_PIECE = re.compile(
-    r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|/\*.*?\*/"""
-    r"|(?P<comment>(?:--(?=\s|$)|#)[^\n]*)|\w+|.",
-    re.DOTALL,
-)
 
 
-@dataclass(frozen=True)
-class Migration:
-    version: int
-    name: str
-    script: str
+class Ledger(NamedTuple):
+    """What a database says of its own schema."""
+
+    required: list[int]
+    history: list[rows.SchemaHistory]
+    """Empty before migration 2, which makes its table."""
 
     @property
-    def tidb_only(self) -> bool:
-        return self.version >= TIDB_VERSIONS_FROM
+    def applied(self) -> set[int]:
+        return {*self.required, *(row.version for row in self.history)}
+
+    def pending(self, known: Mapping[int, Migration], *, is_tidb: bool) -> list[Migration]:
+        """Raises unless applying them would let a server with these migrations run."""
+        require_known(self.required, known)
+        for row in self.history:
+            if row.version in known and known[row.version].checksum != row.checksum:
+                raise _changed(known[row.version], "was applied to this database")
+        wanted = [migration for migration in known.values() if is_tidb or not migration.tidb_only]
+        return [migration for migration in wanted if migration.version not in self.applied]
+
+    def is_current(self, *, is_tidb: bool) -> bool:
+        try:
+            return not self.pending(shipped_migrations(), is_tidb=is_tidb)
+        except (SchemaTooNew, SchemaDrift):
+            return False
 
 
-def split_statements(script: str) -> Iterator[str]:
-    statement = ""
-    for piece in _PIECE.finditer(script + "\n;"):
-        if piece[0] == ";":
-            if statement.strip():
-                yield statement.strip()
-            statement = ""
-        elif not piece["comment"]:
-            statement += piece[0]
-
-
-def read_migrations(schema: Traversable) -> list[Migration]:
-    found: dict[int, Migration] = {}
-    for folder, prefix, first in ((schema, "", 0), (schema / "tidb", "tidb/", TIDB_VERSIONS_FROM)):
-        if prefix and not folder.is_dir():
-            continue
-        for file in folder.iterdir():
-            if not file.name.endswith(".sql"):
-                continue
-            match = re.fullmatch(r"(\d{4})_\w+\.sql", file.name)
-            if not match or (version := first + int(match[1])) in found:
-                raise ValueError(
-                    f"schema/{prefix}{file.name} needs a name NNNN_words.sql of its own"
-                )
-            name = prefix + file.name.removesuffix(".sql")
-            found[version] = Migration(version, name, file.read_text("utf-8"))
-    return [found[version] for version in sorted(found)]
-
-
-@cache
-def _shipped_migrations() -> list[Migration]:
-    return read_migrations(SCHEMA)
-
-
-def _pending(known: list[Migration], applied: Collection[int], *, is_tidb: bool) -> list[Migration]:
-    if unknown := set(applied) - {migration.version for migration in known}:
+def require_known(required: Collection[int], known: Collection[int] | None = None) -> None:
+    if unknown := set(required) - set(shipped_migrations() if known is None else known):
         raise SchemaTooNew(
-            f"the database has migration {max(unknown)}, which this version of AgentTeam IM "
+            f"the database needs migration {max(unknown)}, which this version of AgentTeam IM "
             "does not know: upgrade the server"
         )
-    return [one for one in known if one.version not in applied and (is_tidb or not one.tidb_only)]
 
 
-def require_known(applied: Collection[int]) -> None:
-    _pending(_shipped_migrations(), applied, is_tidb=True)
-
-
-def is_current(applied: Collection[int], *, is_tidb: bool) -> bool:
-    try:
-        return not _pending(_shipped_migrations(), applied, is_tidb=is_tidb)
-    except SchemaTooNew:
-        return False
+def _changed(migration: Migration, since: str) -> SchemaDrift:
+    return SchemaDrift(
+        f"schema/{migration.file} has changed since it {since}: "
+        "put the file back, and make the change in a new migration"
+    )
 
 
 def migrate(address: DatabaseAddress, schema: Traversable = SCHEMA) -> list[int]:
     """Bring the database up to date, creating it if need be. Returns the versions applied."""
-    known = read_migrations(schema)
+    known, checksums = read_migrations(schema), read_checksums(schema)
+    for migration in known.values():
+        if checksums.get(migration.file, migration.checksum) != migration.checksum:
+            raise _changed(migration, "was added")
     with closing(connect_creating(address)) as connection:
         database = WholeDatabase(connection)
         q, is_tidb = database.q, database.is_tidb
@@ -113,17 +104,18 @@ def migrate(address: DatabaseAddress, schema: Traversable = SCHEMA) -> list[int]
             raise DatabaseError(
                 f"a restore or move into {address} has not finished: wait for it, or run it again"
             )
-        if not _pending(known, _applied(q), is_tidb=is_tidb):
-            return []
-        if not q.migration_lock(seconds=LOCK_WAIT_SECONDS):
-            raise DatabaseUnavailable(
-                f"another server has been migrating {address} for {LOCK_WAIT_SECONDS} seconds"
-            )
-        pending = _pending(known, _applied(q), is_tidb=is_tidb)
+        if pending := _read_ledger(q).pending(known, is_tidb=is_tidb):
+            if not q.migration_lock(seconds=LOCK_WAIT_SECONDS):
+                raise DatabaseUnavailable(
+                    f"another server has been migrating {address} for {LOCK_WAIT_SECONDS} seconds"
+                )
+            pending = _read_ledger(q).pending(known, is_tidb=is_tidb)
         for migration in pending:
+            _require_no_older_server(database, migration)
             _apply(connection, migration)
-            now = time.time_ns() // 1_000_000
-            q.migration_record(version=migration.version, name=migration.name, applied_at=now)
+            _record(database, known, migration)
+        if schema is SCHEMA:  # The generated queries are for no other.
+            _require_columns(database)
         return [migration.version for migration in pending]
 
 
@@ -144,13 +136,37 @@ def connect_creating(address: DatabaseAddress) -> pymysql.Connection:
     return address.connect()
 
 
-def _applied(q: Querier) -> list[int]:
+def _read_ledger(q: Querier) -> Ledger:
+    return Ledger(_if_there(q.migration_list_required), _if_there(q.migration_list_applied))
+
+
+def _if_there(read_table: Callable[[], list[T]]) -> list[T]:
     try:
-        return q.migration_list_versions()
+        return read_table()
     except DatabaseError as error:
         if error.code == NO_SUCH_TABLE:
             return []
         raise
+
+
+def _require_no_older_server(database: WholeDatabase, migration: Migration) -> None:
+    if migration.tidb_only or ("servers", "schema_version") not in database.columns():
+        return
+
+    def older() -> dict[str, int]:
+        return {
+            row.id: row.beat
+            for row in database.q.server_list(limit=MAX_SERVERS)
+            if row.schema_version < migration.runs_beside and not row.stopped
+        }
+
+    if before := older():
+        time.sleep(HEARTBEAT_SECONDS)
+        if running := older().items() - before.items():
+            raise DatabaseError(
+                f"schema/{migration.file} cannot run beside servers older than migration "
+                f"{migration.runs_beside}: stop or upgrade those first (running: {len(running)})"
+            )
 
 
 def _apply(connection: pymysql.Connection, migration: Migration) -> None:
@@ -159,5 +175,28 @@ def _apply(connection: pymysql.Connection, migration: Migration) -> None:
             connection.query(statement)
         except pymysql.MySQLError as error:
             if (code := code_of(error)) not in _ALREADY_DONE:
-                message = f"statement {number} of schema/{migration.name}.sql failed"
+                message = f"statement {number} of schema/{migration.file} failed"
                 raise DatabaseError(message, code=code) from None
+
+
+def _record(database: WholeDatabase, known: Mapping[int, Migration], migration: Migration) -> None:
+    q, now, required = database.q, time.time_ns() // 1_000_000, known[migration.runs_beside]
+    q.transaction_begin()
+    q.migration_require(version=required.version, name=required.name, applied_at=now)
+    if "schema_history" in database.tables():
+        # Those that came before the table get their checksums with the migration that made it.
+        applied = [known[version] for version in {*q.migration_list_required(), migration.version}]
+        q.migration_record([(m.version, m.name, m.checksum, now) for m in applied])
+    q.transaction_commit()
+
+
+def _require_columns(database: WholeDatabase) -> None:
+    """A checksum says nothing of what was done to a table by hand."""
+    tables = COLUMNS | TIDB_COLUMNS if database.is_tidb else COLUMNS
+    needed = {(table, column) for table, columns in tables.items() for column in columns}
+    if missing := sorted(needed - database.columns()):
+        named = ", ".join(".".join(column) for column in missing[:3])
+        raise SchemaDrift(
+            f"the database lacks {named}{' and more' if missing[3:] else ''}, although every "
+            "migration has been applied: compare it with sql/bootstrap.sql"
+        )

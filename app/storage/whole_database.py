@@ -1,4 +1,4 @@
-"""Statements on a database as a whole, for backup, restore and the move.
+"""Statements on a database as a whole, for migrations, backup, restore and the move.
 
 They name whichever tables are there, so sqlc cannot check them. No server runs them while serving.
 """
@@ -48,6 +48,14 @@ class WholeDatabase:
 
     def tables(self) -> list[str]:
         return sorted(self._run("listing the tables", "SHOW TABLES"))
+
+    def columns(self) -> set[tuple[str, str]]:
+        """Each as its table's name and its own."""
+        sql = (
+            "SELECT table_name, column_name FROM information_schema.columns "
+            "WHERE table_schema = DATABASE()"
+        )
+        return set(self._rows("listing the columns", sql))
 
     def count_other_connections(self) -> int:
         """Those of other accounts are seen only with the PROCESS privilege."""

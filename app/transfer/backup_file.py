@@ -21,6 +21,7 @@ CHUNK = 1 << 20
 class Header(msgspec.Struct):
     made_at: datetime
     migrations: list[int]
+    """Those that a server must know to open it."""
 
 
 def name_taken(path: Path) -> TransferError:

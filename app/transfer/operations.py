@@ -8,7 +8,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from app.storage import DatabaseAddress, DatabaseError, migrate
-from app.storage.migrations import TIDB_VERSIONS_FROM, connect_creating, require_known
+from app.storage.migrations import connect_creating, require_known
+from app.storage.schema_files import TIDB_VERSIONS_FROM
 from app.storage.whole_database import UNFINISHED_MARK, WholeDatabase
 from app.transfer import backup_file
 from app.transfer.errors import TransferError
@@ -23,7 +24,7 @@ def back_up(address: DatabaseAddress, path: Path) -> None:
     if path.exists():
         raise backup_file.name_taken(path)
     with _ours(address) as database:
-        migrations = database.q.migration_list_versions()
+        migrations = database.q.migration_list_required()
     header = backup_file.Header(datetime.now(UTC).replace(microsecond=0), migrations)
     with backup_file.writing(path, header) as file, dumping(address) as sql:
         shutil.copyfileobj(sql, file)
@@ -51,7 +52,7 @@ def move(source: DatabaseAddress, target: DatabaseAddress) -> dict[str, int]:
     """Copy every table and compare it. Returns their row counts. The source is only read."""
     with _ours(source) as database:
         _require_unused(database, source)
-        migrations = database.q.migration_list_versions()
+        migrations = database.q.migration_list_required()
     with _load_into(target, migrations, "name a new or empty database") as is_tidb:
         with dumping(source) as dumped, loading(target, is_tidb=is_tidb) as sql:
             shutil.copyfileobj(dumped, sql)

@@ -8,12 +8,11 @@ from guardrails.live.recorder import Execution
 from guardrails.live.run import Run
 from guardrails.project import Project
 from guardrails.rules import Finding
+from guardrails.static.queries import SMALL_TABLES
 
 MAX_BOUND = 10_001
 """The most that one call may ask for: the largest budget, and a row to tell if more follow."""
 MIN_ROWS = 150
-SMALL_TABLES = {"schema_migrations", "server_secrets", "servers"}
-"""They do not grow with use."""
 
 
 def check(project: Project, run: Run) -> Iterator[Finding]:

@@ -15,6 +15,7 @@ SYNC = "GET /api/v1/messages/sync"
 COLD_UNREAD = "a process reads a member's scopes once, in pages, and then keeps them"
 WITHOUT_UNREAD, WARM_UNREAD = "workspaces without hasUnread", "workspaces with warm hasUnread"
 LARGE_SEND = "send to the channel of all members"
+BACKFILL_BATCHES = 3
 
 
 async def first_screen(v: Visitor) -> None:
@@ -219,6 +220,12 @@ async def diagnosis(v: Visitor) -> None:
         await v.call(name, "operator", "GET W/diagnosis", grows=grows, **about)
 
 
+async def backfills(v: Visitor) -> None:
+    """The first batches of each, as after an upgrade. The later ones are more of the same."""
+    for _ in range(BACKFILL_BATCHES):
+        await v.stage.run_as("background: Backfills.step", v.stage.im.backfills.advance)
+
+
 async def housekeeping(v: Visitor) -> None:
     """Concerns the whole database, so it is played once."""
     await v.call("", "operator", "GET /readyz")
@@ -246,4 +253,4 @@ SCENES = (
     agents,
     machines,
 )
-CLOSING_SCENES = (indexing, housekeeping)
+CLOSING_SCENES = (backfills, indexing, housekeeping)

@@ -39,6 +39,7 @@ from tests.support.databases import run_sql, throwaway_database, with_database
 WAIT_SECONDS = 120
 STEP_HEADER = "guardrail-step"
 HELD_STEPS = {
+    "Backfills.step",
     "Checkpoints.step",
     "Streams.fold_step",
     "Streams.slow_check_step",
@@ -123,7 +124,7 @@ def seeded_database(project: Project, server_url: str, engine: Engine) -> Iterat
             rows = Rows(project)
             for world in WORLDS:
                 Seeder(rows, world).seed()
-            rows.add("servers", id="srv_long_gone", beat=1, stopped=True)
+            rows.add("servers", id="srv_long_gone", beat=1, stopped=True, schema_version=1)
             rows.store(connection, is_tidb=isinstance(engine, Tidb))
             engine.prepare(connection, tables, seeded=True)
         yield Seeded(project, engine, url, listener, rows.sizes())

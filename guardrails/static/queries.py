@@ -11,7 +11,9 @@ from guardrails.rules import Finding, without_allowed
 from guardrails.static.access import Access, Branch, Inequality, accesses
 from guardrails.static.portability import unportable
 
-GLOBAL_TABLES = {"users", "auth_tokens", "server_secrets", "schema_migrations", "servers"}
+SMALL_TABLES = {"schema_migrations", "schema_history", "backfills", "server_secrets", "servers"}
+"""They do not grow with use."""
+GLOBAL_TABLES = {"users", "auth_tokens", *SMALL_TABLES}
 """They belong to no workspace."""
 WORKSPACE_KEYS = {"scope_id", "member_id", "machine_id", "home_id"}
 """Each of these ids belongs to one workspace. A search index's home is a scope."""

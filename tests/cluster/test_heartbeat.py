@@ -4,7 +4,7 @@ from app.cluster import node
 from app.im.hints import HintsLost
 from app.im.services import open_services
 from app.settings import Settings
-from app.storage import DatabaseAddress, migrate, rows
+from app.storage import DatabaseAddress, migrate, rows, schema_version
 
 
 async def test_dead_rows_are_swept_and_a_commit_in_doubt_is_no_clean_stop(
@@ -15,11 +15,13 @@ async def test_dead_rows_are_swept_and_a_commit_in_doubt_is_no_clean_stop(
     migrate(DatabaseAddress.parse(database_url))
     async with open_services(Settings(database_url=database_url, admin_token="unused")) as im:
         q = im.store.q
-        await q.server_beat(id="srv_dead", beat=9, hints_published=4, stopped=False)
+        await q.server_beat(
+            id="srv_dead", beat=9, hints_published=4, stopped=False, schema_version=1
+        )
         async with node.join_cluster(im.store, None) as joined, asyncio.timeout(60):
             while len(await q.server_list(limit=9)) > 1:
                 await asyncio.sleep(0.05)
             assert (joined.losses["silent_peer"], joined.losses["undelivered"]) == (2, 0)
             im.store.hints.publish(HintsLost())
         [row] = await q.server_list(limit=9)
-    assert row == rows.Server(joined.id, row.beat, hints_published=1, stopped=False)
+    assert row == rows.Server(joined.id, row.beat, 1, False, schema_version())

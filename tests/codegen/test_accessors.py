@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from msgspec.structs import astuple
 
 from app.storage import BlockingExecutor, Database, DatabaseAddress
-from app.storage.migrations import split_statements
+from app.storage.schema_files import split_statements
 from codegen.model import model_name
 from tests.support.databases import throwaway_database
 

@@ -9,7 +9,7 @@ from guardrails import catalogue
 from guardrails.message import global_sequence, protocol_header, workspace_row
 from guardrails.project import ROOT
 from guardrails.rules import REMEDIES
-from guardrails.static import code, queries, references, schema
+from guardrails.static import code, migrations, queries, references, schema
 from tests.guardrails.examples import BROKEN_RULES, GOOD, checkout, examples_project, rules_of
 
 OPTIONS = "DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin"
@@ -136,6 +136,25 @@ def test_a_bad_schema_or_module_is_caught(tmp_path, rule, files):
 @pytest.mark.parametrize("files", GOOD_CHECKOUTS)
 def test_a_good_schema_or_module_passes(tmp_path, files):
     assert static_findings(checkout(tmp_path, files)) == []
+
+
+def test_a_migration_is_listed_once_and_never_changes(tmp_path):
+    def rules(files):
+        return rules_of(migrations.check(checkout(tmp_path, files)))
+
+    first, second = "schema/0001_first.sql", "schema/0002_second.sql"
+    assert rules({first: notes()}) == {"unlisted-migration"}
+    migrations.list_new(tmp_path / "schema")
+    assert rules({first: notes().replace("\n", "\r\n")}) == set()
+    assert rules({first: notes("added INT")}) == {"changed-migration"}
+    migrations.list_new(tmp_path / "schema")
+    assert rules({}) == {"changed-migration"}
+    for header in ("", "-- runs-beside: 0003"):
+        assert "runs-beside" in rules({first: notes(), second: header})
+    assert rules({second: "-- runs-beside: 0001"}) == {"unlisted-migration"}
+    migrations.list_new(tmp_path / "schema")
+    (tmp_path / second).unlink()
+    assert rules({}) == {"changed-migration"}
 
 
 def test_a_catalogue_goes_stale_with_the_sql(tmp_path):

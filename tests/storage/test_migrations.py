@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from app.storage import Database, DatabaseAddress, DatabaseError, SchemaTooNew, migrate
-from app.storage.migrations import SCHEMA, read_migrations, split_statements
+from app.storage import Database, DatabaseAddress, DatabaseError, migrate
+from app.storage.schema_files import read_migrations, shipped_migrations, split_statements
 from tests.support.proxy import Proxy
 
 FIRST = """
@@ -101,13 +101,8 @@ async def test_the_life_of_a_database_made_from_bootstrap(address, is_tidb):
             select(address, statement)
         migrate(address)
         assert await db.schema_is_current()
-        wanted = [m.version for m in read_migrations(SCHEMA) if is_tidb or not m.tidb_only]
-        assert await db.q.migration_list_versions() == wanted
+        wanted = [m.version for m in shipped_migrations().values() if is_tidb or not m.tidb_only]
+        assert [row.version for row in await db.q.migration_list_applied()] == wanted
         assert migrate(address) == []
-
-        await db.q.migration_record(version=9999, name="9999_future", applied_at=0)
-        assert not await db.schema_is_current()
-        with pytest.raises(SchemaTooNew, match="9999"):
-            migrate(address)
     finally:
         await db.close()

@@ -47,7 +47,8 @@ def test_every_row_arrives_and_clients_go_on_from_their_cursors(
     assert f"Copied {sum(rows.total() for rows in before.values()):,} rows" in printed
     assert contents(source) == before
     arrived = contents(database_url)
-    assert arrived.pop("schema_migrations") >= before.pop("schema_migrations")
+    for ledger in ("schema_migrations", "schema_history"):
+        assert arrived.pop(ledger) >= before.pop(ledger)
     assert {table: arrived[table] for table in before} == before
     assert migrate(DatabaseAddress.parse(database_url)) == []
     assert ("search_vectors" in arrived) == is_tidb
