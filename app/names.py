@@ -4,9 +4,17 @@ import unicodedata
 
 import regex
 
-_HIDDEN = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}]+")
+_HIDDEN_CLASS = r"[\p{Default_Ignorable_Code_Point}\p{Cf}]"
+_HIDDEN = regex.compile(f"{_HIDDEN_CLASS}+")
 _BLANK = regex.compile(r"[\s\u2800]+")  # Unicode does not class the braille blank as a space.
-_PRESENTATION = regex.compile("[\ufe0e\ufe0f]")
+# Joiners and tags tell one family or flag from another.
+_HIDDEN_IN_EMOJI = regex.compile(rf"[{_HIDDEN_CLASS}--[\u200d\U000e0020-\U000e007f]]+", regex.V1)
+# They come with pasted text, or turn its letters around, and spell nothing in any script.
+_STRAY = regex.compile("[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff]+")
+
+
+def without_strays(text: str) -> str:
+    return _STRAY.sub("", text)
 
 
 def visible_text(text: str) -> str:
@@ -21,6 +29,5 @@ def name_key(name: str) -> str:
 
 
 def reaction_key(reaction: str) -> str:
-    """Keyboards disagree on whether to ask for an emoji's colour form. Joiners and tags stay: they
-    tell one family or flag from another."""
-    return _PRESENTATION.sub("", reaction)
+    """Keyboards disagree on whether to ask for an emoji's colour form, with U+FE0F."""
+    return _HIDDEN_IN_EMOJI.sub("", reaction).strip()

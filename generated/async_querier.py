@@ -423,6 +423,60 @@ class AsyncQuerier:
             f"UPDATE backfills SET resume_after = '', finished = FALSE, lease_ends_at = {lease_ends_at:d}, revision = revision + 1 WHERE name = {_text(name)}",
         )
 
+    async def channel_name_lock(self, *, name_id: str) -> str | None:
+        """Orders those who want one name."""
+        _found, _ = await self._run(
+            _catalog.CHANNEL_NAME_LOCK,
+            f"SELECT name_id FROM channel_names WHERE name_id = {_text(name_id)} AND scope_id = '' FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    async def channel_name_save(self, rows: Sequence[tuple[str, str]]) -> int:
+        """Counts only the rows that are new."""
+        if not rows:
+            return 0
+        _rows_sql = [f"({_text(name_id)}, {_text(scope_id)})" for name_id, scope_id in rows]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.CHANNEL_NAME_SAVE,
+                f"INSERT INTO channel_names (name_id, scope_id) VALUES {_batch} ON DUPLICATE KEY UPDATE name_id = name_id",
+            )
+            _total += _count
+        return _total
+
+    async def channel_name_list_scopes(
+        self, *, name_id: str, after_scope_id: str, limit: int
+    ) -> list[str]:
+        """The channels that may have a name."""
+        _found, _ = await self._run(
+            _catalog.CHANNEL_NAME_LIST_SCOPES,
+            f"SELECT scope_id FROM channel_names WHERE name_id = {_text(name_id)} AND scope_id > {_text(after_scope_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def channel_name_delete(self, *, name_id: str, scope_ids: Collection[str]) -> None:
+        """Forgets channels that have given a name up, under that name's lock."""
+        if not scope_ids:
+            return
+        _scope_ids_sql = _texts(scope_ids)
+        await self._run(
+            _catalog.CHANNEL_NAME_DELETE,
+            f"DELETE FROM channel_names WHERE name_id = {_text(name_id)} AND scope_id IN ({_scope_ids_sql})",
+        )
+
+    async def scope_list_names(self, *, after_id: str, limit: int) -> list[_rows.ScopeListNamesRow]:
+        """A page of every scope, for the backfill of names."""
+        _found, _ = await self._run(
+            _catalog.SCOPE_LIST_NAMES,
+            f"SELECT id, workspace_id, visibility, name FROM scopes WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.ScopeListNamesRow(*_r) for _r in _found]
+
     async def checkpoint_get(
         self, *, member_id: str, client_id: str
     ) -> _rows.ImStreamCursor | None:
@@ -1043,6 +1097,25 @@ class AsyncQuerier:
             f"UPDATE scope_messages SET body = {_NULL if body is None else _text(body)}, revision = {revision:d}, edited_at = {_NULL if edited_at is None else _integer(edited_at)}, first_body_digest = {_NULL if first_body_digest is None else _text(first_body_digest)}, reactions = {_NULL if reactions is None else _text(reactions)}, reaction_revision = {reaction_revision:d}, reply_count = {reply_count:d}, last_reply_at = {_NULL if last_reply_at is None else _integer(last_reply_at)} WHERE scope_id = {_text(scope_id)} AND seq = {seq:d}",
         )
 
+    async def message_list_links(
+        self, *, scope_id: str, after: int, through: int
+    ) -> list[_rows.MessageListLinksRow]:
+        """What a delete needs to find the newest undeleted message."""
+        _found, _ = await self._run(
+            _catalog.MESSAGE_LIST_LINKS,
+            f"SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d}",
+        )
+        return [_rows.MessageListLinksRow(_r[0], _r[1], _r[2], _r[3], bool(_r[4])) for _r in _found]
+
+    async def message_shorten_links(
+        self, *, prior_seq: int, prior_other_seq: int, scope_id: str, seq: int
+    ) -> None:
+        """Links past messages that have been deleted, so that no delete walks over them again."""
+        await self._run(
+            _catalog.MESSAGE_SHORTEN_LINKS,
+            f"UPDATE scope_messages SET prior_seq = LEAST(prior_seq, {prior_seq:d}), prior_other_seq = LEAST(prior_other_seq, {prior_other_seq:d}) WHERE scope_id = {_text(scope_id)} AND seq = {seq:d}",
+        )
+
     async def migration_create_database(self, *, database: str) -> None:
         """Create the database that the URL names, on a first start."""
         await self._run(
@@ -1103,20 +1176,21 @@ class AsyncQuerier:
             _total += _count
         return _total
 
-    async def reaction_insert(
-        self,
-        *,
-        scope_id: str,
-        message_seq: int,
-        member_id: str,
-        reaction: str,
-        notify_member_id: str,
-        activity_seq: int,
-    ) -> None:
-        await self._run(
-            _catalog.REACTION_INSERT,
-            f"INSERT INTO scope_message_reactions (scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq) VALUES ({_text(scope_id)}, {message_seq:d}, {_text(member_id)}, {_text(reaction)}, {_text(notify_member_id)}, {activity_seq:d})",
-        )
+    async def reaction_insert(self, rows: Sequence[tuple[str, int, str, str, str, int]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {message_seq:d}, {_text(member_id)}, {_text(reaction)}, {_text(notify_member_id)}, {activity_seq:d})"
+            for scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.REACTION_INSERT,
+                f"INSERT INTO scope_message_reactions (scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
 
     async def reaction_list_own(
         self, *, scope_id: str, message_seq: int, member_id: str, limit: int
@@ -1155,6 +1229,41 @@ class AsyncQuerier:
             f"SELECT scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq FROM scope_message_reactions FORCE INDEX (by_notified) WHERE scope_id = {_text(scope_id)} AND notify_member_id = {_text(notify_member_id)} ORDER BY activity_seq DESC LIMIT {limit:d}",
         )
         return [_rows.ScopeMessageReaction(*_r) for _r in _found]
+
+    async def reaction_list_of_message(
+        self, *, scope_id: str, message_seq: int, limit: int
+    ) -> list[_rows.ScopeMessageReaction]:
+        """A message's reactions, to merge their spellings. The limit is the sum of its counts."""
+        _found, _ = await self._run(
+            _catalog.REACTION_LIST_OF_MESSAGE,
+            f"SELECT scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} LIMIT {limit:d}",
+        )
+        return [_rows.ScopeMessageReaction(*_r) for _r in _found]
+
+    async def reaction_list_messages(
+        self, *, after_scope_id: str, after_seq: int, limit: int
+    ) -> list[_rows.ReactionListMessagesRow]:
+        """A page of every reaction, for the backfill of spellings."""
+        _found, _ = await self._run(
+            _catalog.REACTION_LIST_MESSAGES,
+            f"SELECT scope_id, message_seq FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE scope_id > {_text(after_scope_id)} OR (scope_id = {_text(after_scope_id)} AND message_seq > {after_seq:d}) ORDER BY scope_id, message_seq LIMIT {limit:d}",
+        )
+        return [_rows.ReactionListMessagesRow(*_r) for _r in _found]
+
+    async def message_list_reactions(
+        self, *, keys: Sequence[tuple[str, int]]
+    ) -> list[_rows.MessageListReactionsRow]:
+        """The counts on some messages, without their bodies."""
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [f"(scope_id = {_text(scope_id)} AND seq = {seq:d})" for scope_id, seq in keys]
+        )
+        _found, _ = await self._run(
+            _catalog.MESSAGE_LIST_REACTIONS,
+            f"SELECT scope_id, id, reactions FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_keys_sql}))",
+        )
+        return [_rows.MessageListReactionsRow(*_r) for _r in _found]
 
     async def scope_insert(
         self,

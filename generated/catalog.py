@@ -601,6 +601,97 @@ BACKFILL_RESTART = Query(
     ),
     writes=True,
 )
+CHANNEL_NAME_LOCK = Query(
+    name="ChannelNameLock",
+    method="channel_name_lock",
+    file="queries/channel_names.sql",
+    line=1,
+    kind="one",
+    sql=("SELECT name_id FROM channel_names WHERE name_id = ? AND scope_id = '' FOR UPDATE"),
+    purpose="Orders those who want one name.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name_id", "str"),),
+    writes=False,
+)
+CHANNEL_NAME_SAVE = Query(
+    name="ChannelNameSave",
+    method="channel_name_save",
+    file="queries/channel_names.sql",
+    line=6,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO channel_names (name_id, scope_id) VALUES (?, ?)\n"
+        "ON DUPLICATE KEY UPDATE name_id = name_id"
+    ),
+    purpose="Counts only the rows that are new.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str]]"),),
+    writes=True,
+)
+CHANNEL_NAME_LIST_SCOPES = Query(
+    name="ChannelNameListScopes",
+    method="channel_name_list_scopes",
+    file="queries/channel_names.sql",
+    line=12,
+    kind="many",
+    sql=(
+        "SELECT scope_id FROM channel_names WHERE name_id = ? AND scope_id > sqlc.arg(after_scope_id)\n"
+        "ORDER BY scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The channels that may have a name.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+CHANNEL_NAME_DELETE = Query(
+    name="ChannelNameDelete",
+    method="channel_name_delete",
+    file="queries/channel_names.sql",
+    line=19,
+    kind="exec",
+    sql=("DELETE FROM channel_names WHERE name_id = ? AND scope_id IN (sqlc.slice(scope_ids))"),
+    purpose="Forgets channels that have given a name up, under that name's lock.",
+    bound="len(scope_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name_id", "str"),
+        Parameter("scope_ids", "Collection[str]"),
+    ),
+    writes=True,
+)
+SCOPE_LIST_NAMES = Query(
+    name="ScopeListNames",
+    method="scope_list_names",
+    file="queries/channel_names.sql",
+    line=24,
+    kind="many",
+    sql=(
+        "SELECT id, workspace_id, visibility, name FROM scopes WHERE id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of every scope, for the backfill of names.",
+    bound="limit",
+    allowances=(Allowance("workspace", "a backfill pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
 CHECKPOINT_GET = Query(
     name="CheckpointGet",
     method="checkpoint_get",
@@ -1449,6 +1540,52 @@ MESSAGE_SAVE = Query(
     ),
     writes=True,
 )
+MESSAGE_LIST_LINKS = Query(
+    name="MessageListLinks",
+    method="message_list_links",
+    file="queries/messages.sql",
+    line=45,
+    kind="many",
+    sql=(
+        "SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted\n"
+        "FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)"
+    ),
+    purpose="What a delete needs to find the newest undeleted message.",
+    bound="through - after",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("after", "int"),
+        Parameter("through", "int"),
+    ),
+    writes=False,
+)
+MESSAGE_SHORTEN_LINKS = Query(
+    name="MessageShortenLinks",
+    method="message_shorten_links",
+    file="queries/messages.sql",
+    line=53,
+    kind="exec",
+    sql=(
+        "UPDATE scope_messages\n"
+        "SET prior_seq = LEAST(prior_seq, sqlc.arg(prior_seq)),\n"
+        "    prior_other_seq = LEAST(prior_other_seq, sqlc.arg(prior_other_seq))\n"
+        "WHERE scope_id = ? AND seq = ?"
+    ),
+    purpose="Links past messages that have been deleted, so that no delete walks over them again.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("prior_seq", "int"),
+        Parameter("prior_other_seq", "int"),
+        Parameter("scope_id", "str"),
+        Parameter("seq", "int"),
+    ),
+    writes=True,
+)
 MIGRATION_CREATE_DATABASE = Query(
     name="MigrationCreateDatabase",
     method="migration_create_database",
@@ -1553,24 +1690,17 @@ REACTION_INSERT = Query(
     method="reaction_insert",
     file="queries/reactions.sql",
     line=1,
-    kind="exec",
+    kind="batchexec",
     sql=(
         "INSERT INTO scope_message_reactions\n"
         "  (scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq)\n"
         "VALUES (?, ?, ?, ?, ?, ?)"
     ),
     purpose="",
-    bound="1",
+    bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(
-        Parameter("scope_id", "str"),
-        Parameter("message_seq", "int"),
-        Parameter("member_id", "str"),
-        Parameter("reaction", "str"),
-        Parameter("notify_member_id", "str"),
-        Parameter("activity_seq", "int"),
-    ),
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, str, int]]"),),
     writes=True,
 )
 REACTION_LIST_OWN = Query(
@@ -1663,6 +1793,69 @@ REACTION_LIST_NEWEST_TO = Query(
         Parameter("notify_member_id", "str"),
         Parameter("limit", "int"),
     ),
+    writes=False,
+)
+REACTION_LIST_OF_MESSAGE = Query(
+    name="ReactionListOfMessage",
+    method="reaction_list_of_message",
+    file="queries/reactions.sql",
+    line=36,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND message_seq = ?\n"
+        "LIMIT ?"
+    ),
+    purpose="A message's reactions, to merge their spellings. The limit is the sum of its counts.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("message_seq", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+REACTION_LIST_MESSAGES = Query(
+    name="ReactionListMessages",
+    method="reaction_list_messages",
+    file="queries/reactions.sql",
+    line=43,
+    kind="many",
+    sql=(
+        "SELECT scope_id, message_seq FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id > sqlc.arg(after_scope_id)\n"
+        "   OR (scope_id = sqlc.arg(after_scope_id) AND message_seq > sqlc.arg(after_seq))\n"
+        "ORDER BY scope_id, message_seq\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of every reaction, for the backfill of spellings.",
+    bound="limit",
+    allowances=(Allowance("workspace", "a backfill pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_scope_id", "str"),
+        Parameter("after_seq", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+)
+MESSAGE_LIST_REACTIONS = Query(
+    name="MessageListReactions",
+    method="message_list_reactions",
+    file="queries/reactions.sql",
+    line=53,
+    kind="many",
+    sql=(
+        "SELECT scope_id, id, reactions FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:keys*/ scope_id = ? AND seq = ? /*end*/)"
+    ),
+    purpose="The counts on some messages, without their bodies.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int]]"),),
     writes=False,
 )
 SCOPE_INSERT = Query(
@@ -3069,6 +3262,11 @@ QUERIES: dict[str, Query] = {
     "BackfillInsertIfAbsent": BACKFILL_INSERT_IF_ABSENT,
     "BackfillSave": BACKFILL_SAVE,
     "BackfillRestart": BACKFILL_RESTART,
+    "ChannelNameLock": CHANNEL_NAME_LOCK,
+    "ChannelNameSave": CHANNEL_NAME_SAVE,
+    "ChannelNameListScopes": CHANNEL_NAME_LIST_SCOPES,
+    "ChannelNameDelete": CHANNEL_NAME_DELETE,
+    "ScopeListNames": SCOPE_LIST_NAMES,
     "CheckpointGet": CHECKPOINT_GET,
     "CheckpointSave": CHECKPOINT_SAVE,
     "CheckpointList": CHECKPOINT_LIST,
@@ -3111,6 +3309,8 @@ QUERIES: dict[str, Query] = {
     "MessageListShortInRanges": MESSAGE_LIST_SHORT_IN_RANGES,
     "MessageListSizesInRanges": MESSAGE_LIST_SIZES_IN_RANGES,
     "MessageSave": MESSAGE_SAVE,
+    "MessageListLinks": MESSAGE_LIST_LINKS,
+    "MessageShortenLinks": MESSAGE_SHORTEN_LINKS,
     "MigrationCreateDatabase": MIGRATION_CREATE_DATABASE,
     "MigrationLock": MIGRATION_LOCK,
     "MigrationListRequired": MIGRATION_LIST_REQUIRED,
@@ -3122,6 +3322,9 @@ QUERIES: dict[str, Query] = {
     "ReactionDelete": REACTION_DELETE,
     "ReactionDeleteOfMessage": REACTION_DELETE_OF_MESSAGE,
     "ReactionListNewestTo": REACTION_LIST_NEWEST_TO,
+    "ReactionListOfMessage": REACTION_LIST_OF_MESSAGE,
+    "ReactionListMessages": REACTION_LIST_MESSAGES,
+    "MessageListReactions": MESSAGE_LIST_REACTIONS,
     "ScopeInsert": SCOPE_INSERT,
     "ScopeLock": SCOPE_LOCK,
     "ScopeLockMany": SCOPE_LOCK_MANY,
@@ -3243,6 +3446,7 @@ COLUMNS: dict[str, list[str]] = {
         "markers_armed",
         "search_queued",
     ],
+    "channel_names": ["name_id", "scope_id"],
     "scope_memberships": [
         "member_id",
         "scope_id",

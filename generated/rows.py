@@ -22,6 +22,11 @@ class Backfill(msgspec.Struct, gc=False):
     lease_ends_at: int
 
 
+class ChannelName(msgspec.Struct, gc=False):
+    name_id: str
+    scope_id: str
+
+
 class ClientPosition(msgspec.Struct, gc=False):
     member_id: str
     client_id: str
@@ -134,6 +139,20 @@ class MembershipListRostersRow(msgspec.Struct, gc=False):
     scope_id: str
 
 
+class MessageListLinksRow(msgspec.Struct, gc=False):
+    seq: int
+    author_member_id: str
+    prior_seq: int
+    prior_other_seq: int
+    is_deleted: bool
+
+
+class MessageListReactionsRow(msgspec.Struct, gc=False):
+    scope_id: str
+    id: str
+    reactions: str | None
+
+
 class MessageListSizesInRangesRow(msgspec.Struct, gc=False):
     scope_id: str
     seq: int
@@ -145,6 +164,11 @@ class MessageSyncCursor(msgspec.Struct, gc=False):
     client_id: str
     event_seq: int
     updated_at: int
+
+
+class ReactionListMessagesRow(msgspec.Struct, gc=False):
+    scope_id: str
+    message_seq: int
 
 
 class SchemaHistory(msgspec.Struct, gc=False):
@@ -217,6 +241,13 @@ class ScopeFanoutOutbox(msgspec.Struct, gc=False):
     reason: Literal["dm", "mention", "auto-wake"]
     chain: int | None
     status: Literal["queued", "sent"]
+
+
+class ScopeListNamesRow(msgspec.Struct, gc=False):
+    id: str
+    workspace_id: str
+    visibility: Literal["private", "public"]
+    name: str | None
 
 
 class ScopeMembership(msgspec.Struct, gc=False):

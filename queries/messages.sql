@@ -41,3 +41,21 @@ UPDATE scope_messages
 SET body = ?, revision = ?, edited_at = ?, first_body_digest = ?, reactions = ?,
     reaction_revision = ?, reply_count = ?, last_reply_at = ?
 WHERE scope_id = ? AND seq = ?;
+
+-- name: MessageListLinks :many
+-- What a delete needs to find the newest undeleted message.
+-- bound: through - after
+-- type: is_deleted=bool
+SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted
+FROM scope_messages FORCE INDEX (PRIMARY)
+WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through);
+
+-- name: MessageShortenLinks :exec
+-- Links past messages that have been deleted, so that no delete walks over them again.
+-- bound: 1
+-- type: prior_seq=int
+-- type: prior_other_seq=int
+UPDATE scope_messages
+SET prior_seq = LEAST(prior_seq, sqlc.arg(prior_seq)),
+    prior_other_seq = LEAST(prior_other_seq, sqlc.arg(prior_other_seq))
+WHERE scope_id = ? AND seq = ?;

@@ -1,5 +1,5 @@
--- name: ReactionInsert :exec
--- bound: 1
+-- name: ReactionInsert :batchexec
+-- bound: len(rows)
 INSERT INTO scope_message_reactions
   (scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq)
 VALUES (?, ?, ?, ?, ?, ?);
@@ -32,3 +32,26 @@ SELECT * FROM scope_message_reactions FORCE INDEX (by_notified)
 WHERE scope_id = ? AND notify_member_id = ?
 ORDER BY activity_seq DESC
 LIMIT ?;
+
+-- name: ReactionListOfMessage :many
+-- A message's reactions, to merge their spellings. The limit is the sum of its counts.
+-- bound: limit
+SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)
+WHERE scope_id = ? AND message_seq = ?
+LIMIT ?;
+
+-- name: ReactionListMessages :many
+-- A page of every reaction, for the backfill of spellings.
+-- bound: limit
+-- allow: workspace: a backfill pages through the whole table by key
+SELECT scope_id, message_seq FROM scope_message_reactions FORCE INDEX (PRIMARY)
+WHERE scope_id > sqlc.arg(after_scope_id)
+   OR (scope_id = sqlc.arg(after_scope_id) AND message_seq > sqlc.arg(after_seq))
+ORDER BY scope_id, message_seq
+LIMIT ?;
+
+-- name: MessageListReactions :many
+-- The counts on some messages, without their bodies.
+-- bound: len(keys)
+SELECT scope_id, id, reactions FROM scope_messages FORCE INDEX (PRIMARY)
+WHERE (/*each:keys*/ scope_id = ? AND seq = ? /*end*/);

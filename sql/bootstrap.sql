@@ -164,6 +164,16 @@ CREATE TABLE IF NOT EXISTS scopes (
   KEY by_visibility (workspace_id, visibility, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
+-- The public channels that may have a name; their own rows decide. Channels that shared a name
+-- before that was refused are all listed. Each name also has a row with an empty scope_id, which
+-- is locked to take it.
+CREATE TABLE IF NOT EXISTS channel_names (
+  -- A hash of the workspace and of the name, without regard to case or hidden characters.
+  name_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  PRIMARY KEY (name_id, scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
 -- A member's place in a scope, and their own state there. The row outlives leaving, so that its
 -- revision is never reused.
 CREATE TABLE IF NOT EXISTS scope_memberships (
@@ -219,7 +229,7 @@ CREATE TABLE IF NOT EXISTS scope_messages (
   body MEDIUMTEXT,
   created_at BIGINT NOT NULL,
   -- The newest undeleted message before this one, and the newest by another author, when it was
-  -- sent. A delete follows them to repair scopes.live_* without scanning.
+  -- sent. A delete follows them to repair scopes.live_*, and shortens a long chain of them.
   prior_seq BIGINT NOT NULL,
   prior_other_seq BIGINT NOT NULL,
   revision BIGINT NOT NULL DEFAULT 1,

@@ -71,8 +71,11 @@ def require_writable(member: Member, standing: Standing | None) -> Standing:
     return standing
 
 
-def require_manager(member: Member, standing: Standing) -> None:
-    if not is_admin(member) and standing.scope.created_by != member.id:
+def require_manager(member: Member, standing: Standing, creator: Standing) -> None:
+    """A private channel is closed to admins, so without its creator it passes to its members."""
+    scope = standing.scope
+    is_heir = scope.visibility == "private" and not creator.joined and member.role != "guest"
+    if not (is_admin(member) or scope.created_by == member.id or is_heir):
         raise Forbidden("only an admin or the scope's creator may manage it")
 
 
@@ -83,7 +86,10 @@ def require_may_edit(member: Member, standing: Standing, message: rows.ScopeMess
 
 
 def require_may_delete(member: Member, standing: Standing, message: rows.ScopeMessage) -> None:
-    """Taking text down needs no join: an admin moderates any channel that they can see."""
+    """Taking text down needs no join: an admin moderates any channel that they can see, even an
+    archived one."""
+    if is_admin(member):
+        return
     require_unarchived(standing)
-    if message.author_member_id != member.id and not is_admin(member):
+    if message.author_member_id != member.id:
         raise Forbidden("only its author or an admin may delete a message")

@@ -2,16 +2,19 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 
-from app.backfills import Backfills
+from app.backfills import Backfill, Backfills
 from app.background import Step, repeating
 from app.im.agents.service import Agents
 from app.im.events.checkpoints import Checkpoints
 from app.im.events.sequencer import Sequencer
 from app.im.events.streams import Streams
 from app.im.identity import Identity
+from app.im.messages import reaction_spellings as spellings
 from app.im.messages.sending import Sender
 from app.im.retention import Sweeper
+from app.im.scopes import channel_names
 from app.im.search.service import Search
 from app.im.store import Store
 from app.im.stream.hub import Hub
@@ -39,7 +42,13 @@ class Services:
         self.sweeper = Sweeper(store, settings)
         self.agents = Agents(store, settings, self.identity, self.hub)
         self.search = Search(store, settings)
-        self.backfills = Backfills(db.q, [])
+        self.backfills = Backfills(
+            db.q,
+            [
+                Backfill(channel_names.BACKFILL, 3, partial(channel_names.backfill_names, db.q)),
+                Backfill(spellings.BACKFILL, 3, partial(spellings.backfill_spellings, store)),
+            ],
+        )
 
     def background_steps(self) -> list[Step]:
         return [

@@ -11,11 +11,11 @@ from app.im.standing import Key, Standing, load_memberships
 from app.storage import AsyncQuerier, rows
 from app.wire import models
 
-_decode_reactions = msgspec.json.Decoder(list[models.ReactionCount]).decode
+decode_reactions = msgspec.json.Decoder(list[models.ReactionCount]).decode
 
 
 def reaction_counts(message: rows.ScopeMessage) -> list[models.ReactionCount]:
-    return _decode_reactions(message.reactions) if message.reactions else []
+    return decode_reactions(message.reactions) if message.reactions else []
 
 
 def message_view(row: rows.ScopeMessage) -> models.Message:

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from app.errors import BadRequest, TooLarge
+from app.names import visible_text, without_strays
 from app.wire.models import MemberId, Notification, Role, ScopeId, UserId, Visibility, WorkspaceId
 
 MAX_BODY_CHARACTERS = 40_000
@@ -28,30 +29,42 @@ Body = Annotated[
 ]
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+MOST_COMPOSED = 4
+"""The most code points that normalising joins into one."""
 
 
-def one_line(text: str, field: str, longest: int, *, may_be_blank: bool = False) -> str:
+def one_line(text: str, field: str, longest: int) -> str:
     """Text as typed, without the spaces around it and with its accents in one spelling."""
-    text = unicodedata.normalize("NFC", text.strip())
-    if not text and not may_be_blank:
-        raise BadRequest(f"`{field}` is blank")
-    if _CONTROL.search(text):
-        raise BadRequest(f"`{field}` contains a line break or another control character")
+    text = text.strip()
+    if len(text) <= MOST_COMPOSED * longest:  # Normalising takes quadratic time.
+        text = unicodedata.normalize("NFC", text)
     if len(text) > longest:
         raise BadRequest(f"`{field}` is longer than {longest} characters")
+    if _CONTROL.search(text):
+        raise BadRequest(f"`{field}` contains a line break or another control character")
+    return text
+
+
+def _visible_line(text: str, field: str, longest: int) -> str:
+    text = one_line(without_strays(text), field, longest)
+    if not visible_text(text):
+        raise BadRequest(f"`{field}` is blank, or has only characters that cannot be seen")
     return text
 
 
 def clean_name(name: str) -> str:
-    return one_line(name, "name", 100)
+    return _visible_line(name, "name", 100)
 
 
 def clean_topic(topic: str | None) -> str | None:
-    return one_line(" ".join((topic or "").split()), "topic", 500, may_be_blank=True) or None
+    return one_line(" ".join((topic or "").split()), "topic", 500) or None
 
 
 def clean_reaction(reaction: str) -> str:
-    return one_line(reaction, "reaction", 64)
+    """To take one back. It may be one that would be refused today."""
+    if not (reaction := one_line(reaction, "reaction", 64)):
+        raise BadRequest("`reaction` is blank")
+    return reaction
 
 
 def check_opaque(text: str | None, field: str) -> None:
@@ -142,7 +155,7 @@ class React(Request):
     reaction: Annotated[str, Meta(min_length=1, max_length=64, examples=["👍🏽"])]
 
     def __post_init__(self) -> None:
-        self.reaction = clean_reaction(self.reaction)
+        self.reaction = _visible_line(self.reaction, "reaction", 64)
         if self.reaction in (".", ".."):
             raise BadRequest("`reaction` cannot be `.` or `..`: no URL could name it to remove it")
 

@@ -16,6 +16,7 @@ COLD_UNREAD = "a process reads a member's scopes once, in pages, and then keeps 
 WITHOUT_UNREAD, WARM_UNREAD = "workspaces without hasUnread", "workspaces with warm hasUnread"
 LARGE_SEND = "send to the channel of all members"
 BACKFILL_BATCHES = 3
+FLOOD = 20
 
 
 async def first_screen(v: Visitor) -> None:
@@ -172,6 +173,15 @@ async def long_messages(v: Visitor) -> None:
         await v.call("", "owner", f"DELETE {messages}/{message['messageId']}")
 
 
+async def long_walk(v: Visitor) -> None:
+    path = f"W/scopes/{v.world.quiet(21)}/messages"
+    flood = [await v.call("", "owner", f"POST {path}", {"body": "x"}) for _ in range(FLOOD)]
+    *earlier, newest = [f"DELETE {path}/{sent['message']['messageId']}" for sent in flood]
+    for delete in earlier:
+        await v.call("", "owner", delete)
+    await v.call(f"delete the last of {FLOOD} deleted messages", "owner", newest)
+
+
 async def scopes(v: Visitor) -> None:
     world = v.world
     some, hot = [world.member(number) for number in range(20)], f"PATCH W/scopes/{world.hot}"
@@ -179,8 +189,15 @@ async def scopes(v: Visitor) -> None:
     created = await v.call("create a channel", "owner", "POST W/scopes", channel)
     dm = {"type": "dm", "memberIds": some[:1]}
     await v.call("open a DM", "owner", "POST W/scopes", dm)
-    await v.call("open a DM again", "owner", "POST W/scopes", dm)
+    opened = await v.call("open a DM again", "owner", "POST W/scopes", dm)
+    in_dm = f"W/scopes/{opened['scopeId']}"
+    await v.call("leave a DM", 0, f"PATCH {in_dm}", {"removeMemberIds": some[:1]})
+    await v.call(
+        "send to one who has left the DM", "owner", f"POST {in_dm}/messages", {"body": "?"}
+    )
     await v.call("rename a channel", "owner", hot, {"name": "renamed"})
+    channel = {"type": "channel", "name": world.hot, "visibility": "public"}
+    await v.call("create a public channel, with a name given up", "owner", "POST W/scopes", channel)
     await v.call("remove from a channel", "owner", hot, {"removeMemberIds": some})
     await v.call("add to a channel", "owner", hot, {"addMemberIds": some})
     await v.call("mute", "reader", hot, {"notification": "mute"})
@@ -222,6 +239,18 @@ async def diagnosis(v: Visitor) -> None:
 
 async def backfills(v: Visitor) -> None:
     """The first batches of each, as after an upgrade. The later ones are more of the same."""
+    scope_id, run = v.world.quiet(22), v.stage.admin.cursor().execute
+    for seq, reaction in enumerate(("❤", "❤\ufe0f"), 1):
+        row = (scope_id, v.world.member("owner"), reaction, seq)
+        run("INSERT INTO scope_message_reactions VALUES (%s, 1, %s, %s, '', %s)", row)
+    counts = json.dumps([{"reaction": reaction, "count": 1} for reaction in ("❤", "❤\ufe0f")])
+    run(
+        "UPDATE scope_messages SET reactions = %s WHERE scope_id = %s AND seq = 1",
+        (counts, scope_id),
+    )
+    path = f"W/scopes/{scope_id}/messages/{v.world.message(scope_id, 1)}/reactions"
+    await v.call("", "reader", f"POST {path}", {"reaction": "❤"})
+    run("INSERT INTO servers VALUES ('srv_older', 1, 0, TRUE, 1)")
     for _ in range(BACKFILL_BATCHES):
         await v.stage.run_as("background: Backfills.step", v.stage.im.backfills.advance)
 
@@ -246,6 +275,7 @@ SCENES = (
     live,
     messages,
     long_messages,
+    long_walk,
     scopes,
     people,
     search,

@@ -8,6 +8,7 @@ from app.ids import derived_id
 from app.im.conversation_order import SHELF
 from app.im.events.segments import Span, StreamRow
 from app.im.messages.drafts import body_digest
+from app.im.scopes.channel_names import LOCK_ROW, name_id_of
 from app.im.search import packing
 from app.im.search.homes import HomeIndex
 from app.im.search.text import terms_of
@@ -87,11 +88,16 @@ class Seeder:
         """Its first activity is the founding. The owner and the reader take turns to write."""
         world = self.world
         authors = (world.member("owner"), world.member("reader"))
+        if more["visibility"] == "public":
+            for holder in (LOCK_ROW, scope_id):
+                self.rows.add(
+                    "channel_names", name_id=name_id_of(world.id, scope_id), scope_id=holder
+                )
         self.rows.add(
             "scopes",
             id=scope_id,
             workspace_id=world.id,
-            name="seeded",
+            name=scope_id,
             created_by=authors[0],
             created_at=self.then,
             revision=1,

@@ -22,6 +22,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from app import background
 from app.api.operations import W
 from app.background import Step
+from app.im.scopes import channel_names
 from app.im.search import semantic
 from app.im.search.vectors import Vector
 from app.im.services import Services
@@ -125,6 +126,7 @@ def seeded_database(project: Project, server_url: str, engine: Engine) -> Iterat
             for world in WORLDS:
                 Seeder(rows, world).seed()
             rows.add("servers", id="srv_long_gone", beat=1, stopped=True, schema_version=1)
+            rows.add("backfills", name=channel_names.BACKFILL, finished=True)
             rows.store(connection, is_tidb=isinstance(engine, Tidb))
             engine.prepare(connection, tables, seeded=True)
         yield Seeded(project, engine, url, listener, rows.sizes())

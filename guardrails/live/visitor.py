@@ -21,20 +21,20 @@ class Visitor:
         self.base = f"/api/v1/workspaces/{world.id}"
         self.tokens = {"operator": stage.im.settings.admin_token}
 
-    async def _headers(self, name: str, who: str) -> dict[str, str]:
+    async def _headers(self, name: str, who: str | int) -> dict[str, str]:
         if name:  # What a step costs must not depend on how long the last one took.
             await self.stage.run_as(
                 "background: Streams.fold_step", self.stage.im.streams.fold_pending
             )
             self.stage.im.store.hints.deliver([AccessRevoked("")])
-        token = self.tokens.get(who) or self.world.token(who)
+        token = self.tokens.get(str(who)) or self.world.token(who)
         step = f"{self.world.name}/{name}" if name else ""
         return {"authorization": f"Bearer {token}", STEP_HEADER: step}
 
     async def call(
         self,
         name: str,
-        who: str,
+        who: str | int,
         request: str,
         body: object = None,
         *,

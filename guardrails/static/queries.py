@@ -15,7 +15,7 @@ SMALL_TABLES = {"schema_migrations", "schema_history", "backfills", "server_secr
 """They do not grow with use."""
 GLOBAL_TABLES = {"users", "auth_tokens", *SMALL_TABLES}
 """They belong to no workspace."""
-WORKSPACE_KEYS = {"scope_id", "member_id", "machine_id", "home_id"}
+WORKSPACE_KEYS = {"scope_id", "member_id", "machine_id", "home_id", "name_id"}
 """Each of these ids belongs to one workspace. A search index's home is a scope."""
 LOGS = {"scope_messages", "scope_activity_events"}
 BOUND_FUNCTIONS = {"len": len, "sum": sum, "min": min, "max": max}

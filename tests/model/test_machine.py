@@ -29,6 +29,7 @@ from tests.support.team import Team
 LONG_RUN = int(os.environ.get("AGENTTEAM_MODEL_EXAMPLES") or 0)
 EXAMPLES, STEPS = LONG_RUN or 10, 100
 SHARE_WITH_A_RESTART = 0.3
+NAMES = ("all", "All", "new", "NEW", "few", "other", "more")
 
 # Hypothesis favours small values, and so would keep picking the first member and scope.
 chances = st.integers(0, 2**32).map(Random)
@@ -116,7 +117,9 @@ class Machine(RuleBasedStateMachine):
             self.create("dm", creator, people[:1])
         else:
             visibility = chance.choice(("public", "private"))
-            self.create("channel", creator, people, name="new", visibility=visibility)
+            self.create(
+                "channel", creator, people, name=chance.choice(NAMES), visibility=visibility
+            )
 
     @rule(chance=chances)
     def send(self, chance):
@@ -182,7 +185,8 @@ class Machine(RuleBasedStateMachine):
         if standing:
             member, message, reaction = chance.choice(standing)
             allowed = self.model.react(member, message, reaction, on=False)
-            self.ask(member, allowed, "DELETE", f"{path(message)}/reactions/{reaction}")
+            typed = reaction + chance.choice(("", "\ufe0f"))
+            self.ask(member, allowed, "DELETE", f"{path(message)}/reactions/{typed}")
 
     @rule(chance=chances)
     def move_member(self, chance):
@@ -202,7 +206,7 @@ class Machine(RuleBasedStateMachine):
         scope = self.some_scope(chance, "channel")
         actor = self.someone(chance, lambda member: self.model.can_manage(member, scope))
         changes = [
-            [{"name": f"name {next(self.serial)}"}],
+            [{"name": chance.choice(NAMES)}],
             [{"visibility": chance.choice(("public", "private"))}],
             [{"archived": True}],
             [{"archived": True}, {"archived": False}],

@@ -112,7 +112,17 @@ class Workspace:
 
     def can_manage(self, member, scope):
         is_in_charge = self.is_admin(member) or scope.creator == member
+        if scope.visibility == "private" and not scope.has(scope.creator):
+            is_in_charge |= self.roles[member] != "guest"
         return scope.type == "channel" and self.can_see(member, scope) and is_in_charge
+
+    def is_taken(self, name, visibility, wanted_by=None):
+        public = [s for s in self.scopes if s.visibility == "public" and s is not wanted_by]
+        return visibility == "public" and name.lower() in [scope.name.lower() for scope in public]
+
+    def has_recipients(self, author, scope):
+        others = scope.root.places.keys() - {author}
+        return scope.root.type != "dm" or not others or bool(others & self.roles.keys())
 
     def has_unread(self, member):
         return any(scope.has_unread(member) for scope in self.scopes)
@@ -120,6 +130,8 @@ class Workspace:
     def create(self, kind, creator, people, **details):
         """Returns the scope, or None."""
         if kind == "channel" and self.roles[creator] == "guest":
+            return None
+        if details and self.is_taken(details["name"], details["visibility"]):
             return None
         people = {creator, *people}
         same = (s for s in self.scopes if s.type == kind == "dm" and set(s.places) == people)
@@ -131,8 +143,11 @@ class Workspace:
 
     def send(self, author, scope, body, key, mentioned):
         """Returns the message, or None."""
-        if not scope.takes_writes_of(author):
+        if not scope.takes_writes_of(author) or not self.has_recipients(author, scope):
             return None
+        if scope.root.type == "dm":
+            for member in scope.root.places.keys() & self.roles.keys():
+                scope.root.join(member)
         if scope.parent:
             root = next(message for message in scope.parent.messages if message.thread is scope)
             followers = {author, *mentioned, *(() if scope.messages else root.mentioned)}
@@ -148,7 +163,7 @@ class Workspace:
         if root.scope.parent or not root.scope.takes_writes_of(author):
             return None
         if root.thread is None:
-            if root.body is None:
+            if root.body is None or not self.has_recipients(author, root.scope):
                 return None
             root.thread = Scope("thread", author, parent=root.scope)
             self.scopes.append(root.thread)
@@ -166,8 +181,10 @@ class Workspace:
 
     def delete(self, member, message):
         scope = message.scope
-        is_entitled = message.author == member or self.is_admin(member)
-        if not is_entitled or not self.can_see(member, scope) or scope.root.archived:
+        is_entitled = (message.author == member and not scope.root.archived) or self.is_admin(
+            member
+        )
+        if not is_entitled or not self.can_see(member, scope):
             return False
         for reactor, reaction in list(message.reactions):
             self._take_back(reactor, message, reaction)
@@ -208,6 +225,9 @@ class Workspace:
 
     def describe(self, actor, scope, **details):
         if not self.can_manage(actor, scope):
+            return False
+        wanted = vars(scope) | details
+        if self.is_taken(wanted["name"], wanted["visibility"], scope):
             return False
         if details.get("archived", scope.archived) != scope.archived:
             for member, place in scope.places.items():

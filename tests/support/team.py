@@ -117,7 +117,8 @@ class Person:
     def delete(self, path):
         return succeeded(self.request("DELETE", path))
 
-    def channel(self, *others, visibility="private", name="general"):
+    def channel(self, *others, visibility="private", name=None):
+        name = name or ("general" if visibility == "private" else secrets.token_hex(4))
         ids = [other.id for other in others]
         scope = self.post(
             "/scopes", type="channel", name=name, visibility=visibility, memberIds=ids

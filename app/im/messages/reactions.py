@@ -5,9 +5,11 @@ import msgspec
 from app.errors import Conflict
 from app.im import authz
 from app.im.messages.history import find_message, read_message
+from app.im.messages.reaction_spellings import first_spellings, has_twins, merge_spellings
 from app.im.scopes.mutation import Mutation, mutate
 from app.im.store import Store
 from app.im.views import reaction_counts
+from app.names import reaction_key
 from app.storage import AsyncQuerier, rows
 from app.wire.answers import Reactions
 from app.wire.models import ReactionCount
@@ -26,18 +28,25 @@ async def read_reactions(
 async def set_reaction(
     store: Store, member: authz.Member, scope_id: str, message_id: str, reaction: str, *, on: bool
 ) -> Reactions:
-    async def react(mutation: Mutation) -> Reactions:
+    async def react(mutation: Mutation) -> Reactions | None:
         authz.require_writable(member, await mutation.enter(member, scope_id))
         message = await find_message(mutation.q, scope_id, message_id)
         if on and message.body is None:
             raise Conflict("the message is deleted", "message_deleted")
+        counts = reaction_counts(message)
+        if has_twins(counts):
+            await merge_spellings(mutation, message)
+            return None
+        spelled = first_spellings(counts).get(reaction_key(reaction), reaction)
         own = await _own_reactions(mutation.q, message, member.id)
-        if (reaction in own) != on:
-            await _toggle(mutation, message, member.id, reaction, on=on)
-            own = sorted(set(own) ^ {reaction})
+        if (spelled in own) != on:
+            await _toggle(mutation, message, member.id, spelled, on=on)
+            own = sorted(set(own) ^ {spelled})
         return Reactions(reaction_counts(message), message.reaction_revision, own)
 
-    return await mutate(store, react)
+    while (reactions := await mutate(store, react)) is None:
+        pass
+    return reactions
 
 
 async def clear_reactions(mutation: Mutation, message: rows.ScopeMessage) -> None:
@@ -90,13 +99,9 @@ async def _toggle(
     )
     is_own = member_id == message.author_member_id
     if on:
+        notified = "" if is_own else message.author_member_id
         await mutation.q.reaction_insert(
-            scope_id=message.scope_id,
-            message_seq=message.seq,
-            member_id=member_id,
-            reaction=reaction,
-            notify_member_id="" if is_own else message.author_member_id,
-            activity_seq=activity.seq,
+            [(message.scope_id, message.seq, member_id, reaction, notified, activity.seq)]
         )
         if not is_own:
             await _note_newest(mutation, message, activity.seq)

@@ -13,7 +13,7 @@ from app.im import authz
 from app.im.events.sequencer import Sequencer
 from app.im.events.streams import Streams
 from app.im.messages.drafts import Draft, Stored
-from app.im.messages.threads import reply_in_thread
+from app.im.messages.threads import goes_alone, send_alone
 from app.im.scopes.mutation import Mutation, mutate
 from app.im.standing import Key
 from app.im.store import Store
@@ -32,7 +32,7 @@ WARY_SECONDS = 1.0
 """How long sends ask before they write, once another server has changed a scope under one."""
 
 Outcome = Stored | Refusal | None
-"""None for a send to a thread, which needs its parent's lock and so goes alone."""
+"""None for a send that goes alone."""
 Waiting = tuple[Draft, "asyncio.Future[Stored | None]"]
 
 
@@ -62,7 +62,7 @@ class Sender:
         future: asyncio.Future[Stored | None] = asyncio.get_running_loop().create_future()
         self._waiting.append((draft, future))
         self._open_lane()
-        return await future or await reply_in_thread(self._store, draft)
+        return await future or await send_alone(self._store, draft)
 
     def _open_lane(self) -> None:
         # Another lane keeps the database busy while answers are written. It waits for a batch as
@@ -190,7 +190,7 @@ class Sender:
         outcomes: list[Outcome] = []
         for draft in drafts:
             outcome: Outcome = refusals.get((draft.author.id, draft.scope_id))
-            if outcome is None and (scope := mutation.locked[draft.scope_id]).type != "thread":
+            if outcome is None and not goes_alone(scope := mutation.locked[draft.scope_id]):
                 first = stored.get((scope.id, draft.id))
                 try:
                     outcome = (

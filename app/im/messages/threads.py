@@ -4,9 +4,10 @@ from app.clock import moment
 from app.errors import BadRequest, Conflict, NotFound
 from app.ids import thread_id_of
 from app.im import authz
+from app.im.messages.dms import lacks_people, require_people, send_to_dm, write_message
 from app.im.messages.drafts import Draft, Stored, mentions
 from app.im.messages.history import find_message, page_of, read_message
-from app.im.scopes.mutation import Mutation, mutate
+from app.im.scopes.mutation import Mutation
 from app.im.scopes.roster import change_roster
 from app.im.store import Store
 from app.storage import rows
@@ -30,14 +31,25 @@ async def reply_to(
     store: Store, author: authz.Member, scope_id: str, message_id: str, request: SendMessage
 ) -> Stored:
     draft = Draft(author, thread_id_of(scope_id, message_id), request)
-    return await mutate(store, lambda mutation: _reply(mutation, draft, scope_id, message_id))
+    return await _write_reply(store, draft, scope_id, message_id)
 
 
-async def reply_in_thread(store: Store, draft: Draft) -> Stored:
-    """A send that named the thread's own scope."""
-    thread = (await store.visible(draft.author, draft.scope_id)).scope
-    scope_id, message_id = thread.parent_scope_id or "", thread.parent_message_id or ""
-    return await mutate(store, lambda mutation: _reply(mutation, draft, scope_id, message_id))
+def goes_alone(scope: rows.Scope) -> bool:
+    """Whether a send there may lock or change more than the scope, and so shares no commit."""
+    return scope.type == "thread" or lacks_people(scope)
+
+
+async def send_alone(store: Store, draft: Draft) -> Stored:
+    scope = (await store.visible(draft.author, draft.scope_id)).scope
+    if scope.parent_scope_id is None or scope.parent_message_id is None:
+        return await send_to_dm(store, draft)
+    return await _write_reply(store, draft, scope.parent_scope_id, scope.parent_message_id)
+
+
+async def _write_reply(store: Store, draft: Draft, scope_id: str, message_id: str) -> Stored:
+    return await write_message(
+        store, draft.author, lambda mutation: _reply(mutation, draft, scope_id, message_id)
+    )
 
 
 async def _reply(mutation: Mutation, draft: Draft, scope_id: str, message_id: str) -> Stored:
@@ -58,6 +70,7 @@ async def _reply(mutation: Mutation, draft: Draft, scope_id: str, message_id: st
         raise NotFound("thread")
     if first := await mutation.q.message_list_by_ids(keys=[(thread.id, draft.id)]):
         return draft.repeat_of(first[0], thread)
+    await require_people(mutation, parent, author)
     if not await _has_unfollowed(mutation, root.author_member_id, thread):
         followers.add(root.author_member_id)
     await change_roster(mutation, thread, author.id, add=followers)

@@ -8,6 +8,7 @@ from app.batching import fetch_chunked
 from app.errors import BadRequest, NotFound
 from app.ids import derived_id, new_id
 from app.im import authz
+from app.im.scopes.channel_names import claim_name, list_workspace, name_id_of, public_name_id
 from app.im.scopes.mutation import Mutation, mutate
 from app.im.scopes.roster import change_roster
 from app.im.standing import Standing
@@ -31,10 +32,16 @@ async def create_scope(
         raise BadRequest(f"a DM holds at most {MAX_DM_PEOPLE} people; make a private channel")
     await _require_members(store.q, member.workspace_id, people)
     scope_id = derived_id("scp", *people) if is_dm else new_id("scp")
+    is_public = request.visibility == "public"
+    if is_public:
+        await list_workspace(store, member.workspace_id)
 
     async def create(mutation: Mutation) -> bool:
         await mutation.lock([scope_id])
         if is_new := scope_id not in mutation.locked:
+            if is_public:
+                name_id = name_id_of(member.workspace_id, request.name or "")
+                await claim_name(store, mutation.q, name_id, scope_id)
             await mutation.q.scope_insert(
                 id=scope_id,
                 workspace_id=member.workspace_id,
@@ -70,6 +77,8 @@ async def change_scope(
         if (value := getattr(request, field)) is not UNSET
     }
     others = {*request.add_member_ids, *request.remove_member_ids} - {member.id}
+    if details.keys() & {"name", "visibility"}:
+        await list_workspace(store, member.workspace_id)
 
     async def change(mutation: Mutation) -> Standing:
         standing = await mutation.enter(member, scope_id)
@@ -79,14 +88,18 @@ async def change_scope(
                 raise BadRequest(
                     f"a {scope.type} has no details, and each member speaks for itself"
                 )
-            authz.require_manager(member, standing)
+            creator = (scope.created_by, scope.id)
+            authz.require_manager(member, standing, (await mutation.standings([creator]))[creator])
         if request.add_member_ids:
             await _require_members(mutation.q, member.workspace_id, request.add_member_ids)
             if request.archived is not False:
                 authz.require_unarchived(standing)
             if standing.parent:
                 authz.require_joined(member, standing.parent)
+        held_name_id = public_name_id(scope)
         _change_details(mutation, scope, member.id, details)
+        if (name_id := public_name_id(scope)) and name_id != held_name_id:
+            await claim_name(store, mutation.q, name_id, scope.id)
         await change_roster(
             mutation, scope, member.id, add=request.add_member_ids, remove=request.remove_member_ids
         )
@@ -98,6 +111,19 @@ async def change_scope(
     standing = await mutate(store, change)
     await _drop_those_removed_meanwhile(store, scope_id, request.add_member_ids)
     return standing
+
+
+async def add_to_dm(
+    store: Store, member: authz.Member, scope_id: str, member_ids: Collection[str]
+) -> None:
+    """Bring back some of a DM's own people."""
+
+    async def add(mutation: Mutation) -> None:
+        await mutation.lock([scope_id])
+        await change_roster(mutation, mutation.locked[scope_id], member.id, add=member_ids)
+
+    await mutate(store, add)
+    await _drop_those_removed_meanwhile(store, scope_id, member_ids)
 
 
 def _change_details(
