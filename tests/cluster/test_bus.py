@@ -125,7 +125,7 @@ def test_a_commit_by_a_process_that_died_before_its_hint_is_found(without_bus):
         assert not bob.has_unread()
         before = losses(server, cause="silent_peer")
         asyncio.run(commit_and_die())
-        run_sql(url, "INSERT INTO servers VALUES ('srv_dead', 1, 0, FALSE)")
+        run_sql(url, "INSERT INTO servers VALUES ('srv_dead', 1, 0, FALSE, 1)")
         assert bodies(device.until_type("message.created")) == ["last words"]
         eventually(lambda: losses(server, cause="silent_peer") > before)
         eventually(bob.has_unread)
