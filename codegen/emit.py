@@ -55,7 +55,8 @@ def _catalog(model: Model) -> str:
             f"file={source.file!r}, line={source.line}, kind={source.kind!r}, sql=({sql}), "
             f"purpose={source.purpose!r}, bound={source.settings.get('bound')!r}, "
             f"allowances=({allowances}), engine={source.settings.get('engine')!r}, "
-            f"parameters=({parameters}), writes={method.writes},)"
+            f"parameters=({parameters}), writes={method.writes}, "
+            f"has_text={method.has_text}, may_conflict={method.may_conflict},)"
         )
     entries = "".join(f"{m.source.name!r}: {m.name.upper()}," for m in model.methods.values())
     lines.append(f"QUERIES: dict[str, Query] = {{{entries}}}")

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from codegen import request
+from codegen.exposure import exposure_of
 from codegen.pytypes import Type, annotated_type, column_type
 from codegen.source import QueryError, Source, tokenize
 from codegen.statement import Repeat, Template, build_template, check_name
@@ -19,6 +20,8 @@ class Method:
     columns: Fields
     row_class: str | None
     writes: bool
+    has_text: bool
+    may_conflict: bool
 
 
 def snake_case(name: str) -> str:
@@ -78,7 +81,9 @@ class Model:
         row_class = self._row_class(source, columns, selected)
         verb = tokenize(source.sql)[0].text.upper()
         writes = not selected and verb not in ("BEGIN", "START", "ROLLBACK", "SET")
-        self.methods[name] = Method(source, name, template, columns, row_class, writes)
+        self.methods[name] = Method(
+            source, name, template, columns, row_class, writes, *exposure_of(source, template)
+        )
 
     def columns(self, *, tidb_only: bool) -> dict[str, list[str]]:
         """By table: of those that only TiDB's own queries use, or of the others."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-STATEMENT_BYTES = 1 << 20
+STATEMENT_BYTES = 1 << 19
 
 Result = tuple[Sequence[Sequence[Any]], int]
 """The rows a statement returned, and how many it affected."""
@@ -37,6 +37,10 @@ class Query:
     engine: Literal["tidb"] | None
     parameters: tuple[Parameter, ...]
     writes: bool
+    has_text: bool
+    """Some parameter may hold what a user typed, or something made from it."""
+    may_conflict: bool
+    """It may meet a lock of another transaction, and fail for that."""
 
     def __repr__(self) -> str:
         return f"<Query {self.name}>"

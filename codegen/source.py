@@ -64,7 +64,7 @@ class Source:
 
     def _annotate(self, comment: str) -> None:
         key, colon, value = (part.strip() for part in comment.partition(":"))
-        if colon and key in ("bound", "engine", "row"):
+        if colon and key in ("bound", "engine", "row", "under-lock"):
             if key in self.settings or not value:
                 raise QueryError(f"`-- {key}:` takes one value, once")
             if key == "engine" and value != "tidb":

@@ -986,7 +986,7 @@ class AsyncQuerier:
     async def message_insert(
         self, rows: Sequence[tuple[str, int, str, str, str, str | None, str | None, int, int, int]]
     ) -> int:
-        """Stores a batch of sends. A retried one gets a duplicate key on its id."""
+        """Stores a batch of sends."""
         if not rows:
             return 0
         _rows_sql = [
@@ -1001,6 +1001,19 @@ class AsyncQuerier:
             )
             _total += _count
         return _total
+
+    async def message_list_stored(
+        self, *, pairs: Collection[tuple[str, str]]
+    ) -> list[_rows.MessageListStoredRow]:
+        """Which sends of a batch are repeats. It reads only the index."""
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
+        _found, _ = await self._run(
+            _catalog.MESSAGE_LIST_STORED,
+            f"SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id) WHERE (scope_id, id) IN ({_pairs_sql})",
+        )
+        return [_rows.MessageListStoredRow(*_r) for _r in _found]
 
     async def message_list_by_ids(
         self, *, keys: Sequence[tuple[str, str]]
@@ -1279,12 +1292,13 @@ class AsyncQuerier:
         parent_message_id: str | None,
         created_by: str,
         created_at: int,
-    ) -> None:
-        """Creates a scope with empty logs. A racing DM or thread gets a duplicate key."""
-        await self._run(
+    ) -> int:
+        """Creates a scope with empty logs. Of two who race to open a DM, one changes no row."""
+        _, _count = await self._run(
             _catalog.SCOPE_INSERT,
-            f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES ({_text(id)}, {_text(workspace_id)}, {_text(type)}, {_text(visibility)}, {_NULL if name is None else _text(name)}, {_NULL if topic is None else _text(topic)}, {_NULL if dm_member_ids is None else _text(dm_member_ids)}, {_NULL if parent_scope_id is None else _text(parent_scope_id)}, {_NULL if parent_message_id is None else _text(parent_message_id)}, {_text(created_by)}, {created_at:d}, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE)",
+            f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES ({_text(id)}, {_text(workspace_id)}, {_text(type)}, {_text(visibility)}, {_NULL if name is None else _text(name)}, {_NULL if topic is None else _text(topic)}, {_NULL if dm_member_ids is None else _text(dm_member_ids)}, {_NULL if parent_scope_id is None else _text(parent_scope_id)}, {_NULL if parent_message_id is None else _text(parent_message_id)}, {_text(created_by)}, {created_at:d}, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE) ON DUPLICATE KEY UPDATE id = id",
         )
+        return _count
 
     async def scope_lock(self, *, id: str) -> list[_rows.ScopeVersion]:
         """Waits for one scope's lock."""
@@ -1368,9 +1382,7 @@ class AsyncQuerier:
     async def scope_save_tails(
         self, rows: Sequence[tuple[str, int, int, int, int, int, str, int, bool, bool]]
     ) -> int:
-        """Updates many locked scopes in one statement. The rows exist, so nothing is inserted.
-        It fails, by writing NULL, unless each row is at the version that the server built on.
-        """
+        """Updates many locked scopes in one statement. The rows exist, so nothing is inserted."""
         if not rows:
             return 0
         _rows_sql = [
@@ -1381,7 +1393,7 @@ class AsyncQuerier:
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.SCOPE_SAVE_TAILS,
-                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES {_batch} ON DUPLICATE KEY UPDATE version = IF(version + 1 = VALUES(version), VALUES(version), NULL), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued)",
+                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES {_batch} ON DUPLICATE KEY UPDATE version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued)",
             )
             _total += _count
         return _total
@@ -1507,7 +1519,7 @@ class AsyncQuerier:
         )
 
     async def search_head_insert(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
-        """Starts empty indexes. Of two indexers that race, one gets a duplicate key."""
+        """Starts empty indexes. Of two indexers that race, one changes no row."""
         if not rows:
             return 0
         _rows_sql = [
@@ -1518,7 +1530,7 @@ class AsyncQuerier:
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.SEARCH_HEAD_INSERT,
-                f"INSERT INTO search_heads (home_id, open_block, spans) VALUES {_batch}",
+                f"INSERT INTO search_heads (home_id, open_block, spans) VALUES {_batch} ON DUPLICATE KEY UPDATE home_id = home_id",
             )
             _total += _count
         return _total
@@ -1810,6 +1822,17 @@ class AsyncQuerier:
         _value: str = _r[0]
         return _value
 
+    async def session_packet_limit(self) -> int | None:
+        """The size at which the server refuses a packet, and drops the connection."""
+        _found, _ = await self._run(
+            _catalog.SESSION_PACKET_LIMIT, "SELECT @@max_allowed_packet AS size"
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = int(_r[0])
+        return _value
+
     async def transaction_begin(self) -> None:
         """Start a transaction. READ COMMITTED needs TiDB's pessimistic mode; MySQL skips the
         comment.
@@ -2050,11 +2073,13 @@ class AsyncQuerier:
         name: str,
         role: Literal["owner", "admin", "member", "guest"],
         created_at: int,
-    ) -> None:
-        await self._run(
+    ) -> int:
+        """Changes no row if the user is a member already."""
+        _, _count = await self._run(
             _catalog.MEMBER_INSERT,
-            f"INSERT INTO workspace_members (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at) VALUES ({_text(id)}, {_text(workspace_id)}, {_NULL if user_id is None else _text(user_id)}, {_text(kind)}, {_NULL if machine_id is None else _text(machine_id)}, {_text(name)}, {_text(role)}, 'active', 1, {created_at:d})",
+            f"INSERT INTO workspace_members (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at) VALUES ({_text(id)}, {_text(workspace_id)}, {_NULL if user_id is None else _text(user_id)}, {_text(kind)}, {_NULL if machine_id is None else _text(machine_id)}, {_text(name)}, {_text(role)}, 'active', 1, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
         )
+        return _count
 
     async def member_get(self, *, id: str, workspace_id: str) -> _rows.WorkspaceMember | None:
         _found, _ = await self._run(

@@ -26,12 +26,14 @@ ACTIVITY_INSERT = Query(
         ),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=False,
 )
 ACTIVITY_LIST_IN_RANGES = Query(
     name="ActivityListInRanges",
     method="activity_list_in_ranges",
     file="queries/activities.sql",
-    line=7,
+    line=8,
     kind="many",
     sql=(
         "SELECT * FROM scope_activity_events FORCE INDEX (PRIMARY)\n"
@@ -43,12 +45,14 @@ ACTIVITY_LIST_IN_RANGES = Query(
     engine=None,
     parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 ACTIVITY_GET_SEQ_AT = Query(
     name="ActivityGetSeqAt",
     method="activity_get_seq_at",
     file="queries/activities.sql",
-    line=13,
+    line=14,
     kind="one",
     sql=(
         "SELECT seq FROM scope_activity_events FORCE INDEX (PRIMARY)\n"
@@ -65,6 +69,8 @@ ACTIVITY_GET_SEQ_AT = Query(
         Parameter("pos", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MACHINE_INSERT = Query(
     name="MachineInsert",
@@ -87,6 +93,8 @@ MACHINE_INSERT = Query(
         Parameter("created_at", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 MACHINE_GET = Query(
     name="MachineGet",
@@ -104,6 +112,8 @@ MACHINE_GET = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MACHINE_LOCK = Query(
     name="MachineLock",
@@ -121,6 +131,8 @@ MACHINE_LOCK = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 MACHINE_LIST = Query(
     name="MachineList",
@@ -144,6 +156,8 @@ MACHINE_LIST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MACHINE_LIST_BY_IDS = Query(
     name="MachineListByIds",
@@ -162,6 +176,8 @@ MACHINE_LIST_BY_IDS = Query(
     engine=None,
     parameters=(Parameter("ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MACHINE_SET_VERSION = Query(
     name="MachineSetVersion",
@@ -180,6 +196,8 @@ MACHINE_SET_VERSION = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 MACHINE_DELETE = Query(
     name="MachineDelete",
@@ -197,6 +215,8 @@ MACHINE_DELETE = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 ACCOUNT_LOCK = Query(
     name="AccountLock",
@@ -214,6 +234,8 @@ ACCOUNT_LOCK = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 AGENT_SAVE = Query(
     name="AgentSave",
@@ -235,6 +257,8 @@ AGENT_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 AGENT_LIST = Query(
     name="AgentList",
@@ -251,6 +275,8 @@ AGENT_LIST = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 AGENT_LOCK = Query(
     name="AgentLock",
@@ -268,6 +294,8 @@ AGENT_LOCK = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 AGENT_LIST_OF_MACHINE = Query(
     name="AgentListOfMachine",
@@ -285,6 +313,8 @@ AGENT_LIST_OF_MACHINE = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 AGENT_DELETE = Query(
     name="AgentDelete",
@@ -301,6 +331,8 @@ AGENT_DELETE = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SCOPE_AGENT_LIST = Query(
     name="ScopeAgentList",
@@ -318,6 +350,8 @@ SCOPE_AGENT_LIST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SCOPE_AGENT_SAVE = Query(
     name="ScopeAgentSave",
@@ -335,6 +369,8 @@ SCOPE_AGENT_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, str, str]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SCOPE_AGENT_DELETE = Query(
     name="ScopeAgentDelete",
@@ -349,6 +385,8 @@ SCOPE_AGENT_DELETE = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 ACTIVITY_LIST_BY_SEQ = Query(
     name="ActivityListBySeq",
@@ -370,6 +408,8 @@ ACTIVITY_LIST_BY_SEQ = Query(
         Parameter("through", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 OUTBOX_INSERT = Query(
     name="OutboxInsert",
@@ -393,12 +433,14 @@ OUTBOX_INSERT = Query(
         ),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=False,
 )
 OUTBOX_LIST_OLDEST = Query(
     name="OutboxListOldest",
     method="outbox_list_oldest",
     file="queries/agents_outbox.sql",
-    line=8,
+    line=9,
     kind="many",
     sql=(
         "SELECT * FROM scope_fanout_outbox WHERE machine_id = ?\n"
@@ -414,12 +456,14 @@ OUTBOX_LIST_OLDEST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 OUTBOX_LIST = Query(
     name="OutboxList",
     method="outbox_list",
     file="queries/agents_outbox.sql",
-    line=15,
+    line=16,
     kind="many",
     sql=(
         "SELECT * FROM scope_fanout_outbox\n"
@@ -431,12 +475,14 @@ OUTBOX_LIST = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 OUTBOX_MARK_SENT = Query(
     name="OutboxMarkSent",
     method="outbox_mark_sent",
     file="queries/agents_outbox.sql",
-    line=20,
+    line=21,
     kind="exec",
     sql=(
         "UPDATE scope_fanout_outbox SET status = 'sent'\n"
@@ -448,12 +494,14 @@ OUTBOX_MARK_SENT = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 OUTBOX_DELETE = Query(
     name="OutboxDelete",
     method="outbox_delete",
     file="queries/agents_outbox.sql",
-    line=25,
+    line=26,
     kind="exec",
     sql=(
         "DELETE FROM scope_fanout_outbox\n"
@@ -465,12 +513,14 @@ OUTBOX_DELETE = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 OUTBOX_GET_NEXT_MACHINE = Query(
     name="OutboxGetNextMachine",
     method="outbox_get_next_machine",
     file="queries/agents_outbox.sql",
-    line=31,
+    line=32,
     kind="one",
     sql=(
         "SELECT machine_id FROM scope_fanout_outbox WHERE machine_id > sqlc.arg(after_machine_id)\n"
@@ -483,12 +533,14 @@ OUTBOX_GET_NEXT_MACHINE = Query(
     engine=None,
     parameters=(Parameter("after_machine_id", "str"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 OUTBOX_LIST_NEWEST_TIMES = Query(
     name="OutboxListNewestTimes",
     method="outbox_list_newest_times",
     file="queries/agents_outbox.sql",
-    line=39,
+    line=40,
     kind="many",
     sql=(
         "SELECT created_at FROM scope_fanout_outbox WHERE machine_id = ?\n"
@@ -504,12 +556,14 @@ OUTBOX_LIST_NEWEST_TIMES = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 OUTBOX_DELETE_BEFORE = Query(
     name="OutboxDeleteBefore",
     method="outbox_delete_before",
     file="queries/agents_outbox.sql",
-    line=46,
+    line=47,
     kind="execrows",
     sql=(
         "DELETE FROM scope_fanout_outbox WHERE machine_id = ? AND created_at < sqlc.arg(before)\n"
@@ -526,6 +580,8 @@ OUTBOX_DELETE_BEFORE = Query(
         Parameter("limit", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 BACKFILL_GET = Query(
     name="BackfillGet",
@@ -540,6 +596,8 @@ BACKFILL_GET = Query(
     engine=None,
     parameters=(Parameter("name", "str"),),
     writes=False,
+    has_text=True,
+    may_conflict=False,
 )
 BACKFILL_INSERT_IF_ABSENT = Query(
     name="BackfillInsertIfAbsent",
@@ -557,6 +615,8 @@ BACKFILL_INSERT_IF_ABSENT = Query(
     engine=None,
     parameters=(Parameter("name", "str"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 BACKFILL_SAVE = Query(
     name="BackfillSave",
@@ -580,6 +640,8 @@ BACKFILL_SAVE = Query(
         Parameter("revision", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 BACKFILL_RESTART = Query(
     name="BackfillRestart",
@@ -600,6 +662,8 @@ BACKFILL_RESTART = Query(
         Parameter("name", "str"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 CHANNEL_NAME_LOCK = Query(
     name="ChannelNameLock",
@@ -614,6 +678,8 @@ CHANNEL_NAME_LOCK = Query(
     engine=None,
     parameters=(Parameter("name_id", "str"),),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 CHANNEL_NAME_SAVE = Query(
     name="ChannelNameSave",
@@ -631,6 +697,8 @@ CHANNEL_NAME_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, str]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 CHANNEL_NAME_LIST_SCOPES = Query(
     name="ChannelNameListScopes",
@@ -653,6 +721,8 @@ CHANNEL_NAME_LIST_SCOPES = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 CHANNEL_NAME_DELETE = Query(
     name="ChannelNameDelete",
@@ -670,6 +740,8 @@ CHANNEL_NAME_DELETE = Query(
         Parameter("scope_ids", "Collection[str]"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SCOPE_LIST_NAMES = Query(
     name="ScopeListNames",
@@ -691,6 +763,8 @@ SCOPE_LIST_NAMES = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 CHECKPOINT_GET = Query(
     name="CheckpointGet",
@@ -708,6 +782,8 @@ CHECKPOINT_GET = Query(
         Parameter("client_id", "str"),
     ),
     writes=False,
+    has_text=True,
+    may_conflict=False,
 )
 CHECKPOINT_SAVE = Query(
     name="CheckpointSave",
@@ -731,6 +807,8 @@ CHECKPOINT_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, str, int]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 CHECKPOINT_LIST = Query(
     name="CheckpointList",
@@ -753,6 +831,8 @@ CHECKPOINT_LIST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 CHECKPOINT_DELETE = Query(
     name="CheckpointDelete",
@@ -770,6 +850,8 @@ CHECKPOINT_DELETE = Query(
     engine=None,
     parameters=(Parameter("checkpoints", "Sequence[tuple[str, str, int]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 SYNC_CURSOR_SAVE = Query(
     name="SyncCursorSave",
@@ -792,6 +874,8 @@ SYNC_CURSOR_SAVE = Query(
         Parameter("updated_at", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 SYNC_CURSOR_LIST = Query(
     name="SyncCursorList",
@@ -814,6 +898,8 @@ SYNC_CURSOR_LIST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SYNC_CURSOR_DELETE = Query(
     name="SyncCursorDelete",
@@ -831,6 +917,8 @@ SYNC_CURSOR_DELETE = Query(
     engine=None,
     parameters=(Parameter("cursors", "Sequence[tuple[str, str, int]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 CONVERSATION_SAVE = Query(
     name="ConversationSave",
@@ -848,6 +936,8 @@ CONVERSATION_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, str, int]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 CONVERSATION_DELETE = Query(
     name="ConversationDelete",
@@ -865,6 +955,8 @@ CONVERSATION_DELETE = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 CONVERSATION_LIST_BEFORE = Query(
     name="ConversationListBefore",
@@ -891,6 +983,8 @@ CONVERSATION_LIST_BEFORE = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 DIAGNOSIS_GET_MARKER = Query(
     name="DiagnosisGetMarker",
@@ -908,6 +1002,8 @@ DIAGNOSIS_GET_MARKER = Query(
         Parameter("scope_id", "str"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 DIAGNOSIS_LIST_NEWEST_STREAM_ROWS = Query(
     name="DiagnosisListNewestStreamRows",
@@ -927,6 +1023,8 @@ DIAGNOSIS_LIST_NEWEST_STREAM_ROWS = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 DIAGNOSIS_LIST_CHECKPOINTS = Query(
     name="DiagnosisListCheckpoints",
@@ -944,6 +1042,8 @@ DIAGNOSIS_LIST_CHECKPOINTS = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 DIAGNOSIS_GET_UNREAD_MESSAGE = Query(
     name="DiagnosisGetUnreadMessage",
@@ -968,6 +1068,8 @@ DIAGNOSIS_GET_UNREAD_MESSAGE = Query(
         Parameter("member_id", "str"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 DIAGNOSIS_GET_UNREAD_REACTION = Query(
     name="DiagnosisGetUnreadReaction",
@@ -990,6 +1092,8 @@ DIAGNOSIS_GET_UNREAD_REACTION = Query(
         Parameter("after", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SECRET_INSERT_IF_ABSENT = Query(
     name="SecretInsertIfAbsent",
@@ -1007,6 +1111,8 @@ SECRET_INSERT_IF_ABSENT = Query(
     engine=None,
     parameters=(Parameter("name", "str"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 SECRET_GET = Query(
     name="SecretGet",
@@ -1021,6 +1127,8 @@ SECRET_GET = Query(
     engine=None,
     parameters=(Parameter("name", "str"),),
     writes=False,
+    has_text=True,
+    may_conflict=False,
 )
 USER_INSERT = Query(
     name="UserInsert",
@@ -1041,6 +1149,8 @@ USER_INSERT = Query(
         Parameter("created_at", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 USER_GET = Query(
     name="UserGet",
@@ -1055,6 +1165,8 @@ USER_GET = Query(
     engine=None,
     parameters=(Parameter("id", "str"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 TOKEN_INSERT = Query(
     name="TokenInsert",
@@ -1077,6 +1189,8 @@ TOKEN_INSERT = Query(
         Parameter("created_at", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 TOKEN_GET = Query(
     name="TokenGet",
@@ -1091,6 +1205,8 @@ TOKEN_GET = Query(
     engine=None,
     parameters=(Parameter("id", "str"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 TOKEN_LIST_BY_OWNER = Query(
     name="TokenListByOwner",
@@ -1114,6 +1230,8 @@ TOKEN_LIST_BY_OWNER = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 TOKEN_COUNT_EXISTING = Query(
     name="TokenCountExisting",
@@ -1128,6 +1246,8 @@ TOKEN_COUNT_EXISTING = Query(
     engine=None,
     parameters=(Parameter("ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 TOKEN_LIST_EXISTING = Query(
     name="TokenListExisting",
@@ -1142,6 +1262,8 @@ TOKEN_LIST_EXISTING = Query(
     engine=None,
     parameters=(Parameter("ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 TOKEN_DELETE = Query(
     name="TokenDelete",
@@ -1156,6 +1278,8 @@ TOKEN_DELETE = Query(
     engine=None,
     parameters=(Parameter("id", "str"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 MARKER_SAVE = Query(
     name="MarkerSave",
@@ -1173,6 +1297,8 @@ MARKER_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, str, int]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 MARKER_LIST_WINDOW = Query(
     name="MarkerListWindow",
@@ -1195,6 +1321,8 @@ MARKER_LIST_WINDOW = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MARKER_LIST_ALL = Query(
     name="MarkerListAll",
@@ -1219,6 +1347,8 @@ MARKER_LIST_ALL = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MARKER_DELETE = Query(
     name="MarkerDelete",
@@ -1236,6 +1366,8 @@ MARKER_DELETE = Query(
     engine=None,
     parameters=(Parameter("markers", "Sequence[tuple[str, str, int]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 MEMBERSHIP_LIST = Query(
     name="MembershipList",
@@ -1264,6 +1396,8 @@ MEMBERSHIP_LIST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBERSHIP_LOCK = Query(
     name="MembershipLock",
@@ -1282,6 +1416,8 @@ MEMBERSHIP_LOCK = Query(
     engine=None,
     parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 MEMBERSHIP_SAVE = Query(
     name="MembershipSave",
@@ -1322,12 +1458,14 @@ MEMBERSHIP_SAVE = Query(
         ),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBERSHIP_LIST_SCOPES = Query(
     name="MembershipListScopes",
     method="membership_list_scopes",
     file="queries/memberships.sql",
-    line=50,
+    line=51,
     kind="many",
     sql=(
         "SELECT scope_id FROM scope_memberships FORCE INDEX (by_member)\n"
@@ -1346,12 +1484,14 @@ MEMBERSHIP_LIST_SCOPES = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBERSHIP_LIST_MEMBERS = Query(
     name="MembershipListMembers",
     method="membership_list_members",
     file="queries/memberships.sql",
-    line=58,
+    line=59,
     kind="many",
     sql=(
         "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1370,12 +1510,14 @@ MEMBERSHIP_LIST_MEMBERS = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBERSHIP_LIST_ROSTERS = Query(
     name="MembershipListRosters",
     method="membership_list_rosters",
     file="queries/memberships.sql",
-    line=66,
+    line=67,
     kind="many",
     sql=(
         "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1391,12 +1533,14 @@ MEMBERSHIP_LIST_ROSTERS = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 NOTIFICATION_SAVE = Query(
     name="NotificationSave",
     method="notification_save",
     file="queries/memberships.sql",
-    line=73,
+    line=74,
     kind="exec",
     sql=(
         "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"
@@ -1412,6 +1556,8 @@ NOTIFICATION_SAVE = Query(
         Parameter("mode", "Literal['active', 'quiet', 'mute', 'auto-wake', 'no-wake']"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 MESSAGE_INSERT = Query(
     name="MessageInsert",
@@ -1425,7 +1571,7 @@ MESSAGE_INSERT = Query(
         "   prior_seq, prior_other_seq)\n"
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
     ),
-    purpose="Stores a batch of sends. A retried one gets a duplicate key on its id.",
+    purpose="Stores a batch of sends.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -1436,12 +1582,33 @@ MESSAGE_INSERT = Query(
         ),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+MESSAGE_LIST_STORED = Query(
+    name="MessageListStored",
+    method="message_list_stored",
+    file="queries/messages.sql",
+    line=10,
+    kind="many",
+    sql=(
+        "SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id)\n"
+        "WHERE (scope_id, id) IN (sqlc.slice(pairs))"
+    ),
+    purpose="Which sends of a batch are repeats. It reads only the index.",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MESSAGE_LIST_BY_IDS = Query(
     name="MessageListByIds",
     method="message_list_by_ids",
     file="queries/messages.sql",
-    line=9,
+    line=17,
     kind="many",
     sql=(
         "SELECT * FROM scope_messages FORCE INDEX (by_id)\n"
@@ -1453,12 +1620,14 @@ MESSAGE_LIST_BY_IDS = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MESSAGE_LIST_IN_RANGES = Query(
     name="MessageListInRanges",
     method="message_list_in_ranges",
     file="queries/messages.sql",
-    line=14,
+    line=22,
     kind="many",
     sql=(
         "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
@@ -1470,12 +1639,14 @@ MESSAGE_LIST_IN_RANGES = Query(
     engine=None,
     parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MESSAGE_LIST_SHORT_IN_RANGES = Query(
     name="MessageListShortInRanges",
     method="message_list_short_in_ranges",
     file="queries/messages.sql",
-    line=21,
+    line=29,
     kind="many",
     sql=(
         "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
@@ -1491,12 +1662,14 @@ MESSAGE_LIST_SHORT_IN_RANGES = Query(
         Parameter("longest", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MESSAGE_LIST_SIZES_IN_RANGES = Query(
     name="MessageListSizesInRanges",
     method="message_list_sizes_in_ranges",
     file="queries/messages.sql",
-    line=29,
+    line=37,
     kind="many",
     sql=(
         "SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size\n"
@@ -1509,12 +1682,14 @@ MESSAGE_LIST_SIZES_IN_RANGES = Query(
     engine=None,
     parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MESSAGE_SAVE = Query(
     name="MessageSave",
     method="message_save",
     file="queries/messages.sql",
-    line=37,
+    line=45,
     kind="exec",
     sql=(
         "UPDATE scope_messages\n"
@@ -1539,12 +1714,14 @@ MESSAGE_SAVE = Query(
         Parameter("seq", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=False,
 )
 MESSAGE_LIST_LINKS = Query(
     name="MessageListLinks",
     method="message_list_links",
     file="queries/messages.sql",
-    line=45,
+    line=54,
     kind="many",
     sql=(
         "SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted\n"
@@ -1561,12 +1738,14 @@ MESSAGE_LIST_LINKS = Query(
         Parameter("through", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MESSAGE_SHORTEN_LINKS = Query(
     name="MessageShortenLinks",
     method="message_shorten_links",
     file="queries/messages.sql",
-    line=53,
+    line=62,
     kind="exec",
     sql=(
         "UPDATE scope_messages\n"
@@ -1585,6 +1764,8 @@ MESSAGE_SHORTEN_LINKS = Query(
         Parameter("seq", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=False,
 )
 MIGRATION_CREATE_DATABASE = Query(
     name="MigrationCreateDatabase",
@@ -1602,6 +1783,8 @@ MIGRATION_CREATE_DATABASE = Query(
     engine=None,
     parameters=(Parameter("database", "str"),),
     writes=True,
+    has_text=True,
+    may_conflict=False,
 )
 MIGRATION_LOCK = Query(
     name="MigrationLock",
@@ -1618,6 +1801,8 @@ MIGRATION_LOCK = Query(
     engine=None,
     parameters=(Parameter("seconds", "int"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MIGRATION_LIST_REQUIRED = Query(
     name="MigrationListRequired",
@@ -1632,6 +1817,8 @@ MIGRATION_LIST_REQUIRED = Query(
     engine=None,
     parameters=(),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MIGRATION_REQUIRE = Query(
     name="MigrationRequire",
@@ -1653,6 +1840,8 @@ MIGRATION_REQUIRE = Query(
         Parameter("applied_at", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 MIGRATION_LIST_APPLIED = Query(
     name="MigrationListApplied",
@@ -1667,6 +1856,8 @@ MIGRATION_LIST_APPLIED = Query(
     engine=None,
     parameters=(),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MIGRATION_RECORD = Query(
     name="MigrationRecord",
@@ -1684,6 +1875,8 @@ MIGRATION_RECORD = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[int, str, str, int]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 REACTION_INSERT = Query(
     name="ReactionInsert",
@@ -1702,12 +1895,14 @@ REACTION_INSERT = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, str, int]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=False,
 )
 REACTION_LIST_OWN = Query(
     name="ReactionListOwn",
     method="reaction_list_own",
     file="queries/reactions.sql",
-    line=7,
+    line=8,
     kind="many",
     sql=(
         "SELECT reaction FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
@@ -1726,12 +1921,14 @@ REACTION_LIST_OWN = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 REACTION_DELETE = Query(
     name="ReactionDelete",
     method="reaction_delete",
     file="queries/reactions.sql",
-    line=15,
+    line=16,
     kind="exec",
     sql=(
         "DELETE FROM scope_message_reactions\n"
@@ -1748,12 +1945,14 @@ REACTION_DELETE = Query(
         Parameter("reaction", "str"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=False,
 )
 REACTION_DELETE_OF_MESSAGE = Query(
     name="ReactionDeleteOfMessage",
     method="reaction_delete_of_message",
     file="queries/reactions.sql",
-    line=20,
+    line=22,
     kind="execrows",
     sql=(
         "DELETE FROM scope_message_reactions\n"
@@ -1771,12 +1970,14 @@ REACTION_DELETE_OF_MESSAGE = Query(
         Parameter("limit", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 REACTION_LIST_NEWEST_TO = Query(
     name="ReactionListNewestTo",
     method="reaction_list_newest_to",
     file="queries/reactions.sql",
-    line=28,
+    line=30,
     kind="many",
     sql=(
         "SELECT * FROM scope_message_reactions FORCE INDEX (by_notified)\n"
@@ -1794,12 +1995,14 @@ REACTION_LIST_NEWEST_TO = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 REACTION_LIST_OF_MESSAGE = Query(
     name="ReactionListOfMessage",
     method="reaction_list_of_message",
     file="queries/reactions.sql",
-    line=36,
+    line=38,
     kind="many",
     sql=(
         "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
@@ -1816,12 +2019,14 @@ REACTION_LIST_OF_MESSAGE = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 REACTION_LIST_MESSAGES = Query(
     name="ReactionListMessages",
     method="reaction_list_messages",
     file="queries/reactions.sql",
-    line=43,
+    line=45,
     kind="many",
     sql=(
         "SELECT scope_id, message_seq FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
@@ -1840,12 +2045,14 @@ REACTION_LIST_MESSAGES = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MESSAGE_LIST_REACTIONS = Query(
     name="MessageListReactions",
     method="message_list_reactions",
     file="queries/reactions.sql",
-    line=53,
+    line=55,
     kind="many",
     sql=(
         "SELECT scope_id, id, reactions FROM scope_messages FORCE INDEX (PRIMARY)\n"
@@ -1857,21 +2064,24 @@ MESSAGE_LIST_REACTIONS = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, int]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SCOPE_INSERT = Query(
     name="ScopeInsert",
     method="scope_insert",
     file="queries/scopes.sql",
     line=1,
-    kind="exec",
+    kind="execrows",
     sql=(
         "INSERT INTO scopes\n"
         "  (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id,\n"
         "   parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq,\n"
         "   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE)"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
     ),
-    purpose="Creates a scope with empty logs. A racing DM or thread gets a duplicate key.",
+    purpose="Creates a scope with empty logs. Of two who race to open a DM, one changes no row.",
     bound="1",
     allowances=(),
     engine=None,
@@ -1889,12 +2099,14 @@ SCOPE_INSERT = Query(
         Parameter("created_at", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 SCOPE_LOCK = Query(
     name="ScopeLock",
     method="scope_lock",
     file="queries/scopes.sql",
-    line=10,
+    line=11,
     kind="many",
     sql=("SELECT id, version FROM scopes WHERE id = ? FOR UPDATE"),
     purpose="Waits for one scope's lock.",
@@ -1907,12 +2119,14 @@ SCOPE_LOCK = Query(
     engine=None,
     parameters=(Parameter("id", "str"),),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 SCOPE_LOCK_MANY = Query(
     name="ScopeLockMany",
     method="scope_lock_many",
     file="queries/scopes.sql",
-    line=17,
+    line=18,
     kind="many",
     sql=("SELECT id, version FROM scopes WHERE id IN (sqlc.slice(ids)) FOR UPDATE NOWAIT"),
     purpose="Locks a batch of scopes or fails at once: waiting on a list stalls for seconds on TiDB.",
@@ -1925,12 +2139,14 @@ SCOPE_LOCK_MANY = Query(
     engine=None,
     parameters=(Parameter("ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 SCOPE_LIST_VERSIONS = Query(
     name="ScopeListVersions",
     method="scope_list_versions",
     file="queries/scopes.sql",
-    line=24,
+    line=25,
     kind="many",
     sql=("SELECT id, version FROM scopes WHERE id IN (sqlc.slice(ids))"),
     purpose="Tells which of the rows that a server remembers are still current.",
@@ -1943,12 +2159,14 @@ SCOPE_LIST_VERSIONS = Query(
     engine=None,
     parameters=(Parameter("ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SCOPE_LIST = Query(
     name="ScopeList",
     method="scope_list",
     file="queries/scopes.sql",
-    line=31,
+    line=32,
     kind="many",
     sql=("SELECT * FROM scopes WHERE id IN (sqlc.slice(ids))"),
     purpose="",
@@ -1961,12 +2179,14 @@ SCOPE_LIST = Query(
     engine=None,
     parameters=(Parameter("ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SCOPE_LIST_PUBLIC = Query(
     name="ScopeListPublic",
     method="scope_list_public",
     file="queries/scopes.sql",
-    line=36,
+    line=37,
     kind="many",
     sql=(
         "SELECT id FROM scopes FORCE INDEX (by_visibility)\n"
@@ -1984,12 +2204,14 @@ SCOPE_LIST_PUBLIC = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SCOPE_SAVE_TAILS = Query(
     name="ScopeSaveTails",
     method="scope_save_tails",
     file="queries/scopes.sql",
-    line=44,
+    line=45,
     kind="batchexec",
     sql=(
         "INSERT INTO scopes\n"
@@ -1997,7 +2219,7 @@ SCOPE_SAVE_TAILS = Query(
         "   live_other_seq, markers_armed, search_queued)\n"
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
-        "  version = IF(version + 1 = VALUES(version), VALUES(version), NULL),\n"
+        "  version = VALUES(version),\n"
         "  latest_seq = VALUES(latest_seq),\n"
         "  latest_activity_seq = VALUES(latest_activity_seq),\n"
         "  latest_message_at = VALUES(latest_message_at),\n"
@@ -2007,7 +2229,7 @@ SCOPE_SAVE_TAILS = Query(
         "  markers_armed = VALUES(markers_armed),\n"
         "  search_queued = VALUES(search_queued)"
     ),
-    purpose="Updates many locked scopes in one statement. The rows exist, so nothing is inserted. It fails, by writing NULL, unless each row is at the version that the server built on.",
+    purpose="Updates many locked scopes in one statement. The rows exist, so nothing is inserted.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -2015,12 +2237,14 @@ SCOPE_SAVE_TAILS = Query(
         Parameter("rows", "Sequence[tuple[str, int, int, int, int, int, str, int, bool, bool]]"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=False,
 )
 SCOPE_SAVE_DETAILS = Query(
     name="ScopeSaveDetails",
     method="scope_save_details",
     file="queries/scopes.sql",
-    line=63,
+    line=64,
     kind="exec",
     sql=(
         "UPDATE scopes\n"
@@ -2047,6 +2271,8 @@ SCOPE_SAVE_DETAILS = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=False,
 )
 SEARCH_QUEUE_ADD = Query(
     name="SearchQueueAdd",
@@ -2064,6 +2290,8 @@ SEARCH_QUEUE_ADD = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SEARCH_QUEUE_LIST = Query(
     name="SearchQueueList",
@@ -2088,6 +2316,8 @@ SEARCH_QUEUE_LIST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SEARCH_QUEUE_LIST_IN_HOMES = Query(
     name="SearchQueueListInHomes",
@@ -2105,6 +2335,8 @@ SEARCH_QUEUE_LIST_IN_HOMES = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SEARCH_QUEUE_GET = Query(
     name="SearchQueueGet",
@@ -2121,6 +2353,8 @@ SEARCH_QUEUE_GET = Query(
     engine=None,
     parameters=(Parameter("places", "Collection[tuple[str, str]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SEARCH_QUEUE_LOCK = Query(
     name="SearchQueueLock",
@@ -2139,6 +2373,8 @@ SEARCH_QUEUE_LOCK = Query(
     engine=None,
     parameters=(Parameter("places", "Collection[tuple[str, str]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 SEARCH_QUEUE_SAVE = Query(
     name="SearchQueueSave",
@@ -2156,6 +2392,8 @@ SEARCH_QUEUE_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SEARCH_QUEUE_DELETE = Query(
     name="SearchQueueDelete",
@@ -2170,6 +2408,8 @@ SEARCH_QUEUE_DELETE = Query(
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SEARCH_HEAD_INSERT = Query(
     name="SearchHeadInsert",
@@ -2177,19 +2417,24 @@ SEARCH_HEAD_INSERT = Query(
     file="queries/search.sql",
     line=50,
     kind="batchexec",
-    sql=("INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)"),
-    purpose="Starts empty indexes. Of two indexers that race, one gets a duplicate key.",
+    sql=(
+        "INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE home_id = home_id"
+    ),
+    purpose="Starts empty indexes. Of two indexers that race, one changes no row.",
     bound="len(rows)",
     allowances=(),
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 SEARCH_HEAD_LOCK = Query(
     name="SearchHeadLock",
     method="search_head_lock",
     file="queries/search.sql",
-    line=55,
+    line=56,
     kind="many",
     sql=(
         "SELECT * FROM search_heads FORCE INDEX (PRIMARY)\n"
@@ -2202,12 +2447,14 @@ SEARCH_HEAD_LOCK = Query(
     engine=None,
     parameters=(Parameter("home_ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 SEARCH_HEAD_LIST = Query(
     name="SearchHeadList",
     method="search_head_list",
     file="queries/search.sql",
-    line=61,
+    line=62,
     kind="many",
     sql=(
         "SELECT * FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids))"
@@ -2218,12 +2465,14 @@ SEARCH_HEAD_LIST = Query(
     engine=None,
     parameters=(Parameter("home_ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SEARCH_HEAD_SAVE = Query(
     name="SearchHeadSave",
     method="search_head_save",
     file="queries/search.sql",
-    line=65,
+    line=66,
     kind="batchexec",
     sql=(
         "INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)\n"
@@ -2235,12 +2484,14 @@ SEARCH_HEAD_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 SEARCH_BLOCK_LIST = Query(
     name="SearchBlockList",
     method="search_block_list",
     file="queries/search.sql",
-    line=71,
+    line=72,
     kind="many",
     sql=(
         "SELECT * FROM search_blocks FORCE INDEX (PRIMARY)\n"
@@ -2255,12 +2506,14 @@ SEARCH_BLOCK_LIST = Query(
         Parameter("term", "bytes"),
     ),
     writes=False,
+    has_text=True,
+    may_conflict=False,
 )
 SEARCH_BLOCK_SAVE = Query(
     name="SearchBlockSave",
     method="search_block_save",
     file="queries/search.sql",
-    line=79,
+    line=80,
     kind="batchexec",
     sql=(
         "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
@@ -2272,12 +2525,14 @@ SEARCH_BLOCK_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 SEARCH_BLOCK_DELETE_BEFORE = Query(
     name="SearchBlockDeleteBefore",
     method="search_block_delete_before",
     file="queries/search.sql",
-    line=85,
+    line=86,
     kind="execrows",
     sql=("DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -2290,12 +2545,14 @@ SEARCH_BLOCK_DELETE_BEFORE = Query(
         Parameter("limit", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SEARCH_SHELF_LIST = Query(
     name="SearchShelfList",
     method="search_shelf_list",
     file="queries/search.sql",
-    line=90,
+    line=91,
     kind="many",
     sql=(
         "SELECT * FROM search_shelves FORCE INDEX (PRIMARY)\n"
@@ -2310,12 +2567,14 @@ SEARCH_SHELF_LIST = Query(
         Parameter("term", "bytes"),
     ),
     writes=False,
+    has_text=True,
+    may_conflict=False,
 )
 SEARCH_SHELF_APPEND = Query(
     name="SearchShelfAppend",
     method="search_shelf_append",
     file="queries/search.sql",
-    line=98,
+    line=99,
     kind="batchexec",
     sql=(
         "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
@@ -2327,12 +2586,14 @@ SEARCH_SHELF_APPEND = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, int, bytes]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 SEARCH_SHELF_DELETE_BEFORE = Query(
     name="SearchShelfDeleteBefore",
     method="search_shelf_delete_before",
     file="queries/search.sql",
-    line=104,
+    line=105,
     kind="execrows",
     sql=("DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -2345,12 +2606,14 @@ SEARCH_SHELF_DELETE_BEFORE = Query(
         Parameter("limit", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SEARCH_SCOPE_LIST = Query(
     name="SearchScopeList",
     method="search_scope_list",
     file="queries/search.sql",
-    line=109,
+    line=110,
     kind="many",
     sql=(
         "SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"
@@ -2364,6 +2627,8 @@ SEARCH_SCOPE_LIST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 EMBEDDING_QUEUE_ADD = Query(
     name="EmbeddingQueueAdd",
@@ -2382,6 +2647,8 @@ EMBEDDING_QUEUE_ADD = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 EMBEDDING_QUEUE_LIST = Query(
     name="EmbeddingQueueList",
@@ -2403,6 +2670,8 @@ EMBEDDING_QUEUE_LIST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 EMBEDDING_QUEUE_LEASE = Query(
     name="EmbeddingQueueLease",
@@ -2428,6 +2697,8 @@ EMBEDDING_QUEUE_LEASE = Query(
         Parameter("seen", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 EMBEDDING_QUEUE_DELETE = Query(
     name="EmbeddingQueueDelete",
@@ -2450,6 +2721,8 @@ EMBEDDING_QUEUE_DELETE = Query(
         Parameter("pos", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 EMBEDDING_SAVE = Query(
     name="EmbeddingSave",
@@ -2468,6 +2741,8 @@ EMBEDDING_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, bytes]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 EMBEDDING_DELETE = Query(
     name="EmbeddingDelete",
@@ -2485,6 +2760,8 @@ EMBEDDING_DELETE = Query(
         Parameter("seqs", "Collection[int]"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 EMBEDDING_LIST = Query(
     name="EmbeddingList",
@@ -2501,6 +2778,8 @@ EMBEDDING_LIST = Query(
     engine=None,
     parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 VECTOR_SAVE = Query(
     name="VectorSave",
@@ -2519,6 +2798,8 @@ VECTOR_SAVE = Query(
     engine="tidb",
     parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, str]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 VECTOR_DELETE = Query(
     name="VectorDelete",
@@ -2536,6 +2817,8 @@ VECTOR_DELETE = Query(
         Parameter("seqs", "Collection[int]"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 VECTOR_LIST_NEAREST = Query(
     name="VectorListNearest",
@@ -2561,6 +2844,8 @@ VECTOR_LIST_NEAREST = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=True,
+    may_conflict=False,
 )
 SERVER_BEAT = Query(
     name="ServerBeat",
@@ -2588,6 +2873,8 @@ SERVER_BEAT = Query(
         Parameter("schema_version", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SERVER_LIST = Query(
     name="ServerList",
@@ -2602,6 +2889,8 @@ SERVER_LIST = Query(
     engine=None,
     parameters=(Parameter("limit", "int"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SERVER_DELETE = Query(
     name="ServerDelete",
@@ -2619,6 +2908,8 @@ SERVER_DELETE = Query(
         Parameter("beat", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SESSION_CONFIGURE = Query(
     name="SessionConfigure",
@@ -2639,6 +2930,8 @@ SESSION_CONFIGURE = Query(
     engine=None,
     parameters=(),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 SESSION_SERVER_VERSION = Query(
     name="SessionServerVersion",
@@ -2653,12 +2946,30 @@ SESSION_SERVER_VERSION = Query(
     engine=None,
     parameters=(),
     writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SESSION_PACKET_LIMIT = Query(
+    name="SessionPacketLimit",
+    method="session_packet_limit",
+    file="queries/session.sql",
+    line=18,
+    kind="one",
+    sql=("SELECT @@max_allowed_packet AS size"),
+    purpose="The size at which the server refuses a packet, and drops the connection.",
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 TRANSACTION_BEGIN = Query(
     name="TransactionBegin",
     method="transaction_begin",
     file="queries/session.sql",
-    line=18,
+    line=24,
     kind="exec",
     sql=("BEGIN /*T! PESSIMISTIC */"),
     purpose="Start a transaction. READ COMMITTED needs TiDB's pessimistic mode; MySQL skips the comment.",
@@ -2667,12 +2978,14 @@ TRANSACTION_BEGIN = Query(
     engine=None,
     parameters=(),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 TRANSACTION_COMMIT = Query(
     name="TransactionCommit",
     method="transaction_commit",
     file="queries/session.sql",
-    line=23,
+    line=29,
     kind="exec",
     sql=("COMMIT"),
     purpose="Make the transaction's changes permanent.",
@@ -2681,12 +2994,14 @@ TRANSACTION_COMMIT = Query(
     engine=None,
     parameters=(),
     writes=True,
+    has_text=False,
+    may_conflict=False,
 )
 TRANSACTION_ROLLBACK = Query(
     name="TransactionRollback",
     method="transaction_rollback",
     file="queries/session.sql",
-    line=28,
+    line=34,
     kind="exec",
     sql=("ROLLBACK"),
     purpose="Undo the transaction and release its locks.",
@@ -2695,6 +3010,8 @@ TRANSACTION_ROLLBACK = Query(
     engine=None,
     parameters=(),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 STREAM_APPEND = Query(
     name="StreamAppend",
@@ -2714,6 +3031,8 @@ STREAM_APPEND = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int, str, int]]"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 STREAM_LIST_AFTER = Query(
     name="StreamListAfter",
@@ -2736,6 +3055,8 @@ STREAM_LIST_AFTER = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 STREAM_LIST_IN_RANGES = Query(
     name="StreamListInRanges",
@@ -2753,6 +3074,8 @@ STREAM_LIST_IN_RANGES = Query(
     engine=None,
     parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 STREAM_GET_ROW_AT = Query(
     name="StreamGetRowAt",
@@ -2775,6 +3098,8 @@ STREAM_GET_ROW_AT = Query(
         Parameter("event_seq", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 STREAM_DELETE_RANGE = Query(
     name="StreamDeleteRange",
@@ -2799,6 +3124,8 @@ STREAM_DELETE_RANGE = Query(
         Parameter("limit", "int"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 HEAD_SAVE = Query(
     name="HeadSave",
@@ -2821,6 +3148,8 @@ HEAD_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 HEAD_LIST = Query(
     name="HeadList",
@@ -2841,6 +3170,8 @@ HEAD_LIST = Query(
     engine=None,
     parameters=(Parameter("member_ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 HEAD_LOCK = Query(
     name="HeadLock",
@@ -2858,6 +3189,8 @@ HEAD_LOCK = Query(
     engine=None,
     parameters=(Parameter("member_ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 HEAD_LIST_ALL = Query(
     name="HeadListAll",
@@ -2879,6 +3212,8 @@ HEAD_LIST_ALL = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 HEAD_SET_FLOOR = Query(
     name="HeadSetFloor",
@@ -2899,6 +3234,8 @@ HEAD_SET_FLOOR = Query(
         Parameter("member_id", "str"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 POSITION_LIST = Query(
     name="PositionList",
@@ -2913,6 +3250,8 @@ POSITION_LIST = Query(
     engine=None,
     parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 POSITION_SAVE = Query(
     name="PositionSave",
@@ -2938,6 +3277,8 @@ POSITION_SAVE = Query(
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, str, int, bool, int, int, int, int]]"),),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SECRET_REPLACE = Query(
     name="SecretReplace",
@@ -2955,6 +3296,8 @@ SECRET_REPLACE = Query(
     engine=None,
     parameters=(Parameter("name", "str"),),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 WORKSPACE_INSERT = Query(
     name="WorkspaceInsert",
@@ -2973,6 +3316,8 @@ WORKSPACE_INSERT = Query(
         Parameter("created_at", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 WORKSPACE_LIST = Query(
     name="WorkspaceList",
@@ -2987,6 +3332,8 @@ WORKSPACE_LIST = Query(
     engine=None,
     parameters=(Parameter("ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 WORKSPACE_LOCK_OWNERS = Query(
     name="WorkspaceLockOwners",
@@ -3001,6 +3348,8 @@ WORKSPACE_LOCK_OWNERS = Query(
     engine=None,
     parameters=(Parameter("id", "str"),),
     writes=False,
+    has_text=False,
+    may_conflict=True,
 )
 WORKSPACE_SET_OWNERS = Query(
     name="WorkspaceSetOwners",
@@ -3018,19 +3367,22 @@ WORKSPACE_SET_OWNERS = Query(
         Parameter("id", "str"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 MEMBER_INSERT = Query(
     name="MemberInsert",
     method="member_insert",
     file="queries/workspaces.sql",
     line=18,
-    kind="exec",
+    kind="execrows",
     sql=(
         "INSERT INTO workspace_members\n"
         "  (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, 'active', 1, ?)"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, 'active', 1, ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
     ),
-    purpose="",
+    purpose="Changes no row if the user is a member already.",
     bound="1",
     allowances=(),
     engine=None,
@@ -3045,12 +3397,14 @@ MEMBER_INSERT = Query(
         Parameter("created_at", "int"),
     ),
     writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 MEMBER_GET = Query(
     name="MemberGet",
     method="member_get",
     file="queries/workspaces.sql",
-    line=24,
+    line=26,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ?"),
     purpose="",
@@ -3062,12 +3416,14 @@ MEMBER_GET = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBER_GET_BY_USER = Query(
     name="MemberGetByUser",
     method="member_get_by_user",
     file="queries/workspaces.sql",
-    line=28,
+    line=30,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?"),
     purpose="The workspace guard.",
@@ -3079,12 +3435,14 @@ MEMBER_GET_BY_USER = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBER_LIST = Query(
     name="MemberList",
     method="member_list",
     file="queries/workspaces.sql",
-    line=33,
+    line=35,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -3099,12 +3457,14 @@ MEMBER_LIST = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBER_LIST_BY_USER = Query(
     name="MemberListByUser",
     method="member_list_by_user",
     file="queries/workspaces.sql",
-    line=38,
+    line=40,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_user)\n"
@@ -3122,12 +3482,14 @@ MEMBER_LIST_BY_USER = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBER_LIST_ACTIVE = Query(
     name="MemberListActive",
     method="member_list_active",
     file="queries/workspaces.sql",
-    line=47,
+    line=49,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -3145,12 +3507,14 @@ MEMBER_LIST_ACTIVE = Query(
         Parameter("limit", "int"),
     ),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBER_LIST_LEAVING = Query(
     name="MemberListLeaving",
     method="member_list_leaving",
     file="queries/workspaces.sql",
-    line=55,
+    line=57,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -3166,12 +3530,14 @@ MEMBER_LIST_LEAVING = Query(
     engine=None,
     parameters=(Parameter("limit", "int"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBER_LIST_GONE = Query(
     name="MemberListGone",
     method="member_list_gone",
     file="queries/workspaces.sql",
-    line=64,
+    line=66,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -3187,12 +3553,14 @@ MEMBER_LIST_GONE = Query(
     engine=None,
     parameters=(Parameter("ids", "Collection[str]"),),
     writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MEMBER_SET_ROLE = Query(
     name="MemberSetRole",
     method="member_set_role",
     file="queries/workspaces.sql",
-    line=71,
+    line=73,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
@@ -3208,12 +3576,14 @@ MEMBER_SET_ROLE = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 MEMBER_SET_GONE = Query(
     name="MemberSetGone",
     method="member_set_gone",
     file="queries/workspaces.sql",
-    line=76,
+    line=78,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"
@@ -3228,6 +3598,8 @@ MEMBER_SET_GONE = Query(
         Parameter("workspace_id", "str"),
     ),
     writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 QUERIES: dict[str, Query] = {
     "ActivityInsert": ACTIVITY_INSERT,
@@ -3304,6 +3676,7 @@ QUERIES: dict[str, Query] = {
     "MembershipListRosters": MEMBERSHIP_LIST_ROSTERS,
     "NotificationSave": NOTIFICATION_SAVE,
     "MessageInsert": MESSAGE_INSERT,
+    "MessageListStored": MESSAGE_LIST_STORED,
     "MessageListByIds": MESSAGE_LIST_BY_IDS,
     "MessageListInRanges": MESSAGE_LIST_IN_RANGES,
     "MessageListShortInRanges": MESSAGE_LIST_SHORT_IN_RANGES,
@@ -3366,6 +3739,7 @@ QUERIES: dict[str, Query] = {
     "ServerDelete": SERVER_DELETE,
     "SessionConfigure": SESSION_CONFIGURE,
     "SessionServerVersion": SESSION_SERVER_VERSION,
+    "SessionPacketLimit": SESSION_PACKET_LIMIT,
     "TransactionBegin": TRANSACTION_BEGIN,
     "TransactionCommit": TRANSACTION_COMMIT,
     "TransactionRollback": TRANSACTION_ROLLBACK,

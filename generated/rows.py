@@ -159,6 +159,11 @@ class MessageListSizesInRangesRow(msgspec.Struct, gc=False):
     size: int
 
 
+class MessageListStoredRow(msgspec.Struct, gc=False):
+    scope_id: str
+    id: str
+
+
 class MessageSyncCursor(msgspec.Struct, gc=False):
     member_id: str
     client_id: str

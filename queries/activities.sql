@@ -1,5 +1,6 @@
 -- name: ActivityInsert :batchexec
 -- bound: len(rows)
+-- under-lock: the scope
 INSERT INTO scope_activity_events
   (scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);

@@ -1,6 +1,7 @@
 -- name: OutboxInsert :batchexec
 -- Queues the wakes of a batch of sends, in their transaction.
 -- bound: len(rows)
+-- under-lock: the scope
 INSERT INTO scope_fanout_outbox
   (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status)
 VALUES (?, ?, ?, ?, ?, ?, ?, 'queued');

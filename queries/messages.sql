@@ -1,10 +1,18 @@
 -- name: MessageInsert :batchexec
--- Stores a batch of sends. A retried one gets a duplicate key on its id.
+-- Stores a batch of sends.
 -- bound: len(rows)
+-- under-lock: the scope
 INSERT INTO scope_messages
   (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at,
    prior_seq, prior_other_seq)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+
+-- name: MessageListStored :many
+-- Which sends of a batch are repeats. It reads only the index.
+-- bound: len(pairs)
+-- type: pairs=tuple[str, str]
+SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id)
+WHERE (scope_id, id) IN (sqlc.slice(pairs));
 
 -- name: MessageListByIds :many
 -- bound: len(keys)
@@ -37,6 +45,7 @@ WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.ar
 -- name: MessageSave :exec
 -- Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock.
 -- bound: 1
+-- under-lock: the scope
 UPDATE scope_messages
 SET body = ?, revision = ?, edited_at = ?, first_body_digest = ?, reactions = ?,
     reaction_revision = ?, reply_count = ?, last_reply_at = ?
@@ -53,6 +62,7 @@ WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through);
 -- name: MessageShortenLinks :exec
 -- Links past messages that have been deleted, so that no delete walks over them again.
 -- bound: 1
+-- under-lock: the scope
 -- type: prior_seq=int
 -- type: prior_other_seq=int
 UPDATE scope_messages

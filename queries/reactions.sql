@@ -1,5 +1,6 @@
 -- name: ReactionInsert :batchexec
 -- bound: len(rows)
+-- under-lock: the scope
 INSERT INTO scope_message_reactions
   (scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq)
 VALUES (?, ?, ?, ?, ?, ?);
@@ -14,6 +15,7 @@ LIMIT ?;
 
 -- name: ReactionDelete :exec
 -- bound: 1
+-- under-lock: the scope
 DELETE FROM scope_message_reactions
 WHERE scope_id = ? AND message_seq = ? AND member_id = ? AND reaction = ?;
 

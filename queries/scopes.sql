@@ -1,11 +1,12 @@
--- name: ScopeInsert :exec
--- Creates a scope with empty logs. A racing DM or thread gets a duplicate key.
+-- name: ScopeInsert :execrows
+-- Creates a scope with empty logs. Of two who race to open a DM, one changes no row.
 -- bound: 1
 INSERT INTO scopes
   (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id,
    parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq,
    latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE);
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE)
+ON DUPLICATE KEY UPDATE id = id;
 
 -- name: ScopeLock :many
 -- Waits for one scope's lock.
@@ -43,14 +44,14 @@ LIMIT ?;
 
 -- name: ScopeSaveTails :batchexec
 -- Updates many locked scopes in one statement. The rows exist, so nothing is inserted.
--- It fails, by writing NULL, unless each row is at the version that the server built on.
 -- bound: len(rows)
+-- under-lock: the scopes
 INSERT INTO scopes
   (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id,
    live_other_seq, markers_armed, search_queued)
 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
-  version = IF(version + 1 = VALUES(version), VALUES(version), NULL),
+  version = VALUES(version),
   latest_seq = VALUES(latest_seq),
   latest_activity_seq = VALUES(latest_activity_seq),
   latest_message_at = VALUES(latest_message_at),
@@ -63,6 +64,7 @@ ON DUPLICATE KEY UPDATE
 -- name: ScopeSaveDetails :exec
 -- Saves a locked scope's metadata and what it records of its members.
 -- bound: 1
+-- under-lock: the scope
 UPDATE scopes
 SET visibility = ?, name = ?, topic = ?, archived = ?, restored_seq = ?,
     restored_activity_seq = ?, member_count = ?, is_large = ?, revision = ?, roster_pos = ?

@@ -48,9 +48,10 @@ ON DUPLICATE KEY UPDATE seq = VALUES(seq), pos = VALUES(pos), activity_seq = VAL
 DELETE FROM search_queue WHERE (/*each:keys*/ home_id = ? AND scope_id = ? /*end*/);
 
 -- name: SearchHeadInsert :batchexec
--- Starts empty indexes. Of two indexers that race, one gets a duplicate key.
+-- Starts empty indexes. Of two indexers that race, one changes no row.
 -- bound: len(rows)
-INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?);
+INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)
+ON DUPLICATE KEY UPDATE home_id = home_id;
 
 -- name: SearchHeadLock :many
 -- bound: len(home_ids)

@@ -15,6 +15,12 @@ SET NAMES utf8mb4 COLLATE utf8mb4_0900_bin,
 -- bound: 0
 SELECT VERSION() AS version;
 
+-- name: SessionPacketLimit :one
+-- The size at which the server refuses a packet, and drops the connection.
+-- bound: 0
+-- type: size=int
+SELECT @@max_allowed_packet AS size;
+
 -- name: TransactionBegin :exec
 -- Start a transaction. READ COMMITTED needs TiDB's pessimistic mode; MySQL skips the comment.
 -- bound: 0

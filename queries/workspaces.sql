@@ -15,11 +15,13 @@ SELECT owner_count FROM workspaces WHERE id = ? FOR UPDATE;
 -- bound: 1
 UPDATE workspaces SET owner_count = ? WHERE id = ?;
 
--- name: MemberInsert :exec
+-- name: MemberInsert :execrows
+-- Changes no row if the user is a member already.
 -- bound: 1
 INSERT INTO workspace_members
   (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, 'active', 1, ?);
+VALUES (?, ?, ?, ?, ?, ?, ?, 'active', 1, ?)
+ON DUPLICATE KEY UPDATE id = id;
 
 -- name: MemberGet :one
 -- bound: 1

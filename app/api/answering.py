@@ -8,9 +8,9 @@ import msgspec
 import structlog
 from starlette.types import Message, Scope, Send
 
-from app.errors import Refusal, Unavailable
+from app.errors import Refusal, TooLarge, Unavailable
 from app.rates import Limiter, Rate
-from app.storage import DatabaseUnavailable, OutcomeUnknown
+from app.storage import DatabaseUnavailable, OutcomeUnknown, WritesRefused, WriteTooLarge
 from app.wire.answers import ErrorAnswer, ErrorDetail
 
 log = structlog.get_logger()
@@ -51,7 +51,12 @@ def as_refusal(error: Exception, **where: str) -> Refusal:
     if isinstance(error, DatabaseUnavailable):
         if _outage_lines.take(None, monotonic()):
             log.warning("database_unavailable", cause=str(error), **where)
+        if isinstance(error, WritesRefused):
+            return Unavailable(f"{error.summary}; try again")
         return Unavailable("the database is busy or away; try again")
+    if isinstance(error, WriteTooLarge):
+        log.warning("write_too_large", cause=str(error), **where)
+        return TooLarge("this is larger than the database is set to accept")
     log.error("request_crashed", exc_info=error, **where)
     return InternalError("the server failed; its log has the cause")
 

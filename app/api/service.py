@@ -18,12 +18,14 @@ async def check_health() -> Done:
 
 @operations.add("GET", "/readyz", Access.PUBLIC)
 async def check_readiness(im: Services, door: Door) -> Done:
-    """Whether the database answers and its schema is current.
+    """Whether the database answers and takes writes, and its schema is current.
 
     Also 503 while the server is overloaded or draining.
     """
     door.require_staying()
     door.require_capacity()
+    if door.watch.heartbeat_fails or im.store.db.refuses_writes:
+        raise Unavailable("the database is not taking writes; try again")
     if not await im.store.db.schema_is_current():
         raise Unavailable("the database's schema is not this version's", "schema_mismatch")
     return Done()

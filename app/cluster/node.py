@@ -38,6 +38,7 @@ class Node:
         self.db, self.watch = db, DatabaseWatch()
         for observers in (db.observers, store.db.observers):
             observers.append(self.watch.observe)
+        db.on_read_only = store.db.pool.retire_all
         subject = "agentteam." + derived_id("hints", secret, db.address.database)
         self.bus = (
             Bus(bus_url, subject, self._receive, lambda: self._lose("bus_reconnect"))

@@ -11,7 +11,7 @@ from app.im.paging import key_after, split_page
 from app.im.scopes.manage import leave_scopes
 from app.im.store import Store
 from app.im.unread import UnreadRuntime
-from app.storage import AsyncQuerier, DuplicateKey, rows
+from app.storage import AsyncQuerier, rows
 from app.wire import models
 from app.wire.answers import MemberPage, WorkspacePage
 from app.wire.models import Role
@@ -35,7 +35,7 @@ def new_member(
 
 
 async def insert_member(q: AsyncQuerier, member: authz.Member) -> None:
-    await q.member_insert(
+    inserted = await q.member_insert(
         id=member.id,
         workspace_id=member.workspace_id,
         user_id=member.user_id,
@@ -45,6 +45,8 @@ async def insert_member(q: AsyncQuerier, member: authz.Member) -> None:
         role=member.role,
         created_at=member.created_at,
     )
+    if not inserted:
+        raise Conflict("the user is a member already", "already_member")
     await q.head_save([(member.id, 0, 0, member.revision)])
 
 
@@ -122,10 +124,7 @@ async def add_member(store: Store, actor: authz.Member, user_id: str, role: Role
             await q.workspace_set_owners(owner_count=owners + 1, id=actor.workspace_id)
         await insert_member(q, member)
 
-    try:
-        await store.db.transact(add)
-    except DuplicateKey:
-        raise Conflict("the user is a member already", "already_member") from None
+    await store.db.transact(add)
     return member
 
 

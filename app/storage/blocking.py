@@ -2,7 +2,7 @@
 
 import pymysql
 
-from app.storage.errors import translate
+from app.storage.error_codes import translate
 from generated.runtime import Query, Result
 
 

@@ -10,17 +10,18 @@ import pymysql
 
 from app.storage.address import CONNECT_SECONDS, DatabaseAddress
 from app.storage.driver import Driver
+from app.storage.error_codes import PACKET_TOO_LARGE, translate
 from app.storage.errors import (
     Conflict,
     DatabaseError,
     DatabaseUnavailable,
+    WriteTooLarge,
     cannot_connect,
-    translate,
 )
+from app.storage.packets import PACKET_BYTES, Statement
 from generated.async_querier import AsyncQuerier
 from generated.runtime import Query, Result
 
-Statement = tuple[Query, str]
 Observer = Callable[[Query, str, float], None]
 
 log = logging.getLogger(__name__)
@@ -33,15 +34,16 @@ class Connection:
         self._observers: list[Observer] = []
         self.opened_at = monotonic()
         self.busy_since: float | None = None
-        self.succeeded = 0
-        """How many statements of the last round trip did."""
+        self.max_allowed_packet = PACKET_BYTES
         self.closed = False
 
     async def open(self, observers: list[Observer]) -> None:
         try:
             async with asyncio.timeout(CONNECT_SECONDS):
                 await self._driver.log_in()
-                await AsyncQuerier(self).session_configure()
+                q = AsyncQuerier(self)
+                await q.session_configure()
+                self.max_allowed_packet = await q.session_packet_limit() or PACKET_BYTES
         except BaseException as error:
             self.close()
             if isinstance(error, Exception):  # Whatever answered on that port may not be MySQL.
@@ -61,30 +63,36 @@ class Connection:
             self._driver.close()
 
     async def run(self, query: Query, sql: str, /) -> Result:
-        return await self.run_together([(query, sql)])
+        return (await self.run_together([(query, sql)]))[0]
 
-    async def run_together(self, statements: Sequence[Statement]) -> Result:
-        """One round trip, which returns the last result. The server stops at the first error."""
+    async def run_together(self, statements: Sequence[Statement]) -> list[Result]:
+        """One round trip. The server stops at the first error."""
         if self.busy_since is not None:
             raise RuntimeError("a transaction runs one statement at a time")
         packet = ";".join([sql for _, sql in statements]).encode()
+        if len(packet) + 1 >= self.max_allowed_packet:  # A command's code comes first.
+            raise WriteTooLarge(
+                f"a statement of {len(packet)} bytes is over the database's max_allowed_packet",
+                query=statements[-1][0].name,
+            )
         self.busy_since = started = monotonic()
         answered_at: list[float] = []
         try:
-            result = await self._driver.send(packet, answered_at)
+            results = await self._driver.send(packet, answered_at)
             if len(answered_at) != len(statements):
                 raise RuntimeError("a query must be exactly one statement")
-            return result
+            return results
         except (pymysql.MySQLError, OSError, EOFError) as error:
             culprit, _ = statements[min(len(answered_at), len(statements) - 1)]
             failure: DatabaseError = translate(error, culprit.name)
-            if isinstance(failure, DatabaseUnavailable) and not isinstance(failure, Conflict):
+            is_sick = isinstance(failure, DatabaseUnavailable) and not isinstance(failure, Conflict)
+            if is_sick or failure.code == PACKET_TOO_LARGE:
                 self.closed = True
         except BaseException:
             self.closed = True  # Half a reply may be on the wire.
             raise
         finally:
-            self.busy_since, self.succeeded = None, len(answered_at)
+            self.busy_since = None
             if self.closed:
                 self.close()
             if self._observers:

@@ -3,11 +3,12 @@
 import asyncio
 import random
 from collections.abc import Awaitable, Callable
+from math import inf
 from time import monotonic
 from typing import TypeVar
 
 from app.storage.address import DatabaseAddress
-from app.storage.connection import Observer
+from app.storage.connection import Connection, Observer
 from app.storage.errors import (
     NO_SUCH_TABLE,
     Conflict,
@@ -17,6 +18,8 @@ from app.storage.errors import (
     Interrupted,
     LockBusy,
     OutcomeUnknown,
+    ReadOnly,
+    WritesRefused,
 )
 from app.storage.migrations import Ledger
 from app.storage.pool import Limits, Pool
@@ -28,6 +31,7 @@ T = TypeVar("T")
 
 FIRST_PAUSE_SECONDS = 0.002
 LONGEST_PAUSE_SECONDS = 0.1
+REFUSAL_SECONDS = 3.0
 
 
 class Database:
@@ -39,6 +43,8 @@ class Database:
         self.observers: list[Observer] = []
         """Called after each statement. Add to this list; do not replace it."""
         self.on_unknown_outcome: Callable[[], object] = lambda: None
+        self.on_read_only: Callable[[], object] = lambda: None
+        self._refused_at = -inf
         self._limits = limits or Limits()
         self.pool = Pool(address, pool_size, self._limits, self.observers)
         self.q = AsyncQuerier(self)
@@ -53,6 +59,11 @@ class Database:
 
     async def close(self) -> None:
         await self.pool.close()
+
+    @property
+    def refuses_writes(self) -> bool:
+        """Whether the database has lately said that it is read-only or full."""
+        return monotonic() - self._refused_at < REFUSAL_SECONDS
 
     async def schema_is_current(self) -> bool:
         """Whether this version can run on the schema. May raise DatabaseUnavailable."""
@@ -73,8 +84,10 @@ class Database:
             connection = await self.pool.acquire()
             try:
                 return await connection.run(query, sql)
-            except Conflict as error:
+            except (Conflict, LockBusy) as error:
                 failure: DatabaseError = error
+            except WritesRefused as error:
+                failure = self._refused(error, connection)
             except Interrupted as error:
                 if query.writes:
                     raise self._unknown_outcome(error) from None
@@ -112,6 +125,8 @@ class Database:
                     if not retry_busy:
                         raise
                     failure: DatabaseError = error
+                except WritesRefused as error:
+                    failure = self._refused(error, transaction.connection)
                 except (Conflict, Interrupted) as error:
                     if transaction.committing and isinstance(error, Interrupted):
                         doubt.unknown = self._unknown_outcome(error)
@@ -126,6 +141,16 @@ class Database:
                     self.pool.release(transaction.connection)
                 await self._pause(failure, started, attempt)
                 attempt += 1
+
+    def _refused(self, error: WritesRefused, connection: Connection) -> WritesRefused:
+        """Raises, unless a new connection may do better: a failover leaves old ones read-only."""
+        if isinstance(error, ReadOnly):
+            self.pool.retire_all()
+            self.on_read_only()
+            if self.pool.is_retired(connection):
+                return error
+        self._refused_at = monotonic()
+        raise error
 
     def _unknown_outcome(self, error: DatabaseError) -> OutcomeUnknown:
         self.on_unknown_outcome()

@@ -35,7 +35,7 @@ class Driver(aiomysql.Connection):  # type: ignore[misc]
             )
         await super()._request_authentication()
 
-    async def send(self, statements: bytes, answered_at: list[float]) -> Result:
+    async def send(self, statements: bytes, answered_at: list[float]) -> list[Result]:
         if self._writer is None or self._writer.is_closing():  # uvloop would raise RuntimeError.
             raise pymysql.OperationalError(CR.CR_SERVER_GONE_ERROR, "the connection is closed")
         await self._execute_command(COMMAND.COM_QUERY, statements)

@@ -2,21 +2,14 @@
 
 NO_SUCH_DATABASE = 1049
 NO_SUCH_TABLE = 1146
-CONNECTION_LOST = 2013
-
-# Deadlock, lock wait, and TiDB's write conflicts and schema changes.
-_CONFLICTS = frozenset({1205, 1213, 8002, 8022, 8028, 9007})
-# Shutdown, KILL, network faults, idle timeout, and trouble in TiDB's storage layer.
-_INTERRUPTIONS = frozenset(
-    {1053, 1317, 1927, 4031, 8005, 8027, *range(1152, 1162), *range(9001, 9006)}
-)
-_CLIENT_ERRORS = range(2000, 3000)
-# A full disk or table, a server turned read-only by a failover, a statement out of time.
-_REFUSALS = frozenset({1021, 1114, 1290, 1836, 3024})
 
 
 class DatabaseError(Exception):
-    """The base of all storage errors. Raised as itself, it means a bug in a statement."""
+    """The base of all storage errors. Raised as itself, it means a bug in a statement.
+
+    That includes a duplicate key: TiDB logs a failed packet with its text, so an expected
+    outcome must show in a row count.
+    """
 
     summary = "the database refused a statement"
 
@@ -27,20 +20,14 @@ class DatabaseError(Exception):
         self.query = query
 
 
-class DuplicateKey(DatabaseError):
-    """Only the statement failed; a transaction may catch this and go on."""
-
-    summary = "a row with this key exists"
-
-
-class NullRefused(DatabaseError):
-    """How a statement fails on purpose, so that those sent together with it are skipped."""
-
-    summary = "a column cannot be NULL"
-
-
 class LockBusy(DatabaseError):
     summary = "a row is locked by another transaction"
+
+
+class WriteTooLarge(DatabaseError):
+    """Nothing was stored, and the same work would fail again. Less of it may succeed."""
+
+    summary = "a statement, row or transaction is larger than the database allows"
 
 
 class OutcomeUnknown(DatabaseError):
@@ -64,13 +51,27 @@ class SchemaDrift(DatabaseError):
 class Conflict(DatabaseUnavailable):
     """The statement certainly had no effect. Its transaction must start again."""
 
-    summary = "the transaction conflicted with another"
+    summary = "the database aborted the transaction"
 
 
 class Interrupted(DatabaseUnavailable):
-    """The statement may or may not have had its effect."""
+    """The statement may or may not have had its effect. The rest of its packet was skipped."""
+
+    summary = "the database could not finish a statement"
+
+
+class Disconnected(Interrupted):
+    """The rest of the packet may have run too."""
 
     summary = "the database stopped answering"
+
+
+class WritesRefused(DatabaseUnavailable):
+    summary = "the database has no room for writes"
+
+
+class ReadOnly(WritesRefused):
+    summary = "the database is read-only"
 
 
 class Doubt:
@@ -89,25 +90,6 @@ class Doubt:
 
 def code_of(error: Exception) -> int:
     return error.args[0] if error.args and isinstance(error.args[0], int) else 0
-
-
-def translate(error: Exception, query: str) -> DatabaseError:
-    """Our error for a driver's error."""
-    code = CONNECTION_LOST if isinstance(error, OSError) else code_of(error) or CONNECTION_LOST
-    kind = DatabaseError
-    if code == 1062:
-        kind = DuplicateKey
-    elif code == 1048:
-        kind = NullRefused
-    elif code == 3572:
-        kind = LockBusy
-    elif code in _CONFLICTS or (code == 1105 and "lock retry limit reached" in str(error)):
-        kind = Conflict
-    elif code in _INTERRUPTIONS or code in _CLIENT_ERRORS:
-        kind = Interrupted
-    elif code in _REFUSALS:
-        kind = DatabaseUnavailable
-    return kind(code=code, query=query)
 
 
 def cannot_connect(where: object, error: Exception) -> DatabaseUnavailable:

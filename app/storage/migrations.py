@@ -100,6 +100,7 @@ def migrate(address: DatabaseAddress, schema: Traversable = SCHEMA) -> list[int]
     with closing(connect_creating(address)) as connection:
         database = WholeDatabase(connection)
         q, is_tidb = database.q, database.is_tidb
+        database.require_packet_limit()
         if UNFINISHED_MARK in database.tables():
             raise DatabaseError(
                 f"a restore or move into {address} has not finished: wait for it, or run it again"

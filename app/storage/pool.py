@@ -4,11 +4,15 @@ import asyncio
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
 from time import monotonic
 
 from app.storage.address import DatabaseAddress
 from app.storage.connection import Connection, Observer
 from app.storage.errors import DatabaseUnavailable
+
+RETIRE_SECONDS = 1.0
+"""A server that stays read-only still serves reads, which should not have to connect each time."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Pool:
         self._drained = asyncio.Event()
         self._refusal = DatabaseUnavailable()
         self._refuse_until = 0.0
+        self._retired_at = -inf
 
     @property
     def idle(self) -> int:
@@ -97,6 +102,14 @@ class Pool:
             self._drained.set()
         self._pass_slot()
 
+    def retire_all(self) -> None:
+        """Lend none of today's connections again: the address may lead to another server now."""
+        if (now := monotonic()) - self._retired_at >= RETIRE_SECONDS:
+            self._retired_at = now
+
+    def is_retired(self, connection: Connection) -> bool:
+        return connection.opened_at <= self._retired_at
+
     def _require_open(self) -> None:
         if self._watchdog is None:
             raise DatabaseUnavailable("the database pool is closed")
@@ -127,9 +140,8 @@ class Pool:
         self._free_slots += 1
 
     def _is_fit(self, connection: Connection) -> bool:
-        return (
-            connection.is_usable and monotonic() - connection.opened_at < self._limits.age_seconds
-        )
+        is_young = monotonic() - connection.opened_at < self._limits.age_seconds
+        return is_young and connection.is_usable and not self.is_retired(connection)
 
     def _take_idle(self) -> Connection | None:
         while self._idle:

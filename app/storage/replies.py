@@ -30,11 +30,12 @@ _BINARY_CHARSET = 63
 _decode_integer = msgspec.json.Decoder(int).decode  # Quicker than `int`; no column is ZEROFILL.
 
 
-async def read_replies(reader: StreamReader, answered_at: list[float]) -> Result:
-    """Returns the last reply, and notes the time of each.
+async def read_replies(reader: StreamReader, answered_at: list[float]) -> list[Result]:
+    """Returns the replies, and notes the time of each.
 
     A reply is OK, an error, or: column count, columns, END, rows, END.
     """
+    results: list[Result] = []
     packets: list[bytes] = []
     found: list[list[Any]] = []
     columns: list[Decoder] | None = None
@@ -62,16 +63,18 @@ async def read_replies(reader: StreamReader, answered_at: list[float]) -> Result
                     columns, packets = list(map(_decoder, packets[1:])), []
                     continue
                 answered_at.append(monotonic())
+                found += [_row(row, columns) for row in packets]
+                results.append((found, len(found)))
                 if not packet[3] & SERVER_MORE_RESULTS_EXISTS:
-                    found += [_row(row, columns) for row in packets]
-                    return found, len(found)
+                    return results
                 columns, packets, found = None, [], []
             elif columns is None and packet[0] == _OK:
                 answered_at.append(monotonic())
                 affected, after = _number(packet, 1)
                 _, status_at = _number(packet, after)
+                results.append(((), affected))
                 if not packet[status_at] & SERVER_MORE_RESULTS_EXISTS:
-                    return (), affected
+                    return results
             else:
                 packets.append(packet)
         if columns is not None:  # While the server works on the rest.

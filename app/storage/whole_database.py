@@ -11,7 +11,9 @@ import pymysql
 from pymysql.cursors import SSCursor
 
 from app.storage.blocking import BlockingExecutor
-from app.storage.errors import translate
+from app.storage.error_codes import translate
+from app.storage.errors import DatabaseError
+from app.storage.packets import PACKET_BYTES
 from generated.querier import Querier
 
 UNFINISHED_MARK = "agentteam_unfinished_load"
@@ -56,6 +58,15 @@ class WholeDatabase:
             "WHERE table_schema = DATABASE()"
         )
         return set(self._rows("listing the columns", sql))
+
+    def require_packet_limit(
+        self, size: int = PACKET_BYTES, purpose: str = "the longest message and its search terms"
+    ) -> None:
+        if (limit := self.q.session_packet_limit() or 0) < size:
+            raise DatabaseError(
+                f"the database's max_allowed_packet is {limit} bytes, too small for {purpose}: "
+                f"raise it to at least {size}"
+            )
 
     def count_other_connections(self) -> int:
         """Those of other accounts are seen only with the PROCESS privilege."""

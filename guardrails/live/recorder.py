@@ -1,7 +1,7 @@
 """Measures each statement as the server runs it, on the server's own connection."""
 
 import inspect
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from unittest.mock import patch
 
 from app.storage import AsyncQuerier, BlockingExecutor, Query
 from app.storage.connection import Connection
-from app.storage.transaction import Attempt
+from app.storage.transaction import Attempt, Transaction
 from guardrails.live.engines import Count, Engine, Reply
 from guardrails.project import Project, Statement
 from guardrails.static.queries import BOUND_FUNCTIONS
@@ -56,11 +56,16 @@ class Recorder:
     def listening(self) -> Iterator[None]:
         run, run_blocking = Connection.run_together, BlockingExecutor.run
 
-        async def measured(connection: Connection, alone: Sequence[tuple[Query, str]]) -> Reply:
+        async def measured(connection: Connection, alone: list[tuple[Query, str]]) -> list[Reply]:
             [(query, sql)] = alone
-            return await self._run(
-                connection, query, sql, lambda text: run(connection, [(query, text)])
-            )
+
+            async def ask(text: str) -> Reply:
+                return (await run(connection, [(query, text)]))[0]
+
+            return [await self._run(connection, query, sql, ask)]
+
+        async def in_turn(q: Transaction, first: Any, second: Any) -> tuple[Any, Any]:
+            return await first(q), await second()
 
         def noted(executor: BlockingExecutor, query: Query, sql: str) -> Reply:
             reply = run_blocking(executor, query, sql)
@@ -75,6 +80,7 @@ class Recorder:
         with ExitStack() as patches:
             patches.enter_context(patch.object(Connection, "run_together", measured))
             patches.enter_context(patch.object(Attempt, "hold", Attempt.run))  # One at a time.
+            patches.enter_context(patch.object(Transaction, "together", in_turn))
             patches.enter_context(patch.object(BlockingExecutor, "run", noted))
             for name, method in inspect.getmembers(AsyncQuerier, inspect.iscoroutinefunction):
                 patches.enter_context(patch.object(AsyncQuerier, name, _with_arguments(method)))

@@ -216,6 +216,9 @@ async def people(v: Visitor) -> None:
     v.tokens["new"] = user["token"]
     await v.call("create a workspace", "new", "POST /api/v1/workspaces", {"name": "new"})
     added = await v.call("add a member", "owner", "POST W/members", {"userId": user["userId"]})
+    await v.call(
+        "", "owner", "POST W/members", {"userId": user["userId"]}, refused_as="already_member"
+    )
     member = f"W/members/{added['memberId']}"
     await v.call("change a role", "owner", f"PATCH {member}", {"role": "owner"})
     await v.call("revoke a token", "new", f"DELETE /api/v1/tokens/{user['tokenId']}")

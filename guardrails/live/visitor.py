@@ -39,6 +39,7 @@ class Visitor:
         body: object = None,
         *,
         grows: str = "",
+        refused_as: str = "",
         **query: Any,
     ) -> Any:
         """`grows` says why this step may cost more in a larger workspace. A step without a name
@@ -53,7 +54,7 @@ class Visitor:
             params=query,
             headers=await self._headers(name, who),
         )
-        if not response.is_success:
+        if refused_as != ("" if response.is_success else response.json()["error"]["code"]):
             raise ScenarioFailed(f"{request} answered {response.status_code}: {response.text}")
         return response.json()
 

@@ -160,14 +160,14 @@ def test_an_empty_list_sends_nothing(awaited):
     assert awaited.sent == []
 
 
-def test_a_batch_is_one_statement_until_it_nears_a_mebibyte(awaited):
+def test_a_batch_is_one_statement_until_it_nears_half_a_mebibyte(awaited):
     awaited.entry_clear()
     awaited.sent.clear()
-    assert awaited.entry_insert([entry("a", seq, "x" * 900) for seq in range(1000)]) == 1000
+    assert awaited.entry_insert([entry("a", seq, "x" * 450) for seq in range(1000)]) == 1000
     assert len(awaited.sent) == 1
     assert awaited.entry_insert([entry("b", seq, "😀" * 25_000) for seq in range(25)]) == 25
-    assert len(awaited.sent) == 4
-    assert max(len(sql.encode()) for sql in awaited.sent) < 1 << 20
+    assert len(awaited.sent) == 6
+    assert max(len(sql.encode()) for sql in awaited.sent) < 1 << 19
     assert awaited.entry_list_seqs(scope_ids=["b"], seqs=range(99)) == list(range(25))
 
 

@@ -24,6 +24,7 @@ MISTAKES = [
     (":exec\nDELETE FROM counters WHERE (/*each:ids*/ id = ?);", "has no /*end*/"),
     (":exec\nDELETE FROM counters WHERE (/*each:ids*/ id = 1 /*end*/);", "plain parameters"),
     (":exec\nDELETE FROM counters WHERE\n/*each:ids*/ id = ? /*end*/\nLIMIT 1;", "indent it"),
+    (":many\nSELECT seq FROM entries WHERE body = ? FOR UPDATE NOWAIT;", "a user's text"),
     (":batchexec\nDELETE FROM counters WHERE id = ?;", "needs INSERT"),
     (f":batchexec\n{INSERT} VALUES (?, 0, 0), ('x', 0, 0);", "exactly one VALUES tuple"),
 ]

@@ -1,4 +1,4 @@
-"""A send is written from a remembered scope row, which another server may have outdated."""
+"""A send is numbered from a remembered scope row, which another server may have outdated."""
 
 import asyncio
 import random
@@ -7,26 +7,17 @@ from contextlib import closing
 import pytest
 
 from app.errors import Refusal
-from app.im.messages import sending
 from app.im.services import open_services
 from app.settings import Settings
 from app.storage import DatabaseAddress, OutcomeUnknown
 from app.wire.requests import SendMessage
 from tests.support.proxy import Proxy
-
-ONE_TRIP = [
-    "TransactionBegin",
-    "ScopeLockMany",
-    "MessageInsert",
-    "ScopeSaveTails",
-    "TransactionCommit",
-]
+from tests.support.sql_proxy import SqlProxy
 
 
 @pytest.fixture
-async def deaf(server, monkeypatch):
-    """A second server that hears no hints, and always trusts its memory first."""
-    monkeypatch.setattr(sending, "WARY_SECONDS", 0)
+async def deaf(server):
+    """A second server that hears no hints."""
     settings = Settings(database_url=server.database_url, admin_token=server.admin_token)
     async with open_services(settings) as im:
         yield im
@@ -40,12 +31,17 @@ async def send(im, person, room, body):
         return refusal.code
 
 
-async def test_a_send_to_a_known_scope_reads_nothing(deaf, alice):
-    room, ran = alice.channel(), []
-    await send(deaf, alice, room, "first")
-    deaf.store.db.observers.append(lambda query, *_: ran.append(query.name))
-    assert await send(deaf, alice, room, "second") == 2
-    assert ran == ["MemberGet", *ONE_TRIP]
+async def test_sends_to_known_scopes_take_two_round_trips(server, alice):
+    rooms = [alice.channel(), alice.channel()]
+    async with SqlProxy(server.database_url) as proxy:
+        settings = Settings(database_url=proxy.url, admin_token=server.admin_token)
+        async with open_services(settings) as im:
+            author = await im.store.q.member_get(id=alice.id, workspace_id=alice.workspace_id)
+            for text in ("first", "second"):
+                proxy.sent.clear()
+                await asyncio.gather(*[im.sender.send(author, r, SendMessage(text)) for r in rooms])
+    verbs = [[sql.split()[0] for sql in packet[1:].split(b";")] for packet in proxy.sent]
+    assert verbs == [[b"BEGIN", b"SELECT", b"SELECT"], [b"INSERT", b"INSERT", b"COMMIT"]]
 
 
 async def test_sends_follow_changes_that_were_never_heard_of(deaf, alice, bob):
@@ -85,11 +81,14 @@ async def test_a_lost_answer_is_still_in_doubt_when_later_attempts_give_up(serve
             author = await im.store.q.member_get(id=alice.id, workspace_id=alice.workspace_id)
             for room in rooms:
                 await send(im, alice, room, "first")
+            proxy.lose_reply(b"INTO scope_messages", hang=True)
+            sends = [im.sender.send(author, room, SendMessage("second")) for room in rooms]
+            sending = asyncio.gather(*sends, return_exceptions=True)
+            await proxy.faulted.wait()
             # To the sender, these locks might be those of its own commit, still under way.
             with closing(DatabaseAddress.parse(server.database_url).connect()) as holder:
                 holder.query("BEGIN /*T! PESSIMISTIC */")
                 holder.cursor().execute("SELECT 1 FROM scopes WHERE id IN %s FOR UPDATE", [rooms])
-                proxy.lose_request(b"INTO scope_messages")
-                sends = [im.sender.send(author, room, SendMessage("second")) for room in rooms]
-                outcomes = await asyncio.gather(*sends, return_exceptions=True)
+                await proxy.cut()
+                outcomes = await sending
     assert list(map(type, outcomes)) == [OutcomeUnknown, OutcomeUnknown]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from app.storage import QUERIES
 
 READ = replace(QUERIES["SessionServerVersion"], name="TestRead")
-WRITE = replace(QUERIES["MigrationRecord"], name="TestWrite")
+WRITE = replace(QUERIES["MigrationRecord"], name="TestWrite", has_text=False)
 
 
 async def read(q, sql):

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from app.storage import DatabaseError, DuplicateKey, NullRefused, OutcomeUnknown
-from app.storage.transaction import MAX_HELD_CHARACTERS
+from app.storage import DatabaseError, OutcomeUnknown
+from app.storage.packets import PACKET_BYTES
 from generated.runtime import text
 from tests.storage.statements import bump, read, totals, write
 
@@ -35,21 +35,39 @@ async def test_a_read_sees_what_was_held_before_it(db, direct):
     assert await db.transact(body) == [(1,), (0,)]
 
 
-@pytest.mark.parametrize("padding", ["", " " * MAX_HELD_CHARACTERS], ids=["short", "long"])
-@pytest.mark.parametrize(
-    ("sql", "error"),
-    [(DUPLICATE, DuplicateKey), (DUPLICATE + " ON DUPLICATE KEY UPDATE n = NULL", NullRefused)],
-)
-async def test_a_held_failure_cannot_be_swallowed(db, direct, proxy, sql, error, padding):
+async def test_two_reads_share_a_round_trip_and_each_gets_its_result(db, direct, proxy):
+    async def body(q):
+        await bump(q.later)
+        return await q.together(
+            lambda ahead: read(ahead, "SELECT SUM(n) + 40 FROM counters"),
+            lambda: read(q, "SELECT 42"),
+        )
+
+    proxy.lose_request(b"counters;SELECT 42")
+    assert await db.transact(body) == ([(41,)], [(42,)])
+    assert proxy.faulted.is_set()
+
+
+@pytest.mark.parametrize("empty", [(True, False), (False, True), (True, True)])
+async def test_either_of_two_reads_may_send_nothing(db, empty):
+    async def maybe(q, at):
+        return None if empty[at] else await read(q, f"SELECT {at}")
+
+    found = await db.transact(lambda q: q.together(lambda a: maybe(a, 0), lambda: maybe(q, 1)))
+    assert found == tuple(None if empty[at] else [(at,)] for at in (0, 1))
+
+
+@pytest.mark.parametrize("padding", [0, PACKET_BYTES], ids=["short", "long"])
+async def test_a_held_failure_cannot_be_swallowed(db, direct, proxy, padding):
     async def body(q):
         await bump(q.later)
         with suppress(DatabaseError):
-            await write(q.later, padding + sql)
+            await write(q.later, " " * padding + DUPLICATE)
             await read(q, "SELECT 1")
         with suppress(DatabaseError):
             await bump(q.later, "b")
 
-    with pytest.raises(error) as caught:
+    with pytest.raises(DatabaseError, match="1062") as caught:
         await db.transact(body)
     assert caught.value.query == "TestWrite"
     await bump(db.q, "b")
@@ -63,7 +81,7 @@ async def test_what_follows_a_failure_is_neither_run_nor_reported(db, direct):
 
     ran = []
     db.observers.append(lambda query, *_: ran.append(query.name))
-    with pytest.raises(DuplicateKey):
+    with pytest.raises(DatabaseError, match="1062"):
         await db.transact(body)
     assert ran == ["TransactionBegin", "TestWrite", "TransactionRollback"]
     assert totals(direct) == {"a": 0, "b": 0}

@@ -57,5 +57,6 @@ async def test_a_reply_may_arrive_in_any_pieces(db, direct):
         while at < len(recorded):
             reader.feed_data(recorded[at : (at := at + chance.randint(1, largest))])
             await asyncio.sleep(0)
-        found, count = await reply
+        _, (one, _), (_, inserted), _, (found, count) = await reply
+        assert (one, inserted) == ([[1]], 300)
         assert (list(map(tuple, found)), count, len(answered_at)) == (expected, 2, 5)

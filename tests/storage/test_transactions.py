@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from app.storage import DatabaseError, DatabaseUnavailable, DuplicateKey, LockBusy, OutcomeUnknown
+from app.storage import DatabaseError, DatabaseUnavailable, LockBusy, OutcomeUnknown
 from tests.storage.statements import bump, read, totals, write
 
 LOCK_NOWAIT = "SELECT n FROM counters WHERE id = 'a' FOR UPDATE NOWAIT"
@@ -59,22 +59,22 @@ async def test_sessions_are_strict_and_compare_text_exactly(db, is_tidb):
 async def test_errors_never_quote_data(db):
     insert = "INSERT INTO counters VALUES ('private', 0)"
     await write(db.q, insert)
-    with pytest.raises(DuplicateKey) as caught:
+    with pytest.raises(DatabaseError) as caught:
         await db.transact(lambda q: write(q, insert))
     assert (caught.value.code, caught.value.query) == (1062, "TestWrite")
     assert caught.value.__context__ is None
     assert "private" not in "".join(traceback.format_exception(caught.value))
 
 
-async def test_a_body_may_go_on_after_a_duplicate(db, direct):
+async def test_any_error_ends_the_transaction(db, direct):
     async def body(q):
         await bump(q)
-        with pytest.raises(DuplicateKey):
+        with suppress(DatabaseError):
             await write(q, "INSERT INTO counters VALUES ('b', 0)")
-        await bump(q, "b")
 
-    await db.transact(body)
-    assert totals(direct) == {"a": 1, "b": 1}
+    with pytest.raises(DatabaseError, match="1062"):
+        await db.transact(body)
+    assert totals(direct) == {"a": 0, "b": 0}
 
 
 @pytest.mark.parametrize("swallowed", [(), (DatabaseError,)])
@@ -141,11 +141,8 @@ async def test_a_lost_commit_is_unknown(db, direct, proxy, fault, stored):
 @pytest.mark.parametrize(("fault", "outcome"), [("lose_request", "new"), ("lose_reply", "old")])
 async def test_a_lost_commit_reruns_an_idempotent_body(db, direct, proxy, fault, outcome):
     async def body(q):
-        try:
-            await write(q, "INSERT INTO counters VALUES ('once', 1)")
-        except DuplicateKey:
-            return "old"
-        return "new"
+        insert = "INSERT INTO counters VALUES ('once', 1) ON DUPLICATE KEY UPDATE id = id"
+        return "new" if await write(q, insert) else "old"
 
     getattr(proxy, fault)(b"\x03COMMIT")
     assert await db.transact(body, idempotent=True) == outcome

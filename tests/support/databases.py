@@ -25,13 +25,13 @@ QUICK_DDL = (
 
 
 @contextmanager
-def temporary_mysql():
+def temporary_mysql(*more_options):
     """Run a MySQL on a loopback port, behind a random password, and yield its URL."""
     password, port = secrets.token_hex(16), free_port()
     with tempfile.TemporaryDirectory(prefix="agentteam-tests-") as folder:
         setup = Path(folder, "setup.sql")
         setup.write_text(f"ALTER USER root@localhost IDENTIFIED BY '{password}';\n")
-        options = ("--bind-address=127.0.0.1", f"--port={port}", *QUICK_DDL)
+        options = ("--bind-address=127.0.0.1", f"--port={port}", *QUICK_DDL, *more_options)
         mysqld = Mysqld(install_mysql(), Path(folder, "mysql"), setup, options)
         try:
             mysqld.start()

@@ -4,7 +4,7 @@ import asyncio
 import threading
 from contextlib import contextmanager, suppress
 
-from tests.support.proxy import Fault, Proxy
+from tests.support.proxy import Fault, Proxy, on_a_thread
 from tests.support.team import WAIT_SECONDS
 
 
@@ -71,17 +71,5 @@ class Gate(Proxy):
                 writer.write(data)
 
 
-@contextmanager
 def running_gate(database_url):
-    """A gate on a thread of its own, for tests that block."""
-    gate, loop = Gate(database_url), asyncio.new_event_loop()
-    thread = threading.Thread(target=loop.run_forever, daemon=True)
-    thread.start()
-    asyncio.run_coroutine_threadsafe(gate.start(), loop).result()
-    try:
-        yield gate
-    finally:
-        asyncio.run_coroutine_threadsafe(gate.stop(), loop).result()
-        loop.call_soon_threadsafe(loop.stop)
-        thread.join()
-        loop.close()
+    return on_a_thread(Gate(database_url))

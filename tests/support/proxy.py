@@ -1,7 +1,8 @@
 """A loopback TCP proxy for putting a bad network between a client and the test database."""
 
 import asyncio
-from contextlib import suppress
+import threading
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -118,3 +119,19 @@ class Proxy:
                 self.faulted.set()
                 if not struck[0].hang:
                     return
+
+
+@contextmanager
+def on_a_thread(proxy):
+    """Runs a proxy on a thread of its own, for tests that block."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, daemon=True)
+    thread.start()
+    asyncio.run_coroutine_threadsafe(proxy.start(), loop).result()
+    try:
+        yield proxy
+    finally:
+        asyncio.run_coroutine_threadsafe(proxy.stop(), loop).result()
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()

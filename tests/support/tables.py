@@ -34,15 +34,20 @@ def marked_members(database_url, scope_id):
 
 
 @contextmanager
-def scope_locked(database_url, scope_id):
-    """A transaction that is stuck with a scope's lock."""
+def locked(database_url, table, **key):
+    """A transaction that is stuck with a row's lock."""
+    where = " AND ".join(f"{column} = %s" for column in key)
     with closing(DatabaseAddress.parse(database_url).connect()) as stuck, stuck.cursor() as cursor:
         cursor.execute("BEGIN /*T! PESSIMISTIC */")
-        cursor.execute("SELECT id FROM scopes WHERE id = %s FOR UPDATE", [scope_id])
+        cursor.execute(f"SELECT 1 FROM {table} WHERE {where} FOR UPDATE", list(key.values()))
         try:
             yield
         finally:
             stuck.rollback()
+
+
+def scope_locked(database_url, scope_id):
+    return locked(database_url, "scopes", id=scope_id)
 
 
 def eventually(condition):

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable
 from copy import copy
 from functools import partial
-from time import monotonic
 
 from app.batching import fetch_chunked
 from app.errors import Refusal, Unavailable
@@ -17,7 +16,7 @@ from app.im.messages.threads import goes_alone, send_alone
 from app.im.scopes.mutation import Mutation, mutate
 from app.im.standing import Key
 from app.im.store import Store
-from app.storage import Doubt, DuplicateKey, LockBusy, NullRefused, rows
+from app.storage import DatabaseUnavailable, Doubt, OutcomeUnknown
 from app.wire.requests import SendMessage
 
 MAX_BATCH = 256
@@ -28,16 +27,16 @@ FULL_ENOUGH = 32
 # A batch that takes longer is probably stuck on a row, and stops holding up other scopes.
 LANE_SECONDS = 0.1
 MAX_KNOWN_WRITERS = 200_000
-WARY_SECONDS = 1.0
-"""How long sends ask before they write, once another server has changed a scope under one."""
+REPEATS_AT_ONCE = 16
+"""They are read with their bodies, which may be long."""
 
-Outcome = Stored | Refusal | None
+Outcome = Stored | Exception | None
 """None for a send that goes alone."""
 Waiting = tuple[Draft, "asyncio.Future[Stored | None]"]
 
 
-class _MustAsk(Exception):
-    """Some send would write nothing, so nothing would check the row that it was judged by."""
+class _SplitByScope(Exception):
+    pass
 
 
 class Sender:
@@ -53,7 +52,6 @@ class Sender:
         # The roster position at which a member was last allowed to write. It is compared with
         # the locked row, so no removal on any server can be missed.
         self._writers: dict[Key, int] = {}
-        self._wary_until = 0.0
 
     async def send(self, author: authz.Member, scope_id: str, request: SendMessage) -> Stored:
         if len(self._waiting) >= MAX_WAITING:
@@ -115,18 +113,14 @@ class Sender:
     async def _commit(self, batch: list[Waiting], doubt: Doubt) -> None:
         drafts = [draft for draft, _ in batch]
         scope_ids = {draft.scope_id for draft in drafts}
-        outcomes: list[Outcome] | list[Exception]
         try:
-            outcomes = await self._store_all(drafts, scope_ids, doubt)
-        except LockBusy:
-            # Halving ends with the contended scope waiting alone for its lock.
+            outcomes = await self._store_all(drafts, doubt)
+        except _SplitByScope:
             half = set(sorted(scope_ids)[::2])
             one = [waiting for waiting in batch if waiting[0].scope_id in half]
             other = [waiting for waiting in batch if waiting[0].scope_id not in half]
             await asyncio.gather(self._commit(one, doubt), self._commit(other, copy(doubt)))
             return
-        except Exception as error:
-            outcomes = [error] * len(batch)
         self._busy_scopes -= scope_ids
         self._open_lane()
         for observe in self.batch_observers:
@@ -139,54 +133,36 @@ class Sender:
             else:
                 future.set_result(outcome)
 
-    async def _store_all(
-        self, drafts: list[Draft], scope_ids: set[str], doubt: Doubt
-    ) -> list[Outcome]:
-        """First in one round trip, trusting memory; failing that, by reading under the locks."""
-        store, is_alone = self._store, len(scope_ids) == 1
-        remembered = store.scopes.peek_all(scope_ids)
-
-        async def trusting(mutation: Mutation) -> list[Outcome]:
-            await mutation.presume(remembered)
-            outcomes = await self._append(mutation, drafts, look_for_repeats=False)
-            if len(mutation.changes) < len(scope_ids) or set(map(type, outcomes)) != {Stored}:
-                raise _MustAsk
-            return outcomes
-
-        async def asking(mutation: Mutation, *, look_for_repeats: bool) -> list[Outcome]:
-            await mutation.lock(scope_ids)
-            return await self._append(mutation, drafts, look_for_repeats=look_for_repeats)
-
-        async def ask(*, look_for_repeats: bool) -> list[Outcome]:
-            action = partial(asking, look_for_repeats=look_for_repeats)
-            return await mutate(store, action, retry_busy=is_alone, doubt=doubt)
-
-        if len(remembered) == len(scope_ids) and monotonic() > self._wary_until:
-            try:
-                return await mutate(store, trusting, retry_busy=False, doubt=doubt)
-            except (NullRefused, DuplicateKey):
-                self._wary_until = monotonic() + WARY_SECONDS
-            except LockBusy:
-                if not is_alone:
-                    raise
-            except _MustAsk:
-                pass
+    async def _store_all(self, drafts: list[Draft], doubt: Doubt) -> list[Outcome]:
+        """Only a failure of the database itself is shared. After any other the batch is halved,
+        until a locked scope waits alone or a send fails alone."""
+        is_one_scope = len({draft.scope_id for draft in drafts}) == 1
+        append = partial(self._append, drafts=drafts)
         try:
-            return await ask(look_for_repeats=False)
-        except DuplicateKey:
-            return await ask(look_for_repeats=True)
+            return await mutate(self._store, append, retry_busy=is_one_scope, doubt=doubt)
+        except (DatabaseUnavailable, OutcomeUnknown) as error:
+            return [error] * len(drafts)
+        except Exception as error:
+            if not is_one_scope:
+                raise _SplitByScope from None
+            if len(drafts) == 1:
+                return [error]
+        half = len(drafts) // 2  # One after the other, to keep the scope's order.
+        first = await self._store_all(drafts[:half], copy(doubt))
+        return first + await self._store_all(drafts[half:], copy(doubt))
 
-    async def _append(
-        self, mutation: Mutation, drafts: list[Draft], *, look_for_repeats: bool
-    ) -> list[Outcome]:
+    async def _append(self, mutation: Mutation, drafts: list[Draft]) -> list[Outcome]:
+        q, keys = mutation.q, {(draft.scope_id, draft.id) for draft in drafts}
+        repeats = await mutation.lock_and_read(
+            {scope_id for scope_id, _ in keys}, lambda: q.message_list_stored(pairs=keys)
+        )
         refusals = await self._refusals(mutation, drafts)
-        stored: dict[tuple[str, str], rows.ScopeMessage] = {}
-        if look_for_repeats:
-            found = await fetch_chunked(
-                lambda keys: mutation.q.message_list_by_ids(keys=keys),
-                {(draft.scope_id, draft.id) for draft in drafts},
-            )
-            stored = {(message.scope_id, message.id): message for message in found}
+        found = await fetch_chunked(
+            lambda chunk: q.message_list_by_ids(keys=chunk),
+            [(repeat.scope_id, repeat.id) for repeat in repeats],
+            REPEATS_AT_ONCE,
+        )
+        stored = {(message.scope_id, message.id): message for message in found}
         outcomes: list[Outcome] = []
         for draft in drafts:
             outcome: Outcome = refusals.get((draft.author.id, draft.scope_id))

@@ -13,7 +13,7 @@ from app.im.scopes.mutation import Mutation, mutate
 from app.im.scopes.roster import change_roster
 from app.im.standing import Standing
 from app.im.store import Store
-from app.storage import AsyncQuerier, DuplicateKey, LockBusy, rows
+from app.storage import AsyncQuerier, LockBusy, rows
 from app.wire.models import Notification
 from app.wire.requests import MAX_LIST, ChangeScope, CreateScope
 
@@ -38,11 +38,12 @@ async def create_scope(
 
     async def create(mutation: Mutation) -> bool:
         await mutation.lock([scope_id])
-        if is_new := scope_id not in mutation.locked:
+        inserted = 0
+        if scope_id not in mutation.locked:
             if is_public:
                 name_id = name_id_of(member.workspace_id, request.name or "")
                 await claim_name(store, mutation.q, name_id, scope_id)
-            await mutation.q.scope_insert(
+            inserted = await mutation.q.scope_insert(
                 id=scope_id,
                 workspace_id=member.workspace_id,
                 type=request.type,
@@ -58,12 +59,9 @@ async def create_scope(
             await mutation.lock([scope_id])
         # Opening a DM again brings back whoever had left it.
         await change_roster(mutation, mutation.locked[scope_id], member.id, add=people)
-        return is_new or not is_dm
+        return bool(inserted) or not is_dm
 
-    try:
-        is_new = await mutate(store, create)
-    except DuplicateKey:
-        is_new = await mutate(store, create)
+    is_new = await mutate(store, create)
     await _drop_those_removed_meanwhile(store, scope_id, people)
     return await store.visible(member, scope_id), is_new
 

@@ -17,7 +17,7 @@ from app.im.hints import AnyHint, ScopeChanged
 from app.im.scopes.lock_queue import Crowded
 from app.im.standing import Key, Standing, load_standings, pos_of
 from app.im.store import Store
-from app.storage import Doubt, Transaction, rows
+from app.storage import AsyncQuerier, Doubt, Transaction, rows
 
 T = TypeVar("T")
 ActivityKind = Literal["message", "reacted", "unreacted", "scope", "read"]
@@ -47,25 +47,29 @@ class Mutation:
 
     async def lock(self, scope_ids: Collection[str]) -> None:
         """Wait for one scope. Several are taken at once or not at all (`LockBusy`)."""
-        q = self.q
-        if len(scope_ids) == 1:
-            [scope_id] = scope_ids
-            with self._store.lock_queue.waiting_for(scope_id, has_turn=self._has_turn):
-                versions = await q.scope_lock(id=scope_id)
-        else:
-            versions = await q.scope_lock_many(ids=scope_ids)
-        for scope in (await self._store.scopes.at_versions(q, versions)).values():
+        await self._adopt(await self._lock_rows(self.q, scope_ids))
+
+    async def lock_and_read(
+        self, scope_ids: Collection[str], read: Callable[[], Awaitable[T]]
+    ) -> T:
+        """As `lock`, and in the same round trip a read that sees what the locks protect."""
+        versions, found = await self.q.together(lambda q: self._lock_rows(q, scope_ids), read)
+        await self._adopt(versions)
+        return found
+
+    async def _lock_rows(
+        self, q: AsyncQuerier, scope_ids: Collection[str]
+    ) -> list[rows.ScopeVersion]:
+        if len(scope_ids) != 1:
+            return await q.scope_lock_many(ids=scope_ids)
+        [scope_id] = scope_ids
+        with self._store.lock_queue.waiting_for(scope_id, has_turn=self._has_turn):
+            return await q.scope_lock(id=scope_id)
+
+    async def _adopt(self, versions: list[rows.ScopeVersion]) -> None:
+        for scope in (await self._store.scopes.at_versions(self.q, versions)).values():
             self.locked[scope.id] = replace(scope)
         self.now = now_ms()
-
-    async def presume(self, remembered: Collection[rows.Scope]) -> None:
-        """Lock scopes without waiting to hear of it, trusting that these rows are current.
-
-        Each must then be rewritten, since saving it is what checks that: the commit raises
-        `NullRefused` or `DuplicateKey` if a row was out of date, and `LockBusy` if it was locked.
-        """
-        self.locked.update({scope.id: replace(scope) for scope in remembered})
-        await self.q.later.scope_lock_many(ids=self.locked)
 
     async def enter(self, member: authz.Member, scope_id: str) -> Standing:
         """Lock a scope that the member can see, and return their standing under the lock."""

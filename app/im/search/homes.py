@@ -6,7 +6,7 @@ from collections.abc import Collection
 from app.im.search import packing
 from app.im.search.packing import SHELF_BLOCKS, Doc, Spans
 from app.im.search.text import ANY_TERM
-from app.storage import AsyncQuerier, rows
+from app.storage import AsyncQuerier, LockBusy, rows
 
 
 def home_of(scope: rows.Scope) -> str:
@@ -53,7 +53,7 @@ class HomeIndex:
 
 
 async def lock_homes(q: AsyncQuerier, home_ids: Collection[str]) -> dict[str, HomeIndex]:
-    """Raises `DuplicateKey` if another server has just started one of these indexes."""
+    """Raises `LockBusy` if another server holds, or has just started, one of these indexes."""
     heads = await q.search_head_lock(home_ids=home_ids)
     blocks = await q.search_block_list(
         places=[(head.home_id, head.open_block) for head in heads], term=ANY_TERM
@@ -61,7 +61,8 @@ async def lock_homes(q: AsyncQuerier, home_ids: Collection[str]) -> dict[str, Ho
     open_docs = {block.home_id: packing.decode_docs(block.docs) for block in blocks}
     missing = sorted(set(home_ids) - {head.home_id for head in heads})
     new = [(home_id, 0, packing.encode(Spans())) for home_id in missing]
-    await q.search_head_insert(new)
+    if await q.search_head_insert(new) < len(new):
+        raise LockBusy
     heads += [rows.SearchHead(*head) for head in new]
     return {head.home_id: HomeIndex(head, open_docs.get(head.home_id, [])) for head in heads}
 

@@ -19,7 +19,7 @@ from app.im.search.backlog import Backlog, Heard, is_caught_up, read_backlogs
 from app.im.search.homes import home_of, lock_homes, save_homes
 from app.im.standing import pos_of
 from app.im.store import Store
-from app.storage import AsyncQuerier, DuplicateKey, LockBusy, rows
+from app.storage import AsyncQuerier, LockBusy, rows
 
 ROUND_SECONDS = 1.0
 BUSY_ROUND_SECONDS = 2.0
@@ -128,7 +128,7 @@ class Indexer:
             for part in _in_parts(backlogs):
                 write = partial(self._write, backlogs=part)
                 await store.db.transact(write, idempotent=True, retry_busy=False)
-        except (LockBusy, DuplicateKey):
+        except LockBusy:
             return False  # Another server is at it.
         reached = {row.scope_id: row for row in (*queued, *(b.end for b in backlogs))}
         for scope_id in reached.keys() & self._heard.keys():

@@ -15,7 +15,7 @@ from app.im.search.indexer import Indexer
 from app.im.search.packing import SHELF_BLOCKS
 from app.im.standing import pos_of
 from app.im.store import Store
-from app.storage import AsyncQuerier, DuplicateKey, rows
+from app.storage import AsyncQuerier, rows
 
 LIST_PAGE = 1_000
 SCOPES_AT_ONCE = 50
@@ -31,13 +31,7 @@ async def rebuild(store: Store, indexer: Indexer, report: Report) -> int:
     first_shelves: dict[str, int] = {}
     homes = {scope.parent_scope_id or scope.id for scope in await _scopes_with_messages(store)}
     for home_ids in chunks(sorted(homes), SCOPES_AT_ONCE):
-        while home_ids[0] not in first_shelves:
-            try:
-                first_shelves |= await store.db.transact(
-                    partial(_start_shelves, home_ids), idempotent=True
-                )
-            except DuplicateKey:
-                await asyncio.sleep(YIELD_SECONDS)
+        first_shelves |= await store.db.transact(partial(_start_shelves, home_ids), idempotent=True)
     # Listed again: a thread that is newer than this list is on the new shelves already.
     scopes = await _scopes_with_messages(store)
     total, done = sum(scope.latest_seq for scope in scopes), 0
