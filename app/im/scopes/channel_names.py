@@ -12,7 +12,7 @@ from app.errors import Conflict
 from app.ids import derived_id
 from app.im.store import Store
 from app.names import name_key
-from app.storage import AsyncQuerier, rows
+from app.storage import AsyncQuerier, LockBusy, rows
 
 BACKFILL = "channel_names"
 PAGE = 500
@@ -54,10 +54,11 @@ async def claim_name(store: Store, q: AsyncQuerier, name_id: str, scope_id: str)
 
 async def _lock(q: AsyncQuerier, name_id: str) -> bool:
     """Returns whether the name has been used before."""
-    while await q.channel_name_lock(name_id=name_id) is None:
-        if await q.channel_name_save([(name_id, LOCK_ROW)]):
-            return False
-    return True
+    if await q.channel_name_lock(name_id=name_id) is not None:
+        return True
+    if await q.channel_name_save([(name_id, LOCK_ROW)]):
+        return False
+    raise LockBusy  # Start again: to this transaction on TiDB, the row stays absent.
 
 
 async def list_workspace(store: Store, workspace_id: str) -> None:

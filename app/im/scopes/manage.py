@@ -38,8 +38,7 @@ async def create_scope(
 
     async def create(mutation: Mutation) -> bool:
         await mutation.lock([scope_id])
-        inserted = 0
-        if scope_id not in mutation.locked:
+        if is_new := scope_id not in mutation.locked:
             if is_public:
                 name_id = name_id_of(member.workspace_id, request.name or "")
                 await claim_name(store, mutation.q, name_id, scope_id)
@@ -56,10 +55,12 @@ async def create_scope(
                 created_by=member.id,
                 created_at=mutation.now,
             )
+            if not inserted:  # Start again: to this transaction on TiDB, the row stays absent.
+                raise LockBusy
             await mutation.lock([scope_id])
         # Opening a DM again brings back whoever had left it.
         await change_roster(mutation, mutation.locked[scope_id], member.id, add=people)
-        return bool(inserted) or not is_dm
+        return is_new or not is_dm
 
     is_new = await mutate(store, create)
     await _drop_those_removed_meanwhile(store, scope_id, people)
