@@ -118,7 +118,10 @@ def create_app(settings: Settings) -> FastAPI:
         ):
             if settings.jwt_jwks_url and settings.jwt_issuer and settings.jwt_audience:
                 im.identity.provider = Provider(
-                    settings.jwt_jwks_url, settings.jwt_issuer, settings.jwt_audience
+                    settings.jwt_jwks_url,
+                    settings.jwt_issuer,
+                    settings.jwt_audience,
+                    settings.jwt_identity_claim,
                 )
             door = Door(settings, node.watch)
             app.state.im = im

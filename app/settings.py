@@ -11,6 +11,7 @@ import platformdirs
 from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from app.cluster.bus_address import BusAddress
 from app.im.agents.versions import parse_version
 
 ENV_PREFIX = "AGENTTEAM_"
@@ -35,6 +36,7 @@ class Settings(BaseSettings):
     jwt_jwks_url: str | None = Field(default=None, repr=False)
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
+    jwt_identity_claim: str = "sub"
     cors_origins: CommaSeparated = ()
     trusted_proxies: CommaSeparated = ()
 
@@ -133,14 +135,8 @@ class Settings(BaseSettings):
     def _is_a_nats_url(cls, url: str | None) -> str | None:
         if url is None:
             return None
-        try:
-            parts = urlsplit(url)
-            usable = parts.scheme in ("nats", "tls") and parts.hostname and parts.port != 0
-        except ValueError:  # its text may quote part of a password
-            usable = False
-        if not usable:
-            raise ValueError("must look like nats://host:4222 or tls://host:4222")
-        return parts.geturl()
+        BusAddress.parse(url)
+        return urlsplit(url).geturl()
 
     @field_validator("daemon_min_version")
     @classmethod

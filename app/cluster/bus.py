@@ -1,6 +1,7 @@
 """One NATS subject, kept subscribed through outages. What cannot be sent now is dropped."""
 
 import asyncio
+import ssl
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -8,6 +9,9 @@ import structlog
 from nats.aio.client import Client
 from nats.aio.msg import Msg
 from nats.errors import Error as NatsError
+
+from app.cluster.bus_address import BusAddress
+from app.tls import client_context
 
 RECONNECT_SECONDS = 1
 PING_SECONDS = 5
@@ -18,6 +22,13 @@ MAX_UNREAD_BYTES = 32 * 1024 * 1024
 log = structlog.get_logger()
 
 
+class _Client(Client):
+    @property
+    def ssl_context(self) -> ssl.SSLContext:
+        """The `tls` option would demand TLS. With `nats://` it is for the server to ask for it."""
+        return client_context()
+
+
 class Bus:
     def __init__(
         self,
@@ -26,9 +37,9 @@ class Bus:
         on_payload: Callable[[bytes], None],
         on_return: Callable[[], None],
     ) -> None:
-        self._url, self._subject = url, subject
+        self._address, self._subject = BusAddress.parse(url), subject
         self._on_payload, self._on_return = on_payload, on_return
-        self._client = Client()
+        self._client = _Client()
         self._tried = asyncio.Event()
         self._is_away = False
         self._keeper: asyncio.Task[None] | None = None
@@ -75,11 +86,14 @@ class Bus:
                 await self._report(error)
                 await self._hang_up()
                 await asyncio.sleep(RECONNECT_SECONDS)
-            self._client = Client()
+            self._client = _Client()
 
     async def _connect(self) -> None:
         await self._client.connect(
-            self._url,
+            self._address.url,
+            user=self._address.user,
+            password=self._address.password,
+            token=self._address.token,
             name="agentteam",
             no_echo=True,
             max_reconnect_attempts=-1,

@@ -11,6 +11,7 @@ import pymysql
 
 from app.storage.blocking import BlockingExecutor
 from app.storage.errors import DatabaseError, cannot_connect
+from app.tls import client_context
 from generated.querier import Querier
 
 CONNECT_SECONDS = 5.0
@@ -75,7 +76,7 @@ class DatabaseAddress:
         if not self.tls:
             return None
         try:
-            return ssl.create_default_context(cafile=self.ssl_ca)
+            return client_context(self.ssl_ca)
         except OSError as error:
             raise ValueError(
                 f"cannot read certificates from ssl_ca={self.ssl_ca}: {error}"

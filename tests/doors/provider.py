@@ -12,12 +12,13 @@ ISSUER, AUDIENCE = "https://id.example.test/", "agentteam"
 NEW_KEY = {
     "RS256": lambda: rsa.generate_private_key(65537, 2048),
     "ES256": lambda: ec.generate_private_key(ec.SECP256R1()),
+    "ES384": lambda: ec.generate_private_key(ec.SECP384R1()),
     "EdDSA": ed25519.Ed25519PrivateKey.generate,
 }
 
 
 class IdentityProvider:
-    def __init__(self):
+    def __init__(self, tls=None):
         self.keys, self.more_jwks, self.fetches, self.broken_answer = {}, [], 0, None
         provider = self
 
@@ -33,6 +34,9 @@ class IdentityProvider:
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}/jwks"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+            self.url = self.url.replace("http://127.0.0.1", "https://localhost")
 
     def add_key(self, key_id, algorithm="ES256"):
         self.keys[key_id] = (algorithm, NEW_KEY[algorithm]())

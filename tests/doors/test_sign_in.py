@@ -1,15 +1,18 @@
 import asyncio
 import secrets
 import time
+from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.errors import Unauthenticated, Unavailable
+from app.ids import derived_id
 from app.im import sign_in
 from app.im.stream.close_codes import CloseCode
 from tests.doors.provider import AUDIENCE, ISSUER, NEW_KEY, IdentityProvider
+from tests.support.certificates import PrivateCa, use_strict_defaults
 from tests.support.team import Person, Team, call, refusal, succeeded
 
 ME = "/api/v1/me"
@@ -122,3 +125,66 @@ async def test_keys_are_fetched_sparingly_and_outlast_the_provider(monkeypatch):
         assert await verdicts(strangers) == {Unavailable}
         assert await verdicts([provider.token("next")]) == {sign_in.SignedIn}
         assert provider.fetches == fetches + 1
+
+
+async def test_a_key_serves_its_alg_or_else_every_algorithm_of_its_type():
+    rsa = {"RS256", "RS384", "RS512", "PS256", "PS384", "PS512"}
+    with IdentityProvider() as provider:
+        for algorithm in NEW_KEY:
+            provider.add_key(algorithm, algorithm)
+        public = {key["kid"]: key for key in provider.jwks()["keys"]}
+        provider.more_jwks = [
+            "junk",
+            {"kty": "RSA", "kid": "broken"},
+            public["RS256"] | {"kid": "pinned", "alg": "PS384"},
+            public["RS256"] | {"kid": "mislabelled", "alg": "HS256"},
+            public["RS256"] | {"kid": "for encryption", "use": "enc"},
+            *(public[name] | {"kid": "two types"} for name in ("RS256", "EdDSA")),
+        ]
+        checker = sign_in.Provider(provider.url, ISSUER, AUDIENCE)
+        signers = {name: provider.keys[name][1] for name in NEW_KEY}
+        signers |= dict.fromkeys(rsa, signers["RS256"]) | {"HS256": public["RS256"]["n"]}
+        for key_id, expected in {
+            "RS256": rsa,
+            "ES256": {"ES256"},
+            "ES384": {"ES384"},
+            "EdDSA": {"EdDSA"},
+            "pinned": {"PS384"},
+            "mislabelled": set(),
+            "for encryption": set(),
+            "two types": rsa | {"EdDSA"},
+        }.items():
+            accepted = set()
+            for signer in signers.items():
+                with suppress(Unauthenticated):
+                    await checker.verify(provider.token(key_id, signed_with=signer))
+                    accepted.add(signer[0])
+            assert accepted == expected, key_id
+
+
+def test_the_identity_claim_is_a_setting(guarded, provider, start_server):
+    by_sub = signed_in(guarded, provider.token(sub="00u1", uid="other")).user_id
+    assert by_sub == derived_id("usr", ISSUER, "00u1")
+    okta = start_server(
+        jwt_jwks_url=provider.url,
+        jwt_issuer=ISSUER,
+        jwt_audience=AUDIENCE,
+        jwt_identity_claim="uid",
+    )
+    for address in ("ada@example.test", "renamed@example.test", None):
+        assert signed_in(okta, provider.token(sub=address, uid="00u1")).user_id == by_sub
+    assert signed_in(okta, provider.token(sub="ada@example.test", uid=7)).user_id != by_sub
+    for uid in (None, "", True, ["00u1"], 1.5):
+        response = call(okta, provider.token(sub="00u1", uid=uid), "GET", ME)
+        assert response.status_code == 401 and "uid" in response.json()["error"]["message"]
+
+
+async def test_a_provider_may_have_a_private_ca(tmp_path, monkeypatch):
+    use_strict_defaults(monkeypatch)
+    monkeypatch.setenv("no_proxy", "*")
+    ca = PrivateCa(tmp_path)
+    with IdentityProvider(ca.server_context()) as provider:
+        with pytest.raises(Unavailable):
+            await sign_in.Provider(provider.url, ISSUER, AUDIENCE).verify(provider.token())
+        monkeypatch.setenv("SSL_CERT_FILE", str(ca.file))
+        assert await sign_in.Provider(provider.url, ISSUER, AUDIENCE).verify(provider.token())

@@ -2,19 +2,15 @@
 
 import asyncio
 import secrets
-import ssl
 from contextlib import closing
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
 
 import pytest
 import uvloop
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
 from pymysql.constants import CLIENT
 
 from app.storage import BlockingExecutor, Database, DatabaseAddress, DatabaseUnavailable, Querier
+from tests.support.certificates import PrivateCa, use_strict_defaults
 from tests.support.proxy import Proxy
 
 PASSWORD_RECOGNISED = b"\x01\x03"  # the OK follows without a word from the client
@@ -62,23 +58,10 @@ class Gateway(Proxy):
             packet = await read_packet(client[0])
 
 
-@pytest.fixture(scope="module")
-def certificate(tmp_path_factory):
-    """A self-signed certificate for `localhost`, with its key."""
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name.from_rfc4514_string("CN=localhost")
-    now, day = datetime.now(UTC), timedelta(days=1)
-    signed = (
-        x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost")]), critical=False)
-        .sign(key, hashes.SHA256())
-    )
-    pem, form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
-    path = tmp_path_factory.mktemp("tls") / "localhost.pem"
-    path.write_bytes(
-        signed.public_bytes(pem) + key.private_bytes(pem, form, serialization.NoEncryption())
-    )
-    return path
+@pytest.fixture
+def ca(tmp_path, monkeypatch):
+    use_strict_defaults(monkeypatch)
+    return PrivateCa(tmp_path)
 
 
 @pytest.fixture(scope="module")
@@ -92,10 +75,8 @@ def user(database_server_url):
 
 
 @pytest.fixture
-async def gateway(database_server_url, certificate):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate)
-    async with Gateway(database_server_url, context) as gateway:
+async def gateway(database_server_url, ca):
+    async with Gateway(database_server_url, ca.server_context()) as gateway:
         yield gateway
 
 
@@ -124,8 +105,8 @@ def version_of(request):
 
 
 @pytest.fixture
-def address(gateway, user, certificate):
-    return DatabaseAddress.parse(f"mysql://{user}@localhost:{gateway.port}/?ssl_ca={certificate}")
+def address(gateway, user, ca):
+    return DatabaseAddress.parse(f"mysql://{user}@localhost:{gateway.port}/?ssl_ca={ca.file}")
 
 
 async def test_a_trusted_server_is_reached_over_tls(gateway, address, version_of):
