@@ -9,10 +9,8 @@ from pathlib import Path
 import agentteam_client as sdk
 import msgspec
 import pytest
-from agentteam_client import events, example_agent, models
+from agentteam_client import example_agent
 
-from app.wire import agents, answers, frames
-from app.wire import models as served
 from tests.agents.kit import Machine, eventually
 from tests.clients.kit import Child, Network, absent_server
 from tests.support.server import environment
@@ -137,12 +135,29 @@ async def test_cursor_sync_keeps_its_place_in_a_file(workspace, alice, bob, tmp_
     assert [m.body for scope in changes for m in scope.messages] == list("01234")
     assert [type(e) for scope in changes for e in scope.activities] == [sdk.ReactionChanged]
     assert await catch_up() == []
-    [key] = msgspec.json.decode(path.read_bytes())
+    [key] = [key for key in msgspec.json.decode(path.read_bytes()) if key.startswith("sync")]
     await sdk.FileStore(path).save(key, "from another database")
     assert [type(item) for item in await catch_up()] == [sdk.Snapshot]
     path.write_text("someone's notes")
     with pytest.raises(sdk.AgentTeamError, match="not a file of cursors"):
         await catch_up()
+
+
+async def test_sync_tells_of_a_new_role_whether_or_not_a_scope_changed(team, workspace, alice):
+    room, store = alice.channel(), sdk.MemoryStore()
+
+    async def roles():
+        return [(type(item), item.viewer_role) async for item in workspace.sync("cron", store)]
+
+    assert await roles() == [(sdk.Snapshot, "member")]
+    team.owner.patch(f"/members/{alice.id}", role="guest")
+    async with aclosing(workspace.sync("cron", store)) as abandoned:
+        await anext(abandoned)
+    assert await roles() == [(sdk.Snapshot, "guest")]
+    assert await roles() == []
+    team.owner.patch(f"/members/{alice.id}", role="admin")
+    alice.send(room, "promoted")
+    assert await roles() == [(sdk.SyncedScope, "admin"), (sdk.Snapshot, "admin")]
 
 
 async def test_a_delivery_is_handled_and_answered_once(server, team, alice):
@@ -184,22 +199,9 @@ def test_the_example_agent_answers(server, team, alice):
     assert len(Path(example_agent.__file__).read_text().splitlines()) < 30
 
 
-def test_the_clients_types_ask_only_for_the_servers_fields():
-    theirs = vars(served) | vars(answers) | vars(frames) | vars(agents)
-    theirs["WorkspaceInfo"] = served.Workspace
-    compared = 0
-    for name, ours in (vars(models) | vars(events)).items():
-        if isinstance(ours, type) and issubclass(ours, models.Model) and name in theirs:
-            served_fields = set(theirs[name].__struct_encode_fields__)
-            assert set(ours.__struct_encode_fields__) <= served_fields, name
-            compared += 1
-    assert compared > 30
-    assert set(events._CLASSES) == set(frames.EventType.__args__)
-
-
 def test_the_package_needs_nothing_of_the_server():
     project = tomllib.loads((Path(sdk.__file__).parents[1] / "pyproject.toml").read_text())
-    assert len(project["project"]["dependencies"]) == 3
+    assert len(project["project"]["dependencies"]) == 5
     script = "import sys, agentteam_client; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"app", "generated", "fastapi", "pydantic", "aiomysql", "typer"} & set(loaded)

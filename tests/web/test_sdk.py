@@ -12,12 +12,14 @@ SDK = Path(__file__).parents[2] / "clients" / "typescript"
     not (shutil.which("node") and (SDK / "node_modules").exists()),
     reason="needs Node and `make -C clients setup`",
 )
-def test_cursor_sync_stopping_and_refusals_in_node(alice):
+def test_cursor_sync_stopping_and_refusals_in_node(team, alice):
     settings = {
         "AGENTTEAM_URL": alice.server.url,
         "AGENTTEAM_TOKEN": alice.token,
         "AGENTTEAM_WORKSPACE": alice.workspace_id,
         "SCOPE": alice.channel(),
+        "MEMBER": alice.id,
+        "OWNER_TOKEN": team.owner.token,
     }
     result = subprocess.run(
         ["node", SDK / "test" / "calls.mjs"],

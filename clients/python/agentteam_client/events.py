@@ -1,8 +1,6 @@
 """What the loops yield. Each type of event is a class, for `match` and `isinstance`."""
 
-from typing import Any, Literal, get_args
-
-import msgspec
+from typing import Any, get_args
 
 from agentteam_client.models import (
     Conversation,
@@ -14,6 +12,7 @@ from agentteam_client.models import (
     Scope,
     ScopeType,
 )
+from agentteam_client.transport import convert
 
 
 class MessagePayload(Model):
@@ -65,7 +64,8 @@ class PresencePayload(Model):
     presence_key: str
     scope_id: str
     member_id: str
-    state: Literal["typing", "active", "away"]
+    state: str
+    """`typing`, `active` or `away`."""
     revision: int
     ttl_ms: int
 
@@ -142,11 +142,16 @@ _CLASSES: dict[str, type[Event]] = {
 def parse_event(frame: dict[str, Any]) -> Event | None:
     """None for a type that only a newer server knows."""
     kind = _CLASSES.get(frame["type"])
-    return msgspec.convert(frame, kind) if kind else None
+    return convert(frame, kind) if kind else None
 
 
 class Connected(Model):
     """The socket is open. What was missed follows, then what is new."""
+
+    viewer_role: Role | None = None
+    """On the event stream: the member's role now."""
+    machine_id: str | None = None
+    """On a daemon's socket."""
 
 
 class Disconnected(Model):
@@ -164,6 +169,8 @@ class SyncedScope(Model):
     next_seq: int
     has_more: bool
     removed: bool
+    viewer_role: Role | None = None
+    """The member's role when the page was read."""
 
 
 class Delivery(Model):
@@ -174,7 +181,8 @@ class Delivery(Model):
     scope_id: str
     seq: int
     message: Message
-    reason: Literal["dm", "mention", "auto-wake"]
+    reason: str
+    """`dm`, `mention` or `auto-wake`."""
     scope_type: ScopeType
     parent_scope_id: str | None
     parent_message_id: str | None

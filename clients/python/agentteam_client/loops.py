@@ -6,8 +6,6 @@ from collections import OrderedDict
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from typing import Any
 
-import msgspec
-
 from agentteam_client.cursors import CursorStore
 from agentteam_client.errors import ApiError
 from agentteam_client.events import (
@@ -21,7 +19,7 @@ from agentteam_client.events import (
 )
 from agentteam_client.models import Snapshot
 from agentteam_client.sockets import FAILURES, Reconnection, Socket, open_socket
-from agentteam_client.transport import Transport, given, path_of
+from agentteam_client.transport import Transport, convert, given, path_of
 
 PONG_SECONDS = 30.0
 MAX_UNREAD_FRAMES = 1_000
@@ -79,7 +77,7 @@ async def follow_events(
                         if frame["kind"] == "hello":
                             handled = frame["resumeFrom"]
                             await socket.send("ack", ackedEventSeq=handled)
-                            yield Connected()
+                            yield Connected(viewer_role=frame["viewerRole"])
                         elif frame["kind"] == "event":
                             event_seq = frame.get("eventSeq")
                             if event_seq is not None and event_seq <= handled:
@@ -113,11 +111,16 @@ async def catch_up(
 ) -> AsyncGenerator[Snapshot | SyncedScope, None]:
     key = f"sync {transport.url} {workspace_id} {client_id}"
     path, cursor, has_more = "/api/v1/messages/sync", await store.load(key), True
+    role_key = f"role {key}"
+    role = told_role = await store.load(role_key)
     while has_more:
         if cursor is None:
             owner = {"workspaceId": workspace_id, "clientId": client_id}
             page = await transport.call(dict[str, Any], "POST", path + "/cursors", owner)
-            yield await load_snapshot()  # After the cursor, so that nothing falls between them.
+            snapshot = await load_snapshot()  # After the cursor, so nothing falls between them.
+            yield snapshot
+            role = told_role = snapshot.viewer_role
+            await store.save(role_key, role)
         else:
             try:
                 query = {"cursor": cursor, "limit": limit}
@@ -127,12 +130,20 @@ async def catch_up(
                     raise
                 cursor = None
                 continue
+            role = page["viewerRole"]
             for changes in page["scopes"]:
-                scope = msgspec.convert(changes | {"activities": []}, SyncedScope)
+                scope = convert(changes | {"activities": [], "viewerRole": role}, SyncedScope)
                 scope.activities += filter(None, map(parse_event, changes["activities"]))
                 yield scope
         cursor, has_more = page["cursor"], page.get("hasMore", False)
         await store.save(key, page["cursor"])
+    if role is not None and role != told_role:
+        # A role decides what is visible. With no earlier one known, only a guest can have lost out.
+        if told_role is not None or role == "guest":
+            snapshot = await load_snapshot()
+            yield snapshot
+            role = snapshot.viewer_role
+        await store.save(role_key, role)
 
 
 async def follow_deliveries(
@@ -150,9 +161,9 @@ async def follow_deliveries(
                 while True:
                     frame = await socket.receive()
                     if frame["kind"] == "ready.ok":
-                        yield Connected()
+                        yield Connected(machine_id=frame["machineId"])
                     elif frame["kind"] == "delivery":
-                        delivery = msgspec.convert(frame, Delivery)
+                        delivery = convert(frame, Delivery)
                         if delivery.delivery_id not in handled:  # Else only its ack was lost.
                             yield delivery
                             handled[delivery.delivery_id] = None

@@ -1,14 +1,17 @@
-"""What calls return. Fields that a newer server adds are ignored."""
+"""What calls return. Of what a newer server adds, fields are ignored and values are kept."""
 
 from datetime import datetime
-from typing import Literal
 
 from msgspec import Struct
 
-Role = Literal["owner", "admin", "member", "guest"]
-ScopeType = Literal["channel", "dm", "thread"]
-Visibility = Literal["private", "public"]
-Notification = Literal["active", "quiet", "mute", "auto-wake", "no-wake"]
+Role = str
+"""`owner`, `admin`, `member` or `guest`."""
+ScopeType = str
+"""`channel`, `dm` or `thread`."""
+Visibility = str
+"""`private` or `public`."""
+Notification = str
+"""`active`, `quiet`, `mute`, `auto-wake` or `no-wake`."""
 
 
 class Model(Struct, rename="camel"):
@@ -101,7 +104,8 @@ class WorkspaceInfo(Model):
 class Member(Model):
     member_id: str
     user_id: str | None
-    kind: Literal["human", "agent", "service"]
+    kind: str
+    """`human`, `agent` or `service`."""
     name: str
     role: Role
     removed: bool
@@ -122,6 +126,8 @@ class Snapshot(Model):
     messages: dict[str, list[Message]]
     read_state: dict[str, ReadState]
     next_cursor: str | None
+    """Unless it is None there are more conversations, however few came."""
+    snapshot_version: str = ""
 
 
 class MessagePage(Model):

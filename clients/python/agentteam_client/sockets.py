@@ -58,23 +58,27 @@ async def open_socket(
     transport: Transport, path: str, query: Fields, max_queue: int | None
 ) -> AsyncIterator[Socket]:
     url = "ws" + transport.url.removeprefix("http") + path
-    headers = await transport.headers()
+    headers, route = await transport.headers(), transport.route
+    tls: dict[str, Any] = {"ssl": route.tls} if url.startswith("wss:") else {}
+    if route.proxy_uses_tls:
+        tls["proxy_ssl"] = route.tls
     try:
         connection = await connect(
             f"{url}?{urlencode(query)}" if query else url,
             additional_headers=headers,
-            proxy=transport.may_use_proxy or None,
+            proxy=route.proxy,
+            max_size=None,  # As for answers, the server sets the limit.
             max_queue=max_queue,
             close_timeout=2,
             logger=_socket_log,
+            **tls,
         )
     except InvalidStatus as refused:
         answer = refused.response
         retry_after = answer.headers.get("retry-after", "")
         raise ApiError.from_answer(answer.status_code, bytes(answer.body), retry_after) from None
     except (OSError, InvalidHandshake) as error:
-        cause = str(error) or type(error).__name__
-        raise Unreachable(f"no answer from {transport.url}: {cause}") from None
+        raise transport.unreachable(error) from None
     async with connection:
         yield Socket(connection)
 

@@ -3,6 +3,7 @@
 import asyncio
 import random
 import re
+import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from time import monotonic
 from typing import Any, TypeVar
@@ -10,8 +11,10 @@ from urllib.parse import quote
 
 import httpx
 import msgspec
+import socksio
 
 from agentteam_client.errors import AgentTeamError, ApiError, Unreachable
+from agentteam_client.route import LOOPBACK, Route
 
 T = TypeVar("T")
 Token = str | Callable[[], Awaitable[str]]
@@ -30,7 +33,17 @@ def pause_before(attempt: int) -> float:
 
 def path_of(*parts: str) -> str:
     """Dots are escaped too: a reaction of `..` must not name its message."""
-    return "".join("/" + quote(part, safe="").replace(".", "%2E") for part in parts)
+    try:
+        return "".join("/" + quote(part, safe="").replace(".", "%2E") for part in parts)
+    except UnicodeEncodeError:
+        raise AgentTeamError("an id is not valid Unicode") from None
+
+
+def convert(content: object, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(content, kind)
+    except msgspec.ValidationError as error:
+        raise AgentTeamError(f"the server sent something of another shape: {error}") from None
 
 
 def given(**fields: object) -> dict[str, Any]:
@@ -40,7 +53,8 @@ def given(**fields: object) -> dict[str, Any]:
 def parse_url(url: str) -> httpx.URL:
     try:
         parsed = httpx.URL(url.strip().rstrip("/"))
-    except httpx.InvalidURL:
+        parsed.host.encode("idna")  # As the resolver will.
+    except (httpx.InvalidURL, UnicodeError):
         parsed = httpx.URL()
     is_plain = not (parsed.query or parsed.fragment or parsed.userinfo)
     has_place = parsed.host and 0 < (parsed.port or 80) < 65_536
@@ -50,15 +64,26 @@ def parse_url(url: str) -> httpx.URL:
 
 
 def is_loopback(url: str) -> bool:
-    return parse_url(url).host in ("localhost", "127.0.0.1", "::1")
+    return parse_url(url).host in LOOPBACK
 
 
 class Transport:
     def __init__(self, url: str, token: Token, retry_seconds: float) -> None:
         self.url = str(parse_url(url))
-        self.may_use_proxy = not is_loopback(url)
+        self.route = route = Route(parse_url(url))
         self._token, self._retry_seconds = token, retry_seconds
-        self._http = httpx.AsyncClient(timeout=TIMEOUT_SECONDS, trust_env=self.may_use_proxy)
+        proxy_tls = route.tls if route.proxy_uses_tls else None
+        self._http = httpx.AsyncClient(
+            timeout=TIMEOUT_SECONDS,
+            trust_env=False,
+            proxy=httpx.Proxy(route.proxy, ssl_context=proxy_tls) if route.proxy else None,
+            verify=route.tls or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+        )
+
+    def unreachable(self, error: Exception) -> Unreachable:
+        through = f" through {self.route.proxy_variable}" if self.route.proxy else ""
+        cause = str(error) or type(error).__name__
+        return Unreachable(f"no answer from {self.url}{through}: {cause}")
 
     async def close(self) -> None:
         await self._http.aclose()
@@ -89,9 +114,8 @@ class Transport:
             except ApiError as error:
                 failure, pause = error, pause + error.retry_after
                 may_retry = error.is_temporary and (repeatable or error.status == 429)
-            except httpx.TransportError as error:
-                cause = str(error) or type(error).__name__
-                failure = Unreachable(f"no answer from {self.url}: {cause}")
+            except (httpx.RequestError, socksio.SOCKSError, ssl.SSLError) as error:
+                failure = self.unreachable(error)
                 never_left = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
                 may_retry = repeatable or never_left
             if not may_retry or monotonic() + pause > deadline:
@@ -118,7 +142,7 @@ class Transport:
             raise ApiError.from_answer(response.status_code, response.content, retry_after)
         try:
             return msgspec.json.decode(response.content, type=kind)
-        except msgspec.DecodeError as error:
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise AgentTeamError(f"{self.url} gave an answer of another shape: {error}") from None
 
     async def pages(
@@ -129,7 +153,7 @@ class Transport:
         while True:
             page = await self.call(dict[str, Any], "GET", path, query=given(**query))
             for item in page[field]:
-                yield msgspec.convert(item, kind)
+                yield convert(item, kind)
             query["cursor"] = page["nextCursor"]
             if query["cursor"] is None:
                 return

@@ -62,7 +62,8 @@ class Workspace(Administration):
     ) -> AsyncGenerator[Snapshot | SyncedScope, None]:
         """What has changed since the saved cursor. Ends once there is no more.
 
-        The first run, and one whose cursor has expired, yields a snapshot instead.
+        The first run, and one whose cursor has expired, yields a snapshot instead. A run that
+        finds the member's role changed ends with one.
         """
         return loops.catch_up(self._transport, self.id, client_id, store, self.snapshot, limit)
 

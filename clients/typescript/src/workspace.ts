@@ -43,10 +43,12 @@ export class WorkspaceClient {
   }
 
   /** What has changed since the last call, without a socket. The first call only marks the
-   * place. A page's cursor is saved when the loop that reads it comes back for more. */
+   * place. A page's cursor is saved when the loop that reads it comes back for more.
+   * A page without scopes comes only when its `viewerRole` is news. */
   async *sync({ clientId, storage, limit }: SyncOptions): AsyncGenerator<Schemas["SyncPage"]> {
     const { client, workspaceId } = this;
     const key = storageKey("sync", client.url, workspaceId, clientId);
+    const roleKey = `${key}:role`;
     let cursor = await storage.getItem(key);
     if (!cursor) {
       await this.resetSync({ clientId, storage });
@@ -55,7 +57,9 @@ export class WorkspaceClient {
     for (let hasMore = true; hasMore; ) {
       const query: { cursor: string; limit?: number } = { cursor, limit };
       const page = await client.request("get", "/api/v1/messages/sync", { query });
-      if (page.scopes.length) yield page;
+      const isNewRole = page.viewerRole !== (await storage.getItem(roleKey));
+      if (page.scopes.length || isNewRole) yield page;
+      if (isNewRole) await storage.setItem(roleKey, page.viewerRole);
       await storage.setItem(key, page.cursor);
       ({ cursor, hasMore } = page);
     }

@@ -30,6 +30,23 @@ async function syncLosesNothingWhenItsReaderStops() {
   assert.deepEqual(await read(), []);
 }
 
+async function syncTellsOfANewRole() {
+  const options = { clientId: "script", storage: new MemoryStorage() };
+  async function read() {
+    const roles = [];
+    for await (const page of workspace.sync(options)) roles.push(page.viewerRole);
+    return roles;
+  }
+  await read();
+  assert.deepEqual([await read(), await read()], [["member"], []]);
+  const owner = new Client({ url, token: process.env.OWNER_TOKEN });
+  await owner.request("patch", "/api/v1/workspaces/{workspaceId}/members/{memberId}", {
+    path: { workspaceId, memberId: process.env.MEMBER },
+    body: { role: "guest" },
+  });
+  assert.deepEqual([await read(), await read()], [["guest"], []]);
+}
+
 async function aStreamResumesAfterWhatWasHandled() {
   const storage = new MemoryStorage();
   const handled = [];
@@ -72,3 +89,4 @@ async function refusalsNameTheirCause() {
 await syncLosesNothingWhenItsReaderStops();
 await aStreamResumesAfterWhatWasHandled();
 await refusalsNameTheirCause();
+await syncTellsOfANewRole();
