@@ -14,6 +14,7 @@ import typer
 from app import __version__
 from app.cli import chat, demo, diagnose, migrate, reindex, serve, transfer, users, workspaces
 from app.cli.errors import CommandError
+from app.cli.streams import drop_unwritable_output, prepare_streams
 
 cli = typer.Typer(
     help="AgentTeam IM, a chat sync server. Settings come from AGENTTEAM_* variables.",
@@ -59,7 +60,9 @@ def main() -> None:
     signal.signal(signal.SIGTERM, _unwind)
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # respects nohup
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    prepare_streams()
     try:
         cli(prog_name="agentteam")
-    except CommandError as error:
+    except (CommandError, OSError) as error:  # Typer itself ends quietly on a closed pipe.
+        drop_unwritable_output()
         sys.exit(f"agentteam: {' '.join(str(error).splitlines())}")

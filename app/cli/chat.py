@@ -1,8 +1,6 @@
 """`agentteam send` and `agentteam tail`."""
 
 import re
-import sys
-import unicodedata
 from contextlib import aclosing
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,52 +8,52 @@ import typer
 
 from app.cli.errors import CommandError
 from app.cli.options import DEFAULT_URL, AsJson, AsUser, Url, WorkspaceId
+from app.cli.recent import CONVERSATIONS, recent_messages
 from app.cli.remote import in_workspace, runs_async
+from app.cli.streams import read_text
 from app.cli.terminal import block, one_line, print_json
 
 if TYPE_CHECKING:
-    from agentteam_client import Message, Workspace
+    from agentteam_client import Message, Scope, Workspace
 
 SCOPE_HELP = "A channel's name, or the id of a channel, DM or thread."
-MAX_INPUT_BYTES = 1_000_000
 MAX_NAMED_MENTIONS = 50
 _MENTION = re.compile(r"<@(mem_[0-9a-f]{20})>")
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name.strip().removeprefix("#")).casefold()
-
-
 async def _find_scope(team: "Workspace", given: str) -> str:
+    from app.names import name_key
+
+    def key(name: str) -> str:
+        return name_key(name).removeprefix("#")
+
     if re.fullmatch(r"scp_[0-9a-f]{20}", given.strip()):
         return given.strip()
-    named = [
-        s.scope_id async for s in team.scopes() if s.name and _folded(s.name) == _folded(given)
-    ]
+    named = [scope async for scope in team.scopes() if scope.name and key(scope.name) == key(given)]
     if not named:
         raise CommandError(
             f"you have joined no channel named {given}; `agentteam workspace scopes` lists them"
         )
-    if len(named) > 1:
-        raise CommandError(f"several channels are named {given}; give one of {', '.join(named)}")
-    return named[0]
+    if len(named) > 1:  # To guess could show a message to the wrong people.
+        named.sort(key=lambda scope: scope.created_at)
+        choices = "; ".join(map(_describe, named))
+        raise CommandError(f"several channels are named {given}; give the id of one: {choices}")
+    return named[0].scope_id
 
 
-def _read_input() -> str:
-    content = sys.stdin.buffer.read(MAX_INPUT_BYTES + 1)
-    if len(content) > MAX_INPUT_BYTES:
-        raise CommandError("the input is far too long for one message")
-    try:
-        return content.decode("utf-8-sig").replace("\r\n", "\n").rstrip("\n")
-    except UnicodeDecodeError:
-        raise CommandError("the input is not UTF-8") from None
+def _describe(scope: "Scope") -> str:
+    """`repr` spells out hidden characters."""
+    return (
+        f"{scope.scope_id} ({scope.name!r}, {scope.visibility}, members: {scope.member_count}, "
+        f"created {scope.created_at:%Y-%m-%d})"
+    )
 
 
 @runs_async
 async def send(
     scope: Annotated[str, typer.Argument(help=SCOPE_HELP)],
     text: Annotated[
-        list[str] | None, typer.Argument(help="The message. Without it, standard input.")
+        list[str] | None, typer.Argument(help="The message. Without it, or as -, standard input.")
     ] = None,
     message_key: Annotated[
         str | None,
@@ -70,7 +68,7 @@ async def send(
     as_json: AsJson = False,
 ) -> None:
     """Send a message."""
-    body = " ".join(text) if text else _read_input()
+    body = read_text() if not text or text == ["-"] else " ".join(text)
     async with in_workspace(url, user, workspace, retry) as team:
         message = await team.send(await _find_scope(team, scope), body, message_key)
     if as_json:
@@ -100,16 +98,13 @@ async def tail(
         printer = _Printer(team, as_json)
         shown_through: dict[str, int] = {}
         has_started, is_connected = False, None
-        async with aclosing(team.events(limit_messages=0 if only else lines)) as items:
+        events = team.events(limit_scopes=CONVERSATIONS, limit_messages=0 if only else lines)
+        async with aclosing(events) as items:
             async for item in items:
                 if isinstance(item, sdk.Snapshot):
                     if has_started:
                         typer.echo("Too much was missed to replay; the newest follows.", err=True)
-                    recent = [message for page in item.messages.values() for message in page]
-                    if only:
-                        recent = (await team.history(only, limit=max(1, lines))).messages
-                    recent.sort(key=lambda message: message.created_at)
-                    for message in recent[-lines:] if lines else ():
+                    for message in await recent_messages(team, item, only, lines):
                         if message.seq > shown_through.get(message.scope_id, 0):
                             shown_through[message.scope_id] = message.seq
                             await printer.show(message)

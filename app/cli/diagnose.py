@@ -1,8 +1,10 @@
 """`agentteam diagnose`. It asks a running server, whose memory is part of the answer."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from types import UnionType
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_origin
 
+import msgspec
 import typer
 
 from app.cli.options import DEFAULT_URL, AsJson, Url
@@ -47,7 +49,9 @@ async def diagnose(
     )
     async with operator(url) as server:
         path = workspace_path(workspace.strip()) + "/diagnosis"
-        found = await server.transport.call(Diagnosis, "GET", path, query=query)
+        found: Diagnosis = await server.transport.call(
+            _with_any_values(Diagnosis), "GET", path, query=query
+        )
     if as_json:
         print_json(found)
     else:
@@ -56,6 +60,22 @@ async def diagnose(
             typer.echo(f"{label:12}{one_line(text)}")
     if found.verdict == "marker_missing" or not found.unread.agree:
         raise typer.Exit(FAULT_STATUS)
+
+
+def _with_any_values(kind: Any) -> Any:
+    """The same type with `str` for each `Literal`: the server may be newer than this command."""
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is Literal:
+        return str
+    if origin is Annotated:
+        return _with_any_values(arguments[0])
+    if origin is not None:
+        generic: Any = Union if origin is UnionType else origin
+        return generic[tuple(map(_with_any_values, arguments))]
+    if issubclass(kind, msgspec.Struct):
+        fields = [(f.name, _with_any_values(f.type)) for f in msgspec.structs.fields(kind)]
+        return msgspec.defstruct(kind.__name__, fields, rename="camel")
+    return kind
 
 
 def _facts(found: "Diagnosis") -> Iterator[tuple[str, str]]:

@@ -1,12 +1,16 @@
 """Printing what users wrote, so that it cannot steer the terminal or pose as another line."""
 
+import codecs
+import json
 import re
+import sys
 
 import msgspec
 import typer
 
 # Control characters, line separators, and the marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_NOT_PLAIN_ASCII = re.compile("[^ -~]")
 CONTINUATION = "\n    | "
 
 
@@ -20,9 +24,12 @@ def block(text: str) -> str:
 
 
 def print_json(content: object) -> None:
-    """One line. JSON's own escapes leave some unsafe characters as they are."""
+    """One line, which is valid JSON in any encoding. JSON's own escapes leave some unsafe
+    characters as they are."""
+    is_utf8 = codecs.lookup(sys.stdout.encoding).name == "utf-8"
+    escaped = _UNSAFE if is_utf8 else _NOT_PLAIN_ASCII
     text = msgspec.json.encode(content).decode()
-    typer.echo(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text))
+    typer.echo(escaped.sub(lambda found: json.dumps(found[0])[1:-1], text))
 
 
 def print_row(*cells: object) -> None:

@@ -79,7 +79,22 @@ def test_send(run, alice):
     for _ in range(2):
         run("send", "#GENERAL", "two", "words", "--id", "key", token=alice.token)
     run("send", room, stdin=b"\xef\xbb\xbfline\r\nline\r\n", token=alice.token)
-    assert [message["body"] for message in alice.history(room)] == ["two words", "line\nline"]
+    for encoding in ("utf-8", "utf-16", "utf-32"):
+        run("send", room, "-", stdin="李\r\n".encode(encoding), token=alice.token)
+    run("send", room, "-", "and", "more", stdin="unread", token=alice.token)
+    sent = [message["body"] for message in alice.history(room)]
+    assert sent == ["two words", "line\nline", "李", "李", "李", "- and more"]
+
+
+def test_names_that_look_the_same_are_the_same(run, alice, bob):
+    room = alice.channel(bob, name="Ａlerts\u200e", visibility="public")
+    run("send", "#aler\u200bts", "found", token=alice.token)
+    assert len(alice.history(room)) == 1
+    twin = alice.channel(name="alerts")
+    with pytest.raises(CommandError) as refused:
+        run("send", "alerts", "to whom?", token=alice.token)
+    assert f"{room} ('Ａlerts\\u200e', public, members: 2," in str(refused.value)
+    assert f"{twin} ('alerts', private, members: 1," in str(refused.value)
 
 
 def test_mistakes_are_explained(run, alice, tmp_path):
@@ -96,6 +111,10 @@ def test_mistakes_are_explained(run, alice, tmp_path):
         (("user", "create", "x"), {"url": "localhost"}, "must look like"),
         (("user", "create", "x"), {"data_dir": str(tmp_path / "none")}, "no operator's token"),
         (("user", "create", " "), {}, "blank"),
+        (("user", "create", "\udcff"), {}, "not valid Unicode"),
+        (("token", "list", "\udcff"), {}, "not valid Unicode"),
+        (("send", room, "x"), {**own, "url": "http://a..b"}, "must look like"),
+        (("send", room, "x"), {**own, "url": "http://\udcff"}, "must look like"),
     ]:
         with pytest.raises(CommandError, match=cause):
             run(*words, **options)
@@ -145,6 +164,18 @@ def test_tail_shows_text_as_text(server, alice, bob):
         "#general alice (edited): better",
         "agentteam: the scope was archived, or you are no longer in it",
     ]
+
+
+def test_tail_starts_with_as_many_as_were_asked_for_although_answers_are_cut(server, alice):
+    rooms = [alice.channel(name=name) for name in "abc"]
+    # Each takes 240 kB as JSON, so an answer holds eight.
+    places = [rooms[0], *[rooms[1]] * 12, rooms[2], rooms[0]]
+    sent = [alice.send(room, f"{n}" + "\x01" * 39_990) for n, room in enumerate(places)]
+    env = environment(url=server.url, token=alice.token)
+    for words, expected in ((["b", "-n", "11"], sent[2:13]), (["-n", "13"], sent[2:])):
+        with Child([*AGENTTEAM, "tail", "--json", *words], env, stderr=subprocess.STDOUT) as tail:
+            shown = [json.loads(line) for line in tail.lines_through("Connected")[:-1]]
+        assert [m["messageId"] for m in shown] == [m["messageId"] for m in expected]
 
 
 def test_demo(server):
