@@ -2306,7 +2306,7 @@ SEARCH_QUEUE_LIST = Query(
         "ORDER BY home_id, scope_id\n"
         "LIMIT ?"
     ),
-    purpose="A page of the indexer's work.",
+    purpose="A page of the rare scan for queued scopes that no hint has named.",
     bound="limit",
     allowances=(Allowance("workspace", "the indexer pages through the whole queue by key"),),
     engine=None,
@@ -2347,7 +2347,7 @@ SEARCH_QUEUE_GET = Query(
     sql=(
         "SELECT * FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN (sqlc.slice(places))"
     ),
-    purpose="How far a rebuild has got.",
+    purpose="How far some scopes are indexed.",
     bound="len(places)",
     allowances=(),
     engine=None,
@@ -2401,12 +2401,15 @@ SEARCH_QUEUE_DELETE = Query(
     file="queries/search.sql",
     line=45,
     kind="exec",
-    sql=("DELETE FROM search_queue WHERE (/*each:keys*/ home_id = ? AND scope_id = ? /*end*/)"),
-    purpose="Under the locks of the rows and of their scopes.",
-    bound="len(keys)",
+    sql=("DELETE FROM search_queue WHERE home_id = ? AND scope_id = ?"),
+    purpose="Under the locks of the row and of its scope. For a list of keys, MySQL may scan the queue.",
+    bound="1",
     allowances=(),
     engine=None,
-    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("scope_id", "str"),
+    ),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -2457,13 +2460,18 @@ SEARCH_HEAD_LIST = Query(
     line=62,
     kind="many",
     sql=(
-        "SELECT * FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids))"
+        "SELECT home_id, open_block AS number, LENGTH(spans) AS size,\n"
+        "       IF(LENGTH(spans) <= sqlc.arg(longest), spans, NULL) AS content\n"
+        "FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids))"
     ),
-    purpose="",
+    purpose="Here and below, what is longer than `longest` is left out, to be read a few rows at a time.",
     bound="len(home_ids)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("home_ids", "Collection[str]"),),
+    parameters=(
+        Parameter("longest", "int"),
+        Parameter("home_ids", "Collection[str]"),
+    ),
     writes=False,
     has_text=False,
     may_conflict=False,
@@ -2472,7 +2480,7 @@ SEARCH_HEAD_SAVE = Query(
     name="SearchHeadSave",
     method="search_head_save",
     file="queries/search.sql",
-    line=66,
+    line=73,
     kind="batchexec",
     sql=(
         "INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)\n"
@@ -2485,16 +2493,18 @@ SEARCH_HEAD_SAVE = Query(
     parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
     writes=True,
     has_text=True,
-    may_conflict=True,
+    may_conflict=False,
 )
 SEARCH_BLOCK_LIST = Query(
     name="SearchBlockList",
     method="search_block_list",
     file="queries/search.sql",
-    line=72,
+    line=80,
     kind="many",
     sql=(
-        "SELECT * FROM search_blocks FORCE INDEX (PRIMARY)\n"
+        "SELECT home_id, block AS number, LENGTH(docs) AS size,\n"
+        "       IF(LENGTH(docs) <= sqlc.arg(longest), docs, NULL) AS content\n"
+        "FROM search_blocks FORCE INDEX (PRIMARY)\n"
         "WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), docs) > 0"
     ),
     purpose="Those of some blocks that hold a term. The empty term is in all.",
@@ -2502,6 +2512,7 @@ SEARCH_BLOCK_LIST = Query(
     allowances=(),
     engine=None,
     parameters=(
+        Parameter("longest", "int"),
         Parameter("places", "Collection[tuple[str, int]]"),
         Parameter("term", "bytes"),
     ),
@@ -2513,26 +2524,26 @@ SEARCH_BLOCK_SAVE = Query(
     name="SearchBlockSave",
     method="search_block_save",
     file="queries/search.sql",
-    line=80,
+    line=94,
     kind="batchexec",
     sql=(
         "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE docs = VALUES(docs)"
     ),
-    purpose="Under the lock of the head.",
+    purpose="",
     bound="len(rows)",
     allowances=(),
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
     writes=True,
     has_text=True,
-    may_conflict=True,
+    may_conflict=False,
 )
 SEARCH_BLOCK_DELETE_BEFORE = Query(
     name="SearchBlockDeleteBefore",
     method="search_block_delete_before",
     file="queries/search.sql",
-    line=86,
+    line=100,
     kind="execrows",
     sql=("DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -2552,10 +2563,12 @@ SEARCH_SHELF_LIST = Query(
     name="SearchShelfList",
     method="search_shelf_list",
     file="queries/search.sql",
-    line=91,
+    line=105,
     kind="many",
     sql=(
-        "SELECT * FROM search_shelves FORCE INDEX (PRIMARY)\n"
+        "SELECT home_id, shelf AS number, LENGTH(terms) AS size,\n"
+        "       IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content\n"
+        "FROM search_shelves FORCE INDEX (PRIMARY)\n"
         "WHERE (home_id, shelf, part) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), terms) > 0"
     ),
     purpose="Those of some shelves that hold a term, each in the part that the term is dealt into.",
@@ -2563,6 +2576,7 @@ SEARCH_SHELF_LIST = Query(
     allowances=(),
     engine=None,
     parameters=(
+        Parameter("longest", "int"),
         Parameter("places", "Collection[tuple[str, int, int]]"),
         Parameter("term", "bytes"),
     ),
@@ -2570,30 +2584,78 @@ SEARCH_SHELF_LIST = Query(
     has_text=True,
     may_conflict=False,
 )
+SEARCH_SHELF_LIST_PARTS = Query(
+    name="SearchShelfListParts",
+    method="search_shelf_list_parts",
+    file="queries/search.sql",
+    line=119,
+    kind="many",
+    sql=(
+        "SELECT home_id, part AS number, LENGTH(terms) AS size,\n"
+        "       IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content\n"
+        "FROM search_shelves FORCE INDEX (PRIMARY)\n"
+        "WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts))"
+    ),
+    purpose="A shelf that is to be scrubbed.",
+    bound="len(parts)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("longest", "int"),
+        Parameter("home_id", "str"),
+        Parameter("shelf", "int"),
+        Parameter("parts", "Collection[int]"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_SHELF_DELETE = Query(
+    name="SearchShelfDelete",
+    method="search_shelf_delete",
+    file="queries/search.sql",
+    line=131,
+    kind="exec",
+    sql=(
+        "DELETE FROM search_shelves WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts))"
+    ),
+    purpose="Before the scrubbed shelf is appended again.",
+    bound="len(parts)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("shelf", "int"),
+        Parameter("parts", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
 SEARCH_SHELF_APPEND = Query(
     name="SearchShelfAppend",
     method="search_shelf_append",
     file="queries/search.sql",
-    line=99,
+    line=137,
     kind="batchexec",
     sql=(
         "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE terms = CONCAT(terms, VALUES(terms))"
     ),
-    purpose="Shelves full blocks, under the lock of the head.",
+    purpose="Shelves full blocks.",
     bound="len(rows)",
     allowances=(),
     engine=None,
     parameters=(Parameter("rows", "Sequence[tuple[str, int, int, bytes]]"),),
     writes=True,
     has_text=True,
-    may_conflict=True,
+    may_conflict=False,
 )
 SEARCH_SHELF_DELETE_BEFORE = Query(
     name="SearchShelfDeleteBefore",
     method="search_shelf_delete_before",
     file="queries/search.sql",
-    line=105,
+    line=144,
     kind="execrows",
     sql=("DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -2613,7 +2675,7 @@ SEARCH_SCOPE_LIST = Query(
     name="SearchScopeList",
     method="search_scope_list",
     file="queries/search.sql",
-    line=110,
+    line=149,
     kind="many",
     sql=(
         "SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"
@@ -2629,6 +2691,239 @@ SEARCH_SCOPE_LIST = Query(
     writes=False,
     has_text=False,
     may_conflict=False,
+)
+SEARCH_MESSAGE_LIST_STATES = Query(
+    name="SearchMessageListStates",
+    method="search_message_list_states",
+    file="queries/search.sql",
+    line=155,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted\n"
+        "FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="Whether some messages were edited or deleted, without their bodies.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCRUB_QUEUE_ADD = Query(
+    name="ScrubQueueAdd",
+    method="scrub_queue_add",
+    file="queries/search_scrubbing.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_scrub_queue (scope_id, after_seq, through_seq) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  after_seq = LEAST(after_seq, VALUES(after_seq)),\n"
+        "  through_seq = GREATEST(through_seq, VALUES(through_seq))"
+    ),
+    purpose="In the transaction that indexes past an edit or a delete. A row that is there already widens.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SCRUB_QUEUE_LIST = Query(
+    name="ScrubQueueList",
+    method="scrub_queue_list",
+    file="queries/search_scrubbing.sql",
+    line=9,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_scrub_queue WHERE scope_id > sqlc.arg(after_scope_id) ORDER BY scope_id LIMIT ?"
+    ),
+    purpose="A page of the rare scan for what other servers have queued.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the scrubber pages through the whole queue by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCRUB_QUEUE_GET = Query(
+    name="ScrubQueueGet",
+    method="scrub_queue_get",
+    file="queries/search_scrubbing.sql",
+    line=16,
+    kind="one",
+    sql=("SELECT * FROM search_scrub_queue WHERE scope_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("scope_id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCRUB_QUEUE_ADVANCE = Query(
+    name="ScrubQueueAdvance",
+    method="scrub_queue_advance",
+    file="queries/search_scrubbing.sql",
+    line=21,
+    kind="exec",
+    sql=(
+        "UPDATE search_scrub_queue SET after_seq = sqlc.arg(reached)\n"
+        "WHERE scope_id = ? AND after_seq = sqlc.arg(seen)"
+    ),
+    purpose="Unless another server has moved the row.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("reached", "int"),
+        Parameter("scope_id", "str"),
+        Parameter("seen", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SCRUB_QUEUE_DELETE_IF_DONE = Query(
+    name="ScrubQueueDeleteIfDone",
+    method="scrub_queue_delete_if_done",
+    file="queries/search_scrubbing.sql",
+    line=27,
+    kind="execrows",
+    sql=("DELETE FROM search_scrub_queue WHERE scope_id = ? AND after_seq >= through_seq"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("scope_id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SCRUB_SCOPE_LIST = Query(
+    name="ScrubScopeList",
+    method="scrub_scope_list",
+    file="queries/search_scrubbing.sql",
+    line=31,
+    kind="many",
+    sql=("SELECT * FROM scopes WHERE id >= sqlc.arg(first_id) ORDER BY id LIMIT ?"),
+    purpose="A page of every scope, for the backfill.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the backfill covers all workspaces"),),
+    engine=None,
+    parameters=(
+        Parameter("first_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_MESSAGE_CLEAR_DIGESTS = Query(
+    name="SearchMessageClearDigests",
+    method="search_message_clear_digests",
+    file="queries/search_scrubbing.sql",
+    line=37,
+    kind="exec",
+    sql=(
+        "UPDATE scope_messages SET first_body_digest = NULL WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"
+    ),
+    purpose="Of deleted messages.",
+    bound="len(seqs)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+EMBEDDING_LIST_DIGESTS = Query(
+    name="EmbeddingListDigests",
+    method="embedding_list_digests",
+    file="queries/search_scrubbing.sql",
+    line=42,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, body_digest FROM search_embeddings FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+EMBEDDING_DELETE_STALE = Query(
+    name="EmbeddingDeleteStale",
+    method="embedding_delete_stale",
+    file="queries/search_scrubbing.sql",
+    line=49,
+    kind="exec",
+    sql=(
+        "DELETE FROM search_embeddings\n"
+        "WHERE (/*each:embeddings*/ scope_id = ? AND seq = ? AND body_digest = ? /*end*/)"
+    ),
+    purpose="Those of replaced or deleted bodies, unless they have just been made anew.",
+    bound="len(embeddings)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("embeddings", "Sequence[tuple[str, int, str]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+VECTOR_LIST_DIGESTS = Query(
+    name="VectorListDigests",
+    method="vector_list_digests",
+    file="queries/search_scrubbing.sql",
+    line=55,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, body_digest FROM search_vectors FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="",
+    bound="len(places)",
+    allowances=(),
+    engine="tidb",
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+VECTOR_DELETE_STALE = Query(
+    name="VectorDeleteStale",
+    method="vector_delete_stale",
+    file="queries/search_scrubbing.sql",
+    line=63,
+    kind="exec",
+    sql=(
+        "DELETE FROM search_vectors\n"
+        "WHERE (/*each:embeddings*/ scope_id = ? AND seq = ? AND body_digest = ? /*end*/)"
+    ),
+    purpose="Those of replaced or deleted bodies, unless they have just been made anew.",
+    bound="len(embeddings)",
+    allowances=(),
+    engine="tidb",
+    parameters=(Parameter("embeddings", "Sequence[tuple[str, int, str]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
 )
 EMBEDDING_QUEUE_ADD = Query(
     name="EmbeddingQueueAdd",
@@ -2661,7 +2956,7 @@ EMBEDDING_QUEUE_LIST = Query(
         "ORDER BY scope_id, after_seq, through_seq, pos\n"
         "LIMIT ?"
     ),
-    purpose="A page of the waiting runs, from the scope after the given one.",
+    purpose="A page of the rare scan for runs that other servers have queued.",
     bound="limit",
     allowances=(Allowance("workspace", "the embedder pages through the whole queue by key"),),
     engine=None,
@@ -2673,11 +2968,35 @@ EMBEDDING_QUEUE_LIST = Query(
     has_text=False,
     may_conflict=False,
 )
+EMBEDDING_QUEUE_LIST_IN_SCOPE = Query(
+    name="EmbeddingQueueListInScope",
+    method="embedding_queue_list_in_scope",
+    file="queries/search_semantic.sql",
+    line=17,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_embedding_queue WHERE scope_id = ? AND after_seq >= sqlc.arg(first)\n"
+        "ORDER BY after_seq, through_seq, pos\n"
+        "LIMIT ?"
+    ),
+    purpose="The next runs of a scope, above those that have been deleted.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("first", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 EMBEDDING_QUEUE_LEASE = Query(
     name="EmbeddingQueueLease",
     method="embedding_queue_lease",
     file="queries/search_semantic.sql",
-    line=17,
+    line=25,
     kind="execrows",
     sql=(
         "UPDATE search_embedding_queue SET lease_ends_at = sqlc.arg(ends_at)\n"
@@ -2704,7 +3023,7 @@ EMBEDDING_QUEUE_DELETE = Query(
     name="EmbeddingQueueDelete",
     method="embedding_queue_delete",
     file="queries/search_semantic.sql",
-    line=24,
+    line=32,
     kind="exec",
     sql=(
         "DELETE FROM search_embedding_queue\n"
@@ -2728,7 +3047,7 @@ EMBEDDING_SAVE = Query(
     name="EmbeddingSave",
     method="embedding_save",
     file="queries/search_semantic.sql",
-    line=29,
+    line=37,
     kind="batchexec",
     sql=(
         "INSERT INTO search_embeddings (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
@@ -2748,7 +3067,7 @@ EMBEDDING_DELETE = Query(
     name="EmbeddingDelete",
     method="embedding_delete",
     file="queries/search_semantic.sql",
-    line=35,
+    line=43,
     kind="exec",
     sql=("DELETE FROM search_embeddings WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
     purpose="Those of deleted messages.",
@@ -2767,7 +3086,7 @@ EMBEDDING_LIST = Query(
     name="EmbeddingList",
     method="embedding_list",
     file="queries/search_semantic.sql",
-    line=40,
+    line=48,
     kind="many",
     sql=(
         "SELECT * FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places))"
@@ -2785,7 +3104,7 @@ VECTOR_SAVE = Query(
     name="VectorSave",
     method="vector_save",
     file="queries/search_semantic.sql",
-    line=46,
+    line=54,
     kind="batchexec",
     sql=(
         "INSERT INTO search_vectors (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
@@ -2805,7 +3124,7 @@ VECTOR_DELETE = Query(
     name="VectorDelete",
     method="vector_delete",
     file="queries/search_semantic.sql",
-    line=53,
+    line=61,
     kind="exec",
     sql=("DELETE FROM search_vectors WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
     purpose="Those of deleted messages.",
@@ -2824,7 +3143,7 @@ VECTOR_LIST_NEAREST = Query(
     name="VectorListNearest",
     method="vector_list_nearest",
     file="queries/search_semantic.sql",
-    line=59,
+    line=67,
     kind="many",
     sql=(
         "SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, sqlc.arg(target)) AS distance\n"
@@ -3721,11 +4040,26 @@ QUERIES: dict[str, Query] = {
     "SearchBlockSave": SEARCH_BLOCK_SAVE,
     "SearchBlockDeleteBefore": SEARCH_BLOCK_DELETE_BEFORE,
     "SearchShelfList": SEARCH_SHELF_LIST,
+    "SearchShelfListParts": SEARCH_SHELF_LIST_PARTS,
+    "SearchShelfDelete": SEARCH_SHELF_DELETE,
     "SearchShelfAppend": SEARCH_SHELF_APPEND,
     "SearchShelfDeleteBefore": SEARCH_SHELF_DELETE_BEFORE,
     "SearchScopeList": SEARCH_SCOPE_LIST,
+    "SearchMessageListStates": SEARCH_MESSAGE_LIST_STATES,
+    "ScrubQueueAdd": SCRUB_QUEUE_ADD,
+    "ScrubQueueList": SCRUB_QUEUE_LIST,
+    "ScrubQueueGet": SCRUB_QUEUE_GET,
+    "ScrubQueueAdvance": SCRUB_QUEUE_ADVANCE,
+    "ScrubQueueDeleteIfDone": SCRUB_QUEUE_DELETE_IF_DONE,
+    "ScrubScopeList": SCRUB_SCOPE_LIST,
+    "SearchMessageClearDigests": SEARCH_MESSAGE_CLEAR_DIGESTS,
+    "EmbeddingListDigests": EMBEDDING_LIST_DIGESTS,
+    "EmbeddingDeleteStale": EMBEDDING_DELETE_STALE,
+    "VectorListDigests": VECTOR_LIST_DIGESTS,
+    "VectorDeleteStale": VECTOR_DELETE_STALE,
     "EmbeddingQueueAdd": EMBEDDING_QUEUE_ADD,
     "EmbeddingQueueList": EMBEDDING_QUEUE_LIST,
+    "EmbeddingQueueListInScope": EMBEDDING_QUEUE_LIST_IN_SCOPE,
     "EmbeddingQueueLease": EMBEDDING_QUEUE_LEASE,
     "EmbeddingQueueDelete": EMBEDDING_QUEUE_DELETE,
     "EmbeddingSave": EMBEDDING_SAVE,
@@ -3932,6 +4266,7 @@ COLUMNS: dict[str, list[str]] = {
     "search_heads": ["home_id", "open_block", "spans"],
     "search_blocks": ["home_id", "block", "docs"],
     "search_shelves": ["home_id", "shelf", "part", "terms"],
+    "search_scrub_queue": ["scope_id", "after_seq", "through_seq"],
     "search_embedding_queue": ["scope_id", "after_seq", "through_seq", "pos", "lease_ends_at"],
     "search_embeddings": ["scope_id", "seq", "model", "body_digest", "embedding"],
     "servers": ["id", "beat", "hints_published", "stopped", "schema_version"],

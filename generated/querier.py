@@ -1424,7 +1424,7 @@ class Querier:
     def search_queue_list(
         self, *, after_home_id: str, after_scope_id: str, limit: int
     ) -> list[_rows.SearchProgress]:
-        """A page of the indexer's work."""
+        """A page of the rare scan for queued scopes that no hint has named."""
         _found, _ = self._run(
             _catalog.SEARCH_QUEUE_LIST,
             f"SELECT home_id, scope_id, seq, pos, activity_seq FROM search_queue WHERE home_id > {_text(after_home_id)} OR (home_id = {_text(after_home_id)} AND scope_id > {_text(after_scope_id)}) ORDER BY home_id, scope_id LIMIT {limit:d}",
@@ -1447,7 +1447,7 @@ class Querier:
     def search_queue_get(
         self, *, places: Collection[tuple[str, str]]
     ) -> list[_rows.SearchProgress]:
-        """How far a rebuild has got."""
+        """How far some scopes are indexed."""
         if not places:
             return []
         _places_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in places])
@@ -1486,17 +1486,14 @@ class Querier:
             _total += _count
         return _total
 
-    def search_queue_delete(self, *, keys: Sequence[tuple[str, str]]) -> None:
-        """Under the locks of the rows and of their scopes."""
-        if not keys:
-            return
-        _keys_sql = " OR ".join(
-            [
-                f"(home_id = {_text(home_id)} AND scope_id = {_text(scope_id)})"
-                for home_id, scope_id in keys
-            ]
+    def search_queue_delete(self, *, home_id: str, scope_id: str) -> None:
+        """Under the locks of the row and of its scope. For a list of keys, MySQL may scan the
+        queue.
+        """
+        self._run(
+            _catalog.SEARCH_QUEUE_DELETE,
+            f"DELETE FROM search_queue WHERE home_id = {_text(home_id)} AND scope_id = {_text(scope_id)}",
         )
-        self._run(_catalog.SEARCH_QUEUE_DELETE, f"DELETE FROM search_queue WHERE (({_keys_sql}))")
 
     def search_head_insert(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
         """Starts empty indexes. Of two indexers that race, one changes no row."""
@@ -1525,15 +1522,20 @@ class Querier:
         )
         return [_rows.SearchHead(*_r) for _r in _found]
 
-    def search_head_list(self, *, home_ids: Collection[str]) -> list[_rows.SearchHead]:
+    def search_head_list(
+        self, *, longest: int, home_ids: Collection[str]
+    ) -> list[_rows.SearchBlob]:
+        """Here and below, what is longer than `longest` is left out, to be read a few rows at a
+        time.
+        """
         if not home_ids:
             return []
         _home_ids_sql = _texts(home_ids)
         _found, _ = self._run(
             _catalog.SEARCH_HEAD_LIST,
-            f"SELECT home_id, open_block, spans FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN ({_home_ids_sql})",
+            f"SELECT home_id, open_block AS number, LENGTH(spans) AS size, IF(LENGTH(spans) <= {longest:d}, spans, NULL) AS content FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN ({_home_ids_sql})",
         )
-        return [_rows.SearchHead(*_r) for _r in _found]
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
 
     def search_head_save(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
         """Updates locked heads."""
@@ -1553,20 +1555,19 @@ class Querier:
         return _total
 
     def search_block_list(
-        self, *, places: Collection[tuple[str, int]], term: bytes
-    ) -> list[_rows.SearchBlock]:
+        self, *, longest: int, places: Collection[tuple[str, int]], term: bytes
+    ) -> list[_rows.SearchBlob]:
         """Those of some blocks that hold a term. The empty term is in all."""
         if not places:
             return []
         _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
         _found, _ = self._run(
             _catalog.SEARCH_BLOCK_LIST,
-            f"SELECT home_id, block, docs FROM search_blocks FORCE INDEX (PRIMARY) WHERE (home_id, block) IN ({_places_sql}) AND LOCATE({_binary(term)}, docs) > 0",
+            f"SELECT home_id, block AS number, LENGTH(docs) AS size, IF(LENGTH(docs) <= {longest:d}, docs, NULL) AS content FROM search_blocks FORCE INDEX (PRIMARY) WHERE (home_id, block) IN ({_places_sql}) AND LOCATE({_binary(term)}, docs) > 0",
         )
-        return [_rows.SearchBlock(*_r) for _r in _found]
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
 
     def search_block_save(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
-        """Under the lock of the head."""
         if not rows:
             return 0
         _rows_sql = [
@@ -1590,20 +1591,43 @@ class Querier:
         return _count
 
     def search_shelf_list(
-        self, *, places: Collection[tuple[str, int, int]], term: bytes
-    ) -> list[_rows.SearchShelve]:
+        self, *, longest: int, places: Collection[tuple[str, int, int]], term: bytes
+    ) -> list[_rows.SearchBlob]:
         """Those of some shelves that hold a term, each in the part that the term is dealt into."""
         if not places:
             return []
         _places_sql = ",".join([f"({_text(_0)},{_1:d},{_2:d})" for _0, _1, _2 in places])
         _found, _ = self._run(
             _catalog.SEARCH_SHELF_LIST,
-            f"SELECT home_id, shelf, part, terms FROM search_shelves FORCE INDEX (PRIMARY) WHERE (home_id, shelf, part) IN ({_places_sql}) AND LOCATE({_binary(term)}, terms) > 0",
+            f"SELECT home_id, shelf AS number, LENGTH(terms) AS size, IF(LENGTH(terms) <= {longest:d}, terms, NULL) AS content FROM search_shelves FORCE INDEX (PRIMARY) WHERE (home_id, shelf, part) IN ({_places_sql}) AND LOCATE({_binary(term)}, terms) > 0",
         )
-        return [_rows.SearchShelve(*_r) for _r in _found]
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
+
+    def search_shelf_list_parts(
+        self, *, longest: int, home_id: str, shelf: int, parts: Collection[int]
+    ) -> list[_rows.SearchBlob]:
+        """A shelf that is to be scrubbed."""
+        if not parts:
+            return []
+        _parts_sql = ",".join([f"{_0:d}" for _0 in parts])
+        _found, _ = self._run(
+            _catalog.SEARCH_SHELF_LIST_PARTS,
+            f"SELECT home_id, part AS number, LENGTH(terms) AS size, IF(LENGTH(terms) <= {longest:d}, terms, NULL) AS content FROM search_shelves FORCE INDEX (PRIMARY) WHERE home_id = {_text(home_id)} AND shelf = {shelf:d} AND part IN ({_parts_sql})",
+        )
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
+
+    def search_shelf_delete(self, *, home_id: str, shelf: int, parts: Collection[int]) -> None:
+        """Before the scrubbed shelf is appended again."""
+        if not parts:
+            return
+        _parts_sql = ",".join([f"{_0:d}" for _0 in parts])
+        self._run(
+            _catalog.SEARCH_SHELF_DELETE,
+            f"DELETE FROM search_shelves WHERE home_id = {_text(home_id)} AND shelf = {shelf:d} AND part IN ({_parts_sql})",
+        )
 
     def search_shelf_append(self, rows: Sequence[tuple[str, int, int, bytes]]) -> int:
-        """Shelves full blocks, under the lock of the head."""
+        """Shelves full blocks."""
         if not rows:
             return 0
         _rows_sql = [
@@ -1635,6 +1659,173 @@ class Querier:
         )
         return [_rows.SearchScopeListRow(*_r) for _r in _found]
 
+    def search_message_list_states(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.MessageState]:
+        """Whether some messages were edited or deleted, without their bodies."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.SEARCH_MESSAGE_LIST_STATES,
+            f"SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.MessageState(_r[0], _r[1], _r[2], _r[3], _r[4], bool(_r[5])) for _r in _found]
+
+    def scrub_queue_add(self, rows: Sequence[tuple[str, int, int]]) -> int:
+        """In the transaction that indexes past an edit or a delete. A row that is there already
+        widens.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {after_seq:d}, {through_seq:d})"
+            for scope_id, after_seq, through_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SCRUB_QUEUE_ADD,
+                f"INSERT INTO search_scrub_queue (scope_id, after_seq, through_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE after_seq = LEAST(after_seq, VALUES(after_seq)), through_seq = GREATEST(through_seq, VALUES(through_seq))",
+            )
+            _total += _count
+        return _total
+
+    def scrub_queue_list(self, *, after_scope_id: str, limit: int) -> list[_rows.ScrubRange]:
+        """A page of the rare scan for what other servers have queued."""
+        _found, _ = self._run(
+            _catalog.SCRUB_QUEUE_LIST,
+            f"SELECT scope_id, after_seq, through_seq FROM search_scrub_queue WHERE scope_id > {_text(after_scope_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return [_rows.ScrubRange(*_r) for _r in _found]
+
+    def scrub_queue_get(self, *, scope_id: str) -> _rows.ScrubRange | None:
+        _found, _ = self._run(
+            _catalog.SCRUB_QUEUE_GET,
+            f"SELECT scope_id, after_seq, through_seq FROM search_scrub_queue WHERE scope_id = {_text(scope_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.ScrubRange = _rows.ScrubRange(*_r)
+        return _value
+
+    def scrub_queue_advance(self, *, reached: int, scope_id: str, seen: int) -> None:
+        """Unless another server has moved the row."""
+        self._run(
+            _catalog.SCRUB_QUEUE_ADVANCE,
+            f"UPDATE search_scrub_queue SET after_seq = {reached:d} WHERE scope_id = {_text(scope_id)} AND after_seq = {seen:d}",
+        )
+
+    def scrub_queue_delete_if_done(self, *, scope_id: str) -> int:
+        _, _count = self._run(
+            _catalog.SCRUB_QUEUE_DELETE_IF_DONE,
+            f"DELETE FROM search_scrub_queue WHERE scope_id = {_text(scope_id)} AND after_seq >= through_seq",
+        )
+        return _count
+
+    def scrub_scope_list(self, *, first_id: str, limit: int) -> list[_rows.Scope]:
+        """A page of every scope, for the backfill."""
+        _found, _ = self._run(
+            _catalog.SCRUB_SCOPE_LIST,
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id >= {_text(first_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [
+            _rows.Scope(
+                _r[0],
+                _r[1],
+                _r[2],
+                _r[3],
+                _r[4],
+                _r[5],
+                _r[6],
+                _r[7],
+                _r[8],
+                _r[9],
+                _r[10],
+                bool(_r[11]),
+                _r[12],
+                _r[13],
+                _r[14],
+                bool(_r[15]),
+                _r[16],
+                _r[17],
+                _r[18],
+                _r[19],
+                _r[20],
+                _r[21],
+                _r[22],
+                _r[23],
+                _r[24],
+                bool(_r[25]),
+                bool(_r[26]),
+            )
+            for _r in _found
+        ]
+
+    def search_message_clear_digests(self, *, scope_id: str, seqs: Collection[int]) -> None:
+        """Of deleted messages."""
+        if not seqs:
+            return
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        self._run(
+            _catalog.SEARCH_MESSAGE_CLEAR_DIGESTS,
+            f"UPDATE scope_messages SET first_body_digest = NULL WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
+
+    def embedding_list_digests(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.EmbeddedBody]:
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.EMBEDDING_LIST_DIGESTS,
+            f"SELECT scope_id, seq, body_digest FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.EmbeddedBody(*_r) for _r in _found]
+
+    def embedding_delete_stale(self, *, embeddings: Sequence[tuple[str, int, str]]) -> None:
+        """Those of replaced or deleted bodies, unless they have just been made anew."""
+        if not embeddings:
+            return
+        _embeddings_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq = {seq:d} AND body_digest = {_text(body_digest)})"
+                for scope_id, seq, body_digest in embeddings
+            ]
+        )
+        self._run(
+            _catalog.EMBEDDING_DELETE_STALE,
+            f"DELETE FROM search_embeddings WHERE (({_embeddings_sql}))",
+        )
+
+    def vector_list_digests(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.EmbeddedBody]:
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.VECTOR_LIST_DIGESTS,
+            f"SELECT scope_id, seq, body_digest FROM search_vectors FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.EmbeddedBody(*_r) for _r in _found]
+
+    def vector_delete_stale(self, *, embeddings: Sequence[tuple[str, int, str]]) -> None:
+        """Those of replaced or deleted bodies, unless they have just been made anew."""
+        if not embeddings:
+            return
+        _embeddings_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq = {seq:d} AND body_digest = {_text(body_digest)})"
+                for scope_id, seq, body_digest in embeddings
+            ]
+        )
+        self._run(
+            _catalog.VECTOR_DELETE_STALE, f"DELETE FROM search_vectors WHERE (({_embeddings_sql}))"
+        )
+
     def embedding_queue_add(self, rows: Sequence[tuple[str, int, int, int]]) -> int:
         """In the transaction that indexes the same messages' text."""
         if not rows:
@@ -1653,10 +1844,20 @@ class Querier:
         return _total
 
     def embedding_queue_list(self, *, after_scope_id: str, limit: int) -> list[_rows.EmbeddingRun]:
-        """A page of the waiting runs, from the scope after the given one."""
+        """A page of the rare scan for runs that other servers have queued."""
         _found, _ = self._run(
             _catalog.EMBEDDING_QUEUE_LIST,
             f"SELECT scope_id, after_seq, through_seq, pos, lease_ends_at FROM search_embedding_queue WHERE scope_id > {_text(after_scope_id)} ORDER BY scope_id, after_seq, through_seq, pos LIMIT {limit:d}",
+        )
+        return [_rows.EmbeddingRun(*_r) for _r in _found]
+
+    def embedding_queue_list_in_scope(
+        self, *, scope_id: str, first: int, limit: int
+    ) -> list[_rows.EmbeddingRun]:
+        """The next runs of a scope, above those that have been deleted."""
+        _found, _ = self._run(
+            _catalog.EMBEDDING_QUEUE_LIST_IN_SCOPE,
+            f"SELECT scope_id, after_seq, through_seq, pos, lease_ends_at FROM search_embedding_queue WHERE scope_id = {_text(scope_id)} AND after_seq >= {first:d} ORDER BY after_seq, through_seq, pos LIMIT {limit:d}",
         )
         return [_rows.EmbeddingRun(*_r) for _r in _found]
 

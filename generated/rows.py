@@ -39,6 +39,12 @@ class ConversationListBeforeRow(msgspec.Struct, gc=False):
     sort_key: int
 
 
+class EmbeddedBody(msgspec.Struct, gc=False):
+    scope_id: str
+    seq: int
+    body_digest: str
+
+
 class EmbeddingRun(msgspec.Struct, gc=False):
     scope_id: str
     after_seq: int
@@ -162,6 +168,15 @@ class MessageListSizesInRangesRow(msgspec.Struct, gc=False):
 class MessageListStoredRow(msgspec.Struct, gc=False):
     scope_id: str
     id: str
+
+
+class MessageState(msgspec.Struct, gc=False):
+    scope_id: str
+    seq: int
+    created_at: int
+    revision: int
+    edited_at: int | None
+    is_deleted: bool
 
 
 class MessageSyncCursor(msgspec.Struct, gc=False):
@@ -314,6 +329,19 @@ class ScopeVersion(msgspec.Struct, gc=False):
     version: int
 
 
+class ScrubRange(msgspec.Struct, gc=False):
+    scope_id: str
+    after_seq: int
+    through_seq: int
+
+
+class SearchBlob(msgspec.Struct, gc=False):
+    home_id: str
+    number: int
+    size: int
+    content: bytes | None
+
+
 class SearchBlock(msgspec.Struct, gc=False):
     home_id: str
     block: int
@@ -362,6 +390,12 @@ class SearchScopeListRow(msgspec.Struct, gc=False):
     id: str
     parent_scope_id: str | None
     latest_seq: int
+
+
+class SearchScrubQueue(msgspec.Struct, gc=False):
+    scope_id: str
+    after_seq: int
+    through_seq: int
 
 
 class SearchShelve(msgspec.Struct, gc=False):

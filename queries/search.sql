@@ -5,7 +5,7 @@ INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, 
 ON DUPLICATE KEY UPDATE seq = LEAST(seq, VALUES(seq));
 
 -- name: SearchQueueList :many
--- A page of the indexer's work.
+-- A page of the rare scan for queued scopes that no hint has named.
 -- bound: limit
 -- allow: workspace: the indexer pages through the whole queue by key
 -- row: SearchProgress
@@ -22,7 +22,7 @@ LIMIT ?;
 SELECT * FROM search_queue WHERE home_id IN (sqlc.slice(home_ids)) LIMIT ?;
 
 -- name: SearchQueueGet :many
--- How far a rebuild has got.
+-- How far some scopes are indexed.
 -- bound: len(places)
 -- row: SearchProgress
 -- type: places=tuple[str, str]
@@ -43,9 +43,9 @@ INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, 
 ON DUPLICATE KEY UPDATE seq = VALUES(seq), pos = VALUES(pos), activity_seq = VALUES(activity_seq);
 
 -- name: SearchQueueDelete :exec
--- Under the locks of the rows and of their scopes.
--- bound: len(keys)
-DELETE FROM search_queue WHERE (/*each:keys*/ home_id = ? AND scope_id = ? /*end*/);
+-- Under the locks of the row and of its scope. For a list of keys, MySQL may scan the queue.
+-- bound: 1
+DELETE FROM search_queue WHERE home_id = ? AND scope_id = ?;
 
 -- name: SearchHeadInsert :batchexec
 -- Starts empty indexes. Of two indexers that race, one changes no row.
@@ -60,11 +60,19 @@ WHERE home_id IN (sqlc.slice(home_ids))
 FOR UPDATE NOWAIT;
 
 -- name: SearchHeadList :many
+-- Here and below, what is longer than `longest` is left out, to be read a few rows at a time.
 -- bound: len(home_ids)
-SELECT * FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids));
+-- row: SearchBlob
+-- type: longest=int
+-- type: size=int
+-- type: content=bytes | None
+SELECT home_id, open_block AS number, LENGTH(spans) AS size,
+       IF(LENGTH(spans) <= sqlc.arg(longest), spans, NULL) AS content
+FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids));
 
 -- name: SearchHeadSave :batchexec
 -- Updates locked heads.
+-- under-lock: the head
 -- bound: len(rows)
 INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)
 ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans);
@@ -74,11 +82,17 @@ ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans);
 -- bound: len(places)
 -- type: places=tuple[str, int]
 -- type: term=bytes
-SELECT * FROM search_blocks FORCE INDEX (PRIMARY)
+-- row: SearchBlob
+-- type: longest=int
+-- type: size=int
+-- type: content=bytes | None
+SELECT home_id, block AS number, LENGTH(docs) AS size,
+       IF(LENGTH(docs) <= sqlc.arg(longest), docs, NULL) AS content
+FROM search_blocks FORCE INDEX (PRIMARY)
 WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), docs) > 0;
 
 -- name: SearchBlockSave :batchexec
--- Under the lock of the head.
+-- under-lock: the head
 -- bound: len(rows)
 INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)
 ON DUPLICATE KEY UPDATE docs = VALUES(docs);
@@ -93,11 +107,36 @@ DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?
 -- bound: len(places)
 -- type: places=tuple[str, int, int]
 -- type: term=bytes
-SELECT * FROM search_shelves FORCE INDEX (PRIMARY)
+-- row: SearchBlob
+-- type: longest=int
+-- type: size=int
+-- type: content=bytes | None
+SELECT home_id, shelf AS number, LENGTH(terms) AS size,
+       IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content
+FROM search_shelves FORCE INDEX (PRIMARY)
 WHERE (home_id, shelf, part) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), terms) > 0;
 
+-- name: SearchShelfListParts :many
+-- A shelf that is to be scrubbed.
+-- bound: len(parts)
+-- row: SearchBlob
+-- type: longest=int
+-- type: size=int
+-- type: content=bytes | None
+SELECT home_id, part AS number, LENGTH(terms) AS size,
+       IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content
+FROM search_shelves FORCE INDEX (PRIMARY)
+WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts));
+
+-- name: SearchShelfDelete :exec
+-- Before the scrubbed shelf is appended again.
+-- under-lock: the head
+-- bound: len(parts)
+DELETE FROM search_shelves WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts));
+
 -- name: SearchShelfAppend :batchexec
--- Shelves full blocks, under the lock of the head.
+-- Shelves full blocks.
+-- under-lock: the head
 -- bound: len(rows)
 INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE terms = CONCAT(terms, VALUES(terms));
@@ -112,3 +151,13 @@ DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part 
 -- bound: limit
 -- allow: workspace: the operator's rebuild covers all workspaces
 SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?;
+
+-- name: SearchMessageListStates :many
+-- Whether some messages were edited or deleted, without their bodies.
+-- bound: len(places)
+-- row: MessageState
+-- type: places=tuple[str, int]
+-- type: is_deleted=bool
+SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted
+FROM scope_messages FORCE INDEX (PRIMARY)
+WHERE (scope_id, seq) IN (sqlc.slice(places));

@@ -6,12 +6,20 @@ VALUES (?, ?, ?, ?, 0)
 ON DUPLICATE KEY UPDATE lease_ends_at = 0;
 
 -- name: EmbeddingQueueList :many
--- A page of the waiting runs, from the scope after the given one.
+-- A page of the rare scan for runs that other servers have queued.
 -- bound: limit
 -- row: EmbeddingRun
 -- allow: workspace: the embedder pages through the whole queue by key
 SELECT * FROM search_embedding_queue WHERE scope_id > sqlc.arg(after_scope_id)
 ORDER BY scope_id, after_seq, through_seq, pos
+LIMIT ?;
+
+-- name: EmbeddingQueueListInScope :many
+-- The next runs of a scope, above those that have been deleted.
+-- bound: limit
+-- row: EmbeddingRun
+SELECT * FROM search_embedding_queue WHERE scope_id = ? AND after_seq >= sqlc.arg(first)
+ORDER BY after_seq, through_seq, pos
 LIMIT ?;
 
 -- name: EmbeddingQueueLease :execrows

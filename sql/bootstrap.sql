@@ -235,6 +235,7 @@ CREATE TABLE IF NOT EXISTS scope_messages (
   revision BIGINT NOT NULL DEFAULT 1,
   edited_at BIGINT,
   -- Set by the first edit or delete, so that a late retry of the send is still recognised.
+  -- Cleared soon after a delete.
   first_body_digest VARCHAR(32),
   -- Counts from scope_message_reactions as JSON, so that a page of history needs no join.
   reactions TEXT,
@@ -480,6 +481,16 @@ CREATE TABLE IF NOT EXISTS search_shelves (
   -- For each block: its number, its times and its terms in this part. Grows by appending.
   terms MEDIUMBLOB NOT NULL,
   PRIMARY KEY (home_id, shelf, part) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Scopes with edits or deletes that the indexer has passed, and whose old text still has hashes,
+-- digests or embeddings stored. The scrubber removes those half a minute after the change.
+CREATE TABLE IF NOT EXISTS search_scrub_queue (
+  scope_id VARCHAR(24) NOT NULL,
+  -- A range of the scope's activity seq.
+  after_seq BIGINT NOT NULL,
+  through_seq BIGINT NOT NULL,
+  PRIMARY KEY (scope_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- Runs of messages that wait for their embeddings. Empty unless semantic search is on.

@@ -43,4 +43,5 @@ async def sweep(im: Services) -> Done:
     await im.streams.fold_pending()
     await im.sweeper.sweep()
     await im.agents.sweep()
+    await im.search.sweep()
     return Done()

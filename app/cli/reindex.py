@@ -36,4 +36,4 @@ def reindex() -> None:
     with database(settings) as address:
         typer.echo(f"Indexed {asyncio.run(run(address)):,} messages.")
     if settings.embedding_model:
-        typer.echo("Running servers will now compute their embeddings.")
+        typer.echo("Running servers will start on their embeddings within a minute.")

@@ -47,6 +47,7 @@ class Services:
             [
                 Backfill(channel_names.BACKFILL, 3, partial(channel_names.backfill_names, db.q)),
                 Backfill(spellings.BACKFILL, 3, partial(spellings.backfill_spellings, store)),
+                Backfill("scrub_old_text", 4, self.search.scrubber.backfill),
             ],
         )
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from app.cluster import peers
 from app.im.agents import service as agents
-from app.im.search import indexer, rebuild
+from app.im.search import indexer, rebuild, scrubber
 from app.im.stream import hub
 from app.storage import DatabaseAddress
 from guardrails.live.engines import Engine, engines_of
@@ -26,6 +26,7 @@ SHORTCUTS = (
     (agents, "ACCESS_CHECK_SECONDS", 0.2),
     (peers, "FORGET_READS", 1),
     (indexer, "ROUND_SECONDS", 0),
+    (scrubber, "POLL_SECONDS", 0),
     (rebuild, "LIST_PAGE", 20),
 )
 """Shorter waits, and a rebuild of only the first scopes. No request's budget is changed."""

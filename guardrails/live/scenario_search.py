@@ -28,7 +28,8 @@ async def search(v: Visitor) -> None:
 async def indexing(v: Visitor) -> None:
     """Concerns the whole database, so it is played once."""
     im = v.stage.im
-    await v.stage.run_held("Indexer.step")
-    await v.stage.run_held("Semantic.step")
+    for name in ("Indexer.step", "Indexer.step", "Scrubber.step", "Semantic.step"):
+        await v.stage.run_held(name)
+    await v.stage.run_as("POST /api/v1/sweep", im.search.sweep)
     reindex = partial(rebuild, im.store, im.search.indexer, lambda _done, _total: None)
     await v.stage.run_as("agentteam reindex", reindex)

@@ -156,9 +156,10 @@ class Seeder:
             rows.add("search_queue", home_id=scope_id, scope_id=scope_id, **progress)
 
     def _embeddings(self) -> None:
-        """The newest messages of the large channel have theirs; some quiet channels wait."""
+        """The large channel's first and newest messages have theirs. Some quiet channels wait to
+        be embedded, and to be scrubbed."""
         world, model = self.world, derived_id("mdl", MODEL)
-        for seq in range(world.history - 1_500, world.history + 1):
+        for seq in (1, *range(world.history - 1_500, world.history + 1)):
             key = {"scope_id": world.hot, "seq": seq, "model": model}
             key["body_digest"] = body_digest(body_of(seq))
             self.rows.add("search_embeddings", **key, embedding=struct.pack("<2f", *EMBEDDING))
@@ -166,6 +167,7 @@ class Seeder:
         for number in range(0, world.scopes, 10):
             run = {"through_seq": QUIET_MESSAGES, "pos": QUIET_MESSAGES + 1}
             self.rows.add("search_embedding_queue", scope_id=world.quiet(number), **run)
+            self.rows.add("search_scrub_queue", scope_id=world.quiet(number), through_seq=1)
 
     def sent_at(self, seq: int) -> int:
         return self.then - self.world.history + seq

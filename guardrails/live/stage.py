@@ -45,6 +45,7 @@ HELD_STEPS = {
     "Streams.fold_step",
     "Streams.slow_check_step",
     "Indexer.step",
+    "Scrubber.step",
     "Semantic.step",
 }
 """On their timers they would do a request's work for it, by chance. The scenario runs them."""

@@ -2,10 +2,16 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 
+from app.im.search.service import Search
+from app.im.store import Store
+from app.settings import Settings
+from app.storage import Database, DatabaseAddress
 from tests.support.databases import run_sql
 
 WAIT_SECONDS = 90
+BEHIND = "q.seq < s.latest_seq OR q.activity_seq < s.latest_activity_seq"
 
 
 def pages(person, q, **query):
@@ -35,11 +41,51 @@ def wait_until(condition, seconds=WAIT_SECONDS):
 
 def wait_until_indexed(person, *, released=False):
     """Until the index alone answers for the person's workspace."""
-    behind = (
-        "TRUE" if released else "q.seq < s.latest_seq OR q.activity_seq < s.latest_activity_seq"
-    )
+    behind = "TRUE" if released else BEHIND
     sql = (
         "SELECT 1 FROM search_queue q JOIN scopes s ON s.id = q.scope_id "
         f"WHERE s.workspace_id = '{person.workspace_id}' AND ({behind})"
     )
     wait_until(lambda: not run_sql(person.server.database_url, sql))
+
+
+@asynccontextmanager
+async def search_in_this_process(url, embedding_model=None):
+    """With no background work running."""
+    db = Database(DatabaseAddress.parse(url), pool_size=2)
+    await db.open()
+    try:
+        store = Store(db)
+        yield store, Search(store, Settings.model_construct(embedding_model=embedding_model))
+    finally:
+        await db.close()
+
+
+async def member_of(store, person):
+    [member] = await store.q.member_list(ids=[person.id], workspace_id=person.workspace_id)
+    return member
+
+
+async def step_until(step, condition):
+    for _ in range(200):
+        if condition():
+            return
+        await step()
+    raise AssertionError("the condition never came true")
+
+
+def statements_of(store):
+    """The names of those that are run from now on."""
+    names = []
+    store.db.observers.append(lambda query, _sql, _seconds: names.append(query.name))
+    return names
+
+
+def unindexed(url):
+    """The scopes that the index is behind."""
+    sql = f"SELECT s.id FROM search_queue q JOIN scopes s ON s.id = q.scope_id WHERE {BEHIND}"
+    return {scope_id for (scope_id,) in run_sql(url, sql)}
+
+
+def chinese(dice, length=39_000):
+    return "".join(map(chr, dice.choices(range(0x4E00, 0x9FA0), k=length)))

@@ -2,17 +2,18 @@
 
 import random
 import subprocess
-from contextlib import asynccontextmanager
 
 from app.im.search import finding, packing, walk
 from app.im.search.rebuild import rebuild
-from app.im.search.service import Search
-from app.im.store import Store
-from app.settings import Settings
-from app.storage import Database, DatabaseAddress
 from app.wire.search import SearchQuery
 from tests.agents.kit import Machine
-from tests.search.searching import found, send_all, wait_until_indexed
+from tests.search.searching import (
+    found,
+    member_of,
+    search_in_this_process,
+    send_all,
+    wait_until_indexed,
+)
 from tests.support.databases import run_sql
 from tests.support.server import AGENTTEAM
 from tests.support.team import Team, path_of
@@ -29,17 +30,6 @@ def reindex(server):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
-
-
-@asynccontextmanager
-async def search_in_this_process(url):
-    db = Database(DatabaseAddress.parse(url), pool_size=2)
-    await db.open()
-    try:
-        store = Store(db)
-        yield store, Search(store, Settings(embedding_model=None))
-    finally:
-        await db.close()
 
 
 def test_two_servers_a_kill_and_a_rebuild_index_each_message_once(start_server):
@@ -86,7 +76,7 @@ async def test_spent_budgets_shorten_pages_and_lose_nothing(start_server, monkey
         monkeypatch.setattr(module, name, value)
     async with search_in_this_process(server.database_url) as (store, search):
         await rebuild(store, search.indexer, lambda *_: None)
-        [member] = await store.q.member_list(ids=[alice.id], workspace_id=alice.workspace_id)
+        member = await member_of(store, alice)
 
         async def pages(q):
             page = await search.find(member, SearchQuery(q))

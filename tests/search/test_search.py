@@ -38,7 +38,7 @@ def test_long_messages_end_a_page_short_and_none_is_lost(alice):
     sent = send_all(alice, alice.channel(), ["needle " + "x" * 39_993] * 60)
     wait_until_indexed(alice)
     read = list(pages(alice, "needle", limit=200))
-    assert [len(page) for page in read] == [50, 10]
+    assert [len(page) for page in read] == [49, 11]
     assert {r["messageId"] for page in read for r in page} == {m["messageId"] for m in sent}
 
 

@@ -45,7 +45,11 @@ class Draft:
         return Stored(message, message.seq, True)
 
     def repeat_of(self, first: rows.ScopeMessage, scope: rows.Scope) -> Stored:
-        if (first.first_body_digest or body_digest(first.body or "")) != body_digest(self.body):
+        if first.first_body_digest is not None:
+            differs = first.first_body_digest != body_digest(self.body)
+        else:  # Of a message deleted a while ago, nothing is left to compare with.
+            differs = first.body not in (None, self.body)
+        if differs:
             raise Conflict(
                 "this `clientMessageId` was first sent with another body", "idempotency_conflict"
             )

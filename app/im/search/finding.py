@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from app.im import authz
-from app.im.messages.history import load_ranges
+from app.im.messages.history import ANSWER_BYTES, MessageKey, encoded_size, load_prefix
 from app.im.paging import bad_cursor
-from app.im.search.backlog import in_turns
 from app.im.search.homes import home_of
+from app.im.search.pacing import Pace
 from app.im.search.text import Pattern, Term, term_of
 from app.im.search.walk import Place, Target, Walk
 from app.im.store import Store
@@ -20,9 +20,9 @@ MAX_HOMES = 10_000
 """A member who can see more channels and DMs is searched this many at a time."""
 MAX_MESSAGES = 1_000
 """Bodies that one request compares with the query."""
-MAX_CHARACTERS = 2_000_000
-"""Of those bodies together. It is checked between reads."""
 MESSAGES_PER_READ = 50
+RESULT_BYTES = 120
+"""The JSON of a result, apart from its message."""
 
 _ID = r"(scp_[0-9a-f]{20}|)"
 _CURSOR = re.compile(
@@ -55,6 +55,7 @@ class Finder:
         self._store, self._member = store, member
         self._thread_id: str | None = None
         self._next_homes: Position | None = None
+        self._bytes_left = ANSWER_BYTES
 
     async def walk(self, terms: Sequence[Term]) -> Walk:
         query = self.query
@@ -86,17 +87,19 @@ class Finder:
             self._next_homes = Position(home_ids[MAX_HOMES - 1])
         return home_ids[:MAX_HOMES]
 
-    async def load(self, keys: Sequence[tuple[str, int]]) -> list[rows.ScopeMessage]:
-        """Those of some messages that are undeleted and pass the filters, in the same order."""
-        ranges = [(scope_id, seq - 1, seq) for scope_id, seq in keys]
-        found = {
-            (message.scope_id, message.seq): message
-            for message in await load_ranges(self._store.q, ranges)
-            if message.body is not None
+    async def load(self, keys: Sequence[MessageKey]) -> list[rows.ScopeMessage]:
+        """The first of some messages. All that a request loads would fit in its answer."""
+        is_first = self._bytes_left == ANSWER_BYTES
+        found = await load_prefix(self._store.q, keys, max(0, self._bytes_left), extra=RESULT_BYTES)
+        self._bytes_left -= sum([encoded_size(message) + RESULT_BYTES for message in found])
+        return found if is_first or self._bytes_left >= 0 else []
+
+    def passes_filters(self, message: rows.ScopeMessage) -> bool:
+        return (
+            message.body is not None
             and self.query.author_member_id in (None, message.author_member_id)
             and self._thread_id in (None, message.scope_id)
-        }
-        return [found[key] for key in keys if key in found]
+        )
 
     async def page(
         self, messages: Sequence[rows.ScopeMessage], below: Place | None, skip: int = 0
@@ -121,19 +124,21 @@ async def find_text(finder: Finder) -> SearchPage:
     pattern, limit = Pattern(finder.query.q), finder.query.limit
     walk = await finder.walk(pattern.terms)
     found: list[rows.ScopeMessage] = []
-    compared = characters = 0
-    while len(found) <= limit and compared < MAX_MESSAGES and characters < MAX_CHARACTERS:
+    compared, pace = 0, Pace()
+    unread: list[Place] = []
+    while len(found) <= limit and compared < MAX_MESSAGES and not unread:
         # One more than a page tells whether another follows. After misses, ask for more at once.
         count = max(limit + 1 - len(found), compared - len(found))
         places = await walk.take(min(count, MESSAGES_PER_READ, MAX_MESSAGES - compared))
         if not places:
             break
-        compared += len(places)
         messages = await finder.load([(place.scope_id, place.seq) for place in places])
-        characters += sum(len(message.body or "") for message in messages)
-        async for part in in_turns(messages):
-            found += [message for message in part if pattern.matches(message.body or "")]
+        compared += len(messages)
+        unread = places[len(messages) :]
+        passing = filter(finder.passes_filters, messages)
+        found += [message for message in passing if await pattern.matches(message.body or "", pace)]
     if len(found) <= limit:
-        return await finder.page(found, walk.rest)
+        rest = unread[0]._replace(seq=unread[0].seq + 1) if unread else walk.rest
+        return await finder.page(found, rest)
     last = found[limit - 1]
     return await finder.page(found[:limit], Place(last.created_at, last.scope_id, last.seq))

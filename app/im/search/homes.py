@@ -1,11 +1,12 @@
 """Adding to the index of a channel or DM, within a transaction."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from app.im.search import packing
+from app.im.search.loading import read_blocks
+from app.im.search.pacing import Pace
 from app.im.search.packing import SHELF_BLOCKS, Doc, Spans
-from app.im.search.text import ANY_TERM
 from app.storage import AsyncQuerier, LockBusy, rows
 
 
@@ -23,12 +24,22 @@ class HomeIndex:
         self.shelved: dict[tuple[int, int], bytes] = defaultdict(bytes)
 
     def add(self, docs: list[Doc]) -> None:
+        for _ in self._fill(docs):
+            self._shelve()
+
+    async def add_in_steps(self, docs: list[Doc], pace: Pace) -> None:
+        for full in self._fill(docs):
+            await pace.before(packing.cost_of_docs(full))
+            self._shelve()
+
+    def _fill(self, docs: list[Doc]) -> Iterator[list[Doc]]:
+        """Yields the open block whenever it is full, to be shelved."""
         size = sum([len(doc.terms) for doc in self.open_docs])
         for doc in docs:
             self.open_docs.append(doc)
             size += len(doc.terms)
             if len(self.open_docs) >= packing.BLOCK_DOCS or size >= packing.BLOCK_TERM_BYTES:
-                self._shelve()
+                yield self.open_docs
                 size = 0
 
     def start_shelf(self) -> int:
@@ -44,21 +55,24 @@ class HomeIndex:
 
     def _shelve(self) -> None:
         shelf, docs = self.block // SHELF_BLOCKS, self.open_docs
-        for part, entry in enumerate(packing.shelf_entries(self.block, docs)):
+        entries = list(packing.shelf_entries(self.block, docs))
+        for part, entry in enumerate(entries):
             self.shelved[shelf, part] += entry
         times = packing.period_of(docs) + self.spans.shelves.get(shelf, ())
         self.spans.shelves[shelf] = min(times), max(times)
         self.full_blocks[self.block] = docs
-        self.block, self.open_docs = self.block + 1, []
+        # Skipping numbers keeps a shelf's rows far below the database's limits on rows and packets.
+        self.block += 1 + max(map(len, entries)) // packing.ENTRY_BYTES
+        self.open_docs = []
 
 
 async def lock_homes(q: AsyncQuerier, home_ids: Collection[str]) -> dict[str, HomeIndex]:
     """Raises `LockBusy` if another server holds, or has just started, one of these indexes."""
     heads = await q.search_head_lock(home_ids=home_ids)
-    blocks = await q.search_block_list(
-        places=[(head.home_id, head.open_block) for head in heads], term=ANY_TERM
-    )
-    open_docs = {block.home_id: packing.decode_docs(block.docs) for block in blocks}
+    open_docs = {
+        home_id: packing.decode_docs(docs)
+        async for home_id, _, docs in read_blocks(q, [(h.home_id, h.open_block) for h in heads])
+    }
     missing = sorted(set(home_ids) - {head.home_id for head in heads})
     new = [(home_id, 0, packing.encode(Spans())) for home_id in missing]
     if await q.search_head_insert(new) < len(new):

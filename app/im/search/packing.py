@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 import msgspec
 
-from app.im.search.text import Term, terms_of
+from app.im.search.text import Term, join_terms, split_terms, terms_of
 from app.storage import rows
 
 BLOCK_DOCS = 64
 BLOCK_TERM_BYTES = 32_000
 """Long messages fill a block sooner."""
 SHELF_BLOCKS = 32
+ENTRY_BYTES = 4_000
+"""A block that adds more to some part of its shelf takes the room of several blocks."""
 PARTS = 16
 _PART_SHIFT = 28  # a term's first four bits choose its part
 
@@ -40,15 +42,16 @@ decode_spans = msgspec.msgpack.Decoder(Spans).decode
 _ENTRY = struct.Struct(">IqqI")  # a block, its period, and the length of the terms that follow
 
 
-def docs_of(home_id: str, messages: list[rows.ScopeMessage]) -> list[Doc]:
+def doc_of(home_id: str, message: rows.ScopeMessage) -> Doc:
     """The author and the thread are terms too, so filtering by them is as quick as by a word."""
-    return [
-        Doc("", m.seq, m.created_at, terms_of(m.body, m.author_member_id))
-        if m.scope_id == home_id
-        else Doc(m.scope_id, m.seq, m.created_at, terms_of(m.body, m.author_member_id, m.scope_id))
-        for m in messages
-        if m.body is not None
-    ]
+    thread = () if message.scope_id == home_id else (message.scope_id,)
+    terms = terms_of(message.body or "", message.author_member_id, *thread)
+    return Doc("".join(thread), message.seq, message.created_at, terms)
+
+
+def cost_of_docs(docs: list[Doc]) -> int:
+    """Of `shelf_entries`."""
+    return sum([len(doc.terms) for doc in docs]) // 16
 
 
 def period_of(docs: list[Doc]) -> Period:
@@ -62,22 +65,33 @@ def part_of(term: Term) -> int:
 
 def shelf_entries(block: int, docs: list[Doc]) -> Iterator[bytes]:
     """What a full block adds to each part of its shelf."""
-    packed = b"".join([doc.terms for doc in docs])
     parts: list[list[int]] = [[] for _ in range(PARTS)]
-    for term in set(struct.unpack(f">{len(packed) // 4}I", packed)):
+    for term in split_terms(b"".join([doc.terms for doc in docs])):
         parts[term >> _PART_SHIFT].append(term)
     period = period_of(docs)
     for terms in parts:
-        yield _ENTRY.pack(block, *period, 4 * len(terms)) + struct.pack(f">{len(terms)}I", *terms)
+        yield _ENTRY.pack(block, *period, 4 * len(terms)) + join_terms(terms)
 
 
-def blocks_with(term: Term, entries: bytes) -> dict[int, Period]:
-    """The blocks that hold a term, by one part of a shelf."""
-    found, end = {}, 0
+def _entries_in(entries: bytes) -> Iterator[tuple[int, Period, int, int]]:
+    """Each one's block and period, and where its terms start and end."""
+    end = 0
     while end < len(entries):
         block, oldest, newest, length = _ENTRY.unpack_from(entries, end)
         start = end + _ENTRY.size
         end = start + length
-        if entries.find(term, start, end) >= 0:
-            found[block] = oldest, newest
-    return found
+        yield block, (oldest, newest), start, end
+
+
+def split_entries(entries: bytes) -> dict[int, bytes]:
+    """One part of a shelf, by block."""
+    return {n: entries[start - _ENTRY.size : end] for n, _, start, end in _entries_in(entries)}
+
+
+def blocks_with(term: Term, entries: bytes) -> dict[int, Period]:
+    """The blocks that hold a term, by one part of a shelf."""
+    return {
+        block: period
+        for block, period, start, end in _entries_in(entries)
+        if entries.find(term, start, end) >= 0
+    }

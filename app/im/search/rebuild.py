@@ -4,7 +4,6 @@ The new index is written behind the old one, which is dropped only at the end. A
 interrupted leaves some messages indexed twice, which no result shows.
 """
 
-import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -19,8 +18,8 @@ from app.storage import AsyncQuerier, rows
 
 LIST_PAGE = 1_000
 SCOPES_AT_ONCE = 50
+SHELVES_AT_ONCE = 4
 DELETE_PAGE = 500
-YIELD_SECONDS = 0.1
 
 Report = Callable[[int, int], None]
 """Told how many messages are done, of how many."""
@@ -39,15 +38,15 @@ async def rebuild(store: Store, indexer: Indexer, report: Report) -> int:
     for some in chunks(scopes, SCOPES_AT_ONCE):
         await mutate(store, partial(_queue_from_start, [scope.id for scope in some]))
         done += sum(scope.latest_seq for scope in some)
-        left = -1
         while behind := await _behind(store, some):
-            before, left = left, sum(count for _, count in behind)
-            report(done - left, total)
-            if left == before:  # A server holds these rows.
-                await asyncio.sleep(YIELD_SECONDS)
+            report(done - sum(count for _, count in behind), total)
             await indexer.index([row for row, _ in behind])
-    for part in chunks(first_shelves.items(), SCOPES_AT_ONCE):
-        await _drop_before(store, {home_id: shelf for home_id, shelf in part if shelf})
+        await indexer.release((await store.scopes.read(store.q, [s.id for s in some])).values())
+    for home_id, shelf in first_shelves.items():
+        while shelf and await store.db.transact(
+            partial(_drop_oldest_before, home_id, shelf), idempotent=True
+        ):
+            pass
     report(total, total)
     return total
 
@@ -90,18 +89,19 @@ async def _behind(
     return [(row, tails[row.scope_id] - row.seq) for row in queued if row.seq < tails[row.scope_id]]
 
 
-async def _drop_before(store: Store, first_shelves: dict[str, int]) -> None:
-    async def forget(q: AsyncQuerier) -> None:
-        homes = await lock_homes(q, first_shelves)
-        for home in homes.values():
-            home.forget_before(first_shelves[home.id])
-        await save_homes(q, homes.values())
-
-    await store.db.transact(forget, idempotent=True)
-    for home_id, shelf in first_shelves.items():
-        for delete in (
-            partial(store.q.search_shelf_delete_before, shelf=shelf),
-            partial(store.q.search_block_delete_before, block=shelf * SHELF_BLOCKS),
-        ):
-            while await delete(home_id=home_id, limit=DELETE_PAGE) == DELETE_PAGE:
-                pass
+async def _drop_oldest_before(home_id: str, first_kept: int, q: AsyncQuerier) -> bool:
+    """Returns whether more are left. The head names a shelf for as long as it has rows, so that
+    scrubbing finds them even after an interruption."""
+    home = (await lock_homes(q, [home_id]))[home_id]
+    end = min(first_kept, min(home.spans.shelves, default=first_kept) + SHELVES_AT_ONCE)
+    deleted = (
+        await q.search_shelf_delete_before(home_id=home_id, shelf=end, limit=DELETE_PAGE),
+        await q.search_block_delete_before(
+            home_id=home_id, block=end * SHELF_BLOCKS, limit=DELETE_PAGE
+        ),
+    )
+    if DELETE_PAGE in deleted:
+        return True
+    home.forget_before(end)
+    await save_homes(q, [home])
+    return end < first_kept

@@ -5,19 +5,21 @@ import asyncio
 from app.clock import now_ms
 from app.ids import derived_id
 from app.im.messages.drafts import body_digest
-from app.im.messages.history import load_ranges
 from app.im.search.backlog import Backlog
 from app.im.search.finding import Finder
+from app.im.search.loading import read_messages
 from app.im.search.model import Model
+from app.im.search.scheduling import Recovery, Turns
 from app.im.search.vectors import Vectors
+from app.im.search.walk import MAX_TAKEN
 from app.im.store import Store
 from app.storage import AsyncQuerier, rows
 from app.wire.search import SearchPage
 
-MAX_CANDIDATES = 5_000
 RUN_MESSAGES = 16
 """Embedded at once. A search waits for the model at most that long."""
-QUEUE_PAGE = 20
+TURN_RUNS = 4
+SCAN_PAGE = 200
 LEASE_MS = 60_000
 POLL_SECONDS = 1.0
 RELOAD_SECONDS = 60.0
@@ -25,10 +27,12 @@ RELOAD_SECONDS = 60.0
 
 class Semantic:
     def __init__(self, store: Store, model_name: str) -> None:
-        self._q = store.q
+        self._store, self._q = store, store.q
         self._model = Model(model_name)
         self._vectors = Vectors(store.q, derived_id("mdl", model_name), in_tidb=store.db.is_tidb)
-        self._after_scope_id = ""
+        self._waiting: Turns[int] = Turns()
+        """For each scope, the `after_seq` from which its runs are queued."""
+        self._recovery = Recovery(store.hints, self._scan)
 
     async def queue(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:
         runs = []
@@ -41,17 +45,44 @@ class Semantic:
             runs += [(end.scope_id, seq - 1, seq, end.pos) for seq in backlog.revised]
         await q.embedding_queue_add(runs)
 
+    def note(self, backlogs: list[Backlog]) -> None:
+        """Their runs have been committed."""
+        for backlog in backlogs:
+            first = min([backlog.start.seq, *(seq - 1 for seq in backlog.revised)])
+            self._wait(backlog.workspace_id, backlog.start.scope_id, first)
+
+    def _wait(self, workspace_id: str, scope_id: str, first: int) -> None:
+        earlier = self._waiting.get(workspace_id, scope_id, first)
+        self._waiting.add(workspace_id, scope_id, min(first, earlier))
+
+    async def _scan(self) -> None:
+        after = ""
+        while runs := await self._q.embedding_queue_list(after_scope_id=after, limit=SCAN_PAGE):
+            scopes = await self._store.scopes.read(self._q, {run.scope_id for run in runs})
+            for run in runs:
+                self._wait(scopes[run.scope_id].workspace_id, run.scope_id, run.after_seq)
+            after = runs[-1].scope_id
+
     async def step(self) -> None:
-        """Scopes take turns, so that one with a long history holds up no other."""
         if not await self._model.load():
             await asyncio.sleep(RELOAD_SECONDS)
             return
-        runs = await self._q.embedding_queue_list(
-            after_scope_id=self._after_scope_id, limit=QUEUE_PAGE
-        )
-        self._after_scope_id = runs[-1].scope_id if len(runs) == QUEUE_PAGE else ""
-        if not any([await self._embed(run) for run in runs]):
+        await self._recovery.scan_if_due()
+        if not self._waiting:
             await asyncio.sleep(POLL_SECONDS)
+            return
+        workspace_id, scope_id, first = self._waiting.pop()
+        try:
+            runs = await self._q.embedding_queue_list_in_scope(
+                scope_id=scope_id, first=first, limit=TURN_RUNS
+            )
+            has_worked = any([await self._embed(run) for run in runs])
+        except Exception:
+            self._wait(workspace_id, scope_id, first)
+            raise
+        # A run that another server has leased is its own. If that one dies, a scan finds the run.
+        if len(runs) == TURN_RUNS and (has_worked or runs[-1].after_seq > first):
+            self._wait(workspace_id, scope_id, runs[-1].after_seq)
 
     async def _embed(self, run: rows.EmbeddingRun) -> bool:
         q, scope_id, after, through = self._q, run.scope_id, run.after_seq, run.through_seq
@@ -64,11 +95,13 @@ class Semantic:
             seen=run.lease_ends_at,
         ):
             return False
+        keys = [(scope_id, seq) for seq in range(after + 1, through + 1)]
         saved: dict[int, str | None] = {}
         # Read again after saving: another server may have saved a later edit just before.
         while changed := [
             message
-            for message in await load_ranges(q, [(scope_id, after, through)])
+            async for messages in read_messages(q, keys)
+            for message in messages
             if saved.get(message.seq, "") != message.body
         ]:
             if live := [message for message in changed if message.body is not None]:
@@ -86,14 +119,16 @@ class Semantic:
         walk = await finder.walk(())
         top = walk.rest
         [target] = await self._model.embed([finder.query.q], are_queries=True)
-        candidates = [(place.scope_id, place.seq) for place in await walk.take(MAX_CANDIDATES)]
+        candidates = [(place.scope_id, place.seq) for place in await walk.take(MAX_TAKEN)]
         start = finder.position.skip
         end = start + finder.query.limit
         ranked = await self._vectors.nearest(target, candidates, end + 1)
         digests = {(near.scope_id, near.seq): near.body_digest for near in ranked[start:end]}
+        loaded = await finder.load(list(digests))
+        end = start + len(loaded)
         messages = [
             message
-            for message in await finder.load(list(digests))
+            for message in filter(finder.passes_filters, loaded)
             if body_digest(message.body or "") == digests[message.scope_id, message.seq]
         ]
         # Later pages leave out what has been sent since, so that the ranks stand still.

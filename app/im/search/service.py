@@ -7,6 +7,7 @@ from app.errors import BadRequest
 from app.im import authz
 from app.im.search.finding import Finder, find_text
 from app.im.search.indexer import Indexer
+from app.im.search.scrubber import Scrubber
 from app.im.store import Store
 from app.settings import Settings
 from app.wire.search import SearchPage, SearchQuery
@@ -19,15 +20,23 @@ class Search:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self.indexer = Indexer(store)
+        self.scrubber = Scrubber(store)
+        self.indexer.followers.append(self.scrubber)
         self._semantic: Semantic | None = None
         if settings.embedding_model:
             from app.im.search import semantic  # needs the optional extra
 
             self._semantic = semantic.Semantic(store, settings.embedding_model)
-            self.indexer.write_hooks.append(self._semantic.queue)
+            self.indexer.followers.append(self._semantic)
 
     def background_steps(self) -> list[Callable[[], Awaitable[None]]]:
-        return [self.indexer.step, *([self._semantic.step] if self._semantic else [])]
+        embedding = [self._semantic.step] if self._semantic else []
+        return [self.indexer.step, self.scrubber.step, *embedding]
+
+    async def sweep(self) -> None:
+        """Scrub whatever has been edited or deleted so far, without the usual delay."""
+        await self.indexer.index_edits()
+        await self.scrubber.sweep()
 
     async def find(self, member: authz.Member, query: SearchQuery) -> SearchPage:
         finder = Finder(self._store, member, query)

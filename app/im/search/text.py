@@ -5,18 +5,26 @@ emoji, any part of a run can be found. A term is four bytes: the hash of a word,
 neighbouring characters of such a run.
 """
 
+import re
 import struct
 import unicodedata
 from collections.abc import Collection
+from functools import partial
+from itertools import chain
 from operator import add
 from zlib import crc32
 
 import regex
 
 from app.errors import BadRequest
+from app.im.search.pacing import Pace, cost_of_text
 
 Term = bytes
 ANY_TERM = b""
+MAX_QUERY_TERMS = 16
+"""Looked up in the index. The rest of a query is only compared with the proposed bodies."""
+LONG_TEXT = 100_000
+"""Only characters that decompose into several make a message longer than this."""
 
 _UNSPACED = (
     r"[[[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Bopomofo}\p{Thai}\p{Lao}\p{Khmer}"
@@ -37,18 +45,53 @@ _PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ
 _UNDIVIDED = regex.compile(f"[{''.join(_PLAIN)}]")
 _ASCII_WORDS = bytes(c if bytes([c]).isalnum() else 32 for c in range(256)).lower()
 _CLAUSE = regex.compile(r'["“”„＂]([^"“”„＂]*)["“”„＂]?|([^\s"“”„＂]+)')
+# Combining marks, and the five other characters that decompose into nothing else.
+_MANY_MARKS = regex.compile(r"[\P{ccc=0}\u0f73\u0f75\u0f81\uff9e\uff9f]{32,}")
+_MANY_CLASSES = re.compile(rb"[^\0]{32,}")
+
+_decompose = partial(unicodedata.normalize, "NFKD")
+
+
+def _order_marks(run: regex.Match[str]) -> str:
+    """As `normalize` would, whose insertion sort takes seconds over a long run."""
+    marks = list("".join(map(_decompose, run[0])))
+    # `regex` may know newer marks than `unicodedata`, to which those are letters.
+    for found in _MANY_CLASSES.finditer(bytes(map(unicodedata.combining, marks))):
+        part = slice(*found.span())
+        marks[part] = sorted(marks[part], key=unicodedata.combining)
+    return "".join(marks)
+
+
+def _fold(decomposed: str) -> str:
+    folded = _OPTIONAL.sub("", decomposed.casefold())
+    folded = _UNDIVIDED.sub(lambda letter: _PLAIN[letter[0]], folded)
+    # Dropping the optional marks can have joined short runs into a long one.
+    return unicodedata.normalize("NFC", _MANY_MARKS.sub(_order_marks, folded))
 
 
 def words_of(text: str) -> list[str]:
     """Without regard to case, accents or character width."""
-    text = _SPELLED_SIGN.sub(r" \g<0> ", text)
-    folded = _OPTIONAL.sub("", unicodedata.normalize("NFKD", text).casefold())
-    folded = _UNDIVIDED.sub(lambda letter: _PLAIN[letter[0]], folded)
-    return _WORD.findall(unicodedata.normalize("NFC", folded))
+    text = _decompose(_MANY_MARKS.sub(_order_marks, _SPELLED_SIGN.sub(r" \g<0> ", text)))
+    if len(text) <= LONG_TEXT:
+        return _WORD.findall(_fold(text))
+    # U+FDFA alone is four words. Such text repeats itself, so each piece is folded only once.
+    pieces = text.split(" ")
+    distinct = list(set(pieces))
+    folded = _fold(" ".join(distinct)).split(" ")
+    words = dict(zip(distinct, map(_WORD.findall, folded), strict=True))
+    return list(chain.from_iterable(map(words.__getitem__, pieces)))
 
 
 def _pack(pieces: Collection[bytes]) -> bytes:
     return struct.pack(f">{len(pieces)}I", *map(crc32, pieces))
+
+
+def split_terms(packed: bytes) -> set[int]:
+    return set(struct.unpack(f">{len(packed) // 4}I", packed))
+
+
+def join_terms(terms: Collection[int]) -> bytes:
+    return struct.pack(f">{len(terms)}I", *terms)
 
 
 def term_of(piece: str) -> Term:
@@ -60,7 +103,7 @@ def terms_of(body: str, *labels: str) -> bytes:
     if body.isascii():  # the same terms, several times sooner
         return _pack([*body.encode().translate(_ASCII_WORDS).split(), *map(str.encode, labels)])
     pieces = set(labels)
-    for word in words_of(body):
+    for word in set(words_of(body)):
         if _is_unspaced(word):
             pieces.update(word, map(add, word, word[1:]))
         else:
@@ -86,9 +129,15 @@ class Pattern:
         for word in (word for words in clauses for word in words):
             is_run = len(word) > 1 and _is_unspaced(word)
             pieces.update(map(add, word, word[1:]) if is_run else [word])
-        self.terms = [term_of(p) for p in sorted(pieces, key=lambda p: (-len(p.encode()), p))]
+        longest = sorted(pieces, key=lambda p: (-len(p.encode()), p))[:MAX_QUERY_TERMS]
+        self.terms = list(map(term_of, longest))
         """Those of the longest words first, as they tend to be the rarest."""
 
-    def matches(self, body: str) -> bool:
+    async def matches(self, body: str, pace: Pace) -> bool:
+        await pace.before(cost_of_text(body) * (4 if body.isascii() else 1))
         text = f" {' '.join(words_of(body))} "
-        return all(needle in text for needle in self._needles)
+        for needle in self._needles:
+            await pace.before(len(text) // 200)
+            if needle not in text:
+                return False
+        return True

@@ -9,12 +9,12 @@ from tidb_vector.utils import encode_vector
 
 from app.batching import chunks
 from app.im.messages.drafts import body_digest
+from app.im.messages.history import MessageKey
 from app.im.search.walk import KEYS_PER_STATEMENT
 from app.storage import AsyncQuerier, rows
 
 Vector = NDArray[np.float32]
 """Of length 1."""
-MessageKey = tuple[str, int]
 
 
 class Neighbour(NamedTuple):

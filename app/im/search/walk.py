@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from app.batching import fetch_chunked
+from app.batching import chunks, fetch_chunked
 from app.im.search import packing
 from app.im.search.backlog import read_backlogs
+from app.im.search.loading import read_blocks, read_heads, read_shelves
+from app.im.search.pacing import Pace
 from app.im.search.packing import Doc, Period
 from app.im.search.text import ANY_TERM, Term
 from app.im.store import Store
@@ -24,6 +26,9 @@ MAX_INDEX_ROWS = 4_000
 """Shelves and blocks that one request tests, beyond two for each home."""
 MAX_BLOCKS = 1_500
 """Blocks that one request unpacks."""
+MAX_INDEX_BYTES = 64_000_000
+MAX_TAKEN = 5_000
+"""The most messages that one walk hands out."""
 SHELF_TERMS = 4
 FIRST_WAVE = 128
 MATCHING_BLOCK_WEIGHT = 8
@@ -65,6 +70,8 @@ class Walk:
         self._wave = FIRST_WAVE
         self._rows_left = MAX_INDEX_ROWS + 2 * len(target.home_ids)
         self._blocks_left = MAX_BLOCKS
+        self._bytes_left = MAX_INDEX_BYTES
+        self._pace = Pace()
 
     async def start(self) -> None:
         """The queue is read before the heads, so what is indexed meanwhile is met twice."""
@@ -76,16 +83,18 @@ class Walk:
         )
         del queued[MAX_BACKLOG_SCOPES:]
         scopes = await self._store.scopes.read(q, [row.scope_id for row in queued])
+        # Those least behind go first, so that no flood hides a quiet scope.
+        queued.sort(key=lambda row: scopes[row.scope_id].latest_seq - row.seq)
         for backlog in await read_backlogs(q, queued, scopes, MAX_BACKLOG_MESSAGES, {}):
-            self._collect(backlog.start.home_id, backlog.docs)
-        self._hits.sort()
-        for head in await fetch_chunked(
-            lambda ids: q.search_head_list(home_ids=ids), home_ids, KEYS_PER_STATEMENT
-        ):
-            spans = packing.decode_spans(head.spans)
-            self._plan(_Kind.SHELF, head.home_id, spans.shelves.items())
-            if spans.open_block:
-                self._plan(_Kind.OPEN_BLOCK, head.home_id, [(head.open_block, spans.open_block)])
+            await self._collect(backlog.start.home_id, backlog.docs)
+        self._sort_hits()
+        for some in chunks(home_ids, KEYS_PER_STATEMENT):
+            async for home_id, open_block, packed in read_heads(q, some):
+                await self._pace.before(5 + len(packed) // 10)
+                spans = packing.decode_spans(packed)
+                self._plan(_Kind.SHELF, home_id, spans.shelves.items())
+                if spans.open_block:
+                    self._plan(_Kind.OPEN_BLOCK, home_id, [(open_block, spans.open_block)])
 
     @property
     def rest(self) -> Place | None:
@@ -105,7 +114,7 @@ class Walk:
         hits, unread = self._hits, self._unread
         while unread:
             floor = hits[-count][0] if len(hits) >= count else self._target.since
-            is_spent = min(self._rows_left, self._blocks_left) <= 0
+            is_spent = min(self._rows_left, self._blocks_left, self._bytes_left) <= 0
             if -unread[0][0] < floor or (is_spent and self.may_stop):
                 break
             await self._read_wave(floor)
@@ -126,27 +135,30 @@ class Walk:
         self._wave = min(2 * self._wave, KEYS_PER_STATEMENT)
         await self._read_shelves(shelves)
         self._rows_left -= len(blocks)
-        for block in await self._store.q.search_block_list(places=blocks, term=self._terms[0]):
+        async for home_id, _, docs in read_blocks(self._store.q, blocks, self._terms[0]):
             self._blocks_left -= 1
-            if all(term in block.docs for term in self._terms):
-                self._collect(block.home_id, packing.decode_docs(block.docs))
-        self._hits.sort()
+            self._bytes_left -= len(docs)
+            await self._pace.before(len(docs) * len(self._terms) // 500)
+            if all(term in docs for term in self._terms):
+                await self._collect(home_id, packing.decode_docs(docs))
+        self._sort_hits()
 
     async def _read_shelves(self, shelves: list[tuple[str, int]]) -> None:
         matching: dict[tuple[str, int], dict[int, Period]] = {}
         for term in self._terms[:SHELF_TERMS]:
             part, earlier, matching = packing.part_of(term), matching, {}
             self._rows_left -= len(shelves)
-            for row in await self._store.q.search_shelf_list(
-                places=[(*shelf, part) for shelf in shelves], term=term
-            ):
-                key, blocks = (row.home_id, row.shelf), packing.blocks_with(term, row.terms)
+            async for home_id, shelf, entries in read_shelves(self._store.q, shelves, part, term):
+                self._bytes_left -= len(entries)
+                await self._pace.before(30 + len(entries) // 500)
+                key, blocks = (home_id, shelf), packing.blocks_with(term, entries)
                 if earlier:
                     blocks = {n: period for n, period in blocks.items() if n in earlier[key]}
                 if blocks:
                     matching[key] = blocks
             shelves = list(matching)
         for (home_id, _), blocks in matching.items():
+            await self._pace.before(len(blocks))
             self._plan(_Kind.MATCHING_BLOCK, home_id, blocks.items())
 
     def _plan(self, kind: _Kind, home_id: str, periods: Iterable[tuple[int, Period]]) -> None:
@@ -155,8 +167,9 @@ class Walk:
             if newest >= since and (oldest, "", 0) < below:
                 heapq.heappush(self._unread, (-newest, kind, home_id, number))
 
-    def _collect(self, home_id: str, docs: list[Doc]) -> None:
+    async def _collect(self, home_id: str, docs: list[Doc]) -> None:
         for term in self._terms:
+            await self._pace.before(sum([500 + len(doc.terms) for doc in docs]) // 500)
             docs = [doc for doc in docs if doc.terms.find(term) >= 0]
         since, below = self._target.since, self._target.below
         for doc in docs:
@@ -164,3 +177,11 @@ class Walk:
             if doc.created_at >= since and place < below and place not in self._seen:
                 self._seen.add(place)
                 self._hits.append(place)
+        if len(self._hits) > 2 * MAX_TAKEN:
+            self._sort_hits()
+
+    def _sort_hits(self) -> None:
+        """One more than can be taken is kept, which tells where the rest begins."""
+        self._hits.sort()
+        self._seen.difference_update(self._hits[: -MAX_TAKEN - 1])
+        del self._hits[: -MAX_TAKEN - 1]
