@@ -36,9 +36,10 @@ from app.api.door import Door
 from app.api.operations import OperationRoute
 from app.api.parsing import SCALAR_CURSOR_HINT, SCALAR_CURSORS
 from app.api.schemas import describe, openapi_components
-from app.cluster.node import join_cluster
-from app.im.services import open_services, run_in_background
+from app.cluster.node import Node
+from app.im.services import Services
 from app.im.sign_in import Provider
+from app.runtime import Runtime
 from app.settings import Settings
 
 # The router tries routes in turn, so the send comes first.
@@ -59,8 +60,13 @@ SCALAR_SYNC_PATH = "/api/messages/sync"
 
 
 class Application(FastAPI):
+    request_state: dict[str, object]
+    """The server's own dictionary, of which each request gets a copy."""
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "lifespan" and not scope.get("root_path"):
+        if scope["type"] == "lifespan":
+            self.request_state = scope["state"]
+        elif not scope.get("root_path"):
             for route in self._direct_routes.get(scope.get("method"), ()):
                 if match := route.path_regex.match(scope["path"]):
                     scope["route"], scope["path_params"] = route, match.groupdict()
@@ -110,22 +116,22 @@ def create_app(settings: Settings) -> FastAPI:
     """`settings` names a migrated database and holds the operator's token."""
 
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[dict[str, object]]:
-        async with (
-            open_services(settings) as im,
-            join_cluster(im.store, settings.bus_url) as node,
-            run_in_background(im),
-        ):
-            if settings.jwt_jwks_url and settings.jwt_issuer and settings.jwt_audience:
-                im.identity.provider = Provider(
-                    settings.jwt_jwks_url,
-                    settings.jwt_issuer,
-                    settings.jwt_audience,
-                    settings.jwt_identity_claim,
-                )
-            door = Door(settings, node.watch)
-            app.state.im = im
-            yield {"im": im, "door": door, "metrics": metrics.Metrics(im, node, door, OPERATIONS)}
+    async def lifespan(app: Application) -> AsyncIterator[None]:
+        state, door, provider = app.request_state, Door(settings), None
+        if settings.jwt_jwks_url and settings.jwt_issuer and settings.jwt_audience:
+            provider = Provider(
+                settings.jwt_jwks_url,
+                settings.jwt_issuer,
+                settings.jwt_audience,
+                settings.jwt_identity_claim,
+            )
+
+        def on_start(im: Services, node: Node) -> None:
+            app.state.im, im.identity.provider, door.watch = im, provider, node.watch
+            state.update(im=im, door=door, metrics=metrics.Metrics(im, node, door, OPERATIONS))
+
+        async with Runtime(settings, on_start).running():
+            yield
 
     app = Application(
         title="AgentTeam IM",

@@ -796,12 +796,12 @@ CHECKPOINT_SAVE = Query(
         "  (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at)\n"
         "VALUES (?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
-        "  acked_event_seq = GREATEST(acked_event_seq, VALUES(acked_event_seq)),\n"
-        "  fence_event_seq = GREATEST(fence_event_seq, VALUES(fence_event_seq)),\n"
+        "  acked_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_seq, 0), VALUES(acked_event_seq)),\n"
+        "  fence_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), fence_event_seq, 0), VALUES(fence_event_seq)),\n"
         "  cursor_generation = VALUES(cursor_generation),\n"
         "  updated_at = VALUES(updated_at)"
     ),
-    purpose="Stores acks and fences. Neither moves back.",
+    purpose="Stores acks and fences. Neither moves back within a history.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -1094,6 +1094,102 @@ DIAGNOSIS_GET_UNREAD_REACTION = Query(
     writes=False,
     has_text=False,
     may_conflict=False,
+)
+WITNESS_LIST_SCOPES = Query(
+    name="WitnessListScopes",
+    method="witness_list_scopes",
+    file="queries/history.sql",
+    line=3,
+    kind="many",
+    sql=("SELECT w.id, w.version FROM scopes w WHERE w.id IN (sqlc.slice(ids))"),
+    purpose="The present versions of the scopes that a server last saw change.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "the check covers whatever a server has seen; nothing read here is shown"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+WITNESS_LIST_MEMBERSHIPS = Query(
+    name="WitnessListMemberships",
+    method="witness_list_memberships",
+    file="queries/history.sql",
+    line=10,
+    kind="many",
+    sql=(
+        "SELECT member_id, scope_id, revision FROM scope_memberships FORCE INDEX (PRIMARY)\n"
+        "WHERE (member_id, scope_id) IN (sqlc.slice(pairs))"
+    ),
+    purpose="The same for memberships.",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+WITNESS_LIST_STREAM_ROWS = Query(
+    name="WitnessListStreamRows",
+    method="witness_list_stream_rows",
+    file="queries/history.sql",
+    line=17,
+    kind="many",
+    sql=(
+        "SELECT member_id, first_event_seq, nonce FROM im_stream_events FORCE INDEX (PRIMARY)\n"
+        "WHERE (member_id, first_event_seq) IN (sqlc.slice(pairs))"
+    ),
+    purpose="The same for stream rows.",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+HISTORY_REPLACE = Query(
+    name="HistoryReplace",
+    method="history_replace",
+    file="queries/history.sql",
+    line=24,
+    kind="exec",
+    sql=(
+        "UPDATE server_secrets SET secret = LOWER(HEX(RANDOM_BYTES(32)))\n"
+        "WHERE name = 'history' AND SHA2(secret, 256) = sqlc.arg(digest)"
+    ),
+    purpose="Starts a new history, unless another server has just done so. The old one is named by its digest.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("digest", "str"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+STREAM_DELETE_STRANDED = Query(
+    name="StreamDeleteStranded",
+    method="stream_delete_stranded",
+    file="queries/history.sql",
+    line=31,
+    kind="exec",
+    sql=(
+        "DELETE FROM im_stream_events\n"
+        "WHERE (/*each:keys*/ member_id = ? AND first_event_seq = ? AND nonce = ? /*end*/)"
+    ),
+    purpose="Deletes rows that follow a gap, which a server wrote before it noticed that the gap was lost.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
 )
 SECRET_INSERT_IF_ABSENT = Query(
     name="SecretInsertIfAbsent",
@@ -3973,6 +4069,11 @@ QUERIES: dict[str, Query] = {
     "DiagnosisListCheckpoints": DIAGNOSIS_LIST_CHECKPOINTS,
     "DiagnosisGetUnreadMessage": DIAGNOSIS_GET_UNREAD_MESSAGE,
     "DiagnosisGetUnreadReaction": DIAGNOSIS_GET_UNREAD_REACTION,
+    "WitnessListScopes": WITNESS_LIST_SCOPES,
+    "WitnessListMemberships": WITNESS_LIST_MEMBERSHIPS,
+    "WitnessListStreamRows": WITNESS_LIST_STREAM_ROWS,
+    "HistoryReplace": HISTORY_REPLACE,
+    "StreamDeleteStranded": STREAM_DELETE_STRANDED,
     "SecretInsertIfAbsent": SECRET_INSERT_IF_ABSENT,
     "SecretGet": SECRET_GET,
     "UserInsert": USER_INSERT,

@@ -477,7 +477,7 @@ class Querier:
         return _value
 
     def checkpoint_save(self, rows: Sequence[tuple[str, str, int, int, str, int]]) -> int:
-        """Stores acks and fences. Neither moves back."""
+        """Stores acks and fences. Neither moves back within a history."""
         if not rows:
             return 0
         _rows_sql = [
@@ -488,7 +488,7 @@ class Querier:
         for _batch in _batches(_rows_sql):
             _, _count = self._run(
                 _catalog.CHECKPOINT_SAVE,
-                f"INSERT INTO im_stream_cursors (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at) VALUES {_batch} ON DUPLICATE KEY UPDATE acked_event_seq = GREATEST(acked_event_seq, VALUES(acked_event_seq)), fence_event_seq = GREATEST(fence_event_seq, VALUES(fence_event_seq)), cursor_generation = VALUES(cursor_generation), updated_at = VALUES(updated_at)",
+                f"INSERT INTO im_stream_cursors (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at) VALUES {_batch} ON DUPLICATE KEY UPDATE acked_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_seq, 0), VALUES(acked_event_seq)), fence_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), fence_event_seq, 0), VALUES(fence_event_seq)), cursor_generation = VALUES(cursor_generation), updated_at = VALUES(updated_at)",
             )
             _total += _count
         return _total
@@ -668,6 +668,68 @@ class Querier:
         _r = _found[0]
         _value: int = _r[0]
         return _value
+
+    def witness_list_scopes(self, *, ids: Collection[str]) -> list[_rows.ScopeVersion]:
+        """The present versions of the scopes that a server last saw change."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.WITNESS_LIST_SCOPES,
+            f"SELECT w.id, w.version FROM scopes w WHERE w.id IN ({_ids_sql})",
+        )
+        return [_rows.ScopeVersion(*_r) for _r in _found]
+
+    def witness_list_memberships(
+        self, *, pairs: Collection[tuple[str, str]]
+    ) -> list[_rows.WitnessListMembershipsRow]:
+        """The same for memberships."""
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
+        _found, _ = self._run(
+            _catalog.WITNESS_LIST_MEMBERSHIPS,
+            f"SELECT member_id, scope_id, revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (member_id, scope_id) IN ({_pairs_sql})",
+        )
+        return [_rows.WitnessListMembershipsRow(*_r) for _r in _found]
+
+    def witness_list_stream_rows(
+        self, *, pairs: Collection[tuple[str, int]]
+    ) -> list[_rows.WitnessListStreamRowsRow]:
+        """The same for stream rows."""
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in pairs])
+        _found, _ = self._run(
+            _catalog.WITNESS_LIST_STREAM_ROWS,
+            f"SELECT member_id, first_event_seq, nonce FROM im_stream_events FORCE INDEX (PRIMARY) WHERE (member_id, first_event_seq) IN ({_pairs_sql})",
+        )
+        return [_rows.WitnessListStreamRowsRow(*_r) for _r in _found]
+
+    def history_replace(self, *, digest: str) -> None:
+        """Starts a new history, unless another server has just done so. The old one is named by
+        its digest.
+        """
+        self._run(
+            _catalog.HISTORY_REPLACE,
+            f"UPDATE server_secrets SET secret = LOWER(HEX(RANDOM_BYTES(32))) WHERE name = 'history' AND SHA2(secret, 256) = {_text(digest)}",
+        )
+
+    def stream_delete_stranded(self, *, keys: Sequence[tuple[str, int, int]]) -> None:
+        """Deletes rows that follow a gap, which a server wrote before it noticed that the gap
+        was lost.
+        """
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND first_event_seq = {first_event_seq:d} AND nonce = {nonce:d})"
+                for member_id, first_event_seq, nonce in keys
+            ]
+        )
+        self._run(
+            _catalog.STREAM_DELETE_STRANDED, f"DELETE FROM im_stream_events WHERE (({_keys_sql}))"
+        )
 
     def secret_insert_if_absent(self, *, name: str) -> None:
         """The database makes each shared secret, so that none is ever in a statement that it may

@@ -439,6 +439,18 @@ class VectorListNearestRow(msgspec.Struct, gc=False):
     distance: float
 
 
+class WitnessListMembershipsRow(msgspec.Struct, gc=False):
+    member_id: str
+    scope_id: str
+    revision: int
+
+
+class WitnessListStreamRowsRow(msgspec.Struct, gc=False):
+    member_id: str
+    first_event_seq: int
+    nonce: int
+
+
 class Workspace(msgspec.Struct, gc=False):
     id: str
     name: str

@@ -3,14 +3,14 @@
 SELECT * FROM im_stream_cursors WHERE member_id = ? AND client_id = ?;
 
 -- name: CheckpointSave :batchexec
--- Stores acks and fences. Neither moves back.
+-- Stores acks and fences. Neither moves back within a history.
 -- bound: len(rows)
 INSERT INTO im_stream_cursors
   (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at)
 VALUES (?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
-  acked_event_seq = GREATEST(acked_event_seq, VALUES(acked_event_seq)),
-  fence_event_seq = GREATEST(fence_event_seq, VALUES(fence_event_seq)),
+  acked_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_seq, 0), VALUES(acked_event_seq)),
+  fence_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), fence_event_seq, 0), VALUES(fence_event_seq)),
   cursor_generation = VALUES(cursor_generation),
   updated_at = VALUES(updated_at);
 

@@ -78,10 +78,10 @@ class Door:
         "working",
     )
 
-    def __init__(self, settings: Settings, watch: DatabaseWatch) -> None:
+    def __init__(self, settings: Settings) -> None:
         self.limits = RateLimits() if settings.rate_limits else None
         self.logs_requests = settings.log_requests
-        self.watch = watch
+        self.watch = DatabaseWatch()
         self.arrivals = Arrivals(max(1, settings.database_pool_size // 2))
         self.max_working = settings.max_requests
         self.working = 0

@@ -3,16 +3,17 @@ to itself when it cannot be sure that it has them all."""
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from time import monotonic
 
 import structlog
 
 from app.background import repeating
-from app.cluster.batches import Batch, Codec, count
 from app.cluster.bus import PATIENCE_SECONDS, Bus
+from app.cluster.messages import Codec, ScopeNews, count
 from app.cluster.peers import FORGET_READS, Peers
+from app.cluster.scope_news import ScopeNewsReader
 from app.cluster.watch import DatabaseWatch
 from app.ids import derived_id, new_id
 from app.im.hints import AnyHint, HintsLost
@@ -23,13 +24,21 @@ BEAT_SECONDS = 1.0
 IN_FLIGHT_SECONDS = 0.4
 """How long a hint that a heartbeat has counted is given to arrive over the bus."""
 LOSS_PAUSE_SECONDS = 0.5
+REWIND_CHECK_SECONDS = 1.0
 MAX_UNSENT_HINTS = 20_000
 
 log = structlog.get_logger()
 
 
 class Node:
-    def __init__(self, store: Store, db: Database, secret: str, bus_url: str | None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        db: Database,
+        bus_url: str | None,
+        remembers_member: Callable[[str], bool],
+    ) -> None:
+        secret = store.rewinds.history
         self.id = new_id("srv")
         self.peers = Peers()
         self.published = self.received = self.ignored = 0
@@ -46,7 +55,9 @@ class Node:
             else None
         )
         self._hints, self._codec = store.hints, Codec(secret)
-        self._unsent = Batch(self.id, 0, [])
+        self._rewinds = store.rewinds
+        self.scope_news = ScopeNewsReader(store, remembers_member, lambda: self._lose("unreadable"))
+        self._unsent: list[AnyHint] = []
         self._to_send, self._lost = asyncio.Event(), asyncio.Event()
         self._beat = 0
         self._read_at = monotonic()
@@ -56,9 +67,9 @@ class Node:
         if HintsLost in map(type, hints):
             self._in_doubt_until = monotonic() + max(LATE_COMMIT_SECONDS)
         if self.bus is not None:
-            if len(self._unsent.hints) > MAX_UNSENT_HINTS:  # The others will see the gap.
-                self._unsent = Batch(self.id, self.published, [])
-            self._unsent.hints += hints
+            if len(self._unsent) > MAX_UNSENT_HINTS:  # The others will see the gap.
+                self._unsent = []
+            self._unsent += hints
             self._to_send.set()
         self.published += count(hints)
 
@@ -68,20 +79,30 @@ class Node:
         await self._send()
 
     async def _send(self) -> None:
-        batch, self._unsent = self._unsent, Batch(self.id, self.published, [])
-        if batch.hints and self.bus is not None and self.bus.is_connected:
-            for payload in self._codec.pack(batch, self.bus.max_payload):
+        hints, self._unsent = self._unsent, []
+        if hints and self.bus is not None and self.bus.is_connected:
+            after = self.published - count(hints)
+            for payload in self._codec.pack(self.id, after, hints, self.bus.max_payload):
                 await self.bus.publish(payload)
 
     def _receive(self, payload: bytes) -> None:
-        batch = self._codec.unpack(payload)
-        if batch is None:
+        envelope = self._codec.open(payload)
+        if envelope is None:
             self.ignored += 1
-        elif batch.server_id != self.id:
-            self.received += len(batch.hints)
-            self._hints.deliver(batch.hints)
-            if self.peers.hear(batch.server_id, batch.after, batch.through):
-                self._lose("gap")
+            return
+        if envelope.server_id == self.id:
+            return
+        messages = self._codec.read(envelope)
+        if messages is None and envelope.through > envelope.after:
+            self._lose("unreadable")
+        for message in messages or ():
+            self.received += 1
+            if isinstance(message, ScopeNews):
+                self.scope_news.hear(message)
+            else:
+                self._hints.deliver([message])
+        if self.peers.hear(envelope.server_id, envelope.after, envelope.through):
+            self._lose("gap")
 
     def _lose(self, cause: str) -> None:
         self.losses[cause] += 1
@@ -115,6 +136,10 @@ class Node:
         for server_id, beat in self.peers.long_dead():
             await self.db.q.server_delete(id=server_id, beat=beat)
 
+    async def rewind_step(self) -> None:
+        await asyncio.sleep(REWIND_CHECK_SECONDS)
+        await self._rewinds.check(self.db.q)
+
     async def leave(self) -> None:
         await self._send()
         # With a commit in doubt it leaves as if it had died, so that the others look again later.
@@ -136,22 +161,29 @@ class Node:
 
 
 @asynccontextmanager
-async def join_cluster(store: Store, bus_url: str | None) -> AsyncIterator[Node]:
+async def join_cluster(
+    store: Store, bus_url: str | None, remembers_member: Callable[[str], bool]
+) -> AsyncIterator[Node]:
     """Whatever is committed through `store` meanwhile reaches the other processes."""
     async with AsyncExitStack() as cleanup:
         # A connection of its own, so that a process with a full pool does not look dead.
         db = Database(store.db.address, pool_size=1)
         await db.open()
         cleanup.push_async_callback(db.close)
-        secret = await db.q.secret_get(name="history")
-        assert secret is not None
-        node = Node(store, db, secret, bus_url)
+        node = Node(store, db, bus_url, remembers_member)
         await node.arrive()
         if node.bus is not None:
             cleanup.push_async_callback(node.bus.close)
             await node.bus.open()
         store.hints.forwarders.append(node.forward)
-        steps = (node.send_step, node.loss_step, node.beat_step, node.watch.step)
+        steps = (
+            node.send_step,
+            node.scope_news.step,
+            node.loss_step,
+            node.beat_step,
+            node.rewind_step,
+            node.watch.step,
+        )
         try:
             async with repeating(steps):
                 yield node

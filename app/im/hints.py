@@ -10,7 +10,7 @@ from app.storage import rows
 
 
 class Hint(Struct, tag=True, array_like=True):
-    pass
+    """All but `ScopeChanged` cross the bus as they are: see `app.cluster.messages`."""
 
 
 class ScopeChanged(Hint):
@@ -22,6 +22,8 @@ class ScopeChanged(Hint):
     messages: list[rows.ScopeMessage] = []
     """New messages. They spare this process a read, and are not passed to others."""
     activities: list[rows.ScopeActivityEvent] = []
+    has_activity: bool = False
+    """Other processes hear only this of them."""
 
 
 class RoleChanged(Hint):

@@ -30,8 +30,9 @@ class Services:
         assert settings.admin_token is not None
         self.settings = settings
         self.store = store = Store(db)
+        store.rewinds.history = history
         self.identity = Identity(store, settings.admin_token)
-        self.streams = Streams(store, history, settings.stream_retention_seconds * 1000)
+        self.streams = Streams(store, settings.stream_retention_seconds * 1000)
         self.sequencer = Sequencer(store, self.streams)
         self.sender = Sender(store, self.streams, self.sequencer)
         self.checkpoints = Checkpoints(store)

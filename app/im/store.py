@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 
 from app.im import authz
 from app.im.hints import Hints, HintsLost, ScopeChanged
+from app.im.rewinds import RewindWatch
 from app.im.scopes.cache import ScopeCache
 from app.im.scopes.lock_queue import LockQueue
 from app.im.standing import Key, Standing, load_standings
-from app.storage import Database
+from app.storage import AsyncQuerier, Database
 
 if TYPE_CHECKING:
     from app.im.scopes.mutation import Mutation
@@ -25,6 +26,8 @@ class Store:
         self.scopes = ScopeCache()
         self.lock_queue = LockQueue()
         self.hints = Hints()
+        self.rewinds = RewindWatch(self.hints, self.scopes)
+        db.pool.on_connect = lambda connection: self.rewinds.check(AsyncQuerier(connection))
         self.write_hooks: list[Callable[[Mutation], Awaitable[None]]] = []
         """Run in every mutation, after its logs are written and before its scope rows are."""
         self.hints.listen(ScopeChanged, self._remember)

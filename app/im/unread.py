@@ -81,6 +81,9 @@ class UnreadRuntime:
         store.hints.listen(ScopeChanged, self._on_scope_changed)
         store.hints.listen(HintsLost, self._forget_all)
 
+    def remembers(self, member_id: str) -> bool:
+        return member_id in self._readers
+
     def is_warm(self, member_id: str) -> bool:
         return member_id in self._kept
 

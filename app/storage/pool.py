@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
@@ -35,6 +36,8 @@ class Pool:
     ) -> None:
         if size < 1:
             raise ValueError("the pool needs at least one connection")
+        self.on_connect: Callable[[Connection], Awaitable[None]] | None = None
+        """Runs on each new connection before it is lent, and may refuse it by raising."""
         self._address = address
         self._limits = limits
         self._observers = observers
@@ -163,9 +166,16 @@ class Pool:
             now = monotonic()
             self._refusal, self._refuse_until = error, now + min(now - started, 1.0)
             raise
-        if self._watchdog is None:
-            connection.close()
+        try:
+            if self.on_connect is not None:
+                async with asyncio.timeout(self._limits.statement_seconds):
+                    await self.on_connect(connection)
             self._require_open()
+        except BaseException as error:
+            connection.close()
+            if isinstance(error, TimeoutError):
+                raise DatabaseUnavailable("a new connection stopped answering") from None
+            raise
         return connection
 
     def _watch(self) -> None:

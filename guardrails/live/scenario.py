@@ -258,13 +258,22 @@ async def backfills(v: Visitor) -> None:
         await v.stage.run_as("background: Backfills.step", v.stage.im.backfills.advance)
 
 
+async def failover(v: Visitor) -> None:
+    member_id, im = v.world.member("absent"), v.stage.im
+    stranded = "INSERT INTO im_stream_events VALUES (%s, 1000000, 1000000, 1, '[]', 0)"
+    v.stage.admin.cursor().execute(stranded, [member_id])
+    await v.call("", "absent", "GET W/snapshot")
+    new_history = partial(im.store.q.history_replace, digest="of another history")
+    await v.stage.run_as("background: Node.rewind_step", new_history)
+
+
 async def housekeeping(v: Visitor) -> None:
     """Concerns the whole database, so it is played once."""
     await v.call("", "operator", "GET /readyz")
     await v.call("", "operator", "POST /api/v1/sweep")
     await v.stage.run_as("background: Agents.sweep_step", v.stage.im.agents.sweep)
     await v.stage.until_run("ServerDelete")
-    new_history = partial(v.stage.im.store.q.secret_replace, name="history")
+    new_history = partial(v.stage.im.store.q.secret_replace, name="unused")
     await v.stage.run_as("agentteam restore", new_history)
 
 
@@ -286,4 +295,4 @@ SCENES = (
     agents,
     machines,
 )
-CLOSING_SCENES = (backfills, indexing, housekeeping)
+CLOSING_SCENES = (backfills, failover, indexing, housekeeping)

@@ -6,6 +6,7 @@ import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -29,6 +30,7 @@ from app.im.services import Services
 from app.server import create_app
 from app.settings import Settings
 from app.storage import DatabaseAddress, migrate
+from app.storage.connection import Connection
 from guardrails.live import recorder
 from guardrails.live.engines import Engine, Tidb
 from guardrails.live.recorder import Recorder
@@ -165,6 +167,19 @@ def _labelled_repeat(repeat: Callable[[Step], Any], held: dict[str, Step]) -> Ca
     return labelled
 
 
+async def _apart_from_the_step(
+    on_connect: Callable[[Connection], Awaitable[None]], connection: Connection
+) -> None:
+    """Which request opens a connection is chance."""
+
+    async def labelled() -> None:
+        recorder.caller.set("a new connection")
+        recorder.step.set("")
+        await on_connect(connection)
+
+    await asyncio.create_task(labelled())
+
+
 @asynccontextmanager
 async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
     held: dict[str, Step] = {}
@@ -205,6 +220,8 @@ async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
                     raise ScenarioFailed("the server did not start")
             # Closing a socket can cut a write short, which would empty the caches much later.
             app.state.im.store.db.on_unknown_outcome = lambda: None
+            pool = app.state.im.store.db.pool
+            pool.on_connect = partial(_apart_from_the_step, pool.on_connect)
             url = f"http://127.0.0.1:{listener.getsockname()[1]}"
             async with httpx.AsyncClient(
                 base_url=url, timeout=WAIT_SECONDS, trust_env=False

@@ -54,7 +54,7 @@ async def test_the_bus_carries_no_text_and_forgeries_are_ignored(pair, alice, bo
             assert room.encode() in heard.data
             assert b"your eyes" not in heard.data
             before = metric(pair.b, "bus_messages_ignored_total")
-            forged = heard.data.replace(b"private", b"public ")
+            forged = heard.data.replace(b"scp_", b"scp-")
             for payload in (b"", b"\xff\x00.junk", forged):
                 await client.publish(heard.subject, payload)
             await client.flush()
@@ -65,7 +65,7 @@ async def test_the_bus_carries_no_text_and_forgeries_are_ignored(pair, alice, bo
 
 
 def test_a_change_too_large_for_the_bus_still_arrives(pair, team, alice, bob):
-    crowd = [team.add() for _ in range(20)]
+    crowd = [team.add() for _ in range(45)]
     with bob.on(pair.b).follow() as device:
         room = alice.channel(bob, *crowd)
         assert device.until_type("scope.upserted")[-1]["payload"]["scope"]["scopeId"] == room

@@ -18,7 +18,10 @@ async def test_dead_rows_are_swept_and_a_commit_in_doubt_is_no_clean_stop(
         await q.server_beat(
             id="srv_dead", beat=9, hints_published=4, stopped=False, schema_version=1
         )
-        async with node.join_cluster(im.store, None) as joined, asyncio.timeout(60):
+        async with (
+            node.join_cluster(im.store, None, im.unread.remembers) as joined,
+            asyncio.timeout(60),
+        ):
             while len(await q.server_list(limit=9)) > 1:
                 await asyncio.sleep(0.05)
             assert (joined.losses["silent_peer"], joined.losses["undelivered"]) == (2, 0)

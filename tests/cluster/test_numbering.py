@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.cluster.batches import Batch, Codec
+from app.cluster.messages import Codec, count
 from app.cluster.peers import FORGET_READS, LATE_COMMIT_READS, SILENT_READS, Peers
 from app.im.hints import HintsLost, PresenceChanged, RoleChanged
 from app.storage import rows
@@ -18,7 +18,7 @@ def test_a_loss_is_reported_by_the_next_heartbeat_and_only_a_loss(steps):
     peers, published, is_unreported = Peers(), 0, False
     for beat, step in enumerate([*steps, "beat"], 1):
         if step == "beat":
-            assert not peers.read([rows.Server("a", beat, published, False)])
+            assert not peers.read([rows.Server("a", beat, published, False, 1)])
             assert peers.write_off_missing() == is_unreported
         else:
             published += 1
@@ -28,8 +28,8 @@ def test_a_loss_is_reported_by_the_next_heartbeat_and_only_a_loss(steps):
 
 
 def test_a_hint_that_arrives_just_after_its_heartbeat_is_no_loss():
-    peers = Peers([rows.Server("a", 1, 7, False)])
-    peers.read([rows.Server("a", 2, 8, False)])
+    peers = Peers([rows.Server("a", 1, 7, False, 1)])
+    peers.read([rows.Server("a", 2, 8, False, 1)])
     assert not peers.hear("a", 7, 8)
     assert not peers.write_off_missing()
 
@@ -38,7 +38,7 @@ def test_a_hint_that_arrives_just_after_its_heartbeat_is_no_loss():
     ("stopped", "alarms"), [(False, [SILENT_READS, LATE_COMMIT_READS]), (True, [])]
 )
 def test_a_row_that_stands_still_is_suspect_twice_and_then_swept(stopped, alarms):
-    peers, table = Peers(), [rows.Server("a", 5, 0, stopped)]
+    peers, table = Peers(), [rows.Server("a", 5, 0, stopped, 1)]
     assert [read for read in range(FORGET_READS) if peers.read(table)] == alarms
     assert (peers.alive, peers.long_dead()) == (0, [])
     peers.read(table)
@@ -49,7 +49,7 @@ def test_a_row_that_stands_still_is_suspect_twice_and_then_swept(stopped, alarms
 
 def test_a_row_that_another_process_swept_early_is_suspect_too():
     peers = Peers()
-    peers.read([rows.Server("a", 5, 0, False)])
+    peers.read([rows.Server("a", 5, 0, False, 1)])
     assert sum(peers.read([]) for _ in range(FORGET_READS)) == 2
 
 
@@ -62,13 +62,12 @@ hints = st.one_of(
 @seeded
 @given(st.lists(hints, min_size=1, max_size=30), st.integers(150, 2_000))
 def test_batches_fit_the_limit_and_number_every_hint(sent, max_bytes):
-    codec, whole = Codec("secret"), Batch("a", 40, sent)
-    number, received = whole.after, []
-    for payload in codec.pack(whole, max_bytes):
+    codec, number, received = Codec("secret"), 40, []
+    for payload in codec.pack("a", number, sent, max_bytes):
         assert len(payload) <= max_bytes
-        assert Codec("another deployment's").unpack(payload) is None
-        batch = codec.unpack(payload)
-        assert batch.after == number
-        number, received = batch.through, received + batch.hints
-    assert number == whole.through
+        assert Codec("another deployment's").open(payload) is None
+        envelope = codec.open(payload)
+        assert envelope.after == number
+        number, received = envelope.through, received + codec.read(envelope)
+    assert number == 40 + count(sent)
     assert all(got in (hint, HintsLost()) for hint, got in zip(sent, received, strict=True))

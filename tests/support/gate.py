@@ -43,6 +43,10 @@ class Gate(Proxy):
         latest = list(self._latest.values())
         return sum(all(marker.encode() in data for marker in markers) for data in latest)
 
+    def call(self, coroutine):
+        """Run one of its methods from a test's own thread."""
+        return asyncio.run_coroutine_threadsafe(coroutine, self._server.get_loop()).result()
+
     @contextmanager
     def hold(self, *markers, after=()):
         """Stop the next statement that contains all the markers, until the block ends.

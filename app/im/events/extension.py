@@ -58,12 +58,28 @@ class Extender:
                 for segment in row.segments
                 if not isinstance(segment, RoleSegment)
             )
+            stranded = []
             for stream, row in found:
                 if row.first > stream.head + 1:
-                    raise DatabaseUnavailable("a stream was swept while it was being read")
+                    stranded.append((stream, stream.head, row))
                 self._adopt(stream, row)
+            if stranded:
+                await self._delete_stranded(stranded)
+            elif stored:
+                self._store.rewinds.saw_stream_row(stream.member_id, row.first, row.nonce)
             if len(stored) < ROWS_PER_READ:
                 return
+
+    async def _delete_stranded(self, stranded: list[tuple[MemberStream, int, StreamRow]]) -> None:
+        """Rows after a gap, each with the event before the gap. Unless a sweep made the gap, a
+        failover did, and they belong to the history that it ended."""
+        q = self._store.q
+        heads = await q.head_list(member_ids={stream.member_id for stream, _, _ in stranded})
+        folded = {head.member_id: head.folded_event_seq for head in heads}
+        if any(folded[stream.member_id] > before for stream, before, _ in stranded):
+            raise DatabaseUnavailable("a stream was swept while it was being read")
+        for keys in chunks((stream.member_id, row.first, row.nonce) for stream, _, row in stranded):
+            await q.stream_delete_stranded(keys=keys)
 
     def _adopt(self, stream: MemberStream, row: StreamRow) -> None:
         if stream.adopt(row):
@@ -207,6 +223,8 @@ class Extender:
         for stream, row in drafted:
             stream.verified_at = now
             self._adopt(stream, row)
+        for stream, row in drafted[:1]:
+            self._store.rewinds.saw_stream_row(stream.member_id, row.first, row.nonce)
         return True
 
 

@@ -91,7 +91,7 @@ class Sequencer:
         for member_id in hint.marked:
             if (stream := streams.held.get(member_id)) and stream.is_followed:
                 self._marked[streams.watch(stream, scope.id)] = None
-        if hint.activities:  # They may be edits of messages that wait here.
+        if hint.has_activity:  # It may be edits of messages that wait here.
             self._fresh.pop(scope.id, None)
             self._fresh_in_round.pop(scope.id, None)
         if watchers := streams.watchers.get(scope.id):

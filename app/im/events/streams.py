@@ -10,13 +10,13 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from app.batching import MAX_KEYS
-from app.ids import derived_id
 from app.im import authz
 from app.im.events.extension import Extender
 from app.im.events.folding import fold
 from app.im.events.member_stream import Frontier, MemberStream
 from app.im.events.segments import StreamRow
 from app.im.hints import HintsLost
+from app.im.rewinds import generation_of
 from app.im.store import Store
 from app.storage import rows
 
@@ -26,7 +26,13 @@ BACKGROUND_SCAN_BUDGET = 1_000
 FOLD_AFTER_ROWS = 128
 FOLD_SECONDS = 1.0
 SLOW_CHECK_SECONDS = 60.0
-MAX_TRUST_MS = 300_000
+MAX_TRUST_MS = 90_000
+"""Longer than the slow check, which confirms the heads of followed streams."""
+
+
+def trust_ms(retention_ms: int) -> int:
+    """How long a server builds on a stream's head without reading it again."""
+    return min(MAX_TRUST_MS, retention_ms // 2)
 
 
 class Scan(NamedTuple):
@@ -36,13 +42,13 @@ class Scan(NamedTuple):
 
 
 class Streams:
-    def __init__(self, store: Store, history: str, retention_ms: int) -> None:
-        self.extender = Extender(store, min(MAX_TRUST_MS, retention_ms // 2), self._on_adopt)
+    def __init__(self, store: Store, retention_ms: int) -> None:
+        self.extender = Extender(store, trust_ms(retention_ms), self._on_adopt)
         self.held: dict[str, MemberStream] = {}
         self.watchers: dict[str, set[Frontier]] = defaultdict(set)
         """By scope, the frontiers of followed streams that have had a marker there."""
         self.on_row: Callable[[MemberStream, StreamRow], None] = lambda _stream, _row: None
-        self._store, self._history = store, history
+        self._store = store
         self._to_fold: set[MemberStream] = set()
         self._to_scan: dict[MemberStream, str] = {}
         self._scan_wanted = asyncio.Event()
@@ -50,7 +56,7 @@ class Streams:
         store.hints.listen(HintsLost, self.rescan)
 
     def generation(self, member_id: str) -> str:
-        return derived_id("gen", self._history, member_id)
+        return generation_of(self._store.rewinds.history, member_id)
 
     @contextmanager
     def hold(self, member: authz.Member) -> Iterator[MemberStream]:
@@ -104,11 +110,12 @@ class Streams:
     async def bring_up_to_date(self, stream: MemberStream) -> tuple[int, int]:
         """Absorb the next window, and fold, so that the conversation index agrees with the
         stream at the position returned. Repeated calls take turns through all markers."""
+        was_remembered = bool(stream.verified_at)
         scan = await self.scan(stream, self._rotation.pop(stream.member_id, ""))
         if scan.resume_after:
             self._rotation[stream.member_id] = scan.resume_after
         position = stream.head, stream.nonce
-        await fold(self._store, [stream])
+        await (self._fold_remembered([stream]) if was_remembered else fold(self._store, [stream]))
         return position
 
     async def _scan(
@@ -169,9 +176,15 @@ class Streams:
         await asyncio.sleep(FOLD_SECONDS)
         await self.fold_pending()
 
+    async def _fold_remembered(self, streams: list[MemberStream]) -> None:
+        """A frontier from rows that the database has lost would skip their numbers for good."""
+        if any(stream.head > stream.folded for stream in streams):
+            await self._store.rewinds.check(self._store.q)
+            await fold(self._store, streams)
+
     async def fold_pending(self) -> None:
         due = list(self._to_fold)
-        await fold(self._store, due)
+        await self._fold_remembered(due)
         for stream in due:
             self._to_fold.discard(stream)
             self._let_go(stream)

@@ -67,6 +67,7 @@ class Mutation:
             return await q.scope_lock(id=scope_id)
 
     async def _adopt(self, versions: list[rows.ScopeVersion]) -> None:
+        self._store.rewinds.require_not_behind(versions)
         for scope in (await self._store.scopes.at_versions(self.q, versions)).values():
             self.locked[scope.id] = replace(scope)
         self.now = now_ms()
@@ -145,7 +146,9 @@ class Mutation:
             reaction=reaction,
             created_at=self.now,
         )
-        self.rewrite(scope).activities.append(activity)
+        change = self.rewrite(scope)
+        change.activities.append(activity)
+        change.has_activity = True
         return activity
 
     def revise_scope(self, scope: rows.Scope, actor_id: str, *, access_changed: bool) -> None:
