@@ -7,26 +7,68 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import takewhile
+from typing import NamedTuple
 
 from app.batching import MAX_KEYS, chunks
 from app.clock import now_ms
 from app.im.events.member_stream import Frontier, MemberStream
+from app.im.events.streams import trust_ms
 from app.im.scopes.manage import leave_scopes
 from app.im.scopes.mutation import Mutation, mutate
 from app.im.standing import Key, Standing, pos_of
 from app.im.store import Store
+from app.im.stream.protocol import MAX_BACKLOG
 from app.im.workspaces import finish_removal
 from app.settings import Settings
 from app.storage import AsyncQuerier, LockBusy, rows
 
 MAX_CLIENTS_PER_MEMBER = 100
-MAX_HELD_EVENTS = 100_000
-"""A client further behind than this does not keep old rows from being swept."""
+MAX_SYNC_BACKLOG = 100_000
+"""A sync client further behind than this keeps no rows from being swept."""
 PAGE = 500
 SCOPES_PER_LOCK = 20
 
 ListClients = Callable[[Sequence[tuple[str, str]]], Awaitable[list[rows.ClientPosition]]]
 DeleteClients = Callable[[Sequence[tuple[str, str, int]]], Awaitable[int]]
+
+
+class Expiry(NamedTuple):
+    """Which rows of one stream may go: those that are old, and those that nobody could replay."""
+
+    old_through: int
+    old_since: int
+    unreachable_through: int
+    untrusted_since: int
+    """No server still takes a row from before this time for the next one to write."""
+
+    def covers(self, row: rows.ImStreamEvent) -> bool:
+        last, at = row.last_event_seq, row.created_at
+        return (last <= self.old_through and at <= self.old_since) or (
+            last <= self.unreachable_through and at <= self.untrusted_since
+        )
+
+
+def _expiry(
+    head: rows.WorkspaceEventCursor,
+    checkpoints: list[rows.ClientPosition],
+    sync_clients: list[rows.ClientPosition],
+    retention_ms: int,
+) -> Expiry:
+    folded, now = head.folded_event_seq, now_ms()
+
+    def slowest(clients: list[rows.ClientPosition], longest_backlog: int) -> int:
+        lowest = max(head.floor_event_seq, folded - longest_backlog)
+        return min([folded, *(c.event_seq for c in clients if c.event_seq >= lowest)])
+
+    synced = slowest(sync_clients, MAX_SYNC_BACKLOG)
+    return Expiry(
+        # The row of the last fold always stays: its presence tells a server that it is behind.
+        old_through=min(folded - 1, synced, slowest(checkpoints, MAX_BACKLOG)),
+        old_since=now - retention_ms,
+        # A sync client may ask again with an earlier cursor, as a socket may with its own.
+        unreachable_through=synced - MAX_BACKLOG,
+        untrusted_since=now - 2 * trust_ms(retention_ms),
+    )
 
 
 class Sweeper:
@@ -116,36 +158,38 @@ class Sweeper:
 
     async def _sweep_members(self, heads: list[rows.WorkspaceEventCursor]) -> None:
         q, member_ids = self._store.q, [head.member_id for head in heads]
-        clients = await self._sweep_clients(
+        checkpoints = await self._sweep_clients(
             "checkpoints",
             member_ids,
             lambda starts: q.checkpoint_list(starts=starts, limit=PAGE),
             lambda idle: q.checkpoint_delete(checkpoints=idle),
-        ) + await self._sweep_clients(
+        )
+        sync_clients = await self._sweep_clients(
             "sync_cursors",
             member_ids,
             lambda starts: q.sync_cursor_list(starts=starts, limit=PAGE),
             lambda idle: q.sync_cursor_delete(cursors=idle),
         )
-        # The row of the last fold always stays: its presence tells a server that it is behind.
-        sweepable = {head.member_id: head.folded_event_seq - 1 for head in heads}
-        lowest = {head.member_id: head.folded_event_seq - MAX_HELD_EVENTS for head in heads}
-        floors = {head.member_id: head.floor_event_seq for head in heads}
-        for client in clients:
-            if client.event_seq >= max(lowest[client.member_id], floors[client.member_id]):
-                sweepable[client.member_id] = min(sweepable[client.member_id], client.event_seq)
-        written_before = now_ms() - self._settings.stream_retention_seconds * 1000
+        retention_ms = self._settings.stream_retention_seconds * 1000
+        expiries = {
+            head.member_id: _expiry(
+                head, checkpoints[head.member_id], sync_clients[head.member_id], retention_ms
+            )
+            for head in heads
+        }
         oldest = [
-            (key, floor, floor + 1) for key, floor in floors.items() if floor < sweepable[key]
+            (head.member_id, head.floor_event_seq, head.floor_event_seq + 1)
+            for head in heads
+            if head.floor_event_seq < expiries[head.member_id].old_through
         ]
         for row in await q.stream_list_in_ranges(ranges=oldest):
-            if row.created_at <= written_before and row.last_event_seq <= sweepable[row.member_id]:
-                await self._sweep_stream(row.member_id, sweepable[row.member_id], written_before)
+            if expiries[row.member_id].covers(row):
+                await self._sweep_stream(row.member_id, expiries[row.member_id])
 
     async def _sweep_clients(
         self, kind: str, member_ids: list[str], read: ListClients, delete: DeleteClients
-    ) -> list[rows.ClientPosition]:
-        """Delete idle clients, and the least recent above the cap. Returns the rest."""
+    ) -> dict[str, list[rows.ClientPosition]]:
+        """Delete idle clients, and the least recent above the cap. Returns the rest, by member."""
         idle_since = now_ms() - self._settings.client_idle_seconds * 1000
         kept: dict[str, list[rows.ClientPosition]] = defaultdict(list)
         starts = dict.fromkeys(member_ids, "")
@@ -165,18 +209,13 @@ class Sweeper:
             last = found[-1]
             starts = {key: "" for key in starts if key > last.member_id}
             starts[last.member_id] = last.client_id
-        return [client for clients in kept.values() for client in clients]
+        return kept
 
-    async def _sweep_stream(self, member_id: str, through: int, written_before: int) -> None:
+    async def _sweep_stream(self, member_id: str, expiry: Expiry) -> None:
         async def sweep_page(q: AsyncQuerier) -> int:
             floor = (await q.head_lock(member_ids=[member_id]))[0].floor_event_seq
             found = await q.stream_list_after(starts=[(member_id, floor)], limit=PAGE)
-            expired = list(
-                takewhile(
-                    lambda row: row.created_at <= written_before and row.last_event_seq <= through,
-                    found,
-                )
-            )
+            expired = list(takewhile(expiry.covers, found))
             if not expired:
                 return 0
             last = expired[-1]

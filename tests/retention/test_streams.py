@@ -2,7 +2,8 @@
 
 import pytest
 
-from app.im.retention import MAX_CLIENTS_PER_MEMBER
+from app.im.retention import MAX_CLIENTS_PER_MEMBER, MAX_SYNC_BACKLOG
+from app.im.stream.protocol import MAX_BACKLOG
 from tests.retention.conftest import CLIENT_IDLE_SECONDS, RETENTION_SECONDS
 from tests.support.databases import run_sql
 from tests.support.replica import Replica, follow_until_equal, sync_to_end
@@ -170,3 +171,52 @@ def test_a_members_clients_are_capped_and_the_newest_stay(bob):
         sweep(bob.server)
         kept = run_sql(url, f"SELECT client_id FROM {table} WHERE member_id = %s", [bob.id])
         assert set(kept) == {(client[1],) for client in clients[:MAX_CLIENTS_PER_MEMBER]}
+
+
+def flood(person, room, count):
+    """A stream row for each of so many messages, as a listener's are, folded at the end."""
+    url, head = person.server.database_url, person.snapshot()["snapshotEventSeq"]
+    [(seq, activity_seq)] = run_sql(
+        url, "SELECT latest_seq, latest_activity_seq FROM scopes WHERE id = %s", [room]
+    )
+    rows = ",".join(
+        f"""('{person.id}', {head + n}, {head + n}, 1, '[["log","{room}",{seq + n},"""
+        f"""{activity_seq},{seq + n - 1},{activity_seq}]]', UNIX_TIMESTAMP() * 1000)"""
+        for n in range(1, count + 1)
+    )
+    run_sql(url, f"INSERT INTO im_stream_events VALUES {rows}")
+    folded = "UPDATE workspace_event_cursors SET folded_event_seq = %s WHERE member_id = %s"
+    run_sql(url, folded, [head + count, person.id])
+    return head + count
+
+
+def floor_of(person):
+    statement = "SELECT floor_event_seq FROM workspace_event_cursors WHERE member_id = %s"
+    return run_sql(person.server.database_url, statement, [person.id])[0][0]
+
+
+def test_young_rows_go_once_no_socket_could_replay_them(alice, bob, room):
+    with bob.follow(client_id="laggard") as phone:
+        ack(bob, phone, phone.until_message(alice.send(room, "seen"))[-1])
+    head = flood(bob, room, MAX_BACKLOG + 700)
+    sweep(bob.server)
+    assert floor_of(bob) == 0, "another server may still be about to write these numbers"
+    let_time_pass(bob, 200)
+    assert floor_of(bob) == head - MAX_BACKLOG
+    assert rows_of(bob, "im_stream_events") == MAX_BACKLOG
+
+
+@pytest.mark.parametrize("behind", [300, MAX_SYNC_BACKLOG + 1])
+def test_a_sync_client_holds_them_within_its_own_limit(bob, room, behind):
+    bob.sync_cursor()
+    head = flood(bob, room, MAX_BACKLOG + 700)
+    url, position = bob.server.database_url, head - 300
+    run_sql(
+        url,
+        "UPDATE message_sync_cursors SET event_seq = %s WHERE member_id = %s",
+        [position, bob.id],
+    )
+    folded = "UPDATE workspace_event_cursors SET folded_event_seq = %s WHERE member_id = %s"
+    run_sql(url, folded, [position + behind, bob.id])
+    let_time_pass(bob, 200)
+    assert floor_of(bob) == (position - MAX_BACKLOG if behind == 300 else head)
