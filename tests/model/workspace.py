@@ -229,7 +229,7 @@ class Workspace:
         wanted = vars(scope) | details
         if self.is_taken(wanted["name"], wanted["visibility"], scope):
             return False
-        if details.get("archived", scope.archived) != scope.archived:
+        if scope.archived and not wanted["archived"]:
             for member, place in scope.places.items():
                 place.streams_after = len(scope.messages)
                 scope.end_threads_for(member)
