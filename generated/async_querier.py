@@ -307,12 +307,14 @@ class AsyncQuerier:
         return _total
 
     async def outbox_list_oldest(
-        self, *, machine_id: str, limit: int
+        self, *, machine_id: str, since: int, limit: int
     ) -> list[_rows.ScopeFanoutOutbox]:
-        """What a machine is sent next, with what it has not acked yet."""
+        """What a machine is sent next, with some that it has not acked yet. `since` skips
+        deleted rows.
+        """
         _found, _ = await self._run(
             _catalog.OUTBOX_LIST_OLDEST,
-            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
         )
         return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
 
@@ -361,31 +363,37 @@ class AsyncQuerier:
             _catalog.OUTBOX_DELETE, f"DELETE FROM scope_fanout_outbox WHERE (({_keys_sql}))"
         )
 
-    async def outbox_get_next_machine(self, *, after_machine_id: str) -> str | None:
-        """The next machine for which anything waits."""
+    async def outbox_get_next_machine(
+        self, *, after_machine_id: str
+    ) -> _rows.OutboxGetNextMachineRow | None:
+        """The next machine for which anything waits, and its oldest row's time."""
         _found, _ = await self._run(
             _catalog.OUTBOX_GET_NEXT_MACHINE,
-            f"SELECT machine_id FROM scope_fanout_outbox WHERE machine_id > {_text(after_machine_id)} ORDER BY machine_id LIMIT 1",
+            f"SELECT machine_id, created_at FROM scope_fanout_outbox WHERE machine_id > {_text(after_machine_id)} ORDER BY machine_id, created_at LIMIT 1",
         )
         if not _found:
             return None
         _r = _found[0]
-        _value: str = _r[0]
+        _value: _rows.OutboxGetNextMachineRow = _rows.OutboxGetNextMachineRow(*_r)
         return _value
 
-    async def outbox_list_newest_times(self, *, machine_id: str, limit: int) -> list[int]:
+    async def outbox_list_newest_times(
+        self, *, machine_id: str, since: int, limit: int
+    ) -> list[int]:
         """Finds where a machine's backlog passes its cap."""
         _found, _ = await self._run(
             _catalog.OUTBOX_LIST_NEWEST_TIMES,
-            f"SELECT created_at FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} ORDER BY created_at DESC LIMIT {limit:d}",
+            f"SELECT created_at FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} ORDER BY created_at DESC LIMIT {limit:d}",
         )
         return [_r[0] for _r in _found]
 
-    async def outbox_delete_before(self, *, machine_id: str, before: int, limit: int) -> int:
+    async def outbox_delete_between(
+        self, *, machine_id: str, since: int, before: int, limit: int
+    ) -> int:
         """Sweeps a machine's oldest rows."""
         _, _count = await self._run(
-            _catalog.OUTBOX_DELETE_BEFORE,
-            f"DELETE FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at < {before:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+            _catalog.OUTBOX_DELETE_BETWEEN,
+            f"DELETE FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} AND created_at < {before:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
         )
         return _count
 

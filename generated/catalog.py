@@ -443,16 +443,17 @@ OUTBOX_LIST_OLDEST = Query(
     line=9,
     kind="many",
     sql=(
-        "SELECT * FROM scope_fanout_outbox WHERE machine_id = ?\n"
+        "SELECT * FROM scope_fanout_outbox WHERE machine_id = ? AND created_at >= sqlc.arg(since)\n"
         "ORDER BY created_at, scope_id, seq, agent_member_id\n"
         "LIMIT ?"
     ),
-    purpose="What a machine is sent next, with what it has not acked yet.",
+    purpose="What a machine is sent next, with some that it has not acked yet. `since` skips deleted rows.",
     bound="limit",
     allowances=(),
     engine=None,
     parameters=(
         Parameter("machine_id", "str"),
+        Parameter("since", "int"),
         Parameter("limit", "int"),
     ),
     writes=False,
@@ -523,11 +524,11 @@ OUTBOX_GET_NEXT_MACHINE = Query(
     line=32,
     kind="one",
     sql=(
-        "SELECT machine_id FROM scope_fanout_outbox WHERE machine_id > sqlc.arg(after_machine_id)\n"
-        "ORDER BY machine_id\n"
+        "SELECT machine_id, created_at FROM scope_fanout_outbox WHERE machine_id > sqlc.arg(after_machine_id)\n"
+        "ORDER BY machine_id, created_at\n"
         "LIMIT 1"
     ),
-    purpose="The next machine for which anything waits.",
+    purpose="The next machine for which anything waits, and its oldest row's time.",
     bound="1",
     allowances=(Allowance("workspace", "the sweeper steps through the whole table by key"),),
     engine=None,
@@ -543,7 +544,7 @@ OUTBOX_LIST_NEWEST_TIMES = Query(
     line=40,
     kind="many",
     sql=(
-        "SELECT created_at FROM scope_fanout_outbox WHERE machine_id = ?\n"
+        "SELECT created_at FROM scope_fanout_outbox WHERE machine_id = ? AND created_at >= sqlc.arg(since)\n"
         "ORDER BY created_at DESC\n"
         "LIMIT ?"
     ),
@@ -553,20 +554,22 @@ OUTBOX_LIST_NEWEST_TIMES = Query(
     engine=None,
     parameters=(
         Parameter("machine_id", "str"),
+        Parameter("since", "int"),
         Parameter("limit", "int"),
     ),
     writes=False,
     has_text=False,
     may_conflict=False,
 )
-OUTBOX_DELETE_BEFORE = Query(
-    name="OutboxDeleteBefore",
-    method="outbox_delete_before",
+OUTBOX_DELETE_BETWEEN = Query(
+    name="OutboxDeleteBetween",
+    method="outbox_delete_between",
     file="queries/agents_outbox.sql",
     line=47,
     kind="execrows",
     sql=(
-        "DELETE FROM scope_fanout_outbox WHERE machine_id = ? AND created_at < sqlc.arg(before)\n"
+        "DELETE FROM scope_fanout_outbox\n"
+        "WHERE machine_id = ? AND created_at >= sqlc.arg(since) AND created_at < sqlc.arg(before)\n"
         "ORDER BY created_at, scope_id, seq, agent_member_id\n"
         "LIMIT ?"
     ),
@@ -576,6 +579,7 @@ OUTBOX_DELETE_BEFORE = Query(
     engine=None,
     parameters=(
         Parameter("machine_id", "str"),
+        Parameter("since", "int"),
         Parameter("before", "int"),
         Parameter("limit", "int"),
     ),
@@ -4044,7 +4048,7 @@ QUERIES: dict[str, Query] = {
     "OutboxDelete": OUTBOX_DELETE,
     "OutboxGetNextMachine": OUTBOX_GET_NEXT_MACHINE,
     "OutboxListNewestTimes": OUTBOX_LIST_NEWEST_TIMES,
-    "OutboxDeleteBefore": OUTBOX_DELETE_BEFORE,
+    "OutboxDeleteBetween": OUTBOX_DELETE_BETWEEN,
     "BackfillGet": BACKFILL_GET,
     "BackfillInsertIfAbsent": BACKFILL_INSERT_IF_ABSENT,
     "BackfillSave": BACKFILL_SAVE,

@@ -186,6 +186,11 @@ class MessageSyncCursor(msgspec.Struct, gc=False):
     updated_at: int
 
 
+class OutboxGetNextMachineRow(msgspec.Struct, gc=False):
+    machine_id: str
+    created_at: int
+
+
 class ReactionListMessagesRow(msgspec.Struct, gc=False):
     scope_id: str
     message_seq: int

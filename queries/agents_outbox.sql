@@ -7,9 +7,9 @@ INSERT INTO scope_fanout_outbox
 VALUES (?, ?, ?, ?, ?, ?, ?, 'queued');
 
 -- name: OutboxListOldest :many
--- What a machine is sent next, with what it has not acked yet.
+-- What a machine is sent next, with some that it has not acked yet. `since` skips deleted rows.
 -- bound: limit
-SELECT * FROM scope_fanout_outbox WHERE machine_id = ?
+SELECT * FROM scope_fanout_outbox WHERE machine_id = ? AND created_at >= sqlc.arg(since)
 ORDER BY created_at, scope_id, seq, agent_member_id
 LIMIT ?;
 
@@ -30,23 +30,24 @@ DELETE FROM scope_fanout_outbox
 WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/);
 
 -- name: OutboxGetNextMachine :one
--- The next machine for which anything waits.
+-- The next machine for which anything waits, and its oldest row's time.
 -- bound: 1
 -- allow: workspace: the sweeper steps through the whole table by key
-SELECT machine_id FROM scope_fanout_outbox WHERE machine_id > sqlc.arg(after_machine_id)
-ORDER BY machine_id
+SELECT machine_id, created_at FROM scope_fanout_outbox WHERE machine_id > sqlc.arg(after_machine_id)
+ORDER BY machine_id, created_at
 LIMIT 1;
 
 -- name: OutboxListNewestTimes :many
 -- Finds where a machine's backlog passes its cap.
 -- bound: limit
-SELECT created_at FROM scope_fanout_outbox WHERE machine_id = ?
+SELECT created_at FROM scope_fanout_outbox WHERE machine_id = ? AND created_at >= sqlc.arg(since)
 ORDER BY created_at DESC
 LIMIT ?;
 
--- name: OutboxDeleteBefore :execrows
+-- name: OutboxDeleteBetween :execrows
 -- Sweeps a machine's oldest rows.
 -- bound: limit
-DELETE FROM scope_fanout_outbox WHERE machine_id = ? AND created_at < sqlc.arg(before)
+DELETE FROM scope_fanout_outbox
+WHERE machine_id = ? AND created_at >= sqlc.arg(since) AND created_at < sqlc.arg(before)
 ORDER BY created_at, scope_id, seq, agent_member_id
 LIMIT ?;

@@ -422,7 +422,7 @@ CREATE TABLE IF NOT EXISTS scope_agents (
 CREATE TABLE IF NOT EXISTS scope_fanout_outbox (
   machine_id VARCHAR(24) NOT NULL,
   -- The message's own time, which never falls within a scope. So the key keeps each scope's
-  -- order, and a busy scope does not starve the others. Readers always start at the oldest row.
+  -- order, and a busy scope does not starve the others. A row can land below those already read.
   created_at BIGINT NOT NULL,
   scope_id VARCHAR(24) NOT NULL,
   seq BIGINT NOT NULL,

@@ -103,7 +103,7 @@ class Metrics(Collector):
         yield _gauge("sockets", "Open event streams.", im.hub.count)
         yield _counter("sockets_closed", "Event streams that ended.", "reason", im.hub.closed)
         yield _gauge("daemons", "Connected daemons.", len(im.agents.daemons))
-        swept = {**im.sweeper.swept, "deliveries": im.agents.swept_deliveries}
+        swept = {**im.sweeper.swept, "deliveries": im.agents.sweeper.dropped}
         yield _counter("swept_rows", "Rows deleted by the sweeps.", "kind", swept)
         yield _by(
             GaugeMetricFamily(

@@ -50,6 +50,8 @@ class DeliveriesQueued(Hint):
     """A machine's outbox has grown."""
 
     machine_id: str
+    oldest: int = 0
+    """No new row has a lower `created_at`. Zero costs a scan from the oldest key."""
 
 
 class HintsLost(Hint):

@@ -3,11 +3,14 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from time import monotonic
 
 import msgspec
 
 from app.batching import chunks
+from app.clock import now_ms
 from app.im.agents import outbox
+from app.im.agents.scan_start import ScanStart
 from app.im.store import Store
 from app.im.stream.close_codes import CloseCode
 from app.im.stream.connection import Ended, encode_frame
@@ -47,6 +50,7 @@ class Daemon:
     ) -> None:
         self.machine_id, self.token_id, self.version = machine_id, token_id, version
         self.ended: asyncio.Future[Ended] = asyncio.get_running_loop().create_future()
+        self.scan_start = ScanStart()
         self._store, self._send = store, send
         self._unacked: set[outbox.Key] = set()
         self._unsaved_acks: set[outbox.Key] = set()
@@ -99,11 +103,18 @@ class Daemon:
         room = WINDOW - len(self._unacked)
         if room == 0:
             return False
-        oldest = await self._store.q.outbox_list_oldest(machine_id=self.machine_id, limit=WINDOW)
-        waiting = [row for row in oldest if outbox.key_of(row) not in self._unacked][:room]
-        if not waiting:
-            return False
-        for key, delivery in await outbox.prepare(self._store, waiting):
+        began_ms, since = now_ms(), self.scan_start.begin(monotonic())
+        oldest = await self._store.q.outbox_list_oldest(
+            machine_id=self.machine_id, since=since, limit=WINDOW
+        )
+        waiting = [row for row in oldest if outbox.key_of(row) not in self._unacked]
+        taken, deliveries = (
+            await outbox.prepare(self._store, waiting[:room]) if waiting else (0, [])
+        )
+        has_more = len(oldest) == WINDOW or taken < len(waiting)
+        times = [row.created_at for row in waiting[:taken]]
+        self.scan_start.finish(monotonic(), began_ms, times, has_more)
+        for key, delivery in deliveries:
             self._unacked.add(key)
             await self.write(delivery)
-        return len(oldest) == WINDOW or len(waiting) == room
+        return has_more

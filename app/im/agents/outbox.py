@@ -1,4 +1,4 @@
-"""From the rows of a machine's outbox to deliveries, and the sweep of what nobody collects."""
+"""From the rows of a machine's outbox to deliveries."""
 
 import re
 from functools import partial
@@ -6,19 +6,17 @@ from functools import partial
 import structlog
 from msgspec.structs import astuple
 
-from app.clock import DAY_MS, now_ms
+from app.clock import now_ms
 from app.im.agents.chains import count_wake
 from app.im.agents.waking import may_wake
-from app.im.events.scope_log import merged
-from app.im.messages.history import load_ranges
+from app.im.messages.history import load_prefix
 from app.im.store import Store
 from app.im.views import message_view
 from app.storage import AsyncQuerier, rows
 from app.wire.agents import Delivery
 
-KEEP_MS = 7 * DAY_MS
-MAX_BACKLOG = 10_000
-SWEEP_PAGE = 500
+DELIVERY_BYTES = 400
+"""A delivery's JSON, apart from its message."""
 
 Row = rows.ScopeFanoutOutbox
 Key = tuple[str, int, str, int, str]
@@ -43,9 +41,12 @@ def parse_delivery_id(machine_id: str, delivery_id: str) -> Key | None:
     return machine_id, int(parts[1]), f"scp_{parts[2]}", int(parts[3]), f"mem_{parts[4]}"
 
 
-async def prepare(store: Store, waiting: list[Row]) -> list[tuple[Key, Delivery]]:
-    """The deliveries that are still due, in order. The other rows are deleted."""
-    found = await load_ranges(store.q, merged((r.scope_id, r.seq - 1, r.seq) for r in waiting))
+async def prepare(store: Store, waiting: list[Row]) -> tuple[int, list[tuple[Key, Delivery]]]:
+    """Takes the first rows whose messages fit an answer's budget, and deletes those that are no
+    longer due. Returns how many it took, and the deliveries of the others, in order."""
+    keys = [(row.scope_id, row.seq) for row in waiting]
+    found = await load_prefix(store.q, keys, extra=DELIVERY_BYTES)
+    waiting = waiting[: len(found)]
     messages = {(message.scope_id, message.seq): message for message in found}
     standings = await store.standings({(row.agent_member_id, row.scope_id) for row in waiting})
     gone = set(await store.q.member_list_gone(ids={row.agent_member_id for row in waiting}))
@@ -76,7 +77,7 @@ async def prepare(store: Store, waiting: list[Row]) -> list[tuple[Key, Delivery]
             parent_message_id=scope.parent_message_id,
         )
         deliveries.append((key_of(row), delivery))
-    return deliveries
+    return len(waiting), deliveries
 
 
 async def _admit(
@@ -102,22 +103,3 @@ async def _admit(
     await q.outbox_mark_sent(keys=[key_of(r) for r in admitted if status[key_of(r)] == "queued"])
     await q.outbox_delete(keys=sorted(set(map(key_of, waiting)) - set(map(key_of, admitted))))
     return admitted, stopped
-
-
-async def sweep(q: AsyncQuerier) -> int:
-    """Drop what has waited too long, and each machine's oldest above the cap."""
-    swept, machine_id = 0, ""
-    while machine_id := await q.outbox_get_next_machine(after_machine_id=machine_id) or "":
-        before = now_ms() - KEEP_MS
-        newest = await q.outbox_list_newest_times(machine_id=machine_id, limit=MAX_BACKLOG)
-        if len(newest) == MAX_BACKLOG:
-            before = max(before, newest[-1])
-        dropped = 0
-        while page := await q.outbox_delete_before(
-            machine_id=machine_id, before=before, limit=SWEEP_PAGE
-        ):
-            dropped += page
-        if dropped:
-            log.warning("deliveries_dropped", machine=machine_id, count=dropped)
-        swept += dropped
-    return swept

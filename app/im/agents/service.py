@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 from app.batching import fetch_chunked
 from app.errors import RateLimited, Unavailable
-from app.im.agents import outbox
 from app.im.agents.daemon import Daemon
 from app.im.agents.gate import Gate
+from app.im.agents.sweeping import OutboxSweeper
 from app.im.agents.versions import storable, upgrade_hint
 from app.im.agents.waking import Waker
 from app.im.hints import AccessRevoked, DeliveriesQueued, HintsLost
@@ -26,6 +26,7 @@ from app.wire.frames import ErrorFrame
 MAX_MACHINE_SOCKETS = 8
 """Counting those that have not sent `ready`, and those that are closing."""
 RETRY_SECONDS = 5
+SWEEPS_PER_FULL_SWEEP = 12
 
 
 class Agents:
@@ -33,7 +34,8 @@ class Agents:
         self.daemons: dict[str, Daemon] = {}
         """By machine id."""
         self.gate = Gate(store, settings.daemon_min_version, self.daemons)
-        self.swept_deliveries = 0
+        self.sweeper = OutboxSweeper(store.q)
+        self._sweeps = 0
         self.socket_count = 0
         self._machine_sockets: Counter[str] = Counter()
         self._store, self._settings, self._hub = store, settings, hub
@@ -99,11 +101,14 @@ class Agents:
                 del self.daemons[daemon.machine_id]
 
     def _on_queued(self, hint: DeliveriesQueued) -> None:
+        self.sweeper.note(hint.machine_id, hint.oldest)
         if daemon := self.daemons.get(hint.machine_id):
+            daemon.scan_start.hint(hint.oldest)
             daemon.wake()
 
     def _wake_all(self, _: HintsLost) -> None:
         for daemon in self.daemons.values():
+            daemon.scan_start.suspect_loss()
             daemon.wake()
 
     def _shut_out(self, token_ids: set[str]) -> None:
@@ -129,8 +134,9 @@ class Agents:
 
     async def sweep_step(self) -> None:
         await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
-        await self.sweep()
+        is_full = self._sweeps % SWEEPS_PER_FULL_SWEEP == 0
+        await (self.sweep() if is_full else self.sweeper.sweep_known())
+        self._sweeps += 1
 
     async def sweep(self) -> None:
-        swept = await outbox.sweep(self._store.q)
-        self.swept_deliveries += swept
+        await self.sweeper.sweep_all()

@@ -148,4 +148,6 @@ async def _queue(mutation: Mutation, changes: list[tuple[ScopeChanged, Roster]])
             for message, roster, agent_id, reason in wakes
         ]
     )
-    mutation.hints += map(DeliveriesQueued, {roster[agent_id] for _, roster, agent_id, _ in wakes})
+    oldest = min((message.created_at for message, *_ in wakes), default=0)
+    machine_ids = {roster[agent_id] for _, roster, agent_id, _ in wakes}
+    mutation.hints += [DeliveriesQueued(machine_id, oldest) for machine_id in machine_ids]
