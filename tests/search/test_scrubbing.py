@@ -205,3 +205,17 @@ async def test_the_backfill_leaves_a_recent_delete_to_the_queue(idle_server):
         make_older(url, message)
         await search.scrubber.sweep()
     assert tables_holding(url, "hunter2") == set()
+
+
+async def test_servers_run_the_backfill_for_a_delete_that_was_never_queued(idle_server):
+    alice, url = Team(idle_server).owner, idle_server.database_url
+    message = alice.send(alice.channel(), "hunter2")
+    async with search_in_this_process(url) as (_, search):
+        search.indexer.followers.clear()  # As in an older server.
+        await search.indexer.step()
+        alice.delete(path_of(message))
+        await step_until(search.indexer.step, lambda: not unindexed(url))
+    make_older(url, message)
+    assert tables_holding(url, "hunter2") == {"scope_messages", "search_blocks"}
+    run_sql(url, "DELETE FROM backfills")
+    wait_until(lambda: not tables_holding(url, "hunter2"))
