@@ -41,6 +41,8 @@ services:
       - --advertise-client-urls=http://pd:2379
       - --peer-urls=http://0.0.0.0:2380
       - --advertise-peer-urls=http://pd:2380
+      - --config=/redact.toml
+    configs: [redact.toml]
     volumes: ["pd:/data"]
 
   tikv:
@@ -51,6 +53,8 @@ services:
       - --data-dir=/data
       - --addr=0.0.0.0:20160
       - --advertise-addr=tikv:20160
+      - --config=/redact.toml
+    configs: [redact.toml]
     depends_on: [pd]
     ulimits:
       nofile: 262144
@@ -64,7 +68,20 @@ services:
       - --store=tikv
       - --path=pd:2379
       - --advertise-address=tidb
+      - --initialize-sql-file=/redact.sql
+    configs: [redact.sql]
     depends_on: [tikv]
+
+# Without these, the three log keys and statements, and so messages. See docs/tidb.md.
+configs:
+  redact.toml:
+    content: |
+      [security]
+      redact-info-log = true
+  # Run once, when the cluster is new. TiDB stores the value.
+  redact.sql:
+    content: |
+      SET GLOBAL tidb_redact_log = ON;
 
 networks:
   # TiDB and NATS have no password here, so nothing on this network is published.

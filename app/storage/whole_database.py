@@ -65,7 +65,7 @@ class WholeDatabase:
         if (limit := self.q.session_packet_limit() or 0) < size:
             raise DatabaseError(
                 f"the database's max_allowed_packet is {limit} bytes, too small for {purpose}: "
-                f"raise it to at least {size}"
+                f"raise it to at least {size + -size % 1024}"  # Both engines round it down.
             )
 
     def count_other_connections(self) -> int:

@@ -53,15 +53,18 @@ def writing(path: Path, header: Header) -> Iterator[gzip.GzipFile]:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[tuple[Header, gzip.GzipFile]]:
-    """The whole file is checked against its checksum before any of it is handed over."""
+def reading(path: Path) -> Iterator[tuple[Header, int, gzip.GzipFile]]:
+    """The whole file is checked against its checksum before any of it is handed over.
+
+    Also gives the size of its longest line, which is its longest statement.
+    """
     with gzip.open(path) as file:
-        header = _check(file, path)
+        header, longest = _check(file, path)
         file.rewind()
-        yield header, file
+        yield header, longest, file
 
 
-def _check(file: gzip.GzipFile, path: Path) -> Header:
+def _check(file: gzip.GzipFile, path: Path) -> tuple[Header, int]:
     foreign = TransferError(f"{path} is not a file that `agentteam backup` wrote")
     try:
         first_line = file.readline(CHUNK)
@@ -72,15 +75,19 @@ def _check(file: gzip.GzipFile, path: Path) -> Header:
         raise foreign from None
     except (EOFError, zlib.error):
         raise _damaged(path) from None
-    ending = b""
+    ending, longest, line = b"", 0, 0
     try:
-        while chunk := file.read(CHUNK):
-            ending = (ending + chunk)[-100:]
+        while piece := file.readline(CHUNK):
+            ending = (ending + piece[-100:])[-100:]
+            line += len(piece)
+            longest = max(longest, line)
+            if piece.endswith(b"\n"):
+                line = 0
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise _damaged(path) from None
     if LAST_LINE_START not in ending:
         raise _damaged(path)
-    return header
+    return header, longest
 
 
 def _damaged(path: Path) -> TransferError:

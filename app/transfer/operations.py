@@ -32,9 +32,10 @@ def back_up(address: DatabaseAddress, path: Path) -> None:
 
 def restore(address: DatabaseAddress, path: Path, *, replace: bool) -> datetime:
     """Returns when the backup was made."""
-    with backup_file.reading(path) as (header, file):
+    with backup_file.reading(path) as (header, longest, file):
         advice = "add --replace to erase it and restore over it"
-        with _load_into(address, header.migrations, None if replace else advice) as is_tidb:
+        if_not_empty = None if replace else advice
+        with _load_into(address, header.migrations, if_not_empty, longest) as is_tidb:
             with loading(address, is_tidb=is_tidb) as sql:
                 shutil.copyfileobj(file, sql)
             with _opened(address) as database:
@@ -105,18 +106,20 @@ def _require_unused(database: WholeDatabase, address: DatabaseAddress) -> None:
 
 @contextmanager
 def _load_into(
-    address: DatabaseAddress, migrations: list[int], if_not_empty: str | None
+    address: DatabaseAddress, migrations: list[int], if_not_empty: str | None, longest: int = 0
 ) -> Iterator[bool]:
     """Empty a database for a load, and migrate it afterwards. Yields whether it is TiDB.
 
     With `if_not_empty` as the advice, a database that has tables is refused. What an unfinished
-    load left behind is always erased.
+    load left behind is always erased. `longest` is the size of the longest statement, if known.
     """
     require_known(migrations)
     with closing(connect_creating(address)) as connection:
         database = WholeDatabase(connection)
         if not database.is_tidb and max(migrations, default=0) >= TIDB_VERSIONS_FROM:
             raise TransferError(f"the data has tables that only TiDB can hold; {address} is MySQL")
+        database.require_packet_limit()
+        database.require_packet_limit(longest, "the backup's largest row")
         if not database.q.migration_lock(seconds=1):
             raise TransferError(f"another restore, move or migration is at work on {address}")
         tables = set(database.tables())

@@ -93,6 +93,7 @@ def _running(
 
 def _connection_options(address: DatabaseAddress) -> list[str]:
     options = [f"--user={address.user}", "--default-character-set=utf8mb4"]
+    options.append("--max-allowed-packet=1G")  # Only the server's limit should count.
     if address.unix_socket:
         options += ["--protocol=SOCKET", f"--socket={address.unix_socket}"]
     else:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from app.storage import Database, DatabaseAddress, WriteTooLarge
+from app.storage import Database, DatabaseAddress, DatabaseError, WriteTooLarge, migrate
 from app.transfer.operations import back_up, compare, restore
 from tests.storage.statements import read
 from tests.support.databases import run_sql, throwaway_database
@@ -63,6 +63,22 @@ def test_the_longest_messages_are_stored_indexed_backed_up_and_restored(
         restore(target, tmp_path / "backup", replace=False)
         run_sql(url, "DROP TABLE server_secrets")  # A restore starts a new history.
         assert compare(source, target)["scope_messages"] == len(bodies)
+
+
+def test_a_backup_with_a_row_over_the_limit_is_refused_before_anything_is_erased(
+    own_mysql, url, tmp_path
+):
+    address = DatabaseAddress.parse(url)
+    migrate(address)
+    run_sql(url, "INSERT INTO search_shelves VALUES ('scp_1', 0, 0, REPEAT('x', 600000))")
+    back_up(address, tmp_path / "backup")
+    with pytest.raises(DatabaseError, match="too small for the backup's largest row") as refused:
+        restore(address, tmp_path / "backup", replace=True)
+    assert run_sql(url, "SELECT LENGTH(terms) FROM search_shelves") == [(600_000,)]
+    advised = int(str(refused.value).split()[-1])
+    with packet_limit(own_mysql, advised):
+        restore(address, tmp_path / "backup", replace=True)
+    assert run_sql(url, "SELECT LENGTH(terms) FROM search_shelves") == [(600_000,)]
 
 
 async def test_no_packet_reaches_the_limit(url):
