@@ -33,10 +33,12 @@ class ServerProcess:
     With `database_url=None` the server runs its private MySQL.
     """
 
-    def __init__(self, folder, database_url, *, workers=1, command=AGENTTEAM, **settings):
+    def __init__(
+        self, folder, database_url, *, workers=1, command=AGENTTEAM, port=None, **settings
+    ):
         self.folder = Path(folder)
         self.database_url = database_url
-        self.port = free_port()
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.ws_url = f"ws://127.0.0.1:{self.port}"
         defaults = {

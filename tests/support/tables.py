@@ -22,6 +22,10 @@ def sweep(server):
     succeeded(call(server, server.admin_token, "POST", "/api/v1/sweep"))
 
 
+def wait_for_backfills(database_url):
+    eventually(lambda: run_sql(database_url, "SELECT MIN(finished) FROM backfills") == [(1,)])
+
+
 def count_rows(database_url, table, **columns):
     where = " AND ".join(f"{column} = %s" for column in columns) or "TRUE"
     statement = f"SELECT COUNT(*) FROM {table} WHERE {where}"
