@@ -44,6 +44,7 @@ class Settings(BaseSettings):
     max_requests: int = Field(default=8_000, ge=1)
     max_sockets: int = Field(default=50_000, ge=1)
     max_member_sockets: int = Field(default=100, ge=1)
+    max_unsent_bytes: int = Field(default=128_000_000, ge=16_000_000)
     request_seconds: float = Field(default=30, ge=0.1, le=3_600)
     drain_seconds: int = Field(default=0, ge=0, le=3_600)
 

@@ -33,7 +33,7 @@ async def change_conversation(
     return await conversations.change_conversation(im.store, member, conversation_id, body)
 
 
-@operations.add("POST", W + "/read")
+@operations.add("POST", W + "/read", is_bulk=True)
 async def mark_read(im: Services, member: authz.Member, body: MarkRead) -> ReadStates:
     """Mark scopes read.
 
@@ -42,7 +42,7 @@ async def mark_read(im: Services, member: authz.Member, body: MarkRead) -> ReadS
     return await read_state.mark_read(im.store, member, body.targets)
 
 
-@operations.add("POST", W + "/read-all")
+@operations.add("POST", W + "/read-all", is_bulk=True)
 async def mark_all_read(im: Services, member: authz.Member) -> Done:
     """Mark every joined scope read."""
     await read_state.mark_all_read(im.store, member)

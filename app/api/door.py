@@ -9,6 +9,7 @@ from starlette.types import Scope
 
 from app import rates
 from app.api.arrivals import Arrivals
+from app.capacity import Capacity, Turns
 from app.cluster.watch import DatabaseWatch
 from app.errors import RateLimited, Unauthenticated, Unavailable
 from app.im.identity import OPERATOR, Identity, Principal
@@ -69,7 +70,9 @@ class RateLimits:
 
 class Door:
     __slots__ = (
+        "_reads",
         "arrivals",
+        "capacity",
         "is_draining",
         "limits",
         "logs_requests",
@@ -83,16 +86,26 @@ class Door:
         self.logs_requests = settings.log_requests
         self.watch = DatabaseWatch()
         self.arrivals = Arrivals(max(1, settings.database_pool_size // 2))
+        self.capacity = Capacity(settings.database_pool_size, settings.max_unsent_bytes)
+        self._reads = self.capacity.turns["read"]
         self.max_working = settings.max_requests
         self.working = 0
-        """Requests in hand, leaving out those whose body is still arriving."""
+        """Requests in hand, leaving out those whose body is still arriving, and those that wait
+        behind their caller's own."""
         self.is_draining = False
 
     def require_capacity(self) -> None:
         if self.watch.is_silent:
             raise Unavailable("the database is not answering; try again")
-        if self.working > self.max_working:
+        if self.working + self._reads.waiting_for_place > self.max_working:
             raise Unavailable("the server has too many requests in hand; try again", "overloaded")
+
+    async def wait_for_turn(self, turns: Turns, caller: str) -> None:
+        try:
+            await turns.enter(caller)
+        except RateLimited:
+            self.require_capacity()  # An outage is not the caller's fault.
+            raise
 
     def require_staying(self) -> None:
         if self.is_draining:

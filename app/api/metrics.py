@@ -92,6 +92,17 @@ class Metrics(Collector):
         times = {route: operation.seconds for route, operation in used.items()}
         yield _histogram("request_seconds", "Time to answer a request.", times, "route")
         yield _gauge("requests_in_hand", "Requests read and not yet answered.", self._door.working)
+        capacity = self._door.capacity
+        yield _by(
+            GaugeMetricFamily(PREFIX + "turns_waiting", "Work waiting its turn.", labels=["kind"]),
+            {kind: turns.waiting for kind, turns in capacity.turns.items()},
+        )
+        yield _gauge("unsent_bytes", "Answers and frames not yet read.", capacity.unsent.total)
+        yield CounterMetricFamily(
+            PREFIX + "unsent_discards",
+            "Connections cut, and queues dropped, to free unsent bytes.",
+            capacity.unsent.discarded,
+        )
 
     def _work(self) -> Iterator[Metric]:
         im, pool = self._im, self._im.store.db.pool

@@ -65,6 +65,7 @@ async def admit(
             if limits
             else im.identity.authenticate(token)
         )
+    scope["state"]["caller"] = principal.owner_id  # Unsent bytes are claimed in this name.
     if limits:
         limits.count_request(principal.owner_id)
     if access is Access.SENDER:
@@ -91,6 +92,7 @@ class Operation:
         access: Access,
         statuses: tuple[int, ...],
         answer_type: object,
+        is_bulk: bool,
     ) -> None:
         self.method, self.path, self.handler = method, path, handler
         self.access, self.statuses = access, statuses
@@ -104,6 +106,9 @@ class Operation:
         self.seconds = Tally()
         # Every header costs a send time, and nothing caches the answer to a POST unasked.
         self._headers = () if access is Access.SENDER else (NO_STORE,)
+        # Sends share commits, so they have a queue of their own.
+        self._takes_turns = access not in (Access.PUBLIC, Access.SENDER)
+        self._work = "read" if method == "GET" else "bulk_write" if is_bulk else "write"
         self._client_id_in = [
             part
             for part in ("query", "body")
@@ -140,11 +145,16 @@ class Operation:
             for part in self._client_id_in:
                 if door.limits and principal and values[part].client_id:
                     door.limits.count_client_id(principal.owner_id, values[part].client_id)
+            turns = door.capacity.turns[self._work] if self._takes_turns else None
+            if turns and principal:
+                await door.wait_for_turn(turns, principal.owner_id)
             door.working += 1
             try:
                 result = await self.handler(*[values[name] for name in self._arguments])
             finally:
                 door.working -= 1
+                if turns and principal:
+                    turns.leave(principal.owner_id)
         except Exception as error:
             status = await fail(scope, send, error, request_id)
         else:
@@ -179,11 +189,13 @@ class Operations(list[Operation]):
         *,
         statuses: tuple[int, ...] = (200,),
         answers: object = None,
+        is_bulk: bool = False,
     ) -> Callable[[Handler], Handler]:
-        """`answers` is the answer's type where the handler returns `WithStatus`."""
+        """`answers` is the answer's type where the handler returns `WithStatus`. `is_bulk` marks
+        a write that may touch thousands of rows, of which a caller runs few at once."""
 
         def register(handler: Handler) -> Handler:
-            self.append(Operation(method, path, handler, access, statuses, answers))
+            self.append(Operation(method, path, handler, access, statuses, answers, is_bulk))
             return handler
 
         return register

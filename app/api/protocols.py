@@ -5,21 +5,28 @@ a request whose upgrade they decline."""
 import asyncio
 import socket
 import sys
+from functools import partial
 from http import HTTPStatus
+from typing import Any
 
 import httptools
 import msgspec
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn._types import ASGI3Application, ASGIReceiveEvent
+from uvicorn.protocols.http.flow_control import FlowControl
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets import http11
 from websockets.protocol import State
 
+from app.unsent import Claim, UnsentBudget
 from app.wire.answers import ErrorAnswer, ErrorDetail
 
 MAX_HEAD_BYTES = 64 * 1024
 MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 """The rest of a refused upload is read up to here, so that its sender gets to see the answer."""
 MAX_JOINED_BYTES = 32 * 1024
+SLICE_BYTES = 8 * 1024
+"""Parsed at a time: one read can hold ten thousand tiny requests or frames."""
 OFFER_EXTENSION = "agentteam.offer"
 PING_EXTENSION = "agentteam.ping"
 CHECKS_PER_DEADLINE = 4
@@ -63,19 +70,51 @@ def _has_vanished(transport: asyncio.Transport) -> bool:
     return bool(info[2] >= MAX_RETRANSMISSIONS)  # tcpi_retransmits
 
 
+class _Claiming:
+    """Claims what waits in a connection's write buffer from the budget for unsent bytes."""
+
+    app_state: dict[str, Any]
+    transport: asyncio.Transport
+    _claim: Claim | None = None
+
+    def _claim_unsent(self, scope: Any, size: int) -> None:
+        caller = scope["state"].get("caller") or (scope.get("client") or ("",))[0]
+        self._claim = Claim(caller, self.transport.abort)
+        self._budget.resize(self._claim, max(size, self.transport.get_write_buffer_size()))
+
+    def _release_unsent(self) -> None:
+        if self._claim is not None:
+            self._budget.resize(self._claim, 0)
+            self._claim = None
+
+    @property
+    def _budget(self) -> UnsentBudget:
+        budget: UnsentBudget = self.app_state["door"].capacity.unsent
+        return budget
+
+
+class _Flow(FlowControl):
+    unparsed = b""
+
+    def resume_reading(self) -> None:
+        if not self.unparsed:
+            super().resume_reading()
+
+
 class _HeadHolder:
     """The transport as one request sees it: the answer's head waits for the start of its body."""
 
-    __slots__ = ("_head", "_holds_next", "_transport")
+    __slots__ = ("_head", "_holds_next", "_transport", "last_size")
 
     def __init__(self, transport: asyncio.Transport) -> None:
         self._transport, self._head, self._holds_next = transport, b"", True
+        self.last_size = 0
 
     def write(self, data: bytes) -> None:
         if self._holds_next and not data.startswith(b"HTTP/1.1 100"):
             self._head, self._holds_next = data, False
         else:
-            head, self._head = self._head, b""
+            head, self._head, self.last_size = self._head, b"", len(data)
             self._transport.write(head + data)
 
     def is_closing(self) -> bool:
@@ -87,9 +126,11 @@ class _HeadHolder:
         self._transport.close()
 
 
-class HttpProtocol(HttpToolsProtocol):
+class HttpProtocol(_Claiming, HttpToolsProtocol):
     """One slow timer for each connection, rather than one for each request."""
 
+    flow: _Flow
+    _answering: RequestResponseCycle | None = None
     _measured: object = None
     _received = 0
     _progress: tuple[object, int] = (None, 0)
@@ -97,6 +138,8 @@ class HttpProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self.flow = _Flow(transport)
+        transport.set_write_buffer_limits(0)  # An answer's last byte keeps all of it in memory.
         self._deadline_seconds: float = self.app_state["im"].settings.request_seconds
         shortest = min(self._deadline_seconds, self.timeout_keep_alive)
         self._check_seconds = shortest / CHECKS_PER_DEADLINE
@@ -106,7 +149,32 @@ class HttpProtocol(HttpToolsProtocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._timer.cancel()
+        self._release_unsent()
+        if self._answering is not None and not self._answering.response_complete:
+            self._answering.disconnected = True  # uvicorn tells only the last of a pipeline.
+            self._answering.message_event.set()
         super().connection_lost(exc)
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        if (cycle := self._answering) is not None:
+            self._claim_unsent(cycle.scope, getattr(cycle.transport, "last_size", 0))
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._release_unsent()
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: ASGI3Application) -> None:
+        self._answering = cycle
+        super()._start_asgi_task(
+            cycle, partial(self._run_once_sent, app) if self.flow.write_paused else app
+        )
+
+    async def _run_once_sent(self, app: ASGI3Application, *arguments: Any) -> None:
+        """No answer is built while the client has yet to read the one before."""
+        await self.flow.drain()
+        if self._answering is not None and not self._answering.disconnected:
+            await app(*arguments)
 
     def on_headers_complete(self) -> None:
         size = len(self.url) + sum(len(name) + len(value) + 4 for name, value in self.headers)
@@ -120,11 +188,17 @@ class HttpProtocol(HttpToolsProtocol):
     def on_response_complete(self) -> None:
         if self.pipeline:
             super().on_response_complete()
+            if self.flow.unparsed and not self.pipeline:
+                self._take_slices()
         elif not self.transport.is_closing():  # No keep-alive timer: `_check` sees to that.
             self.flow.resume_reading()
 
     def handle_websocket_upgrade(self) -> None:
+        if self.flow.write_paused or not (self.cycle is None or self.cycle.response_complete):
+            self.transport.abort()  # The handshake would land inside an earlier answer.
+            return
         self._timer.cancel()
+        self.transport.set_write_buffer_limits()
         super().handle_websocket_upgrade()
 
     def retire(self, within: float) -> None:
@@ -132,6 +206,24 @@ class HttpProtocol(HttpToolsProtocol):
         super().retire(within)
 
     def data_received(self, data: bytes) -> None:
+        if len(data) <= SLICE_BYTES and not self.pipeline:
+            self._take(data)
+        else:
+            self.flow.unparsed += data
+            self._take_slices()
+
+    def _take_slices(self) -> None:
+        """Parse until some requests are queued. The rest waits, and nothing more is read."""
+        data, at = self.flow.unparsed, 0
+        self.flow.unparsed = b""
+        while at < len(data) and self in self.connections and not self.transport.is_closing():
+            if self.pipeline:
+                self.flow.unparsed = data[at:]
+                self.flow.pause_reading()
+                return
+            self._take(data[at : (at := at + SLICE_BYTES)])
+
+    def _take(self, data: bytes) -> None:
         self._unset_keepalive_if_required()
         try:
             self._parse(data)
@@ -219,13 +311,60 @@ class HttpProtocol(HttpToolsProtocol):
             )
 
 
-class SocketProtocol(WebSocketsSansIOProtocol):
+class SocketProtocol(_Claiming, WebSocketsSansIOProtocol):
     """Closing a transport waits for the client to read what is buffered; aborting does not."""
+
+    _unparsed = b""
+
+    def data_received(self, data: bytes) -> None:
+        if self._unparsed:
+            self._unparsed += data
+            self.transport.pause_reading()
+        elif len(data) > SLICE_BYTES and self.handshake_initiated:
+            self._unparsed = data
+            self._take_slice()
+        else:
+            super().data_received(data)
+
+    def _take_slice(self) -> None:
+        """One in each turn of the loop, and nothing more is read until the last."""
+        data, self._unparsed = self._unparsed[:SLICE_BYTES], self._unparsed[SLICE_BYTES:]
+        if not self.transport.is_closing():
+            super().data_received(data)
+        if self.transport.is_closing():
+            self._unparsed = b""
+        elif self._unparsed:
+            self.transport.pause_reading()
+            self.loop.call_soon(self._take_slice)
+        elif not self.read_paused:
+            self.transport.resume_reading()
+
+    async def receive(self) -> ASGIReceiveEvent:
+        message = await super().receive()
+        if self._unparsed and not self.transport.is_closing():
+            self.transport.pause_reading()
+        return message
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        if self.handshake_complete and hasattr(self, "scope"):
+            self._claim_unsent(self.scope, 0)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        self._release_unsent()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._release_unsent()
+        super().connection_lost(exc)
 
     def handle_connect(self, event: http11.Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
-            self.scope["extensions"][OFFER_EXTENSION] = {"offer": self._offer}
+            self.scope["extensions"][OFFER_EXTENSION] = {
+                "offer": self._offer,
+                "drain": self.writable.wait,
+            }
             self.scope["extensions"][PING_EXTENSION] = {"every": self._ping_every}
 
     def _ping_every(self, seconds: float) -> None:

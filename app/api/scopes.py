@@ -11,7 +11,7 @@ operations = Operations("Scopes")
 SCOPE = W + "/scopes/{scopeId}"
 
 
-@operations.add("POST", W + "/scopes", statuses=(201, 200), answers=Scope)
+@operations.add("POST", W + "/scopes", statuses=(201, 200), answers=Scope, is_bulk=True)
 async def create_scope(im: Services, member: authz.Member, body: CreateScope) -> WithStatus:
     """Create a channel or open a DM.
 
@@ -33,7 +33,7 @@ async def get_scope(im: Services, member: authz.Member, scope_id: str) -> Scope:
     return scope_view(await im.store.visible(member, scope_id))
 
 
-@operations.add("PATCH", SCOPE)
+@operations.add("PATCH", SCOPE, is_bulk=True)
 async def change_scope(
     im: Services, member: authz.Member, scope_id: str, body: ChangeScope
 ) -> Scope:

@@ -105,13 +105,16 @@ class EventStream:
             return
         await accept(scope, send, request_id)
         where = log_fields(scope, request_id)
+        extension = scope["extensions"].get(OFFER_EXTENSION, {})
         connection = Connection(
             im,
             principal,
             member,
             query,
+            door.capacity,
             lambda text: send({"type": "websocket.send", "text": text}),
-            scope["extensions"].get(OFFER_EXTENSION, {}).get("offer", lambda _: 0),
+            extension.get("offer", lambda _: 0),
+            extension.get("drain", lambda: asyncio.sleep(0)),
         )
         with im.hub.track(connection), im.sequencer.follow(member, connection) as stream:
             try:

@@ -15,7 +15,7 @@ async def get_snapshot(im: Services, member: authz.Member, query: SnapshotQuery)
     return await load_snapshot(im, member, query)
 
 
-@operations.add("POST", API + "/messages/sync/cursors", Access.TOKEN, statuses=(201,))
+@operations.add("POST", API + "/messages/sync/cursors", Access.TOKEN, statuses=(201,), is_bulk=True)
 async def create_sync_cursor(
     im: Services, principal: Principal, body: CreateSyncCursor
 ) -> SyncCursor:

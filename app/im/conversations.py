@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+import msgspec
 from msgspec import UNSET
 
 from app.errors import NotFound
@@ -11,22 +12,36 @@ from app.im import authz, views
 from app.im.conversation_order import SHELF, TOP, sort_key
 from app.im.events.folding import relist
 from app.im.events.streams import Streams
-from app.im.messages.history import load_newest
+from app.im.messages.history import ANSWER_BYTES
+from app.im.messages.newest import load_newest
 from app.im.paging import bad_cursor
 from app.im.scopes.mutation import Mutation, mutate
 from app.im.standing import Standing
 from app.im.store import Store
+from app.storage import AsyncQuerier
 from app.wire import models
 from app.wire.answers import ConversationPage
 from app.wire.requests import ChangeConversation, ConversationsQuery
 
 SCAN_PAGES = 4
 """How many pages of the index one request reads while a filter leaves its page short."""
+LAPSED_PAGE = 500
+CONVERSATION_BYTES = 300
+"""The JSON of a conversation without its last message."""
 _CURSOR = re.compile(r"([0-9]{1,16})\.(scp_[0-9a-f]{20})")
 
 
 class Listing(NamedTuple):
     standings: list[Standing]
+    """In the order of the index."""
+    sort_keys: dict[str, int]
+    next_cursor: str | None
+
+
+class Page(NamedTuple):
+    scopes: list[models.Scope]
+    conversations: list[models.Conversation]
+    messages: dict[str, list[models.Message]]
     next_cursor: str | None
 
 
@@ -39,32 +54,39 @@ async def read_index(
     lowest: int = 0,
     kind: str = "all",
 ) -> Listing:
-    """The conversations with sort keys from `lowest` up to `before`, highest first."""
+    """The conversations with sort keys from `lowest` up to `before`, highest first.
+
+    Threads lapse with their parent, any number at once. Their entries are deleted as they are
+    met, so each is read once, and they do not count towards what one request may read.
+    """
     listed: list[Standing] = []
-    lapsed: list[str] = []
-    has_more = False
-    for _ in range(SCAN_PAGES):
+    sort_keys: dict[str, int] = {}
+    size, may_read, has_more = limit, SCAN_PAGES * limit, True
+    while has_more and len(listed) < limit and may_read > 0:
         found = await store.q.conversation_list_before(
-            member_id=member_id, before_key=before[0], before_scope_id=before[1], limit=limit + 1
+            member_id=member_id, before_key=before[0], before_scope_id=before[1], limit=size + 1
         )
         entries = [entry for entry in found if entry.sort_key >= lowest]
-        standings = await store.standings_of(member_id, [e.scope_id for e in entries[:limit]])
-        has_more = len(entries) > limit
-        for entry in entries[:limit]:
-            if len(listed) == limit:
+        has_more, entries = len(entries) > size, entries[:size]
+        standings = await store.standings_of(member_id, [entry.scope_id for entry in entries])
+        for entry in entries:
+            standing = standings[entry.scope_id]
+            if standing.active and len(listed) == limit:
                 has_more = True
                 break
-            standing, before = standings[entry.scope_id], (entry.sort_key, entry.scope_id)
-            if not standing.active:
-                lapsed.append(entry.scope_id)
-            elif kind in ("all", standing.scope.type):
+            before = (entry.sort_key, entry.scope_id)
+            may_read -= standing.active
+            if standing.active and kind in ("all", standing.scope.type):
                 listed.append(standing)
-        if not has_more or len(listed) == limit:
-            break
-    if lapsed:
-        await relist(store, member_id, lapsed)
-    listed.sort(key=_present_order, reverse=True)
-    return Listing(listed, f"{before[0]}.{before[1]}" if has_more else None)
+                sort_keys[entry.scope_id] = entry.sort_key
+        if lapsed := [scope_id for scope_id, s in standings.items() if not s.active]:
+            await relist(store, member_id, lapsed)
+        size = min(2 * size, LAPSED_PAGE) if lapsed else limit
+    return Listing(listed, sort_keys, _cursor(*before) if has_more else None)
+
+
+def _cursor(key: int, scope_id: str) -> str:
+    return f"{key}.{scope_id}"
 
 
 def _present_order(standing: Standing) -> tuple[int, str]:
@@ -72,19 +94,30 @@ def _present_order(standing: Standing) -> tuple[int, str]:
     return sort_key(standing.scope, standing.membership), standing.scope.id
 
 
-def conversation_views(
-    standings: list[Standing], newest: dict[str, list[models.Message]]
-) -> list[models.Conversation]:
-    return [
-        views.conversation_view(standing, next(reversed(newest[standing.scope.id]), None))
-        for standing in standings
-    ]
+async def load_page(
+    q: AsyncQuerier, listing: Listing, message_count: int = 0, budget: int = ANSWER_BYTES
+) -> Page:
+    """As many of the conversations as fit the budget, each with its newest messages."""
+    standings, cursor = listing.standings, listing.next_cursor
+    scopes = {standing.scope.id: views.scope_view(standing) for standing in standings}
+    budget -= len(msgspec.json.encode(scopes)) + CONVERSATION_BYTES * len(scopes)
+    newest = await load_newest(q, [s.scope for s in standings], message_count, budget)
+    if len(newest) < len(standings):
+        standings = standings[: len(newest)]
+        cursor = _cursor(listing.sort_keys[standings[-1].scope.id], standings[-1].scope.id)
+    page = Page([], [], {}, cursor)
+    for standing in sorted(standings, key=_present_order, reverse=True):
+        messages = [views.message_view(message) for message in newest[standing.scope.id]]
+        page.scopes.append(scopes[standing.scope.id])
+        page.conversations.append(
+            views.conversation_view(standing, messages[-1] if messages else None)
+        )
+        page.messages[standing.scope.id] = messages if message_count else []
+    return page
 
 
-async def _describe(store: Store, standings: list[Standing]) -> list[models.Conversation]:
-    return conversation_views(
-        standings, await load_newest(store.q, [s.scope for s in standings], 1)
-    )
+async def _describe(store: Store, standing: Standing) -> models.Conversation:
+    return (await load_page(store.q, Listing([standing], {}, None))).conversations[0]
 
 
 async def list_conversations(
@@ -100,12 +133,12 @@ async def list_conversations(
         # Only for the first page: an entry that moved up while the client paged would be missed.
         if not query.cursor:
             await streams.bring_up_to_date(stream)
-        standings, cursor = await read_index(
+        listing = await read_index(
             store, member.id, query.limit, before=before, lowest=lowest, kind=query.kind
         )
-        standings = await streams.extender.vouch_for(stream, standings)
-    scopes = [views.scope_view(standing) for standing in standings]
-    return ConversationPage(await _describe(store, standings), scopes, cursor)
+        standings = await streams.extender.vouch_for(stream, listing.standings)
+    page = await load_page(store.q, listing._replace(standings=standings))
+    return ConversationPage(page.conversations, page.scopes, page.next_cursor)
 
 
 def _require_listed(standing: Standing | None) -> Standing:
@@ -119,7 +152,7 @@ async def read_conversation(
 ) -> models.Conversation:
     scope_id = scope_id_of(conversation_id)
     standing = _require_listed((await store.standings_of(member.id, [scope_id])).get(scope_id))
-    return (await _describe(store, [standing]))[0]
+    return await _describe(store, standing)
 
 
 async def change_conversation(
@@ -138,4 +171,4 @@ async def change_conversation(
             mutation.save_membership(standing, "list")
         return standing
 
-    return (await _describe(store, [await mutate(store, change)]))[0]
+    return await _describe(store, await mutate(store, change))

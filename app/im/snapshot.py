@@ -6,13 +6,15 @@ The facts are at least as new as the fence, so the events after it hold whatever
 import re
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from app.clock import moment, now_ms
 from app.errors import BadRequest, Forbidden
 from app.ids import new_id
 from app.im import authz, views
-from app.im.conversations import conversation_views, read_index
+from app.im.conversations import load_page, read_index
 from app.im.events.encoding import stream_cursor
-from app.im.messages.history import load_newest
+from app.im.messages.history import ANSWER_BYTES
 from app.wire.answers import Snapshot
 from app.wire.requests import SnapshotQuery
 
@@ -32,11 +34,13 @@ async def load_snapshot(im: "Services", member: authz.Member, query: SnapshotQue
         if stream.member_revision > member.revision:  # The fence has passed a change of role.
             found = await store.q.member_get(id=member.id, workspace_id=member.workspace_id)
             member = found or member
-        standings, cursor = await read_index(store, member.id, query.limit_scopes)
-        standings = await im.streams.extender.vouch_for(stream, standings)
-    shown = query.limit_messages
-    newest = await load_newest(store.q, [s.scope for s in standings], max(1, shown))
+        listing = await read_index(store, member.id, query.limit_scopes)
+        standings = await im.streams.extender.vouch_for(stream, listing.standings)
     peers = await views.load_peers(store.q, standings)
+    read_state = {s.scope.id: views.read_state_view(s, peers) for s in standings}
+    budget = ANSWER_BYTES - len(msgspec.json.encode(read_state))
+    listing = listing._replace(standings=standings)
+    page = await load_page(store.q, listing, query.limit_messages, budget)
     snapshot = Snapshot(
         workspace_id=member.workspace_id,
         member_id=member.id,
@@ -46,11 +50,11 @@ async def load_snapshot(im: "Services", member: authz.Member, query: SnapshotQue
         snapshot_event_seq=fence,
         cursor_generation=generation,
         server_time=moment(now_ms()),
-        scopes=[views.scope_view(standing) for standing in standings],
-        conversations=conversation_views(standings, newest),
-        messages=newest if shown else {scope_id: [] for scope_id in newest},
-        read_state={s.scope.id: views.read_state_view(s, peers) for s in standings},
-        next_cursor=cursor,
+        scopes=page.scopes,
+        conversations=page.conversations,
+        messages=page.messages,
+        read_state={scope_id: read_state[scope_id] for scope_id in page.messages},
+        next_cursor=page.next_cursor,
     )
     if advanced_client:
         await im.checkpoints.fence(member.id, advanced_client, fence, generation)

@@ -13,10 +13,10 @@ from app.clock import DAY_MS, now_ms
 from app.errors import BadRequest, CursorExpired, NotFound
 from app.im import authz
 from app.im.events.encoding import Run
-from app.im.events.rendering import render
-from app.im.events.replay import nonce_at, read_rows
+from app.im.events.replay import nonce_at, read_events
 from app.im.events.segments import RoleSegment, StreamRow
 from app.im.events.streams import Streams
+from app.im.messages.history import ANSWER_BYTES
 from app.im.standing import pos_of
 from app.im.store import Store
 from app.wire.answers import SyncedScope, SyncPage
@@ -90,8 +90,7 @@ class Sync:
                 pass_is_whole = not scan.resume_after and not left_some
                 cursor.scan_after = scan.resume_after
                 cursor.pass_left_some = left_some and bool(scan.resume_after)
-            found = await read_rows(store.q, stream, cursor.event_seq, limit)
-            runs = await render(store, [(stream, row) for row in found])
+            found, runs = await read_events(store, stream, cursor.event_seq, limit, ANSWER_BYTES)
             if found:
                 cursor.event_seq, cursor.nonce = found[-1].last, found[-1].nonce
             has_more = not pass_is_whole or cursor.event_seq < stream.head

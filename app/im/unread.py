@@ -8,11 +8,13 @@ from cachetools import LRUCache
 from app.im.hints import HintsLost, ScopeChanged
 from app.im.standing import Standing, load_memberships
 from app.im.store import Store
+from app.pacing import Pacer
 from app.storage import rows
 
 MAX_MEMBERSHIPS = 200_000
 """Over all members; the one who asked longest ago is forgotten first."""
 RECOVERY_PAGE = 500
+SUSPECTS_AT_A_TIME = 2_000
 
 
 class _SharedScope:
@@ -59,15 +61,18 @@ class _Reader:
         parent = self.standing(parent_id) if parent_id else None
         return Standing(shared.row, self.memberships.get(scope_id), parent)
 
-    def has_unread(self) -> bool:
-        while self.suspects:
+    def has_unread(self) -> bool | None:
+        """None if there are more suspects than it looks at in one go."""
+        for _ in range(SUSPECTS_AT_A_TIME):
+            if not self.suspects:
+                return False
             scope_id = next(reversed(self.suspects))
             standing = self.standing(scope_id)
             if standing is not None and standing.has_unread:
                 return True
             self.suspects.popitem()
             self.scopes[scope_id].found_read_by.add(self)
-        return False
+        return None
 
 
 class UnreadRuntime:
@@ -97,7 +102,10 @@ class UnreadRuntime:
             await asyncio.shield(reader.recovery)
         if self._readers.get(member_id) is reader:
             self._kept[member_id] = reader
-        return reader.has_unread()
+        pacer = Pacer()
+        while (found := reader.has_unread()) is None:
+            await pacer.yield_if_due()
+        return found
 
     async def _recover(self, member_id: str, reader: _Reader) -> None:
         store = self._store

@@ -118,7 +118,7 @@ def test_each_events_cursor_resumes_right_after_it(alice, bob, room):
 
 def test_a_batch_has_one_cursor_and_fits_a_client_librarys_limit(alice, bob, room):
     cursor = bob.snapshot()["streamCursor"]
-    sent = [alice.send(room, "😀" * 40_000) for _ in range(8)]
+    sent = [alice.send(room, body) for body in ["short", *["😀" * 40_000] * 8]]
     with bob.follow(cursor, batch=True, max_size=2**20) as device:
         events = device.until_message(sent[-1])
     assert [message_in(event) for event in events] == sent

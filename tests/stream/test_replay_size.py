@@ -2,8 +2,7 @@
 
 import random
 
-from app.im.events.encoding import Event, Run
-from app.im.stream.connection import first_that_fit
+from app.im.events.encoding import Event, Run, split_runs
 from tests.api.helpers import replayed
 
 
@@ -17,12 +16,17 @@ def test_a_page_is_cut_to_the_longest_start_that_fits():
         runs = []
         for nonce in range(dice.randint(1, 4)):
             sizes = [dice.choice([0, 1, 5, 30]) for _ in range(dice.randint(1, 4))]
-            events = [Event(None, "x" * size) if size else None for size in sizes]
-            runs.append(Run(runs[-1].last + 1 if runs else 7, nonce, events))
-        whole, kept = numbered(runs), numbered(first_that_fit(runs, 20))
-        weights = [len(event.text) if event else 0 for *_, event in whole]
-        fitting = [count for count in range(len(whole) + 1) if sum(weights[:count]) <= 20]
-        assert kept == whole[: max(1, *fitting)]
+            events = [Event(None, "x" * size, size) if size else None for size in sizes]
+            runs.append(Run(runs[-1].last + 1 if runs else 7, nonce, events, sum(sizes)))
+        first, rest = split_runs(runs, 20)
+        whole = numbered(runs)
+        assert numbered(first) + numbered(rest) == whole
+        assert all(run.size == sum(e.size for e in run.events if e) for run in first + rest)
+        weights = [event.size if event else 0 for *_, event in whole]
+        most = max(20, weights[0])
+        fitting = [count for count in range(len(whole) + 1) if sum(weights[:count]) <= most]
+        assert sum(run.size for run in first) == sum(weights[: max(fitting)])
+        assert first
 
 
 def test_heavy_and_light_events_replay_whole_and_in_order(alice, bob, room):

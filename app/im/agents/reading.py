@@ -2,14 +2,15 @@
 
 from app.clock import moment
 from app.im import authz
-from app.im.events.scope_log import merged
-from app.im.messages.history import load_ranges, page_of
+from app.im.messages.history import ANSWER_BYTES, load_prefix, page_of, total_size
 from app.im.store import Store
 from app.im.views import message_view
 from app.storage import rows
 from app.wire.agents import Activity, AgentHistory, AgentHistoryQuery, ReadCheck, ReadCheckQuery
 from app.wire.frames import EventType
 
+ACTIVITY_BYTES = 500
+"""The most JSON that an activity has beside its message."""
 EVENT_TYPES: dict[str, EventType] = {
     "message": "message.updated",
     "reacted": "reaction.changed",
@@ -23,20 +24,25 @@ async def read_history(
     store: Store, member: authz.Member, query: AgentHistoryQuery
 ) -> AgentHistory:
     q, scope = store.q, (await store.visible(member, query.scope_id)).scope
-    page = await page_of(q, scope.id, scope.latest_seq, query)
     tail, after = scope.latest_activity_seq, query.after_activity_seq
     after = max(0, tail - query.limit) if after is None else min(tail, after)
     through = min(tail, after + query.limit)
     found = []
     if after < through:
         found = await q.activity_list_by_seq(scope_id=scope.id, after=after, through=through)
-    seqs = {activity.message_seq for activity in found} - {0}
-    concerned = await load_ranges(q, merged((scope.id, seq - 1, seq) for seq in seqs))
-    messages = {message.seq: message for message in concerned}
-    activities = [
-        _activity_view(activity, messages.get(activity.message_seq))
-        for activity in sorted(found, key=lambda activity: activity.seq)
-    ]
+    found.sort(key=lambda activity: activity.seq)
+    # The activities take up to half of the answer, and the messages the rest.
+    keys = [(scope.id, activity.message_seq) for activity in found if activity.message_seq]
+    concerned = await load_prefix(q, keys, ANSWER_BYTES // 2, extra=ACTIVITY_BYTES)
+    messages, activities = iter(concerned), []
+    for activity in found:
+        message = next(messages, None) if activity.message_seq else None
+        if activity.message_seq and message is None:
+            through = activity.seq - 1
+            break
+        activities.append(_activity_view(activity, message))
+    budget = ANSWER_BYTES - total_size(concerned) - ACTIVITY_BYTES * len(activities)
+    page = await page_of(q, scope.id, scope.latest_seq, query, budget)
     return AgentHistory(page.messages, page.has_more, activities, through, through < tail)
 
 

@@ -1,6 +1,6 @@
 """Events as JSON, encoded once however many receive them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -9,14 +9,14 @@ from app.ids import conversation_id_of
 from app.wire.frames import EventBody, EventType, Payload
 
 _encode = msgspec.json.Encoder().encode
-# At four bytes a character, a batch stays under the 1 MiB that client libraries accept.
-MAX_BATCH_CHARACTERS = 200_000
 
 
 class Event(Struct, gc=False):
     body: EventBody
     text: str
     """The body's JSON without its braces, to be set among a frame's own fields."""
+    size: int
+    """The bytes of that JSON."""
 
 
 def make_event(
@@ -31,11 +31,16 @@ def make_event(
     event_id = f"evt_{(scope_id or workspace_id)[4:]}_{name}"
     conversation_id = conversation_id_of(scope_id) if scope_id else None
     body = EventBody(event_id, kind, workspace_id, scope_id, conversation_id, entity_seq, payload)
-    return Event(body, _encode(body)[1:-1].decode())
+    encoded = _encode(body)
+    return Event(body, encoded[1:-1].decode(), len(encoded))
 
 
 def unnumbered_frame(event: Event) -> str:
     return f'{{"kind":"event",{event.text}}}'
+
+
+def size_of_events(events: Iterable[Event | None]) -> int:
+    return sum([event.size for event in events if event is not None])
 
 
 class Run(Struct, gc=False):
@@ -44,13 +49,28 @@ class Run(Struct, gc=False):
     first: int
     nonce: int
     events: list[Event | None]
+    size: int
 
     @property
     def last(self) -> int:
         return self.first + len(self.events) - 1
 
-    def weight(self) -> int:
-        return sum([len(event.text) for event in self.events if event is not None])
+
+def split_runs(runs: list[Run], budget: int) -> tuple[list[Run], list[Run]]:
+    """The first events that fit the budget, or the first alone, and the rest."""
+    for index, run in enumerate(runs):
+        if run.size <= budget:
+            budget -= run.size
+            continue
+        size = 0
+        for at, event in enumerate(run.events):
+            if event is not None and size + event.size > budget and (index or at):
+                first = [Run(run.first, run.nonce, run.events[:at], size)] if at else []
+                rest = Run(run.first + at, run.nonce, run.events[at:], run.size - size)
+                return runs[:index] + first, [rest, *runs[index + 1 :]]
+            size += event.size if event is not None else 0
+        budget -= size
+    return runs, []
 
 
 def stream_cursor(generation: str, event_seq: int, nonce: int) -> str:
@@ -76,21 +96,9 @@ def batch_frames(runs: Sequence[Run], generation: str) -> list[str]:
             if event is not None
         ]
     )
-    if len(events) > MAX_BATCH_CHARACTERS and (halves := _halves(runs)):
-        return [frame for half in halves for frame in batch_frames(half, generation)]
     if not events:
         return []
     cursor = stream_cursor(generation, runs[-1].last, runs[-1].nonce)
     return [
         f'{{"kind":"events","events":[{{"kind":"event","eventSeq":{events}}}],"cursor":"{cursor}"}}'
     ]
-
-
-def _halves(runs: Sequence[Run]) -> list[Sequence[Run]]:
-    if middle := len(runs) // 2:
-        return [runs[:middle], runs[middle:]]
-    run = runs[0]
-    if middle := len(run.events) // 2:
-        first = Run(run.first, run.nonce, run.events[:middle])
-        return [[first], [Run(run.first + middle, run.nonce, run.events[middle:])]]
-    return []

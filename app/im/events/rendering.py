@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from app.batching import fetch_chunked
 from app.im import views
-from app.im.events.encoding import Event, Run, make_event
+from app.im.events.encoding import Event, Run, make_event, size_of_events
 from app.im.events.log_events import Entry, Fresh, LogEvents
 from app.im.events.member_stream import MemberStream
 from app.im.events.segments import (
@@ -20,19 +20,23 @@ from app.im.events.segments import (
     StreamRow,
     size_of,
 )
-from app.im.messages.history import load_newest
+from app.im.messages.history import ANSWER_BYTES, MessageKey, load_prefix
 from app.im.standing import Key, Standing
 from app.im.store import Store
+from app.pacing import Pacer
 from app.storage import rows
 from app.wire import frames, models
 
 Work = Sequence[tuple[MemberStream, StreamRow]]
 
 
-async def render(store: Store, work: Work, fresh: Fresh | None = None) -> list[Run]:
-    """One run for each row."""
-    log = LogEvents()
-    spans = {segment for _, row in work for segment in row.segments if type(segment) is Span}
+async def render(
+    store: Store, work: Work, fresh: Fresh | None = None, budget: int = ANSWER_BYTES
+) -> list[Run]:
+    """One run for each row. The events that all share may take about `budget` bytes, and so may
+    those made for one receiver. Past that, runs end early; the first holds at least one event."""
+    log = LogEvents(budget)
+    spans = {segment: None for _, row in work for segment in row.segments if type(segment) is Span}
     await log.load(store.q, spans, fresh or {})
     scope_ids = {span.scope_id for span in spans}
     if log.did_read:
@@ -42,7 +46,7 @@ async def render(store: Store, work: Work, fresh: Fresh | None = None) -> list[R
         runs, doubtful = _assemble(work, log, rosters)
         if not doubtful:
             return runs
-        personal = _PersonalEvents(log)
+        personal = _PersonalEvents(log, budget)
         await personal.load(store, [(stream, segment) for stream, segment, _, _ in doubtful])
         # A removal during those reads would hide some of a scope's events and not the later ones.
         scope_ids = {
@@ -52,9 +56,18 @@ async def render(store: Store, work: Work, fresh: Fresh | None = None) -> list[R
         }
         if len(scope_ids) == len(rosters):
             break
-    for stream, segment, events, at in doubtful:
+    pacer = Pacer()
+    for stream, segment, run, at in doubtful:
+        if at >= len(run.events):
+            continue
         found = personal.events(stream, segment)
-        events[at : at + len(found)] = found
+        if len(found) == size_of(segment):
+            run.events[at : at + len(found)] = found
+            run.size += size_of_events(found)
+        else:
+            run.events[at:] = found
+            run.size = size_of_events(run.events)
+        await pacer.yield_if_due()
     return runs
 
 
@@ -64,11 +77,11 @@ def _rosters(store: Store, scope_ids: Iterable[str]) -> dict[str, rows.Scope]:
 
 def _assemble(
     work: Work, log: LogEvents, rosters: dict[str, rows.Scope]
-) -> tuple[list[Run], list[tuple[MemberStream, Segment, list[Event | None], int]]]:
+) -> tuple[list[Run], list[tuple[MemberStream, Segment, Run, int]]]:
     """Fill in the spans that an unchanged roster vouches for, and list the other segments."""
     # Frontiers share few spans, so what depends on the span alone is worked out once.
     shared = {
-        span: (events, scope, span.after_pos)
+        span: (events, scope, span.after_pos, size_of_events(events), len(events) < size_of(span))
         for span, events in log.plain.items()
         if (scope := rosters.get(span.scope_id))
     }
@@ -76,30 +89,33 @@ def _assemble(
     runs, doubtful = [], []
     for stream, row in work:
         events: list[Event | None] = []
+        runs.append(run := Run(row.first, row.nonce, events, 0))
         for segment in row.segments:
             if type(segment) is Span and (known := shared.get(segment)):
                 frontier = stream.frontiers.get(segment.scope_id)
                 if frontier and frontier.is_steady(known[1]) and frontier.epoch <= known[2]:
                     events += known[0]
+                    run.size += known[3]
+                    if known[4]:
+                        break
                     continue
-            doubtful.append((stream, segment, events, len(events)))
+            doubtful.append((stream, segment, run, len(events)))
             events += [None] * size_of(segment)
-        runs.append(Run(row.first, row.nonce, events))
     return runs, doubtful
 
 
 class _PersonalEvents:
     """Events for which the receiver's own standing must be read."""
 
-    def __init__(self, log: LogEvents) -> None:
-        self._log = log
+    def __init__(self, log: LogEvents, budget: int) -> None:
+        self._log, self._budget = log, budget
         self._standings: dict[Key, Standing] = {}
         self._peers: dict[Key, rows.Membership] = {}
-        self._newest: dict[tuple[str, int], models.Message] = {}
+        self._newest: dict[MessageKey, models.Message] = {}
         self._members: dict[str, rows.WorkspaceMember] = {}
 
     async def load(self, store: Store, segments: list[tuple[MemberStream, Segment]]) -> None:
-        keys, listed, with_read_state = set(), set(), set()
+        keys, listed, with_read_state = set(), [], set()
         reassigned: dict[str, list[str]] = defaultdict(list)
         for stream, segment in segments:
             if isinstance(segment, RoleSegment):
@@ -107,7 +123,7 @@ class _PersonalEvents:
             elif not isinstance(segment, Closed):
                 keys.add(key := (stream.member_id, segment.scope_id))
                 if isinstance(segment, ListingChanged):
-                    listed.add(key)
+                    listed.append(key)
                 elif not isinstance(segment, Span) or segment in self._log.personal:
                     with_read_state.add(key)
         found = await store.standings(keys)
@@ -117,9 +133,9 @@ class _PersonalEvents:
         self._peers = await views.load_peers(
             store.q, [active[key] for key in with_read_state & active.keys()]
         )
-        scopes = [active[key].scope for key in listed & active.keys()]
-        for messages in (await load_newest(store.q, scopes, 1)).values():
-            self._newest.update({(message.scope_id, message.seq): message for message in messages})
+        lasts = [last for key in listed if key in active and (last := _last_key(active[key]))]
+        for message in await load_prefix(store.q, list(dict.fromkeys(lasts)), self._budget):
+            self._newest[message.scope_id, message.seq] = views.message_view(message)
         for workspace_id, member_ids in reassigned.items():
             await self._load_members(store, workspace_id, member_ids)
 
@@ -130,20 +146,30 @@ class _PersonalEvents:
         self._members.update({member.id: member for member in found})
 
     def events(self, stream: MemberStream, segment: Segment) -> Sequence[Event | None]:
+        """One for each that the segment numbers, or fewer once the budget is spent."""
         if isinstance(segment, RoleSegment):
             return [_role_event(self._members[stream.member_id], segment)]
         if isinstance(segment, Closed):
-            return [_removal_event(stream, segment)] if segment.announced_revision else []
+            return [_removal_event(stream, segment) if segment.announced_revision else None]
         standing = self._standings.get((stream.member_id, segment.scope_id))
-        if standing is None:
-            return []
-        if not isinstance(segment, Span):
-            return [self._of_stay(standing, segment)] if segment.epoch == standing.epoch else []
-        if segment.after_pos < standing.epoch:
-            return []
-        if segment in self._log.plain:
+        if standing is None or (
+            segment.after_pos < standing.epoch
+            if isinstance(segment, Span)
+            else segment.epoch != standing.epoch
+        ):
+            return [None] * size_of(segment)
+        if isinstance(segment, Span) and segment in self._log.plain:
             return self._log.plain[segment]
-        return [self._of_entry(stream, standing, entry) for entry in self._log.personal[segment]]
+        if self._budget <= 0:
+            return []
+        if isinstance(segment, Span):
+            return [self._of_entry(stream, standing, e) for e in self._log.personal[segment]]
+        last = _last_key(standing) if isinstance(segment, ListingChanged) else None
+        return [] if last and last not in self._newest else [self._of_stay(standing, segment)]
+
+    def _spend(self, event: Event) -> Event:
+        self._budget -= event.size
+        return event
 
     def _of_entry(self, stream: MemberStream, standing: Standing, entry: Entry) -> Event | None:
         if not isinstance(entry, rows.ScopeActivityEvent):
@@ -155,7 +181,7 @@ class _PersonalEvents:
             return None  # The reader's own devices hear it with the whole read state.
         payload = frames.ReadPayload(scope.id, entry.actor_member_id, entry.message_seq)
         place = (scope.workspace_id, scope.id, name)
-        return make_event("read_state.changed", *place, entry.message_seq, payload)
+        return self._spend(make_event("read_state.changed", *place, entry.message_seq, payload))
 
     def _of_stay(self, standing: Standing, segment: Personal) -> Event:
         scope = standing.scope
@@ -164,19 +190,24 @@ class _PersonalEvents:
         if isinstance(segment, ListingChanged):
             view = views.conversation_view(standing, self._newest.get((scope.id, scope.latest_seq)))
             listing = frames.ConversationPayload(view)
-            return make_event("conversation.upserted", *place, view.revision, listing)
+            return self._spend(make_event("conversation.upserted", *place, view.revision, listing))
         if isinstance(segment, ReadChanged):
             state = views.read_state_view(standing, self._peers)
             seq = state.last_read_seq
             read = frames.ReadPayload(scope.id, state.member_id, seq, state, standing.has_unread)
-            return make_event("read_state.changed", *place, seq, read)
+            return self._spend(make_event("read_state.changed", *place, seq, read))
         return self._scope_event(standing, name)
 
     def _scope_event(self, standing: Standing, name: str) -> Event:
         view = views.scope_view(standing)
         payload = frames.ScopePayload(view, views.read_state_view(standing, self._peers))
         place = (view.workspace_id, view.scope_id, name)
-        return make_event("scope.upserted", *place, view.revision, payload)
+        return self._spend(make_event("scope.upserted", *place, view.revision, payload))
+
+
+def _last_key(standing: Standing) -> MessageKey | None:
+    scope = standing.scope
+    return (scope.id, scope.latest_seq) if scope.latest_seq else None
 
 
 def _removal_event(stream: MemberStream, segment: Closed) -> Event:

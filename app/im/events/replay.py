@@ -1,9 +1,12 @@
 """Reading a member's stream from a position in the past."""
 
 from app.errors import CursorExpired
+from app.im.events.encoding import Run, split_runs
 from app.im.events.member_stream import MemberStream
+from app.im.events.rendering import render
 from app.im.events.scope_log import narrow
 from app.im.events.segments import Segment, Span, StreamRow, size_of
+from app.im.store import Store
 from app.storage import AsyncQuerier
 
 
@@ -15,6 +18,24 @@ async def nonce_at(q: AsyncQuerier, stream: MemberStream, event_seq: int) -> int
         return stream.floor_nonce
     row = await q.stream_get_row_at(member_id=stream.member_id, event_seq=event_seq)
     return row.nonce if row else None
+
+
+async def read_events(
+    store: Store, stream: MemberStream, after: int, limit: int, budget: int
+) -> tuple[list[StreamRow], list[Run]]:
+    """The next events that fit `budget` bytes, or the next alone, and the rows that they fill."""
+    found = await read_rows(store.q, stream, after, limit)
+    rendered = await render(store, [(stream, row) for row in found], budget=budget)
+    runs = []
+    for row, run in zip(found, rendered, strict=True):
+        runs += [run] if run.events else []
+        if run.last < row.last:
+            break
+    runs, _ = split_runs(runs, budget)
+    found = found[: len(runs)]
+    if runs:
+        found[-1] = await _cut(store.q, found[-1], after, runs[-1].last)
+    return found, runs
 
 
 async def read_rows(

@@ -14,11 +14,19 @@ from app.im.events.rendering import render
 from app.im.events.segments import StreamRow
 from app.im.events.streams import Streams
 from app.im.hints import RoleChanged, ScopeChanged
+from app.im.messages.history import total_size
 from app.im.store import Store
+from app.pacing import Pacer
 from app.storage import rows
 
 MAX_LIVE_ROW_EVENTS = 1_000
 """A longer row is left for each socket to read at its own pace."""
+MAX_PUSH_BYTES = 8_000_000
+"""So are the events of a round past these bytes."""
+MAX_FRESH_BYTES = 8_000_000
+"""New messages past these bytes wait for their round in the database, and not here."""
+MAX_ROUND_FRONTIERS = 20_000
+"""A round's rows are drafted in one go, so the scopes past this many watchers wait for the next."""
 # A round costs about the same for one message as for fifty, so under load it pays to let work
 # gather. The pause follows the round's own length, and so is next to nothing when idle.
 PAUSE_PER_ROUND_SECOND = 8.0
@@ -50,7 +58,7 @@ class Sequencer:
         self._unpushed: list[tuple[MemberStream, StreamRow]] = []
         self._fresh: dict[str, dict[int, rows.ScopeMessage]] = defaultdict(dict)
         self._fresh_in_round: dict[str, dict[int, rows.ScopeMessage]] = {}
-        self._owed = self._rows_in_round = 0
+        self._owed = self._rows_in_round = self._fresh_bytes = 0
         self._woken_at = 0.0
         self._work, self._room = asyncio.Event(), asyncio.Event()
         streams.on_row = self._on_row
@@ -96,9 +104,11 @@ class Sequencer:
             self._fresh_in_round.pop(scope.id, None)
         if watchers := streams.watchers.get(scope.id):
             self._grown[scope.id] = self._store.scopes.peek(scope.id) or scope
-            fresh = self._fresh[scope.id]
-            for message in hint.messages:
-                fresh[message.seq] = message
+            self._fresh_bytes += total_size(hint.messages)
+            if self._fresh_bytes <= MAX_FRESH_BYTES:
+                fresh = self._fresh[scope.id]
+                for message in hint.messages:
+                    fresh[message.seq] = message
             self._owed += len(watchers) * len(hint.messages)
             self._wake()
 
@@ -115,10 +125,12 @@ class Sequencer:
         await self._work.wait()
         began, woken_at = monotonic(), self._woken_at
         self._fresh_in_round, self._fresh = self._fresh, defaultdict(dict)
-        self._owed = self._rows_in_round = 0
+        self._owed = self._rows_in_round = self._fresh_bytes = 0
         self._room.set()
         try:
-            await self._extend()
+            grown = self._take_grown()
+            is_cut = bool(self._grown)
+            await self._extend(grown)
             if not (self._grown or self._marked or self._reassigned):
                 self._work.clear()
             self._woken_at = monotonic()
@@ -131,21 +143,30 @@ class Sequencer:
         ended = monotonic()
         for observe in self.lag_observers:
             observe(ended - woken_at)
-        if self._owed <= MAX_OWED_DELIVERIES:
+        if self._owed <= MAX_OWED_DELIVERIES and not is_cut:
             period = max(MIN_PERIOD_SECONDS, self._rows_in_round * PERIOD_PER_ROW_SECONDS)
             took = ended - began
             pause = min(MAX_PAUSE_SECONDS, period - took, took * PAUSE_PER_ROUND_SECOND)
             await asyncio.sleep(pause)
 
-    async def _extend(self) -> None:
-        grown, self._grown = self._grown, {}
+    def _take_grown(self) -> list[rows.Scope]:
+        """Those that have waited longest."""
+        taken, frontiers = [], 0
+        for scope_id in list(self._grown):
+            taken.append(self._grown.pop(scope_id))
+            frontiers += len(self._streams.watchers.get(scope_id, ()))
+            if frontiers >= MAX_ROUND_FRONTIERS:
+                break
+        return taken
+
+    async def _extend(self, grown: list[rows.Scope]) -> None:
         doubtful, self._marked = self._marked, {}
         streams, self._reassigned = self._reassigned, set()
         extender = self._streams.extender
         if streams:
             await extender.refresh(streams)
         steady = []
-        for scope in grown.values():
+        for scope in grown:
             watchers = self._streams.watchers.get(scope.id, ())
             settled = [f for f in watchers if f.is_steady(scope)]
             if len(settled) < len(watchers):
@@ -161,13 +182,18 @@ class Sequencer:
         self._rows_in_round += len(unpushed)
         live = [item for item in unpushed if item[1].last - item[1].first < MAX_LIVE_ROW_EVENTS]
         try:
-            runs = await render(self._store, live, self._fresh_in_round)
+            runs = await render(self._store, live, self._fresh_in_round, MAX_PUSH_BYTES)
         except Exception:
             self._leave_to_replay(unpushed)
             raise
-        for (stream, _), run in zip(live, runs, strict=True):
+        pacer = Pacer()
+        for (stream, row), run in zip(live, runs, strict=True):
             for listener in self._listeners.get(stream, ()):
-                listener.push(run)
+                if run.events:
+                    listener.push(run)
+                if run.last < row.last:
+                    listener.fall_behind()
+            await pacer.yield_if_due()
         if len(live) < len(unpushed):
             self._leave_to_replay(unpushed)
 

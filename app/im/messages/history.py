@@ -1,17 +1,15 @@
 """Reading messages."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import msgspec
 
 from app.batching import chunks, fetch_chunked
 from app.errors import NotFound
 from app.im import authz
-from app.im.events.scope_log import merged
 from app.im.store import Store
 from app.im.views import message_view
 from app.storage import AsyncQuerier, DatabaseUnavailable, rows
-from app.wire import models
 from app.wire.answers import MessagePage
 from app.wire.requests import HistoryQuery
 
@@ -28,15 +26,19 @@ MESSAGE_BYTES = 400
 LONGEST_STORED_BYTES = 200_000
 # The database reads a body to learn its length, so it is asked about few rows at a time.
 ROWS_PER_WAVE = 256
-ROWS_PER_SIZING = 64
+ROWS_PER_SIZING = 32
 
 _encode = msgspec.json.Encoder().encode
 
 
+def total_size(messages: Collection[rows.ScopeMessage]) -> int:
+    """About the bytes of their JSON. Escapes can make a body six times its stored size."""
+    chosen = [(message.body, message.client_message_id, message.reactions) for message in messages]
+    return MESSAGE_BYTES * len(messages) + len(_encode(chosen))
+
+
 def encoded_size(message: rows.ScopeMessage) -> int:
-    """At least the bytes of its JSON. Escapes can make a body six times its stored size."""
-    chosen = (message.body, message.client_message_id, message.reactions)
-    return MESSAGE_BYTES + len(_encode(chosen))
+    return total_size((message,))
 
 
 async def load_prefix(
@@ -46,6 +48,7 @@ async def load_prefix(
     *,
     extra: int = 0,
     known: Messages | None = None,
+    at_least: int = 1,
 ) -> list[rows.ScopeMessage]:
     """The message of each key, in that order, for as long as their JSON fits the budget. The
     first always does. About twice the budget is loaded at most, in one statement if all are short.
@@ -53,31 +56,42 @@ async def load_prefix(
     Every key must name a stored message, and one given twice counts twice. `extra` bytes are
     counted for what the caller wraps around each. `known` messages are not read again.
     """
-    loaded: list[rows.ScopeMessage] = []
-    found = dict(known or {})
-    for wave in chunks(keys, ROWS_PER_WAVE):
-        if unknown := [key for key in dict.fromkeys(wave) if key not in found]:
-            found |= await _load_about(q, unknown, budget)
-        for key in wave:
-            if (message := found.get(key)) is None:
-                return loaded
-            budget -= encoded_size(message) + extra
-            if budget < 0 and loaded:
-                return loaded
-            loaded.append(message)
+    found: dict[MessageKey, rows.ScopeMessage | None] = dict(known or {})
+    waves = chunks([key for key in dict.fromkeys(keys) if key not in found], ROWS_PER_WAVE)
+
+    async def load_next_wave() -> None:
+        wave = next(waves, [])
+        found.update(dict.fromkeys(wave))
+        found.update(await _load_about(q, wave, budget) if wave else {})
+
+    await load_next_wave()
+    loaded = [message for key in keys if (message := found.get(key))]
+    if len(loaded) == len(keys) and total_size(loaded) + extra * len(loaded) <= budget:
+        return loaded
+    loaded = []
+    for key in keys:
+        if key not in found:
+            await load_next_wave()
+        if (message := found[key]) is None:
+            break
+        budget -= encoded_size(message) + extra
+        if budget < 0 and len(loaded) >= at_least:
+            break
+        loaded.append(message)
     return loaded
 
 
 async def _load_about(q: AsyncQuerier, keys: list[MessageKey], budget: int) -> Messages:
     """The short messages, the first long one, and the next ones whose stored bytes fit."""
-    found = await load_short(q, _ranges(keys), budget // len(keys))
+    found = by_key(await load_short(q, _ranges(keys), budget // len(keys)))
     long = [key for key in keys if key not in found]
     if len(long) > 1 and len(long) * LONGEST_STORED_BYTES > budget:
         long = await _first_that_fit(q, long, budget)
-    # Whole rows, so that a body and its revision agree even after an edit meanwhile.
-    found |= {(m.scope_id, m.seq): m for m in await load_ranges(q, _ranges(long))}
-    if any(key not in found for key in long):
-        raise DatabaseUnavailable("the database lacks a message that it has confirmed")
+    if long:  # Whole rows, so that a body and its revision agree even after an edit meanwhile.
+        whole = await load_ranges(q, _ranges(long))
+        if len(whole) < len(long):
+            raise DatabaseUnavailable("the database lacks a message that it has confirmed")
+        found |= by_key(whole)
     return found
 
 
@@ -95,17 +109,28 @@ async def _first_that_fit(q: AsyncQuerier, keys: list[MessageKey], budget: int) 
 
 
 def _ranges(keys: Iterable[MessageKey]) -> list[SeqRange]:
-    return merged([(scope_id, seq - 1, seq) for scope_id, seq in keys])
+    """Distinct keys, with each unbroken run of them joined."""
+    ranges: list[SeqRange] = []
+    run_scope_id, after, through = "", 0, 0
+    for scope_id, seq in sorted(keys):
+        if seq != through + 1 or scope_id != run_scope_id:
+            ranges.append((run_scope_id, after, through))
+            run_scope_id, after = scope_id, seq - 1
+        through = seq
+    return [*ranges, (run_scope_id, after, through)][1:]
+
+
+def by_key(messages: Iterable[rows.ScopeMessage]) -> dict[MessageKey, rows.ScopeMessage]:
+    return {(message.scope_id, message.seq): message for message in messages}
 
 
 async def load_short(
     q: AsyncQuerier, ranges: Iterable[SeqRange], longest: int
-) -> dict[MessageKey, rows.ScopeMessage]:
+) -> list[rows.ScopeMessage]:
     """Those messages that are stored in at most `longest` bytes."""
-    found = await fetch_chunked(
+    return await fetch_chunked(
         lambda chunk: q.message_list_short_in_ranges(ranges=chunk, longest=longest), ranges
     )
-    return {(message.scope_id, message.seq): message for message in found}
 
 
 async def load_ranges(q: AsyncQuerier, ranges: Iterable[SeqRange]) -> list[rows.ScopeMessage]:
@@ -114,17 +139,6 @@ async def load_ranges(q: AsyncQuerier, ranges: Iterable[SeqRange]) -> list[rows.
     found = await fetch_chunked(lambda chunk: q.message_list_in_ranges(ranges=chunk), wanted)
     found.sort(key=lambda message: message.seq)
     return found
-
-
-async def load_newest(
-    q: AsyncQuerier, scopes: Iterable[rows.Scope], count: int
-) -> dict[str, list[models.Message]]:
-    tails = {scope.id: scope.latest_seq for scope in scopes}
-    newest: dict[str, list[models.Message]] = {scope_id: [] for scope_id in tails}
-    ranges = [(scope_id, max(0, tail - count), tail) for scope_id, tail in tails.items()]
-    for message in await load_ranges(q, ranges):
-        newest[message.scope_id].append(message_view(message))
-    return newest
 
 
 async def find_message(q: AsyncQuerier, scope_id: str, message_id: str) -> rows.ScopeMessage:

@@ -7,16 +7,17 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from app.capacity import Capacity
 from app.errors import CursorExpired, Refusal
 from app.im import authz
-from app.im.events.encoding import Run, batch_frames, single_frames
+from app.im.events.encoding import Run, batch_frames, single_frames, split_runs
 from app.im.events.member_stream import MemberStream
-from app.im.events.rendering import render
-from app.im.events.replay import nonce_at, read_rows
+from app.im.events.replay import nonce_at, read_events
 from app.im.identity import Principal
 from app.im.stream.close_codes import CloseCode
 from app.im.stream.protocol import Session
 from app.storage import DatabaseUnavailable
+from app.unsent import Claim
 from app.wire import frames
 from app.wire.requests import StreamQuery
 
@@ -24,7 +25,11 @@ if TYPE_CHECKING:
     from app.im.services import Services
 
 REPLAY_PAGE = 200
-MAX_QUEUED_CHARACTERS = 1_000_000
+MAX_QUEUED_BYTES = 1_000_000
+MAX_PIECE_BYTES = 200_000
+"""Encoded for a socket at a time. A batch so stays under the 1 MiB that client libraries accept."""
+SMALL_BYTES = 32_000
+"""Events up to this size are written whatever the state of the budget for unsent bytes."""
 MAX_QUEUED_NOTICES = 200
 
 
@@ -38,33 +43,28 @@ def encode_frame(frame: frames.Frame) -> str:
     return msgspec.json.encode(frame).decode()
 
 
-def first_that_fit(runs: list[Run], characters: int) -> list[Run]:
-    """The runs up to the event that would pass this weight, but at least one event."""
-    weight = 0
-    for index, run in enumerate(runs):
-        for at, event in enumerate(run.events):
-            weight += len(event.text) if event else 0
-            if weight > characters and (index or at):
-                part = [Run(run.first, run.nonce, run.events[:at])] if at else []
-                return runs[:index] + part
-    return runs
-
-
 class Connection:
+    """The queue holds events that sockets share, and only a piece of it is encoded at a time.
+    It can be dropped at any moment: the socket then reads those events from the stream."""
+
     def __init__(
         self,
         im: "Services",
         principal: Principal,
         member: authz.Member,
         query: StreamQuery,
+        capacity: Capacity,
         send: Callable[[str], Awaitable[None]],
         offer: Callable[[list[str]], int],
+        drain: Callable[[], Awaitable[object]],
     ) -> None:
-        """`send` waits for room. `offer` never does, and says how many frames it took."""
+        """`send` waits for room, and `drain` only waits. `offer` never does, and says how many
+        frames it took."""
         self.principal, self.member = principal, member
         self.session = Session(query.client_id, im.streams.generation(member.id), monotonic())
         self.ended: asyncio.Future[Ended] = asyncio.get_running_loop().create_future()
         self._im, self._query, self._send, self._offer = im, query, send, offer
+        self._drain = drain
         self._frames = batch_frames if query.batch else single_frames
         self._position = -1
         """The last event that was queued or sent."""
@@ -74,7 +74,9 @@ class Connection:
         self._unsent: list[str] = []
         """Frames that an offer left over. They come before the runs."""
         self._runs: list[Run] = []
-        self._queued_characters = 0
+        self._queued_bytes = self._blocked_bytes = 0
+        self._capacity, self._budget = capacity, capacity.unsent
+        self._claim = Claim(principal.owner_id, self._drop_queue)
         self._notices: list[str] = []
         self._wakeup: asyncio.Future[None] | None = None
 
@@ -82,24 +84,33 @@ class Connection:
         if not self.ended.done():
             self.ended.set_result(Ended(code, last_frame))
 
-    def notify(self, text: str) -> None:
-        """Queue a frame that is not part of the stream. One that finds no room is dropped."""
-        if len(self._notices) < MAX_QUEUED_NOTICES:
-            self._notices.append(text)
+    def notify(self, *texts: str) -> None:
+        """Send frames that are not part of the stream. Those that find no room are dropped."""
+        left = texts[self._offer(list(texts)) :] if self._is_idle() else texts
+        if left:
+            self._notices += left[: MAX_QUEUED_NOTICES - len(self._notices)]
             self._wake()
+
+    def _is_idle(self) -> bool:
+        """The writer is asleep with nothing in hand. Waking it costs more than a write."""
+        return not (self._wakeup is None or self._wakeup.done() or self.ended.done())
 
     def push(self, run: Run) -> None:
         last = run.last
-        if run.first != self._position + 1 or self._queued_characters >= MAX_QUEUED_CHARACTERS:
+        if run.first != self._position + 1 or self._queued_bytes >= MAX_QUEUED_BYTES:
             if last > self._position:
                 self.fall_behind()
             return
         self._position = last
-        if self._wakeup is None or self._wakeup.done() or self.ended.done():
+        if not self._is_idle() or (
+            run.size > SMALL_BYTES and (run.size > MAX_PIECE_BYTES or not self._has_room())
+        ):
             self._runs.append(run)
-            self._queued_characters += run.weight()
+            self._queued_bytes += run.size
+            if self._blocked_bytes:
+                self._claim_or_drop_queue()
+            self._wake()
             return
-        # The writer is asleep with nothing in hand, and waking it costs more than the write.
         texts = self._encode([run])
         if (taken := self._offer(texts)) < len(texts):
             self._unsent = texts[taken:]
@@ -108,6 +119,19 @@ class Connection:
     def fall_behind(self) -> None:
         self._is_behind = True
         self._wake()
+
+    def _has_room(self) -> bool:
+        return self._budget.has_room(self._claim.caller)
+
+    def _claim_or_drop_queue(self) -> None:
+        if not self._has_room():
+            self._drop_queue()
+        self._budget.resize(self._claim, self._blocked_bytes + self._queued_bytes)
+
+    def _drop_queue(self) -> None:
+        if self._runs:
+            self._position, self._runs, self._queued_bytes = self._runs[0].first - 1, [], 0
+            self.fall_behind()
 
     def _wake(self) -> None:
         if self._wakeup is not None and not self._wakeup.done():
@@ -146,37 +170,68 @@ class Connection:
                 refusal = session.snapshot_required("cursor_invalid")
         if refusal is not None:
             raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal)
-        self._position, self._unsent, self._runs, self._queued_characters = event_seq, [], [], 0
+        self._position, self._unsent, self._runs, self._queued_bytes = event_seq, [], [], 0
         self._rewinds += 1
         session.highest_sent = max(session.highest_sent, event_seq)
         self.fall_behind()
 
     async def write_forever(self, stream: MemberStream) -> None:
         loop = asyncio.get_running_loop()
-        while True:
-            if self._notices:
-                notices, self._notices = self._notices, []
-                await self._write(notices)
-            if self._unsent:
-                texts, self._unsent = self._unsent, []
-                await self._write(texts)
-            elif self._runs:
-                runs, self._runs, self._queued_characters = self._runs, [], 0
-                await self._write(self._encode(runs))
-            elif self._is_behind:
-                await self._replay_page(stream)
-            elif not self._notices:
-                self._wakeup = loop.create_future()
-                await self._wakeup
+        try:
+            while True:
+                if self._notices:
+                    notices, self._notices = self._notices, []
+                    await self._write(notices)
+                if self._unsent:
+                    await self._write(self._take_unsent())
+                elif self._runs:
+                    await self._write_piece()
+                elif self._claim.size:
+                    self._budget.resize(self._claim, 0)
+                elif self._is_behind:
+                    await self._replay_page(stream)
+                elif not self._notices:
+                    self._wakeup = loop.create_future()
+                    await self._wakeup
+        finally:
+            self._runs, self._blocked_bytes = [], 0
+            self._budget.resize(self._claim, 0)
+
+    def _take_unsent(self) -> list[str]:
+        texts, self._unsent = self._unsent, []
+        return texts
+
+    async def _write_piece(self) -> None:
+        if self._queued_bytes > SMALL_BYTES:
+            await self._capacity.pace_large_frame()
+            if not self._claim.size and not self._has_room():
+                self._drop_queue()
+        if self._runs:
+            await self._write(self._take_piece())
+
+    def _take_piece(self) -> list[str]:
+        piece, self._runs = split_runs(self._runs, MAX_PIECE_BYTES)
+        self._queued_bytes -= sum([run.size for run in piece])
+        return self._encode(piece)
 
     async def _write(self, texts: list[str]) -> None:
         session, rewinds = self.session, self._rewinds
-        for text in texts[self._offer(texts) :]:
-            session.blocked_since = monotonic()
-            await self._send(text)
+        del texts[: self._offer(texts)]
+        if not texts:
+            return
+        self._blocked_bytes = sum(map(len, texts))
+        self._claim_or_drop_queue()
+        session.blocked_since = monotonic()
+        await self._drain()
+        if self._blocked_bytes > SMALL_BYTES:
+            session.blocked_since = None
+            await self._capacity.pace_large_frame()
+        for text in texts:
             if self._rewinds != rewinds:
                 break
-        session.blocked_since = None
+            session.blocked_since = monotonic()
+            await self._send(text)
+        session.blocked_since, self._blocked_bytes = None, 0
 
     def _encode(self, runs: list[Run]) -> list[str]:
         session = self.session
@@ -184,27 +239,36 @@ class Connection:
         return self._frames(runs, session.generation)
 
     async def _replay_page(self, stream: MemberStream) -> None:
-        store, position, rewinds = self._im.store, self._position, self._rewinds
-        if position >= stream.head:
+        if self._position >= stream.head:
             self._is_behind = False
             return
+        turns = self._capacity.turns["replay"]
+        await turns.enter(self._claim.caller, None)
+        try:
+            await self._queue_page(stream)
+        finally:
+            turns.leave(self._claim.caller)
+
+    async def _queue_page(self, stream: MemberStream) -> None:
+        store, position, rewinds = self._im.store, self._position, self._rewinds
         if refusal := self.session.check_backlog(position, stream.head):
             raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal)
+        wanted = min(self._page_size, stream.head - position)
         try:
-            found = await read_rows(store.q, stream, position, self._page_size)
+            _, runs = await read_events(store, stream, position, wanted, MAX_QUEUED_BYTES)
         except CursorExpired:
             refusal = self.session.snapshot_required("cursor_expired")
             raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal) from None
-        runs = await render(store, [(stream, row) for row in found])
-        # Only what fits is held while the socket stalls; the rest is read again, in smaller pages.
-        runs = first_that_fit(runs, MAX_QUEUED_CHARACTERS)
-        if runs[-1].last < found[-1].last:
-            self._page_size = runs[-1].last - position
-        elif 2 * sum(run.weight() for run in runs) <= MAX_QUEUED_CHARACTERS:
+        if not runs or self._runs or (self._position, self._rewinds) != (position, rewinds):
+            return
+        self._position, self._runs = runs[-1].last, runs
+        self._queued_bytes = sum([run.size for run in runs])
+        self._budget.resize(self._claim, self._queued_bytes)
+        # The database reads every long message that it is asked about, so ask for what will fit.
+        if self._position - position < wanted:
+            self._page_size = self._position - position
+        elif 2 * self._queued_bytes <= MAX_QUEUED_BYTES:
             self._page_size = min(2 * self._page_size, REPLAY_PAGE)
-        if (self._position, self._rewinds) == (position, rewinds):
-            self._position = runs[-1].last
-            await self._write(self._encode(runs))
 
     async def receive(self, stream: MemberStream, text: str | None) -> None:
         im, session = self._im, self.session

@@ -14,6 +14,7 @@ from app.im.identity import Identity
 from app.im.store import Store
 from app.im.stream.close_codes import CloseCode
 from app.im.stream.connection import Connection, encode_frame
+from app.pacing import Pacer
 from app.wire.frames import Ping
 
 TICK_SECONDS = 2.0
@@ -59,7 +60,7 @@ class Hub:
     async def tick_step(self) -> None:
         await asyncio.sleep(TICK_SECONDS)
         now, ping = monotonic(), encode_frame(Ping(moment(now_ms())))
-        wall_clock = time.time()
+        wall_clock, pacer = time.time(), Pacer()
         for connection in self.connections():
             expires_at = connection.principal.expires_at
             if expires_at is not None and expires_at <= wall_clock:
@@ -68,6 +69,7 @@ class Hub:
                 connection.end(code)
             elif connection.session.take_ping(now):
                 connection.notify(ping)
+            await pacer.yield_if_due()
 
     async def access_step(self) -> None:
         """Ask the database too: the hint of a revocation may never arrive."""

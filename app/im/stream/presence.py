@@ -6,9 +6,11 @@ subscribed to it. `active` and `away` go to subscribers, in small scopes only.
 
 import asyncio
 from collections import defaultdict
+from collections.abc import Iterable
 from time import monotonic
 from typing import Literal
 
+from app.batching import chunks
 from app.clock import now_ms
 from app.errors import BadRequest
 from app.im import authz
@@ -16,15 +18,18 @@ from app.im.events.encoding import make_event, unnumbered_frame
 from app.im.hints import PresenceChanged
 from app.im.identity import Identity
 from app.im.scopes.mutation import member_state
+from app.im.standing import Key
 from app.im.store import Store
 from app.im.stream.connection import Connection
 from app.im.stream.hub import Hub
+from app.pacing import Pacer
 from app.wire.frames import PresencePayload, Subscribe, Typing, Unsubscribe
 
 MAX_SUBSCRIPTIONS = 100
 TYPING_REPEAT_SECONDS = 2.0
 ACTIVE_REPEAT_SECONDS = 60.0
 GATHER_SECONDS = 0.05
+SCOPES_AT_A_TIME = 32
 TTL_MS = {"typing": 6_000, "active": 150_000, "away": 0}
 
 
@@ -36,6 +41,7 @@ class Presence:
         self._subscriptions: dict[Connection, set[str]] = defaultdict(set)
         self._typed: dict[Connection, tuple[str, float]] = {}
         self._pending: dict[str, dict[tuple[str, bool], PresenceChanged]] = defaultdict(dict)
+        self._greeted: set[str] = set()
         self._work = asyncio.Event()
         self._revision = 0
         store.hints.listen(PresenceChanged, self._on_hint)
@@ -83,7 +89,8 @@ class Presence:
         self._subscriptions[connection].discard(scope_id)
         subscribers = self._subscribers.get(scope_id, {})
         was_shown = subscribers.pop(connection, False)
-        if was_shown and connection.member.id not in self._shown_in(scope_id):
+        devices = self._hub.by_member.get(connection.member.id, ())
+        if was_shown and not any(map(subscribers.get, devices)):
             self._publish(connection.member, scope_id, "away")
         if not subscribers:
             self._subscribers.pop(scope_id, None)
@@ -112,49 +119,63 @@ class Presence:
         if hint.scope_id in self._subscribers or (is_typing and self._hub.by_member):
             self._pending[hint.scope_id][hint.member_id, is_typing] = hint
             self._work.set()
-        if hint.greeting:
-            self._announce(hint.scope_id)
+        if hint.greeting and hint.scope_id in self._subscribers:
+            self._greeted.add(hint.scope_id)  # One answer serves all who arrive together.
 
-    def _announce(self, scope_id: str) -> None:
-        for member in self._shown_in(scope_id).values():
-            self._publish(member, scope_id, "active")
+    async def _announce(self, scope_ids: Iterable[str]) -> None:
+        pacer = Pacer()
+        for scope_id in list(scope_ids):
+            for member in self._shown_in(scope_id).values():
+                self._publish(member, scope_id, "active")
+            await pacer.yield_if_due()
 
     async def repeat_step(self) -> None:
         await asyncio.sleep(ACTIVE_REPEAT_SECONDS)
-        for scope_id in list(self._subscribers):
-            self._announce(scope_id)
+        await self._announce(self._subscribers)
 
     async def deliver_step(self) -> None:
         await self._work.wait()
-        self._work.clear()
+        greeted, self._greeted = self._greeted, set()
+        await self._announce(greeted)
+        if not self._greeted:
+            self._work.clear()
         pending, self._pending = self._pending, defaultdict(dict)
-        typists = await self._connected_members(
-            [key for key, hints in pending.items() if any(is_typing for _, is_typing in hints)]
+        for scope_ids in chunks(pending, SCOPES_AT_A_TIME):
+            await self._deliver({key: list(pending[key].values()) for key in scope_ids})
+        await asyncio.sleep(GATHER_SECONDS)
+
+    async def _deliver(self, pending: dict[str, list[PresenceChanged]]) -> None:
+        connected = await self._connected_members(
+            [key for key, hints in pending.items() if any(h.state == "typing" for h in hints)]
         )
-        deliveries = [
-            (hint, connection)
-            for scope_id, hints in pending.items()
-            for hint in hints.values()
-            for connection in {
-                *self._subscribers.get(scope_id, ()),
-                *(typists[scope_id] if hint.state == "typing" else ()),
-            }
-            if connection.member.id != hint.member_id
-        ]
-        keys = {(c.member.id, hint.scope_id) for hint, c in deliveries}
-        keys |= {(hint.member_id, hint.scope_id) for hint, _ in deliveries}
+        pacer = Pacer()
+        keys: set[Key] = set()
+        audiences: dict[str, tuple[set[Connection], set[Connection]]] = {}
+        for scope_id, hints in pending.items():
+            watching = set(self._subscribers.get(scope_id, ()))
+            everyone = watching.union(connected[scope_id])
+            people = {c.member.id for c in everyone} | {hint.member_id for hint in hints}
+            if everyone and len(people) > 1:
+                audiences[scope_id] = watching, everyone
+                keys.update([(member_id, scope_id) for member_id in people])
+            await pacer.yield_if_due()
         standings = await self._store.standings(keys)
         inside = {
             key for key, standing in standings.items() if (standing.parent or standing).active
         }
-        texts: dict[int, str] = {}
-        for hint, connection in deliveries:
-            may_appear = hint.state == "away" or (hint.member_id, hint.scope_id) in inside
-            if may_appear and (connection.member.id, hint.scope_id) in inside:
-                if id(hint) not in texts:
-                    texts[id(hint)] = _frame(hint)
-                connection.notify(texts[id(hint)])
-        await asyncio.sleep(GATHER_SECONDS)
+        for scope_id, (watching, everyone) in audiences.items():
+            frames = [
+                (hint, _frame(hint))
+                for hint in pending[scope_id]
+                if hint.state == "away" or (hint.member_id, scope_id) in inside
+            ]
+            typing = [frame for frame in frames if frame[0].state == "typing"]
+            for connection in everyone:
+                member_id = connection.member.id
+                if (member_id, scope_id) in inside:
+                    due = frames if connection in watching else typing
+                    connection.notify(*[text for hint, text in due if hint.member_id != member_id])
+                await pacer.yield_if_due()
 
     async def _connected_members(self, scope_ids: list[str]) -> dict[str, list[Connection]]:
         store = self._store

@@ -920,7 +920,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Whether the database answers and its schema is current
+         * Whether the database answers and takes writes, and its schema is current
          * @description Also 503 while the server is overloaded or draining.
          *
          *     Open to anyone.
