@@ -180,6 +180,17 @@ def test_history_pages_on_scroll_and_search_jumps_into_it(alice, bob, visit):
     tab.expect_messages(*lines)
 
 
+def test_search_jumps_past_a_page_that_long_messages_cut_short(alice, bob, visit):
+    channel = bob.channel(alice)
+    for line in ["x" + "\x01" * 39_999] * 12 + ["a rare walrus"] + ["line"] * 40:
+        bob.send(channel, line)
+    tab = visit(alice, channel, viewport={"width": 1280, "height": 480})
+    tab.wait_until(lambda: alice.get("/search", q="walrus")["results"])
+    tab.search("walrus")
+    button(tab.results, "#general").click()
+    expect(tab.main.locator(".highlighted", has_text="walrus")).to_be_in_viewport()
+
+
 def test_a_phone_shows_one_thing_at_a_time(alice, bob, visit):
     channel = bob.channel(alice, name="a channel whose name is far too long for a phone")
     bob.send(channel, "wide" * 100)

@@ -75,7 +75,9 @@ export class Feed {
     const [first, last] = [this.#shown[0], this.#shown.at(-1)];
     if (this.#soughtSeq !== undefined) {
       const row = element.querySelector(`[data-seq="${this.#soughtSeq}"]`);
-      if (!row) this.#page({ afterSeq: Math.max(0, this.#soughtSeq - PAGE / 2) });
+      // A page of long messages can end before the one sought; the next then starts with it.
+      const lead = this.#lastAsked ? 1 : PAGE / 2;
+      if (!row) this.#page({ afterSeq: Math.max(0, this.#soughtSeq - lead) });
       if (!row || !scroller.isShown) return;
       scroller.centre(row);
       this.#soughtSeq = undefined;
