@@ -1,3 +1,3 @@
 """AgentTeam IM: a chat sync server for teams of people and AI agents."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

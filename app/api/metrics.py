@@ -116,6 +116,9 @@ class Metrics(Collector):
         yield _gauge("daemons", "Connected daemons.", len(im.agents.daemons))
         swept = {**im.sweeper.swept, "deliveries": im.agents.sweeper.dropped}
         yield _counter("swept_rows", "Rows deleted by the sweeps.", "kind", swept)
+        yield _gauge(
+            "backfills_unfinished", "Backfills with work left.", len(im.backfills.unfinished)
+        )
         yield _by(
             GaugeMetricFamily(
                 PREFIX + "pool_connections", "Database connections.", labels=["state"]

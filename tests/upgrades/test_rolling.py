@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.support.databases import run_sql
 from tests.support.nats import NatsServer
-from tests.support.operating import eventually
+from tests.support.operating import eventually, metric
 from tests.support.server import AGENTTEAM, ServerProcess
 from tests.support.tables import wait_for_backfills
 from tests.support.team import Team, bodies, path_of, refusal
@@ -137,6 +137,7 @@ def test_an_upgrade_and_a_rollback_fail_no_request(release, database_url, tmp_pa
         assert following.result(120) == [*in_order, "last"]
         # What the release wrote after the rollback is put right.
         wait_for_backfills(database_url)
+        eventually(lambda: metric(reader.server, "backfills_unfinished") == 0)
         *history, _ = reader.history(load.room)
         assert [m["reactions"] for m in history] == [[{"reaction": "❤", "count": 1}]] * len(
             in_order

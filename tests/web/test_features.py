@@ -212,3 +212,25 @@ def test_a_phone_shows_one_thing_at_a_time(alice, bob, visit):
     expect(tab.sidebar).to_be_hidden()
     tab.page.go_back()
     expect(tab.sidebar).to_be_visible()
+
+
+def test_a_member_manages_a_private_channel_that_its_creator_has_left(alice, bob, visit):
+    channel = alice.channel(bob)
+    alice.patch(f"/scopes/{channel}", removeMemberIds=[alice.id])
+    tab = visit(bob, channel)
+    button(tab.main, "Details, 1 member").click()
+    button(tab.dialog, "Edit").click()
+    tab.page.get_by_label("Name").fill("ours")
+    tab.page.keyboard.press("Enter")
+    expect(tab.entry("ours")).to_be_visible()
+
+
+def test_an_admin_deletes_in_an_archived_channel(team, alice, visit):
+    channel = alice.channel(visibility="public")
+    alice.send(channel, "a password")
+    alice.patch(f"/scopes/{channel}", archived=True)
+    tab = visit(team.owner, channel)
+    act_on(tab.main, "a password", "Delete")
+    button(tab.dialog, "Delete").click()
+    expect(tab.main).not_to_contain_text("a password")
+    assert alice.history(channel)[0]["deleted"]

@@ -1,6 +1,6 @@
 """One transaction's changes to scopes: gathered in memory, saved together, then announced.
 
-Locks are taken in this order: a thread's parent, the scope, memberships.
+Locks are taken in this order: a thread's parent, the scope, a channel's name, memberships.
 """
 
 from collections.abc import Awaitable, Callable, Collection, Iterable

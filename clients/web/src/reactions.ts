@@ -1,6 +1,9 @@
 import type { Message, Schemas, WorkspaceStore } from "agentteam-client";
 import { redraw } from "./dom.js";
 
+/** The server takes an emoji with and without its presentation selector for one reaction. */
+const bare = (reaction: string) => reaction.replace(/\ufe0e|\ufe0f/g, "");
+
 /** Which reactions are the viewer's own. A message carries only the counts. */
 export class OwnReactions {
   readonly #own = new Map<string, Set<string>>();
@@ -22,7 +25,7 @@ export class OwnReactions {
   async toggle(message: Message, reaction: string): Promise<void> {
     const { api } = this.store;
     const { own } = await api.reactions(message);
-    const isOn = own.includes(reaction);
+    const isOn = own.map(bare).includes(bare(reaction));
     this.#keep(
       message,
       await (isOn ? api.unreact(message, reaction) : api.react(message, reaction)),

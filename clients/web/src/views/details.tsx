@@ -10,9 +10,14 @@ export function showDetails(chat: Chat, scope: Scope): void {
   const { scopeId } = scope;
   const title = chat.titleOf(scope);
   const isChannel = scope.type === "channel";
-  const manages = isChannel && (chat.isAdmin || scope.createdBy === chat.state.memberId);
-  const mayChange = manages && !scope.archived;
   let members: Member[] | undefined;
+  const inherits = () =>
+    scope.visibility === "private" &&
+    !chat.isGuest &&
+    members?.every(({ memberId }) => memberId !== scope.createdBy);
+  const manages = () =>
+    isChannel && (chat.isAdmin || scope.createdBy === chat.state.memberId || inherits());
+  const mayChange = () => manages() && !scope.archived;
   const list = async () => {
     members = await chat.directory.listScope(scopeId);
     members.sort((a, b) => a.name.localeCompare(b.name));
@@ -68,8 +73,8 @@ export function showDetails(chat: Chat, scope: Scope): void {
   const content = () => [
     scope.topic && <p>{scope.topic}</p>,
     <div class="row">
-      {mayChange && [button("Add people", add), button("Edit", edit), button("Archive", archive)]}
-      {manages && scope.archived && button("Unarchive", restore)}
+      {mayChange() && [button("Add people", add), button("Edit", edit), button("Archive", archive)]}
+      {manages() && scope.archived && button("Unarchive", restore)}
       {isChannel && scope.joined && button("Leave", leave)}
     </div>,
     <p class="quiet">{members ? counted(members.length, "member") : "Loading…"}</p>,
@@ -77,7 +82,7 @@ export function showDetails(chat: Chat, scope: Scope): void {
       {members?.map((member) => (
         <div key={member.memberId} class="item">
           {Person(member)}
-          {mayChange && member.memberId !== chat.state.memberId && (
+          {mayChange() && member.memberId !== chat.state.memberId && (
             <IconButton
               icon="close"
               label={`Remove ${member.name}`}

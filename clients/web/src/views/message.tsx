@@ -108,7 +108,7 @@ function Actions(pane: Pane, message: Message): Child {
       <IconButton icon="thread" label="Reply in thread" onclick={() => chat.openThread(message)} />
     ),
     mayWrite && isOwn && <IconButton icon="edit" label="Edit" onclick={() => pane.edit(message)} />,
-    (isOwn || chat.isAdmin) && !pane.parent?.archived && (
+    (chat.isAdmin || (isOwn && !pane.parent?.archived)) && (
       <IconButton icon="trash" label="Delete" onclick={askToDelete} />
     ),
   ];
