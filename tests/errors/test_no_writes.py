@@ -85,3 +85,14 @@ def test_a_full_table_shows_though_the_heartbeat_still_fits_in_its_row(server, p
         assert "no room" in response.text
         assert readiness(server) == 503
     eventually(server.is_ready)
+
+
+def test_the_heartbeat_finds_a_read_only_server_for_connections_that_only_read(
+    server, proxy, alice
+):
+    alice.get("/scopes")
+    before = proxy.connections
+    with proxy.failing("INSERT INTO servers", 1290) as injection:
+        eventually(lambda: injection.hits)
+    # The heartbeat's own connection, and another.
+    eventually(lambda: alice.get("/scopes") and proxy.connections >= before + 2)
