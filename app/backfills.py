@@ -5,8 +5,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from time import monotonic
 from typing import NamedTuple
 
-import structlog
-
 from app.clock import now_ms
 from app.storage import MAX_SERVERS, AsyncQuerier
 
@@ -15,8 +13,6 @@ LEASE_MS = 10_000
 """A batch of a server that has died is taken up again after this."""
 OLDER_SERVER_MS = 5_000
 """An older server whose heartbeat has stood still for this long is taken to be gone."""
-
-log = structlog.get_logger()
 
 
 class Backfill(NamedTuple):
@@ -79,13 +75,11 @@ class Backfills:
         ):
             return False
         last = await backfill.run_batch(progress.resume_after)
-        is_saved = await q.backfill_save(
+        await q.backfill_save(
             resume_after=last or "",
             finished=last is None,
             lease_ends_at=0,
             name=name,
             revision=progress.revision + 1,
         )
-        if is_saved and last is None:
-            log.info("backfill_finished", backfill=name)
         return True

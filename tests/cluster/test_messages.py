@@ -47,7 +47,7 @@ def test_the_format_stays_as_it_is_until_its_number_changes():
         hints.RoleChanged("mem_c"),
         hints.AccessRevoked("tok_d"),
         hints.PresenceChanged("wsp_e", "scp_f", "mem_g", "typing", 1),
-        hints.DeliveriesQueued("mch_h"),
+        hints.DeliveriesQueued("mch_h", 11),
         hints.HintsLost(),
     ]
     [payload] = Codec("secret").pack("srv_1", 10, published, 10_000)
@@ -59,7 +59,7 @@ def test_the_format_stays_as_it_is_until_its_number_changes():
             ["RoleChanged", "mem_c"],
             ["AccessRevoked", "tok_d"],
             ["PresenceChanged", "wsp_e", "scp_f", "mem_g", "typing", 1, False],
-            ["DeliveriesQueued", "mch_h"],
+            ["DeliveriesQueued", "mch_h", 11],
             ["HintsLost"],
         ],
     ]

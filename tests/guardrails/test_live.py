@@ -117,6 +117,7 @@ def spoil_the_server(monkeypatch):
         return bool(await runtime._store.q.marker_list_window(starts=[(member_id, "")], limit=1))
 
     async def fan_out_under_a_workspace_lock(sender, mutation, drafts, **options):
+        outcomes = await append(sender, mutation, drafts, **options)
         q, scope = mutation.q, mutation.locked[drafts[0].scope_id]
         await q.workspace_lock_owners(id=scope.workspace_id)
         await q.member_set_role(role="member", id="mem_none", workspace_id=scope.workspace_id)
@@ -126,7 +127,7 @@ def spoil_the_server(monkeypatch):
         )
         await q.marker_save([(member_id, scope.id, 0) for member_id in everyone])
         await q.marker_list_window(starts=[(everyone[0], "")], limit=1)
-        return await append(sender, mutation, drafts, **options)
+        return outcomes
 
     monkeypatch.setattr(snapshot, "read_index", walk_every_scope)
     monkeypatch.setattr(UnreadRuntime, "has_unread", ask_the_database)

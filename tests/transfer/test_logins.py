@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-import ssl
 from dataclasses import replace
 
 import psutil
@@ -12,7 +11,8 @@ from app.storage import DatabaseAddress
 from app.transfer.errors import TransferError
 from app.transfer.operations import back_up, restore
 from app.transfer.tools import loading
-from tests.storage.test_tls import Gateway, certificate  # noqa: F401
+from tests.storage.test_tls import Gateway
+from tests.support.certificates import PrivateCa
 from tests.support.databases import run_sql
 from tests.transfer.contents import user_names
 
@@ -35,16 +35,15 @@ def test_an_account_with_one_database_and_an_awkward_password_is_enough(small_da
     assert user_names(small_database) == ["first 😀"]
 
 
-async def test_tls_is_verified(database_url, certificate):  # noqa: F811
+async def test_tls_is_verified(database_url, tmp_path):
     def create_table(address):
         with loading(address, is_tidb=False) as sql:
             sql.write(b"CREATE TABLE arrived (id INT PRIMARY KEY);")
 
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.load_cert_chain(certificate)
-    async with Gateway(database_url, context) as gateway:
+    ca = PrivateCa(tmp_path)
+    async with Gateway(database_url, ca.server_context()) as gateway:
         plain = DatabaseAddress.parse(gateway.url)
-        trusting = replace(plain, host="localhost", tls=True, ssl_ca=str(certificate))
+        trusting = replace(plain, host="localhost", tls=True, ssl_ca=str(ca.file))
         for wrong in (replace(trusting, ssl_ca=None), replace(trusting, host="127.0.0.1")):
             with pytest.raises(TransferError, match="SSL"):
                 await asyncio.to_thread(create_table, wrong)
