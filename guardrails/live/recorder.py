@@ -108,7 +108,8 @@ class Recorder:
         ceiling = self._engine.ceiling(bound, ranges=ranges, has_limit=statement.has_limit)
         written = reply[1] if statement.writes else 0
         if statement.only_inserts:  # An upsert's own count is 0, 1 or 2 for each row.
-            written = len(arguments.get("rows", "1"))
+            written = 0 if arguments.get("is_counted") else len(arguments.get("rows", "1"))
+            arguments["is_counted"] = True  # A long batch takes several statements.
         number = next(self._numbers) if transaction is None else transaction
         self.executions.append(
             Execution(statement, caller.get(), step.get(), number, rows, bound, ceiling, written)
