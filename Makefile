@@ -36,17 +36,18 @@ chaos: setup ## Kill and cut things under load; the long run is ARGS="--faults 1
 guardrails: setup ## Check the SQL; ARGS="--database-url URL" uses your own TiDB or MySQL
 	@$(BIN)/python -m guardrails $(ARGS)
 
-lint: setup ## Check style, formatting and types
+lint: setup ## Check style, formatting, types and the layers of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 generate: setup ## Rewrite generated/ and the query catalogue; list new migrations' checksums
 	$(BIN)/python -m codegen
 	$(BIN)/python -m guardrails.catalogue
 	$(BIN)/python -m guardrails.static.migrations
 
-clients: setup ## Rebuild the TypeScript SDK's types and the page in app/web (needs Node 20)
+clients: setup ## Rebuild the TypeScript SDK's types and the page in app/agentteam/web (needs Node 20)
 	$(MAKE) -C clients build
 
 check-clients: setup ## Check the TypeScript SDK and the page; fail if either is stale (needs Node 20)

@@ -12,4 +12,4 @@ sql:
     queries: queries
     codegen:
       - plugin: python
-        out: generated
+        out: generated/agentteam_sql

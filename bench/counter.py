@@ -6,13 +6,13 @@ import tempfile
 from pathlib import Path
 from time import monotonic
 
-from app.ids import new_id
-from app.im import identity, workspaces
-from app.im.scopes.manage import create_scope
-from app.im.scopes.mutation import Mutation, mutate
-from app.im.store import Store
-from app.storage import Database, DatabaseAddress, migrate
-from app.wire.requests import CreateScope
+from agentteam.ids import new_id
+from agentteam.im import identity, workspaces
+from agentteam.im.commit.mutation import Mutation
+from agentteam.im.commit.store import Store, mutate
+from agentteam.im.scopes.manage import create_scope
+from agentteam.storage import Database, DatabaseAddress, migrate
+from agentteam.wire.requests import CreateScope
 from bench.databases import mysql_or_tidb
 from bench.delay import start_delay
 from bench.host import Daemon

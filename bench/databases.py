@@ -9,7 +9,7 @@ from pathlib import Path
 import pymysql
 from pymysql.constants import CLIENT
 
-from app.local_mysql import install_mysql
+from agentteam.local_mysql import install_mysql
 from bench.host import LOOPBACK, Daemon, output
 from bench.target import Options
 

@@ -23,8 +23,8 @@ import pymysql
 import typer
 from rich.progress import track
 
-from app.clock import DAY_MS, now_ms
-from app.storage import BlockingExecutor, DatabaseAddress, Querier
+from agentteam.clock import DAY_MS, now_ms
+from agentteam.storage import BlockingExecutor, DatabaseAddress, Querier
 from bench.host import LOOPBACK, Daemon
 
 SCOPES = 500
@@ -34,7 +34,7 @@ CHINESE_SHARE = 0.15
 INSERT_ROWS = 2_000
 PAGE = 20
 WARM_UP = 5
-AGENTTEAM = [sys.executable, "-m", "app"]
+AGENTTEAM = [sys.executable, "-m", "agentteam"]
 
 
 class Language:

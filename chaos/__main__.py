@@ -12,8 +12,8 @@ from typing import Annotated, Any, TypeVar
 import typer
 import uvloop
 
-from app.local_mysql import LocalMySQLError
-from app.storage import DatabaseAddress, DatabaseError
+from agentteam.local_mysql import LocalMySQLError
+from agentteam.storage import DatabaseAddress, DatabaseError
 from chaos import checker
 from chaos.faults import run_faults
 from chaos.history import read_history

@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 from time import monotonic
 
-from app.local_mysql import Mysqld, install_mysql
+from agentteam.local_mysql import Mysqld, install_mysql
 from tests.support.ports import free_port
 
 LOOPBACK = "127.0.0.1"
@@ -77,7 +77,14 @@ class Server(Process):
 
     def __init__(self, folder: Path, name: str, **settings: str) -> None:
         port = free_port()
-        command = [sys.executable, "-m", "app", "serve", f"--host={LOOPBACK}", f"--port={port}"]
+        command = [
+            sys.executable,
+            "-m",
+            "agentteam",
+            "serve",
+            f"--host={LOOPBACK}",
+            f"--port={port}",
+        ]
         super().__init__(folder / f"{name}.log", port, command)
         self.configure(data_dir=str(folder / name), rate_limits="off", **settings)
 

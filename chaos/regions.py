@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from app.storage import DatabaseAddress, migrate
+from agentteam.storage import DatabaseAddress, migrate
 from chaos.devices import SocketDevice
 from chaos.processes import RunFailed
 from chaos.stage import open_stage

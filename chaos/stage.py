@@ -9,7 +9,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from app.storage import DatabaseAddress, migrate
+from agentteam.storage import DatabaseAddress, migrate
 from chaos.client import Client
 from chaos.devices import Device, SocketDevice
 from chaos.history import Recorder, Surprise

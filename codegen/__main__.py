@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
+OUTPUT = "generated/agentteam_sql"
 TOOLS = Path(sysconfig.get_path("scripts"))
 
 
@@ -37,11 +38,11 @@ def generate(root: Path) -> dict[str, str]:
             shutil.copy(PACKAGE.parent / file, scratch)
         (scratch / "codegen").symlink_to(PACKAGE)
         run(TOOLS / "sqlc", "generate", folder=scratch)
-        modules = sorted((scratch / "generated").glob("*.py"))
+        modules = sorted((scratch / OUTPUT).glob("*.py"))
         tidy_imports = ("check", "--fix-only", "--select", "F401,I")
         run(TOOLS / "ruff", *tidy_imports, *modules, folder=scratch)
         run(TOOLS / "ruff", "format", *modules, folder=scratch)
-        return read_modules(scratch / "generated")
+        return read_modules(scratch / OUTPUT)
 
 
 def difference(old: dict[str, str], new: dict[str, str]) -> str:
@@ -51,14 +52,14 @@ def difference(old: dict[str, str], new: dict[str, str]) -> str:
         for line in difflib.unified_diff(
             old.get(name, "").splitlines(keepends=True),
             new.get(name, "").splitlines(keepends=True),
-            f"generated/{name}",
-            f"generated/{name} (fresh)",
+            f"{OUTPUT}/{name}",
+            f"{OUTPUT}/{name} (fresh)",
         )
     )
 
 
 def publish(folder: Path, old: dict[str, str], new: dict[str, str]) -> None:
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     # The queriers go last, so that what they import is already there.
     for name in sorted(new, key=lambda name: "querier" in name):
         if new[name] != old.get(name):
@@ -76,7 +77,7 @@ def main() -> None:
     options = parser.parse_args()
     # Held until exit, so a slow run cannot overwrite the output of a later one.
     fcntl.flock(os.open(options.root, os.O_RDONLY), fcntl.LOCK_EX)
-    folder = options.root / "generated"
+    folder = options.root / OUTPUT
     old, new = read_modules(folder), generate(options.root)
     if not options.check:
         publish(folder, old, new)

@@ -43,7 +43,7 @@ def _rows(model: Model) -> str:
 def _catalog(model: Model) -> str:
     lines = [
         '"""Every query, described for metrics and guardrails, and the columns of each table."""',
-        "from generated.runtime import Allowance, Parameter, Query",
+        "from agentteam_sql.runtime import Allowance, Parameter, Query",
     ]
     for method in model.methods.values():
         source = method.source
@@ -71,9 +71,9 @@ def _querier(model: Model, *, is_async: bool) -> str:
         f'"""{"Asynchronous" if is_async else "Blocking"} accessors, one for each query."""',
         "from collections.abc import Collection, Sequence",
         "from typing import Literal",
-        "from generated import catalog as _catalog, rows as _rows",
-        f"from generated.runtime import {prefix}Executor",
-        *(f"from generated.runtime import {name} as _{name}" for name in HELPERS),
+        "from agentteam_sql import catalog as _catalog, rows as _rows",
+        f"from agentteam_sql.runtime import {prefix}Executor",
+        *(f"from agentteam_sql.runtime import {name} as _{name}" for name in HELPERS),
         "_NULL = 'NULL'",
         f"class {prefix}Querier:",
         "    __slots__ = ('_run',)",

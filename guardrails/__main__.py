@@ -10,7 +10,7 @@ from pathlib import Path
 import pymysql
 import structlog
 
-from app.storage import DatabaseAddress, DatabaseError
+from agentteam.storage import DatabaseAddress, DatabaseError
 from guardrails import catalogue
 from guardrails.checks import LIVE, STATIC, Subject, findings_of
 from guardrails.live.stage import ScenarioFailed

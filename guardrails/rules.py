@@ -32,7 +32,7 @@ REMEDIES = {
     "runs-beside": "Begin it with `-- runs-beside: NNNN`; see docs/sql.md.",
     # Code
     "inline-sql": "Move the statement to queries/ and run `make generate`.",
-    "layering": "Go through app.storage, and keep the stream protocol free of I/O.",
+    "layering": "Go through agentteam.storage, and keep the stream protocol free of I/O.",
     "global-sequence": "Order by a scope's seq or a member's event_seq; nothing spans more.",
     "workspace-row": "Lock and write only the scope's own rows.",
     "protocol-header": "Gate on the daemon connection's version, not on a header or a field.",

@@ -1,4 +1,4 @@
--- Bookkeeping for the migrations in schema/. Only app/storage runs these.
+-- Bookkeeping for the migrations in schema/. Only app/agentteam/storage runs these.
 
 -- name: MigrationCreateDatabase :exec
 -- Create the database that the URL names, on a first start.

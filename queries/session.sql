@@ -1,4 +1,4 @@
--- Connection settings and transaction control. Only app/storage runs these.
+-- Connection settings and transaction control. Only app/agentteam/storage runs these.
 
 -- name: SessionConfigure :exec
 -- Make every connection behave alike, whatever the server's defaults. String literals are

@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from app.storage import DatabaseAddress, DatabaseError
+from agentteam.storage import DatabaseAddress, DatabaseError
 from bench.databases import MySQL
 from bench.host import LOOPBACK, Daemon
 from bench.sizes import commands, frames, report, routes, sdk
@@ -79,7 +79,16 @@ async def run(url: str | None, scale: float, rounds: int | None, only: str) -> i
         server, operator = Daemon(log), secrets.token_hex(24)
         stack.callback(server.stop)
         await server.start(
-            [sys.executable, "-m", "app", "serve", "--host", LOOPBACK, "--port", str(server.port)],
+            [
+                sys.executable,
+                "-m",
+                "agentteam",
+                "serve",
+                "--host",
+                LOOPBACK,
+                "--port",
+                str(server.port),
+            ],
             env={
                 "AGENTTEAM_DATABASE_URL": url,
                 "AGENTTEAM_DATA_DIR": str(Path(folder, "data")),

@@ -10,7 +10,7 @@ from typing import Any
 
 from typer.testing import CliRunner
 
-from app.cli import cli
+from agentteam.cli import cli
 from bench.sizes.side import Side, expect
 
 
@@ -73,7 +73,7 @@ async def administration(s: Side) -> None:
 async def tail(s: Side) -> None:
     """It never returns, so it needs a process of its own."""
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "app", "tail"),
+        *(sys.executable, "-m", "agentteam", "tail"),
         env=os.environ | _environment(s, "reader"),
         stdout=asyncio.subprocess.DEVNULL,
         stderr=asyncio.subprocess.PIPE,

@@ -9,12 +9,12 @@ from agentteam_client import Client, Workspace
 from starlette.routing import Route, WebSocketRoute
 from typer.main import get_command
 
-from app.api.operations import W
-from app.cli import cli
-from app.server import create_app
-from app.settings import Settings
-from app.wire.agents import DaemonClientFrame
-from app.wire.frames import ClientFrame
+from agentteam.api.operations import W
+from agentteam.cli import cli
+from agentteam.server import create_app
+from agentteam.settings import Settings
+from agentteam.wire.agents import DaemonClientFrame
+from agentteam.wire.frames import ClientFrame
 from bench.sizes.side import Side
 
 CAP = 1.5

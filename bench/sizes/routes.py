@@ -6,8 +6,8 @@ from typing import Any
 
 from starlette.routing import Route
 
-from app.api import web
-from app.ids import conversation_id_of
+from agentteam.api import web
+from agentteam.ids import conversation_id_of
 from bench.sizes.side import PAGE, Side, expect
 
 SYNC = "GET /api/v1/messages/sync"

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from agentteam_client import Client, Connected, Delivery, MemoryStore
 
-from app.ids import conversation_id_of
+from agentteam.ids import conversation_id_of
 from bench.sizes.side import PAGE, Side, expect
 
 T = TypeVar("T")

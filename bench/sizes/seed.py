@@ -8,8 +8,8 @@ from typing import Any
 
 from pymysql.cursors import Cursor
 
-from app.batching import chunks
-from app.storage import DatabaseAddress, migrate
+from agentteam.batching import chunks
+from agentteam.storage import DatabaseAddress, migrate
 from guardrails.live.seed import Seeder
 from guardrails.live.world import Rows, World
 from guardrails.project import Project

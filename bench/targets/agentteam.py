@@ -113,7 +113,7 @@ class AgentTeam:
         port = self._database.daemon.port
         if delay_ms := self._options.database_delay_ms:
             port = await start_delay(self._delay, port, delay_ms)
-        command = [sys.executable, "-m", "app"]
+        command = [sys.executable, "-m", "agentteam"]
         await self._server.start(
             [*command, "serve", "--host", LOOPBACK, "--port", str(self._server.port)],
             env={

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from app.api.operations import Access
-from app.server import GROUPS
+from agentteam.api.operations import Access
+from agentteam.server import GROUPS
 from guardrails.live.recorder import Execution
 from guardrails.live.run import Run
 from guardrails.live.scenario import WARM_UNREAD, WITHOUT_UNREAD

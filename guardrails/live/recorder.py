@@ -10,9 +10,9 @@ from itertools import count
 from typing import Any
 from unittest.mock import patch
 
-from app.storage import AsyncQuerier, BlockingExecutor, Query
-from app.storage.connection import Connection
-from app.storage.transaction import Attempt, Transaction
+from agentteam.storage import AsyncQuerier, BlockingExecutor, Query
+from agentteam.storage.connection import Connection
+from agentteam.storage.transaction import Attempt, Transaction
 from guardrails.live.engines import Count, Engine, Reply
 from guardrails.project import Project, Statement
 from guardrails.static.queries import BOUND_FUNCTIONS

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from contextlib import closing
 
-from app.storage import DatabaseAddress, migrate
-from app.storage.schema_files import split_statements
+from agentteam.storage import DatabaseAddress, migrate
+from agentteam.storage.schema_files import split_statements
 from guardrails.project import Project
 from guardrails.rules import Finding, Place
 from tests.support.databases import runs_tidb, throwaway_database

@@ -6,11 +6,11 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from unittest.mock import patch
 
-from app.cluster import peers
-from app.im.agents import service as agents
-from app.im.search import indexer, rebuild, scrubber
-from app.im.stream import hub
-from app.storage import DatabaseAddress
+from agentteam.agents import service as agents
+from agentteam.cluster import peers
+from agentteam.im.stream import hub
+from agentteam.search import indexer, rebuild, scrubber
+from agentteam.storage import DatabaseAddress
 from guardrails.live.engines import Engine, engines_of
 from guardrails.live.recorder import Execution
 from guardrails.live.scenario import CLOSING_SCENES, SCENES

@@ -5,7 +5,7 @@ import json
 from functools import partial
 from typing import Any
 
-from app.im.events.encoding import stream_cursor
+from agentteam.im.events.encoding import stream_cursor
 from guardrails.live.scenario_agents import agents, machines
 from guardrails.live.scenario_search import indexing, search
 from guardrails.live.visitor import Visitor, expect, read_until
@@ -264,7 +264,7 @@ async def failover(v: Visitor) -> None:
     v.stage.admin.cursor().execute(stranded, [member_id])
     await v.call("", "absent", "GET W/snapshot")
     new_history = partial(im.store.q.history_replace, digest="of another history")
-    await v.stage.run_as("background: Node.rewind_step", new_history)
+    await v.stage.run_as("background: Relay.rewind_step", new_history)
 
 
 async def housekeeping(v: Visitor) -> None:

@@ -3,7 +3,7 @@
 import json
 from itertools import count
 
-from app.im.agents.daemon import WINDOW
+from agentteam.agents.daemon import WINDOW
 from guardrails.live.visitor import Visitor, expect, read_until
 
 RUNTIME = "W/agent-runtime"

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from app.im.search.rebuild import rebuild
+from agentteam.search.rebuild import rebuild
 from guardrails.live.visitor import Visitor, expect
 
 EVERY_HOME = "it reads the index's head for each channel that the member can see, up to 10,000"

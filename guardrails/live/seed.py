@@ -3,16 +3,16 @@
 import struct
 from typing import Any
 
-from app.clock import DAY_MS, now_ms
-from app.ids import derived_id
-from app.im.conversation_order import SHELF
-from app.im.events.segments import Span, StreamRow
-from app.im.messages.drafts import body_digest
-from app.im.scopes.channel_names import LOCK_ROW, name_id_of
-from app.im.search import packing
-from app.im.search.homes import HomeIndex
-from app.im.search.text import terms_of
-from app.storage import rows as stored
+from agentteam.clock import DAY_MS, now_ms
+from agentteam.ids import derived_id
+from agentteam.im.commit.conversation_order import SHELF
+from agentteam.im.events.segments import Span, StreamRow
+from agentteam.im.messages.drafts import body_digest
+from agentteam.im.scopes.channel_names import LOCK_ROW, name_id_of
+from agentteam.search import packing
+from agentteam.search.homes import HomeIndex
+from agentteam.search.text import terms_of
+from agentteam.storage import rows as stored
 from guardrails.live.world import (
     CAST,
     EMBEDDING,

@@ -20,17 +20,17 @@ from fastapi import FastAPI
 from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app import background
-from app.api.operations import W
-from app.background import Step
-from app.im.scopes import channel_names
-from app.im.search import semantic
-from app.im.search.vectors import Vector
-from app.im.services import Services
-from app.server import create_app
-from app.settings import Settings
-from app.storage import DatabaseAddress, migrate
-from app.storage.connection import Connection
+from agentteam import background
+from agentteam.api.operations import W
+from agentteam.background import Step
+from agentteam.im.scopes import channel_names
+from agentteam.search import semantic
+from agentteam.search.vectors import Vector
+from agentteam.server import create_app
+from agentteam.services import Services
+from agentteam.settings import Settings
+from agentteam.storage import DatabaseAddress, migrate
+from agentteam.storage.connection import Connection
 from guardrails.live import recorder
 from guardrails.live.engines import Engine, Tidb
 from guardrails.live.recorder import Recorder
@@ -44,7 +44,7 @@ STEP_HEADER = "guardrail-step"
 HELD_STEPS = {
     "Backfills.step",
     "Checkpoints.step",
-    "Streams.fold_step",
+    "Streams.compact_step",
     "Streams.slow_check_step",
     "Indexer.step",
     "Scrubber.step",

@@ -8,7 +8,7 @@ from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
 
-from app.im.hints import AccessRevoked
+from agentteam.im.commit.hints import AccessRevoked
 from guardrails.live.stage import STEP_HEADER, WAIT_SECONDS, ScenarioFailed, Stage
 from guardrails.live.world import World
 
@@ -24,7 +24,7 @@ class Visitor:
     async def _headers(self, name: str, who: str | int) -> dict[str, str]:
         if name:  # What a step costs must not depend on how long the last one took.
             await self.stage.run_as(
-                "background: Streams.fold_step", self.stage.im.streams.fold_pending
+                "background: Streams.compact_step", self.stage.im.streams.compact_pending
             )
             self.stage.im.store.hints.deliver([AccessRevoked("")])
         token = self.tokens.get(str(who)) or self.world.token(who)

@@ -8,8 +8,8 @@ from typing import Any
 import pymysql
 from sqlglot import exp
 
-from app.clock import DAY_MS
-from app.ids import ID_BYTES, derived_id
+from agentteam.clock import DAY_MS
+from agentteam.ids import ID_BYTES, derived_id
 from guardrails.project import Project
 
 QUIET_MESSAGES = 3

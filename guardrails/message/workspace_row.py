@@ -12,7 +12,7 @@ from guardrails.rules import Finding
 from guardrails.static.queries import LOGS
 from guardrails.static.schema import scatters
 
-ROLE_CHANGES = "app/im/workspaces.py"
+ROLE_CHANGES = "app/agentteam/im/workspaces.py"
 SHARED_ROWS = {"workspaces", "workspace_members", "workspace_event_cursors"}
 RULE = "workspace-row"
 

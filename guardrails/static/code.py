@@ -11,12 +11,12 @@ from sqlglot.errors import SqlglotError
 from guardrails.project import Module, Project
 from guardrails.rules import Finding
 
-STORAGE = "app/storage/"
-STORAGE_ONLY = ("generated", "pymysql", "aiomysql")
-PROTOCOL = "app/im/stream/protocol.py"
+STORAGE = "app/agentteam/storage/"
+STORAGE_ONLY = ("agentteam_sql", "pymysql", "aiomysql")
+PROTOCOL = "app/agentteam/im/stream/protocol.py"
 INPUT_OUTPUT = (
     *("asyncio", "anyio", "socket", "uvloop", "websockets"),
-    *("fastapi", "starlette", "uvicorn", "app.storage"),
+    *("fastapi", "starlette", "uvicorn", "agentteam.storage"),
 )
 _VERBS = "SELECT|INSERT|UPDATE|DELETE|REPLACE|CREATE|ALTER|DROP|TRUNCATE|SHOW|SET|WITH|CALL"
 _OPENS_LIKE_SQL = re.compile(rf"\s*({_VERBS})\s+[^\s/]", re.IGNORECASE)
@@ -27,7 +27,9 @@ def check(project: Project) -> Iterator[Finding]:
         yield from module.without_allowed("inline-sql", _inline_sql(module))
         for line, name in _imports(module):
             if _is_within(name, STORAGE_ONLY) and not module.file.startswith(STORAGE):
-                yield Finding(module.file, line, name, "layering", "only app/storage imports it")
+                yield Finding(
+                    module.file, line, name, "layering", "only app/agentteam/storage imports it"
+                )
     yield from _protocol_imports({module.file: module for module in project.modules})
 
 
@@ -40,7 +42,7 @@ def _imports(module: Module) -> Iterator[tuple[int, str]]:
         if isinstance(node, ast.Import):
             yield from ((node.lineno, alias.name) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            base = module.file.split("/")[: -node.level] if node.level else []
+            base = module.file.split("/")[1 : -node.level] if node.level else []
             package = ".".join(filter(None, [*base, node.module]))
             yield from ((node.lineno, f"{package}.{alias.name}") for alias in node.names)
 
@@ -56,7 +58,7 @@ def _protocol_imports(modules: dict[str, Module]) -> Iterator[Finding]:
                 yield Finding(module.file, line, name, "layering", f"{PROTOCOL} would depend on it")
                 continue
             paths = [dotted.replace(".", "/") for dotted in (name, name.rpartition(".")[0])]
-            files = {path + ending for path in paths for ending in (".py", "/__init__.py")}
+            files = {f"app/{path}{ending}" for path in paths for ending in (".py", "/__init__.py")}
             waiting += files - seen
             seen |= files
 

@@ -6,7 +6,7 @@ Run as a module, it lists the checksums of new migrations. It never replaces one
 from collections.abc import Iterator
 from pathlib import Path
 
-from app.storage.schema_files import (
+from agentteam.storage.schema_files import (
     CHECKSUMS,
     RUNS_BESIDE,
     TIDB_VERSIONS_FROM,

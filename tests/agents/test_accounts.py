@@ -1,7 +1,7 @@
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from app.im.agents.waking import MAX_AGENTS_PER_SCOPE
+from agentteam.agents.waking import MAX_AGENTS_PER_SCOPE
 from tests.agents.kit import DaemonSocket, Machine, as_member
 from tests.support.team import Team, call, path_of, refusal
 

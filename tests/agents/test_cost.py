@@ -1,6 +1,6 @@
-from app.im.services import open_services
-from app.settings import Settings
-from app.wire.requests import SendMessage
+from agentteam.services import open_services
+from agentteam.settings import Settings
+from agentteam.wire.requests import SendMessage
 
 
 async def test_a_send_pays_for_agents_only_where_there_are_some(server, alice, bob, bot):

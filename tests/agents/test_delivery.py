@@ -1,7 +1,7 @@
 import pytest
 
-from app.im.agents.daemon import WINDOW
-from app.im.agents.sweeping import KEEP_MS, MAX_BACKLOG
+from agentteam.agents.daemon import WINDOW
+from agentteam.agents.sweeping import KEEP_MS, MAX_BACKLOG
 from tests.agents.kit import Machine, as_member, eventually, texts
 from tests.support.databases import run_sql
 from tests.support.team import Team, call, path_of, succeeded

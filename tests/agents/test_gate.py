@@ -4,7 +4,7 @@ import re
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from app.im.agents.versions import parse_version, storable, upgrade_hint
+from agentteam.versions import parse_version, storable, upgrade_hint
 from tests.agents.kit import Machine, as_member, eventually
 from tests.support.databases import run_sql, throwaway_database
 from tests.support.server import ServerProcess

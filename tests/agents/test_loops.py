@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from app.im.agents.chains import MAX_AGENT_WAKES, QUIET_MS, chain_of, count_wake
-from app.storage import rows
+from agentteam.agents.chains import MAX_AGENT_WAKES, QUIET_MS, chain_of, count_wake
+from agentteam.storage import rows
 from tests.agents.kit import texts
 
 

@@ -13,9 +13,9 @@ from websockets.client import ClientProtocol
 from websockets.frames import Opcode
 from websockets.uri import parse_uri
 
-from app.api import daemon, protocols
-from app.server import create_app
-from app.settings import Settings
+from agentteam.api import daemon, protocols
+from agentteam.server import create_app
+from agentteam.settings import Settings
 from tests.agents.kit import eventually
 from tests.support.team import WAIT_SECONDS
 

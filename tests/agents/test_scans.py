@@ -8,15 +8,15 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from app.clock import now_ms
-from app.im.agents import daemon, scan_start, sweeping
-from app.im.agents.scan_start import MARGIN_MS, ScanStart
-from app.im.hints import HintsLost
-from app.im.messages.history import ANSWER_BYTES
-from app.im.scopes import mutation
-from app.im.services import open_services
-from app.settings import Settings
-from app.wire.requests import SendMessage
+from agentteam.agents import daemon, scan_start, sweeping
+from agentteam.agents.scan_start import MARGIN_MS, ScanStart
+from agentteam.clock import now_ms
+from agentteam.im.commit import mutation
+from agentteam.im.commit.hints import HintsLost
+from agentteam.services import open_services
+from agentteam.settings import Settings
+from agentteam.wire.requests import SendMessage
+from agentteam.wire.responses import ANSWER_BYTES
 from tests.agents.kit import Machine
 from tests.support.team import WAIT_SECONDS
 

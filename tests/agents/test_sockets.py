@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from app.im.agents.service import MAX_MACHINE_SOCKETS
+from agentteam.agents.service import MAX_MACHINE_SOCKETS
 from tests.agents.kit import Machine, eventually
 from tests.support.team import Team
 

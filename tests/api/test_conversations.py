@@ -1,6 +1,6 @@
 import time
 
-from app.im.events.streams import SCAN_BUDGET
+from agentteam.im.events.streams import SCAN_BUDGET
 from tests.api.helpers import (
     NOT_FOUND,
     add,

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from app.im.messages import live_tail
-from app.im.messages.editing import delete_message
-from app.im.services import open_services
-from app.settings import Settings
+from agentteam.im.messages import live_tail
+from agentteam.im.messages.editing import delete_message
+from agentteam.services import open_services
+from agentteam.settings import Settings
 from tests.support.databases import run_sql
 from tests.support.team import path_of
 

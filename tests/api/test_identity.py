@@ -4,8 +4,8 @@ import time
 import httpx
 import pytest
 
-from app.im.stream.close_codes import CloseCode
-from app.im.stream.hub import ACCESS_CHECK_SECONDS
+from agentteam.im.stream.close_codes import CloseCode
+from agentteam.im.stream.hub import ACCESS_CHECK_SECONDS
 from tests.api.helpers import FORBIDDEN, NOT_FOUND, handshake_refusal, listed
 from tests.support.databases import run_sql
 from tests.support.team import Person, call, refusal, succeeded

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pytest
 
-from app.names import name_key
+from agentteam.names import name_key
 from tests.api.helpers import BAD_REQUEST, at_once
 from tests.support.team import Team, path_of, refusal
 

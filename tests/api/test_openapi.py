@@ -18,10 +18,10 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from app.api.operations import Access, W
-from app.im.stream.close_codes import CloseCode
-from app.server import GROUPS
-from app.wire.frames import EventType, SnapshotReason
+from agentteam.api.operations import Access, W
+from agentteam.im.stream.close_codes import CloseCode
+from agentteam.server import GROUPS
+from agentteam.wire.frames import EventType, SnapshotReason
 from tests.support.team import Person, call, succeeded
 
 OPERATIONS = {f"{op.method} {op.path.replace(':path', '')}": op for g in GROUPS for op in g}

@@ -1,6 +1,6 @@
 import pytest
 
-from app.im.stream.close_codes import CloseCode
+from agentteam.im.stream.close_codes import CloseCode
 from tests.api.helpers import FORBIDDEN, NOT_FOUND, add, handshake_refusal, listed, scope_ids
 from tests.support.team import Person, Team, path_of, refusal
 

@@ -4,11 +4,11 @@ import random
 
 import pytest
 
-from app.im.events import sequencer
-from app.im.events.rendering import render
-from app.im.events.replay import read_events, read_rows
-from app.im.services import open_services
-from app.settings import Settings
+from agentteam.im.events import sequencer
+from agentteam.im.events.rendering import render
+from agentteam.im.events.replay import read_events, read_rows
+from agentteam.services import open_services
+from agentteam.settings import Settings
 from tests.agents.kit import Machine
 from tests.api.helpers import add, in_bulk, many_channels, remove, replayed, so_far, synced
 from tests.budgets.kit import ESCAPES, fitting, flood, seqs

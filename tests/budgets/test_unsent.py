@@ -8,9 +8,9 @@ from itertools import islice
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from app.capacity import Turns
-from app.errors import RateLimited, Unavailable
-from app.unsent import Claim, UnsentBudget
+from agentteam.errors import RateLimited, Unavailable
+from agentteam.limits.capacity import Turns
+from agentteam.limits.unsent import Claim, UnsentBudget
 from tests.api.helpers import replayed
 from tests.budgets.kit import EMOJI, answers_on, fitting, flood, narrow_connection, seqs
 from tests.support.operating import eventually, metric, raw_connection, raw_head

@@ -6,8 +6,8 @@ from contextlib import AsyncExitStack
 import pytest
 from websockets.asyncio.client import connect
 
-from app.api.arrivals import Arrivals
-from app.errors import Unavailable
+from agentteam.api.arrivals import Arrivals
+from agentteam.errors import Unavailable
 from tests.support.proxy import Proxy
 from tests.support.server import ServerProcess
 from tests.support.team import Team

@@ -2,10 +2,10 @@
 
 import itertools
 
-from app.im.events.rendering import render
-from app.im.events.replay import read_rows
-from app.im.services import open_services
-from app.settings import Settings
+from agentteam.im.events.rendering import render
+from agentteam.im.events.replay import read_rows
+from agentteam.services import open_services
+from agentteam.settings import Settings
 
 
 async def test_a_removal_hides_the_end_of_a_scope_and_never_its_middle(server, team, bob):

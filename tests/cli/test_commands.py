@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from app.cli import cli, terminal
-from app.cli.errors import CommandError
+from agentteam.cli import cli, terminal
+from agentteam.cli.errors import CommandError
 from tests.agents.kit import eventually
 from tests.clients.kit import Child, absent_server
 from tests.support.server import AGENTTEAM, environment

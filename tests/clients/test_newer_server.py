@@ -11,8 +11,8 @@ from agentteam_client import events, models
 from typer.main import get_command
 from typer.testing import CliRunner
 
-from app.cli import cli
-from app.cli.errors import CommandError
+from agentteam.cli import cli
+from agentteam.cli.errors import CommandError
 from tests.clients.kit import Child
 from tests.clients.newer_server import PAYLOADS, SCHEMAS, UNKNOWN, newer_server, sample
 from tests.support.server import environment

@@ -204,4 +204,6 @@ def test_the_package_needs_nothing_of_the_server():
     assert len(project["project"]["dependencies"]) == 5
     script = "import sys, agentteam_client; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"app", "generated", "fastapi", "pydantic", "aiomysql", "typer"} & set(loaded)
+    assert not {"agentteam", "agentteam_sql", "fastapi", "pydantic", "aiomysql", "typer"} & set(
+        loaded
+    )

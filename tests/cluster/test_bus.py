@@ -5,9 +5,9 @@ import asyncio
 import nats
 import pytest
 
-from app.im.services import open_services
-from app.settings import Settings
-from app.wire.requests import SendMessage
+from agentteam.services import open_services
+from agentteam.settings import Settings
+from agentteam.wire.requests import SendMessage
 from tests.support.databases import run_sql
 from tests.support.nats import NatsServer
 from tests.support.operating import eventually, metric, samples

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from structlog.testing import capture_logs
 
-from app.cluster.bus import Bus
-from app.cluster.bus_address import BusAddress
+from agentteam.cluster.bus import Bus
+from agentteam.cluster.bus_address import BusAddress
 from tests.support.certificates import PrivateCa, use_strict_defaults
 from tests.support.nats import NatsServer
 from tests.support.team import WAIT_SECONDS

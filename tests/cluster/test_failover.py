@@ -4,7 +4,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from app.storage import DatabaseAddress
+from agentteam.storage import DatabaseAddress
 from tests.agents.kit import Machine
 from tests.support.databases import run_sql
 from tests.support.gate import running_gate

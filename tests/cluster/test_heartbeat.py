@@ -1,10 +1,11 @@
 import asyncio
 
-from app.cluster import node
-from app.im.hints import HintsLost
-from app.im.services import open_services
-from app.settings import Settings
-from app.storage import DatabaseAddress, migrate, rows, schema_version
+from agentteam.cluster import node
+from agentteam.im.commit.hints import HintsLost
+from agentteam.im.commit.relay import join_cluster
+from agentteam.services import open_services
+from agentteam.settings import Settings
+from agentteam.storage import DatabaseAddress, migrate, rows, schema_version
 
 
 async def test_dead_rows_are_swept_and_a_commit_in_doubt_is_no_clean_stop(
@@ -19,7 +20,7 @@ async def test_dead_rows_are_swept_and_a_commit_in_doubt_is_no_clean_stop(
             id="srv_dead", beat=9, hints_published=4, stopped=False, schema_version=1
         )
         async with (
-            node.join_cluster(im.store, None, im.unread.remembers) as joined,
+            join_cluster(im.store, None, im.unread.remembers) as joined,
             asyncio.timeout(60),
         ):
             while len(await q.server_list(limit=9)) > 1:

@@ -3,9 +3,10 @@
 import msgspec
 import nats
 
-from app.cluster.messages import FORMAT, Codec, Tails
-from app.im import hints
-from app.storage import rows
+from agentteam.cluster.messages import FORMAT, Codec, Tails
+from agentteam.im.commit import hints
+from agentteam.im.commit.relay import message_of
+from agentteam.storage import rows
 from tests.support.databases import run_sql
 from tests.support.operating import eventually, metric
 from tests.support.team import Team
@@ -50,7 +51,7 @@ def test_the_format_stays_as_it_is_until_its_number_changes():
         hints.DeliveriesQueued("mch_h", 11),
         hints.HintsLost(),
     ]
-    [payload] = Codec("secret").pack("srv_1", 10, published, 10_000)
+    [payload] = Codec("secret").pack("srv_1", 10, list(map(message_of, published)), 10_000)
     tails = [3, 4, 5, 6, 7, "mem_8", 9, True, False]
     assert msgspec.msgpack.decode(payload.rpartition(b".")[0]) == [
         *(2, "srv_1", 10, 15),

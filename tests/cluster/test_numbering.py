@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.cluster.messages import Codec, count
-from app.cluster.peers import FORGET_READS, LATE_COMMIT_READS, SILENT_READS, Peers
-from app.im.hints import HintsLost, PresenceChanged, RoleChanged
-from app.storage import rows
+from agentteam.cluster.messages import Codec, count
+from agentteam.cluster.peers import FORGET_READS, LATE_COMMIT_READS, SILENT_READS, Peers
+from agentteam.im.commit.hints import HintsLost, PresenceChanged, RoleChanged
+from agentteam.storage import rows
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None)
 

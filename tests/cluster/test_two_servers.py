@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.sync.client import connect
 
-from app.im.stream.close_codes import CloseCode
+from agentteam.im.stream.close_codes import CloseCode
 from tests.support.operating import eventually, metric, refused_handshake
 from tests.support.team import WAIT_SECONDS, Team, bodies, call, succeeded
 

@@ -11,8 +11,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import astuple
 
-from app.storage import BlockingExecutor, Database, DatabaseAddress
-from app.storage.schema_files import split_statements
+from agentteam.storage import BlockingExecutor, Database, DatabaseAddress
+from agentteam.storage.schema_files import split_statements
 from codegen.model import model_name
 from tests.support.databases import throwaway_database
 
@@ -22,16 +22,16 @@ def generated(sample):
     """The sample's package, imported without disturbing the real one of the same name."""
 
     def unload():
-        names = [name for name in sys.modules if name.split(".")[0] == "generated"]
+        names = [name for name in sys.modules if name.split(".")[0] == "agentteam_sql"]
         return {name: sys.modules.pop(name) for name in names}
 
     real = unload()
-    sys.path.insert(0, str(sample))
+    sys.path.insert(0, str(sample / "generated"))
     try:
         names = ("rows", "catalog", "querier", "async_querier")
-        return SimpleNamespace(**{n: importlib.import_module(f"generated.{n}") for n in names})
+        return SimpleNamespace(**{n: importlib.import_module(f"agentteam_sql.{n}") for n in names})
     finally:
-        sys.path.remove(str(sample))
+        sys.path.remove(str(sample / "generated"))
         unload()
         sys.modules.update(real)
 

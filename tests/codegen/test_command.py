@@ -31,7 +31,7 @@ MISTAKES = [
 
 
 def modules(root):
-    return {path.name: path.read_text() for path in (root / "generated").glob("*.py")}
+    return {path.name: path.read_text() for path in (root / "generated/agentteam_sql").glob("*.py")}
 
 
 def test_every_mistake_is_reported_with_its_place(project):
@@ -55,8 +55,8 @@ def test_sqlc_checks_queries_against_the_schema(project):
 
 def test_check_shows_what_is_stale_and_generating_mends_it(project):
     fresh = modules(project)
-    (project / "generated/rows.py").write_text("edited = True\n")
-    (project / "generated/leftover.py").write_text("left = True\n")
+    (project / "generated/agentteam_sql/rows.py").write_text("edited = True\n")
+    (project / "generated/agentteam_sql/leftover.py").write_text("left = True\n")
     done = run_codegen(project, "--check")
     assert done.returncode == 1
     assert "-edited = True" in done.stderr and "-left = True" in done.stderr
@@ -68,6 +68,6 @@ def test_check_shows_what_is_stale_and_generating_mends_it(project):
 
 def test_the_output_passes_the_linter_and_the_type_checker(sample):
     for tool in (["ruff", "check", "--config", ROOT / "pyproject.toml"], ["mypy", "--strict"]):
-        command = [sys.executable, "-m", *tool, "generated"]
+        command = [sys.executable, "-m", *tool, "generated/agentteam_sql"]
         done = subprocess.run(command, cwd=sample, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout

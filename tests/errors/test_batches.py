@@ -6,10 +6,10 @@ from math import inf
 
 import pytest
 
-from app.im.services import open_services
-from app.settings import Settings
-from app.storage import DatabaseError, DatabaseUnavailable, WriteTooLarge
-from app.wire.requests import SendMessage
+from agentteam.services import open_services
+from agentteam.settings import Settings
+from agentteam.storage import DatabaseError, DatabaseUnavailable, WriteTooLarge
+from agentteam.wire.requests import SendMessage
 from tests.support.databases import run_sql
 from tests.support.tables import locked
 

@@ -6,8 +6,8 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
-from app.storage import DatabaseAddress
-from app.transfer.operations import start_new_history
+from agentteam.storage import DatabaseAddress
+from agentteam.transfer.operations import start_new_history
 from tests.support.databases import run_sql
 from tests.support.operating import eventually
 from tests.support.proxy import on_a_thread

@@ -5,8 +5,8 @@ from math import inf
 
 import pytest
 
-from app.storage import Database, DatabaseAddress, WritesRefused, migrate
-from app.storage.pool import RETIRE_SECONDS
+from agentteam.storage import Database, DatabaseAddress, WritesRefused, migrate
+from agentteam.storage.pool import RETIRE_SECONDS
 from tests.support.databases import run_sql, throwaway_database
 from tests.support.operating import eventually
 from tests.support.team import Team, call, refusal

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from app.storage import Database, DatabaseAddress, DatabaseError, WriteTooLarge, migrate
-from app.transfer.operations import back_up, compare, restore
+from agentteam.storage import Database, DatabaseAddress, DatabaseError, WriteTooLarge, migrate
+from agentteam.transfer.operations import back_up, compare, restore
 from tests.storage.statements import read
 from tests.support.databases import run_sql, throwaway_database
 from tests.support.operating import eventually, log_lines

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pytest
 
-from app.im import snapshot
-from app.im.conversation_order import SHELF
-from app.im.messages.sending import Sender
-from app.im.unread import UnreadRuntime
-from app.storage import DatabaseAddress
+from agentteam.im import snapshot
+from agentteam.im.commit.conversation_order import SHELF
+from agentteam.im.messages.sending import Sender
+from agentteam.im.unread import UnreadRuntime
+from agentteam.storage import DatabaseAddress
 from guardrails.live import amplification, plans, replay, scenario
 from guardrails.live.recorder import Execution, bound_of
 from guardrails.live.run import Run, engines_at, play

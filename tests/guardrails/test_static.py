@@ -38,7 +38,7 @@ def in_schema(text, **files):
     return {"sql/bootstrap.sql": text, **files}
 
 
-def in_code(text, file="app/im/thing.py"):
+def in_code(text, file="app/agentteam/im/thing.py"):
     return {file: text}
 
 
@@ -83,11 +83,14 @@ BAD_CHECKOUTS = [
     ("inline-sql", in_code("sql = f'delete from {table} where id = {key}'")),
     ("inline-sql", in_code("sql = 'UPDATE ' + table + ' SET a = 1'")),
     ("inline-sql", in_code("# allow: inline-sql: this one\na = 'SHOW TABLES'\nb = 'SHOW TABLES'")),
-    ("layering", in_code("from generated import rows")),
+    ("layering", in_code("from agentteam_sql import rows")),
     ("layering", in_code("def f():\n    import pymysql.cursors")),
     ("layering", in_code("import asyncio", code.PROTOCOL)),
-    ("layering", in_code("from app import storage", code.PROTOCOL)),
-    ("layering", {code.PROTOCOL: "from . import hub", "app/im/stream/hub.py": "import fastapi"}),
+    ("layering", in_code("from agentteam import storage", code.PROTOCOL)),
+    (
+        "layering",
+        {code.PROTOCOL: "from . import hub", "app/agentteam/im/stream/hub.py": "import fastapi"},
+    ),
     ("protocol-header", in_code("version = headers[b'x-agentteam-message-protocol']")),
     ("protocol-header", in_code('fetch(u, {headers: {"X-Sync-Version": "2"}})', "clients/a.ts")),
     ("protocol-header", in_code("const ready = { messageProtocol: 2 };", "clients/a.ts")),
@@ -103,7 +106,7 @@ GOOD_CHECKOUTS = [
     ),
     in_code('"""SELECT a FROM b."""\nhint = "select a channel"\nroute = "DELETE /tokens"'),
     in_code("# allow: inline-sql: names any table\ndef f():\n    return 'SHOW TABLES'"),
-    in_code("import pymysql", "app/storage/driver.py"),
+    in_code("import pymysql", "app/agentteam/storage/driver.py"),
     in_code("headers = {'x-content-type-options': 'nosniff'}"),
 ]
 

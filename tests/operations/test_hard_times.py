@@ -10,8 +10,8 @@ from contextlib import closing, suppress
 
 from websockets.exceptions import ConnectionClosed
 
-from app.im.stream.close_codes import CloseCode
-from app.storage import DatabaseAddress
+from agentteam.im.stream.close_codes import CloseCode
+from agentteam.storage import DatabaseAddress
 from tests.support.databases import run_sql
 from tests.support.operating import (
     eventually,

@@ -2,7 +2,7 @@ import sys
 
 import httpx
 
-from app.im.stream.close_codes import CloseCode
+from agentteam.im.stream.close_codes import CloseCode
 from tests.support.databases import run_sql
 from tests.support.operating import eventually, log_lines, raw_connection
 from tests.support.team import Team, call, path_of, refusal
@@ -11,9 +11,9 @@ TEXT = "quetzalcoatl"
 # The server, with bugs whose exceptions quote what they were given.
 BUGGY_SERVER = """
 import asyncio
-from app.cli import main
-from app.im.messages import editing
-from app.im.stream.presence import Presence
+from agentteam.cli import main
+from agentteam.im.messages import editing
+from agentteam.im.stream.presence import Presence
 
 async def crash(*given):
     raise KeyError(given)

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from app import rates
-from app.settings import ENV_PREFIX, Settings
+from agentteam.limits import rates
+from agentteam.settings import ENV_PREFIX, Settings
 from tests.support.team import call
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "operations.md").read_text()

@@ -1,6 +1,6 @@
 from collections import defaultdict
 
-from app.storage import QUERIES
+from agentteam.storage import QUERIES
 from tests.support.operating import eventually, metric, samples
 from tests.support.team import Team, call, succeeded
 

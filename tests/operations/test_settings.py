@@ -1,6 +1,6 @@
 import pytest
 
-from app.settings import BadSettings, load_settings
+from agentteam.settings import BadSettings, load_settings
 from tests.startup.test_settings import no_ambient_settings  # noqa: F401
 
 

@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.im.events.encoding import stream_cursor
-from app.im.stream.close_codes import CloseCode
-from app.im.stream.protocol import (
+from agentteam.im.events.encoding import stream_cursor
+from agentteam.im.stream.close_codes import CloseCode
+from agentteam.im.stream.protocol import (
     PING_SECONDS,
     SILENCE_SECONDS,
     STALL_SECONDS,
     Session,
     Start,
 )
-from app.wire import frames
+from agentteam.wire import frames
 
 GENERATION, OTHER_GENERATION = "gen_" + "a" * 20, "gen_" + "b" * 20
 NONCE = 0xBEEF

@@ -6,11 +6,11 @@ from contextlib import closing
 
 import pytest
 
-from app.errors import Refusal
-from app.im.services import open_services
-from app.settings import Settings
-from app.storage import DatabaseAddress, OutcomeUnknown
-from app.wire.requests import SendMessage
+from agentteam.errors import ApiError
+from agentteam.services import open_services
+from agentteam.settings import Settings
+from agentteam.storage import DatabaseAddress, OutcomeUnknown
+from agentteam.wire.requests import SendMessage
 from tests.support.proxy import Proxy
 from tests.support.sql_proxy import SqlProxy
 
@@ -27,7 +27,7 @@ async def send(im, person, room, body):
     author = await im.store.q.member_get(id=person.id, workspace_id=person.workspace_id)
     try:
         return (await im.sender.send(author, room, SendMessage(body))).message.seq
-    except Refusal as refusal:
+    except ApiError as refusal:
         return refusal.code
 
 

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from app.im.events.streams import SCAN_BUDGET
+from agentteam.im.events.streams import SCAN_BUDGET
 from tests.support.replica import Replica, follow_until_equal
 from tests.support.team import path_of
 

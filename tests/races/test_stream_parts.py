@@ -4,10 +4,10 @@ import asyncio
 import random
 from contextlib import AsyncExitStack
 
-from app.im.events import extension
-from app.im.services import open_services
-from app.settings import Settings
-from app.wire.requests import SendMessage
+from agentteam.im.events import extension
+from agentteam.services import open_services
+from agentteam.settings import Settings
+from agentteam.wire.requests import SendMessage
 
 
 class Inbox:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from app.ids import new_id
-from app.im.scopes.roster import LARGE_SCOPE_MEMBERS
+from agentteam.ids import new_id
+from agentteam.im.scopes.roster import LARGE_SCOPE_MEMBERS
 from tests.support.databases import run_sql
 from tests.support.replica import sync_to_end
 from tests.support.tables import count_rows, marked_members, sweep

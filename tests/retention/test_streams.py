@@ -2,8 +2,8 @@
 
 import pytest
 
-from app.im.retention import MAX_CLIENTS_PER_MEMBER, MAX_SYNC_BACKLOG
-from app.im.stream.protocol import MAX_BACKLOG
+from agentteam.im.retention import MAX_CLIENTS_PER_MEMBER, MAX_SYNC_BACKLOG
+from agentteam.im.stream.protocol import MAX_BACKLOG
 from tests.retention.conftest import CLIENT_IDLE_SECONDS, RETENTION_SECONDS
 from tests.support.databases import run_sql
 from tests.support.replica import Replica, follow_until_equal, sync_to_end

@@ -6,12 +6,12 @@ from random import Random
 
 import pytest
 
-from app.im import unread
-from app.im.scopes.manage import create_scope
-from app.im.services import open_services
-from app.im.workspaces import find_member
-from app.settings import Settings
-from app.wire.requests import CreateScope, SendMessage
+from agentteam.im import unread
+from agentteam.im.scopes.manage import create_scope
+from agentteam.im.workspaces import find_member
+from agentteam.services import open_services
+from agentteam.settings import Settings
+from agentteam.wire.requests import CreateScope, SendMessage
 from tests.model.test_machine import Machine
 from tests.support.databases import run_sql
 

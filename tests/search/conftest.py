@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from app.im.search import indexer, scrubber, semantic
+from agentteam.search import indexer, scrubber, semantic
 from tests.support.tables import WITHOUT_INDEXER
 
 

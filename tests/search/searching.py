@@ -4,10 +4,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
-from app.im.search.service import Search
-from app.im.store import Store
-from app.settings import Settings
-from app.storage import Database, DatabaseAddress
+from agentteam.im.commit.store import Store
+from agentteam.search.service import Search
+from agentteam.settings import Settings
+from agentteam.storage import Database, DatabaseAddress
 from tests.support.databases import run_sql
 
 WAIT_SECONDS = 90

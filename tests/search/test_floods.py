@@ -4,12 +4,12 @@ import random
 
 import msgspec
 
-from app.im.hints import ScopeChanged
-from app.im.search import heard, indexer, loading, packing, walk
-from app.im.search.homes import HomeIndex
-from app.im.search.text import join_terms
-from app.storage import Database, rows
-from app.wire.search import SearchQuery
+from agentteam.im.commit.hints import ScopeChanged
+from agentteam.search import heard, indexer, loading, packing, walk
+from agentteam.search.homes import HomeIndex
+from agentteam.search.text import join_terms
+from agentteam.storage import Database, rows
+from agentteam.wire.search import SearchQuery
 from tests.budgets.kit import EMOJI, ESCAPES, MOST_BYTES
 from tests.search.searching import (
     chinese,

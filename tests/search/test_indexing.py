@@ -3,9 +3,9 @@
 import random
 import subprocess
 
-from app.im.search import finding, packing, walk
-from app.im.search.rebuild import rebuild
-from app.wire.search import SearchQuery
+from agentteam.search import finding, packing, walk
+from agentteam.search.rebuild import rebuild
+from agentteam.wire.search import SearchQuery
 from tests.agents.kit import Machine
 from tests.search.searching import (
     found,

@@ -1,8 +1,8 @@
 """The queues are read by key, and what no hint names is still found."""
 
-from app.im.hints import HintsLost, ScopeChanged
-from app.im.search import scheduling
-from app.im.search.scheduling import Turns
+from agentteam.im.commit.hints import HintsLost, ScopeChanged
+from agentteam.search import scheduling
+from agentteam.search.scheduling import Turns
 from tests.search.searching import search_in_this_process, statements_of, step_until, unindexed
 from tests.support.tables import count_rows
 from tests.support.team import Team, path_of

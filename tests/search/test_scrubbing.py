@@ -2,9 +2,9 @@
 
 import random
 
-from app.im.messages.drafts import body_digest
-from app.im.search import packing, scrubber, scrubbing
-from app.im.search.text import split_terms, term_of, terms_of
+from agentteam.im.messages.drafts import body_digest
+from agentteam.search import packing, scrubber, scrubbing
+from agentteam.search.text import split_terms, term_of, terms_of
 from tests.search.searching import (
     chinese,
     found,

@@ -6,8 +6,8 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from app.im.search.vectors import Vectors
-from app.storage import Database, DatabaseAddress, rows
+from agentteam.search.vectors import Vectors
+from agentteam.storage import Database, DatabaseAddress, rows
 from tests.search.searching import found, wait_until, wait_until_indexed
 from tests.support.databases import run_sql
 from tests.support.server import AGENTTEAM, environment

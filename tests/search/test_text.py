@@ -12,9 +12,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from app.im.search import packing, text
-from app.im.search.pacing import STEP_COST, Pace
-from app.im.search.text import Pattern, term_of, terms_of, words_of
+from agentteam.search import packing, text
+from agentteam.search.pacing import STEP_COST, Pace
+from agentteam.search.text import Pattern, term_of, terms_of, words_of
 
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 MIXED = st.text(

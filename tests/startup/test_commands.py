@@ -4,7 +4,7 @@ import httpx
 import psutil
 import pytest
 
-from app import __version__
+from agentteam import __version__
 from tests.startup.private import create_user, has_exited, knows, wait_until
 from tests.support.databases import run_sql
 

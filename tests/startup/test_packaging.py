@@ -61,7 +61,7 @@ def test_an_installed_server_works_without_its_source(package, source, tmp_path,
     shutil.rmtree(source)
 
     assert str(CHECKOUT) not in run(python, "-c", "import sys; print(*sys.path)", cwd=home).split()
-    assert (site_packages / "app" / "local_mysql" / "setup.sql").is_file()
+    assert (site_packages / "agentteam" / "local_mysql" / "setup.sql").is_file()
     server = start_server(command=[home / "bin" / "agentteam"])
     assert knows(server, create_user(server))
 

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from app.local_mysql import LocalMySQLError, Mysqld, install_mysql, private_mysql
+from agentteam.local_mysql import LocalMySQLError, Mysqld, install_mysql, private_mysql
 from tests.startup.private import create_user, end_mysqld, find_mysqld, knows, wait_until
 from tests.support.databases import run_sql
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from app.settings import BadSettings, Settings, load_settings
+from agentteam.settings import BadSettings, Settings, load_settings
 
 
 @pytest.fixture(autouse=True)

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from app.storage import Database, DatabaseAddress
-from app.storage.pool import Limits
+from agentteam.storage import Database, DatabaseAddress
+from agentteam.storage.pool import Limits
 from tests.support.databases import throwaway_database
 from tests.support.proxy import Proxy
 

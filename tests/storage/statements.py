@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from app.storage import QUERIES
+from agentteam.storage import QUERIES
 
 READ = replace(QUERIES["SessionServerVersion"], name="TestRead")
 WRITE = replace(QUERIES["MigrationRecord"], name="TestWrite", has_text=False)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.storage import Database, DatabaseAddress, DatabaseUnavailable
+from agentteam.storage import Database, DatabaseAddress, DatabaseUnavailable
 
 parse = DatabaseAddress.parse
 

@@ -5,9 +5,9 @@ from contextlib import suppress
 
 import pytest
 
-from app.storage import DatabaseError, OutcomeUnknown
-from app.storage.packets import PACKET_BYTES
-from generated.runtime import text
+from agentteam.storage import DatabaseError, OutcomeUnknown
+from agentteam.storage.packets import PACKET_BYTES
+from agentteam_sql.runtime import text
 from tests.storage.statements import bump, read, totals, write
 
 DUPLICATE = "INSERT INTO counters VALUES ('a', 0)"

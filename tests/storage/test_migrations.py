@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from app.storage import Database, DatabaseAddress, DatabaseError, migrate
-from app.storage.schema_files import read_migrations, shipped_migrations, split_statements
+from agentteam.storage import Database, DatabaseAddress, DatabaseError, migrate
+from agentteam.storage.schema_files import read_migrations, shipped_migrations, split_statements
 from tests.support.proxy import Proxy
 
 FIRST = """

@@ -4,7 +4,7 @@ import random
 import pytest
 import uvloop
 
-from app.storage import Database, DatabaseAddress, DatabaseUnavailable, OutcomeUnknown
+from agentteam.storage import Database, DatabaseAddress, DatabaseUnavailable, OutcomeUnknown
 from tests.storage.statements import bump, read, totals
 
 

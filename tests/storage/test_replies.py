@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from app.storage import DatabaseError
-from app.storage.replies import read_replies
+from agentteam.storage import DatabaseError
+from agentteam.storage.replies import read_replies
 from tests.storage.statements import read
 
 FULL_PACKET = 0xFFFFFF

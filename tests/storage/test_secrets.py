@@ -3,7 +3,7 @@
 import re
 from contextlib import closing
 
-from app.storage import BlockingExecutor, DatabaseAddress, Querier, migrate
+from agentteam.storage import BlockingExecutor, DatabaseAddress, Querier, migrate
 
 
 def test_each_secret_is_random_and_stays_until_it_is_replaced(database_url):

@@ -9,7 +9,13 @@ import pytest
 import uvloop
 from pymysql.constants import CLIENT
 
-from app.storage import BlockingExecutor, Database, DatabaseAddress, DatabaseUnavailable, Querier
+from agentteam.storage import (
+    BlockingExecutor,
+    Database,
+    DatabaseAddress,
+    DatabaseUnavailable,
+    Querier,
+)
 from tests.support.certificates import PrivateCa, use_strict_defaults
 from tests.support.proxy import Proxy
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import pytest
 
-from app.storage import DatabaseError, DatabaseUnavailable, LockBusy, OutcomeUnknown
+from agentteam.storage import DatabaseError, DatabaseUnavailable, LockBusy, OutcomeUnknown
 from tests.storage.statements import bump, read, totals, write
 
 LOCK_NOWAIT = "SELECT n FROM counters WHERE id = 'a' FOR UPDATE NOWAIT"

@@ -1,6 +1,6 @@
 import pytest
 
-from app.im.stream.close_codes import CloseCode
+from agentteam.im.stream.close_codes import CloseCode
 from tests.api.helpers import eventually, send_many, so_far
 from tests.support.databases import run_sql
 from tests.support.team import bodies, refusal

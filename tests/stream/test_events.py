@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from app.wire.frames import EventType
+from agentteam.wire.frames import EventType
 from tests.api.helpers import read, remove, replayed, send_many, so_far, types
 from tests.support.team import bodies, message_in, path_of
 

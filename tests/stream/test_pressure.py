@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 
-from app.im.scopes.roster import LARGE_SCOPE_MEMBERS
+from agentteam.im.scopes.roster import LARGE_SCOPE_MEMBERS
 from tests.api.helpers import add, in_bulk, remove, replayed, so_far, sync_pages, synced, types
 from tests.support.team import bodies
 

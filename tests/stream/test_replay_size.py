@@ -2,7 +2,7 @@
 
 import random
 
-from app.im.events.encoding import Event, Run, split_runs
+from agentteam.im.events.encoding import Event, Run, split_runs
 from tests.api.helpers import replayed
 
 

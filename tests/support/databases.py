@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 import pymysql
 
-from app.local_mysql import Mysqld, install_mysql
-from app.storage import DatabaseAddress
+from agentteam.local_mysql import Mysqld, install_mysql
+from agentteam.storage import DatabaseAddress
 from tests.support.ports import free_port
 
 QUICK_DDL = (

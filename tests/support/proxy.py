@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from app.storage import DatabaseAddress
+from agentteam.storage import DatabaseAddress
 
 
 @dataclass

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tests.support.ports import free_port
 
-AGENTTEAM = (sys.executable, "-m", "app")
+AGENTTEAM = (sys.executable, "-m", "agentteam")
 START_TIMEOUT = 120
 STOP_TIMEOUT = 60
 

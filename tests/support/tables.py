@@ -4,13 +4,13 @@ import sys
 import time
 from contextlib import closing, contextmanager
 
-from app.storage import DatabaseAddress
+from agentteam.storage import DatabaseAddress
 from tests.support.databases import run_sql
 from tests.support.team import WAIT_SECONDS, call, succeeded
 
 _START_WITHOUT_INDEXER = """
-from app.cli import main
-from app.im.search.service import Search
+from agentteam.cli import main
+from agentteam.search.service import Search
 Search.background_steps = lambda _: []
 main()
 """

@@ -19,9 +19,9 @@ _http = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_connec
 
 @cache
 def _published():
-    from app.api.schemas import frame_schema
-    from app.server import create_app
-    from app.settings import Settings
+    from agentteam.api.schemas import frame_schema
+    from agentteam.server import create_app
+    from agentteam.settings import Settings
 
     return create_app(Settings()).openapi(), frame_schema()
 

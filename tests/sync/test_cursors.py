@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from app.im.stream.close_codes import CloseCode
+from agentteam.im.stream.close_codes import CloseCode
 from tests.api.helpers import BAD_REQUEST, NOT_FOUND, sync_pages, synced
 from tests.support.team import Team, bodies, call, refusal, succeeded
 

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from app.im.events.streams import SCAN_BUDGET
+from agentteam.im.events.streams import SCAN_BUDGET
 from tests.api.helpers import (
     add,
     many_channels,

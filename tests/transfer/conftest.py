@@ -1,9 +1,9 @@
 import pytest
 from typer.testing import CliRunner
 
-from app.cli import cli
-from app.cli.errors import CommandError
-from app.storage import DatabaseAddress, migrate
+from agentteam.cli import cli
+from agentteam.cli.errors import CommandError
+from agentteam.storage import DatabaseAddress, migrate
 from tests.support.databases import run_sql
 
 

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from app.local_mysql import private_mysql
-from app.storage import DatabaseAddress, DatabaseError, migrate
-from app.transfer.tools import dumping, loading
+from agentteam.local_mysql import private_mysql
+from agentteam.storage import DatabaseAddress, DatabaseError, migrate
+from agentteam.transfer.tools import dumping, loading
 from tests.support import team as kit
 from tests.support.databases import run_sql, throwaway_database
 from tests.support.server import ServerProcess

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from app.transfer.backup_file import Header, writing
-from app.transfer.errors import TransferError
+from agentteam.transfer.backup_file import Header, writing
+from agentteam.transfer.errors import TransferError
 
 
 def test_a_file_that_appears_during_a_backup_is_kept(tmp_path):

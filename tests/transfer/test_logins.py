@@ -7,10 +7,10 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from app.storage import DatabaseAddress
-from app.transfer.errors import TransferError
-from app.transfer.operations import back_up, restore
-from app.transfer.tools import loading
+from agentteam.storage import DatabaseAddress
+from agentteam.transfer.errors import TransferError
+from agentteam.transfer.operations import back_up, restore
+from agentteam.transfer.tools import loading
 from tests.storage.test_tls import Gateway
 from tests.support.certificates import PrivateCa
 from tests.support.databases import run_sql

@@ -2,9 +2,9 @@
 
 import pytest
 
-from app.storage import DatabaseAddress, migrate
-from app.transfer.errors import TransferError
-from app.transfer.operations import compare
+from agentteam.storage import DatabaseAddress, migrate
+from agentteam.transfer.errors import TransferError
+from agentteam.transfer.operations import compare
 from tests.support.databases import run_sql, temporary_mysql, throwaway_database
 from tests.support.team import Team, bodies
 from tests.transfer.contents import chat_awkwardly, contents, store_every_byte, user_names

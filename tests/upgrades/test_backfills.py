@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from app import backfills
-from app.backfills import Backfill, Backfills, is_finished
-from app.storage import Database, DatabaseAddress, migrate
+from agentteam import backfills
+from agentteam.backfills import Backfill, Backfills, is_finished
+from agentteam.storage import Database, DatabaseAddress, migrate
 
 
 @pytest.fixture

@@ -14,13 +14,18 @@ from tests.support.team import Team
 
 
 @pytest.mark.timeout(400)
-def test_the_sdks_pass_their_own_tests(release, database_server_url):
-    """Those tests start whichever server is installed, and check it against the old schemas."""
+def test_the_sdks_pass_their_own_tests(release, database_server_url, tmp_path):
+    """Those tests check every answer against the old schemas. They start the server as
+    `python -m app`, which here is today's."""
+    (tmp_path / "app.py").write_text("from agentteam.cli import main\nmain()\n")
     modules = release.folder / "clients" / "typescript" / "node_modules"
     if not modules.exists() and (TYPESCRIPT / "node_modules").is_dir():
         modules.symlink_to(TYPESCRIPT / "node_modules")
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    env |= {"PYTHONPATH": str(release.sdk), "AGENTTEAM_TEST_DATABASE_URL": database_server_url}
+    env |= {
+        "PYTHONPATH": f"{release.sdk}:{tmp_path}",
+        "AGENTTEAM_TEST_DATABASE_URL": database_server_url,
+    }
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "--quiet", "tests/clients", "tests/web/test_sdk.py"],
         cwd=release.folder,

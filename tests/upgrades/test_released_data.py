@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.storage import DatabaseAddress
-from app.transfer import operations
-from app.transfer.tools import loading
+from agentteam.storage import DatabaseAddress
+from agentteam.transfer import operations
+from agentteam.transfer.tools import loading
 from tests.agents.kit import DaemonSocket, texts
 from tests.api.helpers import sync_pages, synced
 from tests.conftest import EXTERNAL_URL

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from app.storage import (
+from agentteam.storage import (
     DatabaseAddress,
     DatabaseError,
     SchemaDrift,
@@ -13,7 +13,7 @@ from app.storage import (
     migrate,
     schema_version,
 )
-from app.storage.schema_files import CHECKSUMS, SCHEMA
+from agentteam.storage.schema_files import CHECKSUMS, SCHEMA
 from tests.support.databases import run_sql
 from tests.support.team import Team
 

@@ -11,9 +11,9 @@ const root = fileURLToPath(new URL("../../..", import.meta.url));
 const NOTICE = "Made by `make -C clients build`. Do not edit.";
 const PRINT_SCHEMAS = `
 import json
-from app.api.schemas import frame_schema
-from app.server import create_app
-from app.settings import Settings
+from agentteam.api.schemas import frame_schema
+from agentteam.server import create_app
+from agentteam.settings import Settings
 print(json.dumps([create_app(Settings()).openapi(), frame_schema()["$defs"]]))
 `;
 
@@ -52,7 +52,7 @@ async function emitPage() {
     ],
     loader: { ".html": "copy", ".svg": "copy" },
     banner: { js: `// ${NOTICE}`, css: `/* ${NOTICE} */` },
-    outdir: join(root, "app/web"),
+    outdir: join(root, "app/agentteam/web"),
     bundle: true,
     minify: true,
     lineLimit: 200,

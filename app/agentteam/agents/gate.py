@@ -1,0 +1,45 @@
+"""The version gate: an agent acts only while its machine's daemon is new enough."""
+
+from collections.abc import Collection, Mapping
+
+from agentteam.agents.daemon import Daemon
+from agentteam.batching import fetch_chunked
+from agentteam.errors import UpgradeRequired
+from agentteam.im import authz
+from agentteam.im.commit.store import Store
+from agentteam.storage import rows
+from agentteam.versions import parse_version, upgrade_hint
+
+
+class Gate:
+    def __init__(self, store: Store, minimum: str | None, daemons: Mapping[str, Daemon]) -> None:
+        self.minimum = parse_version(minimum) if minimum else None
+        self._store, self._daemons = store, daemons
+
+    def version_of(self, machine: rows.Machine) -> str:
+        """That of the live connection where this process holds it, else the one last recorded."""
+        daemon = self._daemons.get(machine.id)
+        return daemon.version if daemon else machine.daemon_version
+
+    def hint_for(self, machine: rows.Machine | None) -> str | None:
+        return upgrade_hint(self.version_of(machine) if machine else "", self.minimum)
+
+    async def check(self, agent: authz.Member) -> None:
+        # Only a daemon that passed the gate stays connected.
+        if self.minimum is None or agent.machine_id in self._daemons:
+            return
+        machine = await self._store.q.machine_get(
+            id=agent.machine_id or "", workspace_id=agent.workspace_id
+        )
+        if hint := self.hint_for(machine):
+            raise UpgradeRequired(hint)
+
+    async def shut_among(self, machine_ids: Collection[str]) -> dict[str, str]:
+        """The machines that are refused now, each with the reason."""
+        if self.minimum is None:
+            return {}
+        found = await fetch_chunked(
+            lambda ids: self._store.q.machine_list_by_ids(ids=ids),
+            set(machine_ids) - self._daemons.keys(),
+        )
+        return {machine.id: hint for machine in found if (hint := self.hint_for(machine))}

@@ -1,0 +1,153 @@
+"""Which agents a message wakes. It is decided, and queued, in the transaction of the send."""
+
+from collections.abc import Collection
+
+from agentteam.agents.chains import chain_of
+from agentteam.batching import fetch_chunked
+from agentteam.errors import Conflict
+from agentteam.im.authz.scope_access import ScopeAccess
+from agentteam.im.commit.hints import DeliveriesQueued, ScopeChanged
+from agentteam.im.commit.mutation import Mutation
+from agentteam.im.messages.drafts import mentions
+from agentteam.storage import AsyncQuerier, rows
+from agentteam.wire.agents import WakeReason
+from agentteam.wire.requests import MAX_LIST
+
+MAX_AGENTS_PER_SCOPE = 50
+MAX_KNOWN_SCOPES = 200_000
+
+Roster = dict[str, str]
+"""A scope's agents: the machine id by member id."""
+
+
+def may_wake(access: ScopeAccess) -> bool:
+    return (access.parent or access).active and not access.silenced
+
+
+def wake_reason(access: ScopeAccess, *, is_mentioned: bool) -> WakeReason | None:
+    """Why someone else's message wakes an agent that stands so in the scope."""
+    root = access.parent or access
+    if not may_wake(access):
+        return None
+    if is_mentioned:
+        return "mention"
+    if root.scope.type == "dm":
+        return "dm"
+    modes = [s.membership.notification for s in (access, root) if s.membership]
+    return "auto-wake" if access.joined and "auto-wake" in modes else None
+
+
+def _roster_changed(change: ScopeChanged) -> bool:
+    return any(activity.pos == change.scope.roster_pos for activity in change.activities)
+
+
+async def _read_rosters(q: AsyncQuerier, scope_ids: Collection[str]) -> dict[str, Roster]:
+    rosters: dict[str, Roster] = {scope_id: {} for scope_id in scope_ids}
+    limit = len(rosters) * MAX_AGENTS_PER_SCOPE + 1
+    for row in await q.scope_agent_list(scope_ids=scope_ids, limit=limit):
+        rosters[row.scope_id][row.member_id] = row.machine_id
+    return rosters
+
+
+class Waker:
+    def __init__(self) -> None:
+        # Compared with the locked row's roster position, so no change on any server is missed.
+        self._rosters: dict[str, tuple[int, Roster]] = {}
+
+    async def on_write(self, mutation: Mutation) -> None:
+        reshuffled, unknown = [], set()
+        wakeful: list[tuple[ScopeChanged, str, Roster | None]] = []
+        for change in mutation.changes.values():
+            scope = change.scope
+            if change.memberships and scope.type != "thread" and _roster_changed(change):
+                reshuffled.append(change)
+            if change.messages:
+                # A thread's agents are those of its parent, which a reply has locked too.
+                root = mutation.locked[scope.parent_scope_id] if scope.parent_scope_id else scope
+                known = self._rosters.get(root.id)
+                if known is None or known[0] != root.roster_pos:
+                    unknown.add(root.id)
+                    wakeful.append((change, root.id, None))
+                elif known[1]:
+                    wakeful.append((change, root.id, known[1]))
+        if reshuffled:
+            await _record_agents(mutation.q, reshuffled)
+        if wakeful:
+            read = await self._learn(mutation, unknown)
+            found = [(change, roster or read[root_id]) for change, root_id, roster in wakeful]
+            await _queue(mutation, [(change, roster) for change, roster in found if roster])
+
+    async def _learn(self, mutation: Mutation, scope_ids: set[str]) -> dict[str, Roster]:
+        rosters = await _read_rosters(mutation.q, scope_ids)
+        if len(self._rosters) > MAX_KNOWN_SCOPES:
+            self._rosters.clear()
+        for scope_id, roster in rosters.items():
+            change = mutation.changes.get(scope_id)
+            if change is None or not _roster_changed(change):  # That could yet be rolled back.
+                self._rosters[scope_id] = (mutation.locked[scope_id].roster_pos, roster)
+        return rosters
+
+
+async def _record_agents(q: AsyncQuerier, changes: list[ScopeChanged]) -> None:
+    """Keep `scope_agents` in step with the memberships just written, all of one workspace."""
+    written = [membership for change in changes for membership in change.memberships]
+    members = await fetch_chunked(
+        lambda ids: q.member_list(ids=ids, workspace_id=changes[0].scope.workspace_id),
+        {membership.member_id for membership in written},
+        MAX_LIST,
+    )
+    machines = {member.id: member.machine_id for member in members if member.machine_id}
+    of_agents = [membership for membership in written if membership.member_id in machines]
+    joined = [
+        (m.scope_id, m.member_id, machines[m.member_id]) for m in of_agents if m.state != "left"
+    ]
+    await q.scope_agent_delete(
+        keys=[(m.scope_id, m.member_id) for m in of_agents if m.state == "left"]
+    )
+    await q.scope_agent_save(joined)
+    for scope_id in {row[0] for row in joined}:
+        if len((await _read_rosters(q, [scope_id]))[scope_id]) > MAX_AGENTS_PER_SCOPE:
+            raise Conflict(
+                f"a channel holds at most {MAX_AGENTS_PER_SCOPE} agents", "too_many_agents"
+            )
+
+
+async def _queue(mutation: Mutation, changes: list[tuple[ScopeChanged, Roster]]) -> None:
+    q = mutation.q
+    accesses = await mutation.accesses(
+        [(agent_id, change.scope.id) for change, roster in changes for agent_id in roster]
+    )
+    wakes: list[tuple[rows.ScopeMessage, Roster, str, WakeReason]] = []
+    for change, roster in changes:
+        for message in change.messages:
+            mentioned = mentions(message.body)
+            for agent_id in roster.keys() - {message.author_member_id}:
+                access = accesses[agent_id, message.scope_id]
+                if reason := wake_reason(access, is_mentioned=agent_id in mentioned):
+                    wakes.append((message, roster, agent_id, reason))
+    authors = await fetch_chunked(
+        lambda keys: q.agent_list(keys=keys),
+        {
+            (r[m.author_member_id], m.author_member_id)
+            for m, r, *_ in wakes
+            if m.author_member_id in r
+        },
+    )
+    chains = {author.member_id: chain_of(author, mutation.now) for author in authors}
+    await q.later.outbox_insert(
+        [
+            (
+                roster[agent_id],
+                message.created_at,
+                message.scope_id,
+                message.seq,
+                agent_id,
+                reason,
+                chains.get(message.author_member_id),
+            )
+            for message, roster, agent_id, reason in wakes
+        ]
+    )
+    oldest = min((message.created_at for message, *_ in wakes), default=0)
+    machine_ids = {roster[agent_id] for _, roster, agent_id, _ in wakes}
+    mutation.hints += [DeliveriesQueued(machine_id, oldest) for machine_id in machine_ids]

@@ -1,0 +1,68 @@
+"""The `agentteam` command.
+
+Each command is one module, registered below. A module imports what is slow to load (the
+server, the drivers) inside its function, so that `--help` stays quick.
+"""
+
+import signal
+import sys
+from types import FrameType
+from typing import Annotated
+
+import typer
+
+from agentteam import __version__
+from agentteam.cli import chat, demo, diagnose, migrate, reindex, serve, transfer, users, workspaces
+from agentteam.cli.errors import CommandError
+from agentteam.cli.streams import drop_unwritable_output, prepare_streams
+
+cli = typer.Typer(
+    help="AgentTeam IM, a chat sync server. Settings come from AGENTTEAM_* variables.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+cli.command()(serve.serve)
+cli.command()(demo.demo)
+cli.command()(chat.send)
+cli.command()(chat.tail)
+cli.command()(diagnose.diagnose)
+cli.command()(migrate.migrate)
+cli.command()(reindex.reindex)
+cli.add_typer(transfer.commands)
+cli.add_typer(users.user)
+cli.add_typer(users.token)
+cli.add_typer(workspaces.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"agentteam {__version__}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+def _unwind(number: int, _frame: FrameType | None) -> None:
+    sys.exit(128 + number)
+
+
+def main() -> None:
+    # These would otherwise end the process on the spot, leaving the private MySQL running.
+    signal.signal(signal.SIGTERM, _unwind)
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # respects nohup
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    prepare_streams()
+    try:
+        cli(prog_name="agentteam")
+    except (CommandError, OSError) as error:  # Typer itself ends quietly on a closed pipe.
+        drop_unwritable_output()
+        sys.exit(f"agentteam: {' '.join(str(error).splitlines())}")

@@ -1,0 +1,182 @@
+"""`agentteam send` and `agentteam tail`."""
+
+import re
+from contextlib import aclosing
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agentteam.cli.errors import CommandError
+from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, Url, WorkspaceId
+from agentteam.cli.recent import CONVERSATIONS, recent_messages
+from agentteam.cli.remote import in_workspace, runs_async
+from agentteam.cli.streams import read_text
+from agentteam.cli.terminal import block, one_line, print_json
+
+if TYPE_CHECKING:
+    from agentteam_client import Message, Scope, Workspace
+
+SCOPE_HELP = "A channel's name, or the id of a channel, DM or thread."
+MAX_NAMED_MENTIONS = 50
+_MENTION = re.compile(r"<@(mem_[0-9a-f]{20})>")
+
+
+async def _find_scope(team: "Workspace", given: str) -> str:
+    from agentteam.names import name_key
+
+    def key(name: str) -> str:
+        return name_key(name).removeprefix("#")
+
+    if re.fullmatch(r"scp_[0-9a-f]{20}", given.strip()):
+        return given.strip()
+    named = [scope async for scope in team.scopes() if scope.name and key(scope.name) == key(given)]
+    if not named:
+        raise CommandError(
+            f"you have joined no channel named {given}; `agentteam workspace scopes` lists them"
+        )
+    if len(named) > 1:  # To guess could show a message to the wrong people.
+        named.sort(key=lambda scope: scope.created_at)
+        choices = "; ".join(map(_describe, named))
+        raise CommandError(f"several channels are named {given}; give the id of one: {choices}")
+    return named[0].scope_id
+
+
+def _describe(scope: "Scope") -> str:
+    """`repr` spells out hidden characters."""
+    return (
+        f"{scope.scope_id} ({scope.name!r}, {scope.visibility}, members: {scope.member_count}, "
+        f"created {scope.created_at:%Y-%m-%d})"
+    )
+
+
+@runs_async
+async def send(
+    scope: Annotated[str, typer.Argument(help=SCOPE_HELP)],
+    text: Annotated[
+        list[str] | None, typer.Argument(help="The message. Without it, or as -, standard input.")
+    ] = None,
+    message_key: Annotated[
+        str | None,
+        typer.Option("--id", help="A key of your own: run again with it, nothing is sent twice."),
+    ] = None,
+    retry: Annotated[
+        float, typer.Option(min=0, max=86_400, help="Seconds to keep trying an absent server.")
+    ] = 10,
+    workspace: WorkspaceId = None,
+    user: AsUser = None,
+    url: Url = DEFAULT_URL,
+    as_json: AsJson = False,
+) -> None:
+    """Send a message."""
+    body = read_text() if not text or text == ["-"] else " ".join(text)
+    async with in_workspace(url, user, workspace, retry) as team:
+        message = await team.send(await _find_scope(team, scope), body, message_key)
+    if as_json:
+        print_json(message)
+    else:
+        typer.echo(f"Sent {message.message_id}, number {message.seq} in {message.scope_id}.")
+
+
+@runs_async
+async def tail(
+    scope: Annotated[
+        str | None, typer.Argument(help=SCOPE_HELP + " Without it, all that you have joined.")
+    ] = None,
+    lines: Annotated[
+        int, typer.Option("--lines", "-n", min=0, max=200, help="Earlier messages to start with.")
+    ] = 10,
+    workspace: WorkspaceId = None,
+    user: AsUser = None,
+    url: Url = DEFAULT_URL,
+    as_json: AsJson = False,
+) -> None:
+    """Print messages, edits and deletes as they happen, through any reconnection."""
+    import agentteam_client as sdk
+
+    async with in_workspace(url, user, workspace) as team:
+        only = await _find_scope(team, scope) if scope else None
+        printer = _Printer(team, as_json)
+        shown_through: dict[str, int] = {}
+        has_started, is_connected = False, None
+        events = team.events(limit_scopes=CONVERSATIONS, limit_messages=0 if only else lines)
+        async with aclosing(events) as items:
+            async for item in items:
+                if isinstance(item, sdk.Snapshot):
+                    if has_started:
+                        typer.echo("Too much was missed to replay; the newest follows.", err=True)
+                    for message in await recent_messages(team, item, only, lines):
+                        if message.seq > shown_through.get(message.scope_id, 0):
+                            shown_through[message.scope_id] = message.seq
+                            await printer.show(message)
+                    has_started = True
+                elif isinstance(item, sdk.Connected):
+                    typer.echo("Connected. Ctrl-C stops.", err=True)
+                    is_connected = True
+                elif isinstance(item, sdk.Disconnected) and is_connected is not False:
+                    typer.echo(f"Disconnected, trying again: {one_line(item.cause)}", err=True)
+                    is_connected = False
+                elif isinstance(item, sdk.ScopeUpserted):
+                    printer.forget(item.payload.scope.scope_id)
+                elif isinstance(item, sdk.ScopeRemoved) and item.scope_id == only:
+                    raise CommandError("the scope was archived, or you are no longer in it")
+                elif isinstance(item, sdk.MessageCreated | sdk.MessageUpdated | sdk.MessageDeleted):
+                    message = item.payload.message
+                    if only not in (None, message.scope_id):
+                        continue
+                    if not isinstance(item, sdk.MessageCreated):
+                        await printer.show_change(message)
+                    elif message.seq > shown_through.get(message.scope_id, 0):
+                        shown_through[message.scope_id] = message.seq
+                        await printer.show(message)
+
+
+class _Printer:
+    def __init__(self, team: "Workspace", as_json: bool) -> None:
+        self._team, self._as_json = team, as_json
+        self._names: dict[str, str] = {}
+        self._edits: dict[str, object] = {}
+
+    def forget(self, subject_id: str) -> None:
+        self._names.pop(subject_id, None)
+
+    async def show_change(self, message: "Message") -> None:
+        """A new reply updates its root too, which is no news of the root's text."""
+        if message.deleted or message.edited_at:
+            state = (message.deleted, message.edited_at)
+            if self._edits.get(message.message_id) != state:
+                await self.show(message)
+
+    async def show(self, message: "Message") -> None:
+        if message.deleted or message.edited_at:
+            self._edits[message.message_id] = (message.deleted, message.edited_at)
+        if self._as_json:
+            print_json(message)
+            return
+        body = message.body or ""
+        for member_id in _MENTION.findall(body)[:MAX_NAMED_MENTIONS]:
+            body = body.replace(f"<@{member_id}>", "@" + await self._name(member_id))
+        place, author = (
+            await self._name(message.scope_id),
+            await self._name(message.author_member_id),
+        )
+        note = " (deleted)" if message.deleted else " (edited)" if message.edited_at else ""
+        heading = f"{message.created_at.astimezone():%H:%M} {place} {author}{note}"
+        typer.echo(f"{one_line(heading)}: {block(body)}")
+
+    async def _name(self, subject_id: str) -> str:
+        from agentteam_client import ApiError, Unreachable
+
+        if subject_id not in self._names:
+            try:
+                self._names[subject_id] = await self._look_up(subject_id)
+            except (ApiError, Unreachable):  # The message matters more than the name.
+                return subject_id
+        return self._names[subject_id]
+
+    async def _look_up(self, subject_id: str) -> str:
+        if subject_id.startswith("mem_"):
+            return (await self._team.member(subject_id)).name
+        scope = await self._team.scope(subject_id)
+        if scope.parent_scope_id:
+            return await self._name(scope.parent_scope_id) + "/thread"
+        return f"#{scope.name}" if scope.name else "(dm)"

@@ -1,0 +1,62 @@
+"""What commands start from: settings and a database, or a `CommandError` that says why not."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from agentteam.cli.errors import CommandError
+from agentteam.local_mysql import LocalMySQLError, private_mysql
+from agentteam.settings import BadSettings, Settings, load_settings
+from agentteam.storage import DatabaseAddress, DatabaseError
+
+DATA_FOLDER_USE = "use the data folder (AGENTTEAM_DATA_DIR)"
+
+
+def read_settings() -> Settings:
+    try:
+        return load_settings()
+    except BadSettings as error:
+        raise CommandError(error) from None
+
+
+def data_folder(settings: Settings) -> Path:
+    """The data folder, made if missing."""
+    with explaining_file_errors(DATA_FOLDER_USE):
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return settings.data_dir
+
+
+@contextmanager
+def explaining_file_errors(attempt: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CommandError(f"cannot {attempt}: {error}") from None
+
+
+@contextmanager
+def database_url(settings: Settings) -> Iterator[str]:
+    """The configured URL, or that of the private MySQL, kept running for the duration."""
+    try:
+        with ExitStack() as running:
+            with explaining_file_errors("start the private MySQL"):
+                url = settings.database_url or running.enter_context(
+                    private_mysql(data_folder(settings))
+                )
+            yield url
+    except (LocalMySQLError, DatabaseError) as error:
+        raise CommandError(error) from None
+
+
+def parse_address(url: str) -> DatabaseAddress:
+    try:
+        return DatabaseAddress.parse(url)
+    except ValueError as error:
+        raise CommandError(f"AGENTTEAM_DATABASE_URL: {error}") from None
+
+
+@contextmanager
+def database(settings: Settings) -> Iterator[DatabaseAddress]:
+    """The database for a command, whether or not a server is running on it."""
+    with database_url(settings) as url:
+        yield parse_address(url)

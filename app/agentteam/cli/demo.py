@@ -1,0 +1,63 @@
+"""`agentteam demo`."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from agentteam.cli.options import DEFAULT_URL, Url
+from agentteam.cli.remote import RETRY_SECONDS, operator, runs_async
+
+if TYPE_CHECKING:
+    from agentteam_client import Workspace
+
+
+@runs_async
+async def demo(url: Url = DEFAULT_URL) -> None:
+    """Make a sample workspace, print a link into it, and run its example agent."""
+    from agentteam_client import Client, example_agent
+
+    from agentteam.cli.context import read_settings
+
+    async with operator(url) as server:
+        you, teammate = await server.create_user("You"), await server.create_user("Teammate")
+        url = server.transport.url
+    async with Client(url, you.token, retry_seconds=RETRY_SECONDS) as client:
+        created = await client.create_workspace("Demo")
+        team = client.workspace(created.workspace_id)
+        machine = await team.create_machine("this computer")
+        agent = await team.create_agent("Word counter", machine.machine_id)
+        guide = await team.create_service_account("Guide")
+        others = [(await team.add_member(teammate.user_id)).member_id, agent.member_id]
+        general = await team.create_channel(
+            "general", [*others, guide.member_id], visibility="public", topic="Start here"
+        )
+        await team.open_dm(agent.member_id)
+    async with Client(url, guide.token, retry_seconds=RETRY_SECONDS) as client:
+        people = [created.member_id, others[0]]
+        await _write_tour(client.workspace(team.id), general.scope_id, people, agent.member_id)
+    typer.echo(f"""\
+The sample workspace {team.id} is ready. Each link signs in whoever has it.
+
+  Open it:                  {url}/#token={you.token}
+  And in a private window:  {url}/#token={teammate.token}
+
+Or from a terminal:
+
+  export AGENTTEAM_URL={url} AGENTTEAM_TOKEN={you.token}
+  agentteam send general hello
+  agentteam tail
+
+The agent Word counter answers mentions and DMs until Ctrl-C. The workspace stays.""")
+    # The example is this server's own, so it is as new as the server asks.
+    version = read_settings().daemon_min_version or "1.0.0"
+    await example_agent.run(url, team.id, machine.token, agent.token, version)
+
+
+async def _write_tour(guide: "Workspace", general: str, people: list[str], agent_id: str) -> None:
+    private = await guide.create_channel("planning", people, topic="A private channel")
+    await guide.send(private.scope_id, "A private channel is seen by its members and nobody else.")
+    welcome = await guide.send(general, "Welcome! Send a message, then edit it or react to it.")
+    await guide.react(general, welcome.message_id, "👋")
+    await guide.reply(general, welcome.message_id, "Replies gather in a thread, like this one.")
+    await guide.send(general, "Search works in any script: try café, 東京 or 안녕하세요.")
+    await guide.send(general, f"Mention the agent and it answers. <@{agent_id}> count these words")

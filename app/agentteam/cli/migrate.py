@@ -1,0 +1,16 @@
+import typer
+
+
+def migrate() -> None:
+    """Bring the database's schema up to date."""
+    from agentteam import storage
+    from agentteam.cli.context import database, read_settings
+
+    with database(read_settings()) as address:
+        typer.echo(describe_migrations(storage.migrate(address)))
+
+
+def describe_migrations(applied: list[int]) -> str:
+    if not applied:
+        return "The schema is up to date."
+    return f"Migrated the schema: applied {', '.join(map(str, applied))}."

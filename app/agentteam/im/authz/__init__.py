@@ -1,0 +1,95 @@
+"""Who may see and do what. No other module decides it."""
+
+from agentteam.errors import Conflict, Forbidden, NotFound
+from agentteam.im.authz.scope_access import ScopeAccess
+from agentteam.storage import rows
+from agentteam.wire.models import Role
+
+Member = rows.WorkspaceMember
+
+
+def is_admin(member: Member) -> bool:
+    return member.role in ("owner", "admin")
+
+
+def require_admin(member: Member, action: str) -> None:
+    if not is_admin(member):
+        raise Forbidden(f"only an owner or admin may {action}")
+
+
+def require_may_assign(actor: Member, *roles: Role) -> None:
+    """`roles` are those given and those taken away."""
+    require_admin(actor, "add, change or remove members")
+    if "owner" in roles and actor.role != "owner":
+        raise Forbidden("only an owner may make, change or remove an owner")
+
+
+def may_browse(member: Member) -> bool:
+    """Whether public channels are open to the member without joining."""
+    return member.role != "guest"
+
+
+def require_may_create_channels(member: Member) -> None:
+    if member.role == "guest":
+        raise Forbidden("a guest may not create channels")
+
+
+def require_may_list_members(member: Member) -> None:
+    if member.role == "guest":
+        raise Forbidden("a guest may list only the members of a scope")
+
+
+def can_see(member: Member, access: ScopeAccess) -> bool:
+    root = access.parent or access
+    return root.scope.workspace_id == member.workspace_id and (
+        root.joined or (root.scope.visibility == "public" and may_browse(member))
+    )
+
+
+def require_visible(member: Member, access: ScopeAccess | None) -> ScopeAccess:
+    if access is None or not can_see(member, access):
+        raise NotFound("scope")
+    return access
+
+
+def require_unarchived(access: ScopeAccess) -> None:
+    if access.archived:
+        raise Conflict("the scope is archived", "scope_archived")
+
+
+def require_joined(member: Member, access: ScopeAccess | None) -> ScopeAccess:
+    access = require_visible(member, access)
+    if not access.joined:
+        raise Forbidden("join the scope first", "not_joined")
+    return access
+
+
+def require_writable(member: Member, access: ScopeAccess | None) -> ScopeAccess:
+    """Anyone who has joined a thread's parent may write in the thread."""
+    access = require_visible(member, access)
+    require_unarchived(require_joined(member, access.parent or access))
+    return access
+
+
+def require_manager(member: Member, access: ScopeAccess, creator: ScopeAccess) -> None:
+    """A private channel is closed to admins, so without its creator it passes to its members."""
+    scope = access.scope
+    is_heir = scope.visibility == "private" and not creator.joined and member.role != "guest"
+    if not (is_admin(member) or scope.created_by == member.id or is_heir):
+        raise Forbidden("only an admin or the scope's creator may manage it")
+
+
+def require_may_edit(member: Member, access: ScopeAccess, message: rows.ScopeMessage) -> None:
+    require_writable(member, access)
+    if message.author_member_id != member.id:
+        raise Forbidden("only its author may edit a message")
+
+
+def require_may_delete(member: Member, access: ScopeAccess, message: rows.ScopeMessage) -> None:
+    """Taking text down needs no join: an admin moderates any channel that they can see, even an
+    archived one."""
+    if is_admin(member):
+        return
+    require_unarchived(access)
+    if message.author_member_id != member.id:
+        raise Forbidden("only its author or an admin may delete a message")

@@ -1,0 +1,88 @@
+"""Where a member stands in a scope: the facts from which access, events and unread follow."""
+
+from agentteam.storage import rows
+
+Key = tuple[str, str]
+"""A member id and a scope id."""
+
+SILENT_MODES = ("mute", "no-wake")
+
+
+def pos_of(scope: rows.Scope) -> int:
+    return scope.latest_seq + scope.latest_activity_seq
+
+
+def joined_pos(membership: rows.Membership) -> int:
+    return membership.effective_from_seq + membership.effective_from_activity_seq - 2
+
+
+def announced_revision(membership: rows.Membership) -> int:
+    """The last change to a membership that its member's stream must tell of."""
+    return max(membership.read_revision, membership.list_revision, membership.settings_revision)
+
+
+class ScopeAccess:
+    __slots__ = ("membership", "parent", "scope")
+
+    def __init__(
+        self,
+        scope: rows.Scope,
+        membership: rows.Membership | None,
+        parent: "ScopeAccess | None" = None,
+    ) -> None:
+        self.scope, self.membership, self.parent = scope, membership, parent
+
+    @property
+    def joined(self) -> bool:
+        membership, parent = self.membership, self.parent
+        if membership is None or membership.state == "left":
+            return False
+        if self.scope.parent_scope_id is None:
+            return True
+        return parent is not None and parent.joined and parent.epoch == membership.parent_epoch
+
+    @property
+    def archived(self) -> bool:
+        return (self.parent or self).scope.archived
+
+    @property
+    def active(self) -> bool:
+        """Whether the scope streams to the member and takes their sends."""
+        return self.joined and not self.archived
+
+    @property
+    def start(self) -> tuple[int, int]:
+        """The two tails when the latest stay began, by a join or by leaving the archive."""
+        scope, membership = self.scope, self.membership
+        restored = (scope.restored_seq, scope.restored_activity_seq)
+        if membership is None or joined_pos(membership) < sum(restored):
+            return restored
+        return membership.effective_from_seq - 1, membership.effective_from_activity_seq - 1
+
+    @property
+    def epoch(self) -> int:
+        """Names that stay. Once a stay is over it never resumes; the next has a higher epoch."""
+        return sum(self.start)
+
+    @property
+    def revision(self) -> int:
+        return self.scope.revision + (self.membership.settings_revision if self.membership else 0)
+
+    @property
+    def silenced(self) -> bool:
+        own = self.membership is not None and self.membership.notification in SILENT_MODES
+        return own or (self.parent is not None and self.parent.silenced)
+
+    @property
+    def has_unread(self) -> bool:
+        """Joining moves the read positions to the tails, so they also exclude what came before."""
+        scope, membership = self.scope, self.membership
+        if membership is None:
+            return False
+        own_is_newest = scope.live_author_id == membership.member_id
+        newest_by_others = scope.live_other_seq if own_is_newest else scope.live_seq
+        behind = (
+            newest_by_others > membership.last_read_seq
+            or membership.latest_reaction_seq > membership.last_read_activity_seq
+        )
+        return behind and self.active and not self.silenced

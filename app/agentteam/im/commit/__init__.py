@@ -1,0 +1,1 @@
+"""The one way that scopes change, and what a process remembers of them."""

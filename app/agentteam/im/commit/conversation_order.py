@@ -1,0 +1,33 @@
+"""The order of a conversation list, and keeping its index in step with the memberships."""
+
+from collections.abc import Mapping
+
+from agentteam.batching import chunks
+from agentteam.im.authz.scope_access import Key, ScopeAccess
+from agentteam.storage import AsyncQuerier, rows
+
+SHELF = 2**50
+"""Keys below this are archived conversations; pinned ones start at twice this."""
+TOP = 3 * SHELF
+
+
+def sort_at(scope: rows.Scope, membership: rows.Membership) -> int:
+    has_message = scope.latest_seq >= membership.effective_from_seq
+    return scope.latest_message_at if has_message else membership.joined_at
+
+
+def sort_key(scope: rows.Scope, membership: rows.Membership) -> int:
+    shelf = 0 if membership.archived else 2 if membership.pinned else 1
+    return shelf * SHELF + sort_at(scope, membership)
+
+
+async def reindex(q: AsyncQuerier, accesses: Mapping[Key, ScopeAccess]) -> None:
+    listed, unlisted = [], []
+    for key, access in sorted(accesses.items()):
+        if access.membership is not None and access.active:
+            listed.append((*key, sort_key(access.scope, access.membership)))
+        else:
+            unlisted.append(key)
+    await q.conversation_save(listed)
+    for chunk in chunks(unlisted):
+        await q.conversation_delete(keys=chunk)

@@ -1,0 +1,70 @@
+"""News of commits, passed around in memory. Losing a hint costs time, never an event."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from agentteam.cluster.messages import (
+    AccessRevoked,
+    DeliveriesQueued,
+    HintsLost,
+    PresenceChanged,
+    RoleChanged,
+)
+from agentteam.storage import rows
+
+__all__ = [
+    "AccessRevoked",
+    "AnyHint",
+    "DeliveriesQueued",
+    "Hints",
+    "HintsLost",
+    "PresenceChanged",
+    "RoleChanged",
+    "ScopeChanged",
+]
+
+
+class ScopeChanged(Struct):
+    """What one commit did to one scope. The other hints cross the bus as they are."""
+
+    scope: rows.Scope
+    memberships: list[rows.Membership] = []
+    """The rows that were written."""
+    marked: list[str] = []
+    """Members who were given a dirty marker."""
+    messages: list[rows.ScopeMessage] = []
+    """New messages. They spare this process a read, and are not passed to others."""
+    activities: list[rows.ScopeActivityEvent] = []
+    has_activity: bool = False
+    """Other processes hear only this of them."""
+
+
+AnyHint = (
+    ScopeChanged | RoleChanged | AccessRevoked | PresenceChanged | DeliveriesQueued | HintsLost
+)
+H = TypeVar("H", bound=AnyHint)
+
+
+class Hints:
+    def __init__(self) -> None:
+        self._listeners: dict[type, list[Callable[[Any], None]]] = defaultdict(list)
+        self.forwarders: list[Callable[[Sequence[AnyHint]], None]] = []
+        """Called with what this process publishes, to pass it on to other processes."""
+
+    def listen(self, kind: type[H], listener: Callable[[H], None]) -> None:
+        """The listener must neither wait nor raise."""
+        self._listeners[kind].append(listener)
+
+    def publish(self, *hints: AnyHint) -> None:
+        self.deliver(hints)
+        for forward in self.forwarders:
+            forward(hints)
+
+    def deliver(self, hints: Sequence[AnyHint]) -> None:
+        """Tell this process alone."""
+        for hint in hints:
+            for listener in self._listeners[type(hint)]:
+                listener(hint)

@@ -1,0 +1,142 @@
+"""Joins a store to the cluster: its hints go out as bus messages, and others' come in as hints."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from time import monotonic
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from agentteam.background import repeating
+from agentteam.cluster.bus import PATIENCE_SECONDS
+from agentteam.cluster.messages import Message, ScopeNews, Tails, count
+from agentteam.cluster.node import Node
+from agentteam.im.commit.access_loader import load_memberships
+from agentteam.im.commit.hints import AnyHint, HintsLost, ScopeChanged
+from agentteam.im.commit.store import LATE_COMMIT_SECONDS, Store
+from agentteam.storage import Database, DatabaseError, rows
+
+MAX_WAITING = 20_000
+REWIND_CHECK_SECONDS = 1.0
+
+
+def message_of(hint: AnyHint) -> Message:
+    if not isinstance(hint, ScopeChanged):
+        return hint
+    scope = hint.scope
+    return ScopeNews(
+        scope.id,
+        scope.revision,
+        msgspec.convert(scope, Tails, from_attributes=True),
+        hint.has_activity,
+        [membership.member_id for membership in hint.memberships],
+        hint.marked,
+    )
+
+
+class Relay:
+    """News of a scope holds no row, so each process updates its own copy, or reads it again."""
+
+    def __init__(
+        self,
+        store: Store,
+        db: Database,
+        bus_url: str | None,
+        remembers_member: Callable[[str], bool],
+    ) -> None:
+        """Only the memberships of members whom this process remembers are worth a read."""
+        self.node = Node(db, store.rewinds.history, bus_url, self._receive)
+        self.unknown_commit_until = 0.0
+        self._store, self._remembers_member = store, remembers_member
+        self._waiting: list[ScopeNews] = []
+        self._has_work = asyncio.Event()
+
+    def forward(self, hints: Sequence[AnyHint]) -> None:
+        if HintsLost in map(type, hints):
+            self.unknown_commit_until = monotonic() + max(LATE_COMMIT_SECONDS)
+        self.node.publish(count(hints), map(message_of, hints))
+
+    def _receive(self, message: Message) -> None:
+        if not isinstance(message, ScopeNews):
+            self._store.hints.deliver([message])
+            return
+        if len(self._waiting) >= MAX_WAITING:
+            self._waiting.clear()
+            self.node.note_loss("unreadable")
+        self._waiting.append(message)
+        self._has_work.set()
+
+    async def rewind_step(self) -> None:
+        await asyncio.sleep(REWIND_CHECK_SECONDS)
+        await self._store.rewinds.check(self.node.db.q)
+
+    async def step(self) -> None:
+        await self._has_work.wait()
+        self._has_work.clear()
+        waiting, self._waiting = self._waiting, []
+        try:
+            await self._deliver(waiting)
+        except Exception:
+            self.node.note_loss("unreadable")
+            raise
+
+    async def _deliver(self, waiting: list[ScopeNews]) -> None:
+        store = self._store
+        scopes = [self._from_memory(news) for news in waiting]
+        unknown = {news.scope_id for news, scope in zip(waiting, scopes, strict=True) if not scope}
+        read = await store.scopes.at_versions(store.q, (), also=unknown)
+        keys = [
+            [
+                (member_id, news.scope_id)
+                for member_id in news.changed_member_ids
+                if self._remembers_member(member_id)
+            ]
+            for news in waiting
+        ]
+        memberships = await load_memberships(store.q, {key for some in keys for key in some})
+        hints = []
+        for news, remembered, some in zip(waiting, scopes, keys, strict=True):
+            if scope := remembered or read.get(news.scope_id):
+                changed = [memberships[key] for key in some if key in memberships]
+                hints.append(
+                    ScopeChanged(
+                        scope, changed, news.marked_member_ids, has_activity=news.has_activity
+                    )
+                )
+        store.hints.deliver(hints)
+
+    def _from_memory(self, news: ScopeNews) -> rows.Scope | None:
+        """While a scope's revision stands still, only its tails move."""
+        known = self._store.scopes.peek(news.scope_id)
+        if known is None or known.version >= news.tails.version:
+            return known
+        return replace(known, **asdict(news.tails)) if known.revision == news.revision else None
+
+
+@asynccontextmanager
+async def join_cluster(
+    store: Store, bus_url: str | None, remembers_member: Callable[[str], bool]
+) -> AsyncIterator[Node]:
+    """Whatever is committed through `store` meanwhile reaches the other processes."""
+    async with AsyncExitStack() as cleanup:
+        # A connection of its own, so that a process with a full pool does not look dead.
+        db = Database(store.db.address, pool_size=1)
+        await db.open()
+        cleanup.push_async_callback(db.close)
+        relay = Relay(store, db, bus_url, remembers_member)
+        node, db.on_read_only = relay.node, store.db.pool.retire_all
+        store.db.observers.append(node.watch.observe)
+        await node.arrive()
+        if node.bus is not None:
+            cleanup.push_async_callback(node.bus.close)
+            await node.bus.open()
+        store.hints.forwarders.append(relay.forward)
+        steps = (node.send_step, node.loss_step, node.beat_step, node.watch.step)
+        try:
+            async with repeating([*steps, relay.step, relay.rewind_step]):
+                yield node
+        finally:
+            has_told_all = monotonic() > relay.unknown_commit_until
+            with suppress(DatabaseError, TimeoutError):
+                await asyncio.wait_for(node.leave(has_told_all=has_told_all), PATIENCE_SECONDS)

@@ -1,0 +1,124 @@
+"""Notices a database that has gone back in time, as after a failover to a replica that lagged.
+
+Its numbers would be used again, and a client that holds the lost ones would skip the new ones. So a
+process remembers the last rows that it saw committed, its witnesses. A replica has the commits up
+to some point, so if any were lost, the last were. It looks for them on each new connection before
+that is used, and once a second. If one is gone it starts a new history, which ends every
+cursor, and each process that finds the history changed starts again with an empty memory.
+"""
+
+import asyncio
+import hashlib
+from collections.abc import Iterable
+from itertools import islice
+from typing import TypeVar
+
+import structlog
+
+from agentteam.ids import derived_id
+from agentteam.im.commit.hints import Hints, ScopeChanged
+from agentteam.im.commit.scope_cache import ScopeCache
+from agentteam.storage import AsyncQuerier, DatabaseUnavailable, rows
+
+K = TypeVar("K")
+
+MAX_WITNESSES = 128
+"""Of each kind."""
+KEPT_WITNESSES = 16
+"""After a check has passed."""
+
+log = structlog.get_logger()
+
+
+class Rewound(DatabaseUnavailable):
+    summary = "the database has gone back in time"
+
+
+def generation_of(history: str, member_id: str) -> str:
+    return derived_id("gen", history, member_id)
+
+
+class RewindWatch:
+    def __init__(self, hints: Hints, scopes: ScopeCache) -> None:
+        self.history = ""
+        """The secret that names the history which this process remembers. Empty in a command."""
+        self.next_history: asyncio.Future[str] = asyncio.get_running_loop().create_future()
+        self._cache = scopes
+        self._scopes: dict[str, int] = {}
+        self._memberships: dict[tuple[str, str], int] = {}
+        self._stream_rows: dict[tuple[str, int], int] = {}
+        hints.listen(ScopeChanged, self._on_scope_changed)
+
+    def _on_scope_changed(self, hint: ScopeChanged) -> None:
+        _witness(self._scopes, hint.scope.id, hint.scope.version)
+        for row in hint.memberships[:1]:
+            _witness(self._memberships, (row.member_id, row.scope_id), row.revision)
+
+    def saw_stream_row(self, member_id: str, first_event_seq: int, nonce: int) -> None:
+        _witness(self._stream_rows, (member_id, first_event_seq), nonce)
+
+    def require_not_behind(self, locked: Iterable[rows.ScopeVersion]) -> None:
+        """No commit can be newer than a locked row. Behind a proxy that keeps connections open
+        through a failover, this stops a write before the next check has looked."""
+        for row in locked:
+            known = self._cache.peek(row.id)
+            if self.history and known is not None and known.version > row.version:
+                _witness(self._scopes, known.id, known.version)
+                raise Rewound
+
+    async def check(self, q: AsyncQuerier) -> None:
+        """Raises `Rewound` unless this process's memory still holds. Not for a transaction."""
+        if not self.history:
+            return
+        if not self.next_history.done():
+            if await self._has_lost_commits(q):
+                log.warning("database_rewound")
+                await q.history_replace(digest=hashlib.sha256(self.history.encode()).hexdigest())
+            present = await q.secret_get(name="history")
+            if present != self.history and not self.next_history.done():
+                self.next_history.set_result(present or "")
+        if self.next_history.done():
+            raise Rewound
+
+    async def _has_lost_commits(self, q: AsyncQuerier) -> bool:
+        # Copied first: what is seen during the reads may be newer than what they find.
+        scopes, memberships = dict(self._scopes), dict(self._memberships)
+        stream_rows = dict(self._stream_rows)
+        versions = {row.id: row.version for row in await q.witness_list_scopes(ids=scopes)}
+        revisions = {
+            (row.member_id, row.scope_id): row.revision
+            for row in await q.witness_list_memberships(pairs=memberships)
+        }
+        if (
+            any(versions.get(key, 0) < version for key, version in scopes.items())
+            or any(revisions.get(key, 0) < revision for key, revision in memberships.items())
+            or await _lacks_stream_rows(q, stream_rows)
+        ):
+            return True
+        _forget_older(self._scopes, scopes)
+        _forget_older(self._memberships, memberships)
+        _forget_older(self._stream_rows, stream_rows)
+        return False
+
+
+async def _lacks_stream_rows(q: AsyncQuerier, nonces: dict[tuple[str, int], int]) -> bool:
+    found = {
+        (row.member_id, row.first_event_seq): row.nonce
+        for row in await q.witness_list_stream_rows(pairs=nonces)
+    }
+    missing = [key for key, nonce in nonces.items() if found.get(key) != nonce]
+    heads = await q.head_list(member_ids={member_id for member_id, _ in missing})
+    swept_through = {head.member_id: head.floor_event_seq for head in heads}
+    return any(first > swept_through.get(member_id, 0) for member_id, first in missing)
+
+
+def _witness(witnesses: dict[K, int], key: K, number: int) -> None:
+    witnesses[key] = max(number, witnesses.pop(key, number))
+    if len(witnesses) > MAX_WITNESSES:
+        del witnesses[next(iter(witnesses))]
+
+
+def _forget_older(witnesses: dict[K, int], checked: dict[K, int]) -> None:
+    for key in islice(checked, max(0, len(checked) - KEPT_WITNESSES)):
+        if witnesses.get(key) == checked[key]:
+            del witnesses[key]

@@ -1,0 +1,55 @@
+"""Each device's acknowledged position. Acks are gathered and stored together."""
+
+import asyncio
+
+from agentteam.clock import now_ms
+from agentteam.im.commit.store import Store
+from agentteam.storage import Transaction, rows
+
+STORE_SECONDS = 0.5
+
+
+class Checkpoints:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._unsaved: dict[tuple[str, str], tuple[int, str]] = {}
+
+    def ack(self, member_id: str, client_id: str, event_seq: int, generation: str) -> None:
+        key, acked = (member_id, client_id), (event_seq, generation)
+        self._unsaved[key] = max(acked, self._unsaved.get(key, acked))
+
+    async def get(
+        self, member_id: str, client_id: str, generation: str
+    ) -> rows.ImStreamCursor | None:
+        await self.save(member_id, client_id)
+        stored = await self._store.q.checkpoint_get(member_id=member_id, client_id=client_id)
+        return stored if stored and stored.cursor_generation == generation else None
+
+    async def fence(self, member_id: str, client_id: str, event_seq: int, generation: str) -> None:
+        row = (member_id, client_id, event_seq, event_seq, generation, now_ms())
+        await self._store.db.transact(lambda q: q.checkpoint_save([row]), idempotent=True)
+
+    async def save(self, member_id: str, client_id: str) -> None:
+        if acked := self._unsaved.get((member_id, client_id)):
+            await self._write({(member_id, client_id): acked})
+
+    async def save_all(self) -> None:
+        if self._unsaved:
+            await self._write(dict(self._unsaved))
+
+    async def step(self) -> None:
+        await asyncio.sleep(STORE_SECONDS)
+        await self.save_all()
+
+    async def _write(self, acks: dict[tuple[str, str], tuple[int, str]]) -> None:
+        now = now_ms()
+
+        async def write(q: Transaction) -> None:
+            await q.later.checkpoint_save(
+                [(*key, seq, 0, generation, now) for key, (seq, generation) in sorted(acks.items())]
+            )
+
+        await self._store.db.transact(write, idempotent=True)
+        for key, acked in acks.items():
+            if self._unsaved.get(key) == acked:
+                del self._unsaved[key]

@@ -1,0 +1,55 @@
+"""Folding: summing stream rows up into frontiers, and bringing conversation lists in step."""
+
+from collections.abc import Collection
+
+from agentteam.batching import chunks
+from agentteam.im.commit.access_loader import load_accesses
+from agentteam.im.commit.conversation_order import reindex
+from agentteam.im.commit.store import Store
+from agentteam.im.events.member_stream import MemberStream
+from agentteam.storage import AsyncQuerier
+
+STREAMS_PER_COMPACTION = 50
+
+
+async def compact(store: Store, streams: Collection[MemberStream]) -> None:
+    for chunk in chunks([s for s in streams if s.head > s.compacted], STREAMS_PER_COMPACTION):
+        await _compact_together(store, chunk)
+
+
+async def _compact_together(store: Store, streams: list[MemberStream]) -> None:
+    # Taken in one step, since the streams go on growing while the transaction runs.
+    heads = {s.member_id: (s.member_id, s.head, s.nonce, s.member_revision) for s in streams}
+    positions = [
+        (s.member_id, f.scope_id, f.epoch, f.is_open, f.seq, f.activity_seq, f.revision, s.head)
+        for s in streams
+        for f in s.frontiers.values()
+        if f.changed_at > s.compacted
+    ]
+
+    async def save(q: AsyncQuerier) -> None:
+        behind = {
+            stored.member_id
+            for stored in await q.head_lock(member_ids=heads)
+            if stored.folded_event_seq < heads[stored.member_id][1]
+        }
+        moved = sorted(position for position in positions if position[0] in behind)
+        await q.position_save(moved)
+        await q.head_save([heads[member_id] for member_id in sorted(behind)])
+        await reindex(q, await load_accesses(q, store.scopes, [row[:2] for row in moved]))
+
+    await store.db.transact(save, idempotent=True)
+    for stream in streams:
+        stream.compacted = max(stream.compacted, heads[stream.member_id][1])
+        stream.uncompacted_rows = 0
+
+
+async def relist(store: Store, member_id: str, scope_ids: Collection[str]) -> None:
+    """Correct list entries that no stream row will: threads that lapsed with their parent."""
+
+    async def save(q: AsyncQuerier) -> None:
+        await q.head_lock(member_ids=[member_id])
+        keys = [(member_id, scope_id) for scope_id in scope_ids]
+        await reindex(q, await load_accesses(q, store.scopes, keys))
+
+    await store.db.transact(save, idempotent=True)

@@ -1,0 +1,257 @@
+"""The one routine that extends member streams. Any task on any server may run it at any time:
+all race for the next row of a stream, and whoever loses adopts the winner's."""
+
+import asyncio
+import secrets
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from itertools import islice
+
+from agentteam.batching import chunks, fetch_chunked
+from agentteam.clock import now_ms
+from agentteam.im.authz.scope_access import ScopeAccess, pos_of
+from agentteam.im.commit.access_loader import load_accesses
+from agentteam.im.commit.store import Store
+from agentteam.im.events.member_stream import Frontier, MemberStream
+from agentteam.im.events.scope_log import tails_after
+from agentteam.im.events.segments import RoleSegment, Segment, Span, StreamRow, size_of
+from agentteam.storage import DatabaseUnavailable, rows
+
+ROWS_PER_READ = 1_000
+MAX_ATTEMPTS = 50
+MIN_PART_ROWS = 250
+MAX_PARTS = 4
+
+Steady = Sequence[tuple[rows.Scope, Sequence[Frontier]]]
+"""Scopes that have grown, each with the frontiers that were steady there."""
+Drafted = tuple[MemberStream, StreamRow]
+Meanwhile = Callable[[], Awaitable[None]]
+
+
+class Extender:
+    def __init__(
+        self, store: Store, trust_ms: int, on_adopt: Callable[[MemberStream, StreamRow], None]
+    ) -> None:
+        """A head older than `trust_ms` is read again: the row after it may have been written and
+        swept since, and then nothing would refuse a second one."""
+        self._store, self._trust_ms, self._on_adopt = store, trust_ms, on_adopt
+
+    async def refresh(self, streams: Collection[MemberStream]) -> None:
+        """Load streams, or read what others have added to them."""
+        now = now_ms()
+        for chunk in chunks(streams):
+            by_id = {stream.member_id: stream for stream in chunk}
+            for head in await self._store.q.head_list(member_ids=by_id):
+                by_id[head.member_id].note_head(head, now)
+            await self._catch_up(chunk)
+            for stream in chunk:
+                stream.verified_at = now
+
+    async def _catch_up(self, streams: Collection[MemberStream]) -> None:
+        by_id = {stream.member_id: stream for stream in streams}
+        while by_id:
+            starts = [(member_id, stream.head) for member_id, stream in by_id.items()]
+            stored = await self._store.q.stream_list_after(starts=starts, limit=ROWS_PER_READ)
+            found = [(by_id[row.member_id], StreamRow.from_stored(row)) for row in stored]
+            await self.load_frontiers(
+                stream.frontier(segment.scope_id)
+                for stream, row in found
+                for segment in row.segments
+                if not isinstance(segment, RoleSegment)
+            )
+            stranded = []
+            for stream, row in found:
+                if row.first > stream.head + 1:
+                    stranded.append((stream, stream.head, row))
+                self._adopt(stream, row)
+            if stranded:
+                await self._delete_stranded(stranded)
+            elif stored:
+                self._store.rewinds.saw_stream_row(stream.member_id, row.first, row.nonce)
+            if len(stored) < ROWS_PER_READ:
+                return
+
+    async def _delete_stranded(self, stranded: list[tuple[MemberStream, int, StreamRow]]) -> None:
+        """Rows after a gap, each with the event before the gap. Unless a sweep made the gap, a
+        failover did, and they belong to the history that it ended."""
+        q = self._store.q
+        heads = await q.head_list(member_ids={stream.member_id for stream, _, _ in stranded})
+        compacted = {head.member_id: head.folded_event_seq for head in heads}
+        if any(compacted[stream.member_id] > before for stream, before, _ in stranded):
+            raise DatabaseUnavailable("a stream was swept while it was being read")
+        for keys in chunks((stream.member_id, row.first, row.nonce) for stream, _, row in stranded):
+            await q.stream_delete_stranded(keys=keys)
+
+    def _adopt(self, stream: MemberStream, row: StreamRow) -> None:
+        if stream.adopt(row):
+            self._on_adopt(stream, row)
+
+    async def load_frontiers(self, frontiers: Iterable[Frontier]) -> None:
+        missing = {frontier.key: frontier for frontier in frontiers if not frontier.is_loaded}
+        found = await fetch_chunked(lambda keys: self._store.q.position_list(pairs=keys), missing)
+        stored = {(row.member_id, row.scope_id): row for row in found}
+        for key, frontier in missing.items():
+            frontier.load(stored.get(key))
+
+    async def absorb(
+        self,
+        streams: Collection[MemberStream],
+        marked: Mapping[Frontier, int],
+        budget: int | None = None,
+    ) -> bool:
+        """Extend streams by what lies behind some dirty markers, given with their revisions.
+
+        A budget is shared evenly among the scopes that have changed, so that a hot one cannot
+        crowd out the rest. Returns whether it left any behind.
+        """
+        store = self._store
+        # After the markers were read: one that is gone was covered by a row that this finds.
+        await self.refresh(streams)
+        scopes = await store.scopes.read(store.q, {frontier.scope_id for frontier in marked})
+        await self.load_frontiers(marked)
+        changed = [
+            frontier
+            for frontier, revision in marked.items()
+            if revision > frontier.revision or pos_of(scopes[frontier.scope_id]) > frontier.pos
+        ]
+        changed.sort(key=lambda frontier: pos_of(scopes[frontier.scope_id]) - frontier.pos)
+        cases = await self.load_cases(changed, scopes)
+        cuts = {} if budget is None else await self._share(cases, budget)
+        await self.extend(streams, cases, cuts=cuts)
+        return bool(cuts)
+
+    async def load_cases(
+        self, frontiers: Collection[Frontier], scopes: Mapping[str, rows.Scope] | None = None
+    ) -> dict[Frontier, ScopeAccess]:
+        """Pair frontiers with their standings. A thread brings its parent, placed before it:
+        the end of an earlier stay in the parent must not follow a new one in the thread."""
+        store = self._store
+        # A frontier read before its stream's head could be older than the fold that the head names.
+        await self.refresh({f.stream for f in frontiers if not f.stream.verified_at})
+        accesses = await load_accesses(store.q, store.scopes, [f.key for f in frontiers], scopes)
+        cases: dict[Frontier, ScopeAccess] = {}
+        for frontier in frontiers:
+            access = accesses[frontier.key]
+            if parent := access.parent:
+                cases[frontier.stream.frontier(parent.scope.id)] = parent
+                cases[frontier] = access
+            else:
+                cases.setdefault(frontier, access)
+        await self.load_frontiers(cases)
+        # A scope read before the member left would give `scope.removed` too low a revision.
+        if ended := [f for f, access in cases.items() if f.is_open and not access.joined]:
+            accesses = await load_accesses(store.q, store.scopes, [f.key for f in ended])
+            cases |= {f: accesses[f.key] for f in ended if not accesses[f.key].joined}
+        return cases
+
+    async def open_for_showing(
+        self, stream: MemberStream, shown: Iterable[ScopeAccess]
+    ) -> list[ScopeAccess]:
+        """The stays that a client may be shown. A stream tells of the end only of a stay that
+        it has opened, so it opens those that it lacks; one that is over already is left out."""
+        if not stream.verified_at:
+            await self.refresh([stream])
+        stays = {stream.frontier(access.scope.id): access for access in shown}
+        await self.load_frontiers(stays)
+        if unopened := [f for f, access in stays.items() if f.epoch < access.epoch]:
+            await self.extend([stream], await self.load_cases(unopened))
+        return [s for f, s in stays.items() if f.is_open and f.epoch == s.epoch]
+
+    async def _share(
+        self, cases: Mapping[Frontier, ScopeAccess], budget: int
+    ) -> dict[str, tuple[int, int]]:
+        backlogs = [
+            Span(s.scope.id, s.scope.latest_seq, s.scope.latest_activity_seq, *f.span_start(s))
+            for f, s in cases.items()
+            if s.active
+        ]
+        backlogs.sort(key=size_of)
+        for served, backlog in enumerate(backlogs):
+            share = max(1, budget // (len(backlogs) - served))
+            if size_of(backlog) > share:
+                return await tails_after(self._store.q, backlogs[served:], share)
+            budget -= size_of(backlog)
+        return {}
+
+    async def extend(
+        self,
+        streams: Collection[MemberStream],
+        cases: Mapping[Frontier, ScopeAccess],
+        steady: Steady = (),
+        cuts: Mapping[str, tuple[int, int]] | None = None,
+        meanwhile: Meanwhile | None = None,
+    ) -> None:
+        """`streams` holds at least those of the given frontiers. Many rows are written in parts,
+        and `meanwhile` runs whenever some have been adopted while others are on their way."""
+        for _ in range(MAX_ATTEMPTS):
+            too_old = now_ms() - self._trust_ms
+            if old := [s for s in streams if s.head < s.known_to_reach or s.verified_at < too_old]:
+                await self.refresh(old)
+            if cases:
+                await self.load_frontiers(cases)
+            if await self._append(_draft(streams, cases, steady, cuts or {}), meanwhile):
+                return
+        raise DatabaseUnavailable("other servers kept extending the same streams")
+
+    async def _append(
+        self, drafts: Mapping[MemberStream, list[Segment]], meanwhile: Meanwhile | None
+    ) -> bool:
+        """Commit one row for each stream. False if some lost their race."""
+        nonce = secrets.randbits(47) + 1
+        drafted = [
+            (s, StreamRow(s.head + 1, s.head + sum(map(size_of, segments)), nonce, segments))
+            for s, segments in drafts.items()
+        ]
+        if len(drafted) < 2 * MIN_PART_ROWS:
+            return await self._commit(drafted)
+        count = min(MAX_PARTS, len(drafted) // MIN_PART_ROWS)
+        parts = [asyncio.create_task(self._commit(drafted[at::count])) for at in range(count)]
+        try:
+            for part in islice(asyncio.as_completed(parts), count - 1):
+                await part
+                if meanwhile:
+                    await meanwhile()
+        finally:
+            await asyncio.gather(*parts, return_exceptions=True)
+        return all([part.result() for part in parts])  # noqa: C419 - each may raise
+
+    async def _commit(self, drafted: list[Drafted]) -> bool:
+        now = now_ms()
+        # Sorted, so that racing servers wait for each other and do not deadlock.
+        stored = sorted([row.to_stored(stream.member_id, now) for stream, row in drafted])
+        if await self._store.q.stream_append(stored) < len(stored):
+            for chunk in chunks([stream for stream, _ in drafted]):
+                await self._catch_up(chunk)
+            return False
+        for stream, row in drafted:
+            stream.verified_at = now
+            self._adopt(stream, row)
+        for stream, row in drafted[:1]:
+            self._store.rewinds.saw_stream_row(stream.member_id, row.first, row.nonce)
+        return True
+
+
+def _draft(
+    streams: Iterable[MemberStream],
+    cases: Mapping[Frontier, ScopeAccess],
+    steady: Steady,
+    cuts: Mapping[str, tuple[int, int]],
+) -> dict[MemberStream, list[Segment]]:
+    drafts: dict[MemberStream, list[Segment]] = defaultdict(list)
+    for stream in streams:
+        if stream.latest_member_revision > stream.member_revision:
+            drafts[stream].append(RoleSegment(stream.latest_member_revision))
+    for frontier, access in cases.items():
+        if segments := frontier.lacks(access, cuts.get(frontier.scope_id)):
+            drafts[frontier.stream] += segments
+    for scope, frontiers in steady:
+        tail, span, span_from = pos_of(scope), None, -1
+        for frontier in frontiers:
+            pos = frontier.seq + frontier.activity_seq
+            if pos >= tail or not frontier.is_steady(scope) or frontier in cases:
+                continue
+            if span is None or pos != span_from:  # Members in step share one span.
+                tails = (scope.latest_seq, scope.latest_activity_seq)
+                span, span_from = Span(scope.id, *tails, frontier.seq, frontier.activity_seq), pos
+            drafts[frontier.stream].append(span)
+    return drafts

@@ -1,0 +1,125 @@
+"""The events in a stretch of a scope's log, as far as they are the same for everyone."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from agentteam.im.events.encoding import Event, make_event
+from agentteam.im.events.scope_log import has_activity, load_activities
+from agentteam.im.events.segments import Span
+from agentteam.im.messages.history import MessageKey, load_prefix
+from agentteam.im.views import message_view, reaction_counts
+from agentteam.limits.pacing import Pacer
+from agentteam.storage import AsyncQuerier, rows
+from agentteam.wire.frames import EventType, MessagePayload, ReactionPayload
+
+Fresh = Mapping[str, Mapping[int, rows.ScopeMessage]]
+"""Messages by scope and `seq` that were just sent, and have not changed since."""
+Entry = Event | rows.ScopeActivityEvent | None
+"""An activity is left as it is where its event depends on who receives it."""
+
+
+class LogEvents:
+    """Spans are filled in turn until the budget is spent, so some may end early or be empty."""
+
+    def __init__(self, budget: int) -> None:
+        self._budget = budget
+        self.plain: dict[Span, list[Event | None]] = {}
+        self.personal: dict[Span, list[Entry]] = {}
+        self.did_read = False
+        self._messages: dict[MessageKey, rows.ScopeMessage] = {}
+        self._activities: dict[tuple[str, int], rows.ScopeActivityEvent] = {}
+        self._entries: dict[tuple[str, int], Entry] = {}
+
+    async def load(self, q: AsyncQuerier, spans: Collection[Span], fresh: Fresh) -> None:
+        unread, pacer = [], Pacer()
+        for span in spans:
+            known = fresh.get(span.scope_id, {})
+            seqs = range(span.after_seq + 1, span.seq + 1)
+            if not has_activity(span) and all(seq in known for seq in seqs):
+                self._messages.update({(span.scope_id, seq): known[seq] for seq in seqs})
+            else:
+                unread.append(span)
+        if unread:
+            await self._read(q, unread)
+        for span in spans:
+            await pacer.yield_if_due()
+            entries = self._walk(span)
+            events = [entry for entry in entries if not isinstance(entry, rows.ScopeActivityEvent)]
+            if len(events) == len(entries):
+                self.plain[span] = events
+            else:
+                self.personal[span] = entries
+
+    async def _read(self, q: AsyncQuerier, spans: list[Span]) -> None:
+        self.did_read = True
+        mixed = [(span.scope_id, span.after_pos, span.pos) for span in spans if has_activity(span)]
+        for activity in await load_activities(q, mixed):
+            self._activities[activity.scope_id, activity.pos] = activity
+        keys: dict[MessageKey, None] = {}
+        pacer = Pacer()
+        for span in spans:
+            seqs: Iterable[int] = range(span.after_seq + 1, span.seq + 1)
+            if has_activity(span):
+                seqs = [seq for _, _, seq in self._places(span) if seq]
+            for seq in seqs:
+                keys[span.scope_id, seq] = None
+            await pacer.yield_if_due()
+        for message in await load_prefix(q, list(keys), self._budget):
+            self._messages[message.scope_id, message.seq] = message
+
+    def _places(self, span: Span) -> Iterator[tuple[int, rows.ScopeActivityEvent | None, int]]:
+        """Each position, its activity, and the `seq` of the message that its event needs, or 0."""
+        seq = span.after_seq
+        for pos in range(span.after_pos + 1, span.pos + 1):
+            activity = self._activities.get((span.scope_id, pos))
+            if activity is None:
+                yield pos, None, (seq := seq + 1)
+            else:
+                is_personal = activity.kind in ("scope", "read")
+                yield pos, activity, 0 if is_personal else activity.message_seq
+
+    def _walk(self, span: Span) -> list[Entry]:
+        entries: list[Entry] = []
+        for pos, activity, seq in self._places(span):
+            key = (span.scope_id, pos)
+            if seq and key not in self._entries:
+                message = self._messages.get((span.scope_id, seq))
+                if message is None or self._budget <= 0:
+                    break
+                event = self._entries[key] = (
+                    self._of_activity(activity, message)
+                    if activity
+                    else _message_event("message.created", message, pos)
+                )
+                self._budget -= event.size if event else 0
+            entries.append(self._entries[key] if seq else activity)
+        return entries
+
+    def _of_activity(
+        self, activity: rows.ScopeActivityEvent, message: rows.ScopeMessage
+    ) -> Event | None:
+        if activity.kind == "message":
+            if activity.revision != message.revision:
+                return None  # The later entry carries the same text.
+            kind: EventType = "message.deleted" if message.body is None else "message.updated"
+            return _message_event(kind, message, activity.pos)
+        if message.body is None:
+            return None
+        payload = ReactionPayload(
+            message_id=message.id,
+            scope_id=message.scope_id,
+            seq=message.seq,
+            author_member_id=message.author_member_id,
+            member_id=activity.actor_member_id,
+            reaction=activity.reaction or "",
+            added=activity.kind == "reacted",
+            reactions=reaction_counts(message),
+            reaction_revision=message.reaction_revision,
+            activity_seq=activity.seq,
+        )
+        place = (message.workspace_id, message.scope_id, str(activity.pos))
+        return make_event("reaction.changed", *place, activity.revision, payload)
+
+
+def _message_event(kind: EventType, message: rows.ScopeMessage, pos: int) -> Event:
+    payload = MessagePayload(message_view(message))
+    return make_event(kind, message.workspace_id, message.scope_id, str(pos), message.seq, payload)

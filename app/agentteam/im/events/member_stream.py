@@ -1,0 +1,184 @@
+"""One member's stream as this process knows it, and what it lacks. No I/O happens here."""
+
+from agentteam.im.authz.scope_access import ScopeAccess, announced_revision
+from agentteam.im.events.segments import (
+    Closed,
+    ListingChanged,
+    Opened,
+    ReadChanged,
+    RoleSegment,
+    Segment,
+    SettingsChanged,
+    Span,
+    StreamRow,
+)
+from agentteam.storage import rows
+
+
+class Frontier:
+    """How far one member's stream has got in one scope."""
+
+    __slots__ = (
+        "activity_seq",
+        "changed_at",
+        "epoch",
+        "is_loaded",
+        "is_open",
+        "revision",
+        "scope_id",
+        "seq",
+        "stream",
+    )
+
+    def __init__(self, stream: "MemberStream", scope_id: str) -> None:
+        self.stream, self.scope_id = stream, scope_id
+        self.clear()
+
+    def clear(self) -> None:
+        self.is_loaded = self.is_open = False
+        self.epoch = self.seq = self.activity_seq = self.revision = 0
+        self.changed_at = 0
+        """The last event of the row that last moved it."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.stream.member_id, self.scope_id
+
+    @property
+    def pos(self) -> int:
+        return self.seq + self.activity_seq
+
+    def load(self, stored: rows.ImStreamPosition | None) -> None:
+        if self.is_loaded:
+            return
+        self.is_loaded = True
+        if stored is not None:
+            self.epoch, self.is_open = stored.epoch, stored.is_open
+            self.seq, self.activity_seq = stored.seq, stored.activity_seq
+            self.revision = stored.membership_revision
+            self.stream.known_to_reach = max(self.stream.known_to_reach, stored.event_seq)
+
+    def is_steady(self, scope: rows.Scope) -> bool:
+        """Whether the member has access, known without a look at the membership: the stream has
+        passed the last change to the roster, and is still open. A thread also depends on its
+        parent's roster, so it is never taken on trust."""
+        return (
+            self.is_open
+            and self.seq + self.activity_seq >= scope.roster_pos
+            and scope.parent_scope_id is None
+        )
+
+    def span_start(self, access: ScopeAccess) -> tuple[int, int]:
+        return access.start if access.epoch > self.epoch else (self.seq, self.activity_seq)
+
+    def lacks(self, access: ScopeAccess, through: tuple[int, int] | None = None) -> list[Segment]:
+        """The segments that bring the stream up to `standing`, or up to `through` in the logs.
+
+        Every position only moves forward, so a standing that is out of date yields nothing.
+        """
+        scope, membership, epoch = access.scope, access.membership, access.epoch
+        if membership is None or epoch < self.epoch:
+            return []
+        revision = announced_revision(membership)
+        tails = (scope.latest_seq, scope.latest_activity_seq)
+        # The end of a parent's stay speaks for its threads.
+        may_announce = self.is_open and (access.parent is None or access.parent.active)
+        if not access.active:
+            if not self.is_open and epoch == self.epoch and revision <= self.revision:
+                return []
+            shown = access.revision if may_announce else 0
+            return [Closed(scope.id, *tails, epoch, revision, shown)]
+        if epoch == self.epoch and not self.is_open:
+            return []
+        segments: list[Segment] = []
+        at, told = self.span_start(access), self.revision
+        if epoch > self.epoch:
+            if may_announce:
+                segments.append(Closed(scope.id, *at, self.epoch, told, access.revision - 1))
+            segments += [kind(scope.id, *at, epoch, revision) for kind in (Opened, ListingChanged)]
+            told = revision
+        through = through or tails
+        if sum(through) > sum(at):
+            segments.append(Span(scope.id, *through, *at))
+            at = through
+        for kind, changed in (
+            (SettingsChanged, membership.settings_revision),
+            (ListingChanged, membership.list_revision),
+            (ReadChanged, membership.read_revision),
+        ):
+            if changed > told:
+                segments.append(kind(scope.id, *at, epoch, revision))
+        return segments
+
+
+class MemberStream:
+    __slots__ = (
+        "compacted",
+        "floor",
+        "floor_nonce",
+        "frontiers",
+        "head",
+        "holders",
+        "is_followed",
+        "known_to_reach",
+        "latest_member_revision",
+        "member_id",
+        "member_revision",
+        "nonce",
+        "uncompacted_rows",
+        "verified_at",
+        "workspace_id",
+    )
+
+    def __init__(self, member_id: str, workspace_id: str) -> None:
+        self.member_id, self.workspace_id = member_id, workspace_id
+        self.frontiers: dict[str, Frontier] = {}
+        self.head = self.nonce = self.compacted = self.floor = self.floor_nonce = 0
+        self.member_revision = self.latest_member_revision = self.uncompacted_rows = 0
+        self.known_to_reach = 0
+        """An event that another server is known to have written."""
+        self.verified_at = 0
+        """When the database last confirmed `head`; 0 until the stream is loaded."""
+        self.holders = 0
+        self.is_followed = False
+        """Whether a socket is open on it."""
+
+    def frontier(self, scope_id: str) -> Frontier:
+        frontier = self.frontiers.get(scope_id)
+        if frontier is None:
+            frontier = self.frontiers[scope_id] = Frontier(self, scope_id)
+        return frontier
+
+    def note_head(self, stored: rows.Head, now: int) -> None:
+        """Start from the last fold, at first or when the rows after `head` have been swept."""
+        if not self.verified_at or self.head < stored.floor_event_seq:
+            if self.verified_at:
+                for frontier in self.frontiers.values():
+                    frontier.clear()
+            self.head, self.nonce = stored.folded_event_seq, stored.folded_nonce
+            self.compacted, self.member_revision = self.head, stored.member_revision
+            self.uncompacted_rows, self.verified_at = 0, now
+        self.floor, self.floor_nonce = stored.floor_event_seq, stored.floor_nonce
+        self.known_to_reach = max(self.known_to_reach, stored.folded_event_seq)
+        self.latest_member_revision = max(
+            self.latest_member_revision, stored.latest_member_revision
+        )
+
+    def adopt(self, row: StreamRow) -> bool:
+        """Apply the next committed row. The frontiers that it names must be loaded."""
+        if row.first != self.head + 1:
+            return False
+        self.head, self.nonce = row.last, row.nonce
+        self.uncompacted_rows += 1
+        for segment in row.segments:
+            if type(segment) is RoleSegment:
+                self.member_revision = segment.revision
+                continue
+            frontier = self.frontiers[segment.scope_id]
+            frontier.seq, frontier.activity_seq = segment.seq, segment.activity_seq
+            frontier.changed_at = row.last
+            if type(segment) is not Span:
+                frontier.revision = segment.revision
+                if isinstance(segment, Opened | Closed):
+                    frontier.epoch, frontier.is_open = segment.epoch, type(segment) is Opened
+        return True

@@ -1,0 +1,223 @@
+"""Turning stream rows into events. Payloads come from the facts as they are now, and access is
+checked last, so nothing shows that a member has lost or that an author has taken back."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from agentteam.batching import fetch_chunked
+from agentteam.im import views
+from agentteam.im.authz.scope_access import Key, ScopeAccess
+from agentteam.im.commit.store import Store
+from agentteam.im.events.encoding import Event, Run, make_event, size_of_events
+from agentteam.im.events.log_events import Entry, Fresh, LogEvents
+from agentteam.im.events.member_stream import MemberStream
+from agentteam.im.events.segments import (
+    Closed,
+    ListingChanged,
+    Personal,
+    ReadChanged,
+    RoleSegment,
+    Segment,
+    Span,
+    StreamRow,
+    size_of,
+)
+from agentteam.im.messages.history import MessageKey, load_prefix
+from agentteam.limits.pacing import Pacer
+from agentteam.storage import rows
+from agentteam.wire import frames, models
+from agentteam.wire.responses import ANSWER_BYTES
+
+Work = Sequence[tuple[MemberStream, StreamRow]]
+
+
+async def render(
+    store: Store, work: Work, fresh: Fresh | None = None, budget: int = ANSWER_BYTES
+) -> list[Run]:
+    """One run for each row. The events that all share may take about `budget` bytes, and so may
+    those made for one receiver. Past that, runs end early; the first holds at least one event."""
+    log = LogEvents(budget)
+    spans = {segment: None for _, row in work for segment in row.segments if type(segment) is Span}
+    await log.load(store.q, spans, fresh or {})
+    scope_ids = {span.scope_id for span in spans}
+    if log.did_read:
+        await store.scopes.read(store.q, scope_ids)
+    while True:
+        rosters = _rosters(store, scope_ids)
+        runs, unchecked = _assemble(work, log, rosters)
+        if not unchecked:
+            return runs
+        personal = _PersonalEvents(log, budget)
+        await personal.load(store, [(stream, segment) for stream, segment, _, _ in unchecked])
+        # A removal during those reads would hide some of a scope's events and not the later ones.
+        scope_ids = {
+            key
+            for key, scope in _rosters(store, rosters).items()
+            if scope.roster_pos == rosters[key].roster_pos
+        }
+        if len(scope_ids) == len(rosters):
+            break
+    pacer = Pacer()
+    for stream, segment, run, at in unchecked:
+        if at >= len(run.events):
+            continue
+        found = personal.events(stream, segment)
+        if len(found) == size_of(segment):
+            run.events[at : at + len(found)] = found
+            run.size += size_of_events(found)
+        else:
+            run.events[at:] = found
+            run.size = size_of_events(run.events)
+        await pacer.yield_if_due()
+    return runs
+
+
+def _rosters(store: Store, scope_ids: Iterable[str]) -> dict[str, rows.Scope]:
+    return {key: scope for key in scope_ids if (scope := store.scopes.peek(key))}
+
+
+def _assemble(
+    work: Work, log: LogEvents, rosters: dict[str, rows.Scope]
+) -> tuple[list[Run], list[tuple[MemberStream, Segment, Run, int]]]:
+    """Fill in the spans that an unchanged roster vouches for, and list the other segments."""
+    # Frontiers share few spans, so what depends on the span alone is worked out once.
+    shared = {
+        span: (events, scope, span.after_pos, size_of_events(events), len(events) < size_of(span))
+        for span, events in log.plain.items()
+        if (scope := rosters.get(span.scope_id))
+    }
+
+    runs, unchecked = [], []
+    for stream, row in work:
+        events: list[Event | None] = []
+        runs.append(run := Run(row.first, row.nonce, events, 0))
+        for segment in row.segments:
+            if type(segment) is Span and (known := shared.get(segment)):
+                frontier = stream.frontiers.get(segment.scope_id)
+                if frontier and frontier.is_steady(known[1]) and frontier.epoch <= known[2]:
+                    events += known[0]
+                    run.size += known[3]
+                    if known[4]:
+                        break
+                    continue
+            unchecked.append((stream, segment, run, len(events)))
+            events += [None] * size_of(segment)
+    return runs, unchecked
+
+
+class _PersonalEvents:
+    """Events for which the receiver's own standing must be read."""
+
+    def __init__(self, log: LogEvents, budget: int) -> None:
+        self._log, self._budget = log, budget
+        self._accesses: dict[Key, ScopeAccess] = {}
+        self._peers: dict[Key, rows.Membership] = {}
+        self._newest: dict[MessageKey, models.Message] = {}
+        self._members: dict[str, rows.WorkspaceMember] = {}
+
+    async def load(self, store: Store, segments: list[tuple[MemberStream, Segment]]) -> None:
+        keys, listed, with_read_state = set(), [], set()
+        reassigned: dict[str, list[str]] = defaultdict(list)
+        for stream, segment in segments:
+            if isinstance(segment, RoleSegment):
+                reassigned[stream.workspace_id].append(stream.member_id)
+            elif not isinstance(segment, Closed):
+                keys.add(key := (stream.member_id, segment.scope_id))
+                if isinstance(segment, ListingChanged):
+                    listed.append(key)
+                elif not isinstance(segment, Span) or segment in self._log.personal:
+                    with_read_state.add(key)
+        found = await store.accesses(keys)
+        active = self._accesses = {key: s for key, s in found.items() if s.active}
+        # A membership is read after its scope, so the cached roster may be from before its end.
+        await store.scopes.read(store.q, {scope_id for _, scope_id in found.keys() - active.keys()})
+        self._peers = await views.load_peers(
+            store.q, [active[key] for key in with_read_state & active.keys()]
+        )
+        lasts = [last for key in listed if key in active and (last := _last_key(active[key]))]
+        for message in await load_prefix(store.q, list(dict.fromkeys(lasts)), self._budget):
+            self._newest[message.scope_id, message.seq] = views.message_view(message)
+        for workspace_id, member_ids in reassigned.items():
+            await self._load_members(store, workspace_id, member_ids)
+
+    async def _load_members(self, store: Store, workspace_id: str, member_ids: list[str]) -> None:
+        found = await fetch_chunked(
+            lambda ids: store.q.member_list(ids=ids, workspace_id=workspace_id), member_ids
+        )
+        self._members.update({member.id: member for member in found})
+
+    def events(self, stream: MemberStream, segment: Segment) -> Sequence[Event | None]:
+        """One for each that the segment numbers, or fewer once the budget is spent."""
+        if isinstance(segment, RoleSegment):
+            return [_role_event(self._members[stream.member_id], segment)]
+        if isinstance(segment, Closed):
+            return [_removal_event(stream, segment) if segment.announced_revision else None]
+        access = self._accesses.get((stream.member_id, segment.scope_id))
+        if access is None or (
+            segment.after_pos < access.epoch
+            if isinstance(segment, Span)
+            else segment.epoch != access.epoch
+        ):
+            return [None] * size_of(segment)
+        if isinstance(segment, Span) and segment in self._log.plain:
+            return self._log.plain[segment]
+        if self._budget <= 0:
+            return []
+        if isinstance(segment, Span):
+            return [self._of_entry(stream, access, e) for e in self._log.personal[segment]]
+        last = _last_key(access) if isinstance(segment, ListingChanged) else None
+        return [] if last and last not in self._newest else [self._of_stay(access, segment)]
+
+    def _spend(self, event: Event) -> Event:
+        self._budget -= event.size
+        return event
+
+    def _of_entry(self, stream: MemberStream, access: ScopeAccess, entry: Entry) -> Event | None:
+        if not isinstance(entry, rows.ScopeActivityEvent):
+            return entry
+        scope, name = access.scope, str(entry.pos)
+        if entry.kind == "scope":
+            return self._scope_event(access, name) if entry.revision == scope.revision else None
+        if entry.actor_member_id == stream.member_id:
+            return None  # The reader's own devices hear it with the whole read state.
+        payload = frames.ReadPayload(scope.id, entry.actor_member_id, entry.message_seq)
+        place = (scope.workspace_id, scope.id, name)
+        return self._spend(make_event("read_state.changed", *place, entry.message_seq, payload))
+
+    def _of_stay(self, access: ScopeAccess, segment: Personal) -> Event:
+        scope = access.scope
+        name = f"{segment.__struct_config__.tag}{segment.epoch}.{segment.revision}"
+        place = (scope.workspace_id, scope.id, name)
+        if isinstance(segment, ListingChanged):
+            view = views.conversation_view(access, self._newest.get((scope.id, scope.latest_seq)))
+            listing = frames.ConversationPayload(view)
+            return self._spend(make_event("conversation.upserted", *place, view.revision, listing))
+        if isinstance(segment, ReadChanged):
+            state = views.read_state_view(access, self._peers)
+            seq = state.last_read_seq
+            read = frames.ReadPayload(scope.id, state.member_id, seq, state, access.has_unread)
+            return self._spend(make_event("read_state.changed", *place, seq, read))
+        return self._scope_event(access, name)
+
+    def _scope_event(self, access: ScopeAccess, name: str) -> Event:
+        view = views.scope_view(access)
+        payload = frames.ScopePayload(view, views.read_state_view(access, self._peers))
+        place = (view.workspace_id, view.scope_id, name)
+        return self._spend(make_event("scope.upserted", *place, view.revision, payload))
+
+
+def _last_key(access: ScopeAccess) -> MessageKey | None:
+    scope = access.scope
+    return (scope.id, scope.latest_seq) if scope.latest_seq else None
+
+
+def _removal_event(stream: MemberStream, segment: Closed) -> Event:
+    payload = frames.RemovalPayload(segment.scope_id, segment.announced_revision)
+    place = (stream.workspace_id, segment.scope_id, f"close{segment.epoch}")
+    return make_event("scope.removed", *place, payload.revision, payload)
+
+
+def _role_event(member: rows.WorkspaceMember, segment: RoleSegment) -> Event:
+    payload = frames.MembershipPayload(member.id, member.role, member.revision)
+    place = (member.workspace_id, None, f"role{segment.revision}")
+    return make_event("membership.changed", *place, segment.revision, payload)

@@ -1,0 +1,59 @@
+"""Reading stretches of scope logs, in which messages and activity take turns."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from agentteam.batching import fetch_chunked
+from agentteam.im.events.segments import Span, size_of
+from agentteam.storage import AsyncQuerier, rows
+
+Range = tuple[str, int, int]
+"""A scope id, and the numbers after one through another."""
+
+
+def merged(ranges: Iterable[Range]) -> list[Range]:
+    joined: list[Range] = []
+    for scope_id, after, through in sorted(ranges):
+        if joined and joined[-1][0] == scope_id and after <= joined[-1][2]:
+            joined[-1] = (scope_id, joined[-1][1], max(through, joined[-1][2]))
+        elif after < through:
+            joined.append((scope_id, after, through))
+    return joined
+
+
+def has_activity(span: Span) -> bool:
+    return span.activity_seq != span.after_activity_seq
+
+
+async def load_activities(
+    q: AsyncQuerier, ranges: Iterable[Range]
+) -> list[rows.ScopeActivityEvent]:
+    return await fetch_chunked(lambda part: q.activity_list_in_ranges(ranges=part), merged(ranges))
+
+
+async def tails_after(
+    q: AsyncQuerier, spans: Sequence[Span], count: int
+) -> dict[str, tuple[int, int]]:
+    """Where each span, of a scope of its own, stands after its first `count` entries."""
+    mixed = [(s.scope_id, s.after_pos, s.after_pos + count) for s in spans if has_activity(s)]
+    activity = Counter(row.scope_id for row in await load_activities(q, mixed))
+    return {
+        s.scope_id: (
+            s.after_seq + count - activity[s.scope_id],
+            s.after_activity_seq + activity[s.scope_id],
+        )
+        for s in spans
+    }
+
+
+async def narrow(q: AsyncQuerier, span: Span, skip: int, take: int) -> Span:
+    """The part of a span that follows its first `skip` entries, `take` long at most."""
+    if skip:
+        pos, activity_seq = span.after_pos + skip, span.after_activity_seq
+        if has_activity(span):
+            activity_seq = await q.activity_get_seq_at(scope_id=span.scope_id, pos=pos) or 0
+        span = Span(span.scope_id, span.seq, span.activity_seq, pos - activity_seq, activity_seq)
+    if size_of(span) > take:
+        tails = (await tails_after(q, [span], take))[span.scope_id]
+        span = Span(span.scope_id, *tails, span.after_seq, span.after_activity_seq)
+    return span

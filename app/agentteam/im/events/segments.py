@@ -1,0 +1,96 @@
+"""What a stream row is made of. These types are stored as JSON arrays: keep their field order."""
+
+from typing import final
+
+import msgspec
+from msgspec import Struct
+
+from agentteam.storage import rows
+
+
+class _Segment(Struct, array_like=True, frozen=True, gc=False):
+    pass
+
+
+class _OfScope(_Segment, frozen=True):
+    scope_id: str
+    seq: int
+    activity_seq: int
+    """With `seq`, where the stream stands in the scope's logs after this segment."""
+
+
+@final
+class Span(_OfScope, tag="log", frozen=True, cache_hash=True):
+    """A stretch of a scope's logs. It reserves an `eventSeq` for each entry."""
+
+    after_seq: int
+    after_activity_seq: int
+
+    @property
+    def after_pos(self) -> int:
+        return self.after_seq + self.after_activity_seq
+
+    @property
+    def pos(self) -> int:
+        return self.seq + self.activity_seq
+
+
+class _OfStay(_OfScope, frozen=True):
+    epoch: int
+    revision: int
+    """Of the membership."""
+
+
+class Opened(_OfStay, tag="open", frozen=True):
+    """A stay in the scope began."""
+
+
+class Closed(_OfStay, tag="close", frozen=True):
+    """A stay ended, or began and ended unseen."""
+
+    announced_revision: int
+    """The revision for `scope.removed`, or 0 to say nothing."""
+
+
+class SettingsChanged(_OfStay, tag="settings", frozen=True):
+    pass
+
+
+class ListingChanged(_OfStay, tag="list", frozen=True):
+    pass
+
+
+class ReadChanged(_OfStay, tag="read", frozen=True):
+    pass
+
+
+@final
+class RoleSegment(_Segment, tag="role", frozen=True):
+    revision: int
+
+
+Personal = Opened | SettingsChanged | ListingChanged | ReadChanged
+Segment = Span | Personal | Closed | RoleSegment
+
+_encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder(list[Segment]).decode
+
+
+def size_of(segment: Segment) -> int:
+    if type(segment) is not Span:
+        return 1
+    return segment.seq + segment.activity_seq - segment.after_seq - segment.after_activity_seq
+
+
+class StreamRow(Struct, gc=False):
+    first: int
+    last: int
+    nonce: int
+    segments: list[Segment]
+
+    @classmethod
+    def from_stored(cls, row: rows.ImStreamEvent) -> "StreamRow":
+        return cls(row.first_event_seq, row.last_event_seq, row.nonce, _decode(row.segments))
+
+    def to_stored(self, member_id: str, now: int) -> tuple[str, int, int, int, str, int]:
+        return member_id, self.first, self.last, self.nonce, _encode(self.segments).decode(), now

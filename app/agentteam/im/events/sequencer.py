@@ -1,0 +1,203 @@
+"""The live path: hints become stream rows for the members who are connected, and then pushes."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from time import monotonic
+from typing import Protocol
+
+from agentteam.im import authz
+from agentteam.im.commit.hints import RoleChanged, ScopeChanged
+from agentteam.im.commit.store import Store
+from agentteam.im.events.encoding import Run
+from agentteam.im.events.member_stream import Frontier, MemberStream
+from agentteam.im.events.rendering import render
+from agentteam.im.events.segments import StreamRow
+from agentteam.im.events.streams import Streams
+from agentteam.im.messages.history import total_size
+from agentteam.limits.pacing import Pacer
+from agentteam.storage import rows
+
+MAX_LIVE_ROW_EVENTS = 1_000
+"""A longer row is left for each socket to read at its own pace."""
+MAX_PUSH_BYTES = 8_000_000
+"""So are the events of a round past these bytes."""
+MAX_FRESH_BYTES = 8_000_000
+"""New messages past these bytes wait for their round in the database, and not here."""
+MAX_ROUND_FRONTIERS = 20_000
+"""A round's rows are drafted in one go, so the scopes past this many watchers wait for the next."""
+# A round costs about the same for one message as for fifty, so under load it pays to let work
+# gather. The pause follows the round's own length, and so is next to nothing when idle.
+PAUSE_PER_ROUND_SECOND = 8.0
+# It ends when the next round is due, so one that met a slow moment is followed at once.
+MIN_PERIOD_SECONDS = 0.04
+PERIOD_PER_ROW_SECONDS = 0.00015
+MAX_PAUSE_SECONDS = 0.15
+MAX_OWED_DELIVERIES = 100_000
+MAX_SENDER_WAIT_SECONDS = 1.0
+
+
+class Listener(Protocol):
+    def push(self, run: Run) -> None:
+        """Take the next events. Never waits."""
+
+    def fall_behind(self) -> None:
+        """The stream has grown by events that will not be pushed."""
+
+
+class Sequencer:
+    def __init__(self, store: Store, streams: Streams) -> None:
+        self.lag_observers: list[Callable[[float], None]] = []
+        """Told the seconds from the first hint of each round to its pushes."""
+        self._store, self._streams = store, streams
+        self._listeners: dict[MemberStream, list[Listener]] = {}
+        self._grown: dict[str, rows.Scope] = {}
+        self._marked: dict[Frontier, None] = {}
+        self._reassigned: set[MemberStream] = set()
+        self._unpushed: list[tuple[MemberStream, StreamRow]] = []
+        self._fresh: dict[str, dict[int, rows.ScopeMessage]] = defaultdict(dict)
+        self._fresh_in_round: dict[str, dict[int, rows.ScopeMessage]] = {}
+        self._owed = self._rows_in_round = self._fresh_bytes = 0
+        self._woken_at = 0.0
+        self._work, self._room = asyncio.Event(), asyncio.Event()
+        streams.on_row = self._on_row
+        store.hints.listen(ScopeChanged, self._on_scope_changed)
+        store.hints.listen(RoleChanged, self._on_role_changed)
+
+    @contextmanager
+    def follow(self, member: authz.Member, listener: Listener) -> Iterator[MemberStream]:
+        """Push a member's new events. The caller starts a pass over the markers."""
+        with self._streams.hold(member) as stream:
+            listeners = self._listeners.setdefault(stream, [])
+            listeners.append(listener)
+            stream.is_followed = True
+            try:
+                yield stream
+            finally:
+                listeners.remove(listener)
+                if not listeners:
+                    del self._listeners[stream]
+                    stream.is_followed = False
+                    self._streams.unwatch_all(stream)
+
+    async def wait_for_room(self) -> None:
+        """Hold senders back while delivery lags, but never for long."""
+        if self._owed > MAX_OWED_DELIVERIES:
+            self._room.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(MAX_SENDER_WAIT_SECONDS):
+                    await self._room.wait()
+
+    def _wake(self) -> None:
+        if not self._work.is_set():
+            self._woken_at = monotonic()
+            self._work.set()
+
+    def _on_scope_changed(self, hint: ScopeChanged) -> None:
+        scope, streams = hint.scope, self._streams
+        for member_id in hint.marked:
+            if (stream := streams.held.get(member_id)) and stream.is_followed:
+                self._marked[streams.watch(stream, scope.id)] = None
+        if hint.has_activity:  # It may be edits of messages that wait here.
+            self._fresh.pop(scope.id, None)
+            self._fresh_in_round.pop(scope.id, None)
+        if watchers := streams.watchers.get(scope.id):
+            self._grown[scope.id] = self._store.scopes.peek(scope.id) or scope
+            self._fresh_bytes += total_size(hint.messages)
+            if self._fresh_bytes <= MAX_FRESH_BYTES:
+                fresh = self._fresh[scope.id]
+                for message in hint.messages:
+                    fresh[message.seq] = message
+            self._owed += len(watchers) * len(hint.messages)
+            self._wake()
+
+    def _on_role_changed(self, hint: RoleChanged) -> None:
+        if (stream := self._streams.held.get(hint.member_id)) and stream.is_followed:
+            self._reassigned.add(stream)
+            self._wake()
+
+    def _on_row(self, stream: MemberStream, row: StreamRow) -> None:
+        self._unpushed.append((stream, row))
+        self._wake()
+
+    async def step(self) -> None:
+        await self._work.wait()
+        began, woken_at = monotonic(), self._woken_at
+        self._fresh_in_round, self._fresh = self._fresh, defaultdict(dict)
+        self._owed = self._rows_in_round = self._fresh_bytes = 0
+        self._room.set()
+        try:
+            grown = self._take_grown()
+            is_cut = bool(self._grown)
+            await self._extend(grown)
+            if not (self._grown or self._marked or self._reassigned):
+                self._work.clear()
+            self._woken_at = monotonic()
+            await self._push()
+        except Exception:
+            self._streams.rescan()
+            raise
+        finally:
+            self._fresh_in_round = {}
+        ended = monotonic()
+        for observe in self.lag_observers:
+            observe(ended - woken_at)
+        if self._owed <= MAX_OWED_DELIVERIES and not is_cut:
+            period = max(MIN_PERIOD_SECONDS, self._rows_in_round * PERIOD_PER_ROW_SECONDS)
+            took = ended - began
+            pause = min(MAX_PAUSE_SECONDS, period - took, took * PAUSE_PER_ROUND_SECOND)
+            await asyncio.sleep(pause)
+
+    def _take_grown(self) -> list[rows.Scope]:
+        """Those that have waited longest."""
+        taken, frontiers = [], 0
+        for scope_id in list(self._grown):
+            taken.append(self._grown.pop(scope_id))
+            frontiers += len(self._streams.watchers.get(scope_id, ()))
+            if frontiers >= MAX_ROUND_FRONTIERS:
+                break
+        return taken
+
+    async def _extend(self, grown: list[rows.Scope]) -> None:
+        unchecked, self._marked = self._marked, {}
+        streams, self._reassigned = self._reassigned, set()
+        extender = self._streams.extender
+        if streams:
+            await extender.refresh(streams)
+        steady = []
+        for scope in grown:
+            watchers = self._streams.watchers.get(scope.id, ())
+            settled = [f for f in watchers if f.is_steady(scope)]
+            if len(settled) < len(watchers):
+                unchecked.update({f: None for f in watchers if not f.is_steady(scope)})
+            steady.append((scope, settled))
+            streams.update([frontier.stream for frontier in watchers])
+        streams.update([frontier.stream for frontier in unchecked])
+        cases = await extender.load_cases(unchecked) if unchecked else {}
+        await extender.extend(streams, cases, steady, meanwhile=self._push)
+
+    async def _push(self) -> None:
+        unpushed, self._unpushed = self._unpushed, []
+        self._rows_in_round += len(unpushed)
+        live = [item for item in unpushed if item[1].last - item[1].first < MAX_LIVE_ROW_EVENTS]
+        try:
+            runs = await render(self._store, live, self._fresh_in_round, MAX_PUSH_BYTES)
+        except Exception:
+            self._leave_to_replay(unpushed)
+            raise
+        pacer = Pacer()
+        for (stream, row), run in zip(live, runs, strict=True):
+            for listener in self._listeners.get(stream, ()):
+                if run.events:
+                    listener.push(run)
+                if run.last < row.last:
+                    listener.fall_behind()
+            await pacer.yield_if_due()
+        if len(live) < len(unpushed):
+            self._leave_to_replay(unpushed)
+
+    def _leave_to_replay(self, unpushed: list[tuple[MemberStream, StreamRow]]) -> None:
+        for stream, _ in unpushed:
+            for listener in self._listeners.get(stream, ()):
+                listener.fall_behind()

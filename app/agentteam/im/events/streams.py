@@ -1,0 +1,192 @@
+"""The member streams that this process holds, and finding what they lack through dirty markers."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from agentteam.batching import MAX_KEYS
+from agentteam.im import authz
+from agentteam.im.commit.hints import HintsLost
+from agentteam.im.commit.rewinds import generation_of
+from agentteam.im.commit.store import Store
+from agentteam.im.events.compaction import compact
+from agentteam.im.events.extension import Extender
+from agentteam.im.events.member_stream import Frontier, MemberStream
+from agentteam.im.events.segments import StreamRow
+from agentteam.storage import rows
+
+SCAN_BUDGET = 256
+"""The markers that one request looks at."""
+BACKGROUND_SCAN_BUDGET = 1_000
+COMPACT_AFTER_ROWS = 128
+COMPACT_SECONDS = 1.0
+SLOW_CHECK_SECONDS = 60.0
+MAX_TRUST_MS = 90_000
+"""Longer than the slow check, which confirms the heads of followed streams."""
+
+
+def trust_ms(retention_ms: int) -> int:
+    """How long a server builds on a stream's head without reading it again."""
+    return min(MAX_TRUST_MS, retention_ms // 2)
+
+
+class Scan(NamedTuple):
+    resume_after: str
+    """Where the pass over the member's markers goes on; empty once it is over."""
+    left_some: bool
+
+
+class Streams:
+    def __init__(self, store: Store, retention_ms: int) -> None:
+        self.extender = Extender(store, trust_ms(retention_ms), self._on_adopt)
+        self.held: dict[str, MemberStream] = {}
+        self.watchers: dict[str, set[Frontier]] = defaultdict(set)
+        """By scope, the frontiers of followed streams that have had a marker there."""
+        self.on_row: Callable[[MemberStream, StreamRow], None] = lambda _stream, _row: None
+        self._store = store
+        self._to_compact: set[MemberStream] = set()
+        self._to_scan: dict[MemberStream, str] = {}
+        self._scan_wanted = asyncio.Event()
+        self._rotation: LRUCache[str, str] = LRUCache(10_000)
+        store.hints.listen(HintsLost, self.rescan)
+
+    def generation(self, member_id: str) -> str:
+        return generation_of(self._store.rewinds.history, member_id)
+
+    @contextmanager
+    def hold(self, member: authz.Member) -> Iterator[MemberStream]:
+        """The stream is loaded by its first `scan`."""
+        stream = self.held.get(member.id)
+        if stream is None:
+            stream = self.held[member.id] = MemberStream(member.id, member.workspace_id)
+        stream.holders += 1
+        try:
+            yield stream
+        except Exception:
+            if stream.is_followed:  # A row may have been committed and never adopted.
+                self.scan_later(stream, "")
+            raise
+        finally:
+            stream.holders -= 1
+            self._let_go(stream)
+
+    def _let_go(self, stream: MemberStream) -> None:
+        if stream.holders:
+            return
+        if stream.head > stream.compacted:
+            self._to_compact.add(stream)
+        elif self.held.get(stream.member_id) is stream:
+            del self.held[stream.member_id]
+
+    def watch(self, stream: MemberStream, scope_id: str) -> Frontier:
+        frontier = stream.frontier(scope_id)
+        if stream.is_followed:
+            self.watchers[scope_id].add(frontier)
+        return frontier
+
+    def has_cached_access(self, member_id: str, scope: rows.Scope) -> bool:
+        """Whether a stream held here shows that the member has access, as of this row."""
+        stream = self.held.get(member_id)
+        frontier = stream.frontiers.get(scope.id) if stream else None
+        return frontier is not None and frontier.is_steady(scope)
+
+    def unwatch_all(self, stream: MemberStream) -> None:
+        for scope_id, frontier in stream.frontiers.items():
+            if watchers := self.watchers.get(scope_id):
+                watchers.discard(frontier)
+                if not watchers:
+                    del self.watchers[scope_id]
+
+    async def scan(self, stream: MemberStream, after: str = "", budget: int | None = None) -> Scan:
+        """Absorb one window of a member's markers. `budget` caps the events that this adds."""
+        rest, left_some = await self._scan({stream: after}, SCAN_BUDGET, budget)
+        return Scan(rest.get(stream, ""), left_some)
+
+    async def bring_up_to_date(self, stream: MemberStream) -> tuple[int, int]:
+        """Absorb the next window, and fold, so that the conversation index agrees with the
+        stream at the position returned. Repeated calls take turns through all markers."""
+        was_remembered = bool(stream.verified_at)
+        scan = await self.scan(stream, self._rotation.pop(stream.member_id, ""))
+        if scan.resume_after:
+            self._rotation[stream.member_id] = scan.resume_after
+        position = stream.head, stream.nonce
+        await (
+            self._compact_remembered([stream]) if was_remembered else compact(self._store, [stream])
+        )
+        return position
+
+    async def _scan(
+        self, starts: Mapping[MemberStream, str], limit: int, budget: int | None = None
+    ) -> tuple[dict[MemberStream, str], bool]:
+        by_id = {stream.member_id: stream for stream in starts}
+        markers = await self._store.q.marker_list_window(
+            starts=[(stream.member_id, after) for stream, after in starts.items()], limit=limit
+        )
+        # Watched before the tails are read, so that no hint falls between.
+        marked = {self.watch(by_id[m.member_id], m.scope_id): m.revision for m in markers}
+        left_some = await self.extender.absorb(starts, marked, budget)
+        if len(markers) < limit:
+            return {}, left_some
+        last = markers[-1]
+        rest = {
+            stream: after for stream, after in starts.items() if stream.member_id > last.member_id
+        }
+        return rest | {by_id[last.member_id]: last.scope_id}, left_some
+
+    def scan_later(self, stream: MemberStream, after: str) -> None:
+        self._to_scan[stream] = min(after, self._to_scan.get(stream, after))
+        self._scan_wanted.set()
+
+    def rescan(self, _: object = None) -> None:
+        for stream in self.held.values():
+            if stream.is_followed:
+                self.scan_later(stream, "")
+
+    async def scan_step(self) -> None:
+        """Finish the passes that were asked for."""
+        await self._scan_wanted.wait()
+        self._scan_wanted.clear()
+        pending, self._to_scan = self._to_scan, {}
+        try:
+            while pending := {s: after for s, after in pending.items() if s.is_followed}:
+                starts = dict(islice(pending.items(), MAX_KEYS))
+                rest, _ = await self._scan(starts, BACKGROUND_SCAN_BUDGET)
+                pending = {s: after for s, after in pending.items() if s not in starts} | rest
+        finally:
+            for stream, after in pending.items():
+                self.scan_later(stream, after)
+
+    async def slow_check_step(self) -> None:
+        """The fallback for a hint that was lost unnoticed."""
+        await asyncio.sleep(SLOW_CHECK_SECONDS)
+        self.rescan()
+        # The sweeper can tell that a marker is covered only from a folded frontier.
+        self._to_compact.update(s for s in self.held.values() if s.head > s.compacted)
+
+    def _on_adopt(self, stream: MemberStream, row: StreamRow) -> None:
+        if stream.uncompacted_rows >= COMPACT_AFTER_ROWS:
+            self._to_compact.add(stream)
+        if stream.is_followed:
+            self.on_row(stream, row)
+
+    async def compact_step(self) -> None:
+        await asyncio.sleep(COMPACT_SECONDS)
+        await self.compact_pending()
+
+    async def _compact_remembered(self, streams: list[MemberStream]) -> None:
+        """A frontier from rows that the database has lost would skip their numbers for good."""
+        if any(stream.head > stream.compacted for stream in streams):
+            await self._store.rewinds.check(self._store.q)
+            await compact(self._store, streams)
+
+    async def compact_pending(self) -> None:
+        due = list(self._to_compact)
+        await self._compact_remembered(due)
+        for stream in due:
+            self._to_compact.discard(stream)
+            self._let_go(stream)

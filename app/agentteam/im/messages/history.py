@@ -1,0 +1,172 @@
+"""Reading messages."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+import msgspec
+
+from agentteam.batching import chunks, fetch_chunked
+from agentteam.errors import NotFound
+from agentteam.im import authz
+from agentteam.im.commit.store import Store
+from agentteam.im.views import message_view
+from agentteam.storage import AsyncQuerier, DatabaseUnavailable, rows
+from agentteam.wire.requests import HistoryQuery
+from agentteam.wire.responses import ANSWER_BYTES, MessagePage
+
+SeqRange = tuple[str, int, int]
+"""A scope id, and the messages after one `seq` through another."""
+MessageKey = tuple[str, int]
+"""A scope id and a `seq`."""
+Messages = Mapping[MessageKey, rows.ScopeMessage]
+
+MESSAGE_BYTES = 400
+"""A message's JSON, apart from what its author and those who react to it choose."""
+LONGEST_STORED_BYTES = 200_000
+# The database reads a body to learn its length, so it is asked about few rows at a time.
+ROWS_PER_WAVE = 256
+ROWS_PER_SIZING = 32
+
+_encode = msgspec.json.Encoder().encode
+
+
+def total_size(messages: Collection[rows.ScopeMessage]) -> int:
+    """About the bytes of their JSON. Escapes can make a body six times its stored size."""
+    chosen = [(message.body, message.client_message_id, message.reactions) for message in messages]
+    return MESSAGE_BYTES * len(messages) + len(_encode(chosen))
+
+
+def encoded_size(message: rows.ScopeMessage) -> int:
+    return total_size((message,))
+
+
+async def load_prefix(
+    q: AsyncQuerier,
+    keys: Sequence[MessageKey],
+    budget: int = ANSWER_BYTES,
+    *,
+    extra: int = 0,
+    known: Messages | None = None,
+    at_least: int = 1,
+) -> list[rows.ScopeMessage]:
+    """The message of each key, in that order, for as long as their JSON fits the budget. The
+    first always does. About twice the budget is loaded at most, in one statement if all are short.
+
+    Every key must name a stored message, and one given twice counts twice. `extra` bytes are
+    counted for what the caller wraps around each. `known` messages are not read again.
+    """
+    found: dict[MessageKey, rows.ScopeMessage | None] = dict(known or {})
+    waves = chunks([key for key in dict.fromkeys(keys) if key not in found], ROWS_PER_WAVE)
+
+    async def load_next_wave() -> None:
+        wave = next(waves, [])
+        found.update(dict.fromkeys(wave))
+        found.update(await _load_about(q, wave, budget) if wave else {})
+
+    await load_next_wave()
+    loaded = [message for key in keys if (message := found.get(key))]
+    if len(loaded) == len(keys) and total_size(loaded) + extra * len(loaded) <= budget:
+        return loaded
+    loaded = []
+    for key in keys:
+        if key not in found:
+            await load_next_wave()
+        if (message := found[key]) is None:
+            break
+        budget -= encoded_size(message) + extra
+        if budget < 0 and len(loaded) >= at_least:
+            break
+        loaded.append(message)
+    return loaded
+
+
+async def _load_about(q: AsyncQuerier, keys: list[MessageKey], budget: int) -> Messages:
+    """The short messages, the first long one, and the next ones whose stored bytes fit."""
+    found = by_key(await load_short(q, _ranges(keys), budget // len(keys)))
+    long = [key for key in keys if key not in found]
+    if len(long) > 1 and len(long) * LONGEST_STORED_BYTES > budget:
+        long = await _first_that_fit(q, long, budget)
+    if long:  # Whole rows, so that a body and its revision agree even after an edit meanwhile.
+        whole = await load_ranges(q, _ranges(long))
+        if len(whole) < len(long):
+            raise DatabaseUnavailable("the database lacks a message that it has confirmed")
+        found |= by_key(whole)
+    return found
+
+
+async def _first_that_fit(q: AsyncQuerier, keys: list[MessageKey], budget: int) -> list[MessageKey]:
+    fitting: list[MessageKey] = []
+    for chunk in chunks(keys, ROWS_PER_SIZING):
+        found = await q.message_list_sizes_in_ranges(ranges=_ranges(chunk))
+        sizes = {(row.scope_id, row.seq): row.size for row in found}
+        for key in chunk:
+            budget -= sizes.get(key, 0)
+            if budget < 0 and fitting:
+                return fitting
+            fitting.append(key)
+    return fitting
+
+
+def _ranges(keys: Iterable[MessageKey]) -> list[SeqRange]:
+    """Distinct keys, with each unbroken run of them joined."""
+    ranges: list[SeqRange] = []
+    run_scope_id, after, through = "", 0, 0
+    for scope_id, seq in sorted(keys):
+        if seq != through + 1 or scope_id != run_scope_id:
+            ranges.append((run_scope_id, after, through))
+            run_scope_id, after = scope_id, seq - 1
+        through = seq
+    return [*ranges, (run_scope_id, after, through)][1:]
+
+
+def by_key(messages: Iterable[rows.ScopeMessage]) -> dict[MessageKey, rows.ScopeMessage]:
+    return {(message.scope_id, message.seq): message for message in messages}
+
+
+async def load_short(
+    q: AsyncQuerier, ranges: Iterable[SeqRange], longest: int
+) -> list[rows.ScopeMessage]:
+    """Those messages that are stored in at most `longest` bytes."""
+    return await fetch_chunked(
+        lambda chunk: q.message_list_short_in_ranges(ranges=chunk, longest=longest), ranges
+    )
+
+
+async def load_ranges(q: AsyncQuerier, ranges: Iterable[SeqRange]) -> list[rows.ScopeMessage]:
+    """In order of `seq` within each scope, whatever their size: for a few rows only."""
+    wanted = [span for span in ranges if span[1] < span[2]]
+    found = await fetch_chunked(lambda chunk: q.message_list_in_ranges(ranges=chunk), wanted)
+    found.sort(key=lambda message: message.seq)
+    return found
+
+
+async def find_message(q: AsyncQuerier, scope_id: str, message_id: str) -> rows.ScopeMessage:
+    found = await q.message_list_by_ids(keys=[(scope_id, message_id)])
+    if not found:
+        raise NotFound("message")
+    return found[0]
+
+
+async def page_of(
+    q: AsyncQuerier, scope_id: str, tail: int, query: HistoryQuery, budget: int = ANSWER_BYTES
+) -> MessagePage:
+    """`tail` was read before access was checked, so nothing sent after a removal can show."""
+    if query.after_seq is not None:
+        seqs = range(query.after_seq + 1, tail + 1)
+    else:
+        seqs = range(tail if query.before_seq is None else min(tail, query.before_seq - 1), 0, -1)
+    found = await load_prefix(q, [(scope_id, seq) for seq in seqs[: query.limit]], budget)
+    return MessagePage([message_view(m) for m in found[:: seqs.step]], len(found) < len(seqs))
+
+
+async def read_history(
+    store: Store, member: authz.Member, scope_id: str, query: HistoryQuery
+) -> MessagePage:
+    scope = (await store.visible(member, scope_id)).scope
+    return await page_of(store.q, scope_id, scope.latest_seq, query)
+
+
+async def read_message(
+    store: Store, member: authz.Member, scope_id: str, message_id: str
+) -> rows.ScopeMessage:
+    await store.visible(member, scope_id)
+    return await find_message(store.q, scope_id, message_id)

@@ -1,0 +1,121 @@
+"""Threads: scopes that hang under a message and show a badge on it."""
+
+from agentteam.clock import moment
+from agentteam.errors import BadRequest, Conflict, NotFound
+from agentteam.ids import thread_id_of
+from agentteam.im import authz
+from agentteam.im.commit.mutation import Mutation
+from agentteam.im.commit.store import Store
+from agentteam.im.messages.dms import lacks_people, require_people, send_to_dm, write_message
+from agentteam.im.messages.drafts import Draft, Stored, mentions
+from agentteam.im.messages.history import find_message, page_of, read_message
+from agentteam.im.scopes.roster import change_roster
+from agentteam.storage import rows
+from agentteam.wire.requests import HistoryQuery, SendMessage
+from agentteam.wire.responses import ThreadPage
+
+
+async def read_thread(
+    store: Store, member: authz.Member, scope_id: str, message_id: str, query: HistoryQuery
+) -> ThreadPage:
+    root = await read_message(store, member, scope_id, message_id)
+    if root.last_reply_at is None:
+        return ThreadPage([], False, None, 0, None)
+    thread = (await store.visible(member, thread_id_of(scope_id, message_id))).scope
+    page = await page_of(store.q, thread.id, thread.latest_seq, query)
+    last_reply_at = moment(root.last_reply_at)
+    return ThreadPage(page.messages, page.has_more, thread.id, root.reply_count, last_reply_at)
+
+
+async def reply_to(
+    store: Store, author: authz.Member, scope_id: str, message_id: str, request: SendMessage
+) -> Stored:
+    draft = Draft(author, thread_id_of(scope_id, message_id), request)
+    return await _write_reply(store, draft, scope_id, message_id)
+
+
+def goes_alone(scope: rows.Scope) -> bool:
+    """Whether a send there may lock or change more than the scope, and so shares no commit."""
+    return scope.type == "thread" or lacks_people(scope)
+
+
+async def send_alone(store: Store, draft: Draft) -> Stored:
+    scope = (await store.visible(draft.author, draft.scope_id)).scope
+    if scope.parent_scope_id is None or scope.parent_message_id is None:
+        return await send_to_dm(store, draft)
+    return await _write_reply(store, draft, scope.parent_scope_id, scope.parent_message_id)
+
+
+async def _write_reply(store: Store, draft: Draft, scope_id: str, message_id: str) -> Stored:
+    return await write_message(
+        store, draft.author, lambda mutation: _reply(mutation, draft, scope_id, message_id)
+    )
+
+
+async def _reply(mutation: Mutation, draft: Draft, scope_id: str, message_id: str) -> Stored:
+    author = draft.author
+    parent = authz.require_writable(author, await mutation.enter(author, scope_id)).scope
+    if parent.type == "thread":
+        raise BadRequest("a reply cannot have a thread of its own")
+    root = await find_message(mutation.q, scope_id, message_id)
+    followers = {author.id, *mentions(draft.body)}
+    if root.last_reply_at is None:
+        if root.body is None:
+            raise Conflict("the message is deleted", "message_deleted")
+        await _create_thread(mutation, draft, root)
+        followers |= mentions(root.body)
+    await mutation.lock([draft.scope_id])
+    thread = mutation.locked[draft.scope_id]
+    if (thread.parent_scope_id, thread.parent_message_id) != (scope_id, message_id):
+        raise NotFound("thread")
+    if first := await mutation.q.message_list_by_ids(keys=[(thread.id, draft.id)]):
+        return draft.repeat_of(first[0], thread)
+    await require_people(mutation, parent, author)
+    if not await _has_unfollowed(mutation, root.author_member_id, thread):
+        followers.add(root.author_member_id)
+    await change_roster(mutation, thread, author.id, add=followers)
+    stored = draft.append(mutation, thread)
+    root.last_reply_at = stored.message.created_at
+    await count_replies(mutation, root, author.id, +1)
+    return stored
+
+
+async def count_replies(
+    mutation: Mutation, root: rows.ScopeMessage, actor_id: str, change: int
+) -> None:
+    root.reply_count += change
+    await revise_message(mutation, root, actor_id)
+
+
+async def revise_message(mutation: Mutation, message: rows.ScopeMessage, actor_id: str) -> None:
+    """Save a changed message of a locked scope, and log that it changed."""
+    message.revision += 1
+    await mutation.save_message(message)
+    mutation.append_activity(
+        mutation.locked[message.scope_id],
+        "message",
+        actor_id,
+        message_seq=message.seq,
+        revision=message.revision,
+    )
+
+
+async def _create_thread(mutation: Mutation, draft: Draft, root: rows.ScopeMessage) -> None:
+    await mutation.q.scope_insert(
+        id=draft.scope_id,
+        workspace_id=root.workspace_id,
+        type="thread",
+        visibility="private",
+        name=None,
+        topic=None,
+        dm_member_ids=None,
+        parent_scope_id=root.scope_id,
+        parent_message_id=root.id,
+        created_by=draft.author.id,
+        created_at=mutation.now,
+    )
+
+
+async def _has_unfollowed(mutation: Mutation, member_id: str, thread: rows.Scope) -> bool:
+    membership = (await mutation.own([(member_id, thread.id)]))[member_id, thread.id].membership
+    return membership is not None and membership.state == "left"

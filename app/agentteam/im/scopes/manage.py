@@ -1,0 +1,185 @@
+"""Creating and changing scopes."""
+
+from collections.abc import Collection
+
+from msgspec import UNSET
+
+from agentteam.batching import fetch_chunked
+from agentteam.errors import BadRequest, NotFound
+from agentteam.ids import derived_id, new_id
+from agentteam.im import authz
+from agentteam.im.authz.scope_access import ScopeAccess
+from agentteam.im.commit.mutation import Mutation
+from agentteam.im.commit.store import Store, mutate
+from agentteam.im.scopes.channel_names import claim_name, list_workspace, name_id_of, public_name_id
+from agentteam.im.scopes.roster import change_roster
+from agentteam.storage import AsyncQuerier, LockBusy, rows
+from agentteam.wire.models import Notification
+from agentteam.wire.requests import MAX_LIST, ChangeScope, CreateScope
+
+MAX_DM_PEOPLE = 32
+
+
+async def create_scope(
+    store: Store, member: authz.Member, request: CreateScope
+) -> tuple[ScopeAccess, bool]:
+    """Also says whether the scope is new: a DM of the same people may exist."""
+    people = sorted({member.id, *request.member_ids})
+    is_dm = request.type == "dm"
+    if not is_dm:
+        authz.require_may_create_channels(member)
+    elif len(people) > MAX_DM_PEOPLE:
+        raise BadRequest(f"a DM holds at most {MAX_DM_PEOPLE} people; make a private channel")
+    await _require_members(store.q, member.workspace_id, people)
+    scope_id = derived_id("scp", *people) if is_dm else new_id("scp")
+    is_public = request.visibility == "public"
+    if is_public:
+        await list_workspace(store, member.workspace_id)
+
+    async def create(mutation: Mutation) -> bool:
+        await mutation.lock([scope_id])
+        if is_new := scope_id not in mutation.locked:
+            if is_public:
+                name_id = name_id_of(member.workspace_id, request.name or "")
+                await claim_name(store, mutation.q, name_id, scope_id)
+            inserted = await mutation.q.scope_insert(
+                id=scope_id,
+                workspace_id=member.workspace_id,
+                type=request.type,
+                visibility=request.visibility or "private",
+                name=request.name,
+                topic=request.topic,
+                dm_member_ids=" ".join(people) if is_dm else None,
+                parent_scope_id=None,
+                parent_message_id=None,
+                created_by=member.id,
+                created_at=mutation.now,
+            )
+            if not inserted:  # Start again: to this transaction on TiDB, the row stays absent.
+                raise LockBusy
+            await mutation.lock([scope_id])
+        # Opening a DM again brings back whoever had left it.
+        await change_roster(mutation, mutation.locked[scope_id], member.id, add=people)
+        return is_new or not is_dm
+
+    is_new = await mutate(store, create)
+    await _drop_those_removed_meanwhile(store, scope_id, people)
+    return await store.visible(member, scope_id), is_new
+
+
+async def change_scope(
+    store: Store, member: authz.Member, scope_id: str, request: ChangeScope
+) -> ScopeAccess:
+    details = {
+        field: value
+        for field in ("name", "topic", "visibility", "archived")
+        if (value := getattr(request, field)) is not UNSET
+    }
+    others = {*request.add_member_ids, *request.remove_member_ids} - {member.id}
+    if details.keys() & {"name", "visibility"}:
+        await list_workspace(store, member.workspace_id)
+
+    async def change(mutation: Mutation) -> ScopeAccess:
+        access = await mutation.enter(member, scope_id)
+        scope = access.scope
+        if details or others:
+            if scope.type != "channel":
+                raise BadRequest(
+                    f"a {scope.type} has no details, and each member speaks for itself"
+                )
+            creator = (scope.created_by, scope.id)
+            authz.require_manager(member, access, (await mutation.accesses([creator]))[creator])
+        if request.add_member_ids:
+            await _require_members(mutation.q, member.workspace_id, request.add_member_ids)
+            if request.archived is not False:
+                authz.require_unarchived(access)
+            if access.parent:
+                authz.require_joined(member, access.parent)
+        held_name_id = public_name_id(scope)
+        _change_details(mutation, scope, member.id, details)
+        if (name_id := public_name_id(scope)) and name_id != held_name_id:
+            await claim_name(store, mutation.q, name_id, scope.id)
+        await change_roster(
+            mutation, scope, member.id, add=request.add_member_ids, remove=request.remove_member_ids
+        )
+        access = (await mutation.own([(member.id, scope_id)]))[member.id, scope_id]
+        if request.notification is not UNSET:
+            await _set_notification(mutation, member, access, request.notification)
+        return access
+
+    access = await mutate(store, change)
+    await _drop_those_removed_meanwhile(store, scope_id, request.add_member_ids)
+    return access
+
+
+async def add_to_dm(
+    store: Store, member: authz.Member, scope_id: str, member_ids: Collection[str]
+) -> None:
+    """Bring back some of a DM's own people."""
+
+    async def add(mutation: Mutation) -> None:
+        await mutation.lock([scope_id])
+        await change_roster(mutation, mutation.locked[scope_id], member.id, add=member_ids)
+
+    await mutate(store, add)
+    await _drop_those_removed_meanwhile(store, scope_id, member_ids)
+
+
+def _change_details(
+    mutation: Mutation, scope: rows.Scope, actor_id: str, details: dict[str, object]
+) -> None:
+    changed = {field for field, value in details.items() if getattr(scope, field) != value}
+    if not changed:
+        return
+    for field in changed:
+        setattr(scope, field, details[field])
+    mutation.revise_scope(scope, actor_id, access_changed="archived" in changed)
+    if "archived" in changed and not scope.archived:
+        scope.restored_seq = scope.latest_seq
+        scope.restored_activity_seq = scope.latest_activity_seq
+
+
+async def _set_notification(
+    mutation: Mutation, member: authz.Member, access: ScopeAccess, mode: Notification
+) -> None:
+    membership = authz.require_joined(member, access).membership
+    assert membership is not None
+    if (membership.notification or "active") != mode:
+        membership.notification = mode
+        await mutation.q.notification_save(
+            member_id=member.id, scope_id=membership.scope_id, mode=mode
+        )
+        mutation.save_membership(access, "settings")
+
+
+async def _require_members(q: AsyncQuerier, workspace_id: str, member_ids: Collection[str]) -> None:
+    found = await fetch_chunked(
+        lambda ids: q.member_list(ids=ids, workspace_id=workspace_id), set(member_ids), MAX_LIST
+    )
+    if unknown := set(member_ids) - {row.id for row in found if row.state == "active"}:
+        raise NotFound(f"member: {min(unknown)}")
+
+
+async def _drop_those_removed_meanwhile(
+    store: Store, scope_id: str, member_ids: Collection[str]
+) -> None:
+    """A removal from the workspace cannot see a join that has not committed, and no lock is
+    shared between the two. So each looks for the other after its own commit."""
+    for member_id in await store.q.member_list_gone(ids=member_ids):
+        await leave_scopes(store, member_id, [scope_id])
+
+
+async def leave_scopes(store: Store, member_id: str, scope_ids: Collection[str]) -> None:
+    """Take a member who has left the workspace out of some scopes."""
+
+    async def leave(mutation: Mutation) -> None:
+        await mutation.lock(scope_ids)
+        await mutation.own([(member_id, scope_id) for scope_id in scope_ids])
+        for scope in mutation.locked.values():
+            await change_roster(mutation, scope, member_id, remove=[member_id])
+
+    try:
+        await mutate(store, leave, retry_busy=len(scope_ids) == 1)
+    except LockBusy:
+        for scope_id in scope_ids:
+            await leave_scopes(store, member_id, [scope_id])

@@ -1,0 +1,73 @@
+"""Joining and leaving a locked scope."""
+
+from collections.abc import Collection
+
+from agentteam.im.authz.scope_access import ScopeAccess
+from agentteam.im.commit.mutation import Mutation, member_state
+from agentteam.storage import rows
+
+LARGE_SCOPE_MEMBERS = 200
+
+
+async def change_roster(
+    mutation: Mutation,
+    scope: rows.Scope,
+    actor_id: str,
+    *,
+    add: Collection[str] = (),
+    remove: Collection[str] = (),
+) -> list[str]:
+    """Return who was newly added. For a thread, only those active in its parent can be."""
+    accesses = await mutation.own([(member_id, scope.id) for member_id in (*add, *remove)])
+    joining = {
+        member_id: access
+        for member_id in add
+        if not (access := accesses[member_id, scope.id]).joined
+        and (access.parent is None or access.parent.active)
+    }
+    leaving = [
+        access for member_id in set(remove) if _is_counted(access := accesses[member_id, scope.id])
+    ]
+    if not joining and not leaving:
+        return []
+    # Logged first, so that a newcomer's stream starts just after it.
+    mutation.revise_scope(scope, actor_id, access_changed=True)
+    for member_id, access in joining.items():
+        scope.member_count += not _is_counted(access)
+        access.membership = _fresh_membership(member_id, access, mutation.now)
+        mutation.save_membership(access, "read", "list", "settings")
+    for access in leaving:
+        assert access.membership is not None
+        scope.member_count -= 1
+        access.membership.state = "left"
+        mutation.save_membership(access, "list", "settings")
+    scope.is_large |= scope.member_count > LARGE_SCOPE_MEMBERS
+    return list(joining)
+
+
+def _is_counted(access: ScopeAccess) -> bool:
+    """A follower whose stay in the parent is over still has a row that says otherwise."""
+    return access.membership is not None and access.membership.state != "left"
+
+
+def _fresh_membership(member_id: str, access: ScopeAccess, now: int) -> rows.Membership:
+    scope, earlier = access.scope, access.membership
+    return rows.Membership(
+        member_id=member_id,
+        scope_id=scope.id,
+        state=member_state(scope),
+        effective_from_seq=scope.latest_seq + 1,
+        effective_from_activity_seq=scope.latest_activity_seq + 1,
+        parent_epoch=access.parent.epoch if access.parent else 0,
+        joined_at=now,
+        last_read_seq=scope.latest_seq,
+        last_read_activity_seq=scope.latest_activity_seq,
+        latest_reaction_seq=0,
+        pinned=False,
+        archived=False,
+        revision=earlier.revision if earlier else 0,
+        read_revision=0,
+        list_revision=0,
+        settings_revision=0,
+        notification=earlier.notification if earlier else None,
+    )

@@ -1,0 +1,87 @@
+"""This process's open sockets: pings, stalled readers, and access that has been taken away."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import monotonic
+
+from agentteam.batching import chunks
+from agentteam.clock import moment, now_ms
+from agentteam.im.commit.hints import AccessRevoked
+from agentteam.im.commit.store import Store
+from agentteam.im.identity import Identity
+from agentteam.im.stream.close_codes import CloseCode
+from agentteam.im.stream.connection import Connection, encode_frame
+from agentteam.limits.pacing import Pacer
+from agentteam.wire.frames import Ping
+
+TICK_SECONDS = 2.0
+ACCESS_CHECK_SECONDS = 3.5
+IDS_PER_CHECK = 1_000
+
+
+class Hub:
+    def __init__(self, store: Store, identity: Identity) -> None:
+        self.by_member: dict[str, list[Connection]] = {}
+        self.count = 0
+        self.closed: Counter[str] = Counter()
+        """How many sockets have ended, by reason."""
+        self._store, self._identity = store, identity
+        store.hints.listen(AccessRevoked, self._on_revoked)
+
+    def connections(self) -> list[Connection]:
+        return [connection for same in self.by_member.values() for connection in same]
+
+    @contextmanager
+    def track(self, connection: Connection) -> Iterator[None]:
+        same = self.by_member.setdefault(connection.member.id, [])
+        same.append(connection)
+        self.count += 1
+        try:
+            yield
+        finally:
+            self.count -= 1
+            same.remove(connection)
+            if not same:
+                del self.by_member[connection.member.id]
+
+    def _on_revoked(self, hint: AccessRevoked) -> None:
+        self._shut_out({hint.subject_id})
+
+    def _shut_out(self, subject_ids: set[str]) -> None:
+        for connection in self.connections():
+            if connection.member.id in subject_ids:
+                connection.end(CloseCode.MEMBER_REMOVED)
+            elif connection.principal.token_id in subject_ids:
+                connection.end(CloseCode.TOKEN_REVOKED)
+
+    async def tick_step(self) -> None:
+        await asyncio.sleep(TICK_SECONDS)
+        now, ping = monotonic(), encode_frame(Ping(moment(now_ms())))
+        wall_clock, pacer = time.time(), Pacer()
+        for connection in self.connections():
+            expires_at = connection.principal.expires_at
+            if expires_at is not None and expires_at <= wall_clock:
+                connection.end(CloseCode.TOKEN_EXPIRED)
+            elif code := connection.session.overdue(now):
+                connection.end(code)
+            elif connection.session.take_ping(now):
+                connection.notify(ping)
+            await pacer.yield_if_due()
+
+    async def access_step(self) -> None:
+        """Ask the database too: the hint of a revocation may never arrive."""
+        await asyncio.sleep(ACCESS_CHECK_SECONDS)
+        q, gone, asked_at = self._store.q, set(), monotonic()
+        member_ids = set(self.by_member)
+        token_ids = {token_id for c in self.connections() if (token_id := c.principal.token_id)}
+        for ids in chunks(token_ids, IDS_PER_CHECK):
+            if await q.token_count_existing(ids=ids) != len(ids):
+                gone |= set(ids) - set(await q.token_list_existing(ids=ids))
+        for ids in chunks(member_ids, IDS_PER_CHECK):
+            gone.update(await q.member_list_gone(ids=ids))
+        self._identity.confirm((token_ids | member_ids) - gone, asked_at)
+        if gone:
+            self._shut_out(gone)

@@ -1,0 +1,146 @@
+"""The red dot, from memory: hints keep the facts current for members who asked lately."""
+
+import asyncio
+from weakref import WeakSet, WeakValueDictionary
+
+from cachetools import LRUCache
+
+from agentteam.im.authz.scope_access import ScopeAccess
+from agentteam.im.commit.access_loader import load_memberships
+from agentteam.im.commit.hints import HintsLost, ScopeChanged
+from agentteam.im.commit.store import Store
+from agentteam.limits.pacing import Pacer
+from agentteam.storage import rows
+
+MAX_MEMBERSHIPS = 200_000
+"""Over all members; the one who asked longest ago is forgotten first."""
+RECOVERY_PAGE = 500
+SUSPECTS_AT_A_TIME = 2_000
+
+
+class _SharedScope:
+    """One scope's newest row, alive while any remembered member is in it."""
+
+    __slots__ = ("__weakref__", "found_read_by", "row")
+
+    def __init__(self) -> None:
+        self.row: rows.Scope | None = None
+        self.found_read_by: WeakSet[_Reader] = WeakSet()
+
+    def update(self, row: rows.Scope) -> None:
+        if self.row is None or row.version > self.row.version:
+            self.row = row
+            if self.found_read_by:
+                for reader in self.found_read_by:
+                    reader.suspects[row.id] = None
+                self.found_read_by.clear()
+
+
+class _Reader:
+    __slots__ = ("__weakref__", "memberships", "recovery", "scopes", "suspects")
+
+    def __init__(self) -> None:
+        self.memberships: dict[str, rows.Membership] = {}
+        self.scopes: dict[str, _SharedScope] = {}
+        self.suspects: dict[str, None] = {}
+        """Scopes that have changed since they were last found read."""
+        self.recovery: asyncio.Task[None] | None = None
+
+    def update(self, membership: rows.Membership) -> None:
+        known = self.memberships.get(membership.scope_id)
+        if known is None or membership.revision > known.revision:
+            self.memberships[membership.scope_id] = membership
+            self.suspects[membership.scope_id] = None
+            if known and membership.notification != known.notification:
+                self.suspects = dict.fromkeys(self.memberships)  # It covers its threads too.
+
+    def access(self, scope_id: str) -> ScopeAccess | None:
+        shared = self.scopes.get(scope_id)
+        if shared is None or shared.row is None:
+            return None
+        parent_id = shared.row.parent_scope_id
+        parent = self.access(parent_id) if parent_id else None
+        return ScopeAccess(shared.row, self.memberships.get(scope_id), parent)
+
+    def has_unread(self) -> bool | None:
+        """None if there are more suspects than it looks at in one go."""
+        for _ in range(SUSPECTS_AT_A_TIME):
+            if not self.suspects:
+                return False
+            scope_id = next(reversed(self.suspects))
+            access = self.access(scope_id)
+            if access is not None and access.has_unread:
+                return True
+            self.suspects.popitem()
+            self.scopes[scope_id].found_read_by.add(self)
+        return None
+
+
+class UnreadRuntime:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._readers: WeakValueDictionary[str, _Reader] = WeakValueDictionary()
+        self._kept: LRUCache[str, _Reader] = LRUCache(
+            MAX_MEMBERSHIPS, getsizeof=lambda reader: min(MAX_MEMBERSHIPS, len(reader.scopes) + 10)
+        )
+        self._scopes: WeakValueDictionary[str, _SharedScope] = WeakValueDictionary()
+        store.hints.listen(ScopeChanged, self._on_scope_changed)
+        store.hints.listen(HintsLost, self._forget_all)
+
+    def remembers(self, member_id: str) -> bool:
+        return member_id in self._readers
+
+    def is_warm(self, member_id: str) -> bool:
+        return member_id in self._kept
+
+    async def has_unread(self, member_id: str) -> bool:
+        reader = self._readers.get(member_id)
+        if reader is None:
+            # Listed first, so that no hint is missed while its rows are being read.
+            reader = self._readers[member_id] = _Reader()
+            reader.recovery = asyncio.create_task(self._recover(member_id, reader))
+        if reader.recovery is not None:
+            await asyncio.shield(reader.recovery)
+        if self._readers.get(member_id) is reader:
+            self._kept[member_id] = reader
+        pacer = Pacer()
+        while (found := reader.has_unread()) is None:
+            await pacer.yield_if_due()
+        return found
+
+    async def _recover(self, member_id: str, reader: _Reader) -> None:
+        store = self._store
+        try:
+            async for scope_ids in store.joined_scope_ids(member_id, RECOVERY_PAGE):
+                shared = {scope_id: self._share(reader, scope_id) for scope_id in scope_ids}
+                for scope in (await store.scopes.read(store.q, scope_ids)).values():
+                    shared[scope.id].update(scope)
+                keys = [(member_id, scope_id) for scope_id in scope_ids]
+                for membership in (await load_memberships(store.q, keys)).values():
+                    reader.update(membership)
+        except BaseException:
+            self._readers.pop(member_id, None)
+            raise
+        finally:
+            reader.recovery = None
+
+    def _share(self, reader: _Reader, scope_id: str) -> _SharedScope:
+        shared = reader.scopes[scope_id] = self._scopes.setdefault(scope_id, _SharedScope())
+        return shared
+
+    def _on_scope_changed(self, hint: ScopeChanged) -> None:
+        if not self._readers:
+            return
+        for membership in hint.memberships:
+            if reader := self._readers.get(membership.member_id):
+                is_new = membership.scope_id not in reader.scopes
+                self._share(reader, membership.scope_id)
+                reader.update(membership)
+                if is_new and membership.member_id in self._kept:
+                    self._kept[membership.member_id] = reader  # Weighed again.
+        if shared := self._scopes.get(hint.scope.id):
+            shared.update(self._store.scopes.peek(hint.scope.id) or hint.scope)
+
+    def _forget_all(self, _: HintsLost) -> None:
+        self._readers.clear()
+        self._kept.clear()

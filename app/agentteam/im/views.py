@@ -1,0 +1,118 @@
+"""Rows as clients see them."""
+
+from collections.abc import Iterable, Mapping
+
+import msgspec
+
+from agentteam.clock import moment
+from agentteam.ids import conversation_id_of, thread_id_of
+from agentteam.im.authz.scope_access import Key, ScopeAccess
+from agentteam.im.commit.access_loader import load_memberships
+from agentteam.im.commit.conversation_order import sort_at
+from agentteam.storage import AsyncQuerier, rows
+from agentteam.wire import models
+
+decode_reactions = msgspec.json.Decoder(list[models.ReactionCount]).decode
+
+
+def reaction_counts(message: rows.ScopeMessage) -> list[models.ReactionCount]:
+    return decode_reactions(message.reactions) if message.reactions else []
+
+
+def message_view(row: rows.ScopeMessage) -> models.Message:
+    thread = None
+    if row.last_reply_at is not None:
+        thread_id = thread_id_of(row.scope_id, row.id)
+        thread = models.ThreadBadge(thread_id, row.reply_count, moment(row.last_reply_at))
+    return models.Message(
+        row.id,
+        row.scope_id,
+        row.seq,
+        row.revision,
+        row.author_member_id,
+        row.body,
+        moment(row.created_at),
+        None if row.edited_at is None else moment(row.edited_at),
+        row.body is None,
+        row.client_message_id,
+        reaction_counts(row),
+        row.reaction_revision,
+        thread,
+    )
+
+
+def member_view(row: rows.WorkspaceMember) -> models.Member:
+    return models.Member(row.id, row.user_id, row.kind, row.name, row.role, row.state != "active")
+
+
+def scope_view(access: ScopeAccess) -> models.Scope:
+    scope = access.scope
+    membership = access.membership if access.joined else None
+    return models.Scope(
+        scope_id=scope.id,
+        workspace_id=scope.workspace_id,
+        conversation_id=conversation_id_of(scope.id),
+        type=scope.type,
+        name=scope.name,
+        topic=scope.topic,
+        visibility=scope.visibility,
+        archived=access.archived,
+        created_by=scope.created_by,
+        created_at=moment(scope.created_at),
+        member_count=scope.member_count,
+        member_ids=scope.dm_member_ids.split() if scope.dm_member_ids else None,
+        parent_scope_id=scope.parent_scope_id,
+        parent_message_id=scope.parent_message_id,
+        joined=membership is not None,
+        notification=(membership and membership.notification) or "active",
+        effective_from_seq=membership.effective_from_seq if membership else None,
+        revision=access.revision,
+        last_seq=scope.latest_seq,
+        last_activity_seq=scope.latest_activity_seq,
+        has_unread=access.has_unread,
+    )
+
+
+def conversation_view(access: ScopeAccess, newest: models.Message | None) -> models.Conversation:
+    """`newest` is the message at the scope's tail."""
+    scope, membership = access.scope, access.membership
+    assert membership is not None
+    last = newest if scope.latest_seq >= membership.effective_from_seq else None
+    return models.Conversation(
+        conversation_id=conversation_id_of(scope.id),
+        scope_id=scope.id,
+        kind=scope.type,
+        pinned=membership.pinned,
+        archived=membership.archived,
+        revision=membership.list_revision,
+        sort_at=moment(sort_at(scope, membership)),
+        last_message_id=last.message_id if last else None,
+        last_message_seq=last.seq if last else None,
+        last_message=last,
+    )
+
+
+def _peers(access: ScopeAccess) -> list[Key]:
+    assert access.membership is not None
+    people = (access.scope.dm_member_ids or "").split()
+    return [(peer, access.scope.id) for peer in people if peer != access.membership.member_id]
+
+
+async def load_peers(
+    q: AsyncQuerier, accesses: Iterable[ScopeAccess]
+) -> dict[Key, rows.Membership]:
+    """The memberships of the others in each DM, for `read_state_view`."""
+    return await load_memberships(q, {key for access in accesses for key in _peers(access)})
+
+
+def read_state_view(access: ScopeAccess, peers: Mapping[Key, rows.Membership]) -> models.ReadState:
+    membership = access.membership
+    assert membership is not None
+    return models.ReadState(
+        scope_id=membership.scope_id,
+        member_id=membership.member_id,
+        last_read_seq=membership.last_read_seq,
+        last_read_activity_seq=membership.last_read_activity_seq,
+        revision=membership.read_revision,
+        peers={key[0]: peers[key].last_read_seq for key in _peers(access) if key in peers},
+    )

@@ -1,0 +1,187 @@
+"""Workspaces and their members."""
+
+from typing import Literal
+
+from agentteam.clock import now_ms
+from agentteam.errors import Conflict, NotFound
+from agentteam.ids import new_id
+from agentteam.im import authz, views
+from agentteam.im.commit.hints import AccessRevoked, RoleChanged
+from agentteam.im.commit.store import Store
+from agentteam.im.paging import key_after, split_page
+from agentteam.im.scopes.manage import leave_scopes
+from agentteam.im.unread import UnreadRuntime
+from agentteam.storage import AsyncQuerier, rows
+from agentteam.wire import models
+from agentteam.wire.models import Role
+from agentteam.wire.requests import PageQuery, WorkspacesQuery
+from agentteam.wire.responses import MemberPage, WorkspacePage
+
+LEAVE_BATCH = 20
+
+
+def new_member(
+    workspace_id: str,
+    name: str,
+    role: Role,
+    *,
+    user_id: str | None = None,
+    kind: Literal["human", "agent", "service"] = "human",
+    machine_id: str | None = None,
+) -> authz.Member:
+    return rows.WorkspaceMember(
+        new_id("mem"), workspace_id, user_id, kind, machine_id, name, role, "active", 1, now_ms()
+    )
+
+
+async def insert_member(q: AsyncQuerier, member: authz.Member) -> None:
+    inserted = await q.member_insert(
+        id=member.id,
+        workspace_id=member.workspace_id,
+        user_id=member.user_id,
+        kind=member.kind,
+        machine_id=member.machine_id,
+        name=member.name,
+        role=member.role,
+        created_at=member.created_at,
+    )
+    if not inserted:
+        raise Conflict("the user is a member already", "already_member")
+    await q.head_save([(member.id, 0, 0, member.revision)])
+
+
+async def find_user(q: AsyncQuerier, user_id: str) -> rows.User:
+    user = await q.user_get(id=user_id)
+    if user is None:
+        raise NotFound("user")
+    return user
+
+
+async def find_member(q: AsyncQuerier, workspace_id: str, member_id: str) -> authz.Member:
+    member = await q.member_get(id=member_id, workspace_id=workspace_id)
+    if member is None:
+        raise NotFound("member")
+    return member
+
+
+async def create_workspace(store: Store, user_id: str, name: str) -> models.Workspace:
+    user = await find_user(store.q, user_id)
+    owner = new_member(new_id("wsp"), user.name, "owner", user_id=user_id)
+
+    async def create(q: AsyncQuerier) -> None:
+        await q.workspace_insert(id=owner.workspace_id, name=name, created_at=owner.created_at)
+        await insert_member(q, owner)
+
+    await store.db.transact(create)
+    return models.Workspace(owner.workspace_id, name, owner.id, owner.role, has_unread=False)
+
+
+async def describe_workspaces(
+    store: Store, unread: UnreadRuntime | None, members: list[authz.Member]
+) -> list[models.Workspace]:
+    found = await store.q.workspace_list(ids=[member.workspace_id for member in members])
+    names = {workspace.id: workspace.name for workspace in found}
+    return [
+        models.Workspace(
+            member.workspace_id,
+            names[member.workspace_id],
+            member.id,
+            member.role,
+            await unread.has_unread(member.id) if unread else None,
+        )
+        for member in members
+    ]
+
+
+async def list_workspaces(
+    store: Store, unread: UnreadRuntime, user_id: str, query: WorkspacesQuery
+) -> WorkspacePage:
+    found = await store.q.member_list_by_user(
+        user_id=user_id, after_workspace_id=key_after(query.cursor), limit=query.limit + 1
+    )
+    members, cursor = split_page(found, query.limit, lambda row: row.workspace_id)
+    runtime = unread if query.include_unread else None
+    return WorkspacePage(await describe_workspaces(store, runtime, list(members)), cursor)
+
+
+async def list_members(store: Store, member: authz.Member, query: PageQuery) -> MemberPage:
+    authz.require_may_list_members(member)
+    found = await store.q.member_list_active(
+        workspace_id=member.workspace_id, after_id=key_after(query.cursor), limit=query.limit + 1
+    )
+    members, cursor = split_page(found, query.limit, lambda row: row.id)
+    return MemberPage([views.member_view(row) for row in members], cursor)
+
+
+async def add_member(store: Store, actor: authz.Member, user_id: str, role: Role) -> authz.Member:
+    authz.require_may_assign(actor, role)
+    user = await find_user(store.q, user_id)
+    member = new_member(actor.workspace_id, user.name, role, user_id=user_id)
+
+    async def add(q: AsyncQuerier) -> None:
+        if role == "owner":
+            owners = await q.workspace_lock_owners(id=actor.workspace_id) or 0
+            await q.workspace_set_owners(owner_count=owners + 1, id=actor.workspace_id)
+        await insert_member(q, member)
+
+    await store.db.transact(add)
+    return member
+
+
+async def _reassign(
+    q: AsyncQuerier, actor: authz.Member, member_id: str, role: Role | None
+) -> authz.Member:
+    """Check a change of role, or with None a removal, and keep the count of owners."""
+    workspace_id = actor.workspace_id
+    owners = await q.workspace_lock_owners(id=workspace_id) or 0
+    member = await find_member(q, workspace_id, member_id)
+    if member.state != "active":
+        raise NotFound("member")
+    if role is not None or member_id != actor.id:
+        # Read again under the lock: of two owners who demote each other, the second is refused.
+        actor = await find_member(q, workspace_id, actor.id)
+        if actor.state != "active":
+            raise NotFound("workspace")
+        authz.require_may_assign(actor, member.role, role or member.role)
+    if role == "owner" and member.kind != "human":
+        raise Conflict("only a person can be an owner")
+    if change := (role == "owner") - (member.role == "owner"):
+        if owners + change == 0:
+            raise Conflict("a workspace needs an owner: make another first", "last_owner")
+        await q.workspace_set_owners(owner_count=owners + change, id=workspace_id)
+    return member
+
+
+async def change_role(
+    store: Store, actor: authz.Member, member_id: str, role: Role
+) -> authz.Member:
+    async def change(q: AsyncQuerier) -> authz.Member:
+        member = await _reassign(q, actor, member_id, role)
+        if member.role != role:
+            await q.member_set_role(role=role, id=member_id, workspace_id=actor.workspace_id)
+            member.role = role
+        return member
+
+    member = await store.db.transact(change)
+    store.hints.publish(RoleChanged(member_id))
+    return member
+
+
+async def remove_member(store: Store, actor: authz.Member, member_id: str) -> authz.Member:
+    async def shut_out(q: AsyncQuerier) -> authz.Member:
+        member = await _reassign(q, actor, member_id, None)
+        await q.member_set_gone(state="leaving", id=member_id, workspace_id=actor.workspace_id)
+        return member
+
+    member = await store.db.transact(shut_out)
+    store.hints.publish(AccessRevoked(member_id))
+    await finish_removal(store, member)
+    member.state, member.user_id = "removed", None
+    return member
+
+
+async def finish_removal(store: Store, member: authz.Member) -> None:
+    """Take a member who is shut out from every scope. The sweeper resumes it after a crash."""
+    async for scope_ids in store.joined_scope_ids(member.id, LEAVE_BATCH):
+        await leave_scopes(store, member.id, scope_ids)
+    await store.q.member_set_gone(state="removed", id=member.id, workspace_id=member.workspace_id)

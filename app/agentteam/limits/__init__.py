@@ -1,0 +1,1 @@
+"""What keeps one caller from taking a whole process: rates, turns, buffers and the loop."""

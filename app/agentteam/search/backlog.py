@@ -1,0 +1,121 @@
+"""What the index lacks: read by the indexer to add it, and by a search to look past the index."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from agentteam.batching import fetch_chunked
+from agentteam.im.authz.scope_access import pos_of
+from agentteam.im.messages.history import MessageKey, Messages
+from agentteam.search.loading import read_messages
+from agentteam.search.pacing import Pace, cost_of_text
+from agentteam.search.packing import Doc, doc_of
+from agentteam.storage import AsyncQuerier, rows
+
+MAX_ACTIVITIES = 500
+MAX_COST = 250_000
+"""Long messages end a read early. New and edited ones have this much each."""
+
+
+@dataclass
+class Backlog:
+    workspace_id: str
+    start: rows.SearchProgress
+    end: rows.SearchProgress
+    docs: list[Doc] = field(default_factory=list)
+    revised: list[int] = field(default_factory=list)
+    """The `seq` of the messages that were edited or deleted."""
+
+
+def is_caught_up(progress: rows.SearchProgress, scope: rows.Scope) -> bool:
+    return progress.seq >= scope.latest_seq and progress.activity_seq >= scope.latest_activity_seq
+
+
+async def read_backlogs(
+    q: AsyncQuerier,
+    queued: Sequence[rows.SearchProgress],
+    scopes: Mapping[str, rows.Scope],
+    count: int,
+    known: Messages,
+) -> list[Backlog]:
+    """Up to `count` new messages of queued scopes, and their next edits. The first scopes get
+    the budget first. New messages that are `known` need not be read back.
+    """
+    backlogs = {
+        row.scope_id: Backlog(scopes[row.scope_id].workspace_id, row, replace(row))
+        for row in queued
+        if not is_caught_up(row, scopes[row.scope_id])
+    }
+    await _read_edits(q, backlogs, scopes)
+    keys: list[MessageKey] = []
+    for scope_id, backlog in backlogs.items():
+        seqs = range(backlog.start.seq + 1, scopes[scope_id].latest_seq + 1)
+        keys += [(scope_id, seq) for seq in seqs[: count - len(keys)]]
+    async for message in _add_docs(q, backlogs, keys, known):
+        backlogs[message.scope_id].end.seq = message.seq
+    return [backlog for backlog in backlogs.values() if backlog.end != backlog.start]
+
+
+async def _add_docs(
+    q: AsyncQuerier, backlogs: Mapping[str, Backlog], keys: list[MessageKey], known: Messages
+) -> AsyncIterator[rows.ScopeMessage]:
+    """Yields the messages that the budget has reached."""
+    pace, spent = Pace(), 0
+    async for messages in read_messages(q, keys, known):
+        for message in messages:
+            await pace.before(cost := cost_of_text(message.body))
+            spent += cost
+            if message.body is not None:
+                backlog = backlogs[message.scope_id]
+                backlog.docs.append(doc_of(backlog.start.home_id, message))
+            yield message
+        if spent >= MAX_COST:
+            break
+
+
+async def _read_edits(
+    q: AsyncQuerier, backlogs: Mapping[str, Backlog], scopes: Mapping[str, rows.Scope]
+) -> None:
+    ends, room = {}, MAX_ACTIVITIES
+    for scope_id, backlog in backlogs.items():
+        scope, end = scopes[scope_id], backlog.end
+        if end.activity_seq >= scope.latest_activity_seq:
+            end.pos = max(end.pos, pos_of(scope))
+        elif room:
+            # The rest of a range is messages, which this statement does not read.
+            few = scope.latest_activity_seq - end.activity_seq <= room
+            ends[scope_id] = pos_of(scope) if few else end.pos + room
+            room -= min(room, scope.latest_activity_seq - end.activity_seq)
+    ranges = [(scope_id, backlogs[scope_id].start.pos, end) for scope_id, end in ends.items()]
+    entries = await fetch_chunked(lambda chunk: q.activity_list_in_ranges(ranges=chunk), ranges)
+    ranks = {scope_id: rank for rank, scope_id in enumerate(ends)}
+    entries.sort(key=lambda entry: (ranks[entry.scope_id], entry.pos))
+    changes = [entry for entry in entries if entry.kind == "message"]
+    states = await read_states(q, changes)
+    revisions: dict[MessageKey, rows.ScopeActivityEvent] = {}
+    for entry in changes:
+        state = states[key := (entry.scope_id, entry.message_seq)]
+        # Its last edit is logged at `edited_at`; the other entries are a thread's badge.
+        if state.is_deleted or state.edited_at == entry.created_at:
+            revisions.setdefault(key, entry)
+    async for message in _add_docs(q, backlogs, list(revisions), {}):
+        backlogs[message.scope_id].revised.append(message.seq)
+        del revisions[message.scope_id, message.seq]
+    for entry in revisions.values():  # The budget did not reach these.
+        ends[entry.scope_id] = min(ends[entry.scope_id], entry.pos - 1)
+    for scope_id, pos in ends.items():
+        backlogs[scope_id].end.pos = pos
+    for entry in entries:
+        if entry.pos <= ends[entry.scope_id]:
+            backlogs[entry.scope_id].end.activity_seq = entry.seq
+
+
+async def read_states(
+    q: AsyncQuerier, changes: Sequence[rows.ScopeActivityEvent]
+) -> dict[MessageKey, rows.MessageState]:
+    """Of the messages that some entries of the log point at."""
+    found = await q.search_message_list_states(
+        places={(entry.scope_id, entry.message_seq) for entry in changes}
+    )
+    return {(state.scope_id, state.seq): state for state in found}

@@ -1,0 +1,96 @@
+"""Adding to the index of a channel or DM, within a transaction."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from agentteam.search import packing
+from agentteam.search.loading import read_blocks
+from agentteam.search.pacing import Pace
+from agentteam.search.packing import SHELF_BLOCKS, Doc, Spans
+from agentteam.storage import AsyncQuerier, LockBusy, rows
+
+
+def home_of(scope: rows.Scope) -> str:
+    return scope.parent_scope_id or scope.id
+
+
+class HomeIndex:
+    def __init__(self, head: rows.SearchHead, open_docs: list[Doc]) -> None:
+        self.id = head.home_id
+        self.block = head.open_block
+        self.spans = packing.decode_spans(head.spans)
+        self.open_docs = open_docs
+        self.full_blocks: dict[int, list[Doc]] = {}
+        self.shelved: dict[tuple[int, int], bytes] = defaultdict(bytes)
+
+    def add(self, docs: list[Doc]) -> None:
+        for _ in self._fill(docs):
+            self._shelve()
+
+    async def add_in_steps(self, docs: list[Doc], pace: Pace) -> None:
+        for full in self._fill(docs):
+            await pace.before(packing.cost_of_docs(full))
+            self._shelve()
+
+    def _fill(self, docs: list[Doc]) -> Iterator[list[Doc]]:
+        """Yields the open block whenever it is full, to be shelved."""
+        size = sum([len(doc.terms) for doc in self.open_docs])
+        for doc in docs:
+            self.open_docs.append(doc)
+            size += len(doc.terms)
+            if len(self.open_docs) >= packing.BLOCK_DOCS or size >= packing.BLOCK_TERM_BYTES:
+                yield self.open_docs
+                size = 0
+
+    def start_shelf(self) -> int:
+        """Whatever is added from now on is on the returned shelf or a later one."""
+        if self.open_docs:
+            self._shelve()
+        shelf = -(-self.block // SHELF_BLOCKS)
+        self.block = shelf * SHELF_BLOCKS
+        return shelf
+
+    def forget_before(self, shelf: int) -> None:
+        self.spans.shelves = {n: span for n, span in self.spans.shelves.items() if n >= shelf}
+
+    def _shelve(self) -> None:
+        shelf, docs = self.block // SHELF_BLOCKS, self.open_docs
+        entries = list(packing.shelf_entries(self.block, docs))
+        for part, entry in enumerate(entries):
+            self.shelved[shelf, part] += entry
+        times = packing.period_of(docs) + self.spans.shelves.get(shelf, ())
+        self.spans.shelves[shelf] = min(times), max(times)
+        self.full_blocks[self.block] = docs
+        # Skipping numbers keeps a shelf's rows far below the database's limits on rows and packets.
+        self.block += 1 + max(map(len, entries)) // packing.ENTRY_BYTES
+        self.open_docs = []
+
+
+async def lock_homes(q: AsyncQuerier, home_ids: Collection[str]) -> dict[str, HomeIndex]:
+    """Raises `LockBusy` if another server holds, or has just started, one of these indexes."""
+    heads = await q.search_head_lock(home_ids=home_ids)
+    open_docs = {
+        home_id: packing.decode_docs(docs)
+        async for home_id, _, docs in read_blocks(q, [(h.home_id, h.open_block) for h in heads])
+    }
+    missing = sorted(set(home_ids) - {head.home_id for head in heads})
+    new = [(home_id, 0, packing.encode(Spans())) for home_id in missing]
+    if await q.search_head_insert(new) < len(new):
+        raise LockBusy
+    heads += [rows.SearchHead(*head) for head in new]
+    return {head.home_id: HomeIndex(head, open_docs.get(head.home_id, [])) for head in heads}
+
+
+async def save_homes(q: AsyncQuerier, homes: Collection[HomeIndex]) -> None:
+    blocks = []
+    for home in homes:
+        blocks += [(home.id, n, packing.encode(docs)) for n, docs in home.full_blocks.items()]
+        home.spans.open_block = None
+        if home.open_docs:
+            blocks.append((home.id, home.block, packing.encode(home.open_docs)))
+            home.spans.open_block = packing.period_of(home.open_docs)
+    await q.search_block_save(blocks)
+    await q.search_shelf_append(
+        [(home.id, *key, entries) for home in homes for key, entries in home.shelved.items()]
+    )
+    await q.search_head_save([(home.id, home.block, packing.encode(home.spans)) for home in homes])

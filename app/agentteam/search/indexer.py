@@ -1,0 +1,273 @@
+"""Keeps the index up with the scope logs, a second or two behind them.
+
+Its whole state is `search_queue`, which moves in the same transaction as the index. So any
+number of servers may run it, and any may be killed. What it remembers only says where to look.
+"""
+
+import asyncio
+import math
+from collections.abc import AsyncIterator, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import groupby
+from operator import attrgetter
+from time import monotonic
+from typing import NamedTuple, Protocol
+
+import structlog
+from msgspec.structs import astuple
+
+from agentteam.clock import now_ms
+from agentteam.im.commit.hints import ScopeChanged
+from agentteam.im.commit.mutation import Mutation
+from agentteam.im.commit.store import Store, mutate
+from agentteam.search.backlog import Backlog, is_caught_up, read_backlogs
+from agentteam.search.heard import Heard
+from agentteam.search.homes import home_of, lock_homes, save_homes
+from agentteam.search.pacing import Pace
+from agentteam.search.scheduling import Recovery, Turns
+from agentteam.storage import (
+    AsyncQuerier,
+    DatabaseError,
+    DatabaseUnavailable,
+    LockBusy,
+    OutcomeUnknown,
+    rows,
+)
+
+ROUND_SECONDS = 1.0
+BUSY_ROUND_SECONDS = 2.0
+BUSY_MESSAGES = 1_000
+"""With this many waiting, a round is put off: each rewrites the same few rows of every scope."""
+YIELD_SECONDS = 0.1
+"""A pause for another server that holds the same rows."""
+QUIET_MS = 10_000
+ROUND_SCOPES = 200
+ROUND_MESSAGES = 20_000
+TRANSACTION_DOCS = 700
+"""No further scope joins a commit of this many: it would hold up the sends that share its flush."""
+TRANSACTION_SCOPES = 100
+"""Each rewrites its open block, of up to 32 kB."""
+
+log = structlog.get_logger()
+
+
+class Follower(Protocol):
+    """Has a queue of its own, for what the indexer has passed."""
+
+    async def queue(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:
+        """Runs in the transaction that indexes them."""
+
+    def note(self, backlogs: list[Backlog]) -> None:
+        """Called after its commit."""
+
+
+class _Round(NamedTuple):
+    reached: dict[str, rows.SearchProgress]
+    failures: dict[str, DatabaseError]
+    """Both by scope id."""
+
+
+async def queue_changed_scopes(mutation: Mutation) -> None:
+    """A scope that is not queued is wholly indexed, so its backlog starts with this change."""
+    starts = []
+    for change in mutation.changes.values():
+        scope = change.scope
+        if not scope.search_queued and (
+            change.messages or any(entry.kind == "message" for entry in change.activities)
+        ):
+            scope.search_queued = True
+            seq = scope.latest_seq - len(change.messages)
+            activity_seq = scope.latest_activity_seq - len(change.activities)
+            starts.append((home_of(scope), scope.id, seq, seq + activity_seq, activity_seq))
+    if starts:
+        await mutation.q.later.search_queue_add(sorted(starts))
+
+
+def _key(row: rows.SearchProgress) -> tuple[str, str]:
+    return row.home_id, row.scope_id
+
+
+def _in_parts(backlogs: list[Backlog]) -> Iterator[list[Backlog]]:
+    start = docs = 0
+    for end, backlog in enumerate(backlogs, 1):
+        docs += len(backlog.docs)
+        if docs >= TRANSACTION_DOCS or end in (start + TRANSACTION_SCOPES, len(backlogs)):
+            yield backlogs[start:end]
+            start, docs = end, 0
+
+
+class Indexer:
+    def __init__(self, store: Store) -> None:
+        self.followers: list[Follower] = []
+        self._store = store
+        self._heard = Heard()
+        self._new_messages = 0
+        self._noted: dict[str, tuple[str, str]] = {}
+        """Queued scopes to visit after the next pause, with their workspace and home."""
+        self._waiting: Turns[str] = Turns()
+        """Those to visit at once, with their home."""
+        self._recovery = Recovery(store.hints, self._scan)
+        store.write_hooks.append(queue_changed_scopes)
+        store.hints.listen(ScopeChanged, self._hear)
+
+    def _hear(self, hint: ScopeChanged) -> None:
+        if hint.scope.search_queued:
+            self._note(hint.scope)
+            self._heard.add(hint)
+            self._new_messages += len(hint.messages)
+
+    def _note(self, scope: rows.Scope) -> None:
+        self._noted[scope.id] = scope.workspace_id, home_of(scope)
+
+    async def step(self) -> None:
+        if not self._waiting:
+            await asyncio.sleep(ROUND_SECONDS)
+            if self._new_messages > BUSY_MESSAGES:
+                await asyncio.sleep(BUSY_ROUND_SECONDS - ROUND_SECONDS)
+        await self._recovery.scan_if_due()
+        noted, self._noted, self._new_messages = self._noted, {}, 0
+        for scope_id, (workspace_id, home_id) in noted.items():
+            self._waiting.add(workspace_id, scope_id, home_id)
+        ends_at = monotonic() + ROUND_SECONDS
+        while self._waiting:
+            await self._visit_next()
+            if monotonic() > ends_at:  # Those noted meanwhile join the line.
+                break
+
+    async def _scan(self) -> None:
+        async for _, scopes in self._whole_queue():
+            for scope in scopes.values():
+                self._waiting.add(scope.workspace_id, scope.id, home_of(scope))
+
+    async def _whole_queue(
+        self,
+    ) -> AsyncIterator[tuple[list[rows.SearchProgress], dict[str, rows.Scope]]]:
+        after = ("", "")
+        while queued := await self._store.q.search_queue_list(
+            after_home_id=after[0], after_scope_id=after[1], limit=ROUND_SCOPES
+        ):
+            yield queued, await self._scopes_of(queued)
+            if len(queued) < ROUND_SCOPES:
+                break
+            after = _key(queued[-1])
+
+    async def _scopes_of(self, queued: Sequence[rows.SearchProgress]) -> dict[str, rows.Scope]:
+        return await self._store.scopes.read(self._store.q, [row.scope_id for row in queued])
+
+    async def _visit_next(self) -> None:
+        """One round. The workspace in which its budget runs out goes to the end of the line."""
+        line = self._waiting.peek(ROUND_SCOPES)
+        keys = [(home, scope_id) for homes in line.values() for scope_id, home in homes.items()]
+        found = {_key(row): row for row in await self._store.q.search_queue_get(places=keys)}
+        queued = [found[key] for key in keys if key in found]
+        scopes = await self._scopes_of(queued)
+        reached, failures = await self._round(queued, scopes)
+        for error in set(failures.values()):
+            if not isinstance(error, LockBusy):  # That is only another server at the same work.
+                log.warning("indexing_failed", cause=str(error))
+        had_budget, done = True, []
+        for workspace_id, homes in line.items():
+            if had_budget:
+                self._waiting.end_turn(workspace_id)
+            for scope_id, home_id in homes.items():
+                row = reached.get(scope_id)
+                self._heard.forget(scope_id, row.seq if row else math.inf)
+                if row and scope_id not in failures and not is_caught_up(row, scopes[scope_id]):
+                    had_budget = False
+                    if row != found[home_id, scope_id]:  # It has had its turn.
+                        self._waiting.send_back(workspace_id, scope_id)
+                    continue
+                self._waiting.remove(workspace_id, scope_id)
+                if row:
+                    self._note(scopes[scope_id])
+                    done += [] if scope_id in failures else [scopes[scope_id]]
+        await self.release(done)
+
+    async def index(self, queued: Sequence[rows.SearchProgress]) -> None:
+        """One round for some rows of the queue, out of turn."""
+        _, failures = await self._round(queued, await self._scopes_of(queued))
+        for error in failures.values():
+            if not isinstance(error, LockBusy):
+                raise error
+        if failures:
+            await asyncio.sleep(YIELD_SECONDS)
+
+    async def index_edits(self) -> None:
+        """Pass every edit and delete that has been made so far."""
+        async for page, scopes in self._whole_queue():
+            queued = page
+            while behind := [
+                row for row in queued if row.activity_seq < scopes[row.scope_id].latest_activity_seq
+            ]:
+                await self.index(behind)
+                queued = await self._store.q.search_queue_get(places=list(map(_key, behind)))
+
+    async def _round(
+        self, queued: Sequence[rows.SearchProgress], scopes: Mapping[str, rows.Scope]
+    ) -> _Round:
+        known = self._heard.after(queued)
+        backlogs = await read_backlogs(self._store.q, queued, scopes, ROUND_MESSAGES, known)
+        result = _Round({row.scope_id: row for row in queued}, {})
+        for part in _in_parts(backlogs):
+            await self._commit(part, result)
+        return result
+
+    async def _commit(self, backlogs: list[Backlog], result: _Round) -> None:
+        """One workspace's trouble is not to hold up another's messages."""
+        try:
+            write = partial(self._write, backlogs=backlogs)
+            await self._store.db.transact(write, idempotent=True, retry_busy=False)
+        except (DatabaseUnavailable, OutcomeUnknown):
+            raise
+        except DatabaseError as error:
+            parts = [list(same) for _, same in groupby(backlogs, attrgetter("workspace_id"))]
+            if len(parts) == 1:
+                result.failures.update({b.start.scope_id: error for b in backlogs})
+                return
+            for half in (parts[: len(parts) // 2], parts[len(parts) // 2 :]):
+                await self._commit([backlog for part in half for backlog in part], result)
+        else:
+            result.reached.update({b.start.scope_id: b.end for b in backlogs})
+            for follower in self.followers:
+                follower.note(backlogs)
+
+    async def _write(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:
+        locked = await q.search_queue_lock(places=[_key(backlog.start) for backlog in backlogs])
+        current = {row.scope_id: row for row in locked}
+        # A row that has moved was indexed by another server meanwhile.
+        backlogs = [b for b in backlogs if current.get(b.start.scope_id) == b.start]
+        homes = await lock_homes(q, {b.start.home_id for b in backlogs if b.docs})
+        pace = Pace()
+        for backlog in backlogs:
+            if backlog.docs:
+                await homes[backlog.start.home_id].add_in_steps(backlog.docs, pace)
+        await save_homes(q, homes.values())
+        await q.search_queue_save([astuple(backlog.end) for backlog in backlogs])
+        for follower in self.followers:
+            await follower.queue(q, backlogs)
+
+    async def release(self, scopes: Collection[rows.Scope]) -> None:
+        """Take those out of the queue that are quiet and wholly indexed."""
+        # A last message that is dated ahead of this server's clock does not keep a scope queued.
+        now = now_ms()
+        quiet = [scope for scope in scopes if abs(now - scope.latest_message_at) >= QUIET_MS]
+
+        async def release(mutation: Mutation) -> None:
+            await mutation.lock([scope.id for scope in quiet])
+            keys = [(home_of(scope), scope.id) for scope in quiet]
+            done = [
+                row
+                for row in await mutation.q.search_queue_lock(places=keys)
+                if is_caught_up(row, mutation.locked[row.scope_id])
+            ]
+            for row in done:
+                await mutation.q.later.search_queue_delete(
+                    home_id=row.home_id, scope_id=row.scope_id
+                )
+                mutation.locked[row.scope_id].search_queued = False
+                mutation.rewrite(mutation.locked[row.scope_id])
+
+        if quiet:
+            with suppress(LockBusy):  # They stay queued until a later round.
+                await mutate(self._store, release, retry_busy=False)

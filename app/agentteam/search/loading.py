@@ -1,0 +1,88 @@
+"""Reads messages and index rows a bounded number of bytes at a time."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+
+from agentteam.batching import chunks
+from agentteam.im.messages.history import MessageKey, Messages, load_prefix
+from agentteam.search.packing import PARTS
+from agentteam.search.text import ANY_TERM, Term
+from agentteam.storage import AsyncQuerier, rows
+
+MESSAGES_AT_ONCE = 500
+MESSAGE_BYTES_AT_ONCE = 600_000
+INDEX_BYTES_AT_ONCE = 4_000_000
+_ANY_LENGTH = 1 << 24
+
+Numbered = tuple[str, int]
+"""A home's id, and the number of a block, a shelf or a part."""
+Blobs = AsyncIterator[tuple[str, int, bytes]]
+
+
+async def read_messages(
+    q: AsyncQuerier, keys: Sequence[MessageKey], known: Messages | None = None
+) -> AsyncIterator[list[rows.ScopeMessage]]:
+    """All of them, in order. Those that are `known` are not read again."""
+    for rest in chunks(keys, MESSAGES_AT_ONCE):
+        at_hand = {key: known[key] for key in rest if key in known} if known else None
+        while rest:
+            found = await load_prefix(q, rest, MESSAGE_BYTES_AT_ONCE, known=at_hand)
+            yield found
+            del rest[: len(found)]
+
+
+def read_heads(q: AsyncQuerier, home_ids: Sequence[str]) -> Blobs:
+    """The number of each home's open block, and its spans."""
+    return _read_blobs(
+        lambda some, longest: q.search_head_list(home_ids=[h for h, _ in some], longest=longest),
+        [(home_id, 0) for home_id in home_ids],
+    )
+
+
+def read_blocks(q: AsyncQuerier, blocks: Sequence[Numbered], term: Term = ANY_TERM) -> Blobs:
+    """Those that hold the term."""
+    return _read_blobs(
+        lambda some, longest: q.search_block_list(places=some, term=term, longest=longest), blocks
+    )
+
+
+def read_shelves(
+    q: AsyncQuerier, shelves: Sequence[Numbered], part: int, term: Term = ANY_TERM
+) -> Blobs:
+    """One part of each, if it holds the term."""
+    return _read_blobs(
+        lambda some, longest: q.search_shelf_list(
+            places=[(*shelf, part) for shelf in some], term=term, longest=longest
+        ),
+        shelves,
+    )
+
+
+def read_parts(q: AsyncQuerier, home_id: str, shelf: int) -> Blobs:
+    """Every part of one shelf."""
+    return _read_blobs(
+        lambda some, longest: q.search_shelf_list_parts(
+            home_id=home_id, shelf=shelf, parts=[part for _, part in some], longest=longest
+        ),
+        [(home_id, part) for part in range(PARTS)],
+    )
+
+
+async def _read_blobs(
+    fetch: Callable[[Sequence[Numbered], int], Awaitable[list[rows.SearchBlob]]],
+    keys: Sequence[Numbered],
+) -> Blobs:
+    """One statement brings the short ones and the sizes of the rest, which follow in groups."""
+    groups: list[list[Numbered]] = []
+    room = 0
+    for row in await fetch(keys, INDEX_BYTES_AT_ONCE // max(1, len(keys))):
+        if row.content is not None:
+            yield row.home_id, row.number, row.content
+            continue
+        if row.size > room:
+            groups.append([])
+            room = INDEX_BYTES_AT_ONCE
+        groups[-1].append((row.home_id, row.number))
+        room -= row.size
+    for group in groups:
+        for row in await fetch(group, _ANY_LENGTH):
+            yield row.home_id, row.number, row.content or b""

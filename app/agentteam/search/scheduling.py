@@ -1,0 +1,90 @@
+"""Which scopes the background work visits next, and when it must look for more.
+
+A process remembers which scopes have rows in a queue, and reads those rows by key. Scanning a
+queue is rare, since on TiKV a scan steps over every row deleted since the last garbage collection.
+"""
+
+import math
+from collections import OrderedDict, deque
+from collections.abc import Awaitable, Callable
+from itertools import islice
+from time import monotonic
+from typing import Generic, TypeVar
+
+from agentteam.im.commit.hints import Hints, HintsLost
+
+SCAN_SECONDS = 60.0
+SCAN_AFTER_LOSS_SECONDS = 15.0
+"""Without a bus, busy servers lose each other's hints all the time."""
+
+V = TypeVar("V")
+
+
+class Turns(Generic[V]):
+    """Waiting scopes, each with a value. Workspaces take turns, and so do the scopes of each."""
+
+    def __init__(self) -> None:
+        self._workspaces: OrderedDict[str, OrderedDict[str, V]] = OrderedDict()
+
+    def __bool__(self) -> bool:
+        return bool(self._workspaces)
+
+    def add(self, workspace_id: str, scope_id: str, value: V) -> None:
+        """A scope that is waiting already keeps its place."""
+        self._workspaces.setdefault(workspace_id, OrderedDict())[scope_id] = value
+
+    def get(self, workspace_id: str, scope_id: str, default: V) -> V:
+        scopes = self._workspaces.get(workspace_id)
+        return scopes.get(scope_id, default) if scopes else default
+
+    def remove(self, workspace_id: str, scope_id: str) -> None:
+        del self._workspaces[workspace_id][scope_id]
+        if not self._workspaces[workspace_id]:
+            del self._workspaces[workspace_id]
+
+    def send_back(self, workspace_id: str, scope_id: str) -> None:
+        self._workspaces[workspace_id].move_to_end(scope_id)
+
+    def end_turn(self, workspace_id: str) -> None:
+        if workspace_id in self._workspaces:
+            self._workspaces.move_to_end(workspace_id)
+
+    def peek(self, count: int) -> dict[str, dict[str, V]]:
+        """The next scopes, shared evenly among the next workspaces."""
+        first = dict(islice(self._workspaces.items(), count))
+        found: dict[str, dict[str, V]] = {workspace_id: {} for workspace_id in first}
+        lines = deque((key, iter(scopes.items())) for key, scopes in first.items())
+        while lines and count:
+            workspace_id, scopes = lines.popleft()
+            if waiting := next(scopes, None):
+                found[workspace_id].update([waiting])
+                lines.append((workspace_id, scopes))
+                count -= 1
+        return found
+
+    def pop(self) -> tuple[str, str, V]:
+        """The next workspace, its next scope, and that scope's value."""
+        workspace_id, scopes = next(iter(self._workspaces.items()))
+        scope_id, value = next(iter(scopes.items()))
+        self.remove(workspace_id, scope_id)
+        self.end_turn(workspace_id)
+        return workspace_id, scope_id, value
+
+
+class Recovery:
+    """Scans a queue at the start, and then now and again for what no hint has named."""
+
+    def __init__(self, hints: Hints, scan: Callable[[], Awaitable[None]]) -> None:
+        self._scan = scan
+        self._scanned_at = self._lost_at = -math.inf
+        hints.listen(HintsLost, self._note_loss)
+
+    def _note_loss(self, _: HintsLost) -> None:
+        self._lost_at = monotonic()
+
+    async def scan_if_due(self) -> None:
+        now = monotonic()
+        pause = SCAN_AFTER_LOSS_SECONDS if self._lost_at >= self._scanned_at else SCAN_SECONDS
+        if now - self._scanned_at >= pause:
+            await self._scan()
+            self._scanned_at = now

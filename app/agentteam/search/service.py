@@ -1,0 +1,51 @@
+"""Search as the rest of the server sees it."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from agentteam.errors import BadRequest
+from agentteam.im import authz
+from agentteam.im.commit.store import Store
+from agentteam.search.finding import Finder, find_text
+from agentteam.search.indexer import Indexer
+from agentteam.search.scrubber import Scrubber
+from agentteam.settings import Settings
+from agentteam.wire.search import SearchPage, SearchQuery
+
+if TYPE_CHECKING:
+    from agentteam.search.semantic import Semantic
+
+
+class Search:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self.indexer = Indexer(store)
+        self.scrubber = Scrubber(store)
+        self.indexer.followers.append(self.scrubber)
+        self._semantic: Semantic | None = None
+        if settings.embedding_model:
+            from agentteam.search import semantic  # needs the optional extra
+
+            self._semantic = semantic.Semantic(store, settings.embedding_model)
+            self.indexer.followers.append(self._semantic)
+
+    def background_steps(self) -> list[Callable[[], Awaitable[None]]]:
+        embedding = [self._semantic.step] if self._semantic else []
+        return [self.indexer.step, self.scrubber.step, *embedding]
+
+    async def sweep(self) -> None:
+        """Scrub whatever has been edited or deleted so far, without the usual delay."""
+        await self.indexer.index_edits()
+        await self.scrubber.sweep()
+
+    async def find(self, member: authz.Member, query: SearchQuery) -> SearchPage:
+        finder = Finder(self._store, member, query)
+        if query.mode == "text":
+            return await find_text(finder)
+        if self._semantic is None:
+            raise BadRequest(
+                "semantic search is off on this server: its operator must install "
+                "the `semantic` extra and set AGENTTEAM_EMBEDDING_MODEL",
+                "semantic_search_off",
+            )
+        return await self._semantic.find(finder)

@@ -1,0 +1,104 @@
+"""Everything that one server process keeps, wired together, and its background work."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+from agentteam import diagnosis
+from agentteam.agents.service import Agents
+from agentteam.backfills import Backfill, Backfills
+from agentteam.background import Step, repeating
+from agentteam.im.commit.store import Store
+from agentteam.im.events.checkpoints import Checkpoints
+from agentteam.im.events.sequencer import Sequencer
+from agentteam.im.events.streams import Streams
+from agentteam.im.identity import Identity
+from agentteam.im.messages import reaction_spellings as spellings
+from agentteam.im.messages.sending import Sender
+from agentteam.im.retention import Sweeper
+from agentteam.im.scopes import channel_names
+from agentteam.im.stream.hub import Hub
+from agentteam.im.stream.presence import Presence
+from agentteam.im.sync import Sync
+from agentteam.im.unread import UnreadRuntime
+from agentteam.search.service import Search
+from agentteam.settings import Settings
+from agentteam.storage import AsyncQuerier, Database, DatabaseAddress, DatabaseError
+
+
+class Services:
+    def __init__(self, settings: Settings, db: Database, history: str, cursor_key: str) -> None:
+        assert settings.admin_token is not None
+        self.settings = settings
+        self.store = store = Store(db)
+        store.rewinds.history = history
+        self.identity = Identity(store, settings.admin_token)
+        self.streams = Streams(store, settings.stream_retention_seconds * 1000)
+        self.sequencer = Sequencer(store, self.streams)
+        self.sender = Sender(store, self.streams.has_cached_access, self.sequencer.wait_for_room)
+        self.checkpoints = Checkpoints(store)
+        self.hub = Hub(store, self.identity)
+        self.presence = Presence(store, self.identity, self.hub)
+        self.unread = UnreadRuntime(store)
+        self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
+        self.sweeper = Sweeper(store, settings)
+        self.agents = Agents(store, settings, self.identity, self.hub)
+        self.diagnosis = diagnosis.Sources(
+            store, self.streams, self.checkpoints, self.hub, self.unread, self.agents
+        )
+        self.search = Search(store, settings)
+        self.backfills = Backfills(
+            db.q,
+            [
+                Backfill(channel_names.BACKFILL, 3, partial(channel_names.backfill_names, db.q)),
+                Backfill(spellings.BACKFILL, 3, partial(spellings.backfill_spellings, store)),
+                Backfill("scrub_old_text", 4, self.search.scrubber.backfill),
+            ],
+        )
+
+    def background_steps(self) -> list[Step]:
+        return [
+            self.sequencer.step,
+            self.streams.scan_step,
+            self.streams.compact_step,
+            self.streams.slow_check_step,
+            self.checkpoints.step,
+            self.hub.tick_step,
+            self.hub.access_step,
+            self.presence.deliver_step,
+            self.presence.repeat_step,
+            self.sweeper.step,
+            self.backfills.step,
+            *self.agents.background_steps(),
+            *self.search.background_steps(),
+        ]
+
+
+async def _shared_secret(q: AsyncQuerier, name: str) -> str:
+    await q.secret_insert_if_absent(name=name)
+    secret = await q.secret_get(name=name)
+    assert secret is not None
+    return secret
+
+
+@asynccontextmanager
+async def open_services(settings: Settings) -> AsyncIterator[Services]:
+    """The services with no background work running."""
+    assert settings.database_url is not None
+    db = Database(DatabaseAddress.parse(settings.database_url), settings.database_pool_size)
+    await db.open()
+    try:
+        history = await _shared_secret(db.q, "history")
+        yield Services(settings, db, history, await _shared_secret(db.q, "sync_cursor_key"))
+    finally:
+        await db.close()
+
+
+@asynccontextmanager
+async def run_in_background(im: Services) -> AsyncIterator[None]:
+    try:
+        async with repeating(im.background_steps()):
+            yield
+    finally:
+        with suppress(DatabaseError):
+            await im.checkpoints.save_all()

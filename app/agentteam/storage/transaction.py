@@ -1,0 +1,136 @@
+"""One attempt at a transaction, in as few round trips as its body allows."""
+
+from collections.abc import Awaitable, Callable
+from typing import Generic, TypeVar
+
+from agentteam.storage.connection import Connection
+from agentteam.storage.errors import DatabaseError, Disconnected
+from agentteam.storage.packets import Packet
+from agentteam_sql.async_querier import AsyncQuerier
+from agentteam_sql.catalog import TRANSACTION_COMMIT
+from agentteam_sql.runtime import Query, Result
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+class Transaction(AsyncQuerier):
+    __slots__ = ("_attempt", "later")
+
+    def __init__(self, attempt: "Attempt") -> None:
+        super().__init__(attempt)
+        self._attempt = attempt
+        self.later = AsyncQuerier(_Holder(attempt))
+        """The same queries, sent in one packet with the next statement or with the commit.
+        They return nothing."""
+
+    async def together(
+        self, first: Callable[[AsyncQuerier], Awaitable[T]], second: Callable[[], Awaitable[U]]
+    ) -> tuple[T, U]:
+        """The results of both, in one round trip: the statement of `first` is held for `second`."""
+        ahead = _Ahead(self._attempt, second)
+        result = await first(AsyncQuerier(ahead))
+        return result, await ahead.second_result()
+
+
+class _Holder:
+    __slots__ = ("run",)
+
+    def __init__(self, attempt: "Attempt") -> None:
+        self.run = attempt.hold
+
+
+class _Ahead(Generic[U]):
+    """Holds a statement, lets another call send it, and then picks up its result."""
+
+    def __init__(self, attempt: "Attempt", second: Callable[[], Awaitable[U]]) -> None:
+        self._attempt, self._second = attempt, second
+        self._results: list[U] = []
+
+    async def second_result(self) -> U:
+        if not self._results:
+            self._results.append(await self._second())
+        return self._results[0]
+
+    async def run(self, query: Query, sql: str, /) -> Result:
+        packet = await self._attempt.add(query, sql)
+        place = len(packet.statements) - 1
+        await self.second_result()
+        if not packet.results:
+            await self._attempt.send()
+        return packet.results[place]
+
+
+class Attempt:
+    """It leaves its connection either outside any transaction, or closed."""
+
+    __slots__ = ("_packet", "_refusal", "committing", "connection")
+
+    def __init__(self, connection: Connection) -> None:
+        self.connection = connection
+        self.committing = False
+        """The database may have got as far as the commit."""
+        self._refusal: Exception | None = None
+        self._packet = Packet(connection.max_allowed_packet)
+
+    async def hold(self, query: Query, sql: str, /) -> Result:
+        await self.add(query, sql)
+        return (), 0
+
+    async def run(self, query: Query, sql: str, /) -> Result:
+        packet = await self.add(query, sql)
+        await self.send()
+        return packet.results[-1]
+
+    async def add(self, query: Query, sql: str) -> Packet:
+        if self._refusal is not None:
+            raise self._refusal
+        while not self._packet.add(query, sql):
+            await self.send()
+        return self._packet
+
+    async def send(self) -> None:
+        if self._refusal is not None:
+            raise self._refusal
+        connection, packet = self.connection, self._packet
+        self._packet = Packet(connection.max_allowed_packet)
+        self.committing = packet.statements[-1][0] is TRANSACTION_COMMIT and not connection.closed
+        try:
+            packet.results = await connection.run_together(packet.statements)
+        except DatabaseError as error:
+            # The server may have rolled back, and has skipped the rest of the packet. If the body
+            # swallowed this and went on, it would commit a part of its work.
+            self._refusal = error
+            if error.query != TRANSACTION_COMMIT.name and not isinstance(error, Disconnected):
+                self.committing = False
+            raise
+
+    async def perform(self, body: Callable[[Transaction], Awaitable[T]]) -> T:
+        q = Transaction(self)
+        try:
+            await q.later.transaction_begin()
+            result = await body(q)
+            if self.connection.busy_since is not None:
+                raise RuntimeError("the transaction's body returned with a statement running")
+            await q.transaction_commit()
+        except Exception:
+            self._end()
+            await self._roll_back()
+            raise
+        except BaseException:
+            self._end()
+            self.connection.close()  # Rolls back without keeping a cancelled task waiting.
+            raise
+        self._end()
+        return result
+
+    def _end(self) -> None:
+        self._refusal = RuntimeError("this transaction has ended")
+
+    async def _roll_back(self) -> None:
+        if self.connection.closed:
+            return
+        try:
+            await AsyncQuerier(self.connection).transaction_rollback()
+        except (DatabaseError, RuntimeError):
+            self.connection.close()

@@ -1,0 +1,117 @@
+"""Machines, agents and service accounts: their calls, and the frames of a daemon's socket."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from agentteam.wire.frames import ErrorFrame, EventType, Frame
+from agentteam.wire.models import MemberId, Message, MessageId, Model, ScopeId, ScopeType
+from agentteam.wire.requests import HistoryQuery, Named, Request, SendMessage, Seq
+from agentteam.wire.responses import IssuedToken, MessagePage, NextCursor
+
+MachineId = Annotated[str, Meta(max_length=64, examples=["mch_52c7e9a04b1d86f3c0e8"])]
+DeliveryId = Annotated[str, Meta(max_length=200, description="Opaque; the same in a repeat.")]
+WakeReason = Literal["dm", "mention", "auto-wake"]
+
+
+class CreateServiceAccount(Named, kw_only=True):
+    role: Literal["admin", "member", "guest"] = "member"
+
+
+class CreateAgent(CreateServiceAccount, kw_only=True):
+    machine_id: MachineId
+
+
+class AgentSend(SendMessage, kw_only=True):
+    scope_id: ScopeId
+
+
+class AgentHistoryQuery(HistoryQuery, rename="camel", kw_only=True):
+    scope_id: ScopeId
+    after_activity_seq: Annotated[
+        Seq | None, Meta(description="Also spelled `after_activity_seq`.")
+    ] = None
+
+
+class ReadCheckQuery(Request):
+    scope_id: ScopeId
+    after_seq: Annotated[Seq, Meta(description="Also spelled `after_seq`.")] = 0
+
+
+class CreatedMachine(IssuedToken):
+    machine_id: MachineId
+
+
+class CreatedAccount(IssuedToken):
+    member_id: MemberId
+
+
+class Machine(Model):
+    machine_id: MachineId
+    name: Annotated[str, Meta(examples=["build-box"])]
+    daemon_version: Annotated[str | None, Meta(description="Null if none has been reported.")]
+    upgrade_required: bool
+    created_at: datetime
+
+
+class MachinePage(Model):
+    machines: list[Machine]
+    next_cursor: NextCursor
+
+
+class Activity(Model):
+    """Something other than a new message. `message` is the one concerned, as it is now."""
+
+    activity_seq: int
+    type: EventType
+    actor_member_id: MemberId
+    created_at: datetime
+    message: Message | None
+    reaction: str | None
+    added: Annotated[bool | None, Meta(description="For a reaction: given, or taken back.")]
+
+
+class AgentHistory(MessagePage):
+    activities: list[Activity]
+    next_activity_seq: Annotated[int, Meta(description="The next call's `after_activity_seq`.")]
+    has_more_activities: bool
+
+
+class ReadCheck(Model):
+    has_new: bool
+    last_seq: int
+
+
+class Ready(Frame, tag="ready"):
+    """A daemon's first frame."""
+
+    daemon_version: Annotated[str | None, Meta(examples=["agentteam/v1.4.0"])] = None
+
+
+class DeliveryAck(Frame, tag="ack"):
+    """This one delivery has been handled. Repeating it does no harm."""
+
+    delivery_id: DeliveryId
+
+
+class ReadyOk(Frame, tag="ready.ok"):
+    machine_id: MachineId
+
+
+class Delivery(Frame, tag="delivery"):
+    """A message for an agent, as it is now. Each new connection gets it again until it is acked."""
+
+    delivery_id: DeliveryId
+    agent_member_id: MemberId
+    scope_id: ScopeId
+    seq: int
+    message: Message
+    reason: WakeReason
+    scope_type: ScopeType
+    parent_scope_id: ScopeId | None
+    parent_message_id: MessageId | None
+
+
+DaemonClientFrame = Ready | DeliveryAck
+DaemonServerFrame = ReadyOk | Delivery | ErrorFrame

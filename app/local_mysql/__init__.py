@@ -1,8 +1,0 @@
-"""The private MySQL that a server runs when it is given no database URL."""
-
-from app.local_mysql.errors import LocalMySQLError
-from app.local_mysql.install import install_mysql, install_mysql_client
-from app.local_mysql.mysqld import Mysqld
-from app.local_mysql.private import private_mysql
-
-__all__ = ["LocalMySQLError", "Mysqld", "install_mysql", "install_mysql_client", "private_mysql"]

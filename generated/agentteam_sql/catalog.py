@@ -1,0 +1,4381 @@
+# Generated from sql/ and queries/ by `make generate`. Do not edit.
+# ruff: noqa: A001, A002, E501, RUF002, RUF100
+"""Every query, described for metrics and guardrails, and the columns of each table."""
+
+from agentteam_sql.runtime import Allowance, Parameter, Query
+
+ACTIVITY_INSERT = Query(
+    name="ActivityInsert",
+    method="activity_insert",
+    file="queries/activities.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_activity_events\n"
+        "  (scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter(
+            "rows",
+            "Sequence[tuple[str, int, int, Literal['message', 'reacted', 'unreacted', 'scope', 'read'], str, int, int, str | None, int]]",
+        ),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+ACTIVITY_LIST_IN_RANGES = Query(
+    name="ActivityListInRanges",
+    method="activity_list_in_ranges",
+    file="queries/activities.sql",
+    line=8,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_activity_events FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:ranges*/ scope_id = ? AND pos > sqlc.arg(after) AND pos <= sqlc.arg(through) /*end*/)"
+    ),
+    purpose="The activity in some ranges of scope logs.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ACTIVITY_GET_SEQ_AT = Query(
+    name="ActivityGetSeqAt",
+    method="activity_get_seq_at",
+    file="queries/activities.sql",
+    line=14,
+    kind="one",
+    sql=(
+        "SELECT seq FROM scope_activity_events FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND pos <= ?\n"
+        "ORDER BY pos DESC\n"
+        "LIMIT 1"
+    ),
+    purpose="How much of a log, up to a position, is activity. Lets replay start inside a long range.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("pos", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MACHINE_INSERT = Query(
+    name="MachineInsert",
+    method="machine_insert",
+    file="queries/agents.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO machines (id, workspace_id, name, daemon_version, created_at) VALUES (?, ?, ?, '', ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("name", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+MACHINE_GET = Query(
+    name="MachineGet",
+    method="machine_get",
+    file="queries/agents.sql",
+    line=6,
+    kind="one",
+    sql=("SELECT * FROM machines WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MACHINE_LOCK = Query(
+    name="MachineLock",
+    method="machine_lock",
+    file="queries/agents.sql",
+    line=10,
+    kind="one",
+    sql=("SELECT * FROM machines WHERE id = ? AND workspace_id = ? FOR UPDATE"),
+    purpose="Orders adding an agent, replacing the token and removing the machine.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+MACHINE_LIST = Query(
+    name="MachineList",
+    method="machine_list",
+    file="queries/agents.sql",
+    line=15,
+    kind="many",
+    sql=(
+        "SELECT * FROM machines FORCE INDEX (by_workspace)\n"
+        "WHERE workspace_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's machines.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MACHINE_LIST_BY_IDS = Query(
+    name="MachineListByIds",
+    method="machine_list_by_ids",
+    file="queries/agents.sql",
+    line=23,
+    kind="many",
+    sql=("SELECT * FROM machines WHERE id IN (sqlc.slice(ids))"),
+    purpose="The recorded versions behind agents' open sockets.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "one check covers a server's sockets; the ids passed the workspace guard"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MACHINE_SET_VERSION = Query(
+    name="MachineSetVersion",
+    method="machine_set_version",
+    file="queries/agents.sql",
+    line=29,
+    kind="exec",
+    sql=("UPDATE machines SET daemon_version = ? WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("daemon_version", "str"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+MACHINE_DELETE = Query(
+    name="MachineDelete",
+    method="machine_delete",
+    file="queries/agents.sql",
+    line=33,
+    kind="exec",
+    sql=("DELETE FROM machines WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ACCOUNT_LOCK = Query(
+    name="AccountLock",
+    method="account_lock",
+    file="queries/agents.sql",
+    line=37,
+    kind="one",
+    sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ? FOR UPDATE"),
+    purpose="Orders replacements of an agent's or a service account's token.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+AGENT_SAVE = Query(
+    name="AgentSave",
+    method="agent_save",
+    file="queries/agents.sql",
+    line=42,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO machine_agents (machine_id, member_id, chain, agent_wakes, agent_woke_at)\n"
+        "VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  chain = VALUES(chain),\n"
+        "  agent_wakes = VALUES(agent_wakes),\n"
+        "  agent_woke_at = VALUES(agent_woke_at)"
+    ),
+    purpose="Adds an agent to its machine, or saves the wake counts of locked ones.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+AGENT_LIST = Query(
+    name="AgentList",
+    method="agent_list",
+    file="queries/agents.sql",
+    line=52,
+    kind="many",
+    sql=(
+        "SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+AGENT_LOCK = Query(
+    name="AgentLock",
+    method="agent_lock",
+    file="queries/agents.sql",
+    line=56,
+    kind="many",
+    sql=(
+        "SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)\n"
+        "FOR UPDATE NOWAIT"
+    ),
+    purpose="Orders the counting of wakes, should two servers hold a daemon of the same machine.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+AGENT_LIST_OF_MACHINE = Query(
+    name="AgentListOfMachine",
+    method="agent_list_of_machine",
+    file="queries/agents.sql",
+    line=62,
+    kind="many",
+    sql=("SELECT member_id FROM machine_agents WHERE machine_id = ? ORDER BY member_id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+AGENT_DELETE = Query(
+    name="AgentDelete",
+    method="agent_delete",
+    file="queries/agents.sql",
+    line=66,
+    kind="exec",
+    sql=(
+        "DELETE FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)"
+    ),
+    purpose="Forgets agents that have been removed from the workspace.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SCOPE_AGENT_LIST = Query(
+    name="ScopeAgentList",
+    method="scope_agent_list",
+    file="queries/agents.sql",
+    line=71,
+    kind="many",
+    sql=("SELECT * FROM scope_agents WHERE scope_id IN (sqlc.slice(scope_ids)) LIMIT ?"),
+    purpose="The agents of some scopes. A server asks again only after a scope's members have changed.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCOPE_AGENT_SAVE = Query(
+    name="ScopeAgentSave",
+    method="scope_agent_save",
+    file="queries/agents.sql",
+    line=76,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_agents (scope_id, member_id, machine_id) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE scope_id = scope_id"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, str]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SCOPE_AGENT_DELETE = Query(
+    name="ScopeAgentDelete",
+    method="scope_agent_delete",
+    file="queries/agents.sql",
+    line=81,
+    kind="exec",
+    sql=("DELETE FROM scope_agents WHERE (/*each:keys*/ scope_id = ? AND member_id = ? /*end*/)"),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ACTIVITY_LIST_BY_SEQ = Query(
+    name="ActivityListBySeq",
+    method="activity_list_by_seq",
+    file="queries/agents.sql",
+    line=85,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_activity_events FORCE INDEX (by_seq)\n"
+        "WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)"
+    ),
+    purpose="A page of a scope's activity, for a cursor that counts activity alone.",
+    bound="through - after",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("after", "int"),
+        Parameter("through", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+OUTBOX_INSERT = Query(
+    name="OutboxInsert",
+    method="outbox_insert",
+    file="queries/agents_outbox.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_fanout_outbox\n"
+        "  (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, 'queued')"
+    ),
+    purpose="Queues the wakes of a batch of sends, in their transaction.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter(
+            "rows",
+            "Sequence[tuple[str, int, str, int, str, Literal['dm', 'mention', 'auto-wake'], int | None]]",
+        ),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+OUTBOX_LIST_OLDEST = Query(
+    name="OutboxListOldest",
+    method="outbox_list_oldest",
+    file="queries/agents_outbox.sql",
+    line=9,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_fanout_outbox WHERE machine_id = ? AND created_at >= sqlc.arg(since)\n"
+        "ORDER BY created_at, scope_id, seq, agent_member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="What a machine is sent next, with some that it has not acked yet. `since` skips deleted rows.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("since", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+OUTBOX_LIST = Query(
+    name="OutboxList",
+    method="outbox_list",
+    file="queries/agents_outbox.sql",
+    line=16,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_fanout_outbox\n"
+        "WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+OUTBOX_MARK_SENT = Query(
+    name="OutboxMarkSent",
+    method="outbox_mark_sent",
+    file="queries/agents_outbox.sql",
+    line=21,
+    kind="exec",
+    sql=(
+        "UPDATE scope_fanout_outbox SET status = 'sent'\n"
+        "WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+OUTBOX_DELETE = Query(
+    name="OutboxDelete",
+    method="outbox_delete",
+    file="queries/agents_outbox.sql",
+    line=26,
+    kind="exec",
+    sql=(
+        "DELETE FROM scope_fanout_outbox\n"
+        "WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/)"
+    ),
+    purpose="Deletes what was acked, or is no longer due.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+OUTBOX_GET_NEXT_MACHINE = Query(
+    name="OutboxGetNextMachine",
+    method="outbox_get_next_machine",
+    file="queries/agents_outbox.sql",
+    line=32,
+    kind="one",
+    sql=(
+        "SELECT machine_id, created_at FROM scope_fanout_outbox WHERE machine_id > sqlc.arg(after_machine_id)\n"
+        "ORDER BY machine_id, created_at\n"
+        "LIMIT 1"
+    ),
+    purpose="The next machine for which anything waits, and its oldest row's time.",
+    bound="1",
+    allowances=(Allowance("workspace", "the sweeper steps through the whole table by key"),),
+    engine=None,
+    parameters=(Parameter("after_machine_id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+OUTBOX_LIST_NEWEST_TIMES = Query(
+    name="OutboxListNewestTimes",
+    method="outbox_list_newest_times",
+    file="queries/agents_outbox.sql",
+    line=40,
+    kind="many",
+    sql=(
+        "SELECT created_at FROM scope_fanout_outbox WHERE machine_id = ? AND created_at >= sqlc.arg(since)\n"
+        "ORDER BY created_at DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="Finds where a machine's backlog passes its cap.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("since", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+OUTBOX_DELETE_BETWEEN = Query(
+    name="OutboxDeleteBetween",
+    method="outbox_delete_between",
+    file="queries/agents_outbox.sql",
+    line=47,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_fanout_outbox\n"
+        "WHERE machine_id = ? AND created_at >= sqlc.arg(since) AND created_at < sqlc.arg(before)\n"
+        "ORDER BY created_at, scope_id, seq, agent_member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="Sweeps a machine's oldest rows.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("since", "int"),
+        Parameter("before", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+BACKFILL_GET = Query(
+    name="BackfillGet",
+    method="backfill_get",
+    file="queries/backfills.sql",
+    line=1,
+    kind="one",
+    sql=("SELECT * FROM backfills WHERE name = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name", "str"),),
+    writes=False,
+    has_text=True,
+    may_conflict=False,
+)
+BACKFILL_INSERT_IF_ABSENT = Query(
+    name="BackfillInsertIfAbsent",
+    method="backfill_insert_if_absent",
+    file="queries/backfills.sql",
+    line=5,
+    kind="exec",
+    sql=(
+        "INSERT INTO backfills (name, resume_after, finished, revision, lease_ends_at) VALUES (?, '', FALSE, 0, 0)\n"
+        "ON DUPLICATE KEY UPDATE name = name"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name", "str"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+BACKFILL_SAVE = Query(
+    name="BackfillSave",
+    method="backfill_save",
+    file="queries/backfills.sql",
+    line=10,
+    kind="execrows",
+    sql=(
+        "UPDATE backfills SET resume_after = ?, finished = ?, lease_ends_at = ?, revision = revision + 1\n"
+        "WHERE name = ? AND revision = ?"
+    ),
+    purpose="Takes the lease or records a batch, unless the row has changed since it was read.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("resume_after", "str"),
+        Parameter("finished", "bool"),
+        Parameter("lease_ends_at", "int"),
+        Parameter("name", "str"),
+        Parameter("revision", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+BACKFILL_RESTART = Query(
+    name="BackfillRestart",
+    method="backfill_restart",
+    file="queries/backfills.sql",
+    line=16,
+    kind="exec",
+    sql=(
+        "UPDATE backfills SET resume_after = '', finished = FALSE, lease_ends_at = ?, revision = revision + 1\n"
+        "WHERE name = ?"
+    ),
+    purpose="An older server has been at work, and may have left rows anywhere.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("lease_ends_at", "int"),
+        Parameter("name", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+CHANNEL_NAME_LOCK = Query(
+    name="ChannelNameLock",
+    method="channel_name_lock",
+    file="queries/channel_names.sql",
+    line=1,
+    kind="one",
+    sql=("SELECT name_id FROM channel_names WHERE name_id = ? AND scope_id = '' FOR UPDATE"),
+    purpose="Orders those who want one name.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name_id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+CHANNEL_NAME_SAVE = Query(
+    name="ChannelNameSave",
+    method="channel_name_save",
+    file="queries/channel_names.sql",
+    line=6,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO channel_names (name_id, scope_id) VALUES (?, ?)\n"
+        "ON DUPLICATE KEY UPDATE name_id = name_id"
+    ),
+    purpose="Counts only the rows that are new.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+CHANNEL_NAME_LIST_SCOPES = Query(
+    name="ChannelNameListScopes",
+    method="channel_name_list_scopes",
+    file="queries/channel_names.sql",
+    line=12,
+    kind="many",
+    sql=(
+        "SELECT scope_id FROM channel_names WHERE name_id = ? AND scope_id > sqlc.arg(after_scope_id)\n"
+        "ORDER BY scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The channels that may have a name.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+CHANNEL_NAME_DELETE = Query(
+    name="ChannelNameDelete",
+    method="channel_name_delete",
+    file="queries/channel_names.sql",
+    line=19,
+    kind="exec",
+    sql=("DELETE FROM channel_names WHERE name_id = ? AND scope_id IN (sqlc.slice(scope_ids))"),
+    purpose="Forgets channels that have given a name up, under that name's lock.",
+    bound="len(scope_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name_id", "str"),
+        Parameter("scope_ids", "Collection[str]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SCOPE_LIST_NAMES = Query(
+    name="ScopeListNames",
+    method="scope_list_names",
+    file="queries/channel_names.sql",
+    line=24,
+    kind="many",
+    sql=(
+        "SELECT id, workspace_id, visibility, name FROM scopes WHERE id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of every scope, for the backfill of names.",
+    bound="limit",
+    allowances=(Allowance("workspace", "a backfill pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+CHECKPOINT_GET = Query(
+    name="CheckpointGet",
+    method="checkpoint_get",
+    file="queries/checkpoints.sql",
+    line=1,
+    kind="one",
+    sql=("SELECT * FROM im_stream_cursors WHERE member_id = ? AND client_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("client_id", "str"),
+    ),
+    writes=False,
+    has_text=True,
+    may_conflict=False,
+)
+CHECKPOINT_SAVE = Query(
+    name="CheckpointSave",
+    method="checkpoint_save",
+    file="queries/checkpoints.sql",
+    line=5,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO im_stream_cursors\n"
+        "  (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  acked_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_seq, 0), VALUES(acked_event_seq)),\n"
+        "  fence_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), fence_event_seq, 0), VALUES(fence_event_seq)),\n"
+        "  cursor_generation = VALUES(cursor_generation),\n"
+        "  updated_at = VALUES(updated_at)"
+    ),
+    purpose="Stores acks and fences. Neither moves back within a history.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, str, int]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+CHECKPOINT_LIST = Query(
+    name="CheckpointList",
+    method="checkpoint_list",
+    file="queries/checkpoints.sql",
+    line=17,
+    kind="many",
+    sql=(
+        "SELECT member_id, client_id, acked_event_seq AS event_seq, updated_at FROM im_stream_cursors\n"
+        "WHERE (/*each:starts*/ member_id = ? AND client_id > sqlc.arg(after_client_id) /*end*/)\n"
+        "ORDER BY member_id, client_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The next checkpoints of one member, and then of others.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, str]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+CHECKPOINT_DELETE = Query(
+    name="CheckpointDelete",
+    method="checkpoint_delete",
+    file="queries/checkpoints.sql",
+    line=26,
+    kind="execrows",
+    sql=(
+        "DELETE FROM im_stream_cursors\n"
+        "WHERE (/*each:checkpoints*/ member_id = ? AND client_id = ? AND updated_at = ? /*end*/)"
+    ),
+    purpose="Deletes idle checkpoints, unless they have moved since they were read.",
+    bound="len(checkpoints)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("checkpoints", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+SYNC_CURSOR_SAVE = Query(
+    name="SyncCursorSave",
+    method="sync_cursor_save",
+    file="queries/checkpoints.sql",
+    line=32,
+    kind="exec",
+    sql=(
+        "INSERT INTO message_sync_cursors (member_id, client_id, event_seq, updated_at) VALUES (?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE event_seq = VALUES(event_seq), updated_at = VALUES(updated_at)"
+    ),
+    purpose="Records the position that a sync client has confirmed.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("client_id", "str"),
+        Parameter("event_seq", "int"),
+        Parameter("updated_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+SYNC_CURSOR_LIST = Query(
+    name="SyncCursorList",
+    method="sync_cursor_list",
+    file="queries/checkpoints.sql",
+    line=38,
+    kind="many",
+    sql=(
+        "SELECT member_id, client_id, event_seq AS event_seq, updated_at FROM message_sync_cursors\n"
+        "WHERE (/*each:starts*/ member_id = ? AND client_id > sqlc.arg(after_client_id) /*end*/)\n"
+        "ORDER BY member_id, client_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The next sync clients of one member, and then of others.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, str]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SYNC_CURSOR_DELETE = Query(
+    name="SyncCursorDelete",
+    method="sync_cursor_delete",
+    file="queries/checkpoints.sql",
+    line=47,
+    kind="execrows",
+    sql=(
+        "DELETE FROM message_sync_cursors\n"
+        "WHERE (/*each:cursors*/ member_id = ? AND client_id = ? AND updated_at = ? /*end*/)"
+    ),
+    purpose="Forgets idle sync clients, unless they have asked since they were read.",
+    bound="len(cursors)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("cursors", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+CONVERSATION_SAVE = Query(
+    name="ConversationSave",
+    method="conversation_save",
+    file="queries/conversations.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO im_conversation_index (member_id, scope_id, sort_key) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE sort_key = VALUES(sort_key)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+CONVERSATION_DELETE = Query(
+    name="ConversationDelete",
+    method="conversation_delete",
+    file="queries/conversations.sql",
+    line=6,
+    kind="exec",
+    sql=(
+        "DELETE FROM im_conversation_index\n"
+        "WHERE (/*each:keys*/ member_id = ? AND scope_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+CONVERSATION_LIST_BEFORE = Query(
+    name="ConversationListBefore",
+    method="conversation_list_before",
+    file="queries/conversations.sql",
+    line=11,
+    kind="many",
+    sql=(
+        "SELECT scope_id, sort_key FROM im_conversation_index FORCE INDEX (by_order)\n"
+        "WHERE member_id = ?\n"
+        "  AND (sort_key < sqlc.arg(before_key)\n"
+        "       OR (sort_key = sqlc.arg(before_key) AND scope_id < sqlc.arg(before_scope_id)))\n"
+        "ORDER BY sort_key DESC, scope_id DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a member's conversations: pinned first, then the most recent.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("before_key", "int"),
+        Parameter("before_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+DIAGNOSIS_GET_MARKER = Query(
+    name="DiagnosisGetMarker",
+    method="diagnosis_get_marker",
+    file="queries/diagnosis.sql",
+    line=1,
+    kind="one",
+    sql=("SELECT revision FROM member_scope_sync_dirty WHERE member_id = ? AND scope_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("scope_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+DIAGNOSIS_LIST_NEWEST_STREAM_ROWS = Query(
+    name="DiagnosisListNewestStreamRows",
+    method="diagnosis_list_newest_stream_rows",
+    file="queries/diagnosis.sql",
+    line=5,
+    kind="many",
+    sql=(
+        "SELECT * FROM im_stream_events WHERE member_id = ? ORDER BY first_event_seq DESC LIMIT ?"
+    ),
+    purpose="Where to look for the event that carries a message.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+DIAGNOSIS_LIST_CHECKPOINTS = Query(
+    name="DiagnosisListCheckpoints",
+    method="diagnosis_list_checkpoints",
+    file="queries/diagnosis.sql",
+    line=10,
+    kind="many",
+    sql=("SELECT * FROM im_stream_cursors WHERE member_id = ? ORDER BY client_id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+DIAGNOSIS_GET_UNREAD_MESSAGE = Query(
+    name="DiagnosisGetUnreadMessage",
+    method="diagnosis_get_unread_message",
+    file="queries/diagnosis.sql",
+    line=14,
+    kind="one",
+    sql=(
+        "SELECT seq FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)\n"
+        "  AND author_member_id <> sqlc.arg(member_id) AND body IS NOT NULL\n"
+        "LIMIT 1"
+    ),
+    purpose="The truth behind a red dot, from the messages themselves and not the summary on the scope.",
+    bound="through - after",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("after", "int"),
+        Parameter("through", "int"),
+        Parameter("member_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+DIAGNOSIS_GET_UNREAD_REACTION = Query(
+    name="DiagnosisGetUnreadReaction",
+    method="diagnosis_get_unread_reaction",
+    file="queries/diagnosis.sql",
+    line=22,
+    kind="one",
+    sql=(
+        "SELECT activity_seq FROM scope_message_reactions FORCE INDEX (by_notified)\n"
+        "WHERE scope_id = ? AND notify_member_id = ? AND activity_seq > sqlc.arg(after)\n"
+        "LIMIT 1"
+    ),
+    purpose="The same for reactions to the member's messages.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("notify_member_id", "str"),
+        Parameter("after", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+WITNESS_LIST_SCOPES = Query(
+    name="WitnessListScopes",
+    method="witness_list_scopes",
+    file="queries/history.sql",
+    line=3,
+    kind="many",
+    sql=("SELECT w.id, w.version FROM scopes w WHERE w.id IN (sqlc.slice(ids))"),
+    purpose="The present versions of the scopes that a server last saw change.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "the check covers whatever a server has seen; nothing read here is shown"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+WITNESS_LIST_MEMBERSHIPS = Query(
+    name="WitnessListMemberships",
+    method="witness_list_memberships",
+    file="queries/history.sql",
+    line=10,
+    kind="many",
+    sql=(
+        "SELECT member_id, scope_id, revision FROM scope_memberships FORCE INDEX (PRIMARY)\n"
+        "WHERE (member_id, scope_id) IN (sqlc.slice(pairs))"
+    ),
+    purpose="The same for memberships.",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+WITNESS_LIST_STREAM_ROWS = Query(
+    name="WitnessListStreamRows",
+    method="witness_list_stream_rows",
+    file="queries/history.sql",
+    line=17,
+    kind="many",
+    sql=(
+        "SELECT member_id, first_event_seq, nonce FROM im_stream_events FORCE INDEX (PRIMARY)\n"
+        "WHERE (member_id, first_event_seq) IN (sqlc.slice(pairs))"
+    ),
+    purpose="The same for stream rows.",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+HISTORY_REPLACE = Query(
+    name="HistoryReplace",
+    method="history_replace",
+    file="queries/history.sql",
+    line=24,
+    kind="exec",
+    sql=(
+        "UPDATE server_secrets SET secret = LOWER(HEX(RANDOM_BYTES(32)))\n"
+        "WHERE name = 'history' AND SHA2(secret, 256) = sqlc.arg(digest)"
+    ),
+    purpose="Starts a new history, unless another server has just done so. The old one is named by its digest.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("digest", "str"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+STREAM_DELETE_STRANDED = Query(
+    name="StreamDeleteStranded",
+    method="stream_delete_stranded",
+    file="queries/history.sql",
+    line=31,
+    kind="exec",
+    sql=(
+        "DELETE FROM im_stream_events\n"
+        "WHERE (/*each:keys*/ member_id = ? AND first_event_seq = ? AND nonce = ? /*end*/)"
+    ),
+    purpose="Deletes rows that follow a gap, which a server wrote before it noticed that the gap was lost.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SECRET_INSERT_IF_ABSENT = Query(
+    name="SecretInsertIfAbsent",
+    method="secret_insert_if_absent",
+    file="queries/identity.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO server_secrets (name, secret) VALUES (?, LOWER(HEX(RANDOM_BYTES(32))))\n"
+        "ON DUPLICATE KEY UPDATE name = name"
+    ),
+    purpose="The database makes each shared secret, so that none is ever in a statement that it may log.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name", "str"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+SECRET_GET = Query(
+    name="SecretGet",
+    method="secret_get",
+    file="queries/identity.sql",
+    line=7,
+    kind="one",
+    sql=("SELECT secret FROM server_secrets WHERE name = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name", "str"),),
+    writes=False,
+    has_text=True,
+    may_conflict=False,
+)
+USER_INSERT = Query(
+    name="UserInsert",
+    method="user_insert",
+    file="queries/identity.sql",
+    line=11,
+    kind="exec",
+    sql=(
+        "INSERT INTO users (id, name, created_at) VALUES (?, ?, ?)\nON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("name", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+USER_GET = Query(
+    name="UserGet",
+    method="user_get",
+    file="queries/identity.sql",
+    line=16,
+    kind="one",
+    sql=("SELECT * FROM users WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TOKEN_INSERT = Query(
+    name="TokenInsert",
+    method="token_insert",
+    file="queries/identity.sql",
+    line=20,
+    kind="exec",
+    sql=(
+        "INSERT INTO auth_tokens (id, digest, owner_id, created_at) VALUES (?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("digest", "bytes"),
+        Parameter("owner_id", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+TOKEN_GET = Query(
+    name="TokenGet",
+    method="token_get",
+    file="queries/identity.sql",
+    line=25,
+    kind="one",
+    sql=("SELECT * FROM auth_tokens WHERE id = ?"),
+    purpose="Authenticates a request.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TOKEN_LIST_BY_OWNER = Query(
+    name="TokenListByOwner",
+    method="token_list_by_owner",
+    file="queries/identity.sql",
+    line=30,
+    kind="many",
+    sql=(
+        "SELECT * FROM auth_tokens FORCE INDEX (by_owner)\n"
+        "WHERE owner_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("owner_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TOKEN_COUNT_EXISTING = Query(
+    name="TokenCountExisting",
+    method="token_count_existing",
+    file="queries/identity.sql",
+    line=37,
+    kind="one",
+    sql=("SELECT COUNT(*) AS found FROM auth_tokens WHERE id IN (sqlc.slice(ids))"),
+    purpose="Tells in one row whether any open socket's token has been revoked.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TOKEN_LIST_EXISTING = Query(
+    name="TokenListExisting",
+    method="token_list_existing",
+    file="queries/identity.sql",
+    line=42,
+    kind="many",
+    sql=("SELECT id FROM auth_tokens WHERE id IN (sqlc.slice(ids))"),
+    purpose="Tells which of them were.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TOKEN_DELETE = Query(
+    name="TokenDelete",
+    method="token_delete",
+    file="queries/identity.sql",
+    line=47,
+    kind="exec",
+    sql=("DELETE FROM auth_tokens WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+MARKER_SAVE = Query(
+    name="MarkerSave",
+    method="marker_save",
+    file="queries/markers.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO member_scope_sync_dirty (member_id, scope_id, revision) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE revision = GREATEST(revision, VALUES(revision))"
+    ),
+    purpose="Marks scopes dirty for members. Re-arming passes revision 0, and changes no existing row.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+MARKER_LIST_WINDOW = Query(
+    name="MarkerListWindow",
+    method="marker_list_window",
+    file="queries/markers.sql",
+    line=7,
+    kind="many",
+    sql=(
+        "SELECT * FROM member_scope_sync_dirty\n"
+        "WHERE (/*each:starts*/ member_id = ? AND scope_id > sqlc.arg(after_scope_id) /*end*/)\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="Discovery: the next markers of one member, and then of others, up to the scan budget.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, str]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MARKER_LIST_ALL = Query(
+    name="MarkerListAll",
+    method="marker_list_all",
+    file="queries/markers.sql",
+    line=15,
+    kind="many",
+    sql=(
+        "SELECT * FROM member_scope_sync_dirty\n"
+        "WHERE member_id > sqlc.arg(after_member_id)\n"
+        "   OR (member_id = sqlc.arg(after_member_id) AND scope_id > sqlc.arg(after_scope_id))\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The sweeper's next page.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the sweeper pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_member_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MARKER_DELETE = Query(
+    name="MarkerDelete",
+    method="marker_delete",
+    file="queries/markers.sql",
+    line=25,
+    kind="execrows",
+    sql=(
+        "DELETE FROM member_scope_sync_dirty\n"
+        "WHERE (/*each:markers*/ member_id = ? AND scope_id = ? AND revision = ? /*end*/)"
+    ),
+    purpose="Deletes covered markers, unless they have been written again since they were read.",
+    bound="len(markers)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("markers", "Sequence[tuple[str, str, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+MEMBERSHIP_LIST = Query(
+    name="MembershipList",
+    method="membership_list",
+    file="queries/memberships.sql",
+    line=1,
+    kind="many",
+    sql=(
+        "SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq,\n"
+        "       m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq,\n"
+        "       m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision,\n"
+        "       m.list_revision, m.settings_revision, n.mode AS notification\n"
+        "FROM (\n"
+        "  SELECT * FROM scope_memberships FORCE INDEX (PRIMARY)\n"
+        "  WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN (sqlc.slice(pairs))\n"
+        "  LIMIT ?\n"
+        ") m\n"
+        "LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id"
+    ),
+    purpose="Memberships by whole key, each with its notification setting. The limit is the number of keys: it keeps the list below the join, where TiDB plans it several times faster.",
+    bound="2 * len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("pairs", "Collection[tuple[str, str]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBERSHIP_LOCK = Query(
+    name="MembershipLock",
+    method="membership_lock",
+    file="queries/memberships.sql",
+    line=18,
+    kind="many",
+    sql=(
+        "SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY)\n"
+        "WHERE (member_id, scope_id) IN (sqlc.slice(pairs))\n"
+        "FOR UPDATE NOWAIT"
+    ),
+    purpose="Locks memberships, so that marking a scope read need not lock the scope.",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+MEMBERSHIP_SAVE = Query(
+    name="MembershipSave",
+    method="membership_save",
+    file="queries/memberships.sql",
+    line=26,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_memberships\n"
+        "  (member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch,\n"
+        "   joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived,\n"
+        "   revision, read_revision, list_revision, settings_revision)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  state = VALUES(state),\n"
+        "  effective_from_seq = VALUES(effective_from_seq),\n"
+        "  effective_from_activity_seq = VALUES(effective_from_activity_seq),\n"
+        "  parent_epoch = VALUES(parent_epoch),\n"
+        "  joined_at = VALUES(joined_at),\n"
+        "  last_read_seq = VALUES(last_read_seq),\n"
+        "  last_read_activity_seq = VALUES(last_read_activity_seq),\n"
+        "  latest_reaction_seq = VALUES(latest_reaction_seq),\n"
+        "  pinned = VALUES(pinned),\n"
+        "  archived = VALUES(archived),\n"
+        "  revision = VALUES(revision),\n"
+        "  read_revision = VALUES(read_revision),\n"
+        "  list_revision = VALUES(list_revision),\n"
+        "  settings_revision = VALUES(settings_revision)"
+    ),
+    purpose="Writes memberships that are locked or, under their scope's lock, new.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter(
+            "rows",
+            "Sequence[tuple[str, str, Literal['left', 'joined', 'following'], int, int, int, int, int, int, int, bool, bool, int, int, int, int]]",
+        ),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBERSHIP_LIST_SCOPES = Query(
+    name="MembershipListScopes",
+    method="membership_list_scopes",
+    file="queries/memberships.sql",
+    line=51,
+    kind="many",
+    sql=(
+        "SELECT scope_id FROM scope_memberships FORCE INDEX (by_member)\n"
+        "WHERE member_id = ? AND state = ? AND scope_id > sqlc.arg(after_scope_id)\n"
+        "ORDER BY scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the scopes that a member has joined, or of the threads they follow.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("state", "Literal['left', 'joined', 'following']"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBERSHIP_LIST_MEMBERS = Query(
+    name="MembershipListMembers",
+    method="membership_list_members",
+    file="queries/memberships.sql",
+    line=59,
+    kind="many",
+    sql=(
+        "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
+        "WHERE scope_id = ? AND state = ? AND member_id > sqlc.arg(after_member_id)\n"
+        "ORDER BY member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a scope's members.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("state", "Literal['left', 'joined', 'following']"),
+        Parameter("after_member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBERSHIP_LIST_ROSTERS = Query(
+    name="MembershipListRosters",
+    method="membership_list_rosters",
+    file="queries/memberships.sql",
+    line=67,
+    kind="many",
+    sql=(
+        "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
+        "WHERE (/*each:scopes*/ scope_id = ? AND state = ? /*end*/)\n"
+        "LIMIT ?"
+    ),
+    purpose="Everyone in some small scopes, to write their markers. The limit is the sum of their counts.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scopes", "Sequence[tuple[str, Literal['left', 'joined', 'following']]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+NOTIFICATION_SAVE = Query(
+    name="NotificationSave",
+    method="notification_save",
+    file="queries/memberships.sql",
+    line=74,
+    kind="exec",
+    sql=(
+        "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE mode = VALUES(mode)"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("scope_id", "str"),
+        Parameter("mode", "Literal['active', 'quiet', 'mute', 'auto-wake', 'no-wake']"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+MESSAGE_INSERT = Query(
+    name="MessageInsert",
+    method="message_insert",
+    file="queries/messages.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_messages\n"
+        "  (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at,\n"
+        "   prior_seq, prior_other_seq)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    ),
+    purpose="Stores a batch of sends.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter(
+            "rows",
+            "Sequence[tuple[str, int, str, str, str, str | None, str | None, int, int, int]]",
+        ),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+MESSAGE_LIST_STORED = Query(
+    name="MessageListStored",
+    method="message_list_stored",
+    file="queries/messages.sql",
+    line=10,
+    kind="many",
+    sql=(
+        "SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id)\n"
+        "WHERE (scope_id, id) IN (sqlc.slice(pairs))"
+    ),
+    purpose="Which sends of a batch are repeats. It reads only the index.",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MESSAGE_LIST_BY_IDS = Query(
+    name="MessageListByIds",
+    method="message_list_by_ids",
+    file="queries/messages.sql",
+    line=17,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_messages FORCE INDEX (by_id)\n"
+        "WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MESSAGE_LIST_IN_RANGES = Query(
+    name="MessageListInRanges",
+    method="message_list_in_ranges",
+    file="queries/messages.sql",
+    line=22,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)"
+    ),
+    purpose="History pages, snapshots and replay. `seq` has no gaps, so each range's ends are worked out from the scope's tail and the database reads exactly the rows that it returns.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MESSAGE_LIST_SHORT_IN_RANGES = Query(
+    name="MessageListShortInRanges",
+    method="message_list_short_in_ranges",
+    file="queries/messages.sql",
+    line=29,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)\n"
+        "  AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= sqlc.arg(longest)"
+    ),
+    purpose="The same, without the messages whose text and reactions take more than `longest` bytes.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ranges", "Sequence[tuple[str, int, int]]"),
+        Parameter("longest", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MESSAGE_LIST_SIZES_IN_RANGES = Query(
+    name="MessageListSizesInRanges",
+    method="message_list_sizes_in_ranges",
+    file="queries/messages.sql",
+    line=37,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size\n"
+        "FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)"
+    ),
+    purpose="The bytes of text and reactions in each message, to choose the long ones that fit an answer.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MESSAGE_SAVE = Query(
+    name="MessageSave",
+    method="message_save",
+    file="queries/messages.sql",
+    line=45,
+    kind="exec",
+    sql=(
+        "UPDATE scope_messages\n"
+        "SET body = ?, revision = ?, edited_at = ?, first_body_digest = ?, reactions = ?,\n"
+        "    reaction_revision = ?, reply_count = ?, last_reply_at = ?\n"
+        "WHERE scope_id = ? AND seq = ?"
+    ),
+    purpose="Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("body", "str | None"),
+        Parameter("revision", "int"),
+        Parameter("edited_at", "int | None"),
+        Parameter("first_body_digest", "str | None"),
+        Parameter("reactions", "str | None"),
+        Parameter("reaction_revision", "int"),
+        Parameter("reply_count", "int"),
+        Parameter("last_reply_at", "int | None"),
+        Parameter("scope_id", "str"),
+        Parameter("seq", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+MESSAGE_LIST_LINKS = Query(
+    name="MessageListLinks",
+    method="message_list_links",
+    file="queries/messages.sql",
+    line=54,
+    kind="many",
+    sql=(
+        "SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted\n"
+        "FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)"
+    ),
+    purpose="What a delete needs to find the newest undeleted message.",
+    bound="through - after",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("after", "int"),
+        Parameter("through", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MESSAGE_SHORTEN_LINKS = Query(
+    name="MessageShortenLinks",
+    method="message_shorten_links",
+    file="queries/messages.sql",
+    line=62,
+    kind="exec",
+    sql=(
+        "UPDATE scope_messages\n"
+        "SET prior_seq = LEAST(prior_seq, sqlc.arg(prior_seq)),\n"
+        "    prior_other_seq = LEAST(prior_other_seq, sqlc.arg(prior_other_seq))\n"
+        "WHERE scope_id = ? AND seq = ?"
+    ),
+    purpose="Links past messages that have been deleted, so that no delete walks over them again.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("prior_seq", "int"),
+        Parameter("prior_other_seq", "int"),
+        Parameter("scope_id", "str"),
+        Parameter("seq", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+MIGRATION_CREATE_DATABASE = Query(
+    name="MigrationCreateDatabase",
+    method="migration_create_database",
+    file="queries/migrations.sql",
+    line=3,
+    kind="exec",
+    sql=(
+        "CREATE DATABASE IF NOT EXISTS /*identifier:database*/ agentteam\n"
+        "    CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin"
+    ),
+    purpose="Create the database that the URL names, on a first start.",
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("database", "str"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+MIGRATION_LOCK = Query(
+    name="MigrationLock",
+    method="migration_lock",
+    file="queries/migrations.sql",
+    line=9,
+    kind="one",
+    sql=(
+        "SELECT GET_LOCK(LEFT(SHA2(CONCAT('agentteam.migrate.', DATABASE()), 256), 60), sqlc.arg(seconds)) AS held"
+    ),
+    purpose="Wait for this database's migration lock; true once held. Lock names are server-wide and at most 64 characters long, hence the hash. The lock ends with the connection.",
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("seconds", "int"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MIGRATION_LIST_REQUIRED = Query(
+    name="MigrationListRequired",
+    method="migration_list_required",
+    file="queries/migrations.sql",
+    line=16,
+    kind="many",
+    sql=("SELECT version FROM schema_migrations ORDER BY version LIMIT 1000"),
+    purpose="The migrations that a server must know.",
+    bound="1000",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MIGRATION_REQUIRE = Query(
+    name="MigrationRequire",
+    method="migration_require",
+    file="queries/migrations.sql",
+    line=21,
+    kind="exec",
+    sql=(
+        "INSERT INTO schema_migrations (version, name, applied_at) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE version = version"
+    ),
+    purpose="Shuts out the servers that do not know this migration.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("version", "int"),
+        Parameter("name", "str"),
+        Parameter("applied_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+MIGRATION_LIST_APPLIED = Query(
+    name="MigrationListApplied",
+    method="migration_list_applied",
+    file="queries/migrations.sql",
+    line=27,
+    kind="many",
+    sql=("SELECT * FROM schema_history ORDER BY version LIMIT 1000"),
+    purpose="",
+    bound="1000",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MIGRATION_RECORD = Query(
+    name="MigrationRecord",
+    method="migration_record",
+    file="queries/migrations.sql",
+    line=31,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO schema_history (version, name, checksum, applied_at) VALUES (?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE version = version"
+    ),
+    purpose="Notes that every statement of these migrations has run. A checksum is never replaced.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[int, str, str, int]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+REACTION_INSERT = Query(
+    name="ReactionInsert",
+    method="reaction_insert",
+    file="queries/reactions.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_message_reactions\n"
+        "  (scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq)\n"
+        "VALUES (?, ?, ?, ?, ?, ?)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, str, int]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+REACTION_LIST_OWN = Query(
+    name="ReactionListOwn",
+    method="reaction_list_own",
+    file="queries/reactions.sql",
+    line=8,
+    kind="many",
+    sql=(
+        "SELECT reaction FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND message_seq = ? AND member_id = ?\n"
+        "ORDER BY reaction\n"
+        "LIMIT ?"
+    ),
+    purpose="What one member has put on one message.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("message_seq", "int"),
+        Parameter("member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+REACTION_DELETE = Query(
+    name="ReactionDelete",
+    method="reaction_delete",
+    file="queries/reactions.sql",
+    line=16,
+    kind="exec",
+    sql=(
+        "DELETE FROM scope_message_reactions\n"
+        "WHERE scope_id = ? AND message_seq = ? AND member_id = ? AND reaction = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("message_seq", "int"),
+        Parameter("member_id", "str"),
+        Parameter("reaction", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+REACTION_DELETE_OF_MESSAGE = Query(
+    name="ReactionDeleteOfMessage",
+    method="reaction_delete_of_message",
+    file="queries/reactions.sql",
+    line=22,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_message_reactions\n"
+        "WHERE scope_id = ? AND message_seq = ?\n"
+        "ORDER BY member_id, reaction\n"
+        "LIMIT ?"
+    ),
+    purpose="A deleted message's reactions. The limit is the sum of its counts.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("message_seq", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+REACTION_LIST_NEWEST_TO = Query(
+    name="ReactionListNewestTo",
+    method="reaction_list_newest_to",
+    file="queries/reactions.sql",
+    line=30,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_message_reactions FORCE INDEX (by_notified)\n"
+        "WHERE scope_id = ? AND notify_member_id = ?\n"
+        "ORDER BY activity_seq DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="The newest reactions by others to a member's messages in a scope.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("notify_member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+REACTION_LIST_OF_MESSAGE = Query(
+    name="ReactionListOfMessage",
+    method="reaction_list_of_message",
+    file="queries/reactions.sql",
+    line=38,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND message_seq = ?\n"
+        "LIMIT ?"
+    ),
+    purpose="A message's reactions, to merge their spellings. The limit is the sum of its counts.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("message_seq", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+REACTION_LIST_MESSAGES = Query(
+    name="ReactionListMessages",
+    method="reaction_list_messages",
+    file="queries/reactions.sql",
+    line=45,
+    kind="many",
+    sql=(
+        "SELECT scope_id, message_seq FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id > sqlc.arg(after_scope_id)\n"
+        "   OR (scope_id = sqlc.arg(after_scope_id) AND message_seq > sqlc.arg(after_seq))\n"
+        "ORDER BY scope_id, message_seq\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of every reaction, for the backfill of spellings.",
+    bound="limit",
+    allowances=(Allowance("workspace", "a backfill pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_scope_id", "str"),
+        Parameter("after_seq", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MESSAGE_LIST_REACTIONS = Query(
+    name="MessageListReactions",
+    method="message_list_reactions",
+    file="queries/reactions.sql",
+    line=55,
+    kind="many",
+    sql=(
+        "SELECT scope_id, id, reactions FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:keys*/ scope_id = ? AND seq = ? /*end*/)"
+    ),
+    purpose="The counts on some messages, without their bodies.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCOPE_INSERT = Query(
+    name="ScopeInsert",
+    method="scope_insert",
+    file="queries/scopes.sql",
+    line=1,
+    kind="execrows",
+    sql=(
+        "INSERT INTO scopes\n"
+        "  (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id,\n"
+        "   parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq,\n"
+        "   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="Creates a scope with empty logs. Of two who race to open a DM, one changes no row.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("type", "Literal['channel', 'dm', 'thread']"),
+        Parameter("visibility", "Literal['private', 'public']"),
+        Parameter("name", "str | None"),
+        Parameter("topic", "str | None"),
+        Parameter("dm_member_ids", "str | None"),
+        Parameter("parent_scope_id", "str | None"),
+        Parameter("parent_message_id", "str | None"),
+        Parameter("created_by", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+SCOPE_LOCK = Query(
+    name="ScopeLock",
+    method="scope_lock",
+    file="queries/scopes.sql",
+    line=11,
+    kind="many",
+    sql=("SELECT id, version FROM scopes WHERE id = ? FOR UPDATE"),
+    purpose="Waits for one scope's lock.",
+    bound="1",
+    allowances=(
+        Allowance(
+            "workspace", "the caller compares the row's workspace with the member's before using it"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+SCOPE_LOCK_MANY = Query(
+    name="ScopeLockMany",
+    method="scope_lock_many",
+    file="queries/scopes.sql",
+    line=18,
+    kind="many",
+    sql=("SELECT id, version FROM scopes WHERE id IN (sqlc.slice(ids)) FOR UPDATE NOWAIT"),
+    purpose="Locks a batch of scopes or fails at once: waiting on a list stalls for seconds on TiDB.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "a batch spans workspaces; each row's is compared with its sender's"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+SCOPE_LIST_VERSIONS = Query(
+    name="ScopeListVersions",
+    method="scope_list_versions",
+    file="queries/scopes.sql",
+    line=25,
+    kind="many",
+    sql=("SELECT id, version FROM scopes WHERE id IN (sqlc.slice(ids))"),
+    purpose="Tells which of the rows that a server remembers are still current.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "a batch spans workspaces; each row's is compared with its reader's"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCOPE_LIST = Query(
+    name="ScopeList",
+    method="scope_list",
+    file="queries/scopes.sql",
+    line=32,
+    kind="many",
+    sql=("SELECT * FROM scopes WHERE id IN (sqlc.slice(ids))"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "a batch spans workspaces; each row's is compared with its reader's"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCOPE_LIST_PUBLIC = Query(
+    name="ScopeListPublic",
+    method="scope_list_public",
+    file="queries/scopes.sql",
+    line=37,
+    kind="many",
+    sql=(
+        "SELECT id FROM scopes FORCE INDEX (by_visibility)\n"
+        "WHERE workspace_id = ? AND visibility = 'public' AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's public channels.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCOPE_SAVE_TAILS = Query(
+    name="ScopeSaveTails",
+    method="scope_save_tails",
+    file="queries/scopes.sql",
+    line=45,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scopes\n"
+        "  (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id,\n"
+        "   live_other_seq, markers_armed, search_queued)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  version = VALUES(version),\n"
+        "  latest_seq = VALUES(latest_seq),\n"
+        "  latest_activity_seq = VALUES(latest_activity_seq),\n"
+        "  latest_message_at = VALUES(latest_message_at),\n"
+        "  live_seq = VALUES(live_seq),\n"
+        "  live_author_id = VALUES(live_author_id),\n"
+        "  live_other_seq = VALUES(live_other_seq),\n"
+        "  markers_armed = VALUES(markers_armed),\n"
+        "  search_queued = VALUES(search_queued)"
+    ),
+    purpose="Updates many locked scopes in one statement. The rows exist, so nothing is inserted.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("rows", "Sequence[tuple[str, int, int, int, int, int, str, int, bool, bool]]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+SCOPE_SAVE_DETAILS = Query(
+    name="ScopeSaveDetails",
+    method="scope_save_details",
+    file="queries/scopes.sql",
+    line=64,
+    kind="exec",
+    sql=(
+        "UPDATE scopes\n"
+        "SET visibility = ?, name = ?, topic = ?, archived = ?, restored_seq = ?,\n"
+        "    restored_activity_seq = ?, member_count = ?, is_large = ?, revision = ?, roster_pos = ?\n"
+        "WHERE id = ? AND workspace_id = ?"
+    ),
+    purpose="Saves a locked scope's metadata and what it records of its members.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("visibility", "Literal['private', 'public']"),
+        Parameter("name", "str | None"),
+        Parameter("topic", "str | None"),
+        Parameter("archived", "bool"),
+        Parameter("restored_seq", "int"),
+        Parameter("restored_activity_seq", "int"),
+        Parameter("member_count", "int"),
+        Parameter("is_large", "bool"),
+        Parameter("revision", "int"),
+        Parameter("roster_pos", "int"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+SEARCH_QUEUE_ADD = Query(
+    name="SearchQueueAdd",
+    method="search_queue_add",
+    file="queries/search.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE seq = LEAST(seq, VALUES(seq))"
+    ),
+    purpose="Queues locked scopes. A row that is there already goes back to the given message, if earlier.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SEARCH_QUEUE_LIST = Query(
+    name="SearchQueueList",
+    method="search_queue_list",
+    file="queries/search.sql",
+    line=7,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_queue\n"
+        "WHERE home_id > sqlc.arg(after_home_id)\n"
+        "   OR (home_id = sqlc.arg(after_home_id) AND scope_id > sqlc.arg(after_scope_id))\n"
+        "ORDER BY home_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the rare scan for queued scopes that no hint has named.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the indexer pages through the whole queue by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_home_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_QUEUE_LIST_IN_HOMES = Query(
+    name="SearchQueueListInHomes",
+    method="search_queue_list_in_homes",
+    file="queries/search.sql",
+    line=18,
+    kind="many",
+    sql=("SELECT * FROM search_queue WHERE home_id IN (sqlc.slice(home_ids)) LIMIT ?"),
+    purpose="The scopes in which a search must look past the index.",
+    bound="len(home_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_QUEUE_GET = Query(
+    name="SearchQueueGet",
+    method="search_queue_get",
+    file="queries/search.sql",
+    line=24,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN (sqlc.slice(places))"
+    ),
+    purpose="How far some scopes are indexed.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_QUEUE_LOCK = Query(
+    name="SearchQueueLock",
+    method="search_queue_lock",
+    file="queries/search.sql",
+    line=31,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_queue FORCE INDEX (PRIMARY)\n"
+        "WHERE (home_id, scope_id) IN (sqlc.slice(places))\n"
+        "FOR UPDATE NOWAIT"
+    ),
+    purpose="",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+SEARCH_QUEUE_SAVE = Query(
+    name="SearchQueueSave",
+    method="search_queue_save",
+    file="queries/search.sql",
+    line=39,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE seq = VALUES(seq), pos = VALUES(pos), activity_seq = VALUES(activity_seq)"
+    ),
+    purpose="Advances locked rows.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SEARCH_QUEUE_DELETE = Query(
+    name="SearchQueueDelete",
+    method="search_queue_delete",
+    file="queries/search.sql",
+    line=45,
+    kind="exec",
+    sql=("DELETE FROM search_queue WHERE home_id = ? AND scope_id = ?"),
+    purpose="Under the locks of the row and of its scope. For a list of keys, MySQL may scan the queue.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("scope_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SEARCH_HEAD_INSERT = Query(
+    name="SearchHeadInsert",
+    method="search_head_insert",
+    file="queries/search.sql",
+    line=50,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE home_id = home_id"
+    ),
+    purpose="Starts empty indexes. Of two indexers that race, one changes no row.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+SEARCH_HEAD_LOCK = Query(
+    name="SearchHeadLock",
+    method="search_head_lock",
+    file="queries/search.sql",
+    line=56,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_heads FORCE INDEX (PRIMARY)\n"
+        "WHERE home_id IN (sqlc.slice(home_ids))\n"
+        "FOR UPDATE NOWAIT"
+    ),
+    purpose="",
+    bound="len(home_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("home_ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+SEARCH_HEAD_LIST = Query(
+    name="SearchHeadList",
+    method="search_head_list",
+    file="queries/search.sql",
+    line=62,
+    kind="many",
+    sql=(
+        "SELECT home_id, open_block AS number, LENGTH(spans) AS size,\n"
+        "       IF(LENGTH(spans) <= sqlc.arg(longest), spans, NULL) AS content\n"
+        "FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids))"
+    ),
+    purpose="Here and below, what is longer than `longest` is left out, to be read a few rows at a time.",
+    bound="len(home_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("longest", "int"),
+        Parameter("home_ids", "Collection[str]"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_HEAD_SAVE = Query(
+    name="SearchHeadSave",
+    method="search_head_save",
+    file="queries/search.sql",
+    line=73,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans)"
+    ),
+    purpose="Updates locked heads.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+SEARCH_BLOCK_LIST = Query(
+    name="SearchBlockList",
+    method="search_block_list",
+    file="queries/search.sql",
+    line=80,
+    kind="many",
+    sql=(
+        "SELECT home_id, block AS number, LENGTH(docs) AS size,\n"
+        "       IF(LENGTH(docs) <= sqlc.arg(longest), docs, NULL) AS content\n"
+        "FROM search_blocks FORCE INDEX (PRIMARY)\n"
+        "WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), docs) > 0"
+    ),
+    purpose="Those of some blocks that hold a term. The empty term is in all.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("longest", "int"),
+        Parameter("places", "Collection[tuple[str, int]]"),
+        Parameter("term", "bytes"),
+    ),
+    writes=False,
+    has_text=True,
+    may_conflict=False,
+)
+SEARCH_BLOCK_SAVE = Query(
+    name="SearchBlockSave",
+    method="search_block_save",
+    file="queries/search.sql",
+    line=94,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE docs = VALUES(docs)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+SEARCH_BLOCK_DELETE_BEFORE = Query(
+    name="SearchBlockDeleteBefore",
+    method="search_block_delete_before",
+    file="queries/search.sql",
+    line=100,
+    kind="execrows",
+    sql=("DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?"),
+    purpose="Drops what a rebuild has replaced.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("block", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SEARCH_SHELF_LIST = Query(
+    name="SearchShelfList",
+    method="search_shelf_list",
+    file="queries/search.sql",
+    line=105,
+    kind="many",
+    sql=(
+        "SELECT home_id, shelf AS number, LENGTH(terms) AS size,\n"
+        "       IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content\n"
+        "FROM search_shelves FORCE INDEX (PRIMARY)\n"
+        "WHERE (home_id, shelf, part) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), terms) > 0"
+    ),
+    purpose="Those of some shelves that hold a term, each in the part that the term is dealt into.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("longest", "int"),
+        Parameter("places", "Collection[tuple[str, int, int]]"),
+        Parameter("term", "bytes"),
+    ),
+    writes=False,
+    has_text=True,
+    may_conflict=False,
+)
+SEARCH_SHELF_LIST_PARTS = Query(
+    name="SearchShelfListParts",
+    method="search_shelf_list_parts",
+    file="queries/search.sql",
+    line=119,
+    kind="many",
+    sql=(
+        "SELECT home_id, part AS number, LENGTH(terms) AS size,\n"
+        "       IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content\n"
+        "FROM search_shelves FORCE INDEX (PRIMARY)\n"
+        "WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts))"
+    ),
+    purpose="A shelf that is to be scrubbed.",
+    bound="len(parts)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("longest", "int"),
+        Parameter("home_id", "str"),
+        Parameter("shelf", "int"),
+        Parameter("parts", "Collection[int]"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_SHELF_DELETE = Query(
+    name="SearchShelfDelete",
+    method="search_shelf_delete",
+    file="queries/search.sql",
+    line=131,
+    kind="exec",
+    sql=(
+        "DELETE FROM search_shelves WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts))"
+    ),
+    purpose="Before the scrubbed shelf is appended again.",
+    bound="len(parts)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("shelf", "int"),
+        Parameter("parts", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_SHELF_APPEND = Query(
+    name="SearchShelfAppend",
+    method="search_shelf_append",
+    file="queries/search.sql",
+    line=137,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE terms = CONCAT(terms, VALUES(terms))"
+    ),
+    purpose="Shelves full blocks.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, bytes]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+SEARCH_SHELF_DELETE_BEFORE = Query(
+    name="SearchShelfDeleteBefore",
+    method="search_shelf_delete_before",
+    file="queries/search.sql",
+    line=144,
+    kind="execrows",
+    sql=("DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?"),
+    purpose="Drops what a rebuild has replaced.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("shelf", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SEARCH_SCOPE_LIST = Query(
+    name="SearchScopeList",
+    method="search_scope_list",
+    file="queries/search.sql",
+    line=149,
+    kind="many",
+    sql=(
+        "SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"
+    ),
+    purpose="A page of every scope, for a rebuild.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the operator's rebuild covers all workspaces"),),
+    engine=None,
+    parameters=(
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_MESSAGE_LIST_STATES = Query(
+    name="SearchMessageListStates",
+    method="search_message_list_states",
+    file="queries/search.sql",
+    line=155,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted\n"
+        "FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="Whether some messages were edited or deleted, without their bodies.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCRUB_QUEUE_ADD = Query(
+    name="ScrubQueueAdd",
+    method="scrub_queue_add",
+    file="queries/search_scrubbing.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_scrub_queue (scope_id, after_seq, through_seq) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  after_seq = LEAST(after_seq, VALUES(after_seq)),\n"
+        "  through_seq = GREATEST(through_seq, VALUES(through_seq))"
+    ),
+    purpose="In the transaction that indexes past an edit or a delete. A row that is there already widens.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SCRUB_QUEUE_LIST = Query(
+    name="ScrubQueueList",
+    method="scrub_queue_list",
+    file="queries/search_scrubbing.sql",
+    line=9,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_scrub_queue WHERE scope_id > sqlc.arg(after_scope_id) ORDER BY scope_id LIMIT ?"
+    ),
+    purpose="A page of the rare scan for what other servers have queued.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the scrubber pages through the whole queue by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCRUB_QUEUE_GET = Query(
+    name="ScrubQueueGet",
+    method="scrub_queue_get",
+    file="queries/search_scrubbing.sql",
+    line=16,
+    kind="one",
+    sql=("SELECT * FROM search_scrub_queue WHERE scope_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("scope_id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCRUB_QUEUE_ADVANCE = Query(
+    name="ScrubQueueAdvance",
+    method="scrub_queue_advance",
+    file="queries/search_scrubbing.sql",
+    line=21,
+    kind="exec",
+    sql=(
+        "UPDATE search_scrub_queue SET after_seq = sqlc.arg(reached)\n"
+        "WHERE scope_id = ? AND after_seq = sqlc.arg(seen)"
+    ),
+    purpose="Unless another server has moved the row.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("reached", "int"),
+        Parameter("scope_id", "str"),
+        Parameter("seen", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SCRUB_QUEUE_DELETE_IF_DONE = Query(
+    name="ScrubQueueDeleteIfDone",
+    method="scrub_queue_delete_if_done",
+    file="queries/search_scrubbing.sql",
+    line=27,
+    kind="execrows",
+    sql=("DELETE FROM search_scrub_queue WHERE scope_id = ? AND after_seq >= through_seq"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("scope_id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SCRUB_SCOPE_LIST = Query(
+    name="ScrubScopeList",
+    method="scrub_scope_list",
+    file="queries/search_scrubbing.sql",
+    line=31,
+    kind="many",
+    sql=("SELECT * FROM scopes WHERE id >= sqlc.arg(first_id) ORDER BY id LIMIT ?"),
+    purpose="A page of every scope, for the backfill.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the backfill covers all workspaces"),),
+    engine=None,
+    parameters=(
+        Parameter("first_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_MESSAGE_CLEAR_DIGESTS = Query(
+    name="SearchMessageClearDigests",
+    method="search_message_clear_digests",
+    file="queries/search_scrubbing.sql",
+    line=37,
+    kind="exec",
+    sql=(
+        "UPDATE scope_messages SET first_body_digest = NULL WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"
+    ),
+    purpose="Of deleted messages.",
+    bound="len(seqs)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+EMBEDDING_LIST_DIGESTS = Query(
+    name="EmbeddingListDigests",
+    method="embedding_list_digests",
+    file="queries/search_scrubbing.sql",
+    line=42,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, body_digest FROM search_embeddings FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+EMBEDDING_DELETE_STALE = Query(
+    name="EmbeddingDeleteStale",
+    method="embedding_delete_stale",
+    file="queries/search_scrubbing.sql",
+    line=49,
+    kind="exec",
+    sql=(
+        "DELETE FROM search_embeddings\n"
+        "WHERE (/*each:embeddings*/ scope_id = ? AND seq = ? AND body_digest = ? /*end*/)"
+    ),
+    purpose="Those of replaced or deleted bodies, unless they have just been made anew.",
+    bound="len(embeddings)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("embeddings", "Sequence[tuple[str, int, str]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+VECTOR_LIST_DIGESTS = Query(
+    name="VectorListDigests",
+    method="vector_list_digests",
+    file="queries/search_scrubbing.sql",
+    line=55,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, body_digest FROM search_vectors FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="",
+    bound="len(places)",
+    allowances=(),
+    engine="tidb",
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+VECTOR_DELETE_STALE = Query(
+    name="VectorDeleteStale",
+    method="vector_delete_stale",
+    file="queries/search_scrubbing.sql",
+    line=63,
+    kind="exec",
+    sql=(
+        "DELETE FROM search_vectors\n"
+        "WHERE (/*each:embeddings*/ scope_id = ? AND seq = ? AND body_digest = ? /*end*/)"
+    ),
+    purpose="Those of replaced or deleted bodies, unless they have just been made anew.",
+    bound="len(embeddings)",
+    allowances=(),
+    engine="tidb",
+    parameters=(Parameter("embeddings", "Sequence[tuple[str, int, str]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+EMBEDDING_QUEUE_ADD = Query(
+    name="EmbeddingQueueAdd",
+    method="embedding_queue_add",
+    file="queries/search_semantic.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, lease_ends_at)\n"
+        "VALUES (?, ?, ?, ?, 0)\n"
+        "ON DUPLICATE KEY UPDATE lease_ends_at = 0"
+    ),
+    purpose="In the transaction that indexes the same messages' text.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+EMBEDDING_QUEUE_LIST = Query(
+    name="EmbeddingQueueList",
+    method="embedding_queue_list",
+    file="queries/search_semantic.sql",
+    line=8,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_embedding_queue WHERE scope_id > sqlc.arg(after_scope_id)\n"
+        "ORDER BY scope_id, after_seq, through_seq, pos\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the rare scan for runs that other servers have queued.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the embedder pages through the whole queue by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+EMBEDDING_QUEUE_LIST_IN_SCOPE = Query(
+    name="EmbeddingQueueListInScope",
+    method="embedding_queue_list_in_scope",
+    file="queries/search_semantic.sql",
+    line=17,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_embedding_queue WHERE scope_id = ? AND after_seq >= sqlc.arg(first)\n"
+        "ORDER BY after_seq, through_seq, pos\n"
+        "LIMIT ?"
+    ),
+    purpose="The next runs of a scope, above those that have been deleted.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("first", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+EMBEDDING_QUEUE_LEASE = Query(
+    name="EmbeddingQueueLease",
+    method="embedding_queue_lease",
+    file="queries/search_semantic.sql",
+    line=25,
+    kind="execrows",
+    sql=(
+        "UPDATE search_embedding_queue SET lease_ends_at = sqlc.arg(ends_at)\n"
+        "WHERE scope_id = ? AND after_seq = ? AND through_seq = ? AND pos = ?\n"
+        "  AND lease_ends_at = sqlc.arg(seen)"
+    ),
+    purpose="Changes a row for only one of the servers that saw it free.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ends_at", "int"),
+        Parameter("scope_id", "str"),
+        Parameter("after_seq", "int"),
+        Parameter("through_seq", "int"),
+        Parameter("pos", "int"),
+        Parameter("seen", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+EMBEDDING_QUEUE_DELETE = Query(
+    name="EmbeddingQueueDelete",
+    method="embedding_queue_delete",
+    file="queries/search_semantic.sql",
+    line=32,
+    kind="exec",
+    sql=(
+        "DELETE FROM search_embedding_queue\n"
+        "WHERE scope_id = ? AND after_seq = ? AND through_seq = ? AND pos = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("after_seq", "int"),
+        Parameter("through_seq", "int"),
+        Parameter("pos", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+EMBEDDING_SAVE = Query(
+    name="EmbeddingSave",
+    method="embedding_save",
+    file="queries/search_semantic.sql",
+    line=37,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_embeddings (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, bytes]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+EMBEDDING_DELETE = Query(
+    name="EmbeddingDelete",
+    method="embedding_delete",
+    file="queries/search_semantic.sql",
+    line=43,
+    kind="exec",
+    sql=("DELETE FROM search_embeddings WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
+    purpose="Those of deleted messages.",
+    bound="len(seqs)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+EMBEDDING_LIST = Query(
+    name="EmbeddingList",
+    method="embedding_list",
+    file="queries/search_semantic.sql",
+    line=48,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="The candidates of a search, to be ranked by the server.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+VECTOR_SAVE = Query(
+    name="VectorSave",
+    method="vector_save",
+    file="queries/search_semantic.sql",
+    line=54,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_vectors (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine="tidb",
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, str]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+VECTOR_DELETE = Query(
+    name="VectorDelete",
+    method="vector_delete",
+    file="queries/search_semantic.sql",
+    line=61,
+    kind="exec",
+    sql=("DELETE FROM search_vectors WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
+    purpose="Those of deleted messages.",
+    bound="len(seqs)",
+    allowances=(),
+    engine="tidb",
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+VECTOR_LIST_NEAREST = Query(
+    name="VectorListNearest",
+    method="vector_list_nearest",
+    file="queries/search_semantic.sql",
+    line=67,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, sqlc.arg(target)) AS distance\n"
+        "FROM search_vectors FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places)) AND model = ?\n"
+        "ORDER BY distance, scope_id, seq\n"
+        "LIMIT ?"
+    ),
+    purpose="The nearest of a search's candidates.",
+    bound="len(places)",
+    allowances=(),
+    engine="tidb",
+    parameters=(
+        Parameter("target", "str"),
+        Parameter("places", "Collection[tuple[str, int]]"),
+        Parameter("model", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=True,
+    may_conflict=False,
+)
+SERVER_BEAT = Query(
+    name="ServerBeat",
+    method="server_beat",
+    file="queries/servers.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO servers (id, beat, hints_published, stopped, schema_version)\n"
+        "VALUES (sqlc.arg(id), sqlc.arg(beat), sqlc.arg(hints_published), sqlc.arg(stopped), sqlc.arg(schema_version))\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  beat = sqlc.arg(beat),\n"
+        "  hints_published = sqlc.arg(hints_published),\n"
+        "  stopped = sqlc.arg(stopped)"
+    ),
+    purpose="Says that a process lives, and how many hints it has published.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("beat", "int"),
+        Parameter("hints_published", "int"),
+        Parameter("stopped", "bool"),
+        Parameter("schema_version", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SERVER_LIST = Query(
+    name="ServerList",
+    method="server_list",
+    file="queries/servers.sql",
+    line=11,
+    kind="many",
+    sql=("SELECT * FROM servers ORDER BY id LIMIT ?"),
+    purpose="Every process that has run in about the last minute.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("limit", "int"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SERVER_DELETE = Query(
+    name="ServerDelete",
+    method="server_delete",
+    file="queries/servers.sql",
+    line=16,
+    kind="exec",
+    sql=("DELETE FROM servers WHERE id = ? AND beat = ?"),
+    purpose="Forgets a process, unless it has come back to life since it was read.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("beat", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SESSION_CONFIGURE = Query(
+    name="SessionConfigure",
+    method="session_configure",
+    file="queries/session.sql",
+    line=3,
+    kind="exec",
+    sql=(
+        "SET NAMES utf8mb4 COLLATE utf8mb4_0900_bin,\n"
+        "    SESSION sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION',\n"
+        "    SESSION transaction_isolation = 'READ-COMMITTED',\n"
+        "    SESSION innodb_lock_wait_timeout = 3,\n"
+        "    SESSION autocommit = 1"
+    ),
+    purpose="Make every connection behave alike, whatever the server's defaults. String literals are written for this character set and this sql_mode (backslash escapes on).",
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SESSION_SERVER_VERSION = Query(
+    name="SessionServerVersion",
+    method="session_server_version",
+    file="queries/session.sql",
+    line=13,
+    kind="one",
+    sql=("SELECT VERSION() AS version"),
+    purpose='The server\'s version, which contains "TiDB" on TiDB.',
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SESSION_PACKET_LIMIT = Query(
+    name="SessionPacketLimit",
+    method="session_packet_limit",
+    file="queries/session.sql",
+    line=18,
+    kind="one",
+    sql=("SELECT @@max_allowed_packet AS size"),
+    purpose="The size at which the server refuses a packet, and drops the connection.",
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TRANSACTION_BEGIN = Query(
+    name="TransactionBegin",
+    method="transaction_begin",
+    file="queries/session.sql",
+    line=24,
+    kind="exec",
+    sql=("BEGIN /*T! PESSIMISTIC */"),
+    purpose="Start a transaction. READ COMMITTED needs TiDB's pessimistic mode; MySQL skips the comment.",
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TRANSACTION_COMMIT = Query(
+    name="TransactionCommit",
+    method="transaction_commit",
+    file="queries/session.sql",
+    line=29,
+    kind="exec",
+    sql=("COMMIT"),
+    purpose="Make the transaction's changes permanent.",
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+TRANSACTION_ROLLBACK = Query(
+    name="TransactionRollback",
+    method="transaction_rollback",
+    file="queries/session.sql",
+    line=34,
+    kind="exec",
+    sql=("ROLLBACK"),
+    purpose="Undo the transaction and release its locks.",
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+STREAM_APPEND = Query(
+    name="StreamAppend",
+    method="stream_append",
+    file="queries/stream.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO im_stream_events\n"
+        "  (member_id, first_event_seq, last_event_seq, nonce, segments, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE member_id = member_id"
+    ),
+    purpose="Extends many members' streams. A row that another server wrote first is left as it is, and is missing from the count.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int, str, int]]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+STREAM_LIST_AFTER = Query(
+    name="StreamListAfter",
+    method="stream_list_after",
+    file="queries/stream.sql",
+    line=10,
+    kind="many",
+    sql=(
+        "SELECT * FROM im_stream_events\n"
+        "WHERE (/*each:starts*/ member_id = ? AND first_event_seq > sqlc.arg(after) /*end*/)\n"
+        "ORDER BY member_id, first_event_seq\n"
+        "LIMIT ?"
+    ),
+    purpose="The rows that follow a position in each of some streams.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, int]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+STREAM_LIST_IN_RANGES = Query(
+    name="StreamListInRanges",
+    method="stream_list_in_ranges",
+    file="queries/stream.sql",
+    line=18,
+    kind="many",
+    sql=(
+        "SELECT * FROM im_stream_events\n"
+        "WHERE (/*each:ranges*/ member_id = ? AND first_event_seq > sqlc.arg(after) AND first_event_seq <= sqlc.arg(through) /*end*/)"
+    ),
+    purpose="The rows that begin within some ranges of events: a page of replay, or each oldest row.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ranges", "Sequence[tuple[str, int, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+STREAM_GET_ROW_AT = Query(
+    name="StreamGetRowAt",
+    method="stream_get_row_at",
+    file="queries/stream.sql",
+    line=24,
+    kind="one",
+    sql=(
+        "SELECT * FROM im_stream_events\n"
+        "WHERE member_id = ? AND first_event_seq <= sqlc.arg(event_seq)\n"
+        "ORDER BY first_event_seq DESC\n"
+        "LIMIT 1"
+    ),
+    purpose="The row that holds an event.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("event_seq", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+STREAM_DELETE_RANGE = Query(
+    name="StreamDeleteRange",
+    method="stream_delete_range",
+    file="queries/stream.sql",
+    line=32,
+    kind="execrows",
+    sql=(
+        "DELETE FROM im_stream_events\n"
+        "WHERE member_id = ? AND first_event_seq > sqlc.arg(after) AND first_event_seq <= sqlc.arg(through)\n"
+        "ORDER BY first_event_seq\n"
+        "LIMIT ?"
+    ),
+    purpose="Sweeps a stream's oldest rows.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("after", "int"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+HEAD_SAVE = Query(
+    name="HeadSave",
+    method="head_save",
+    file="queries/stream.sql",
+    line=40,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO workspace_event_cursors\n"
+        "  (member_id, folded_event_seq, folded_nonce, member_revision, floor_event_seq, floor_nonce)\n"
+        "VALUES (?, ?, ?, ?, 0, 0)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  folded_event_seq = VALUES(folded_event_seq),\n"
+        "  folded_nonce = VALUES(folded_nonce),\n"
+        "  member_revision = VALUES(member_revision)"
+    ),
+    purpose="Starts a new member's stream, or records folds of locked ones.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+HEAD_LIST = Query(
+    name="HeadList",
+    method="head_list",
+    file="queries/stream.sql",
+    line=51,
+    kind="many",
+    sql=(
+        "SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq,\n"
+        "       h.floor_nonce, m.revision AS latest_member_revision\n"
+        "FROM workspace_event_cursors h\n"
+        "JOIN workspace_members m ON m.id = h.member_id\n"
+        "WHERE h.member_id IN (sqlc.slice(member_ids))"
+    ),
+    purpose="The ends of some streams, and how often each member's role has changed.",
+    bound="2 * len(member_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("member_ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+HEAD_LOCK = Query(
+    name="HeadLock",
+    method="head_lock",
+    file="queries/stream.sql",
+    line=61,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_event_cursors WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "FOR UPDATE NOWAIT"
+    ),
+    purpose="Orders folds and sweeps of the same stream.",
+    bound="len(member_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("member_ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+HEAD_LIST_ALL = Query(
+    name="HeadListAll",
+    method="head_list_all",
+    file="queries/stream.sql",
+    line=67,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_event_cursors WHERE member_id > sqlc.arg(after_member_id)\n"
+        "ORDER BY member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The sweeper's next page.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the sweeper pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+HEAD_SET_FLOOR = Query(
+    name="HeadSetFloor",
+    method="head_set_floor",
+    file="queries/stream.sql",
+    line=75,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_event_cursors SET floor_event_seq = ?, floor_nonce = ? WHERE member_id = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("floor_event_seq", "int"),
+        Parameter("floor_nonce", "int"),
+        Parameter("member_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+POSITION_LIST = Query(
+    name="PositionList",
+    method="position_list",
+    file="queries/stream.sql",
+    line=79,
+    kind="many",
+    sql=("SELECT * FROM im_stream_positions\nWHERE (member_id, scope_id) IN (sqlc.slice(pairs))"),
+    purpose="",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+POSITION_SAVE = Query(
+    name="PositionSave",
+    method="position_save",
+    file="queries/stream.sql",
+    line=85,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO im_stream_positions\n"
+        "  (member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  epoch = VALUES(epoch),\n"
+        "  is_open = VALUES(is_open),\n"
+        "  seq = VALUES(seq),\n"
+        "  activity_seq = VALUES(activity_seq),\n"
+        "  membership_revision = VALUES(membership_revision),\n"
+        "  event_seq = VALUES(event_seq)"
+    ),
+    purpose="Folds stream rows into the frontier, under the lock of each stream's head.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, bool, int, int, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SECRET_REPLACE = Query(
+    name="SecretReplace",
+    method="secret_replace",
+    file="queries/transfer.sql",
+    line=3,
+    kind="exec",
+    sql=(
+        "INSERT INTO server_secrets (name, secret) VALUES (?, LOWER(HEX(RANDOM_BYTES(32))))\n"
+        "ON DUPLICATE KEY UPDATE secret = VALUES(secret)"
+    ),
+    purpose="A new name for the database's history makes every cursor from the old one invalid.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("name", "str"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+WORKSPACE_INSERT = Query(
+    name="WorkspaceInsert",
+    method="workspace_insert",
+    file="queries/workspaces.sql",
+    line=1,
+    kind="exec",
+    sql=("INSERT INTO workspaces (id, name, owner_count, created_at) VALUES (?, ?, 1, ?)"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("name", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+WORKSPACE_LIST = Query(
+    name="WorkspaceList",
+    method="workspace_list",
+    file="queries/workspaces.sql",
+    line=5,
+    kind="many",
+    sql=("SELECT * FROM workspaces WHERE id IN (sqlc.slice(ids))"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+WORKSPACE_LOCK_OWNERS = Query(
+    name="WorkspaceLockOwners",
+    method="workspace_lock_owners",
+    file="queries/workspaces.sql",
+    line=9,
+    kind="one",
+    sql=("SELECT owner_count FROM workspaces WHERE id = ? FOR UPDATE"),
+    purpose="Orders changes of role, so that the last owner stays. No message or activity comes here.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+WORKSPACE_SET_OWNERS = Query(
+    name="WorkspaceSetOwners",
+    method="workspace_set_owners",
+    file="queries/workspaces.sql",
+    line=14,
+    kind="exec",
+    sql=("UPDATE workspaces SET owner_count = ? WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("owner_count", "int"),
+        Parameter("id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+MEMBER_INSERT = Query(
+    name="MemberInsert",
+    method="member_insert",
+    file="queries/workspaces.sql",
+    line=18,
+    kind="execrows",
+    sql=(
+        "INSERT INTO workspace_members\n"
+        "  (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, 'active', 1, ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="Changes no row if the user is a member already.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("user_id", "str | None"),
+        Parameter("kind", "Literal['human', 'agent', 'service']"),
+        Parameter("machine_id", "str | None"),
+        Parameter("name", "str"),
+        Parameter("role", "Literal['owner', 'admin', 'member', 'guest']"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+MEMBER_GET = Query(
+    name="MemberGet",
+    method="member_get",
+    file="queries/workspaces.sql",
+    line=26,
+    kind="one",
+    sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBER_GET_BY_USER = Query(
+    name="MemberGetByUser",
+    method="member_get_by_user",
+    file="queries/workspaces.sql",
+    line=30,
+    kind="one",
+    sql=("SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?"),
+    purpose="The workspace guard.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("user_id", "str | None"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBER_LIST = Query(
+    name="MemberList",
+    method="member_list",
+    file="queries/workspaces.sql",
+    line=35,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_members FORCE INDEX (PRIMARY)\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBER_LIST_BY_USER = Query(
+    name="MemberListByUser",
+    method="member_list_by_user",
+    file="queries/workspaces.sql",
+    line=40,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_members FORCE INDEX (by_user)\n"
+        "WHERE user_id = ? AND workspace_id > sqlc.arg(after_workspace_id)\n"
+        "ORDER BY workspace_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the workspaces that a user belongs to.",
+    bound="limit",
+    allowances=(Allowance("workspace", "it lists one user's own memberships, wherever they are"),),
+    engine=None,
+    parameters=(
+        Parameter("user_id", "str | None"),
+        Parameter("after_workspace_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBER_LIST_ACTIVE = Query(
+    name="MemberListActive",
+    method="member_list_active",
+    file="queries/workspaces.sql",
+    line=49,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
+        "WHERE state = 'active' AND workspace_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's members.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBER_LIST_LEAVING = Query(
+    name="MemberListLeaving",
+    method="member_list_leaving",
+    file="queries/workspaces.sql",
+    line=57,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
+        "WHERE state = 'leaving'\n"
+        "ORDER BY workspace_id, id\n"
+        "LIMIT ?"
+    ),
+    purpose="Removals that still have scopes to leave.",
+    bound="limit",
+    allowances=(
+        Allowance("workspace", "the sweeper finishes interrupted removals in every workspace"),
+    ),
+    engine=None,
+    parameters=(Parameter("limit", "int"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBER_LIST_GONE = Query(
+    name="MemberListGone",
+    method="member_list_gone",
+    file="queries/workspaces.sql",
+    line=66,
+    kind="many",
+    sql=(
+        "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
+        "WHERE id IN (sqlc.slice(ids)) AND state <> 'active'"
+    ),
+    purpose="Which members with open sockets have been removed.",
+    bound="len(ids)",
+    allowances=(
+        Allowance(
+            "workspace", "one check covers a server's sockets; the ids passed the workspace guard"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBER_SET_ROLE = Query(
+    name="MemberSetRole",
+    method="member_set_role",
+    file="queries/workspaces.sql",
+    line=73,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
+        "WHERE id = ? AND workspace_id = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("role", "Literal['owner', 'admin', 'member', 'guest']"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+MEMBER_SET_GONE = Query(
+    name="MemberSetGone",
+    method="member_set_gone",
+    file="queries/workspaces.sql",
+    line=78,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"
+    ),
+    purpose="Shuts a member out, and frees the user to be added again.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("state", "Literal['active', 'leaving', 'removed']"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+QUERIES: dict[str, Query] = {
+    "ActivityInsert": ACTIVITY_INSERT,
+    "ActivityListInRanges": ACTIVITY_LIST_IN_RANGES,
+    "ActivityGetSeqAt": ACTIVITY_GET_SEQ_AT,
+    "MachineInsert": MACHINE_INSERT,
+    "MachineGet": MACHINE_GET,
+    "MachineLock": MACHINE_LOCK,
+    "MachineList": MACHINE_LIST,
+    "MachineListByIds": MACHINE_LIST_BY_IDS,
+    "MachineSetVersion": MACHINE_SET_VERSION,
+    "MachineDelete": MACHINE_DELETE,
+    "AccountLock": ACCOUNT_LOCK,
+    "AgentSave": AGENT_SAVE,
+    "AgentList": AGENT_LIST,
+    "AgentLock": AGENT_LOCK,
+    "AgentListOfMachine": AGENT_LIST_OF_MACHINE,
+    "AgentDelete": AGENT_DELETE,
+    "ScopeAgentList": SCOPE_AGENT_LIST,
+    "ScopeAgentSave": SCOPE_AGENT_SAVE,
+    "ScopeAgentDelete": SCOPE_AGENT_DELETE,
+    "ActivityListBySeq": ACTIVITY_LIST_BY_SEQ,
+    "OutboxInsert": OUTBOX_INSERT,
+    "OutboxListOldest": OUTBOX_LIST_OLDEST,
+    "OutboxList": OUTBOX_LIST,
+    "OutboxMarkSent": OUTBOX_MARK_SENT,
+    "OutboxDelete": OUTBOX_DELETE,
+    "OutboxGetNextMachine": OUTBOX_GET_NEXT_MACHINE,
+    "OutboxListNewestTimes": OUTBOX_LIST_NEWEST_TIMES,
+    "OutboxDeleteBetween": OUTBOX_DELETE_BETWEEN,
+    "BackfillGet": BACKFILL_GET,
+    "BackfillInsertIfAbsent": BACKFILL_INSERT_IF_ABSENT,
+    "BackfillSave": BACKFILL_SAVE,
+    "BackfillRestart": BACKFILL_RESTART,
+    "ChannelNameLock": CHANNEL_NAME_LOCK,
+    "ChannelNameSave": CHANNEL_NAME_SAVE,
+    "ChannelNameListScopes": CHANNEL_NAME_LIST_SCOPES,
+    "ChannelNameDelete": CHANNEL_NAME_DELETE,
+    "ScopeListNames": SCOPE_LIST_NAMES,
+    "CheckpointGet": CHECKPOINT_GET,
+    "CheckpointSave": CHECKPOINT_SAVE,
+    "CheckpointList": CHECKPOINT_LIST,
+    "CheckpointDelete": CHECKPOINT_DELETE,
+    "SyncCursorSave": SYNC_CURSOR_SAVE,
+    "SyncCursorList": SYNC_CURSOR_LIST,
+    "SyncCursorDelete": SYNC_CURSOR_DELETE,
+    "ConversationSave": CONVERSATION_SAVE,
+    "ConversationDelete": CONVERSATION_DELETE,
+    "ConversationListBefore": CONVERSATION_LIST_BEFORE,
+    "DiagnosisGetMarker": DIAGNOSIS_GET_MARKER,
+    "DiagnosisListNewestStreamRows": DIAGNOSIS_LIST_NEWEST_STREAM_ROWS,
+    "DiagnosisListCheckpoints": DIAGNOSIS_LIST_CHECKPOINTS,
+    "DiagnosisGetUnreadMessage": DIAGNOSIS_GET_UNREAD_MESSAGE,
+    "DiagnosisGetUnreadReaction": DIAGNOSIS_GET_UNREAD_REACTION,
+    "WitnessListScopes": WITNESS_LIST_SCOPES,
+    "WitnessListMemberships": WITNESS_LIST_MEMBERSHIPS,
+    "WitnessListStreamRows": WITNESS_LIST_STREAM_ROWS,
+    "HistoryReplace": HISTORY_REPLACE,
+    "StreamDeleteStranded": STREAM_DELETE_STRANDED,
+    "SecretInsertIfAbsent": SECRET_INSERT_IF_ABSENT,
+    "SecretGet": SECRET_GET,
+    "UserInsert": USER_INSERT,
+    "UserGet": USER_GET,
+    "TokenInsert": TOKEN_INSERT,
+    "TokenGet": TOKEN_GET,
+    "TokenListByOwner": TOKEN_LIST_BY_OWNER,
+    "TokenCountExisting": TOKEN_COUNT_EXISTING,
+    "TokenListExisting": TOKEN_LIST_EXISTING,
+    "TokenDelete": TOKEN_DELETE,
+    "MarkerSave": MARKER_SAVE,
+    "MarkerListWindow": MARKER_LIST_WINDOW,
+    "MarkerListAll": MARKER_LIST_ALL,
+    "MarkerDelete": MARKER_DELETE,
+    "MembershipList": MEMBERSHIP_LIST,
+    "MembershipLock": MEMBERSHIP_LOCK,
+    "MembershipSave": MEMBERSHIP_SAVE,
+    "MembershipListScopes": MEMBERSHIP_LIST_SCOPES,
+    "MembershipListMembers": MEMBERSHIP_LIST_MEMBERS,
+    "MembershipListRosters": MEMBERSHIP_LIST_ROSTERS,
+    "NotificationSave": NOTIFICATION_SAVE,
+    "MessageInsert": MESSAGE_INSERT,
+    "MessageListStored": MESSAGE_LIST_STORED,
+    "MessageListByIds": MESSAGE_LIST_BY_IDS,
+    "MessageListInRanges": MESSAGE_LIST_IN_RANGES,
+    "MessageListShortInRanges": MESSAGE_LIST_SHORT_IN_RANGES,
+    "MessageListSizesInRanges": MESSAGE_LIST_SIZES_IN_RANGES,
+    "MessageSave": MESSAGE_SAVE,
+    "MessageListLinks": MESSAGE_LIST_LINKS,
+    "MessageShortenLinks": MESSAGE_SHORTEN_LINKS,
+    "MigrationCreateDatabase": MIGRATION_CREATE_DATABASE,
+    "MigrationLock": MIGRATION_LOCK,
+    "MigrationListRequired": MIGRATION_LIST_REQUIRED,
+    "MigrationRequire": MIGRATION_REQUIRE,
+    "MigrationListApplied": MIGRATION_LIST_APPLIED,
+    "MigrationRecord": MIGRATION_RECORD,
+    "ReactionInsert": REACTION_INSERT,
+    "ReactionListOwn": REACTION_LIST_OWN,
+    "ReactionDelete": REACTION_DELETE,
+    "ReactionDeleteOfMessage": REACTION_DELETE_OF_MESSAGE,
+    "ReactionListNewestTo": REACTION_LIST_NEWEST_TO,
+    "ReactionListOfMessage": REACTION_LIST_OF_MESSAGE,
+    "ReactionListMessages": REACTION_LIST_MESSAGES,
+    "MessageListReactions": MESSAGE_LIST_REACTIONS,
+    "ScopeInsert": SCOPE_INSERT,
+    "ScopeLock": SCOPE_LOCK,
+    "ScopeLockMany": SCOPE_LOCK_MANY,
+    "ScopeListVersions": SCOPE_LIST_VERSIONS,
+    "ScopeList": SCOPE_LIST,
+    "ScopeListPublic": SCOPE_LIST_PUBLIC,
+    "ScopeSaveTails": SCOPE_SAVE_TAILS,
+    "ScopeSaveDetails": SCOPE_SAVE_DETAILS,
+    "SearchQueueAdd": SEARCH_QUEUE_ADD,
+    "SearchQueueList": SEARCH_QUEUE_LIST,
+    "SearchQueueListInHomes": SEARCH_QUEUE_LIST_IN_HOMES,
+    "SearchQueueGet": SEARCH_QUEUE_GET,
+    "SearchQueueLock": SEARCH_QUEUE_LOCK,
+    "SearchQueueSave": SEARCH_QUEUE_SAVE,
+    "SearchQueueDelete": SEARCH_QUEUE_DELETE,
+    "SearchHeadInsert": SEARCH_HEAD_INSERT,
+    "SearchHeadLock": SEARCH_HEAD_LOCK,
+    "SearchHeadList": SEARCH_HEAD_LIST,
+    "SearchHeadSave": SEARCH_HEAD_SAVE,
+    "SearchBlockList": SEARCH_BLOCK_LIST,
+    "SearchBlockSave": SEARCH_BLOCK_SAVE,
+    "SearchBlockDeleteBefore": SEARCH_BLOCK_DELETE_BEFORE,
+    "SearchShelfList": SEARCH_SHELF_LIST,
+    "SearchShelfListParts": SEARCH_SHELF_LIST_PARTS,
+    "SearchShelfDelete": SEARCH_SHELF_DELETE,
+    "SearchShelfAppend": SEARCH_SHELF_APPEND,
+    "SearchShelfDeleteBefore": SEARCH_SHELF_DELETE_BEFORE,
+    "SearchScopeList": SEARCH_SCOPE_LIST,
+    "SearchMessageListStates": SEARCH_MESSAGE_LIST_STATES,
+    "ScrubQueueAdd": SCRUB_QUEUE_ADD,
+    "ScrubQueueList": SCRUB_QUEUE_LIST,
+    "ScrubQueueGet": SCRUB_QUEUE_GET,
+    "ScrubQueueAdvance": SCRUB_QUEUE_ADVANCE,
+    "ScrubQueueDeleteIfDone": SCRUB_QUEUE_DELETE_IF_DONE,
+    "ScrubScopeList": SCRUB_SCOPE_LIST,
+    "SearchMessageClearDigests": SEARCH_MESSAGE_CLEAR_DIGESTS,
+    "EmbeddingListDigests": EMBEDDING_LIST_DIGESTS,
+    "EmbeddingDeleteStale": EMBEDDING_DELETE_STALE,
+    "VectorListDigests": VECTOR_LIST_DIGESTS,
+    "VectorDeleteStale": VECTOR_DELETE_STALE,
+    "EmbeddingQueueAdd": EMBEDDING_QUEUE_ADD,
+    "EmbeddingQueueList": EMBEDDING_QUEUE_LIST,
+    "EmbeddingQueueListInScope": EMBEDDING_QUEUE_LIST_IN_SCOPE,
+    "EmbeddingQueueLease": EMBEDDING_QUEUE_LEASE,
+    "EmbeddingQueueDelete": EMBEDDING_QUEUE_DELETE,
+    "EmbeddingSave": EMBEDDING_SAVE,
+    "EmbeddingDelete": EMBEDDING_DELETE,
+    "EmbeddingList": EMBEDDING_LIST,
+    "VectorSave": VECTOR_SAVE,
+    "VectorDelete": VECTOR_DELETE,
+    "VectorListNearest": VECTOR_LIST_NEAREST,
+    "ServerBeat": SERVER_BEAT,
+    "ServerList": SERVER_LIST,
+    "ServerDelete": SERVER_DELETE,
+    "SessionConfigure": SESSION_CONFIGURE,
+    "SessionServerVersion": SESSION_SERVER_VERSION,
+    "SessionPacketLimit": SESSION_PACKET_LIMIT,
+    "TransactionBegin": TRANSACTION_BEGIN,
+    "TransactionCommit": TRANSACTION_COMMIT,
+    "TransactionRollback": TRANSACTION_ROLLBACK,
+    "StreamAppend": STREAM_APPEND,
+    "StreamListAfter": STREAM_LIST_AFTER,
+    "StreamListInRanges": STREAM_LIST_IN_RANGES,
+    "StreamGetRowAt": STREAM_GET_ROW_AT,
+    "StreamDeleteRange": STREAM_DELETE_RANGE,
+    "HeadSave": HEAD_SAVE,
+    "HeadList": HEAD_LIST,
+    "HeadLock": HEAD_LOCK,
+    "HeadListAll": HEAD_LIST_ALL,
+    "HeadSetFloor": HEAD_SET_FLOOR,
+    "PositionList": POSITION_LIST,
+    "PositionSave": POSITION_SAVE,
+    "SecretReplace": SECRET_REPLACE,
+    "WorkspaceInsert": WORKSPACE_INSERT,
+    "WorkspaceList": WORKSPACE_LIST,
+    "WorkspaceLockOwners": WORKSPACE_LOCK_OWNERS,
+    "WorkspaceSetOwners": WORKSPACE_SET_OWNERS,
+    "MemberInsert": MEMBER_INSERT,
+    "MemberGet": MEMBER_GET,
+    "MemberGetByUser": MEMBER_GET_BY_USER,
+    "MemberList": MEMBER_LIST,
+    "MemberListByUser": MEMBER_LIST_BY_USER,
+    "MemberListActive": MEMBER_LIST_ACTIVE,
+    "MemberListLeaving": MEMBER_LIST_LEAVING,
+    "MemberListGone": MEMBER_LIST_GONE,
+    "MemberSetRole": MEMBER_SET_ROLE,
+    "MemberSetGone": MEMBER_SET_GONE,
+}
+COLUMNS: dict[str, list[str]] = {
+    "schema_migrations": ["version", "name", "applied_at"],
+    "schema_history": ["version", "name", "checksum", "applied_at"],
+    "backfills": ["name", "resume_after", "finished", "revision", "lease_ends_at"],
+    "server_secrets": ["name", "secret"],
+    "users": ["id", "name", "created_at"],
+    "auth_tokens": ["id", "digest", "owner_id", "created_at"],
+    "workspaces": ["id", "name", "owner_count", "created_at"],
+    "workspace_members": [
+        "id",
+        "workspace_id",
+        "user_id",
+        "kind",
+        "machine_id",
+        "name",
+        "role",
+        "state",
+        "revision",
+        "created_at",
+    ],
+    "scopes": [
+        "id",
+        "workspace_id",
+        "type",
+        "visibility",
+        "name",
+        "topic",
+        "dm_member_ids",
+        "parent_scope_id",
+        "parent_message_id",
+        "created_by",
+        "created_at",
+        "archived",
+        "restored_seq",
+        "restored_activity_seq",
+        "member_count",
+        "is_large",
+        "revision",
+        "roster_pos",
+        "version",
+        "latest_seq",
+        "latest_activity_seq",
+        "latest_message_at",
+        "live_seq",
+        "live_author_id",
+        "live_other_seq",
+        "markers_armed",
+        "search_queued",
+    ],
+    "channel_names": ["name_id", "scope_id"],
+    "scope_memberships": [
+        "member_id",
+        "scope_id",
+        "state",
+        "effective_from_seq",
+        "effective_from_activity_seq",
+        "parent_epoch",
+        "joined_at",
+        "last_read_seq",
+        "last_read_activity_seq",
+        "latest_reaction_seq",
+        "pinned",
+        "archived",
+        "revision",
+        "read_revision",
+        "list_revision",
+        "settings_revision",
+    ],
+    "scope_notification_settings": ["member_id", "scope_id", "mode"],
+    "scope_messages": [
+        "scope_id",
+        "seq",
+        "id",
+        "workspace_id",
+        "author_member_id",
+        "client_message_id",
+        "body",
+        "created_at",
+        "prior_seq",
+        "prior_other_seq",
+        "revision",
+        "edited_at",
+        "first_body_digest",
+        "reactions",
+        "reaction_revision",
+        "reply_count",
+        "last_reply_at",
+    ],
+    "scope_activity_events": [
+        "scope_id",
+        "pos",
+        "seq",
+        "kind",
+        "actor_member_id",
+        "message_seq",
+        "revision",
+        "reaction",
+        "created_at",
+    ],
+    "scope_message_reactions": [
+        "scope_id",
+        "message_seq",
+        "member_id",
+        "reaction",
+        "notify_member_id",
+        "activity_seq",
+    ],
+    "member_scope_sync_dirty": ["member_id", "scope_id", "revision"],
+    "im_stream_events": [
+        "member_id",
+        "first_event_seq",
+        "last_event_seq",
+        "nonce",
+        "segments",
+        "created_at",
+    ],
+    "workspace_event_cursors": [
+        "member_id",
+        "folded_event_seq",
+        "folded_nonce",
+        "member_revision",
+        "floor_event_seq",
+        "floor_nonce",
+    ],
+    "im_stream_positions": [
+        "member_id",
+        "scope_id",
+        "epoch",
+        "is_open",
+        "seq",
+        "activity_seq",
+        "membership_revision",
+        "event_seq",
+    ],
+    "im_stream_cursors": [
+        "member_id",
+        "client_id",
+        "acked_event_seq",
+        "fence_event_seq",
+        "cursor_generation",
+        "updated_at",
+    ],
+    "message_sync_cursors": ["member_id", "client_id", "event_seq", "updated_at"],
+    "im_conversation_index": ["member_id", "scope_id", "sort_key"],
+    "machines": ["id", "workspace_id", "name", "daemon_version", "created_at"],
+    "machine_agents": ["machine_id", "member_id", "chain", "agent_wakes", "agent_woke_at"],
+    "scope_agents": ["scope_id", "member_id", "machine_id"],
+    "scope_fanout_outbox": [
+        "machine_id",
+        "created_at",
+        "scope_id",
+        "seq",
+        "agent_member_id",
+        "reason",
+        "chain",
+        "status",
+    ],
+    "search_queue": ["home_id", "scope_id", "seq", "pos", "activity_seq"],
+    "search_heads": ["home_id", "open_block", "spans"],
+    "search_blocks": ["home_id", "block", "docs"],
+    "search_shelves": ["home_id", "shelf", "part", "terms"],
+    "search_scrub_queue": ["scope_id", "after_seq", "through_seq"],
+    "search_embedding_queue": ["scope_id", "after_seq", "through_seq", "pos", "lease_ends_at"],
+    "search_embeddings": ["scope_id", "seq", "model", "body_digest", "embedding"],
+    "servers": ["id", "beat", "hints_published", "stopped", "schema_version"],
+}
+TIDB_COLUMNS: dict[str, list[str]] = {
+    "search_vectors": ["scope_id", "seq", "model", "body_digest", "embedding"]
+}

@@ -1,0 +1,2406 @@
+# Generated from sql/ and queries/ by `make generate`. Do not edit.
+# ruff: noqa: A001, A002, E501, RUF002, RUF100
+"""Blocking accessors, one for each query."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal
+
+from agentteam_sql import catalog as _catalog
+from agentteam_sql import rows as _rows
+from agentteam_sql.runtime import Executor
+from agentteam_sql.runtime import batches as _batches
+from agentteam_sql.runtime import binary as _binary
+from agentteam_sql.runtime import identifier as _identifier
+from agentteam_sql.runtime import integer as _integer
+from agentteam_sql.runtime import text as _text
+from agentteam_sql.runtime import texts as _texts
+
+_NULL = "NULL"
+
+
+class Querier:
+    __slots__ = ("_run",)
+
+    def __init__(self, executor: Executor) -> None:
+        self._run = executor.run
+
+    def activity_insert(
+        self,
+        rows: Sequence[
+            tuple[
+                str,
+                int,
+                int,
+                Literal["message", "reacted", "unreacted", "scope", "read"],
+                str,
+                int,
+                int,
+                str | None,
+                int,
+            ]
+        ],
+    ) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {pos:d}, {seq:d}, {_text(kind)}, {_text(actor_member_id)}, {message_seq:d}, {revision:d}, {_NULL if reaction is None else _text(reaction)}, {created_at:d})"
+            for scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.ACTIVITY_INSERT,
+                f"INSERT INTO scope_activity_events (scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    def activity_list_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]]
+    ) -> list[_rows.ScopeActivityEvent]:
+        """The activity in some ranges of scope logs."""
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND pos > {after:d} AND pos <= {through:d})"
+                for scope_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.ACTIVITY_LIST_IN_RANGES,
+            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+        )
+        return [_rows.ScopeActivityEvent(*_r) for _r in _found]
+
+    def activity_get_seq_at(self, *, scope_id: str, pos: int) -> int | None:
+        """How much of a log, up to a position, is activity. Lets replay start inside a long
+        range.
+        """
+        _found, _ = self._run(
+            _catalog.ACTIVITY_GET_SEQ_AT,
+            f"SELECT seq FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND pos <= {pos:d} ORDER BY pos DESC LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def machine_insert(self, *, id: str, workspace_id: str, name: str, created_at: int) -> None:
+        self._run(
+            _catalog.MACHINE_INSERT,
+            f"INSERT INTO machines (id, workspace_id, name, daemon_version, created_at) VALUES ({_text(id)}, {_text(workspace_id)}, {_text(name)}, '', {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    def machine_get(self, *, id: str, workspace_id: str) -> _rows.Machine | None:
+        _found, _ = self._run(
+            _catalog.MACHINE_GET,
+            f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Machine = _rows.Machine(*_r)
+        return _value
+
+    def machine_lock(self, *, id: str, workspace_id: str) -> _rows.Machine | None:
+        """Orders adding an agent, replacing the token and removing the machine."""
+        _found, _ = self._run(
+            _catalog.MACHINE_LOCK,
+            f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)} FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Machine = _rows.Machine(*_r)
+        return _value
+
+    def machine_list(self, *, workspace_id: str, after_id: str, limit: int) -> list[_rows.Machine]:
+        """A page of a workspace's machines."""
+        _found, _ = self._run(
+            _catalog.MACHINE_LIST,
+            f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines FORCE INDEX (by_workspace) WHERE workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.Machine(*_r) for _r in _found]
+
+    def machine_list_by_ids(self, *, ids: Collection[str]) -> list[_rows.Machine]:
+        """The recorded versions behind agents' open sockets."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.MACHINE_LIST_BY_IDS,
+            f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines WHERE id IN ({_ids_sql})",
+        )
+        return [_rows.Machine(*_r) for _r in _found]
+
+    def machine_set_version(self, *, daemon_version: str, id: str, workspace_id: str) -> None:
+        self._run(
+            _catalog.MACHINE_SET_VERSION,
+            f"UPDATE machines SET daemon_version = {_text(daemon_version)} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def machine_delete(self, *, id: str, workspace_id: str) -> None:
+        self._run(
+            _catalog.MACHINE_DELETE,
+            f"DELETE FROM machines WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def account_lock(self, *, id: str, workspace_id: str) -> _rows.WorkspaceMember | None:
+        """Orders replacements of an agent's or a service account's token."""
+        _found, _ = self._run(
+            _catalog.ACCOUNT_LOCK,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)} FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.WorkspaceMember = _rows.WorkspaceMember(*_r)
+        return _value
+
+    def agent_save(self, rows: Sequence[tuple[str, str, int, int, int]]) -> int:
+        """Adds an agent to its machine, or saves the wake counts of locked ones."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(machine_id)}, {_text(member_id)}, {chain:d}, {agent_wakes:d}, {agent_woke_at:d})"
+            for machine_id, member_id, chain, agent_wakes, agent_woke_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.AGENT_SAVE,
+                f"INSERT INTO machine_agents (machine_id, member_id, chain, agent_wakes, agent_woke_at) VALUES {_batch} ON DUPLICATE KEY UPDATE chain = VALUES(chain), agent_wakes = VALUES(agent_wakes), agent_woke_at = VALUES(agent_woke_at)",
+            )
+            _total += _count
+        return _total
+
+    def agent_list(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.MachineAgent]:
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND member_id = {_text(member_id)})"
+                for machine_id, member_id in keys
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.AGENT_LIST,
+            f"SELECT machine_id, member_id, chain, agent_wakes, agent_woke_at FROM machine_agents WHERE (({_keys_sql}))",
+        )
+        return [_rows.MachineAgent(*_r) for _r in _found]
+
+    def agent_lock(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.MachineAgent]:
+        """Orders the counting of wakes, should two servers hold a daemon of the same machine."""
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND member_id = {_text(member_id)})"
+                for machine_id, member_id in keys
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.AGENT_LOCK,
+            f"SELECT machine_id, member_id, chain, agent_wakes, agent_woke_at FROM machine_agents WHERE (({_keys_sql})) FOR UPDATE NOWAIT",
+        )
+        return [_rows.MachineAgent(*_r) for _r in _found]
+
+    def agent_list_of_machine(self, *, machine_id: str, limit: int) -> list[str]:
+        _found, _ = self._run(
+            _catalog.AGENT_LIST_OF_MACHINE,
+            f"SELECT member_id FROM machine_agents WHERE machine_id = {_text(machine_id)} ORDER BY member_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def agent_delete(self, *, keys: Sequence[tuple[str, str]]) -> None:
+        """Forgets agents that have been removed from the workspace."""
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND member_id = {_text(member_id)})"
+                for machine_id, member_id in keys
+            ]
+        )
+        self._run(_catalog.AGENT_DELETE, f"DELETE FROM machine_agents WHERE (({_keys_sql}))")
+
+    def scope_agent_list(self, *, scope_ids: Collection[str], limit: int) -> list[_rows.ScopeAgent]:
+        """The agents of some scopes. A server asks again only after a scope's members have
+        changed.
+        """
+        if not scope_ids:
+            return []
+        _scope_ids_sql = _texts(scope_ids)
+        _found, _ = self._run(
+            _catalog.SCOPE_AGENT_LIST,
+            f"SELECT scope_id, member_id, machine_id FROM scope_agents WHERE scope_id IN ({_scope_ids_sql}) LIMIT {limit:d}",
+        )
+        return [_rows.ScopeAgent(*_r) for _r in _found]
+
+    def scope_agent_save(self, rows: Sequence[tuple[str, str, str]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {_text(member_id)}, {_text(machine_id)})"
+            for scope_id, member_id, machine_id in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SCOPE_AGENT_SAVE,
+                f"INSERT INTO scope_agents (scope_id, member_id, machine_id) VALUES {_batch} ON DUPLICATE KEY UPDATE scope_id = scope_id",
+            )
+            _total += _count
+        return _total
+
+    def scope_agent_delete(self, *, keys: Sequence[tuple[str, str]]) -> None:
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND member_id = {_text(member_id)})"
+                for scope_id, member_id in keys
+            ]
+        )
+        self._run(_catalog.SCOPE_AGENT_DELETE, f"DELETE FROM scope_agents WHERE (({_keys_sql}))")
+
+    def activity_list_by_seq(
+        self, *, scope_id: str, after: int, through: int
+    ) -> list[_rows.ScopeActivityEvent]:
+        """A page of a scope's activity, for a cursor that counts activity alone."""
+        _found, _ = self._run(
+            _catalog.ACTIVITY_LIST_BY_SEQ,
+            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events FORCE INDEX (by_seq) WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d}",
+        )
+        return [_rows.ScopeActivityEvent(*_r) for _r in _found]
+
+    def outbox_insert(
+        self,
+        rows: Sequence[
+            tuple[str, int, str, int, str, Literal["dm", "mention", "auto-wake"], int | None]
+        ],
+    ) -> int:
+        """Queues the wakes of a batch of sends, in their transaction."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(machine_id)}, {created_at:d}, {_text(scope_id)}, {seq:d}, {_text(agent_member_id)}, {_text(reason)}, {_NULL if chain is None else _integer(chain)}, 'queued')"
+            for machine_id, created_at, scope_id, seq, agent_member_id, reason, chain in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.OUTBOX_INSERT,
+                f"INSERT INTO scope_fanout_outbox (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    def outbox_list_oldest(
+        self, *, machine_id: str, since: int, limit: int
+    ) -> list[_rows.ScopeFanoutOutbox]:
+        """What a machine is sent next, with some that it has not acked yet. `since` skips
+        deleted rows.
+        """
+        _found, _ = self._run(
+            _catalog.OUTBOX_LIST_OLDEST,
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+        )
+        return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
+
+    def outbox_list(
+        self, *, keys: Sequence[tuple[str, int, str, int, str]]
+    ) -> list[_rows.ScopeFanoutOutbox]:
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND created_at = {created_at:d} AND scope_id = {_text(scope_id)} AND seq = {seq:d} AND agent_member_id = {_text(agent_member_id)})"
+                for machine_id, created_at, scope_id, seq, agent_member_id in keys
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.OUTBOX_LIST,
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status FROM scope_fanout_outbox WHERE (({_keys_sql}))",
+        )
+        return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
+
+    def outbox_mark_sent(self, *, keys: Sequence[tuple[str, int, str, int, str]]) -> None:
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND created_at = {created_at:d} AND scope_id = {_text(scope_id)} AND seq = {seq:d} AND agent_member_id = {_text(agent_member_id)})"
+                for machine_id, created_at, scope_id, seq, agent_member_id in keys
+            ]
+        )
+        self._run(
+            _catalog.OUTBOX_MARK_SENT,
+            f"UPDATE scope_fanout_outbox SET status = 'sent' WHERE (({_keys_sql}))",
+        )
+
+    def outbox_delete(self, *, keys: Sequence[tuple[str, int, str, int, str]]) -> None:
+        """Deletes what was acked, or is no longer due."""
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND created_at = {created_at:d} AND scope_id = {_text(scope_id)} AND seq = {seq:d} AND agent_member_id = {_text(agent_member_id)})"
+                for machine_id, created_at, scope_id, seq, agent_member_id in keys
+            ]
+        )
+        self._run(_catalog.OUTBOX_DELETE, f"DELETE FROM scope_fanout_outbox WHERE (({_keys_sql}))")
+
+    def outbox_get_next_machine(
+        self, *, after_machine_id: str
+    ) -> _rows.OutboxGetNextMachineRow | None:
+        """The next machine for which anything waits, and its oldest row's time."""
+        _found, _ = self._run(
+            _catalog.OUTBOX_GET_NEXT_MACHINE,
+            f"SELECT machine_id, created_at FROM scope_fanout_outbox WHERE machine_id > {_text(after_machine_id)} ORDER BY machine_id, created_at LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.OutboxGetNextMachineRow = _rows.OutboxGetNextMachineRow(*_r)
+        return _value
+
+    def outbox_list_newest_times(self, *, machine_id: str, since: int, limit: int) -> list[int]:
+        """Finds where a machine's backlog passes its cap."""
+        _found, _ = self._run(
+            _catalog.OUTBOX_LIST_NEWEST_TIMES,
+            f"SELECT created_at FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} ORDER BY created_at DESC LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def outbox_delete_between(self, *, machine_id: str, since: int, before: int, limit: int) -> int:
+        """Sweeps a machine's oldest rows."""
+        _, _count = self._run(
+            _catalog.OUTBOX_DELETE_BETWEEN,
+            f"DELETE FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} AND created_at < {before:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+        )
+        return _count
+
+    def backfill_get(self, *, name: str) -> _rows.Backfill | None:
+        _found, _ = self._run(
+            _catalog.BACKFILL_GET,
+            f"SELECT name, resume_after, finished, revision, lease_ends_at FROM backfills WHERE name = {_text(name)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Backfill = _rows.Backfill(_r[0], _r[1], bool(_r[2]), _r[3], _r[4])
+        return _value
+
+    def backfill_insert_if_absent(self, *, name: str) -> None:
+        self._run(
+            _catalog.BACKFILL_INSERT_IF_ABSENT,
+            f"INSERT INTO backfills (name, resume_after, finished, revision, lease_ends_at) VALUES ({_text(name)}, '', FALSE, 0, 0) ON DUPLICATE KEY UPDATE name = name",
+        )
+
+    def backfill_save(
+        self, *, resume_after: str, finished: bool, lease_ends_at: int, name: str, revision: int
+    ) -> int:
+        """Takes the lease or records a batch, unless the row has changed since it was read."""
+        _, _count = self._run(
+            _catalog.BACKFILL_SAVE,
+            f"UPDATE backfills SET resume_after = {_text(resume_after)}, finished = {finished:d}, lease_ends_at = {lease_ends_at:d}, revision = revision + 1 WHERE name = {_text(name)} AND revision = {revision:d}",
+        )
+        return _count
+
+    def backfill_restart(self, *, lease_ends_at: int, name: str) -> None:
+        """An older server has been at work, and may have left rows anywhere."""
+        self._run(
+            _catalog.BACKFILL_RESTART,
+            f"UPDATE backfills SET resume_after = '', finished = FALSE, lease_ends_at = {lease_ends_at:d}, revision = revision + 1 WHERE name = {_text(name)}",
+        )
+
+    def channel_name_lock(self, *, name_id: str) -> str | None:
+        """Orders those who want one name."""
+        _found, _ = self._run(
+            _catalog.CHANNEL_NAME_LOCK,
+            f"SELECT name_id FROM channel_names WHERE name_id = {_text(name_id)} AND scope_id = '' FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    def channel_name_save(self, rows: Sequence[tuple[str, str]]) -> int:
+        """Counts only the rows that are new."""
+        if not rows:
+            return 0
+        _rows_sql = [f"({_text(name_id)}, {_text(scope_id)})" for name_id, scope_id in rows]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.CHANNEL_NAME_SAVE,
+                f"INSERT INTO channel_names (name_id, scope_id) VALUES {_batch} ON DUPLICATE KEY UPDATE name_id = name_id",
+            )
+            _total += _count
+        return _total
+
+    def channel_name_list_scopes(
+        self, *, name_id: str, after_scope_id: str, limit: int
+    ) -> list[str]:
+        """The channels that may have a name."""
+        _found, _ = self._run(
+            _catalog.CHANNEL_NAME_LIST_SCOPES,
+            f"SELECT scope_id FROM channel_names WHERE name_id = {_text(name_id)} AND scope_id > {_text(after_scope_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def channel_name_delete(self, *, name_id: str, scope_ids: Collection[str]) -> None:
+        """Forgets channels that have given a name up, under that name's lock."""
+        if not scope_ids:
+            return
+        _scope_ids_sql = _texts(scope_ids)
+        self._run(
+            _catalog.CHANNEL_NAME_DELETE,
+            f"DELETE FROM channel_names WHERE name_id = {_text(name_id)} AND scope_id IN ({_scope_ids_sql})",
+        )
+
+    def scope_list_names(self, *, after_id: str, limit: int) -> list[_rows.ScopeListNamesRow]:
+        """A page of every scope, for the backfill of names."""
+        _found, _ = self._run(
+            _catalog.SCOPE_LIST_NAMES,
+            f"SELECT id, workspace_id, visibility, name FROM scopes WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.ScopeListNamesRow(*_r) for _r in _found]
+
+    def checkpoint_get(self, *, member_id: str, client_id: str) -> _rows.ImStreamCursor | None:
+        _found, _ = self._run(
+            _catalog.CHECKPOINT_GET,
+            f"SELECT member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at FROM im_stream_cursors WHERE member_id = {_text(member_id)} AND client_id = {_text(client_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.ImStreamCursor = _rows.ImStreamCursor(*_r)
+        return _value
+
+    def checkpoint_save(self, rows: Sequence[tuple[str, str, int, int, str, int]]) -> int:
+        """Stores acks and fences. Neither moves back within a history."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(client_id)}, {acked_event_seq:d}, {fence_event_seq:d}, {_text(cursor_generation)}, {updated_at:d})"
+            for member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.CHECKPOINT_SAVE,
+                f"INSERT INTO im_stream_cursors (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at) VALUES {_batch} ON DUPLICATE KEY UPDATE acked_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_seq, 0), VALUES(acked_event_seq)), fence_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), fence_event_seq, 0), VALUES(fence_event_seq)), cursor_generation = VALUES(cursor_generation), updated_at = VALUES(updated_at)",
+            )
+            _total += _count
+        return _total
+
+    def checkpoint_list(
+        self, *, starts: Sequence[tuple[str, str]], limit: int
+    ) -> list[_rows.ClientPosition]:
+        """The next checkpoints of one member, and then of others."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND client_id > {_text(after_client_id)})"
+                for member_id, after_client_id in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.CHECKPOINT_LIST,
+            f"SELECT member_id, client_id, acked_event_seq AS event_seq, updated_at FROM im_stream_cursors WHERE (({_starts_sql})) ORDER BY member_id, client_id LIMIT {limit:d}",
+        )
+        return [_rows.ClientPosition(*_r) for _r in _found]
+
+    def checkpoint_delete(self, *, checkpoints: Sequence[tuple[str, str, int]]) -> int:
+        """Deletes idle checkpoints, unless they have moved since they were read."""
+        if not checkpoints:
+            return 0
+        _checkpoints_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND client_id = {_text(client_id)} AND updated_at = {updated_at:d})"
+                for member_id, client_id, updated_at in checkpoints
+            ]
+        )
+        _, _count = self._run(
+            _catalog.CHECKPOINT_DELETE,
+            f"DELETE FROM im_stream_cursors WHERE (({_checkpoints_sql}))",
+        )
+        return _count
+
+    def sync_cursor_save(
+        self, *, member_id: str, client_id: str, event_seq: int, updated_at: int
+    ) -> None:
+        """Records the position that a sync client has confirmed."""
+        self._run(
+            _catalog.SYNC_CURSOR_SAVE,
+            f"INSERT INTO message_sync_cursors (member_id, client_id, event_seq, updated_at) VALUES ({_text(member_id)}, {_text(client_id)}, {event_seq:d}, {updated_at:d}) ON DUPLICATE KEY UPDATE event_seq = VALUES(event_seq), updated_at = VALUES(updated_at)",
+        )
+
+    def sync_cursor_list(
+        self, *, starts: Sequence[tuple[str, str]], limit: int
+    ) -> list[_rows.ClientPosition]:
+        """The next sync clients of one member, and then of others."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND client_id > {_text(after_client_id)})"
+                for member_id, after_client_id in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.SYNC_CURSOR_LIST,
+            f"SELECT member_id, client_id, event_seq AS event_seq, updated_at FROM message_sync_cursors WHERE (({_starts_sql})) ORDER BY member_id, client_id LIMIT {limit:d}",
+        )
+        return [_rows.ClientPosition(*_r) for _r in _found]
+
+    def sync_cursor_delete(self, *, cursors: Sequence[tuple[str, str, int]]) -> int:
+        """Forgets idle sync clients, unless they have asked since they were read."""
+        if not cursors:
+            return 0
+        _cursors_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND client_id = {_text(client_id)} AND updated_at = {updated_at:d})"
+                for member_id, client_id, updated_at in cursors
+            ]
+        )
+        _, _count = self._run(
+            _catalog.SYNC_CURSOR_DELETE,
+            f"DELETE FROM message_sync_cursors WHERE (({_cursors_sql}))",
+        )
+        return _count
+
+    def conversation_save(self, rows: Sequence[tuple[str, str, int]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(scope_id)}, {sort_key:d})"
+            for member_id, scope_id, sort_key in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.CONVERSATION_SAVE,
+                f"INSERT INTO im_conversation_index (member_id, scope_id, sort_key) VALUES {_batch} ON DUPLICATE KEY UPDATE sort_key = VALUES(sort_key)",
+            )
+            _total += _count
+        return _total
+
+    def conversation_delete(self, *, keys: Sequence[tuple[str, str]]) -> None:
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND scope_id = {_text(scope_id)})"
+                for member_id, scope_id in keys
+            ]
+        )
+        self._run(
+            _catalog.CONVERSATION_DELETE, f"DELETE FROM im_conversation_index WHERE (({_keys_sql}))"
+        )
+
+    def conversation_list_before(
+        self, *, member_id: str, before_key: int, before_scope_id: str, limit: int
+    ) -> list[_rows.ConversationListBeforeRow]:
+        """A page of a member's conversations: pinned first, then the most recent."""
+        _found, _ = self._run(
+            _catalog.CONVERSATION_LIST_BEFORE,
+            f"SELECT scope_id, sort_key FROM im_conversation_index FORCE INDEX (by_order) WHERE member_id = {_text(member_id)} AND (sort_key < {before_key:d} OR (sort_key = {before_key:d} AND scope_id < {_text(before_scope_id)})) ORDER BY sort_key DESC, scope_id DESC LIMIT {limit:d}",
+        )
+        return [_rows.ConversationListBeforeRow(*_r) for _r in _found]
+
+    def diagnosis_get_marker(self, *, member_id: str, scope_id: str) -> int | None:
+        _found, _ = self._run(
+            _catalog.DIAGNOSIS_GET_MARKER,
+            f"SELECT revision FROM member_scope_sync_dirty WHERE member_id = {_text(member_id)} AND scope_id = {_text(scope_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def diagnosis_list_newest_stream_rows(
+        self, *, member_id: str, limit: int
+    ) -> list[_rows.ImStreamEvent]:
+        """Where to look for the event that carries a message."""
+        _found, _ = self._run(
+            _catalog.DIAGNOSIS_LIST_NEWEST_STREAM_ROWS,
+            f"SELECT member_id, first_event_seq, last_event_seq, nonce, segments, created_at FROM im_stream_events WHERE member_id = {_text(member_id)} ORDER BY first_event_seq DESC LIMIT {limit:d}",
+        )
+        return [_rows.ImStreamEvent(*_r) for _r in _found]
+
+    def diagnosis_list_checkpoints(
+        self, *, member_id: str, limit: int
+    ) -> list[_rows.ImStreamCursor]:
+        _found, _ = self._run(
+            _catalog.DIAGNOSIS_LIST_CHECKPOINTS,
+            f"SELECT member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at FROM im_stream_cursors WHERE member_id = {_text(member_id)} ORDER BY client_id LIMIT {limit:d}",
+        )
+        return [_rows.ImStreamCursor(*_r) for _r in _found]
+
+    def diagnosis_get_unread_message(
+        self, *, scope_id: str, after: int, through: int, member_id: str
+    ) -> int | None:
+        """The truth behind a red dot, from the messages themselves and not the summary on the
+        scope.
+        """
+        _found, _ = self._run(
+            _catalog.DIAGNOSIS_GET_UNREAD_MESSAGE,
+            f"SELECT seq FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d} AND author_member_id <> {_text(member_id)} AND body IS NOT NULL LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def diagnosis_get_unread_reaction(
+        self, *, scope_id: str, notify_member_id: str, after: int
+    ) -> int | None:
+        """The same for reactions to the member's messages."""
+        _found, _ = self._run(
+            _catalog.DIAGNOSIS_GET_UNREAD_REACTION,
+            f"SELECT activity_seq FROM scope_message_reactions FORCE INDEX (by_notified) WHERE scope_id = {_text(scope_id)} AND notify_member_id = {_text(notify_member_id)} AND activity_seq > {after:d} LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def witness_list_scopes(self, *, ids: Collection[str]) -> list[_rows.ScopeVersion]:
+        """The present versions of the scopes that a server last saw change."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.WITNESS_LIST_SCOPES,
+            f"SELECT w.id, w.version FROM scopes w WHERE w.id IN ({_ids_sql})",
+        )
+        return [_rows.ScopeVersion(*_r) for _r in _found]
+
+    def witness_list_memberships(
+        self, *, pairs: Collection[tuple[str, str]]
+    ) -> list[_rows.WitnessListMembershipsRow]:
+        """The same for memberships."""
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
+        _found, _ = self._run(
+            _catalog.WITNESS_LIST_MEMBERSHIPS,
+            f"SELECT member_id, scope_id, revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (member_id, scope_id) IN ({_pairs_sql})",
+        )
+        return [_rows.WitnessListMembershipsRow(*_r) for _r in _found]
+
+    def witness_list_stream_rows(
+        self, *, pairs: Collection[tuple[str, int]]
+    ) -> list[_rows.WitnessListStreamRowsRow]:
+        """The same for stream rows."""
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in pairs])
+        _found, _ = self._run(
+            _catalog.WITNESS_LIST_STREAM_ROWS,
+            f"SELECT member_id, first_event_seq, nonce FROM im_stream_events FORCE INDEX (PRIMARY) WHERE (member_id, first_event_seq) IN ({_pairs_sql})",
+        )
+        return [_rows.WitnessListStreamRowsRow(*_r) for _r in _found]
+
+    def history_replace(self, *, digest: str) -> None:
+        """Starts a new history, unless another server has just done so. The old one is named by
+        its digest.
+        """
+        self._run(
+            _catalog.HISTORY_REPLACE,
+            f"UPDATE server_secrets SET secret = LOWER(HEX(RANDOM_BYTES(32))) WHERE name = 'history' AND SHA2(secret, 256) = {_text(digest)}",
+        )
+
+    def stream_delete_stranded(self, *, keys: Sequence[tuple[str, int, int]]) -> None:
+        """Deletes rows that follow a gap, which a server wrote before it noticed that the gap
+        was lost.
+        """
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND first_event_seq = {first_event_seq:d} AND nonce = {nonce:d})"
+                for member_id, first_event_seq, nonce in keys
+            ]
+        )
+        self._run(
+            _catalog.STREAM_DELETE_STRANDED, f"DELETE FROM im_stream_events WHERE (({_keys_sql}))"
+        )
+
+    def secret_insert_if_absent(self, *, name: str) -> None:
+        """The database makes each shared secret, so that none is ever in a statement that it may
+        log.
+        """
+        self._run(
+            _catalog.SECRET_INSERT_IF_ABSENT,
+            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, LOWER(HEX(RANDOM_BYTES(32)))) ON DUPLICATE KEY UPDATE name = name",
+        )
+
+    def secret_get(self, *, name: str) -> str | None:
+        _found, _ = self._run(
+            _catalog.SECRET_GET, f"SELECT secret FROM server_secrets WHERE name = {_text(name)}"
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    def user_insert(self, *, id: str, name: str, created_at: int) -> None:
+        self._run(
+            _catalog.USER_INSERT,
+            f"INSERT INTO users (id, name, created_at) VALUES ({_text(id)}, {_text(name)}, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    def user_get(self, *, id: str) -> _rows.User | None:
+        _found, _ = self._run(
+            _catalog.USER_GET, f"SELECT id, name, created_at FROM users WHERE id = {_text(id)}"
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.User = _rows.User(*_r)
+        return _value
+
+    def token_insert(self, *, id: str, digest: bytes, owner_id: str, created_at: int) -> None:
+        self._run(
+            _catalog.TOKEN_INSERT,
+            f"INSERT INTO auth_tokens (id, digest, owner_id, created_at) VALUES ({_text(id)}, {_binary(digest)}, {_text(owner_id)}, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    def token_get(self, *, id: str) -> _rows.AuthToken | None:
+        """Authenticates a request."""
+        _found, _ = self._run(
+            _catalog.TOKEN_GET,
+            f"SELECT id, digest, owner_id, created_at FROM auth_tokens WHERE id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.AuthToken = _rows.AuthToken(*_r)
+        return _value
+
+    def token_list_by_owner(
+        self, *, owner_id: str, after_id: str, limit: int
+    ) -> list[_rows.AuthToken]:
+        _found, _ = self._run(
+            _catalog.TOKEN_LIST_BY_OWNER,
+            f"SELECT id, digest, owner_id, created_at FROM auth_tokens FORCE INDEX (by_owner) WHERE owner_id = {_text(owner_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.AuthToken(*_r) for _r in _found]
+
+    def token_count_existing(self, *, ids: Collection[str]) -> int | None:
+        """Tells in one row whether any open socket's token has been revoked."""
+        if not ids:
+            return None
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.TOKEN_COUNT_EXISTING,
+            f"SELECT COUNT(*) AS found FROM auth_tokens WHERE id IN ({_ids_sql})",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def token_list_existing(self, *, ids: Collection[str]) -> list[str]:
+        """Tells which of them were."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.TOKEN_LIST_EXISTING, f"SELECT id FROM auth_tokens WHERE id IN ({_ids_sql})"
+        )
+        return [_r[0] for _r in _found]
+
+    def token_delete(self, *, id: str) -> None:
+        self._run(_catalog.TOKEN_DELETE, f"DELETE FROM auth_tokens WHERE id = {_text(id)}")
+
+    def marker_save(self, rows: Sequence[tuple[str, str, int]]) -> int:
+        """Marks scopes dirty for members. Re-arming passes revision 0, and changes no existing
+        row.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(scope_id)}, {revision:d})"
+            for member_id, scope_id, revision in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.MARKER_SAVE,
+                f"INSERT INTO member_scope_sync_dirty (member_id, scope_id, revision) VALUES {_batch} ON DUPLICATE KEY UPDATE revision = GREATEST(revision, VALUES(revision))",
+            )
+            _total += _count
+        return _total
+
+    def marker_list_window(
+        self, *, starts: Sequence[tuple[str, str]], limit: int
+    ) -> list[_rows.MemberScopeSyncDirty]:
+        """Discovery: the next markers of one member, and then of others, up to the scan budget."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND scope_id > {_text(after_scope_id)})"
+                for member_id, after_scope_id in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MARKER_LIST_WINDOW,
+            f"SELECT member_id, scope_id, revision FROM member_scope_sync_dirty WHERE (({_starts_sql})) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return [_rows.MemberScopeSyncDirty(*_r) for _r in _found]
+
+    def marker_list_all(
+        self, *, after_member_id: str, after_scope_id: str, limit: int
+    ) -> list[_rows.MemberScopeSyncDirty]:
+        """The sweeper's next page."""
+        _found, _ = self._run(
+            _catalog.MARKER_LIST_ALL,
+            f"SELECT member_id, scope_id, revision FROM member_scope_sync_dirty WHERE member_id > {_text(after_member_id)} OR (member_id = {_text(after_member_id)} AND scope_id > {_text(after_scope_id)}) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return [_rows.MemberScopeSyncDirty(*_r) for _r in _found]
+
+    def marker_delete(self, *, markers: Sequence[tuple[str, str, int]]) -> int:
+        """Deletes covered markers, unless they have been written again since they were read."""
+        if not markers:
+            return 0
+        _markers_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND scope_id = {_text(scope_id)} AND revision = {revision:d})"
+                for member_id, scope_id, revision in markers
+            ]
+        )
+        _, _count = self._run(
+            _catalog.MARKER_DELETE, f"DELETE FROM member_scope_sync_dirty WHERE (({_markers_sql}))"
+        )
+        return _count
+
+    def membership_list(
+        self, *, pairs: Collection[tuple[str, str]], limit: int
+    ) -> list[_rows.Membership]:
+        """Memberships by whole key, each with its notification setting. The limit is the number
+        of keys: it keeps the list below the join, where TiDB plans it several times faster.
+        """
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LIST,
+            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
+        )
+        return [
+            _rows.Membership(
+                _r[0],
+                _r[1],
+                _r[2],
+                _r[3],
+                _r[4],
+                _r[5],
+                _r[6],
+                _r[7],
+                _r[8],
+                _r[9],
+                bool(_r[10]),
+                bool(_r[11]),
+                _r[12],
+                _r[13],
+                _r[14],
+                _r[15],
+                _r[16],
+            )
+            for _r in _found
+        ]
+
+    def membership_lock(self, *, pairs: Collection[tuple[str, str]]) -> list[int]:
+        """Locks memberships, so that marking a scope read need not lock the scope."""
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LOCK,
+            f"SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (member_id, scope_id) IN ({_pairs_sql}) FOR UPDATE NOWAIT",
+        )
+        return [_r[0] for _r in _found]
+
+    def membership_save(
+        self,
+        rows: Sequence[
+            tuple[
+                str,
+                str,
+                Literal["left", "joined", "following"],
+                int,
+                int,
+                int,
+                int,
+                int,
+                int,
+                int,
+                bool,
+                bool,
+                int,
+                int,
+                int,
+                int,
+            ]
+        ],
+    ) -> int:
+        """Writes memberships that are locked or, under their scope's lock, new."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(scope_id)}, {_text(state)}, {effective_from_seq:d}, {effective_from_activity_seq:d}, {parent_epoch:d}, {joined_at:d}, {last_read_seq:d}, {last_read_activity_seq:d}, {latest_reaction_seq:d}, {pinned:d}, {archived:d}, {revision:d}, {read_revision:d}, {list_revision:d}, {settings_revision:d})"
+            for member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.MEMBERSHIP_SAVE,
+                f"INSERT INTO scope_memberships (member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision) VALUES {_batch} ON DUPLICATE KEY UPDATE state = VALUES(state), effective_from_seq = VALUES(effective_from_seq), effective_from_activity_seq = VALUES(effective_from_activity_seq), parent_epoch = VALUES(parent_epoch), joined_at = VALUES(joined_at), last_read_seq = VALUES(last_read_seq), last_read_activity_seq = VALUES(last_read_activity_seq), latest_reaction_seq = VALUES(latest_reaction_seq), pinned = VALUES(pinned), archived = VALUES(archived), revision = VALUES(revision), read_revision = VALUES(read_revision), list_revision = VALUES(list_revision), settings_revision = VALUES(settings_revision)",
+            )
+            _total += _count
+        return _total
+
+    def membership_list_scopes(
+        self,
+        *,
+        member_id: str,
+        state: Literal["left", "joined", "following"],
+        after_scope_id: str,
+        limit: int,
+    ) -> list[str]:
+        """A page of the scopes that a member has joined, or of the threads they follow."""
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LIST_SCOPES,
+            f"SELECT scope_id FROM scope_memberships FORCE INDEX (by_member) WHERE member_id = {_text(member_id)} AND state = {_text(state)} AND scope_id > {_text(after_scope_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def membership_list_members(
+        self,
+        *,
+        scope_id: str,
+        state: Literal["left", "joined", "following"],
+        after_member_id: str,
+        limit: int,
+    ) -> list[str]:
+        """A page of a scope's members."""
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LIST_MEMBERS,
+            f"SELECT member_id FROM scope_memberships FORCE INDEX (by_scope) WHERE scope_id = {_text(scope_id)} AND state = {_text(state)} AND member_id > {_text(after_member_id)} ORDER BY member_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def membership_list_rosters(
+        self, *, scopes: Sequence[tuple[str, Literal["left", "joined", "following"]]], limit: int
+    ) -> list[_rows.MembershipListRostersRow]:
+        """Everyone in some small scopes, to write their markers. The limit is the sum of their
+        counts.
+        """
+        if not scopes:
+            return []
+        _scopes_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND state = {_text(state)})"
+                for scope_id, state in scopes
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LIST_ROSTERS,
+            f"SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope) WHERE (({_scopes_sql})) LIMIT {limit:d}",
+        )
+        return [_rows.MembershipListRostersRow(*_r) for _r in _found]
+
+    def notification_save(
+        self,
+        *,
+        member_id: str,
+        scope_id: str,
+        mode: Literal["active", "quiet", "mute", "auto-wake", "no-wake"],
+    ) -> None:
+        self._run(
+            _catalog.NOTIFICATION_SAVE,
+            f"INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES ({_text(member_id)}, {_text(scope_id)}, {_text(mode)}) ON DUPLICATE KEY UPDATE mode = VALUES(mode)",
+        )
+
+    def message_insert(
+        self, rows: Sequence[tuple[str, int, str, str, str, str | None, str | None, int, int, int]]
+    ) -> int:
+        """Stores a batch of sends."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {seq:d}, {_text(id)}, {_text(workspace_id)}, {_text(author_member_id)}, {_NULL if client_message_id is None else _text(client_message_id)}, {_NULL if body is None else _text(body)}, {created_at:d}, {prior_seq:d}, {prior_other_seq:d})"
+            for scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.MESSAGE_INSERT,
+                f"INSERT INTO scope_messages (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    def message_list_stored(
+        self, *, pairs: Collection[tuple[str, str]]
+    ) -> list[_rows.MessageListStoredRow]:
+        """Which sends of a batch are repeats. It reads only the index."""
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_STORED,
+            f"SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id) WHERE (scope_id, id) IN ({_pairs_sql})",
+        )
+        return [_rows.MessageListStoredRow(*_r) for _r in _found]
+
+    def message_list_by_ids(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.ScopeMessage]:
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [f"(scope_id = {_text(scope_id)} AND id = {_text(id)})" for scope_id, id in keys]
+        )
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_BY_IDS,
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
+        )
+        return [_rows.ScopeMessage(*_r) for _r in _found]
+
+    def message_list_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]]
+    ) -> list[_rows.ScopeMessage]:
+        """History pages, snapshots and replay. `seq` has no gaps, so each range's ends are
+        worked out from the scope's tail and the database reads exactly the rows that it
+        returns.
+        """
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d})"
+                for scope_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_IN_RANGES,
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+        )
+        return [_rows.ScopeMessage(*_r) for _r in _found]
+
+    def message_list_short_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]], longest: int
+    ) -> list[_rows.ScopeMessage]:
+        """The same, without the messages whose text and reactions take more than `longest`
+        bytes.
+        """
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d})"
+                for scope_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_SHORT_IN_RANGES,
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= {longest:d}",
+        )
+        return [_rows.ScopeMessage(*_r) for _r in _found]
+
+    def message_list_sizes_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]]
+    ) -> list[_rows.MessageListSizesInRangesRow]:
+        """The bytes of text and reactions in each message, to choose the long ones that fit an
+        answer.
+        """
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d})"
+                for scope_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_SIZES_IN_RANGES,
+            f"SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+        )
+        return [_rows.MessageListSizesInRangesRow(_r[0], _r[1], int(_r[2])) for _r in _found]
+
+    def message_save(
+        self,
+        *,
+        body: str | None,
+        revision: int,
+        edited_at: int | None,
+        first_body_digest: str | None,
+        reactions: str | None,
+        reaction_revision: int,
+        reply_count: int,
+        last_reply_at: int | None,
+        scope_id: str,
+        seq: int,
+    ) -> None:
+        """Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock."""
+        self._run(
+            _catalog.MESSAGE_SAVE,
+            f"UPDATE scope_messages SET body = {_NULL if body is None else _text(body)}, revision = {revision:d}, edited_at = {_NULL if edited_at is None else _integer(edited_at)}, first_body_digest = {_NULL if first_body_digest is None else _text(first_body_digest)}, reactions = {_NULL if reactions is None else _text(reactions)}, reaction_revision = {reaction_revision:d}, reply_count = {reply_count:d}, last_reply_at = {_NULL if last_reply_at is None else _integer(last_reply_at)} WHERE scope_id = {_text(scope_id)} AND seq = {seq:d}",
+        )
+
+    def message_list_links(
+        self, *, scope_id: str, after: int, through: int
+    ) -> list[_rows.MessageListLinksRow]:
+        """What a delete needs to find the newest undeleted message."""
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_LINKS,
+            f"SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d}",
+        )
+        return [_rows.MessageListLinksRow(_r[0], _r[1], _r[2], _r[3], bool(_r[4])) for _r in _found]
+
+    def message_shorten_links(
+        self, *, prior_seq: int, prior_other_seq: int, scope_id: str, seq: int
+    ) -> None:
+        """Links past messages that have been deleted, so that no delete walks over them again."""
+        self._run(
+            _catalog.MESSAGE_SHORTEN_LINKS,
+            f"UPDATE scope_messages SET prior_seq = LEAST(prior_seq, {prior_seq:d}), prior_other_seq = LEAST(prior_other_seq, {prior_other_seq:d}) WHERE scope_id = {_text(scope_id)} AND seq = {seq:d}",
+        )
+
+    def migration_create_database(self, *, database: str) -> None:
+        """Create the database that the URL names, on a first start."""
+        self._run(
+            _catalog.MIGRATION_CREATE_DATABASE,
+            f"CREATE DATABASE IF NOT EXISTS {_identifier(database)} CHARACTER SET utf8mb4 COLLATE utf8mb4_0900_bin",
+        )
+
+    def migration_lock(self, *, seconds: int) -> bool | None:
+        """Wait for this database's migration lock; true once held. Lock names are server-wide
+        and at most 64 characters long, hence the hash. The lock ends with the connection.
+        """
+        _found, _ = self._run(
+            _catalog.MIGRATION_LOCK,
+            f"SELECT GET_LOCK(LEFT(SHA2(CONCAT('agentteam.migrate.', DATABASE()), 256), 60), {seconds:d}) AS held",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: bool = bool(_r[0])
+        return _value
+
+    def migration_list_required(self) -> list[int]:
+        """The migrations that a server must know."""
+        _found, _ = self._run(
+            _catalog.MIGRATION_LIST_REQUIRED,
+            "SELECT version FROM schema_migrations ORDER BY version LIMIT 1000",
+        )
+        return [_r[0] for _r in _found]
+
+    def migration_require(self, *, version: int, name: str, applied_at: int) -> None:
+        """Shuts out the servers that do not know this migration."""
+        self._run(
+            _catalog.MIGRATION_REQUIRE,
+            f"INSERT INTO schema_migrations (version, name, applied_at) VALUES ({version:d}, {_text(name)}, {applied_at:d}) ON DUPLICATE KEY UPDATE version = version",
+        )
+
+    def migration_list_applied(self) -> list[_rows.SchemaHistory]:
+        _found, _ = self._run(
+            _catalog.MIGRATION_LIST_APPLIED,
+            "SELECT version, name, checksum, applied_at FROM schema_history ORDER BY version LIMIT 1000",
+        )
+        return [_rows.SchemaHistory(*_r) for _r in _found]
+
+    def migration_record(self, rows: Sequence[tuple[int, str, str, int]]) -> int:
+        """Notes that every statement of these migrations has run. A checksum is never replaced."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({version:d}, {_text(name)}, {_text(checksum)}, {applied_at:d})"
+            for version, name, checksum, applied_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.MIGRATION_RECORD,
+                f"INSERT INTO schema_history (version, name, checksum, applied_at) VALUES {_batch} ON DUPLICATE KEY UPDATE version = version",
+            )
+            _total += _count
+        return _total
+
+    def reaction_insert(self, rows: Sequence[tuple[str, int, str, str, str, int]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {message_seq:d}, {_text(member_id)}, {_text(reaction)}, {_text(notify_member_id)}, {activity_seq:d})"
+            for scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.REACTION_INSERT,
+                f"INSERT INTO scope_message_reactions (scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    def reaction_list_own(
+        self, *, scope_id: str, message_seq: int, member_id: str, limit: int
+    ) -> list[str]:
+        """What one member has put on one message."""
+        _found, _ = self._run(
+            _catalog.REACTION_LIST_OWN,
+            f"SELECT reaction FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} AND member_id = {_text(member_id)} ORDER BY reaction LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def reaction_delete(
+        self, *, scope_id: str, message_seq: int, member_id: str, reaction: str
+    ) -> None:
+        self._run(
+            _catalog.REACTION_DELETE,
+            f"DELETE FROM scope_message_reactions WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} AND member_id = {_text(member_id)} AND reaction = {_text(reaction)}",
+        )
+
+    def reaction_delete_of_message(self, *, scope_id: str, message_seq: int, limit: int) -> int:
+        """A deleted message's reactions. The limit is the sum of its counts."""
+        _, _count = self._run(
+            _catalog.REACTION_DELETE_OF_MESSAGE,
+            f"DELETE FROM scope_message_reactions WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} ORDER BY member_id, reaction LIMIT {limit:d}",
+        )
+        return _count
+
+    def reaction_list_newest_to(
+        self, *, scope_id: str, notify_member_id: str, limit: int
+    ) -> list[_rows.ScopeMessageReaction]:
+        """The newest reactions by others to a member's messages in a scope."""
+        _found, _ = self._run(
+            _catalog.REACTION_LIST_NEWEST_TO,
+            f"SELECT scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq FROM scope_message_reactions FORCE INDEX (by_notified) WHERE scope_id = {_text(scope_id)} AND notify_member_id = {_text(notify_member_id)} ORDER BY activity_seq DESC LIMIT {limit:d}",
+        )
+        return [_rows.ScopeMessageReaction(*_r) for _r in _found]
+
+    def reaction_list_of_message(
+        self, *, scope_id: str, message_seq: int, limit: int
+    ) -> list[_rows.ScopeMessageReaction]:
+        """A message's reactions, to merge their spellings. The limit is the sum of its counts."""
+        _found, _ = self._run(
+            _catalog.REACTION_LIST_OF_MESSAGE,
+            f"SELECT scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} LIMIT {limit:d}",
+        )
+        return [_rows.ScopeMessageReaction(*_r) for _r in _found]
+
+    def reaction_list_messages(
+        self, *, after_scope_id: str, after_seq: int, limit: int
+    ) -> list[_rows.ReactionListMessagesRow]:
+        """A page of every reaction, for the backfill of spellings."""
+        _found, _ = self._run(
+            _catalog.REACTION_LIST_MESSAGES,
+            f"SELECT scope_id, message_seq FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE scope_id > {_text(after_scope_id)} OR (scope_id = {_text(after_scope_id)} AND message_seq > {after_seq:d}) ORDER BY scope_id, message_seq LIMIT {limit:d}",
+        )
+        return [_rows.ReactionListMessagesRow(*_r) for _r in _found]
+
+    def message_list_reactions(
+        self, *, keys: Sequence[tuple[str, int]]
+    ) -> list[_rows.MessageListReactionsRow]:
+        """The counts on some messages, without their bodies."""
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [f"(scope_id = {_text(scope_id)} AND seq = {seq:d})" for scope_id, seq in keys]
+        )
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_REACTIONS,
+            f"SELECT scope_id, id, reactions FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_keys_sql}))",
+        )
+        return [_rows.MessageListReactionsRow(*_r) for _r in _found]
+
+    def scope_insert(
+        self,
+        *,
+        id: str,
+        workspace_id: str,
+        type: Literal["channel", "dm", "thread"],
+        visibility: Literal["private", "public"],
+        name: str | None,
+        topic: str | None,
+        dm_member_ids: str | None,
+        parent_scope_id: str | None,
+        parent_message_id: str | None,
+        created_by: str,
+        created_at: int,
+    ) -> int:
+        """Creates a scope with empty logs. Of two who race to open a DM, one changes no row."""
+        _, _count = self._run(
+            _catalog.SCOPE_INSERT,
+            f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES ({_text(id)}, {_text(workspace_id)}, {_text(type)}, {_text(visibility)}, {_NULL if name is None else _text(name)}, {_NULL if topic is None else _text(topic)}, {_NULL if dm_member_ids is None else _text(dm_member_ids)}, {_NULL if parent_scope_id is None else _text(parent_scope_id)}, {_NULL if parent_message_id is None else _text(parent_message_id)}, {_text(created_by)}, {created_at:d}, 0, 0, 0, 0, 0, '', 0, TRUE, FALSE) ON DUPLICATE KEY UPDATE id = id",
+        )
+        return _count
+
+    def scope_lock(self, *, id: str) -> list[_rows.ScopeVersion]:
+        """Waits for one scope's lock."""
+        _found, _ = self._run(
+            _catalog.SCOPE_LOCK, f"SELECT id, version FROM scopes WHERE id = {_text(id)} FOR UPDATE"
+        )
+        return [_rows.ScopeVersion(*_r) for _r in _found]
+
+    def scope_lock_many(self, *, ids: Collection[str]) -> list[_rows.ScopeVersion]:
+        """Locks a batch of scopes or fails at once: waiting on a list stalls for seconds on
+        TiDB.
+        """
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.SCOPE_LOCK_MANY,
+            f"SELECT id, version FROM scopes WHERE id IN ({_ids_sql}) FOR UPDATE NOWAIT",
+        )
+        return [_rows.ScopeVersion(*_r) for _r in _found]
+
+    def scope_list_versions(self, *, ids: Collection[str]) -> list[_rows.ScopeVersion]:
+        """Tells which of the rows that a server remembers are still current."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.SCOPE_LIST_VERSIONS, f"SELECT id, version FROM scopes WHERE id IN ({_ids_sql})"
+        )
+        return [_rows.ScopeVersion(*_r) for _r in _found]
+
+    def scope_list(self, *, ids: Collection[str]) -> list[_rows.Scope]:
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.SCOPE_LIST,
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id IN ({_ids_sql})",
+        )
+        return [
+            _rows.Scope(
+                _r[0],
+                _r[1],
+                _r[2],
+                _r[3],
+                _r[4],
+                _r[5],
+                _r[6],
+                _r[7],
+                _r[8],
+                _r[9],
+                _r[10],
+                bool(_r[11]),
+                _r[12],
+                _r[13],
+                _r[14],
+                bool(_r[15]),
+                _r[16],
+                _r[17],
+                _r[18],
+                _r[19],
+                _r[20],
+                _r[21],
+                _r[22],
+                _r[23],
+                _r[24],
+                bool(_r[25]),
+                bool(_r[26]),
+            )
+            for _r in _found
+        ]
+
+    def scope_list_public(self, *, workspace_id: str, after_id: str, limit: int) -> list[str]:
+        """A page of a workspace's public channels."""
+        _found, _ = self._run(
+            _catalog.SCOPE_LIST_PUBLIC,
+            f"SELECT id FROM scopes FORCE INDEX (by_visibility) WHERE workspace_id = {_text(workspace_id)} AND visibility = 'public' AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def scope_save_tails(
+        self, rows: Sequence[tuple[str, int, int, int, int, int, str, int, bool, bool]]
+    ) -> int:
+        """Updates many locked scopes in one statement. The rows exist, so nothing is inserted."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(id)}, {version:d}, {latest_seq:d}, {latest_activity_seq:d}, {latest_message_at:d}, {live_seq:d}, {_text(live_author_id)}, {live_other_seq:d}, {markers_armed:d}, {search_queued:d})"
+            for id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SCOPE_SAVE_TAILS,
+                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES {_batch} ON DUPLICATE KEY UPDATE version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued)",
+            )
+            _total += _count
+        return _total
+
+    def scope_save_details(
+        self,
+        *,
+        visibility: Literal["private", "public"],
+        name: str | None,
+        topic: str | None,
+        archived: bool,
+        restored_seq: int,
+        restored_activity_seq: int,
+        member_count: int,
+        is_large: bool,
+        revision: int,
+        roster_pos: int,
+        id: str,
+        workspace_id: str,
+    ) -> None:
+        """Saves a locked scope's metadata and what it records of its members."""
+        self._run(
+            _catalog.SCOPE_SAVE_DETAILS,
+            f"UPDATE scopes SET visibility = {_text(visibility)}, name = {_NULL if name is None else _text(name)}, topic = {_NULL if topic is None else _text(topic)}, archived = {archived:d}, restored_seq = {restored_seq:d}, restored_activity_seq = {restored_activity_seq:d}, member_count = {member_count:d}, is_large = {is_large:d}, revision = {revision:d}, roster_pos = {roster_pos:d} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def search_queue_add(self, rows: Sequence[tuple[str, str, int, int, int]]) -> int:
+        """Queues locked scopes. A row that is there already goes back to the given message, if
+        earlier.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {_text(scope_id)}, {seq:d}, {pos:d}, {activity_seq:d})"
+            for home_id, scope_id, seq, pos, activity_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SEARCH_QUEUE_ADD,
+                f"INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE seq = LEAST(seq, VALUES(seq))",
+            )
+            _total += _count
+        return _total
+
+    def search_queue_list(
+        self, *, after_home_id: str, after_scope_id: str, limit: int
+    ) -> list[_rows.SearchProgress]:
+        """A page of the rare scan for queued scopes that no hint has named."""
+        _found, _ = self._run(
+            _catalog.SEARCH_QUEUE_LIST,
+            f"SELECT home_id, scope_id, seq, pos, activity_seq FROM search_queue WHERE home_id > {_text(after_home_id)} OR (home_id = {_text(after_home_id)} AND scope_id > {_text(after_scope_id)}) ORDER BY home_id, scope_id LIMIT {limit:d}",
+        )
+        return [_rows.SearchProgress(*_r) for _r in _found]
+
+    def search_queue_list_in_homes(
+        self, *, home_ids: Collection[str], limit: int
+    ) -> list[_rows.SearchProgress]:
+        """The scopes in which a search must look past the index."""
+        if not home_ids:
+            return []
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = self._run(
+            _catalog.SEARCH_QUEUE_LIST_IN_HOMES,
+            f"SELECT home_id, scope_id, seq, pos, activity_seq FROM search_queue WHERE home_id IN ({_home_ids_sql}) LIMIT {limit:d}",
+        )
+        return [_rows.SearchProgress(*_r) for _r in _found]
+
+    def search_queue_get(
+        self, *, places: Collection[tuple[str, str]]
+    ) -> list[_rows.SearchProgress]:
+        """How far some scopes are indexed."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.SEARCH_QUEUE_GET,
+            f"SELECT home_id, scope_id, seq, pos, activity_seq FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN ({_places_sql})",
+        )
+        return [_rows.SearchProgress(*_r) for _r in _found]
+
+    def search_queue_lock(
+        self, *, places: Collection[tuple[str, str]]
+    ) -> list[_rows.SearchProgress]:
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.SEARCH_QUEUE_LOCK,
+            f"SELECT home_id, scope_id, seq, pos, activity_seq FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN ({_places_sql}) FOR UPDATE NOWAIT",
+        )
+        return [_rows.SearchProgress(*_r) for _r in _found]
+
+    def search_queue_save(self, rows: Sequence[tuple[str, str, int, int, int]]) -> int:
+        """Advances locked rows."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {_text(scope_id)}, {seq:d}, {pos:d}, {activity_seq:d})"
+            for home_id, scope_id, seq, pos, activity_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SEARCH_QUEUE_SAVE,
+                f"INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE seq = VALUES(seq), pos = VALUES(pos), activity_seq = VALUES(activity_seq)",
+            )
+            _total += _count
+        return _total
+
+    def search_queue_delete(self, *, home_id: str, scope_id: str) -> None:
+        """Under the locks of the row and of its scope. For a list of keys, MySQL may scan the
+        queue.
+        """
+        self._run(
+            _catalog.SEARCH_QUEUE_DELETE,
+            f"DELETE FROM search_queue WHERE home_id = {_text(home_id)} AND scope_id = {_text(scope_id)}",
+        )
+
+    def search_head_insert(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
+        """Starts empty indexes. Of two indexers that race, one changes no row."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {open_block:d}, {_binary(spans)})"
+            for home_id, open_block, spans in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SEARCH_HEAD_INSERT,
+                f"INSERT INTO search_heads (home_id, open_block, spans) VALUES {_batch} ON DUPLICATE KEY UPDATE home_id = home_id",
+            )
+            _total += _count
+        return _total
+
+    def search_head_lock(self, *, home_ids: Collection[str]) -> list[_rows.SearchHead]:
+        if not home_ids:
+            return []
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = self._run(
+            _catalog.SEARCH_HEAD_LOCK,
+            f"SELECT home_id, open_block, spans FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN ({_home_ids_sql}) FOR UPDATE NOWAIT",
+        )
+        return [_rows.SearchHead(*_r) for _r in _found]
+
+    def search_head_list(
+        self, *, longest: int, home_ids: Collection[str]
+    ) -> list[_rows.SearchBlob]:
+        """Here and below, what is longer than `longest` is left out, to be read a few rows at a
+        time.
+        """
+        if not home_ids:
+            return []
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = self._run(
+            _catalog.SEARCH_HEAD_LIST,
+            f"SELECT home_id, open_block AS number, LENGTH(spans) AS size, IF(LENGTH(spans) <= {longest:d}, spans, NULL) AS content FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN ({_home_ids_sql})",
+        )
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
+
+    def search_head_save(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
+        """Updates locked heads."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {open_block:d}, {_binary(spans)})"
+            for home_id, open_block, spans in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SEARCH_HEAD_SAVE,
+                f"INSERT INTO search_heads (home_id, open_block, spans) VALUES {_batch} ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans)",
+            )
+            _total += _count
+        return _total
+
+    def search_block_list(
+        self, *, longest: int, places: Collection[tuple[str, int]], term: bytes
+    ) -> list[_rows.SearchBlob]:
+        """Those of some blocks that hold a term. The empty term is in all."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.SEARCH_BLOCK_LIST,
+            f"SELECT home_id, block AS number, LENGTH(docs) AS size, IF(LENGTH(docs) <= {longest:d}, docs, NULL) AS content FROM search_blocks FORCE INDEX (PRIMARY) WHERE (home_id, block) IN ({_places_sql}) AND LOCATE({_binary(term)}, docs) > 0",
+        )
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
+
+    def search_block_save(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {block:d}, {_binary(docs)})" for home_id, block, docs in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SEARCH_BLOCK_SAVE,
+                f"INSERT INTO search_blocks (home_id, block, docs) VALUES {_batch} ON DUPLICATE KEY UPDATE docs = VALUES(docs)",
+            )
+            _total += _count
+        return _total
+
+    def search_block_delete_before(self, *, home_id: str, block: int, limit: int) -> int:
+        """Drops what a rebuild has replaced."""
+        _, _count = self._run(
+            _catalog.SEARCH_BLOCK_DELETE_BEFORE,
+            f"DELETE FROM search_blocks WHERE home_id = {_text(home_id)} AND block < {block:d} ORDER BY block LIMIT {limit:d}",
+        )
+        return _count
+
+    def search_shelf_list(
+        self, *, longest: int, places: Collection[tuple[str, int, int]], term: bytes
+    ) -> list[_rows.SearchBlob]:
+        """Those of some shelves that hold a term, each in the part that the term is dealt into."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d},{_2:d})" for _0, _1, _2 in places])
+        _found, _ = self._run(
+            _catalog.SEARCH_SHELF_LIST,
+            f"SELECT home_id, shelf AS number, LENGTH(terms) AS size, IF(LENGTH(terms) <= {longest:d}, terms, NULL) AS content FROM search_shelves FORCE INDEX (PRIMARY) WHERE (home_id, shelf, part) IN ({_places_sql}) AND LOCATE({_binary(term)}, terms) > 0",
+        )
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
+
+    def search_shelf_list_parts(
+        self, *, longest: int, home_id: str, shelf: int, parts: Collection[int]
+    ) -> list[_rows.SearchBlob]:
+        """A shelf that is to be scrubbed."""
+        if not parts:
+            return []
+        _parts_sql = ",".join([f"{_0:d}" for _0 in parts])
+        _found, _ = self._run(
+            _catalog.SEARCH_SHELF_LIST_PARTS,
+            f"SELECT home_id, part AS number, LENGTH(terms) AS size, IF(LENGTH(terms) <= {longest:d}, terms, NULL) AS content FROM search_shelves FORCE INDEX (PRIMARY) WHERE home_id = {_text(home_id)} AND shelf = {shelf:d} AND part IN ({_parts_sql})",
+        )
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
+
+    def search_shelf_delete(self, *, home_id: str, shelf: int, parts: Collection[int]) -> None:
+        """Before the scrubbed shelf is appended again."""
+        if not parts:
+            return
+        _parts_sql = ",".join([f"{_0:d}" for _0 in parts])
+        self._run(
+            _catalog.SEARCH_SHELF_DELETE,
+            f"DELETE FROM search_shelves WHERE home_id = {_text(home_id)} AND shelf = {shelf:d} AND part IN ({_parts_sql})",
+        )
+
+    def search_shelf_append(self, rows: Sequence[tuple[str, int, int, bytes]]) -> int:
+        """Shelves full blocks."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(home_id)}, {shelf:d}, {part:d}, {_binary(terms)})"
+            for home_id, shelf, part, terms in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SEARCH_SHELF_APPEND,
+                f"INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES {_batch} ON DUPLICATE KEY UPDATE terms = CONCAT(terms, VALUES(terms))",
+            )
+            _total += _count
+        return _total
+
+    def search_shelf_delete_before(self, *, home_id: str, shelf: int, limit: int) -> int:
+        """Drops what a rebuild has replaced."""
+        _, _count = self._run(
+            _catalog.SEARCH_SHELF_DELETE_BEFORE,
+            f"DELETE FROM search_shelves WHERE home_id = {_text(home_id)} AND shelf < {shelf:d} ORDER BY shelf, part LIMIT {limit:d}",
+        )
+        return _count
+
+    def search_scope_list(self, *, after_id: str, limit: int) -> list[_rows.SearchScopeListRow]:
+        """A page of every scope, for a rebuild."""
+        _found, _ = self._run(
+            _catalog.SEARCH_SCOPE_LIST,
+            f"SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.SearchScopeListRow(*_r) for _r in _found]
+
+    def search_message_list_states(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.MessageState]:
+        """Whether some messages were edited or deleted, without their bodies."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.SEARCH_MESSAGE_LIST_STATES,
+            f"SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.MessageState(_r[0], _r[1], _r[2], _r[3], _r[4], bool(_r[5])) for _r in _found]
+
+    def scrub_queue_add(self, rows: Sequence[tuple[str, int, int]]) -> int:
+        """In the transaction that indexes past an edit or a delete. A row that is there already
+        widens.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {after_seq:d}, {through_seq:d})"
+            for scope_id, after_seq, through_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SCRUB_QUEUE_ADD,
+                f"INSERT INTO search_scrub_queue (scope_id, after_seq, through_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE after_seq = LEAST(after_seq, VALUES(after_seq)), through_seq = GREATEST(through_seq, VALUES(through_seq))",
+            )
+            _total += _count
+        return _total
+
+    def scrub_queue_list(self, *, after_scope_id: str, limit: int) -> list[_rows.ScrubRange]:
+        """A page of the rare scan for what other servers have queued."""
+        _found, _ = self._run(
+            _catalog.SCRUB_QUEUE_LIST,
+            f"SELECT scope_id, after_seq, through_seq FROM search_scrub_queue WHERE scope_id > {_text(after_scope_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return [_rows.ScrubRange(*_r) for _r in _found]
+
+    def scrub_queue_get(self, *, scope_id: str) -> _rows.ScrubRange | None:
+        _found, _ = self._run(
+            _catalog.SCRUB_QUEUE_GET,
+            f"SELECT scope_id, after_seq, through_seq FROM search_scrub_queue WHERE scope_id = {_text(scope_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.ScrubRange = _rows.ScrubRange(*_r)
+        return _value
+
+    def scrub_queue_advance(self, *, reached: int, scope_id: str, seen: int) -> None:
+        """Unless another server has moved the row."""
+        self._run(
+            _catalog.SCRUB_QUEUE_ADVANCE,
+            f"UPDATE search_scrub_queue SET after_seq = {reached:d} WHERE scope_id = {_text(scope_id)} AND after_seq = {seen:d}",
+        )
+
+    def scrub_queue_delete_if_done(self, *, scope_id: str) -> int:
+        _, _count = self._run(
+            _catalog.SCRUB_QUEUE_DELETE_IF_DONE,
+            f"DELETE FROM search_scrub_queue WHERE scope_id = {_text(scope_id)} AND after_seq >= through_seq",
+        )
+        return _count
+
+    def scrub_scope_list(self, *, first_id: str, limit: int) -> list[_rows.Scope]:
+        """A page of every scope, for the backfill."""
+        _found, _ = self._run(
+            _catalog.SCRUB_SCOPE_LIST,
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id >= {_text(first_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [
+            _rows.Scope(
+                _r[0],
+                _r[1],
+                _r[2],
+                _r[3],
+                _r[4],
+                _r[5],
+                _r[6],
+                _r[7],
+                _r[8],
+                _r[9],
+                _r[10],
+                bool(_r[11]),
+                _r[12],
+                _r[13],
+                _r[14],
+                bool(_r[15]),
+                _r[16],
+                _r[17],
+                _r[18],
+                _r[19],
+                _r[20],
+                _r[21],
+                _r[22],
+                _r[23],
+                _r[24],
+                bool(_r[25]),
+                bool(_r[26]),
+            )
+            for _r in _found
+        ]
+
+    def search_message_clear_digests(self, *, scope_id: str, seqs: Collection[int]) -> None:
+        """Of deleted messages."""
+        if not seqs:
+            return
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        self._run(
+            _catalog.SEARCH_MESSAGE_CLEAR_DIGESTS,
+            f"UPDATE scope_messages SET first_body_digest = NULL WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
+
+    def embedding_list_digests(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.EmbeddedBody]:
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.EMBEDDING_LIST_DIGESTS,
+            f"SELECT scope_id, seq, body_digest FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.EmbeddedBody(*_r) for _r in _found]
+
+    def embedding_delete_stale(self, *, embeddings: Sequence[tuple[str, int, str]]) -> None:
+        """Those of replaced or deleted bodies, unless they have just been made anew."""
+        if not embeddings:
+            return
+        _embeddings_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq = {seq:d} AND body_digest = {_text(body_digest)})"
+                for scope_id, seq, body_digest in embeddings
+            ]
+        )
+        self._run(
+            _catalog.EMBEDDING_DELETE_STALE,
+            f"DELETE FROM search_embeddings WHERE (({_embeddings_sql}))",
+        )
+
+    def vector_list_digests(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.EmbeddedBody]:
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.VECTOR_LIST_DIGESTS,
+            f"SELECT scope_id, seq, body_digest FROM search_vectors FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.EmbeddedBody(*_r) for _r in _found]
+
+    def vector_delete_stale(self, *, embeddings: Sequence[tuple[str, int, str]]) -> None:
+        """Those of replaced or deleted bodies, unless they have just been made anew."""
+        if not embeddings:
+            return
+        _embeddings_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq = {seq:d} AND body_digest = {_text(body_digest)})"
+                for scope_id, seq, body_digest in embeddings
+            ]
+        )
+        self._run(
+            _catalog.VECTOR_DELETE_STALE, f"DELETE FROM search_vectors WHERE (({_embeddings_sql}))"
+        )
+
+    def embedding_queue_add(self, rows: Sequence[tuple[str, int, int, int]]) -> int:
+        """In the transaction that indexes the same messages' text."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {after_seq:d}, {through_seq:d}, {pos:d}, 0)"
+            for scope_id, after_seq, through_seq, pos in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.EMBEDDING_QUEUE_ADD,
+                f"INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, lease_ends_at) VALUES {_batch} ON DUPLICATE KEY UPDATE lease_ends_at = 0",
+            )
+            _total += _count
+        return _total
+
+    def embedding_queue_list(self, *, after_scope_id: str, limit: int) -> list[_rows.EmbeddingRun]:
+        """A page of the rare scan for runs that other servers have queued."""
+        _found, _ = self._run(
+            _catalog.EMBEDDING_QUEUE_LIST,
+            f"SELECT scope_id, after_seq, through_seq, pos, lease_ends_at FROM search_embedding_queue WHERE scope_id > {_text(after_scope_id)} ORDER BY scope_id, after_seq, through_seq, pos LIMIT {limit:d}",
+        )
+        return [_rows.EmbeddingRun(*_r) for _r in _found]
+
+    def embedding_queue_list_in_scope(
+        self, *, scope_id: str, first: int, limit: int
+    ) -> list[_rows.EmbeddingRun]:
+        """The next runs of a scope, above those that have been deleted."""
+        _found, _ = self._run(
+            _catalog.EMBEDDING_QUEUE_LIST_IN_SCOPE,
+            f"SELECT scope_id, after_seq, through_seq, pos, lease_ends_at FROM search_embedding_queue WHERE scope_id = {_text(scope_id)} AND after_seq >= {first:d} ORDER BY after_seq, through_seq, pos LIMIT {limit:d}",
+        )
+        return [_rows.EmbeddingRun(*_r) for _r in _found]
+
+    def embedding_queue_lease(
+        self, *, ends_at: int, scope_id: str, after_seq: int, through_seq: int, pos: int, seen: int
+    ) -> int:
+        """Changes a row for only one of the servers that saw it free."""
+        _, _count = self._run(
+            _catalog.EMBEDDING_QUEUE_LEASE,
+            f"UPDATE search_embedding_queue SET lease_ends_at = {ends_at:d} WHERE scope_id = {_text(scope_id)} AND after_seq = {after_seq:d} AND through_seq = {through_seq:d} AND pos = {pos:d} AND lease_ends_at = {seen:d}",
+        )
+        return _count
+
+    def embedding_queue_delete(
+        self, *, scope_id: str, after_seq: int, through_seq: int, pos: int
+    ) -> None:
+        self._run(
+            _catalog.EMBEDDING_QUEUE_DELETE,
+            f"DELETE FROM search_embedding_queue WHERE scope_id = {_text(scope_id)} AND after_seq = {after_seq:d} AND through_seq = {through_seq:d} AND pos = {pos:d}",
+        )
+
+    def embedding_save(self, rows: Sequence[tuple[str, int, str, str, bytes]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {seq:d}, {_text(model)}, {_text(body_digest)}, {_binary(embedding)})"
+            for scope_id, seq, model, body_digest, embedding in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.EMBEDDING_SAVE,
+                f"INSERT INTO search_embeddings (scope_id, seq, model, body_digest, embedding) VALUES {_batch} ON DUPLICATE KEY UPDATE model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding)",
+            )
+            _total += _count
+        return _total
+
+    def embedding_delete(self, *, scope_id: str, seqs: Collection[int]) -> None:
+        """Those of deleted messages."""
+        if not seqs:
+            return
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        self._run(
+            _catalog.EMBEDDING_DELETE,
+            f"DELETE FROM search_embeddings WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
+
+    def embedding_list(self, *, places: Collection[tuple[str, int]]) -> list[_rows.SearchEmbedding]:
+        """The candidates of a search, to be ranked by the server."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.EMBEDDING_LIST,
+            f"SELECT scope_id, seq, model, body_digest, embedding FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.SearchEmbedding(*_r) for _r in _found]
+
+    def vector_save(self, rows: Sequence[tuple[str, int, str, str, str]]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(scope_id)}, {seq:d}, {_text(model)}, {_text(body_digest)}, {_text(embedding)})"
+            for scope_id, seq, model, body_digest, embedding in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.VECTOR_SAVE,
+                f"INSERT INTO search_vectors (scope_id, seq, model, body_digest, embedding) VALUES {_batch} ON DUPLICATE KEY UPDATE model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding)",
+            )
+            _total += _count
+        return _total
+
+    def vector_delete(self, *, scope_id: str, seqs: Collection[int]) -> None:
+        """Those of deleted messages."""
+        if not seqs:
+            return
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        self._run(
+            _catalog.VECTOR_DELETE,
+            f"DELETE FROM search_vectors WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
+
+    def vector_list_nearest(
+        self, *, target: str, places: Collection[tuple[str, int]], model: str, limit: int
+    ) -> list[_rows.VectorListNearestRow]:
+        """The nearest of a search's candidates."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.VECTOR_LIST_NEAREST,
+            f"SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, {_text(target)}) AS distance FROM search_vectors FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql}) AND model = {_text(model)} ORDER BY distance, scope_id, seq LIMIT {limit:d}",
+        )
+        return [_rows.VectorListNearestRow(_r[0], _r[1], _r[2], float(_r[3])) for _r in _found]
+
+    def server_beat(
+        self, *, id: str, beat: int, hints_published: int, stopped: bool, schema_version: int
+    ) -> None:
+        """Says that a process lives, and how many hints it has published."""
+        self._run(
+            _catalog.SERVER_BEAT,
+            f"INSERT INTO servers (id, beat, hints_published, stopped, schema_version) VALUES ({_text(id)}, {beat:d}, {hints_published:d}, {stopped:d}, {schema_version:d}) ON DUPLICATE KEY UPDATE beat = {beat:d}, hints_published = {hints_published:d}, stopped = {stopped:d}",
+        )
+
+    def server_list(self, *, limit: int) -> list[_rows.Server]:
+        """Every process that has run in about the last minute."""
+        _found, _ = self._run(
+            _catalog.SERVER_LIST,
+            f"SELECT id, beat, hints_published, stopped, schema_version FROM servers ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.Server(_r[0], _r[1], _r[2], bool(_r[3]), _r[4]) for _r in _found]
+
+    def server_delete(self, *, id: str, beat: int) -> None:
+        """Forgets a process, unless it has come back to life since it was read."""
+        self._run(
+            _catalog.SERVER_DELETE,
+            f"DELETE FROM servers WHERE id = {_text(id)} AND beat = {beat:d}",
+        )
+
+    def session_configure(self) -> None:
+        """Make every connection behave alike, whatever the server's defaults. String literals
+        are written for this character set and this sql_mode (backslash escapes on).
+        """
+        self._run(
+            _catalog.SESSION_CONFIGURE,
+            "SET NAMES utf8mb4 COLLATE utf8mb4_0900_bin, SESSION sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION', SESSION transaction_isolation = 'READ-COMMITTED', SESSION innodb_lock_wait_timeout = 3, SESSION autocommit = 1",
+        )
+
+    def session_server_version(self) -> str | None:
+        """The server's version, which contains 'TiDB' on TiDB."""
+        _found, _ = self._run(_catalog.SESSION_SERVER_VERSION, "SELECT VERSION() AS version")
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    def session_packet_limit(self) -> int | None:
+        """The size at which the server refuses a packet, and drops the connection."""
+        _found, _ = self._run(_catalog.SESSION_PACKET_LIMIT, "SELECT @@max_allowed_packet AS size")
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = int(_r[0])
+        return _value
+
+    def transaction_begin(self) -> None:
+        """Start a transaction. READ COMMITTED needs TiDB's pessimistic mode; MySQL skips the
+        comment.
+        """
+        self._run(_catalog.TRANSACTION_BEGIN, "BEGIN /*T! PESSIMISTIC */")
+
+    def transaction_commit(self) -> None:
+        """Make the transaction's changes permanent."""
+        self._run(_catalog.TRANSACTION_COMMIT, "COMMIT")
+
+    def transaction_rollback(self) -> None:
+        """Undo the transaction and release its locks."""
+        self._run(_catalog.TRANSACTION_ROLLBACK, "ROLLBACK")
+
+    def stream_append(self, rows: Sequence[tuple[str, int, int, int, str, int]]) -> int:
+        """Extends many members' streams. A row that another server wrote first is left as it is,
+        and is missing from the count.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {first_event_seq:d}, {last_event_seq:d}, {nonce:d}, {_text(segments)}, {created_at:d})"
+            for member_id, first_event_seq, last_event_seq, nonce, segments, created_at in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.STREAM_APPEND,
+                f"INSERT INTO im_stream_events (member_id, first_event_seq, last_event_seq, nonce, segments, created_at) VALUES {_batch} ON DUPLICATE KEY UPDATE member_id = member_id",
+            )
+            _total += _count
+        return _total
+
+    def stream_list_after(
+        self, *, starts: Sequence[tuple[str, int]], limit: int
+    ) -> list[_rows.ImStreamEvent]:
+        """The rows that follow a position in each of some streams."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND first_event_seq > {after:d})"
+                for member_id, after in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.STREAM_LIST_AFTER,
+            f"SELECT member_id, first_event_seq, last_event_seq, nonce, segments, created_at FROM im_stream_events WHERE (({_starts_sql})) ORDER BY member_id, first_event_seq LIMIT {limit:d}",
+        )
+        return [_rows.ImStreamEvent(*_r) for _r in _found]
+
+    def stream_list_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]]
+    ) -> list[_rows.ImStreamEvent]:
+        """The rows that begin within some ranges of events: a page of replay, or each oldest
+        row.
+        """
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(member_id = {_text(member_id)} AND first_event_seq > {after:d} AND first_event_seq <= {through:d})"
+                for member_id, after, through in ranges
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.STREAM_LIST_IN_RANGES,
+            f"SELECT member_id, first_event_seq, last_event_seq, nonce, segments, created_at FROM im_stream_events WHERE (({_ranges_sql}))",
+        )
+        return [_rows.ImStreamEvent(*_r) for _r in _found]
+
+    def stream_get_row_at(self, *, member_id: str, event_seq: int) -> _rows.ImStreamEvent | None:
+        """The row that holds an event."""
+        _found, _ = self._run(
+            _catalog.STREAM_GET_ROW_AT,
+            f"SELECT member_id, first_event_seq, last_event_seq, nonce, segments, created_at FROM im_stream_events WHERE member_id = {_text(member_id)} AND first_event_seq <= {event_seq:d} ORDER BY first_event_seq DESC LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.ImStreamEvent = _rows.ImStreamEvent(*_r)
+        return _value
+
+    def stream_delete_range(self, *, member_id: str, after: int, through: int, limit: int) -> int:
+        """Sweeps a stream's oldest rows."""
+        _, _count = self._run(
+            _catalog.STREAM_DELETE_RANGE,
+            f"DELETE FROM im_stream_events WHERE member_id = {_text(member_id)} AND first_event_seq > {after:d} AND first_event_seq <= {through:d} ORDER BY first_event_seq LIMIT {limit:d}",
+        )
+        return _count
+
+    def head_save(self, rows: Sequence[tuple[str, int, int, int]]) -> int:
+        """Starts a new member's stream, or records folds of locked ones."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {folded_event_seq:d}, {folded_nonce:d}, {member_revision:d}, 0, 0)"
+            for member_id, folded_event_seq, folded_nonce, member_revision in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.HEAD_SAVE,
+                f"INSERT INTO workspace_event_cursors (member_id, folded_event_seq, folded_nonce, member_revision, floor_event_seq, floor_nonce) VALUES {_batch} ON DUPLICATE KEY UPDATE folded_event_seq = VALUES(folded_event_seq), folded_nonce = VALUES(folded_nonce), member_revision = VALUES(member_revision)",
+            )
+            _total += _count
+        return _total
+
+    def head_list(self, *, member_ids: Collection[str]) -> list[_rows.Head]:
+        """The ends of some streams, and how often each member's role has changed."""
+        if not member_ids:
+            return []
+        _member_ids_sql = _texts(member_ids)
+        _found, _ = self._run(
+            _catalog.HEAD_LIST,
+            f"SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq, h.floor_nonce, m.revision AS latest_member_revision FROM workspace_event_cursors h JOIN workspace_members m ON m.id = h.member_id WHERE h.member_id IN ({_member_ids_sql})",
+        )
+        return [_rows.Head(*_r) for _r in _found]
+
+    def head_lock(self, *, member_ids: Collection[str]) -> list[_rows.WorkspaceEventCursor]:
+        """Orders folds and sweeps of the same stream."""
+        if not member_ids:
+            return []
+        _member_ids_sql = _texts(member_ids)
+        _found, _ = self._run(
+            _catalog.HEAD_LOCK,
+            f"SELECT member_id, folded_event_seq, folded_nonce, member_revision, floor_event_seq, floor_nonce FROM workspace_event_cursors WHERE member_id IN ({_member_ids_sql}) FOR UPDATE NOWAIT",
+        )
+        return [_rows.WorkspaceEventCursor(*_r) for _r in _found]
+
+    def head_list_all(
+        self, *, after_member_id: str, limit: int
+    ) -> list[_rows.WorkspaceEventCursor]:
+        """The sweeper's next page."""
+        _found, _ = self._run(
+            _catalog.HEAD_LIST_ALL,
+            f"SELECT member_id, folded_event_seq, folded_nonce, member_revision, floor_event_seq, floor_nonce FROM workspace_event_cursors WHERE member_id > {_text(after_member_id)} ORDER BY member_id LIMIT {limit:d}",
+        )
+        return [_rows.WorkspaceEventCursor(*_r) for _r in _found]
+
+    def head_set_floor(self, *, floor_event_seq: int, floor_nonce: int, member_id: str) -> None:
+        self._run(
+            _catalog.HEAD_SET_FLOOR,
+            f"UPDATE workspace_event_cursors SET floor_event_seq = {floor_event_seq:d}, floor_nonce = {floor_nonce:d} WHERE member_id = {_text(member_id)}",
+        )
+
+    def position_list(self, *, pairs: Collection[tuple[str, str]]) -> list[_rows.ImStreamPosition]:
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
+        _found, _ = self._run(
+            _catalog.POSITION_LIST,
+            f"SELECT member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq FROM im_stream_positions WHERE (member_id, scope_id) IN ({_pairs_sql})",
+        )
+        return [
+            _rows.ImStreamPosition(_r[0], _r[1], _r[2], bool(_r[3]), _r[4], _r[5], _r[6], _r[7])
+            for _r in _found
+        ]
+
+    def position_save(self, rows: Sequence[tuple[str, str, int, bool, int, int, int, int]]) -> int:
+        """Folds stream rows into the frontier, under the lock of each stream's head."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(member_id)}, {_text(scope_id)}, {epoch:d}, {is_open:d}, {seq:d}, {activity_seq:d}, {membership_revision:d}, {event_seq:d})"
+            for member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.POSITION_SAVE,
+                f"INSERT INTO im_stream_positions (member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE epoch = VALUES(epoch), is_open = VALUES(is_open), seq = VALUES(seq), activity_seq = VALUES(activity_seq), membership_revision = VALUES(membership_revision), event_seq = VALUES(event_seq)",
+            )
+            _total += _count
+        return _total
+
+    def secret_replace(self, *, name: str) -> None:
+        """A new name for the database's history makes every cursor from the old one invalid."""
+        self._run(
+            _catalog.SECRET_REPLACE,
+            f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, LOWER(HEX(RANDOM_BYTES(32)))) ON DUPLICATE KEY UPDATE secret = VALUES(secret)",
+        )
+
+    def workspace_insert(self, *, id: str, name: str, created_at: int) -> None:
+        self._run(
+            _catalog.WORKSPACE_INSERT,
+            f"INSERT INTO workspaces (id, name, owner_count, created_at) VALUES ({_text(id)}, {_text(name)}, 1, {created_at:d})",
+        )
+
+    def workspace_list(self, *, ids: Collection[str]) -> list[_rows.Workspace]:
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.WORKSPACE_LIST,
+            f"SELECT id, name, owner_count, created_at FROM workspaces WHERE id IN ({_ids_sql})",
+        )
+        return [_rows.Workspace(*_r) for _r in _found]
+
+    def workspace_lock_owners(self, *, id: str) -> int | None:
+        """Orders changes of role, so that the last owner stays. No message or activity comes
+        here.
+        """
+        _found, _ = self._run(
+            _catalog.WORKSPACE_LOCK_OWNERS,
+            f"SELECT owner_count FROM workspaces WHERE id = {_text(id)} FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    def workspace_set_owners(self, *, owner_count: int, id: str) -> None:
+        self._run(
+            _catalog.WORKSPACE_SET_OWNERS,
+            f"UPDATE workspaces SET owner_count = {owner_count:d} WHERE id = {_text(id)}",
+        )
+
+    def member_insert(
+        self,
+        *,
+        id: str,
+        workspace_id: str,
+        user_id: str | None,
+        kind: Literal["human", "agent", "service"],
+        machine_id: str | None,
+        name: str,
+        role: Literal["owner", "admin", "member", "guest"],
+        created_at: int,
+    ) -> int:
+        """Changes no row if the user is a member already."""
+        _, _count = self._run(
+            _catalog.MEMBER_INSERT,
+            f"INSERT INTO workspace_members (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at) VALUES ({_text(id)}, {_text(workspace_id)}, {_NULL if user_id is None else _text(user_id)}, {_text(kind)}, {_NULL if machine_id is None else _text(machine_id)}, {_text(name)}, {_text(role)}, 'active', 1, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+        return _count
+
+    def member_get(self, *, id: str, workspace_id: str) -> _rows.WorkspaceMember | None:
+        _found, _ = self._run(
+            _catalog.MEMBER_GET,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.WorkspaceMember = _rows.WorkspaceMember(*_r)
+        return _value
+
+    def member_get_by_user(
+        self, *, user_id: str | None, workspace_id: str
+    ) -> _rows.WorkspaceMember | None:
+        """The workspace guard."""
+        _found, _ = self._run(
+            _catalog.MEMBER_GET_BY_USER,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members WHERE user_id = {_NULL if user_id is None else _text(user_id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.WorkspaceMember = _rows.WorkspaceMember(*_r)
+        return _value
+
+    def member_list(
+        self, *, ids: Collection[str], workspace_id: str
+    ) -> list[_rows.WorkspaceMember]:
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    def member_list_by_user(
+        self, *, user_id: str | None, after_workspace_id: str, limit: int
+    ) -> list[_rows.WorkspaceMember]:
+        """A page of the workspaces that a user belongs to."""
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST_BY_USER,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (by_user) WHERE user_id = {_NULL if user_id is None else _text(user_id)} AND workspace_id > {_text(after_workspace_id)} ORDER BY workspace_id LIMIT {limit:d}",
+        )
+        return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    def member_list_active(
+        self, *, workspace_id: str, after_id: str, limit: int
+    ) -> list[_rows.WorkspaceMember]:
+        """A page of a workspace's members."""
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST_ACTIVE,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (by_state) WHERE state = 'active' AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    def member_list_leaving(self, *, limit: int) -> list[_rows.WorkspaceMember]:
+        """Removals that still have scopes to leave."""
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST_LEAVING,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (by_state) WHERE state = 'leaving' ORDER BY workspace_id, id LIMIT {limit:d}",
+        )
+        return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    def member_list_gone(self, *, ids: Collection[str]) -> list[str]:
+        """Which members with open sockets have been removed."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = self._run(
+            _catalog.MEMBER_LIST_GONE,
+            f"SELECT id FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND state <> 'active'",
+        )
+        return [_r[0] for _r in _found]
+
+    def member_set_role(
+        self, *, role: Literal["owner", "admin", "member", "guest"], id: str, workspace_id: str
+    ) -> None:
+        self._run(
+            _catalog.MEMBER_SET_ROLE,
+            f"UPDATE workspace_members SET role = {_text(role)}, revision = revision + 1 WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def member_set_gone(
+        self, *, state: Literal["active", "leaving", "removed"], id: str, workspace_id: str
+    ) -> None:
+        """Shuts a member out, and frees the user to be added again."""
+        self._run(
+            _catalog.MEMBER_SET_GONE,
+            f"UPDATE workspace_members SET state = {_text(state)}, user_id = NULL WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )

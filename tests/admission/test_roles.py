@@ -1,0 +1,291 @@
+"""Every route and every frame, as every kind of caller. A new one must be added here."""
+
+import json
+import re
+from contextlib import closing
+from functools import cache
+from typing import get_args
+
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from agentteam.server import create_app
+from agentteam.settings import Settings
+from agentteam.wire.agents import DaemonClientFrame
+from agentteam.wire.frames import ClientFrame
+from tests.admission.cast import CALLERS, INSIDERS, JOINED, SECRET, Cast
+from tests.support.team import WAIT_SECONDS, Person, call
+
+OK = "allowed"
+API = "/api/v1"
+W = API + "/workspaces/{workspaceId}"
+SCOPE = W + "/scopes/{scopeId}"
+MESSAGE = SCOPE + "/messages/{messageId}"
+
+
+def given(status, *callers):
+    return dict.fromkeys(callers, status)
+
+
+ANYONE = given(OK, *CALLERS)
+NO_TOKEN = given(401, "nobody", "impostor")
+OPERATOR = given(403, *CALLERS) | NO_TOKEN | {"operator": OK}
+USERS = ANYONE | NO_TOKEN | given(403, "agent", "service", "operator", "machine")
+ONESELF = given(404, *CALLERS) | NO_TOKEN | given(OK, "member", "operator")
+MEMBERS = (
+    ANYONE
+    | NO_TOKEN
+    | given(404, "outsider", "foreigner", "removed")
+    | given(403, "operator", "machine")
+)
+OURS = {"smuggler": 404}
+"""For a call that names something in our workspace."""
+NOT_GUESTS = MEMBERS | {"guest": 403}
+ADMINS = MEMBERS | given(403, "member", "guest", "agent", "service")
+OWNERS = ADMINS | given(403, "admin", "bystander")
+IN_SCOPE = MEMBERS | OURS | {"bystander": 404}
+SCOPE_ADMINS = ADMINS | OURS | {"bystander": 404}
+AUTHOR = IN_SCOPE | given(403, *JOINED)
+MACHINE = given(403, *CALLERS) | NO_TOKEN | {"machine": OK}
+WEB_PAGE = ["/", "/app.js", "/app.css", "/icon.svg"]
+PUBLIC_PATHS = [
+    *WEB_PAGE,
+    "/healthz",
+    "/readyz",
+    "/openapi.json",
+    API + "/frames.schema.json",
+]
+TEXT = {"body": "hello"}
+NAME = {"name": "new"}
+
+
+def row(route, expected, body=None, query=None, **path):
+    """Each value may be a function of the cast, called anew for every caller."""
+    return pytest.param(route, expected, body, query, path, id=route.replace(W, "W"))
+
+
+def new_user(role):
+    return lambda c: {"userId": Person.new_user(c.server).user_id, "role": role}
+
+
+def in_room(**more):
+    return lambda c: {"scopeId": c.room, **more}
+
+
+def spare_token(c):
+    member = c.callers["member"]
+    return member.post(f"{API}/users/{member.user_id}/tokens")["tokenId"]
+
+
+TABLE = [
+    *(row(f"GET {path}", ANYONE) for path in PUBLIC_PATHS),
+    row("GET /metrics", OPERATOR),
+    row(f"POST {API}/sweep", OPERATOR),
+    row(f"GET {W}/diagnosis", OPERATOR, query=lambda c: in_room(memberId=c.author.id)(c)),
+    row(f"POST {API}/users", OPERATOR, NAME),
+    row(f"GET {API}/me", USERS),
+    row(f"GET {API}/users/{{userId}}/tokens", ONESELF),
+    row(f"POST {API}/users/{{userId}}/tokens", ONESELF),
+    row(
+        f"DELETE {API}/tokens/{{tokenId}}",
+        ONESELF | given(403, "agent", "service", "machine"),
+        tokenId=spare_token,
+    ),
+    row(f"GET {API}/workspaces", USERS),
+    row(f"POST {API}/workspaces", USERS, NAME),
+    row(f"GET {W}", MEMBERS),
+    row(f"GET {W}/members", NOT_GUESTS),
+    row(f"POST {W}/members", ADMINS, new_user("admin")),
+    row(f"POST {W}/members", OWNERS, new_user("owner")),
+    row(f"GET {W}/members/{{memberId}}", MEMBERS | OURS),
+    row(f"PATCH {W}/members/{{memberId}}", ADMINS | OURS, {"role": "member"}),
+    row(
+        f"PATCH {W}/members/{{memberId}}",
+        OWNERS | OURS,
+        {"role": "owner"},
+        memberId=lambda c: c.owner.id,
+    ),
+    row(f"DELETE {W}/members/{{memberId}}", ADMINS | OURS, memberId=lambda c: c.team.add().id),
+    row(f"GET {W}/scopes", MEMBERS, query={"filter": "all"}),
+    row(f"POST {W}/scopes", NOT_GUESTS, {"type": "channel", **NAME}),
+    row(f"POST {W}/scopes", MEMBERS | OURS, lambda c: {"type": "dm", "memberIds": [c.author.id]}),
+    row(f"GET {SCOPE}", IN_SCOPE),
+    row(f"PATCH {SCOPE}", SCOPE_ADMINS, {"topic": "changed"}),
+    row(f"PATCH {SCOPE}", SCOPE_ADMINS, lambda c: {"addMemberIds": [c.author.id]}),
+    row(f"PATCH {SCOPE}", IN_SCOPE, {"notification": "quiet"}),
+    row(f"GET {SCOPE}/members", IN_SCOPE),
+    row(f"GET {SCOPE}/messages", IN_SCOPE),
+    row(f"POST {SCOPE}/messages", IN_SCOPE, TEXT),
+    row(f"GET {MESSAGE}", IN_SCOPE),
+    row(f"PATCH {MESSAGE}", AUTHOR, TEXT),
+    row(
+        f"DELETE {MESSAGE}",
+        SCOPE_ADMINS,
+        messageId=lambda c: c.author.send(c.room, "doomed")["messageId"],
+    ),
+    row(f"GET {MESSAGE}/thread", IN_SCOPE),
+    row(f"POST {MESSAGE}/thread", IN_SCOPE, TEXT),
+    row(f"GET {MESSAGE}/reactions", IN_SCOPE),
+    row(f"POST {MESSAGE}/reactions", IN_SCOPE, {"reaction": "yes"}),
+    row(f"DELETE {MESSAGE}/reactions/{{reaction:path}}", IN_SCOPE, reaction="yes"),
+    row(f"GET {W}/conversations", MEMBERS),
+    row(f"GET {W}/conversations/{{conversationId}}", IN_SCOPE),
+    row(f"PATCH {W}/conversations/{{conversationId}}", IN_SCOPE, {"pinned": True}),
+    row(f"POST {W}/read", IN_SCOPE, lambda c: {"targets": [{"scopeId": c.room, "seq": 1}]}),
+    row(f"POST {W}/read-all", MEMBERS),
+    row(f"GET {W}/snapshot", MEMBERS),
+    row(
+        f"POST {API}/messages/sync/cursors",
+        MEMBERS | OURS,
+        lambda c: {"workspaceId": c.owner.workspace_id, "clientId": "script"},
+    ),
+    row(
+        f"GET {API}/messages/sync",
+        MEMBERS | OURS | given(404, *INSIDERS) | {"member": OK},
+        query=lambda c: {"cursor": c.members_cursor},
+    ),
+    *(
+        row(f"GET {W}{path}", MEMBERS, query={"q": SECRET})
+        for path in ("/search", "/agent-runtime/search")
+    ),
+    *(
+        row(f"GET {W}{path}", IN_SCOPE, query=in_room(q=SECRET))
+        for path in ("/search", "/agent-runtime/search")
+    ),
+    row(f"POST {W}/agent-runtime/send", IN_SCOPE, in_room(**TEXT)),
+    row(f"GET {W}/agent-runtime/history", IN_SCOPE, query=in_room()),
+    row(f"GET {W}/agent-runtime/read-check", IN_SCOPE, query=in_room()),
+    row(f"GET {W}/machines", ADMINS),
+    row(f"POST {W}/machines", ADMINS, NAME),
+    row(f"DELETE {W}/machines/{{machineId}}", ADMINS | OURS, machineId=Cast.new_machine),
+    row(f"GET {W}/machines/{{machineId}}/agents", ADMINS | OURS),
+    row(f"POST {W}/machines/{{machineId}}/token", ADMINS | OURS, machineId=Cast.new_machine),
+    row(f"POST {W}/agents", ADMINS | OURS, lambda c: {"machineId": c.machine_id, **NAME}),
+    row(
+        f"POST {W}/agents/{{memberId}}/token",
+        ADMINS | OURS,
+        memberId=lambda c: c.new_agent()["memberId"],
+    ),
+    row(f"POST {W}/service-accounts", ADMINS, NAME),
+    row(
+        f"POST {W}/service-accounts/{{memberId}}/token",
+        ADMINS | OURS,
+        memberId=lambda c: c.new_service_account()["memberId"],
+    ),
+    row(f"WS {W}/events/stream", MEMBERS, query={"clientId": "laptop"}),
+    row(f"WS {W}/daemon/stream", MACHINE),
+    row("WS /{path:path}", given(404, *CALLERS), path="elsewhere"),
+]
+
+# What a caller who got a socket open may do with it: None, or the error's code.
+EVERY_SOCKET = given(None, *INSIDERS, "smuggler")
+SCOPE_FRAME = EVERY_SOCKET | given("not_found", "bystander", "smuggler")
+FRAMES = {
+    "pong": (EVERY_SOCKET, lambda c, hello: {}),
+    "ack": (EVERY_SOCKET, lambda c, hello: {"ackedEventSeq": hello["resumeFrom"]}),
+    "resume": (EVERY_SOCKET, lambda c, hello: {"afterEventSeq": hello["resumeFrom"]}),
+    "typing": (SCOPE_FRAME, lambda c, hello: {"scopeId": c.room}),
+    "subscribeVisibleScope": (SCOPE_FRAME, lambda c, hello: {"scopeId": c.room}),
+    "unsubscribeVisibleScope": (EVERY_SOCKET, lambda c, hello: {"scopeId": c.room}),
+}
+DAEMON_FRAMES = {"ready", "ack"}
+
+
+@pytest.fixture(scope="module")
+def cast(server):
+    return Cast(server)
+
+
+def routes_of(app):
+    for route in app.routes:
+        methods = getattr(route, "methods", None) or {"WS" if hasattr(route, "endpoint") else "GET"}
+        yield from (f"{method} {route.path}" for method in methods - {"HEAD"})
+
+
+def test_the_table_knows_every_route_and_frame():
+    assert set(routes_of(create_app(Settings()))) == {entry.values[0] for entry in TABLE}
+    assert {kind.__struct_config__.tag for kind in get_args(ClientFrame)} == set(FRAMES)
+    assert {kind.__struct_config__.tag for kind in get_args(DaemonClientFrame)} == DAEMON_FRAMES
+
+
+def open_socket(caller, path):
+    headers = {"Authorization": f"Bearer {caller.token}"} if caller.token else {}
+    return connect(caller.server.ws_url + path, additional_headers=headers, proxy=None, legacy=True)
+
+
+def attempt(caller, method, path, body, query):
+    if method != "WS":
+        response = call(caller.server, caller.token, method, path, body, **query)
+        return OK if response.is_success else response.status_code, response.text
+    try:
+        open_socket(caller, path + "?" + "&".join(f"{k}={v}" for k, v in query.items())).close()
+    except InvalidStatus as refused:
+        return refused.response.status_code, refused.response.body.decode()
+    return OK, ""
+
+
+@pytest.mark.parametrize(("route", "expected", "body", "query", "path"), TABLE)
+def test_route(cast, route, expected, body, query, path):
+    @cache
+    def value(name):
+        usual = {
+            "userId": cast.callers["member"].user_id,
+            "memberId": cast.author.id,
+            "machineId": cast.machine_id,
+            "scopeId": cast.room,
+            "conversationId": cast.conversation_id,
+            "messageId": cast.message["messageId"],
+        }
+        found = (usual | path | {"body": body, "query": query})[name]
+        return found(cast) if callable(found) else found
+
+    method, pattern = route.split()
+    found = {}
+    for name, caller in cast.callers.items():
+        url = pattern.replace("{workspaceId}", caller.workspace_id)
+        url = re.sub(r"\{(\w+)[^}]*\}", lambda parameter: value(parameter[1]), url)
+        found[name], text = attempt(caller, method, url, value("body"), value("query") or {})
+        assert name in JOINED or SECRET not in text, f"{name} saw the private channel"
+        if found[name] == OK:  # It may have used up its target.
+            value.cache_clear()
+    assert found == expected
+
+
+@pytest.mark.parametrize("kind", FRAMES)
+def test_frame(cast, kind):
+    expected, fields = FRAMES[kind]
+    assert set(expected) == {name for name, status in MEMBERS.items() if status == OK}
+    found = {}
+    for name in expected:
+        with cast.callers[name].follow() as device:
+            device.send(kind, **fields(cast, device.hello))
+            device.send("ack", ackedEventSeq=0, clientId="another")  # Marks the end of the answer.
+            code = device.until(lambda frame: frame["kind"] == "error")[-1]["code"]
+            found[name] = None if code == "client_mismatch" else code
+    assert found == expected
+
+
+def test_neither_socket_takes_the_other_kind_of_frame(cast):
+    def exchange(socket, **frame):
+        socket.send(json.dumps(frame))
+        return json.loads(socket.recv(WAIT_SECONDS))
+
+    machine = cast.callers["machine"]
+    with closing(open_socket(machine, machine.base + "/daemon/stream")) as daemon:
+        assert exchange(daemon, kind="ack", deliveryId="x")["code"] == "not_ready"
+        for kind, (_, fields) in FRAMES.items():
+            assert (
+                exchange(daemon, kind=kind, **fields(cast, {"resumeFrom": 0}))["code"]
+                == "bad_frame"
+            )
+        assert exchange(daemon, kind="ready", daemonVersion="1.0.0")["kind"] == "ready.ok"
+    with cast.callers["agent"].follow() as device:
+        for kind in DAEMON_FRAMES:
+            device.send(kind, daemonVersion="1.0.0", deliveryId="x")
+            assert device.until(lambda frame: frame["kind"] == "error")[-1]["code"] == "bad_frame"
+
+
+def test_a_machine_cannot_call_at_another_workspace(cast):
+    machine, elsewhere = cast.callers["machine"], cast.callers["smuggler"].base
+    assert attempt(machine, "WS", elsewhere + "/daemon/stream", None, {})[0] == 404
