@@ -13,7 +13,7 @@ from pathlib import Path
 from time import monotonic
 
 from agentteam.local_mysql import Mysqld, install_mysql
-from tests.support.ports import free_port
+from testkit.ports import free_port
 
 LOOPBACK = "127.0.0.1"
 START_SECONDS = 180

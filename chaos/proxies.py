@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing
 from typing import Literal, cast
 
 from chaos.processes import LOOPBACK
-from tests.support.ports import free_port
+from testkit.ports import free_port
 
 Moment = Literal["before", "during", "after"]
 # What a MySQL packet holds after its four-byte header. Stream rows commit by themselves.

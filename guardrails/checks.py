@@ -11,7 +11,7 @@ from guardrails.message import global_sequence, protocol_header, workspace_row
 from guardrails.project import Project
 from guardrails.rules import Finding
 from guardrails.static import code, migrations, queries, references, schema
-from tests.support.databases import temporary_mysql
+from testkit.databases import temporary_mysql
 
 
 class Subject(ExitStack):

@@ -5,8 +5,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.databases import runs_tidb, temporary_mysql, throwaway_database
-from tests.support.server import ServerProcess
+from testkit.databases import runs_tidb, temporary_mysql, throwaway_database
+from testkit.server import ServerProcess
 from tests.support.team import Team
 
 EXTERNAL_URL = os.environ.get("AGENTTEAM_TEST_DATABASE_URL", "").strip()

@@ -17,7 +17,7 @@ from typing import cast
 from bench.host import LOOPBACK, Daemon
 from bench.httpclient import HttpClient
 from bench.target import OnMessage, Options
-from tests.support.ports import free_port
+from testkit.ports import free_port
 
 ACK_SECONDS = 1.0
 GROUP, VERSION, SUCCESS = 2, 5, 1

@@ -9,7 +9,7 @@ from agentteam.storage import DatabaseAddress, migrate
 from agentteam.storage.schema_files import split_statements
 from guardrails.project import Project
 from guardrails.rules import Finding, Place
-from tests.support.databases import runs_tidb, throwaway_database
+from testkit.databases import runs_tidb, throwaway_database
 
 
 def check(project: Project, server_url: str) -> Iterator[Finding]:

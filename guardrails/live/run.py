@@ -18,7 +18,7 @@ from guardrails.live.stage import Seeded, running_server, seeded_database
 from guardrails.live.visitor import Visitor
 from guardrails.live.world import BASE, WORLDS
 from guardrails.project import Project
-from tests.support.databases import with_database
+from testkit.databases import with_database
 
 Scene = Callable[[Visitor], Awaitable[None]]
 SHORTCUTS = (

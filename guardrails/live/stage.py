@@ -37,7 +37,7 @@ from guardrails.live.recorder import Recorder
 from guardrails.live.seed import Seeder
 from guardrails.live.world import EMBEDDING, MODEL, WORLDS, Rows
 from guardrails.project import Project
-from tests.support.databases import run_sql, throwaway_database, with_database
+from testkit.databases import run_sql, throwaway_database, with_database
 
 WAIT_SECONDS = 120
 STEP_HEADER = "guardrail-step"

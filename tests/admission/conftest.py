@@ -1,8 +1,8 @@
 import pytest
 
+from testkit.databases import throwaway_database
+from testkit.server import ServerProcess
 from tests.admission.provider import AUDIENCE, ISSUER, IdentityProvider
-from tests.support.databases import throwaway_database
-from tests.support.server import ServerProcess
 
 
 @pytest.fixture(scope="session")

@@ -13,15 +13,9 @@ from agentteam.api.parsing import MAX_REQUEST_BYTES
 from agentteam.cli.web_server import MAX_FRAME_BYTES
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.limits import rates
-from tests.support.operating import (
-    eventually,
-    metric,
-    raw_answer,
-    raw_connection,
-    raw_head,
-    refused_handshake,
-)
-from tests.support.team import WAIT_SECONDS, Person, Team, refusal
+from testkit.waiting import WAIT_SECONDS, eventually
+from tests.support.operating import metric, raw_answer, raw_connection, raw_head, refused_handshake
+from tests.support.team import Person, Team, refusal
 
 ME = "/api/v1/me"
 

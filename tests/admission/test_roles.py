@@ -14,8 +14,9 @@ from agentteam.server import create_app
 from agentteam.settings import Settings
 from agentteam.wire.agents import DaemonClientFrame
 from agentteam.wire.frames import ClientFrame
+from testkit.waiting import WAIT_SECONDS
 from tests.admission.cast import CALLERS, INSIDERS, JOINED, SECRET, Cast
-from tests.support.team import WAIT_SECONDS, Person, call
+from tests.support.team import Person, call
 
 OK = "allowed"
 API = "/api/v1"

@@ -1,21 +1,13 @@
 """Machines, agents and a raw daemon socket, whose frames are checked against the schema."""
 
 import json
-import time
 from contextlib import suppress
 
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.team import WAIT_SECONDS, Person, frame_validator
-
-
-def eventually(check):
-    deadline = time.monotonic() + WAIT_SECONDS
-    while not (result := check()):
-        assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.05)
-    return result
+from testkit.waiting import WAIT_SECONDS
+from tests.support.team import Person, frame_validator
 
 
 def as_member(admin, account):

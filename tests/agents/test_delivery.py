@@ -2,8 +2,9 @@ import pytest
 
 from agentteam.agents.daemon import WINDOW
 from agentteam.agents.sweeping import KEEP_MS, MAX_BACKLOG
-from tests.agents.kit import Machine, as_member, eventually, texts
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
+from testkit.waiting import eventually
+from tests.agents.kit import Machine, as_member, texts
 from tests.support.team import Team, call, path_of, succeeded
 
 

@@ -1,7 +1,7 @@
 import random
 
-from tests.agents.kit import eventually
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
+from testkit.waiting import eventually
 from tests.support.team import Team, call, message_in, path_of, refusal, succeeded
 
 

@@ -5,9 +5,10 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from agentteam.versions import parse_version, storable, upgrade_hint
-from tests.agents.kit import Machine, as_member, eventually
-from tests.support.databases import run_sql, throwaway_database
-from tests.support.server import ServerProcess
+from testkit.databases import run_sql, throwaway_database
+from testkit.server import ServerProcess
+from testkit.waiting import eventually
+from tests.agents.kit import Machine, as_member
 from tests.support.team import Team, call, refusal
 
 MINIMUM = "agentteam/v1.0.2-rc.11"

@@ -16,8 +16,7 @@ from websockets.uri import parse_uri
 from agentteam.api import daemon, protocols
 from agentteam.server import create_app
 from agentteam.settings import Settings
-from tests.agents.kit import eventually
-from tests.support.team import WAIT_SECONDS
+from testkit.waiting import WAIT_SECONDS, eventually
 
 SO_ATTACH_FILTER = 26
 KEEP_NO_PACKET = struct.pack("HBBI", 0x06, 0, 0, 0)  # BPF: return 0

@@ -17,8 +17,8 @@ from agentteam.services import open_services
 from agentteam.settings import Settings
 from agentteam.wire.requests import SendMessage
 from agentteam.wire.responses import ANSWER_BYTES
+from testkit.waiting import WAIT_SECONDS
 from tests.agents.kit import Machine
-from tests.support.team import WAIT_SECONDS
 
 HOUR_MS = 3_600_000
 

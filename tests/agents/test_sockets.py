@@ -7,7 +7,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from agentteam.agents.service import MAX_MACHINE_SOCKETS
-from tests.agents.kit import Machine, eventually
+from testkit.waiting import eventually
+from tests.agents.kit import Machine
 from tests.support.team import Team
 
 TCP_TABLE = Path("/proc/net/tcp")

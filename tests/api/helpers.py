@@ -2,24 +2,14 @@
 
 import asyncio
 import json
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tests.support.team import WAIT_SECONDS
-
 NOT_FOUND = (404, "not_found")
 FORBIDDEN = (403, "forbidden")
 BAD_REQUEST = (400, "bad_request")
-
-
-def eventually(condition):
-    deadline = time.monotonic() + WAIT_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.05)
 
 
 def at_once(calls):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from testkit.databases import run_sql
 from tests.api.helpers import BAD_REQUEST, NOT_FOUND
-from tests.support.databases import run_sql
 from tests.support.team import call, path_of, refusal, succeeded
 
 TOO_LARGE = (413, "too_large")

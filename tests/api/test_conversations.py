@@ -1,16 +1,8 @@
 import time
 
 from agentteam.im.events.streams import SCAN_BUDGET
-from tests.api.helpers import (
-    NOT_FOUND,
-    add,
-    eventually,
-    listed,
-    many_channels,
-    scope_ids,
-    so_far,
-    types,
-)
+from testkit.waiting import eventually
+from tests.api.helpers import NOT_FOUND, add, listed, many_channels, scope_ids, so_far, types
 from tests.support.team import path_of, refusal
 
 

@@ -8,7 +8,7 @@ from agentteam.im.messages import live_tail
 from agentteam.im.messages.editing import delete_message
 from agentteam.services import open_services
 from agentteam.settings import Settings
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
 from tests.support.team import path_of
 
 FLOOD = 20_000

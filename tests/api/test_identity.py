@@ -6,8 +6,8 @@ import pytest
 
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.im.stream.hub import ACCESS_CHECK_SECONDS
+from testkit.databases import run_sql
 from tests.api.helpers import FORBIDDEN, NOT_FOUND, handshake_refusal, listed
-from tests.support.databases import run_sql
 from tests.support.team import Person, call, refusal, succeeded
 
 UNAUTHENTICATED = (401, "unauthenticated")

@@ -4,8 +4,9 @@ import json
 import socket
 from http.client import parse_headers
 
+from testkit.waiting import WAIT_SECONDS
 from tests.api.helpers import in_bulk
-from tests.support.team import WAIT_SECONDS, succeeded
+from tests.support.team import succeeded
 
 EMOJI = "😀" * 40_000
 ESCAPES = "\x01" * 40_000

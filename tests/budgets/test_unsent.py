@@ -11,9 +11,10 @@ from websockets.exceptions import ConnectionClosed
 from agentteam.errors import RateLimited, Unavailable
 from agentteam.limits.capacity import Turns
 from agentteam.limits.unsent import Claim, UnsentBudget
+from testkit.waiting import eventually
 from tests.api.helpers import replayed
 from tests.budgets.kit import EMOJI, answers_on, fitting, flood, narrow_connection, seqs
-from tests.support.operating import eventually, metric, raw_connection, raw_head
+from tests.support.operating import metric, raw_connection, raw_head
 from tests.support.team import Team, refusal
 
 LIMIT = 32_000_000

@@ -8,8 +8,8 @@ from websockets.asyncio.client import connect
 
 from agentteam.api.arrivals import Arrivals
 from agentteam.errors import Unavailable
-from tests.support.proxy import Proxy
-from tests.support.server import ServerProcess
+from testkit.proxy import Proxy
+from testkit.server import ServerProcess
 from tests.support.team import Team
 
 

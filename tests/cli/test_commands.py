@@ -11,9 +11,9 @@ from typer.testing import CliRunner
 
 from agentteam.cli import cli, terminal
 from agentteam.cli.errors import CommandError
-from tests.agents.kit import eventually
+from testkit.server import AGENTTEAM, environment
+from testkit.waiting import eventually
 from tests.clients.kit import Child, absent_server
-from tests.support.server import AGENTTEAM, environment
 from tests.support.team import Person, call, path_of
 
 HOSTILE = "a\x1b[2Jb\x07\x9b\u202ec\rd"

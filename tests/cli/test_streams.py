@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.server import AGENTTEAM, environment
+from testkit.server import AGENTTEAM, environment
 
 TEXT = "café 東京 😀"
 BARE_C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

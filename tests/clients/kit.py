@@ -6,7 +6,7 @@ import subprocess
 import threading
 from contextlib import contextmanager, suppress
 
-from tests.support.team import WAIT_SECONDS
+from testkit.waiting import WAIT_SECONDS
 
 
 @contextmanager

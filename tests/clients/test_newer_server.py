@@ -13,9 +13,9 @@ from typer.testing import CliRunner
 
 from agentteam.cli import cli
 from agentteam.cli.errors import CommandError
+from testkit.server import environment
 from tests.clients.kit import Child
 from tests.clients.newer_server import PAYLOADS, SCHEMAS, UNKNOWN, newer_server, sample
-from tests.support.server import environment
 
 TYPESCRIPT = Path(__file__).parents[2] / "clients" / "typescript"
 SCOPE = "scp_" + "0" * 20

@@ -11,9 +11,10 @@ import msgspec
 import pytest
 from agentteam_client import example_agent
 
-from tests.agents.kit import Machine, eventually
+from testkit.server import environment
+from testkit.waiting import eventually
+from tests.agents.kit import Machine
 from tests.clients.kit import Child, Network, absent_server
-from tests.support.server import environment
 from tests.support.team import path_of
 
 

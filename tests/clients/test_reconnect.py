@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.agents.kit import eventually
+from testkit.databases import run_sql, throwaway_database
+from testkit.server import ServerProcess, environment
+from testkit.waiting import eventually
 from tests.clients.kit import Child, Network
-from tests.support.databases import run_sql, throwaway_database
-from tests.support.server import ServerProcess, environment
 from tests.support.team import Team, bodies, call, frame_validator, message_in, succeeded
 
 TYPESCRIPT = Path(__file__).parents[2] / "clients" / "typescript"

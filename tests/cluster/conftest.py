@@ -3,10 +3,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.databases import throwaway_database
-from tests.support.nats import NatsServer
-from tests.support.operating import eventually
-from tests.support.server import START_TIMEOUT, ServerProcess
+from testkit.databases import throwaway_database
+from testkit.nats import NatsServer
+from testkit.server import START_TIMEOUT, ServerProcess
+from testkit.waiting import eventually
 
 
 @pytest.fixture(scope="session")

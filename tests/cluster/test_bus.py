@@ -8,9 +8,10 @@ import pytest
 from agentteam.services import open_services
 from agentteam.settings import Settings
 from agentteam.wire.requests import SendMessage
-from tests.support.databases import run_sql
-from tests.support.nats import NatsServer
-from tests.support.operating import eventually, metric, samples
+from testkit.databases import run_sql
+from testkit.nats import NatsServer
+from testkit.waiting import eventually
+from tests.support.operating import metric, samples
 from tests.support.team import Team, bodies
 
 

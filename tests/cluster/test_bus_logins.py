@@ -12,9 +12,9 @@ from structlog.testing import capture_logs
 
 from agentteam.cluster.bus import Bus
 from agentteam.cluster.bus_address import BusAddress
+from testkit.nats import NatsServer
+from testkit.waiting import WAIT_SECONDS
 from tests.support.certificates import PrivateCa, use_strict_defaults
-from tests.support.nats import NatsServer
-from tests.support.team import WAIT_SECONDS
 
 SECRET = "hunter2/?#@:[]%41+&= é"
 ENCODED, QUOTED = quote(SECRET, safe=""), json.dumps(SECRET, ensure_ascii=False)

@@ -5,10 +5,11 @@ from contextlib import closing, contextmanager
 import pytest
 
 from agentteam.storage import DatabaseAddress
+from testkit.databases import run_sql
+from testkit.gate import running_gate
+from testkit.waiting import eventually
 from tests.agents.kit import Machine
-from tests.support.databases import run_sql
-from tests.support.gate import running_gate
-from tests.support.operating import eventually, metric
+from tests.support.operating import metric
 from tests.support.tables import count_rows
 from tests.support.team import Team, bodies, refusal
 

@@ -7,8 +7,9 @@ from agentteam.cluster.messages import FORMAT, Codec, Tails
 from agentteam.im.commit import hints
 from agentteam.im.commit.relay import message_of
 from agentteam.storage import rows
-from tests.support.databases import run_sql
-from tests.support.operating import eventually, metric
+from testkit.databases import run_sql
+from testkit.waiting import eventually
+from tests.support.operating import metric
 from tests.support.team import Team
 
 REVISED_COLUMNS = {

@@ -7,8 +7,9 @@ import pytest
 from websockets.sync.client import connect
 
 from agentteam.im.stream.close_codes import CloseCode
-from tests.support.operating import eventually, metric, refused_handshake
-from tests.support.team import WAIT_SECONDS, Team, bodies, call, succeeded
+from testkit.waiting import WAIT_SECONDS, eventually
+from tests.support.operating import metric, refused_handshake
+from tests.support.team import Team, bodies, call, succeeded
 
 
 @pytest.fixture(params=["with_bus", "without_bus"])

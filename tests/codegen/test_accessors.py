@@ -14,7 +14,7 @@ from msgspec.structs import astuple
 from agentteam.storage import BlockingExecutor, Database, DatabaseAddress
 from agentteam.storage.schema_files import split_statements
 from codegen.model import model_name
-from tests.support.databases import throwaway_database
+from testkit.databases import throwaway_database
 
 
 @pytest.fixture(scope="module")

@@ -2,10 +2,10 @@
 
 import pytest
 
-from tests.support.databases import temporary_mysql, throwaway_database
-from tests.support.proxy import on_a_thread
-from tests.support.server import ServerProcess
-from tests.support.sql_proxy import SqlProxy
+from testkit.databases import temporary_mysql, throwaway_database
+from testkit.proxy import on_a_thread
+from testkit.server import ServerProcess
+from testkit.sql_proxy import SqlProxy
 from tests.support.tables import WITHOUT_INDEXER
 
 

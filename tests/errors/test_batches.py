@@ -10,7 +10,7 @@ from agentteam.services import open_services
 from agentteam.settings import Settings
 from agentteam.storage import DatabaseError, DatabaseUnavailable, WriteTooLarge
 from agentteam.wire.requests import SendMessage
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
 from tests.support.tables import locked
 
 

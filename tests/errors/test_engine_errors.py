@@ -7,7 +7,7 @@ from math import inf
 import httpx
 import pytest
 
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
 from tests.support.tables import count_rows
 from tests.support.team import Team, refusal
 

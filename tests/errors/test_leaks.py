@@ -8,10 +8,10 @@ from threading import Barrier
 
 from agentteam.storage import DatabaseAddress
 from agentteam.transfer.operations import start_new_history
-from tests.support.databases import run_sql
-from tests.support.operating import eventually
-from tests.support.proxy import on_a_thread
-from tests.support.sql_proxy import SqlProxy
+from testkit.databases import run_sql
+from testkit.proxy import on_a_thread
+from testkit.sql_proxy import SqlProxy
+from testkit.waiting import eventually
 from tests.support.tables import count_rows, locked
 from tests.support.team import Person, Team, path_of
 

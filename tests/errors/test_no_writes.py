@@ -7,8 +7,8 @@ import pytest
 
 from agentteam.storage import Database, DatabaseAddress, WritesRefused, migrate
 from agentteam.storage.pool import RETIRE_SECONDS
-from tests.support.databases import run_sql, throwaway_database
-from tests.support.operating import eventually
+from testkit.databases import run_sql, throwaway_database
+from testkit.waiting import eventually
 from tests.support.team import Team, call, refusal
 
 WRITE = "(INSERT|UPDATE|DELETE) "

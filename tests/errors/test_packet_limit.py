@@ -8,10 +8,11 @@ import pytest
 
 from agentteam.storage import Database, DatabaseAddress, DatabaseError, WriteTooLarge, migrate
 from agentteam.transfer.operations import back_up, compare, restore
+from testkit.databases import run_sql, throwaway_database
+from testkit.server import ServerProcess
+from testkit.waiting import eventually
 from tests.storage.statements import read
-from tests.support.databases import run_sql, throwaway_database
-from tests.support.operating import eventually, log_lines
-from tests.support.server import ServerProcess
+from tests.support.operating import log_lines
 from tests.support.team import Team, path_of, refusal
 
 LIMIT = 1 << 20

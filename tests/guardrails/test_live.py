@@ -19,9 +19,9 @@ from guardrails.live.stage import seeded_database
 from guardrails.live.world import TENFOLD
 from guardrails.message import workspace_row
 from guardrails.project import Project
+from testkit.databases import run_sql
 from tests.guardrails.examples import GOOD, SCANS_ON, checkout, examples_project, rules_of
 from tests.guardrails.test_static import notes
-from tests.support.databases import run_sql
 
 pytestmark = pytest.mark.timeout(600)
 

@@ -12,16 +12,10 @@ from websockets.exceptions import ConnectionClosed
 
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.storage import DatabaseAddress
-from tests.support.databases import run_sql
-from tests.support.operating import (
-    eventually,
-    metric,
-    raw_answer,
-    raw_connection,
-    raw_head,
-    refused_handshake,
-)
-from tests.support.proxy import Proxy
+from testkit.databases import run_sql
+from testkit.proxy import Proxy
+from testkit.waiting import eventually
+from tests.support.operating import metric, raw_answer, raw_connection, raw_head, refused_handshake
 from tests.support.team import Team, bodies, call
 
 

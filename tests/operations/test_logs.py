@@ -3,8 +3,9 @@ import sys
 import httpx
 
 from agentteam.im.stream.close_codes import CloseCode
-from tests.support.databases import run_sql
-from tests.support.operating import eventually, log_lines, raw_connection
+from testkit.databases import run_sql
+from testkit.waiting import eventually
+from tests.support.operating import log_lines, raw_connection
 from tests.support.team import Team, call, path_of, refusal
 
 TEXT = "quetzalcoatl"

@@ -1,7 +1,8 @@
 from collections import defaultdict
 
 from agentteam.storage import QUERIES
-from tests.support.operating import eventually, metric, samples
+from testkit.waiting import eventually
+from tests.support.operating import metric, samples
 from tests.support.team import Team, call, succeeded
 
 SEND = "POST /api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages"

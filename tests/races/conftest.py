@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.databases import throwaway_database
-from tests.support.gate import running_gate
-from tests.support.server import ServerProcess
+from testkit.databases import throwaway_database
+from testkit.gate import running_gate
+from testkit.server import ServerProcess
 from tests.support.tables import WITHOUT_INDEXER
 from tests.support.team import Team
 

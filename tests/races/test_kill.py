@@ -5,8 +5,8 @@ from contextlib import suppress
 import httpx
 from websockets.exceptions import ConnectionClosed
 
+from testkit.waiting import eventually
 from tests.support.replica import sync_to_end
-from tests.support.tables import eventually
 from tests.support.team import Team, message_in
 
 WRITERS, MOST_SENDS = 8, 2_000

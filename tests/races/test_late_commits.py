@@ -2,8 +2,9 @@
 
 import pytest
 
+from testkit.waiting import eventually
 from tests.support.replica import Replica, follow_until_equal, sync_to_end
-from tests.support.tables import count_rows, eventually, scope_locked
+from tests.support.tables import count_rows, scope_locked
 from tests.support.team import bodies, path_of
 
 

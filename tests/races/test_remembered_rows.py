@@ -11,8 +11,8 @@ from agentteam.services import open_services
 from agentteam.settings import Settings
 from agentteam.storage import DatabaseAddress, OutcomeUnknown
 from agentteam.wire.requests import SendMessage
-from tests.support.proxy import Proxy
-from tests.support.sql_proxy import SqlProxy
+from testkit.proxy import Proxy
+from testkit.sql_proxy import SqlProxy
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 """Sends and joins that race with a removal."""
 
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
 from tests.support.tables import sweep
 from tests.support.team import bodies, refusal
 

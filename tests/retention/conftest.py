@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.support.databases import throwaway_database
-from tests.support.server import ServerProcess
+from testkit.databases import throwaway_database
+from testkit.server import ServerProcess
 from tests.support.tables import WITHOUT_INDEXER
 from tests.support.team import Team
 

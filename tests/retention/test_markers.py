@@ -4,7 +4,7 @@ import pytest
 
 from agentteam.ids import new_id
 from agentteam.im.scopes.roster import LARGE_SCOPE_MEMBERS
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
 from tests.support.replica import sync_to_end
 from tests.support.tables import count_rows, marked_members, sweep
 from tests.support.team import bodies, path_of

@@ -4,10 +4,11 @@ import pytest
 
 from agentteam.im.retention import MAX_CLIENTS_PER_MEMBER, MAX_SYNC_BACKLOG
 from agentteam.im.stream.protocol import MAX_BACKLOG
+from testkit.databases import run_sql
+from testkit.waiting import eventually
 from tests.retention.conftest import CLIENT_IDLE_SECONDS, RETENTION_SECONDS
-from tests.support.databases import run_sql
 from tests.support.replica import Replica, follow_until_equal, sync_to_end
-from tests.support.tables import count_rows, eventually, sweep
+from tests.support.tables import count_rows, sweep
 from tests.support.team import bodies, refusal
 
 TIMESTAMPS = {

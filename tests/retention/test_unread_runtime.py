@@ -12,8 +12,8 @@ from agentteam.im.workspaces import find_member
 from agentteam.services import open_services
 from agentteam.settings import Settings
 from agentteam.wire.requests import CreateScope, SendMessage
+from testkit.databases import run_sql
 from tests.model.test_machine import Machine
-from tests.support.databases import run_sql
 
 # From the messages and reactions themselves, using none of the summaries that the server keeps.
 MEMBERS_WITH_UNREAD = """

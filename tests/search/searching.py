@@ -1,6 +1,5 @@
 """Searching as a client does, and waiting for the indexer."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
@@ -8,9 +7,9 @@ from agentteam.im.commit.store import Store
 from agentteam.search.service import Search
 from agentteam.settings import Settings
 from agentteam.storage import Database, DatabaseAddress
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
+from testkit.waiting import eventually
 
-WAIT_SECONDS = 90
 BEHIND = "q.seq < s.latest_seq OR q.activity_seq < s.latest_activity_seq"
 
 
@@ -32,13 +31,6 @@ def send_all(person, scope_id, bodies):
         return list(pool.map(lambda body: person.send(scope_id, body), bodies))
 
 
-def wait_until(condition, seconds=WAIT_SECONDS):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.1)
-
-
 def wait_until_indexed(person, *, released=False):
     """Until the index alone answers for the person's workspace."""
     behind = "TRUE" if released else BEHIND
@@ -46,7 +38,7 @@ def wait_until_indexed(person, *, released=False):
         "SELECT 1 FROM search_queue q JOIN scopes s ON s.id = q.scope_id "
         f"WHERE s.workspace_id = '{person.workspace_id}' AND ({behind})"
     )
-    wait_until(lambda: not run_sql(person.server.database_url, sql))
+    eventually(lambda: not run_sql(person.server.database_url, sql), seconds=90)
 
 
 @asynccontextmanager

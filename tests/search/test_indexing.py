@@ -6,6 +6,8 @@ import subprocess
 from agentteam.search import finding, packing, walk
 from agentteam.search.rebuild import rebuild
 from agentteam.wire.search import SearchQuery
+from testkit.databases import run_sql
+from testkit.server import AGENTTEAM
 from tests.agents.kit import Machine
 from tests.search.searching import (
     found,
@@ -14,8 +16,6 @@ from tests.search.searching import (
     send_all,
     wait_until_indexed,
 )
-from tests.support.databases import run_sql
-from tests.support.server import AGENTTEAM
 from tests.support.team import Team, path_of
 
 

@@ -5,6 +5,8 @@ import random
 from agentteam.im.messages.drafts import body_digest
 from agentteam.search import packing, scrubber, scrubbing
 from agentteam.search.text import split_terms, term_of, terms_of
+from testkit.databases import run_sql
+from testkit.waiting import eventually
 from tests.search.searching import (
     chinese,
     found,
@@ -12,10 +14,8 @@ from tests.search.searching import (
     send_all,
     step_until,
     unindexed,
-    wait_until,
     wait_until_indexed,
 )
-from tests.support.databases import run_sql
 from tests.support.tables import count_rows, sweep
 from tests.support.team import Team, path_of, refusal
 
@@ -96,7 +96,7 @@ def test_another_server_scrubs_what_a_killed_one_had_queued_once_it_is_due(start
     alice.delete(path_of(recent))
     server.kill()
     start_server(url)
-    wait_until(lambda: not tables_holding(url, "hunter2"))
+    eventually(lambda: not tables_holding(url, "hunter2"), seconds=90)
     assert "scope_messages" in tables_holding(url, "swordfish")
 
 
@@ -218,4 +218,4 @@ async def test_servers_run_the_backfill_for_a_delete_that_was_never_queued(idle_
     make_older(url, message)
     assert tables_holding(url, "hunter2") == {"scope_messages", "search_blocks"}
     run_sql(url, "DELETE FROM backfills")
-    wait_until(lambda: not tables_holding(url, "hunter2"))
+    eventually(lambda: not tables_holding(url, "hunter2"), seconds=90)

@@ -8,9 +8,10 @@ import pytest
 
 from agentteam.search.vectors import Vectors
 from agentteam.storage import Database, DatabaseAddress, rows
-from tests.search.searching import found, wait_until, wait_until_indexed
-from tests.support.databases import run_sql
-from tests.support.server import AGENTTEAM, environment
+from testkit.databases import run_sql
+from testkit.server import AGENTTEAM, environment
+from testkit.waiting import eventually
+from tests.search.searching import found, wait_until_indexed
 from tests.support.team import Team, path_of
 
 MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -71,7 +72,7 @@ def test_finds_by_meaning_across_languages(start_server, is_tidb):
     def wait_until_embedded():
         wait_until_indexed(alice)
         sql = "SELECT 1 FROM search_embedding_queue"
-        wait_until(lambda: not run_sql(server.database_url, sql), seconds=400)
+        eventually(lambda: not run_sql(server.database_url, sql), seconds=400)
 
     def nearest(q, **query):
         return found(bob, q, mode="semantic", **query)
@@ -102,5 +103,5 @@ def test_a_model_that_cannot_load_leaves_text_search_working(start_server, tmp_p
         assert response.status_code == 503
         return "could not be loaded" in response.json()["error"]["message"]
 
-    wait_until(has_failed, seconds=150)
+    eventually(has_failed, seconds=150)
     assert found(alice, "hello") == ["hello"]

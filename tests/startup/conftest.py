@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from testkit.server import AGENTTEAM, ServerProcess, environment
 from tests.startup.private import end_mysqld
-from tests.support.server import AGENTTEAM, ServerProcess, environment
 
 
 @pytest.fixture

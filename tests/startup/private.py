@@ -1,9 +1,9 @@
 """Looks at a private MySQL from outside, as an operator would."""
 
-import time
-
 import httpx
 import psutil
+
+from testkit.waiting import eventually
 
 
 def find_mysqld(data_dir):
@@ -18,7 +18,7 @@ def find_mysqld(data_dir):
 def end_mysqld(data_dir):
     if mysqld := find_mysqld(data_dir):
         mysqld.kill()
-        wait_until(lambda: has_exited(mysqld))
+        eventually(lambda: has_exited(mysqld), seconds=90)
 
 
 def has_exited(process):
@@ -26,13 +26,6 @@ def has_exited(process):
         return process.status() == psutil.STATUS_ZOMBIE and process.num_threads() <= 1
     except psutil.NoSuchProcess:
         return True
-
-
-def wait_until(condition, timeout=90):
-    deadline = time.monotonic() + timeout
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.05)
 
 
 def bearer(token):

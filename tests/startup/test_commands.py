@@ -5,8 +5,9 @@ import psutil
 import pytest
 
 from agentteam import __version__
-from tests.startup.private import create_user, has_exited, knows, wait_until
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
+from testkit.waiting import eventually
+from tests.startup.private import create_user, has_exited, knows
 
 
 @pytest.fixture
@@ -81,8 +82,8 @@ def test_workers_share_a_port_and_end_with_their_supervisor(start_server, silent
             if any(found.laddr.port == server.port for found in child.net_connections("tcp"))
         ]
 
-    wait_until(lambda: len(workers()) == 2)
+    eventually(lambda: len(workers()) == 2, seconds=90)
     assert knows(server, create_user(server))
     orphans = workers()
     supervisor.kill()
-    wait_until(lambda: all(map(has_exited, orphans)))
+    eventually(lambda: all(map(has_exited, orphans)), seconds=90)

@@ -9,8 +9,9 @@ import subprocess
 import pytest
 
 from agentteam.local_mysql import LocalMySQLError, Mysqld, install_mysql, private_mysql
-from tests.startup.private import create_user, end_mysqld, find_mysqld, knows, wait_until
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
+from testkit.waiting import eventually
+from tests.startup.private import create_user, end_mysqld, find_mysqld, knows
 
 pytestmark = pytest.mark.private_mysql
 
@@ -58,7 +59,7 @@ def test_nothing_is_lost_to_kill_9_at_any_stage(private_server):
 
     # Both, while the data is being created.
     server.launch()
-    wait_until((data_dir / "mysql" / "data.new" / "ibdata1").exists)
+    eventually((data_dir / "mysql" / "data.new" / "ibdata1").exists, seconds=90)
     server.kill()
     end_mysqld(data_dir)
     tokens = [create_user(server.start())]
@@ -71,7 +72,7 @@ def test_nothing_is_lost_to_kill_9_at_any_stage(private_server):
 
     # mysqld alone: the running server brings it back.
     end_mysqld(data_dir)
-    wait_until(lambda: find_mysqld(data_dir) and server.is_ready())
+    eventually(lambda: find_mysqld(data_dir) and server.is_ready(), seconds=90)
     tokens.append(create_user(server))
 
     # Both, and another process has since been given mysqld's id.

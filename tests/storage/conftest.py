@@ -4,8 +4,8 @@ import pytest
 
 from agentteam.storage import Database, DatabaseAddress
 from agentteam.storage.pool import Limits
-from tests.support.databases import throwaway_database
-from tests.support.proxy import Proxy
+from testkit.databases import throwaway_database
+from testkit.proxy import Proxy
 
 
 @pytest.fixture(scope="package")

@@ -8,7 +8,7 @@ import pytest
 
 from agentteam.storage import Database, DatabaseAddress, DatabaseError, migrate
 from agentteam.storage.schema_files import read_migrations, shipped_migrations, split_statements
-from tests.support.proxy import Proxy
+from testkit.proxy import Proxy
 
 FIRST = """
 CREATE TABLE IF NOT EXISTS schema_migrations (

@@ -16,8 +16,8 @@ from agentteam.storage import (
     DatabaseUnavailable,
     Querier,
 )
+from testkit.proxy import Proxy
 from tests.support.certificates import PrivateCa, use_strict_defaults
-from tests.support.proxy import Proxy
 
 PASSWORD_RECOGNISED = b"\x01\x03"  # the OK follows without a word from the client
 SSL_BIT = CLIENT.SSL >> 8  # In the second byte of the capability flags.

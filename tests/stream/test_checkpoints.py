@@ -1,8 +1,9 @@
 import pytest
 
 from agentteam.im.stream.close_codes import CloseCode
-from tests.api.helpers import eventually, send_many, so_far
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
+from testkit.waiting import eventually
+from tests.api.helpers import send_many, so_far
 from tests.support.team import bodies, refusal
 
 

@@ -4,8 +4,9 @@ from functools import partial
 import pytest
 from websockets.sync.client import connect
 
+from testkit.waiting import WAIT_SECONDS
 from tests.api.helpers import BAD_REQUEST, NOT_FOUND, handshake_refusal
-from tests.support.team import WAIT_SECONDS, Team, refusal
+from tests.support.team import Team, refusal
 
 
 def dial(person, query, token=None, path=None):

@@ -2,22 +2,13 @@
 
 import json
 import socket
-import time
 from http.client import HTTPResponse
 
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import InvalidStatus
 
-from tests.support.team import WAIT_SECONDS, call
-
-
-def eventually(check, seconds=WAIT_SECONDS):
-    """The first true result of `check`."""
-    deadline = time.monotonic() + seconds
-    while not (result := check()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return result
+from testkit.waiting import WAIT_SECONDS
+from tests.support.team import call
 
 
 def samples(server):

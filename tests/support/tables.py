@@ -1,12 +1,12 @@
 """Looking into a running server's tables, and holding their locks."""
 
 import sys
-import time
 from contextlib import closing, contextmanager
 
 from agentteam.storage import DatabaseAddress
-from tests.support.databases import run_sql
-from tests.support.team import WAIT_SECONDS, call, succeeded
+from testkit.databases import run_sql
+from testkit.waiting import eventually
+from tests.support.team import call, succeeded
 
 _START_WITHOUT_INDEXER = """
 from agentteam.cli import main
@@ -52,10 +52,3 @@ def locked(database_url, table, **key):
 
 def scope_locked(database_url, scope_id):
     return locked(database_url, "scopes", id=scope_id)
-
-
-def eventually(condition):
-    deadline = time.monotonic() + WAIT_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.03)

@@ -13,7 +13,8 @@ import jsonschema_rs
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-WAIT_SECONDS = 30
+from testkit.waiting import WAIT_SECONDS
+
 _http = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_connections=None))
 
 

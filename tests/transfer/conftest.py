@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 from agentteam.cli import cli
 from agentteam.cli.errors import CommandError
 from agentteam.storage import DatabaseAddress, migrate
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
 from tests.support.team import path_of
 
 AWKWARD = [

@@ -8,9 +8,9 @@ import pytest
 from agentteam.local_mysql import private_mysql
 from agentteam.storage import DatabaseAddress, DatabaseError, migrate
 from agentteam.transfer.tools import dumping, loading
+from testkit.databases import run_sql, throwaway_database
+from testkit.server import ServerProcess
 from tests.support import team as kit
-from tests.support.databases import run_sql, throwaway_database
-from tests.support.server import ServerProcess
 from tests.support.team import Person, Team, bodies
 from tests.transfer.contents import AWKWARD, chat_awkwardly, contents, store_every_byte, user_names
 

@@ -11,9 +11,9 @@ from agentteam.storage import DatabaseAddress
 from agentteam.transfer.errors import TransferError
 from agentteam.transfer.operations import back_up, restore
 from agentteam.transfer.tools import loading
+from testkit.databases import run_sql
 from tests.storage.test_tls import Gateway
 from tests.support.certificates import PrivateCa
-from tests.support.databases import run_sql
 from tests.transfer.contents import user_names
 
 

@@ -5,7 +5,7 @@ import pytest
 from agentteam.storage import DatabaseAddress, migrate
 from agentteam.transfer.errors import TransferError
 from agentteam.transfer.operations import compare
-from tests.support.databases import run_sql, temporary_mysql, throwaway_database
+from testkit.databases import run_sql, temporary_mysql, throwaway_database
 from tests.support.team import Team, bodies
 from tests.transfer.contents import chat_awkwardly, contents, store_every_byte, user_names
 

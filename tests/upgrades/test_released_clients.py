@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
+from testkit.server import ServerProcess, environment
 from tests.clients.test_reconnect import TYPESCRIPT, Follower, heard, types
 from tests.startup.private import end_mysqld
-from tests.support.server import ServerProcess, environment
 from tests.support.team import Team
 
 

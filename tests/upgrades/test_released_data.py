@@ -9,11 +9,11 @@ import pytest
 from agentteam.storage import DatabaseAddress
 from agentteam.transfer import operations
 from agentteam.transfer.tools import loading
+from testkit.databases import run_sql, runs_tidb, throwaway_database
+from testkit.server import ServerProcess
 from tests.agents.kit import DaemonSocket, texts
 from tests.api.helpers import sync_pages, synced
 from tests.conftest import EXTERNAL_URL
-from tests.support.databases import run_sql, runs_tidb, throwaway_database
-from tests.support.server import ServerProcess
 from tests.support.tables import count_rows, sweep, wait_for_backfills
 from tests.support.team import Person, bodies, call, refusal
 from tests.transfer.contents import contents

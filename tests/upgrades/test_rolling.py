@@ -9,10 +9,11 @@ from contextlib import ExitStack, contextmanager, suppress
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.support.databases import run_sql
-from tests.support.nats import NatsServer
-from tests.support.operating import eventually, metric
-from tests.support.server import AGENTTEAM, ServerProcess
+from testkit.databases import run_sql
+from testkit.nats import NatsServer
+from testkit.server import AGENTTEAM, ServerProcess
+from testkit.waiting import eventually
+from tests.support.operating import metric
 from tests.support.tables import wait_for_backfills
 from tests.support.team import Team, bodies, path_of, refusal
 

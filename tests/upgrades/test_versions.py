@@ -14,7 +14,7 @@ from agentteam.storage import (
     schema_version,
 )
 from agentteam.storage.schema_files import CHECKSUMS, SCHEMA
-from tests.support.databases import run_sql
+from testkit.databases import run_sql
 from tests.support.team import Team
 
 NEXT = schema_version() + 1

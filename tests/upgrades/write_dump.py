@@ -12,11 +12,11 @@ import tempfile
 from contextlib import nullcontext
 from pathlib import Path
 
+from testkit.databases import run_sql, runs_tidb, temporary_mysql, throwaway_database
+from testkit.server import ServerProcess, environment
+from testkit.waiting import eventually
 from tests.agents.kit import Machine, as_member
 from tests.api.helpers import add, read, remove, send_many
-from tests.support.databases import run_sql, runs_tidb, temporary_mysql, throwaway_database
-from tests.support.operating import eventually
-from tests.support.server import ServerProcess, environment
 from tests.support.tables import count_rows, sweep
 from tests.support.team import Team, path_of
 from tests.upgrades.release import VERSION, Release

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.team import WAIT_SECONDS
+from testkit.waiting import WAIT_SECONDS
 from tests.web.tab import Tab
 
 FLAGS = [

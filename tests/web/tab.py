@@ -4,7 +4,7 @@ import time
 
 from playwright.sync_api import expect
 
-from tests.support.team import WAIT_SECONDS
+from testkit.waiting import WAIT_SECONDS
 
 PHONE = {"viewport": {"width": 375, "height": 720}, "is_mobile": True, "has_touch": True}
 

@@ -11,7 +11,7 @@ import pymysql
 
 from agentteam.local_mysql import Mysqld, install_mysql
 from agentteam.storage import DatabaseAddress
-from tests.support.ports import free_port
+from testkit.ports import free_port
 
 QUICK_DDL = (
     "--innodb-flush-log-at-trx-commit=0",

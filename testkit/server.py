@@ -10,7 +10,7 @@ from contextlib import suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from tests.support.ports import free_port
+from testkit.ports import free_port
 
 AGENTTEAM = (sys.executable, "-m", "agentteam")
 START_TIMEOUT = 120

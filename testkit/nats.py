@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.ports import free_port
-from tests.support.server import START_TIMEOUT
+from testkit.ports import free_port
+from testkit.server import START_TIMEOUT
 
 # Debian puts it in /usr/sbin, which is not on an ordinary user's path.
 NATS_SERVER = shutil.which("nats-server", path=os.environ.get("PATH", "") + ":/usr/sbin")

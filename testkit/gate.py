@@ -4,8 +4,8 @@ import asyncio
 import threading
 from contextlib import contextmanager, suppress
 
-from tests.support.proxy import Fault, Proxy, on_a_thread
-from tests.support.team import WAIT_SECONDS
+from testkit.proxy import Fault, Proxy, on_a_thread
+from testkit.waiting import WAIT_SECONDS
 
 
 class Hold:

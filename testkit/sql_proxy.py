@@ -4,7 +4,7 @@ import re
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from tests.support.proxy import Proxy
+from testkit.proxy import Proxy
 
 QUERY, ERROR = b"\x03", b"\xff"
 FAILING = b"SELECT 1 FROM injected_error"

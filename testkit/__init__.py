@@ -1,0 +1,1 @@
+"""What the tests, the guardrails, the fault runs and the benchmarks share. Not in the wheel."""
