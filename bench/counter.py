@@ -6,8 +6,9 @@ import tempfile
 from pathlib import Path
 from time import monotonic
 
+from agentteam.accounts import users
 from agentteam.ids import new_id
-from agentteam.im import identity, workspaces
+from agentteam.im import workspaces
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
 from agentteam.im.scopes.manage import create_scope
@@ -44,7 +45,7 @@ async def workspace_counter(seconds: float, delay_ms: float, tidb: Path | None) 
 
 async def _compare(store: Store, seconds: float) -> Result:
     """Each writer has a scope of its own, as the servers of a cluster mostly would."""
-    user = await identity.create_user(store, "writer")
+    user = await users.create_user(store, "writer")
     workspace = await workspaces.create_workspace(store, user.user_id, "bench")
     member = await workspaces.find_member(store.q, workspace.workspace_id, workspace.member_id)
     request = CreateScope("channel", "bench")

@@ -5,9 +5,9 @@ from typing import Any
 
 from agentteam.clock import DAY_MS, now_ms
 from agentteam.ids import derived_id
-from agentteam.im.commit.conversation_order import SHELF
+from agentteam.im.commit.conversation_order import SECTION_SIZE
 from agentteam.im.events.segments import Span, StreamRow
-from agentteam.im.messages.drafts import body_digest
+from agentteam.im.messages.pending import body_digest
 from agentteam.im.scopes.channel_names import LOCK_ROW, name_id_of
 from agentteam.search import packing
 from agentteam.search.homes import HomeIndex
@@ -190,7 +190,7 @@ class Seeder:
             list_revision=1,
             settings_revision=1,
         )
-        self.rows.add("im_conversation_index", **key, sort_key=SHELF + at)
+        self.rows.add("im_conversation_index", **key, sort_key=SECTION_SIZE + at)
         if tails:
             self.rows.add(
                 "im_stream_positions",

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from agentteam.im.messages import live_tail
+from agentteam.im.messages import newest_undeleted
 from agentteam.im.messages.editing import delete_message
 from agentteam.services import open_services
 from agentteam.settings import Settings
@@ -60,7 +60,7 @@ async def test_a_deleted_flood_is_walked_once_and_without_the_lock(server, im, t
         ran = await delete(im, team.owner, message or team.owner.send(room, "next"))
         assert ran.count(("MessageListLinks", True)) <= 10
         reads.append(ran.count(("MessageListLinks", False)))
-    assert reads[0] >= FLOOD // live_tail.PAGE
+    assert reads[0] >= FLOOD // newest_undeleted.PAGE
     assert reads[1:] == [0, 0, 0]
     assert live_tail_of(server, room) == (1, bob.id, 0)
 
@@ -69,8 +69,8 @@ async def test_a_deleted_flood_is_walked_once_and_without_the_lock(server, im, t
 async def test_shortcuts_never_pass_a_message_that_stands(
     server, im, team, alice, bob, monkeypatch, seed
 ):
-    monkeypatch.setattr(live_tail, "MAX_LOCKED_STEPS", 3)
-    monkeypatch.setattr(live_tail, "SHORTCUT_EVERY", 2)
+    monkeypatch.setattr(newest_undeleted, "MAX_LOCKED_STEPS", 3)
+    monkeypatch.setattr(newest_undeleted, "SHORTCUT_EVERY", 2)
     chance, room = random.Random(seed), team.owner.channel(alice, bob)
     standing, shortcuts = [], 0
     for _ in range(4):

@@ -19,7 +19,7 @@ def test_a_loss_is_reported_by_the_next_heartbeat_and_only_a_loss(steps):
     for beat, step in enumerate([*steps, "beat"], 1):
         if step == "beat":
             assert not peers.read([rows.Server("a", beat, published, False, 1)])
-            assert peers.write_off_missing() == is_unreported
+            assert peers.give_up_on_missing() == is_unreported
         else:
             published += 1
             if step == "delivered":
@@ -31,7 +31,7 @@ def test_a_hint_that_arrives_just_after_its_heartbeat_is_no_loss():
     peers = Peers([rows.Server("a", 1, 7, False, 1)])
     peers.read([rows.Server("a", 2, 8, False, 1)])
     assert not peers.hear("a", 7, 8)
-    assert not peers.write_off_missing()
+    assert not peers.give_up_on_missing()
 
 
 @pytest.mark.parametrize(

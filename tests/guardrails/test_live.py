@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from agentteam.im import snapshot
-from agentteam.im.commit.conversation_order import SHELF
+from agentteam.im.commit.conversation_order import SECTION_SIZE
 from agentteam.im.messages.sending import Sender
 from agentteam.im.unread import UnreadRuntime
 from agentteam.storage import DatabaseAddress
@@ -42,7 +42,7 @@ def findings_for(seeded, statement):
         "SELECT sort_key FROM im_conversation_index WHERE member_id = %s AND scope_id = %s",
         (TENFOLD.member("reader"), TENFOLD.quiet(TENFOLD.scopes // 2)),
     )
-    assert middle_key > SHELF
+    assert middle_key > SECTION_SIZE
     values = {
         "workspace": TENFOLD.id,
         "hot": TENFOLD.hot,
@@ -116,9 +116,9 @@ def spoil_the_server(monkeypatch):
     async def ask_the_database(runtime, member_id):
         return bool(await runtime._store.q.marker_list_window(starts=[(member_id, "")], limit=1))
 
-    async def fan_out_under_a_workspace_lock(sender, mutation, drafts, **options):
-        outcomes = await append(sender, mutation, drafts, **options)
-        q, scope = mutation.q, mutation.locked[drafts[0].scope_id]
+    async def fan_out_under_a_workspace_lock(sender, mutation, messages, **options):
+        outcomes = await append(sender, mutation, messages, **options)
+        q, scope = mutation.q, mutation.locked[messages[0].scope_id]
         await q.workspace_lock_owners(id=scope.workspace_id)
         await q.member_set_role(role="member", id="mem_none", workspace_id=scope.workspace_id)
         await q.member_set_gone(state="removed", id="mem_none", workspace_id=scope.workspace_id)

@@ -13,7 +13,7 @@ from agentteam.batching import chunks
 from agentteam.clock import now_ms
 from agentteam.im.commit.store import Store
 from agentteam.im.stream.close_codes import CloseCode
-from agentteam.im.stream.connection import Ended, encode_frame
+from agentteam.im.stream.connection import SocketClosed, encode_frame
 from agentteam.wire.agents import DaemonClientFrame, DeliveryAck, Ready
 from agentteam.wire.frames import ErrorFrame, Frame
 
@@ -49,7 +49,7 @@ class Daemon:
         send: Callable[[str], Awaitable[None]],
     ) -> None:
         self.machine_id, self.token_id, self.version = machine_id, token_id, version
-        self.ended: asyncio.Future[Ended] = asyncio.get_running_loop().create_future()
+        self.ended: asyncio.Future[SocketClosed] = asyncio.get_running_loop().create_future()
         self.scan_start = ScanStart()
         self._store, self._send = store, send
         self._unacked: set[outbox.Key] = set()
@@ -58,7 +58,7 @@ class Daemon:
 
     def end(self, code: CloseCode | None, last_frame: Frame | None = None) -> None:
         if not self.ended.done():
-            self.ended.set_result(Ended(code, last_frame))
+            self.ended.set_result(SocketClosed(code, last_frame))
 
     def wake(self) -> None:
         self._wakeup.set()
@@ -68,7 +68,7 @@ class Daemon:
             async with asyncio.timeout(STALL_SECONDS):
                 await self._send(encode_frame(frame))
         except TimeoutError:
-            raise Ended(CloseCode.TOO_SLOW) from None
+            raise SocketClosed(CloseCode.TOO_SLOW) from None
 
     async def receive(self, text: str | None) -> None:
         frame = read_frame(text)

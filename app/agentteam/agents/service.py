@@ -16,7 +16,7 @@ from agentteam.im.commit.hints import AccessRevoked, DeliveriesQueued, HintsLost
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import Identity
 from agentteam.im.stream.close_codes import CloseCode
-from agentteam.im.stream.connection import Ended
+from agentteam.im.stream.connection import SocketClosed
 from agentteam.im.stream.hub import ACCESS_CHECK_SECONDS, Hub
 from agentteam.settings import Settings
 from agentteam.storage import rows
@@ -73,7 +73,7 @@ class Agents:
                 del self._machine_sockets[machine_id]
 
     async def take_version(self, machine: rows.Machine, reported: str | None) -> str:
-        """Record the version that a daemon opens with, and raise `Ended` if it is refused."""
+        """Record the version that a daemon opens with, or refuse it with `SocketClosed`."""
         version = storable(reported)
         hint = upgrade_hint(version, self.gate.minimum)
         # Read again: another daemon may have reported while this socket waited for `ready`.
@@ -85,7 +85,7 @@ class Agents:
                 daemon_version=version, id=machine.id, workspace_id=machine.workspace_id
             )
         if hint:
-            raise Ended(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", hint))
+            raise SocketClosed(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", hint))
         return version
 
     @contextmanager

@@ -8,7 +8,7 @@ from agentteam.errors import Conflict
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.hints import DeliveriesQueued, ScopeChanged
 from agentteam.im.commit.mutation import Mutation
-from agentteam.im.messages.drafts import mentions
+from agentteam.im.messages.pending import mentions
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire.agents import WakeReason
 from agentteam.wire.requests import MAX_LIST

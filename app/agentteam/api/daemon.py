@@ -16,7 +16,7 @@ from agentteam.api.responses import fail, log_fields, new_request_id
 from agentteam.api.stream import accept, as_ending, close
 from agentteam.errors import Forbidden, NotFound
 from agentteam.im.stream.close_codes import CloseCode
-from agentteam.im.stream.connection import Ended, encode_frame
+from agentteam.im.stream.connection import SocketClosed, encode_frame
 from agentteam.services import Services
 from agentteam.storage import DatabaseError, rows
 from agentteam.wire.agents import DeliveryAck, Ready, ReadyOk
@@ -55,7 +55,7 @@ class DaemonStream:
             ready = await _wait_for_ready(receive, send)
             # The token may have been replaced while the socket waited.
             if not await im.store.q.token_list_existing(ids=[token_id]):
-                raise Ended(CloseCode.TOKEN_REVOKED)
+                raise SocketClosed(CloseCode.TOKEN_REVOKED)
             version = await im.agents.take_version(machine, ready.daemon_version)
         except Exception as error:
             await close(send, as_ending(error, **where))
@@ -92,7 +92,7 @@ def _limited(receive: Receive, admission: Admission, machine_id: str) -> Receive
     async def limited() -> Message:
         message = await receive()
         if admission.limits and not admission.limits.daemon_frames.take(machine_id, monotonic()):
-            raise Ended(CloseCode.RATE_LIMITED)
+            raise SocketClosed(CloseCode.RATE_LIMITED)
         return message
 
     return limited
@@ -109,11 +109,11 @@ async def _wait_for_ready(receive: Receive, send: Send) -> Ready:
                     frame = ErrorFrame("not_ready", "send `ready` with `daemonVersion` first")
                 await send({"type": "websocket.send", "text": encode_frame(frame)})
     except TimeoutError:
-        raise Ended(CloseCode.SILENT) from None
-    raise Ended(None)
+        raise SocketClosed(CloseCode.SILENT) from None
+    raise SocketClosed(None)
 
 
-async def _converse(daemon: Daemon, receive: Receive, where: dict[str, str]) -> Ended:
+async def _converse(daemon: Daemon, receive: Receive, where: dict[str, str]) -> SocketClosed:
     async def read() -> None:
         while (message := await receive())["type"] == "websocket.receive":
             await daemon.receive(message.get("text"))
@@ -124,7 +124,7 @@ async def _converse(daemon: Daemon, receive: Receive, where: dict[str, str]) -> 
 
     def on_done(task: asyncio.Task[None]) -> None:
         error = None if task.cancelled() else task.exception()
-        ended = as_ending(error, **where) if isinstance(error, Exception) else Ended(None)
+        ended = as_ending(error, **where) if isinstance(error, Exception) else SocketClosed(None)
         daemon.end(ended.code, ended.last_frame)
 
     tasks = [asyncio.create_task(write()), asyncio.create_task(read())]

@@ -1,7 +1,7 @@
 from agentteam.api.operations import Access, Operations, W, WithStatus
 from agentteam.im import authz
 from agentteam.im.messages import editing, history, reactions, threads
-from agentteam.im.messages.drafts import Stored
+from agentteam.im.messages.pending import SendResult
 from agentteam.im.views import message_view
 from agentteam.services import Services
 from agentteam.wire.requests import EditMessage, HistoryQuery, React, SendMessage, clean_reaction
@@ -19,7 +19,7 @@ MESSAGES = W + "/scopes/{scopeId}/messages"
 MESSAGE = MESSAGES + "/{messageId}"
 
 
-def sent(stored: Stored) -> WithStatus:
+def sent(stored: SendResult) -> WithStatus:
     message = stored.message
     content = Sent(message_view(message), ScopeTail(message.scope_id, stored.last_seq))
     return WithStatus(201 if stored.is_new else 200, content)

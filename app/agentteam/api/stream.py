@@ -17,7 +17,7 @@ from agentteam.api.responses import REQUEST_ID, as_api_error, fail, log_fields, 
 from agentteam.errors import RateLimited
 from agentteam.im.events.member_stream import MemberStream
 from agentteam.im.stream.close_codes import CloseCode
-from agentteam.im.stream.connection import Connection, Ended, encode_frame
+from agentteam.im.stream.connection import Connection, SocketClosed, encode_frame
 from agentteam.limits.rates import Limiter
 from agentteam.services import Services
 from agentteam.storage import DatabaseError
@@ -42,7 +42,7 @@ async def accept(scope: Scope, send: Send, request_id: bytes = b"") -> None:
     )
 
 
-async def close(send: Send, ended: Ended) -> None:
+async def close(send: Send, ended: SocketClosed) -> None:
     if ended.code is None:
         return
     with suppress(OSError):  # The client has gone, or the time is up.
@@ -53,13 +53,13 @@ async def close(send: Send, ended: Ended) -> None:
             await send({"type": "websocket.close", "code": int(ended.code), "reason": reason})
 
 
-def as_ending(error: Exception, **where: str) -> Ended:
-    if isinstance(error, Ended):
+def as_ending(error: Exception, **where: str) -> SocketClosed:
+    if isinstance(error, SocketClosed):
         return error
     if isinstance(error, OSError):
-        return Ended(None)
+        return SocketClosed(None)
     is_bug = as_api_error(error, **where).status == 500
-    return Ended(CloseCode.INTERNAL_ERROR if is_bug else CloseCode.UNAVAILABLE)
+    return SocketClosed(CloseCode.INTERNAL_ERROR if is_bug else CloseCode.UNAVAILABLE)
 
 
 def _require_room(im: Services, member_id: str) -> None:
@@ -142,7 +142,7 @@ async def _converse(
     frames: Limiter | None,
     where: dict[str, str],
     turn: AsyncExitStack,
-) -> Ended:
+) -> SocketClosed:
     tasks: list[asyncio.Task[None]] = []
 
     def start(loop: Coroutine[Any, Any, None]) -> None:
@@ -151,7 +151,7 @@ async def _converse(
 
     def on_done(task: asyncio.Task[None]) -> None:
         error = None if task.cancelled() else task.exception()
-        ended = as_ending(error, **where) if isinstance(error, Exception) else Ended(None)
+        ended = as_ending(error, **where) if isinstance(error, Exception) else SocketClosed(None)
         connection.end(ended.code, ended.last_frame)
 
     async def read() -> None:
@@ -164,7 +164,7 @@ async def _converse(
             if frames is None or connection.session.acked > acked:
                 continue
             if not frames.take(where["request_id"], monotonic()):
-                raise Ended(CloseCode.RATE_LIMITED)
+                raise SocketClosed(CloseCode.RATE_LIMITED)
 
     start(read())
     try:

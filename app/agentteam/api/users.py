@@ -1,7 +1,7 @@
+from agentteam.accounts import users
 from agentteam.api.operations import API, Access, Operations
 from agentteam.errors import Forbidden
-from agentteam.im import identity
-from agentteam.im.identity import Principal
+from agentteam.im.identity import OPERATOR, Principal
 from agentteam.im.workspaces import find_user
 from agentteam.services import Services
 from agentteam.wire.requests import Named, PageQuery
@@ -14,7 +14,7 @@ TOKENS = API + "/users/{userId}/tokens"
 @operations.add("POST", API + "/users", Access.OPERATOR, statuses=(201,))
 async def create_user(im: Services, body: Named) -> CreatedUser:
     """Create a user and their first token."""
-    return await identity.create_user(im.store, body.name)
+    return await users.create_user(im.store, body.name)
 
 
 @operations.add("GET", API + "/me", Access.USER)
@@ -30,7 +30,7 @@ async def create_token(im: Services, principal: Principal, user_id: str) -> Issu
 
     For the user themselves, or the operator.
     """
-    return await identity.issue_token(im.store, principal, user_id)
+    return await users.issue_token(im.store, principal, user_id)
 
 
 @operations.add("GET", TOKENS, Access.TOKEN)
@@ -41,7 +41,7 @@ async def list_tokens(
 
     For the user themselves, or the operator.
     """
-    return await identity.list_tokens(im.store, principal, user_id, query)
+    return await users.list_tokens(im.store, principal, user_id, query)
 
 
 @operations.add("DELETE", API + "/tokens/{tokenId}", Access.TOKEN)
@@ -50,7 +50,7 @@ async def revoke_token(im: Services, principal: Principal, token_id: str) -> Don
 
     For its owner, or the operator. Its sockets close within five seconds.
     """
-    if not principal.is_user and principal.owner_id != identity.OPERATOR:
+    if not principal.is_user and principal.owner_id != OPERATOR:
         raise Forbidden("an admin replaces a machine's, an agent's or a service account's token")
-    await identity.revoke_token(im.store, principal, token_id)
+    await users.revoke_token(im.store, principal, token_id)
     return Done()

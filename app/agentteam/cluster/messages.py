@@ -35,7 +35,7 @@ class _Message(Struct, tag=True, array_like=True):
     pass
 
 
-class ScopeNews(_Message, tag="scope"):
+class ScopeUpdate(_Message, tag="scope"):
     scope_id: str
     revision: int
     tails: Tails
@@ -76,7 +76,7 @@ class HintsLost(_Message):
     """Something may have been committed without a hint: look in the database."""
 
 
-Message = ScopeNews | RoleChanged | AccessRevoked | PresenceChanged | DeliveriesQueued | HintsLost
+Message = ScopeUpdate | RoleChanged | AccessRevoked | PresenceChanged | DeliveriesQueued | HintsLost
 
 
 class Envelope(Struct, array_like=True):

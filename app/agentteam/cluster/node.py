@@ -115,15 +115,15 @@ class Node:
             self.note_loss("unseen_peers")
         self._read_at = now
         await asyncio.sleep(IN_FLIGHT_SECONDS)
-        if self.peers.write_off_missing():
+        if self.peers.give_up_on_missing():
             self.note_loss("undelivered")
         for server_id, beat in self.peers.long_dead():
             await self.db.q.server_delete(id=server_id, beat=beat)
 
-    async def leave(self, *, has_told_all: bool) -> None:
+    async def leave(self, *, has_published_all: bool) -> None:
         """Unless it has, it leaves as if it had died, so that the others look again later."""
         await self._send()
-        await self._write_beat(stopped=has_told_all)
+        await self._write_beat(stopped=has_published_all)
 
     async def _write_beat(self, *, stopped: bool = False) -> None:
         self._beat += 1

@@ -22,7 +22,7 @@ class _Peer:
     """Its hints up to this number have arrived, or have been reported as lost."""
     claimed: int = 0
     beat: int = 0
-    still_reads: int = 0
+    unchanged_reads: int = 0
     stopped: bool = False
 
 
@@ -33,7 +33,7 @@ class Peers:
 
     @property
     def alive(self) -> int:
-        return sum(not p.stopped and p.still_reads < SILENT_READS for p in self._peers.values())
+        return sum(not p.stopped and p.unchanged_reads < SILENT_READS for p in self._peers.values())
 
     def hear(self, server_id: str, after: int, through: int) -> bool:
         """Note a batch from the bus. True if one before it is missing."""
@@ -52,16 +52,16 @@ class Peers:
             row = listed.get(server_id)
             if row is not None and row.beat != peer.beat:
                 peer.beat, peer.claimed, peer.stopped = row.beat, row.hints_published, row.stopped
-                peer.still_reads = 0
+                peer.unchanged_reads = 0
                 continue
-            peer.still_reads += 1
-            if peer.still_reads in (SILENT_READS, LATE_COMMIT_READS) and not peer.stopped:
+            peer.unchanged_reads += 1
+            if peer.unchanged_reads in (SILENT_READS, LATE_COMMIT_READS) and not peer.stopped:
                 is_suspect = True
-            if row is None and peer.still_reads >= LATE_COMMIT_READS:
+            if row is None and peer.unchanged_reads >= LATE_COMMIT_READS:
                 del self._peers[server_id]
         return is_suspect
 
-    def write_off_missing(self) -> bool:
+    def give_up_on_missing(self) -> bool:
         """Give up on hints that a row counts and the bus has not brought. True if there are any."""
         behind = [peer for peer in self._peers.values() if peer.claimed > peer.accounted]
         for peer in behind:
@@ -70,4 +70,6 @@ class Peers:
 
     def long_dead(self) -> list[tuple[str, int]]:
         """The id and last beat of each row that may be deleted."""
-        return [(key, p.beat) for key, p in self._peers.items() if p.still_reads >= FORGET_READS]
+        return [
+            (key, p.beat) for key, p in self._peers.items() if p.unchanged_reads >= FORGET_READS
+        ]

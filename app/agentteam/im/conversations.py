@@ -10,10 +10,10 @@ from agentteam.errors import NotFound
 from agentteam.ids import scope_id_of
 from agentteam.im import authz, views
 from agentteam.im.authz.scope_access import ScopeAccess
-from agentteam.im.commit.conversation_order import SHELF, TOP, sort_key
+from agentteam.im.commit.conversation_order import MAX_SORT_KEY, SECTION_SIZE, sort_key
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
-from agentteam.im.events.compaction import relist
+from agentteam.im.events.compaction import reindex_scopes
 from agentteam.im.events.streams import Streams
 from agentteam.im.messages.newest import load_newest
 from agentteam.im.paging import bad_cursor
@@ -49,7 +49,7 @@ async def read_index(
     member_id: str,
     limit: int,
     *,
-    before: tuple[int, str] = (TOP, ""),
+    before: tuple[int, str] = (MAX_SORT_KEY, ""),
     lowest: int = 0,
     kind: str = "all",
 ) -> Listing:
@@ -79,7 +79,7 @@ async def read_index(
                 listed.append(access)
                 sort_keys[entry.scope_id] = entry.sort_key
         if lapsed := [scope_id for scope_id, s in accesses.items() if not s.active]:
-            await relist(store, member_id, lapsed)
+            await reindex_scopes(store, member_id, lapsed)
         size = min(2 * size, LAPSED_PAGE) if lapsed else limit
     return Listing(listed, sort_keys, _cursor(*before) if has_more else None)
 
@@ -122,7 +122,9 @@ async def _describe(store: Store, access: ScopeAccess) -> models.Conversation:
 async def list_conversations(
     store: Store, streams: Streams, member: authz.Member, query: ConversationsQuery
 ) -> ConversationPage:
-    before, lowest = ((SHELF, ""), 0) if query.archived else ((TOP, ""), SHELF)
+    before, lowest = (
+        ((SECTION_SIZE, ""), 0) if query.archived else ((MAX_SORT_KEY, ""), SECTION_SIZE)
+    )
     if query.cursor:
         parts = _CURSOR.fullmatch(query.cursor)
         if parts is None:
@@ -135,7 +137,7 @@ async def list_conversations(
         listing = await read_index(
             store, member.id, query.limit, before=before, lowest=lowest, kind=query.kind
         )
-        accesses = await streams.extender.open_for_showing(stream, listing.accesses)
+        accesses = await streams.extender.ensure_opened(stream, listing.accesses)
     page = await load_page(store.q, listing._replace(accesses=accesses))
     return ConversationPage(page.conversations, page.scopes, page.next_cursor)
 
@@ -160,7 +162,7 @@ async def change_conversation(
     key = (member.id, scope_id_of(conversation_id))
 
     async def change(mutation: Mutation) -> ScopeAccess:
-        access = _require_listed((await mutation.own([key])).get(key))
+        access = _require_listed((await mutation.lock_memberships([key])).get(key))
         membership = access.membership
         assert membership is not None
         pinned = membership.pinned if request.pinned is UNSET else request.pinned

@@ -50,7 +50,9 @@ async def _advance(
     async def advance(mutation: Mutation) -> dict[str, ScopeAccess]:
         if is_dm:
             await mutation.lock([targets[0].scope_id])
-        accesses = await mutation.own([(member_id, target.scope_id) for target in targets])
+        accesses = await mutation.lock_memberships(
+            [(member_id, target.scope_id) for target in targets]
+        )
         for target in targets:
             access = accesses[member_id, target.scope_id]
             membership, positions = access.membership, _positions(access, target)

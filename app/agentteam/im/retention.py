@@ -111,7 +111,7 @@ class Sweeper:
             parent, membership = access.parent, access.membership
             if parent and membership and membership.state == "following" and not access.active:
                 return True
-            return key[0] in gone or not frontiers[key].lacks(access)
+            return key[0] in gone or not frontiers[key].missing_segments(access)
 
         ended = [k for k, f in frontiers.items() if k[0] in gone or (f.is_loaded and not f.is_open)]
         accesses_of_ended = await store.accesses(ended)
@@ -146,7 +146,7 @@ class Sweeper:
             for scope_id in {scope_id for _, scope_id in covered}:
                 if (scope := mutation.locked[scope_id]).markers_armed:
                     scope.markers_armed = False
-                    mutation.rewrite(scope)
+                    mutation.mark_changed(scope)
 
         small = [scope_id for scope_id in by_scope if not scopes[scope_id].is_large]
         for scope_ids in chunks(small, SCOPES_PER_LOCK):

@@ -39,7 +39,7 @@ async def load_snapshot(
             found = await store.q.member_get(id=member.id, workspace_id=member.workspace_id)
             member = found or member
         listing = await read_index(store, member.id, query.limit_scopes)
-        accesses = await streams.extender.open_for_showing(stream, listing.accesses)
+        accesses = await streams.extender.ensure_opened(stream, listing.accesses)
     peers = await views.load_peers(store.q, accesses)
     read_state = {s.scope.id: views.read_state_view(s, peers) for s in accesses}
     budget = ANSWER_BYTES - len(msgspec.json.encode(read_state))

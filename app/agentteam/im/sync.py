@@ -14,7 +14,7 @@ from agentteam.errors import BadRequest, CursorExpired, NotFound
 from agentteam.im import authz
 from agentteam.im.authz.scope_access import pos_of
 from agentteam.im.commit.store import Store
-from agentteam.im.events.encoding import Run
+from agentteam.im.events.encoding import EventBatch
 from agentteam.im.events.replay import nonce_at, read_events
 from agentteam.im.events.segments import RoleSegment, StreamRow
 from agentteam.im.events.streams import Streams
@@ -89,12 +89,12 @@ class Sync:
                 pass_is_whole = not scan.resume_after and not left_some
                 cursor.scan_after = scan.resume_after
                 cursor.pass_left_some = left_some and bool(scan.resume_after)
-            found, runs = await read_events(store, stream, cursor.event_seq, limit, ANSWER_BYTES)
+            found, batches = await read_events(store, stream, cursor.event_seq, limit, ANSWER_BYTES)
             if found:
                 cursor.event_seq, cursor.nonce = found[-1].last, found[-1].nonce
             has_more = not pass_is_whole or cursor.event_seq < stream.head
         token = self._signer.dumps(astuple(cursor))
-        return SyncPage(token, self._by_scope(found, runs), has_more, member.role)
+        return SyncPage(token, self._by_scope(found, batches), has_more, member.role)
 
     async def _record(self, cursor: Cursor) -> None:
         now = now_ms()
@@ -108,7 +108,7 @@ class Sync:
             )
             cursor.recorded_seq, cursor.recorded_at = cursor.event_seq, now
 
-    def _by_scope(self, found: list[StreamRow], runs: list[Run]) -> list[SyncedScope]:
+    def _by_scope(self, found: list[StreamRow], batches: list[EventBatch]) -> list[SyncedScope]:
         reached = {
             segment.scope_id: (segment.seq, segment.activity_seq)
             for row in found
@@ -116,8 +116,8 @@ class Sync:
             if not isinstance(segment, RoleSegment)
         }
         scopes: dict[str, SyncedScope] = {}
-        for run in runs:
-            for event_seq, event in enumerate(run.events, run.first):
+        for batch in batches:
+            for event_seq, event in enumerate(batch.events, batch.first):
                 if event is None or (scope_id := event.body.scope_id) is None:
                     continue
                 if scope_id not in scopes:

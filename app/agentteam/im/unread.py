@@ -15,7 +15,7 @@ from agentteam.storage import rows
 MAX_MEMBERSHIPS = 200_000
 """Over all members; the one who asked longest ago is forgotten first."""
 RECOVERY_PAGE = 500
-SUSPECTS_AT_A_TIME = 2_000
+CHECKS_AT_A_TIME = 2_000
 
 
 class _SharedScope:
@@ -25,24 +25,24 @@ class _SharedScope:
 
     def __init__(self) -> None:
         self.row: rows.Scope | None = None
-        self.found_read_by: WeakSet[_Reader] = WeakSet()
+        self.found_read_by: WeakSet[_MemberUnread] = WeakSet()
 
     def update(self, row: rows.Scope) -> None:
         if self.row is None or row.version > self.row.version:
             self.row = row
             if self.found_read_by:
                 for reader in self.found_read_by:
-                    reader.suspects[row.id] = None
+                    reader.unchecked[row.id] = None
                 self.found_read_by.clear()
 
 
-class _Reader:
-    __slots__ = ("__weakref__", "memberships", "recovery", "scopes", "suspects")
+class _MemberUnread:
+    __slots__ = ("__weakref__", "memberships", "recovery", "scopes", "unchecked")
 
     def __init__(self) -> None:
         self.memberships: dict[str, rows.Membership] = {}
         self.scopes: dict[str, _SharedScope] = {}
-        self.suspects: dict[str, None] = {}
+        self.unchecked: dict[str, None] = {}
         """Scopes that have changed since they were last found read."""
         self.recovery: asyncio.Task[None] | None = None
 
@@ -50,9 +50,9 @@ class _Reader:
         known = self.memberships.get(membership.scope_id)
         if known is None or membership.revision > known.revision:
             self.memberships[membership.scope_id] = membership
-            self.suspects[membership.scope_id] = None
+            self.unchecked[membership.scope_id] = None
             if known and membership.notification != known.notification:
-                self.suspects = dict.fromkeys(self.memberships)  # It covers its threads too.
+                self.unchecked = dict.fromkeys(self.memberships)  # It covers its threads too.
 
     def access(self, scope_id: str) -> ScopeAccess | None:
         shared = self.scopes.get(scope_id)
@@ -64,14 +64,14 @@ class _Reader:
 
     def has_unread(self) -> bool | None:
         """None if there are more suspects than it looks at in one go."""
-        for _ in range(SUSPECTS_AT_A_TIME):
-            if not self.suspects:
+        for _ in range(CHECKS_AT_A_TIME):
+            if not self.unchecked:
                 return False
-            scope_id = next(reversed(self.suspects))
+            scope_id = next(reversed(self.unchecked))
             access = self.access(scope_id)
             if access is not None and access.has_unread:
                 return True
-            self.suspects.popitem()
+            self.unchecked.popitem()
             self.scopes[scope_id].found_read_by.add(self)
         return None
 
@@ -79,8 +79,8 @@ class _Reader:
 class UnreadRuntime:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._readers: WeakValueDictionary[str, _Reader] = WeakValueDictionary()
-        self._kept: LRUCache[str, _Reader] = LRUCache(
+        self._readers: WeakValueDictionary[str, _MemberUnread] = WeakValueDictionary()
+        self._kept: LRUCache[str, _MemberUnread] = LRUCache(
             MAX_MEMBERSHIPS, getsizeof=lambda reader: min(MAX_MEMBERSHIPS, len(reader.scopes) + 10)
         )
         self._scopes: WeakValueDictionary[str, _SharedScope] = WeakValueDictionary()
@@ -97,7 +97,7 @@ class UnreadRuntime:
         reader = self._readers.get(member_id)
         if reader is None:
             # Listed first, so that no hint is missed while its rows are being read.
-            reader = self._readers[member_id] = _Reader()
+            reader = self._readers[member_id] = _MemberUnread()
             reader.recovery = asyncio.create_task(self._recover(member_id, reader))
         if reader.recovery is not None:
             await asyncio.shield(reader.recovery)
@@ -108,7 +108,7 @@ class UnreadRuntime:
             await pacer.yield_if_due()
         return found
 
-    async def _recover(self, member_id: str, reader: _Reader) -> None:
+    async def _recover(self, member_id: str, reader: _MemberUnread) -> None:
         store = self._store
         try:
             async for scope_ids in store.joined_scope_ids(member_id, RECOVERY_PAGE):
@@ -124,7 +124,7 @@ class UnreadRuntime:
         finally:
             reader.recovery = None
 
-    def _share(self, reader: _Reader, scope_id: str) -> _SharedScope:
+    def _share(self, reader: _MemberUnread, scope_id: str) -> _SharedScope:
         shared = reader.scopes[scope_id] = self._scopes.setdefault(scope_id, _SharedScope())
         return shared
 

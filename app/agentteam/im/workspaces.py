@@ -168,12 +168,12 @@ async def change_role(
 
 
 async def remove_member(store: Store, actor: authz.Member, member_id: str) -> authz.Member:
-    async def shut_out(q: AsyncQuerier) -> authz.Member:
+    async def revoke_access(q: AsyncQuerier) -> authz.Member:
         member = await _reassign(q, actor, member_id, None)
         await q.member_set_gone(state="leaving", id=member_id, workspace_id=actor.workspace_id)
         return member
 
-    member = await store.db.transact(shut_out)
+    member = await store.db.transact(revoke_access)
     store.hints.publish(AccessRevoked(member_id))
     await finish_removal(store, member)
     member.state, member.user_id = "removed", None

@@ -266,7 +266,7 @@ class Indexer:
                     home_id=row.home_id, scope_id=row.scope_id
                 )
                 mutation.locked[row.scope_id].search_queued = False
-                mutation.rewrite(mutation.locked[row.scope_id])
+                mutation.mark_changed(mutation.locked[row.scope_id])
 
         if quiet:
             with suppress(LockBusy):  # They stay queued until a later round.

@@ -75,7 +75,7 @@ async def _queue_from_start(scope_ids: list[str], mutation: Mutation) -> None:
     )
     for scope in scopes:
         scope.search_queued = True
-        mutation.rewrite(scope)
+        mutation.mark_changed(scope)
 
 
 async def _behind(

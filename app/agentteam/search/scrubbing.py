@@ -9,8 +9,8 @@ from functools import partial
 
 from agentteam.batching import chunks
 from agentteam.im.commit.store import Store
-from agentteam.im.messages.drafts import body_digest
 from agentteam.im.messages.history import MessageKey
+from agentteam.im.messages.pending import body_digest
 from agentteam.search import packing
 from agentteam.search.backlog import read_states
 from agentteam.search.homes import home_of

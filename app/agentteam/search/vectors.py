@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from tidb_vector.utils import encode_vector
 
 from agentteam.batching import chunks
-from agentteam.im.messages.drafts import body_digest
 from agentteam.im.messages.history import MessageKey
+from agentteam.im.messages.pending import body_digest
 from agentteam.search.walk import KEYS_PER_STATEMENT
 from agentteam.storage import AsyncQuerier, rows
 

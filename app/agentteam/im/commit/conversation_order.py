@@ -6,9 +6,9 @@ from agentteam.batching import chunks
 from agentteam.im.authz.scope_access import Key, ScopeAccess
 from agentteam.storage import AsyncQuerier, rows
 
-SHELF = 2**50
+SECTION_SIZE = 2**50
 """Keys below this are archived conversations; pinned ones start at twice this."""
-TOP = 3 * SHELF
+MAX_SORT_KEY = 3 * SECTION_SIZE
 
 
 def sort_at(scope: rows.Scope, membership: rows.Membership) -> int:
@@ -17,8 +17,8 @@ def sort_at(scope: rows.Scope, membership: rows.Membership) -> int:
 
 
 def sort_key(scope: rows.Scope, membership: rows.Membership) -> int:
-    shelf = 0 if membership.archived else 2 if membership.pinned else 1
-    return shelf * SHELF + sort_at(scope, membership)
+    section = 0 if membership.archived else 2 if membership.pinned else 1
+    return section * SECTION_SIZE + sort_at(scope, membership)
 
 
 async def reindex(q: AsyncQuerier, accesses: Mapping[Key, ScopeAccess]) -> None:

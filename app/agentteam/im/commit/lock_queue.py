@@ -12,7 +12,7 @@ MAX_WAITING_IN_DATABASE = 2
 MAX_QUEUE_SECONDS = 5.0
 
 
-class Crowded(Exception):
+class LockQueueFull(Exception):
     """Give the connection back, and wait for a turn."""
 
     def __init__(self, scope_id: str) -> None:
@@ -27,7 +27,7 @@ class LockQueue:
     @contextmanager
     def waiting_for(self, scope_id: str, *, has_turn: bool) -> Iterator[None]:
         if self._waiting[scope_id] >= MAX_WAITING_IN_DATABASE and not has_turn:
-            raise Crowded(scope_id)
+            raise LockQueueFull(scope_id)
         self._waiting[scope_id] += 1
         try:
             yield

@@ -49,23 +49,23 @@ class Mutation:
         """Published after the commit, with the changes."""
         self._scopes, self._lock_queue, self._rewinds = scopes, lock_queue, rewinds
         self._has_turn = has_turn
-        self._rewritten: set[str] = set()
-        self._detailed: set[str] = set()
+        self._changed_rows: set[str] = set()
+        self._changed_details: set[str] = set()
         self._memberships: dict[Key, rows.Membership] = {}
         self._markers: dict[Key, int] = {}
-        self._relisted: dict[Key, ScopeAccess] = {}
-        self._own: dict[Key, ScopeAccess] = {}
+        self._reordered: dict[Key, ScopeAccess] = {}
+        self._locked_accesses: dict[Key, ScopeAccess] = {}
 
     async def lock(self, scope_ids: Collection[str]) -> None:
         """Wait for one scope. Several are taken at once or not at all (`LockBusy`)."""
-        await self._adopt(await self._lock_rows(self.q, scope_ids))
+        await self._load_locked(await self._lock_rows(self.q, scope_ids))
 
     async def lock_and_read(
         self, scope_ids: Collection[str], read: Callable[[], Awaitable[T]]
     ) -> T:
         """As `lock`, and in the same round trip a read that sees what the locks protect."""
         versions, found = await self.q.together(lambda q: self._lock_rows(q, scope_ids), read)
-        await self._adopt(versions)
+        await self._load_locked(versions)
         return found
 
     async def _lock_rows(
@@ -77,13 +77,13 @@ class Mutation:
         with self._lock_queue.waiting_for(scope_id, has_turn=self._has_turn):
             return await q.scope_lock(id=scope_id)
 
-    async def _adopt(self, versions: list[rows.ScopeVersion]) -> None:
+    async def _load_locked(self, versions: list[rows.ScopeVersion]) -> None:
         self._rewinds.require_not_behind(versions)
         for scope in (await self._scopes.at_versions(self.q, versions)).values():
             self.locked[scope.id] = replace(scope)
         self.now = now_ms()
 
-    async def enter(self, member: authz.Member, scope_id: str) -> ScopeAccess:
+    async def lock_visible(self, member: authz.Member, scope_id: str) -> ScopeAccess:
         """Lock a scope that the member can see, and return their standing under the lock."""
         cache = self._scopes
         scope = cache.peek(scope_id) or (await cache.read(self.q, [scope_id])).get(scope_id)
@@ -98,22 +98,22 @@ class Mutation:
         """Standings in locked scopes, to be read and not changed."""
         return await load_accesses(self.q, self._scopes, keys, self.locked)
 
-    async def own(self, keys: Collection[Key]) -> dict[Key, ScopeAccess]:
+    async def lock_memberships(self, keys: Collection[Key]) -> dict[Key, ScopeAccess]:
         """Lock memberships and return standings that may be changed.
 
         A scope that this transaction has not locked is only read.
         """
-        if wanted := sorted(set(keys) - self._own.keys()):
+        if wanted := sorted(set(keys) - self._locked_accesses.keys()):
             for chunk in chunks(wanted):
                 await self.q.membership_lock(pairs=chunk)
             unlocked = {scope_id for _, scope_id in wanted} - self.locked.keys()
             scopes = await self._scopes.read(self.q, unlocked) | self.locked
-            self._own |= await load_accesses(self.q, self._scopes, wanted, scopes)
-        return {key: self._own[key] for key in keys if key in self._own}
+            self._locked_accesses |= await load_accesses(self.q, self._scopes, wanted, scopes)
+        return {key: self._locked_accesses[key] for key in keys if key in self._locked_accesses}
 
-    def rewrite(self, scope: rows.Scope) -> ScopeChanged:
+    def mark_changed(self, scope: rows.Scope) -> ScopeChanged:
         """Note that a locked scope's row has changed."""
-        self._rewritten.add(scope.id)
+        self._changed_rows.add(scope.id)
         return self._change(scope)
 
     def append_message(
@@ -132,7 +132,7 @@ class Mutation:
             reaction_revision=0, reply_count=0, last_reply_at=None,
         )
         # fmt: on
-        self.rewrite(scope).messages.append(message)
+        self.mark_changed(scope).messages.append(message)
         return message
 
     def append_activity(
@@ -157,7 +157,7 @@ class Mutation:
             reaction=reaction,
             created_at=self.now,
         )
-        change = self.rewrite(scope)
+        change = self.mark_changed(scope)
         change.activities.append(activity)
         change.has_activity = True
         return activity
@@ -168,10 +168,10 @@ class Mutation:
         activity = self.append_activity(scope, "scope", actor_id, revision=scope.revision)
         if access_changed:
             scope.roster_pos = activity.pos
-        self._detailed.add(scope.id)
+        self._changed_details.add(scope.id)
 
     def save_membership(self, access: ScopeAccess, *announced: Aspect) -> None:
-        """Save a membership from `own`, and have its member's stream tell of some aspects."""
+        """Save a locked membership. Its member gets an event for each announced aspect."""
         membership = access.membership
         assert membership is not None
         key = (membership.member_id, membership.scope_id)
@@ -188,7 +188,7 @@ class Mutation:
             membership.settings_revision = membership.revision
         if "list" in announced:
             membership.list_revision = membership.revision
-            self._relisted[key] = access
+            self._reordered[key] = access
 
     async def save_message(self, message: rows.ScopeMessage) -> None:
         await self.q.later.message_save(
@@ -216,18 +216,18 @@ class Mutation:
         await q.message_insert([astuple(m)[:10] for change in changes for m in change.messages])
         await q.activity_insert([astuple(a) for change in changes for a in change.activities])
         await q.membership_save([astuple(m)[:16] for _, m in sorted(self._memberships.items())])
-        await self._rearm(
+        await self._restore_markers(
             c.scope for c in changes if not c.scope.markers_armed and (c.messages or c.activities)
         )
         await q.marker_save([(*key, revision) for key, revision in sorted(self._markers.items())])
         for member_id, scope_id in self._markers:
             self.changes[scope_id].marked.append(member_id)
-        await reindex(q, self._relisted)
+        await reindex(q, self._reordered)
         for hook in hooks:
             await hook(self)
         await self._save_scopes()
 
-    async def _rearm(self, quiet: Iterable[rows.Scope]) -> None:
+    async def _restore_markers(self, quiet: Iterable[rows.Scope]) -> None:
         for scopes in chunks(quiet):
             roster = await self.q.membership_list_rosters(
                 scopes=[(scope.id, member_state(scope)) for scope in scopes],
@@ -239,7 +239,7 @@ class Mutation:
                 scope.markers_armed = True
 
     async def _save_scopes(self) -> None:
-        scopes = [self.locked[scope_id] for scope_id in sorted(self._rewritten)]
+        scopes = [self.locked[scope_id] for scope_id in sorted(self._changed_rows)]
         for scope in scopes:
             scope.version += 1
         await self.q.later.scope_save_tails(
@@ -259,7 +259,7 @@ class Mutation:
                 for scope in scopes
             ]
         )
-        for scope_id in self._detailed:
+        for scope_id in self._changed_details:
             scope = self.locked[scope_id]
             await self.q.later.scope_save_details(
                 visibility=scope.visibility,

@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from agentteam.background import repeating
 from agentteam.cluster.bus import PATIENCE_SECONDS
-from agentteam.cluster.messages import Message, ScopeNews, Tails, count
+from agentteam.cluster.messages import Message, ScopeUpdate, Tails, count
 from agentteam.cluster.node import Node
 from agentteam.im.commit.access_loader import load_memberships
 from agentteam.im.commit.hints import AnyHint, HintsLost, ScopeChanged
@@ -25,7 +25,7 @@ def message_of(hint: AnyHint) -> Message:
     if not isinstance(hint, ScopeChanged):
         return hint
     scope = hint.scope
-    return ScopeNews(
+    return ScopeUpdate(
         scope.id,
         scope.revision,
         msgspec.convert(scope, Tails, from_attributes=True),
@@ -49,7 +49,7 @@ class Relay:
         self.node = Node(db, store.rewinds.history, bus_url, self._receive)
         self.unknown_commit_until = 0.0
         self._store, self._remembers_member = store, remembers_member
-        self._waiting: list[ScopeNews] = []
+        self._waiting: list[ScopeUpdate] = []
         self._has_work = asyncio.Event()
 
     def forward(self, hints: Sequence[AnyHint]) -> None:
@@ -58,7 +58,7 @@ class Relay:
         self.node.publish(count(hints), map(message_of, hints))
 
     def _receive(self, message: Message) -> None:
-        if not isinstance(message, ScopeNews):
+        if not isinstance(message, ScopeUpdate):
             self._store.hints.deliver([message])
             return
         if len(self._waiting) >= MAX_WAITING:
@@ -81,37 +81,39 @@ class Relay:
             self.node.note_loss("unreadable")
             raise
 
-    async def _deliver(self, waiting: list[ScopeNews]) -> None:
+    async def _deliver(self, waiting: list[ScopeUpdate]) -> None:
         store = self._store
-        scopes = [self._from_memory(news) for news in waiting]
-        unknown = {news.scope_id for news, scope in zip(waiting, scopes, strict=True) if not scope}
+        scopes = [self._from_memory(update) for update in waiting]
+        unknown = {
+            update.scope_id for update, scope in zip(waiting, scopes, strict=True) if not scope
+        }
         read = await store.scopes.at_versions(store.q, (), also=unknown)
         keys = [
             [
-                (member_id, news.scope_id)
-                for member_id in news.changed_member_ids
+                (member_id, update.scope_id)
+                for member_id in update.changed_member_ids
                 if self._remembers_member(member_id)
             ]
-            for news in waiting
+            for update in waiting
         ]
         memberships = await load_memberships(store.q, {key for some in keys for key in some})
         hints = []
-        for news, remembered, some in zip(waiting, scopes, keys, strict=True):
-            if scope := remembered or read.get(news.scope_id):
+        for update, remembered, some in zip(waiting, scopes, keys, strict=True):
+            if scope := remembered or read.get(update.scope_id):
                 changed = [memberships[key] for key in some if key in memberships]
                 hints.append(
                     ScopeChanged(
-                        scope, changed, news.marked_member_ids, has_activity=news.has_activity
+                        scope, changed, update.marked_member_ids, has_activity=update.has_activity
                     )
                 )
         store.hints.deliver(hints)
 
-    def _from_memory(self, news: ScopeNews) -> rows.Scope | None:
+    def _from_memory(self, update: ScopeUpdate) -> rows.Scope | None:
         """While a scope's revision stands still, only its tails move."""
-        known = self._store.scopes.peek(news.scope_id)
-        if known is None or known.version >= news.tails.version:
+        known = self._store.scopes.peek(update.scope_id)
+        if known is None or known.version >= update.tails.version:
             return known
-        return replace(known, **asdict(news.tails)) if known.revision == news.revision else None
+        return replace(known, **asdict(update.tails)) if known.revision == update.revision else None
 
 
 @asynccontextmanager
@@ -137,6 +139,8 @@ async def join_cluster(
             async with repeating([*steps, relay.step, relay.rewind_step]):
                 yield node
         finally:
-            has_told_all = monotonic() > relay.unknown_commit_until
+            has_published_all = monotonic() > relay.unknown_commit_until
             with suppress(DatabaseError, TimeoutError):
-                await asyncio.wait_for(node.leave(has_told_all=has_told_all), PATIENCE_SECONDS)
+                await asyncio.wait_for(
+                    node.leave(has_published_all=has_published_all), PATIENCE_SECONDS
+                )

@@ -22,9 +22,9 @@ from agentteam.storage import AsyncQuerier, DatabaseUnavailable, rows
 
 K = TypeVar("K")
 
-MAX_WITNESSES = 128
+MAX_REMEMBERED = 128
 """Of each kind."""
-KEPT_WITNESSES = 16
+KEPT_AFTER_CHECK = 16
 """After a check has passed."""
 
 log = structlog.get_logger()
@@ -50,12 +50,12 @@ class RewindWatch:
         hints.listen(ScopeChanged, self._on_scope_changed)
 
     def _on_scope_changed(self, hint: ScopeChanged) -> None:
-        _witness(self._scopes, hint.scope.id, hint.scope.version)
+        _remember(self._scopes, hint.scope.id, hint.scope.version)
         for row in hint.memberships[:1]:
-            _witness(self._memberships, (row.member_id, row.scope_id), row.revision)
+            _remember(self._memberships, (row.member_id, row.scope_id), row.revision)
 
     def saw_stream_row(self, member_id: str, first_event_seq: int, nonce: int) -> None:
-        _witness(self._stream_rows, (member_id, first_event_seq), nonce)
+        _remember(self._stream_rows, (member_id, first_event_seq), nonce)
 
     def require_not_behind(self, locked: Iterable[rows.ScopeVersion]) -> None:
         """No commit can be newer than a locked row. Behind a proxy that keeps connections open
@@ -63,7 +63,7 @@ class RewindWatch:
         for row in locked:
             known = self._cache.peek(row.id)
             if self.history and known is not None and known.version > row.version:
-                _witness(self._scopes, known.id, known.version)
+                _remember(self._scopes, known.id, known.version)
                 raise Rewound
 
     async def check(self, q: AsyncQuerier) -> None:
@@ -92,7 +92,7 @@ class RewindWatch:
         if (
             any(versions.get(key, 0) < version for key, version in scopes.items())
             or any(revisions.get(key, 0) < revision for key, revision in memberships.items())
-            or await _lacks_stream_rows(q, stream_rows)
+            or await _has_lost_stream_rows(q, stream_rows)
         ):
             return True
         _forget_older(self._scopes, scopes)
@@ -101,7 +101,7 @@ class RewindWatch:
         return False
 
 
-async def _lacks_stream_rows(q: AsyncQuerier, nonces: dict[tuple[str, int], int]) -> bool:
+async def _has_lost_stream_rows(q: AsyncQuerier, nonces: dict[tuple[str, int], int]) -> bool:
     found = {
         (row.member_id, row.first_event_seq): row.nonce
         for row in await q.witness_list_stream_rows(pairs=nonces)
@@ -112,13 +112,13 @@ async def _lacks_stream_rows(q: AsyncQuerier, nonces: dict[tuple[str, int], int]
     return any(first > swept_through.get(member_id, 0) for member_id, first in missing)
 
 
-def _witness(witnesses: dict[K, int], key: K, number: int) -> None:
-    witnesses[key] = max(number, witnesses.pop(key, number))
-    if len(witnesses) > MAX_WITNESSES:
-        del witnesses[next(iter(witnesses))]
+def _remember(recent: dict[K, int], key: K, number: int) -> None:
+    recent[key] = max(number, recent.pop(key, number))
+    if len(recent) > MAX_REMEMBERED:
+        del recent[next(iter(recent))]
 
 
-def _forget_older(witnesses: dict[K, int], checked: dict[K, int]) -> None:
-    for key in islice(checked, max(0, len(checked) - KEPT_WITNESSES)):
-        if witnesses.get(key) == checked[key]:
-            del witnesses[key]
+def _forget_older(recent: dict[K, int], checked: dict[K, int]) -> None:
+    for key in islice(checked, max(0, len(checked) - KEPT_AFTER_CHECK)):
+        if recent.get(key) == checked[key]:
+            del recent[key]

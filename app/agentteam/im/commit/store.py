@@ -9,7 +9,7 @@ from agentteam.im import authz
 from agentteam.im.authz.scope_access import Key, ScopeAccess
 from agentteam.im.commit.access_loader import load_accesses
 from agentteam.im.commit.hints import Hints, HintsLost, ScopeChanged
-from agentteam.im.commit.lock_queue import Crowded, LockQueue
+from agentteam.im.commit.lock_queue import LockQueue, LockQueueFull
 from agentteam.im.commit.mutation import Mutation, WriteHook
 from agentteam.im.commit.rewinds import RewindWatch
 from agentteam.im.commit.scope_cache import ScopeCache
@@ -82,11 +82,11 @@ async def mutate(
     own work done and change nothing.
     """
 
-    crowded: str | None = None
+    queued_scope_id: str | None = None
 
     async def body(q: Transaction) -> tuple[T, Mutation]:
         mutation = Mutation(
-            q, store.scopes, store.lock_queue, store.rewinds, has_turn=crowded is not None
+            q, store.scopes, store.lock_queue, store.rewinds, has_turn=queued_scope_id is not None
         )
         result = await action(mutation)
         await mutation.flush(store.write_hooks)
@@ -98,9 +98,9 @@ async def mutate(
         )
         try:
             result, mutation = await transact(body)
-        except Crowded as refusal:
-            crowded = refusal.scope_id
-            async with store.lock_queue.turn(crowded):
+        except LockQueueFull as error:
+            queued_scope_id = error.scope_id
+            async with store.lock_queue.turn(queued_scope_id):
                 result, mutation = await transact(body)
     if mutation.changes or mutation.hints:
         store.hints.publish(*mutation.changes.values(), *mutation.hints)

@@ -44,7 +44,7 @@ async def _compact_together(store: Store, streams: list[MemberStream]) -> None:
         stream.uncompacted_rows = 0
 
 
-async def relist(store: Store, member_id: str, scope_ids: Collection[str]) -> None:
+async def reindex_scopes(store: Store, member_id: str, scope_ids: Collection[str]) -> None:
     """Correct list entries that no stream row will: threads that lapsed with their parent."""
 
     async def save(q: AsyncQuerier) -> None:

@@ -43,7 +43,7 @@ def size_of_events(events: Iterable[Event | None]) -> int:
     return sum([event.size for event in events if event is not None])
 
 
-class Run(Struct, gc=False):
+class EventBatch(Struct, gc=False):
     """Consecutive events of one stream row. None stands for one that delivery left out."""
 
     first: int
@@ -56,49 +56,55 @@ class Run(Struct, gc=False):
         return self.first + len(self.events) - 1
 
 
-def split_runs(runs: list[Run], budget: int) -> tuple[list[Run], list[Run]]:
+def split_batches(
+    batches: list[EventBatch], budget: int
+) -> tuple[list[EventBatch], list[EventBatch]]:
     """The first events that fit the budget, or the first alone, and the rest."""
-    for index, run in enumerate(runs):
-        if run.size <= budget:
-            budget -= run.size
+    for index, batch in enumerate(batches):
+        if batch.size <= budget:
+            budget -= batch.size
             continue
         size = 0
-        for at, event in enumerate(run.events):
+        for at, event in enumerate(batch.events):
             if event is not None and size + event.size > budget and (index or at):
-                first = [Run(run.first, run.nonce, run.events[:at], size)] if at else []
-                rest = Run(run.first + at, run.nonce, run.events[at:], run.size - size)
-                return runs[:index] + first, [rest, *runs[index + 1 :]]
+                first = (
+                    [EventBatch(batch.first, batch.nonce, batch.events[:at], size)] if at else []
+                )
+                rest = EventBatch(
+                    batch.first + at, batch.nonce, batch.events[at:], batch.size - size
+                )
+                return batches[:index] + first, [rest, *batches[index + 1 :]]
             size += event.size if event is not None else 0
         budget -= size
-    return runs, []
+    return batches, []
 
 
 def stream_cursor(generation: str, event_seq: int, nonce: int) -> str:
     return f"evtcur_{generation[4:]}_{event_seq}_{nonce:x}"
 
 
-def single_frames(runs: Sequence[Run], generation: str) -> list[str]:
+def single_frames(batches: Sequence[EventBatch], generation: str) -> list[str]:
     return [
         f'{{"kind":"event","eventSeq":{seq},{event.text},'
-        f'"cursor":"{stream_cursor(generation, seq, run.nonce)}"}}'
-        for run in runs
-        for seq, event in enumerate(run.events, run.first)
+        f'"cursor":"{stream_cursor(generation, seq, batch.nonce)}"}}'
+        for batch in batches
+        for seq, event in enumerate(batch.events, batch.first)
         if event is not None
     ]
 
 
-def batch_frames(runs: Sequence[Run], generation: str) -> list[str]:
+def packed_frames(batches: Sequence[EventBatch], generation: str) -> list[str]:
     events = '},{"kind":"event","eventSeq":'.join(
         [
             f"{seq},{event.text}"
-            for run in runs
-            for seq, event in enumerate(run.events, run.first)
+            for batch in batches
+            for seq, event in enumerate(batch.events, batch.first)
             if event is not None
         ]
     )
     if not events:
         return []
-    cursor = stream_cursor(generation, runs[-1].last, runs[-1].nonce)
+    cursor = stream_cursor(generation, batches[-1].last, batches[-1].nonce)
     return [
         f'{{"kind":"events","events":[{{"kind":"event","eventSeq":{events}}}],"cursor":"{cursor}"}}'
     ]

@@ -22,19 +22,19 @@ MAX_ATTEMPTS = 50
 MIN_PART_ROWS = 250
 MAX_PARTS = 4
 
-Steady = Sequence[tuple[rows.Scope, Sequence[Frontier]]]
+Trusted = Sequence[tuple[rows.Scope, Sequence[Frontier]]]
 """Scopes that have grown, each with the frontiers that were steady there."""
-Drafted = tuple[MemberStream, StreamRow]
+NewRow = tuple[MemberStream, StreamRow]
 Meanwhile = Callable[[], Awaitable[None]]
 
 
 class Extender:
     def __init__(
-        self, store: Store, trust_ms: int, on_adopt: Callable[[MemberStream, StreamRow], None]
+        self, store: Store, trust_ms: int, on_row: Callable[[MemberStream, StreamRow], None]
     ) -> None:
         """A head older than `trust_ms` is read again: the row after it may have been written and
         swept since, and then nothing would refuse a second one."""
-        self._store, self._trust_ms, self._on_adopt = store, trust_ms, on_adopt
+        self._store, self._trust_ms, self._on_row = store, trust_ms, on_row
 
     async def refresh(self, streams: Collection[MemberStream]) -> None:
         """Load streams, or read what others have added to them."""
@@ -63,7 +63,7 @@ class Extender:
             for stream, row in found:
                 if row.first > stream.head + 1:
                     stranded.append((stream, stream.head, row))
-                self._adopt(stream, row)
+                self._apply(stream, row)
             if stranded:
                 await self._delete_stranded(stranded)
             elif stored:
@@ -82,9 +82,9 @@ class Extender:
         for keys in chunks((stream.member_id, row.first, row.nonce) for stream, _, row in stranded):
             await q.stream_delete_stranded(keys=keys)
 
-    def _adopt(self, stream: MemberStream, row: StreamRow) -> None:
-        if stream.adopt(row):
-            self._on_adopt(stream, row)
+    def _apply(self, stream: MemberStream, row: StreamRow) -> None:
+        if stream.apply_row(row):
+            self._on_row(stream, row)
 
     async def load_frontiers(self, frontiers: Iterable[Frontier]) -> None:
         missing = {frontier.key: frontier for frontier in frontiers if not frontier.is_loaded}
@@ -93,7 +93,7 @@ class Extender:
         for key, frontier in missing.items():
             frontier.load(stored.get(key))
 
-    async def absorb(
+    async def extend_from_markers(
         self,
         streams: Collection[MemberStream],
         marked: Mapping[Frontier, int],
@@ -115,12 +115,12 @@ class Extender:
             if revision > frontier.revision or pos_of(scopes[frontier.scope_id]) > frontier.pos
         ]
         changed.sort(key=lambda frontier: pos_of(scopes[frontier.scope_id]) - frontier.pos)
-        cases = await self.load_cases(changed, scopes)
-        cuts = {} if budget is None else await self._share(cases, budget)
-        await self.extend(streams, cases, cuts=cuts)
+        checked = await self.check_access(changed, scopes)
+        cuts = {} if budget is None else await self._share_budget(checked, budget)
+        await self.extend(streams, checked, cuts=cuts)
         return bool(cuts)
 
-    async def load_cases(
+    async def check_access(
         self, frontiers: Collection[Frontier], scopes: Mapping[str, rows.Scope] | None = None
     ) -> dict[Frontier, ScopeAccess]:
         """Pair frontiers with their standings. A thread brings its parent, placed before it:
@@ -129,40 +129,40 @@ class Extender:
         # A frontier read before its stream's head could be older than the fold that the head names.
         await self.refresh({f.stream for f in frontiers if not f.stream.verified_at})
         accesses = await load_accesses(store.q, store.scopes, [f.key for f in frontiers], scopes)
-        cases: dict[Frontier, ScopeAccess] = {}
+        checked: dict[Frontier, ScopeAccess] = {}
         for frontier in frontiers:
             access = accesses[frontier.key]
             if parent := access.parent:
-                cases[frontier.stream.frontier(parent.scope.id)] = parent
-                cases[frontier] = access
+                checked[frontier.stream.frontier(parent.scope.id)] = parent
+                checked[frontier] = access
             else:
-                cases.setdefault(frontier, access)
-        await self.load_frontiers(cases)
+                checked.setdefault(frontier, access)
+        await self.load_frontiers(checked)
         # A scope read before the member left would give `scope.removed` too low a revision.
-        if ended := [f for f, access in cases.items() if f.is_open and not access.joined]:
+        if ended := [f for f, access in checked.items() if f.is_open and not access.joined]:
             accesses = await load_accesses(store.q, store.scopes, [f.key for f in ended])
-            cases |= {f: accesses[f.key] for f in ended if not accesses[f.key].joined}
-        return cases
+            checked |= {f: accesses[f.key] for f in ended if not accesses[f.key].joined}
+        return checked
 
-    async def open_for_showing(
+    async def ensure_opened(
         self, stream: MemberStream, shown: Iterable[ScopeAccess]
     ) -> list[ScopeAccess]:
         """The stays that a client may be shown. A stream tells of the end only of a stay that
         it has opened, so it opens those that it lacks; one that is over already is left out."""
         if not stream.verified_at:
             await self.refresh([stream])
-        stays = {stream.frontier(access.scope.id): access for access in shown}
-        await self.load_frontiers(stays)
-        if unopened := [f for f, access in stays.items() if f.epoch < access.epoch]:
-            await self.extend([stream], await self.load_cases(unopened))
-        return [s for f, s in stays.items() if f.is_open and f.epoch == s.epoch]
+        by_frontier = {stream.frontier(access.scope.id): access for access in shown}
+        await self.load_frontiers(by_frontier)
+        if unopened := [f for f, access in by_frontier.items() if f.epoch < access.epoch]:
+            await self.extend([stream], await self.check_access(unopened))
+        return [s for f, s in by_frontier.items() if f.is_open and f.epoch == s.epoch]
 
-    async def _share(
-        self, cases: Mapping[Frontier, ScopeAccess], budget: int
+    async def _share_budget(
+        self, checked: Mapping[Frontier, ScopeAccess], budget: int
     ) -> dict[str, tuple[int, int]]:
         backlogs = [
             Span(s.scope.id, s.scope.latest_seq, s.scope.latest_activity_seq, *f.span_start(s))
-            for f, s in cases.items()
+            for f, s in checked.items()
             if s.active
         ]
         backlogs.sort(key=size_of)
@@ -176,8 +176,8 @@ class Extender:
     async def extend(
         self,
         streams: Collection[MemberStream],
-        cases: Mapping[Frontier, ScopeAccess],
-        steady: Steady = (),
+        checked: Mapping[Frontier, ScopeAccess],
+        trusted: Trusted = (),
         cuts: Mapping[str, tuple[int, int]] | None = None,
         meanwhile: Meanwhile | None = None,
     ) -> None:
@@ -185,27 +185,27 @@ class Extender:
         and `meanwhile` runs whenever some have been adopted while others are on their way."""
         for _ in range(MAX_ATTEMPTS):
             too_old = now_ms() - self._trust_ms
-            if old := [s for s in streams if s.head < s.known_to_reach or s.verified_at < too_old]:
+            if old := [s for s in streams if s.head < s.min_head or s.verified_at < too_old]:
                 await self.refresh(old)
-            if cases:
-                await self.load_frontiers(cases)
-            if await self._append(_draft(streams, cases, steady, cuts or {}), meanwhile):
+            if checked:
+                await self.load_frontiers(checked)
+            if await self._append(_plan_segments(streams, checked, trusted, cuts or {}), meanwhile):
                 return
         raise DatabaseUnavailable("other servers kept extending the same streams")
 
     async def _append(
-        self, drafts: Mapping[MemberStream, list[Segment]], meanwhile: Meanwhile | None
+        self, planned: Mapping[MemberStream, list[Segment]], meanwhile: Meanwhile | None
     ) -> bool:
         """Commit one row for each stream. False if some lost their race."""
         nonce = secrets.randbits(47) + 1
-        drafted = [
+        new_rows = [
             (s, StreamRow(s.head + 1, s.head + sum(map(size_of, segments)), nonce, segments))
-            for s, segments in drafts.items()
+            for s, segments in planned.items()
         ]
-        if len(drafted) < 2 * MIN_PART_ROWS:
-            return await self._commit(drafted)
-        count = min(MAX_PARTS, len(drafted) // MIN_PART_ROWS)
-        parts = [asyncio.create_task(self._commit(drafted[at::count])) for at in range(count)]
+        if len(new_rows) < 2 * MIN_PART_ROWS:
+            return await self._commit(new_rows)
+        count = min(MAX_PARTS, len(new_rows) // MIN_PART_ROWS)
+        parts = [asyncio.create_task(self._commit(new_rows[at::count])) for at in range(count)]
         try:
             for part in islice(asyncio.as_completed(parts), count - 1):
                 await part
@@ -215,43 +215,43 @@ class Extender:
             await asyncio.gather(*parts, return_exceptions=True)
         return all([part.result() for part in parts])  # noqa: C419 - each may raise
 
-    async def _commit(self, drafted: list[Drafted]) -> bool:
+    async def _commit(self, new_rows: list[NewRow]) -> bool:
         now = now_ms()
         # Sorted, so that racing servers wait for each other and do not deadlock.
-        stored = sorted([row.to_stored(stream.member_id, now) for stream, row in drafted])
+        stored = sorted([row.to_stored(stream.member_id, now) for stream, row in new_rows])
         if await self._store.q.stream_append(stored) < len(stored):
-            for chunk in chunks([stream for stream, _ in drafted]):
+            for chunk in chunks([stream for stream, _ in new_rows]):
                 await self._catch_up(chunk)
             return False
-        for stream, row in drafted:
+        for stream, row in new_rows:
             stream.verified_at = now
-            self._adopt(stream, row)
-        for stream, row in drafted[:1]:
+            self._apply(stream, row)
+        for stream, row in new_rows[:1]:
             self._store.rewinds.saw_stream_row(stream.member_id, row.first, row.nonce)
         return True
 
 
-def _draft(
+def _plan_segments(
     streams: Iterable[MemberStream],
-    cases: Mapping[Frontier, ScopeAccess],
-    steady: Steady,
+    checked: Mapping[Frontier, ScopeAccess],
+    trusted: Trusted,
     cuts: Mapping[str, tuple[int, int]],
 ) -> dict[MemberStream, list[Segment]]:
-    drafts: dict[MemberStream, list[Segment]] = defaultdict(list)
+    planned: dict[MemberStream, list[Segment]] = defaultdict(list)
     for stream in streams:
         if stream.latest_member_revision > stream.member_revision:
-            drafts[stream].append(RoleSegment(stream.latest_member_revision))
-    for frontier, access in cases.items():
-        if segments := frontier.lacks(access, cuts.get(frontier.scope_id)):
-            drafts[frontier.stream] += segments
-    for scope, frontiers in steady:
+            planned[stream].append(RoleSegment(stream.latest_member_revision))
+    for frontier, access in checked.items():
+        if segments := frontier.missing_segments(access, cuts.get(frontier.scope_id)):
+            planned[frontier.stream] += segments
+    for scope, frontiers in trusted:
         tail, span, span_from = pos_of(scope), None, -1
         for frontier in frontiers:
             pos = frontier.seq + frontier.activity_seq
-            if pos >= tail or not frontier.is_steady(scope) or frontier in cases:
+            if pos >= tail or not frontier.has_cached_access(scope) or frontier in checked:
                 continue
             if span is None or pos != span_from:  # Members in step share one span.
                 tails = (scope.latest_seq, scope.latest_activity_seq)
                 span, span_from = Span(scope.id, *tails, frontier.seq, frontier.activity_seq), pos
-            drafts[frontier.stream].append(span)
-    return drafts
+            planned[frontier.stream].append(span)
+    return planned

@@ -56,9 +56,9 @@ class Frontier:
             self.epoch, self.is_open = stored.epoch, stored.is_open
             self.seq, self.activity_seq = stored.seq, stored.activity_seq
             self.revision = stored.membership_revision
-            self.stream.known_to_reach = max(self.stream.known_to_reach, stored.event_seq)
+            self.stream.min_head = max(self.stream.min_head, stored.event_seq)
 
-    def is_steady(self, scope: rows.Scope) -> bool:
+    def has_cached_access(self, scope: rows.Scope) -> bool:
         """Whether the member has access, known without a look at the membership: the stream has
         passed the last change to the roster, and is still open. A thread also depends on its
         parent's roster, so it is never taken on trust."""
@@ -71,7 +71,9 @@ class Frontier:
     def span_start(self, access: ScopeAccess) -> tuple[int, int]:
         return access.start if access.epoch > self.epoch else (self.seq, self.activity_seq)
 
-    def lacks(self, access: ScopeAccess, through: tuple[int, int] | None = None) -> list[Segment]:
+    def missing_segments(
+        self, access: ScopeAccess, through: tuple[int, int] | None = None
+    ) -> list[Segment]:
         """The segments that bring the stream up to `standing`, or up to `through` in the logs.
 
         Every position only moves forward, so a standing that is out of date yields nothing.
@@ -117,13 +119,13 @@ class MemberStream:
         "floor",
         "floor_nonce",
         "frontiers",
+        "has_socket",
         "head",
         "holders",
-        "is_followed",
-        "known_to_reach",
         "latest_member_revision",
         "member_id",
         "member_revision",
+        "min_head",
         "nonce",
         "uncompacted_rows",
         "verified_at",
@@ -135,12 +137,12 @@ class MemberStream:
         self.frontiers: dict[str, Frontier] = {}
         self.head = self.nonce = self.compacted = self.floor = self.floor_nonce = 0
         self.member_revision = self.latest_member_revision = self.uncompacted_rows = 0
-        self.known_to_reach = 0
+        self.min_head = 0
         """An event that another server is known to have written."""
         self.verified_at = 0
         """When the database last confirmed `head`; 0 until the stream is loaded."""
         self.holders = 0
-        self.is_followed = False
+        self.has_socket = False
         """Whether a socket is open on it."""
 
     def frontier(self, scope_id: str) -> Frontier:
@@ -159,12 +161,12 @@ class MemberStream:
             self.compacted, self.member_revision = self.head, stored.member_revision
             self.uncompacted_rows, self.verified_at = 0, now
         self.floor, self.floor_nonce = stored.floor_event_seq, stored.floor_nonce
-        self.known_to_reach = max(self.known_to_reach, stored.folded_event_seq)
+        self.min_head = max(self.min_head, stored.folded_event_seq)
         self.latest_member_revision = max(
             self.latest_member_revision, stored.latest_member_revision
         )
 
-    def adopt(self, row: StreamRow) -> bool:
+    def apply_row(self, row: StreamRow) -> bool:
         """Apply the next committed row. The frontiers that it names must be loaded."""
         if row.first != self.head + 1:
             return False

@@ -8,7 +8,7 @@ from agentteam.batching import fetch_chunked
 from agentteam.im import views
 from agentteam.im.authz.scope_access import Key, ScopeAccess
 from agentteam.im.commit.store import Store
-from agentteam.im.events.encoding import Event, Run, make_event, size_of_events
+from agentteam.im.events.encoding import Event, EventBatch, make_event, size_of_events
 from agentteam.im.events.log_events import Entry, Fresh, LogEvents
 from agentteam.im.events.member_stream import MemberStream
 from agentteam.im.events.segments import (
@@ -33,7 +33,7 @@ Work = Sequence[tuple[MemberStream, StreamRow]]
 
 async def render(
     store: Store, work: Work, fresh: Fresh | None = None, budget: int = ANSWER_BYTES
-) -> list[Run]:
+) -> list[EventBatch]:
     """One run for each row. The events that all share may take about `budget` bytes, and so may
     those made for one receiver. Past that, runs end early; the first holds at least one event."""
     log = LogEvents(budget)
@@ -44,9 +44,9 @@ async def render(
         await store.scopes.read(store.q, scope_ids)
     while True:
         rosters = _rosters(store, scope_ids)
-        runs, unchecked = _assemble(work, log, rosters)
+        batches, unchecked = _assemble(work, log, rosters)
         if not unchecked:
-            return runs
+            return batches
         personal = _PersonalEvents(log, budget)
         await personal.load(store, [(stream, segment) for stream, segment, _, _ in unchecked])
         # A removal during those reads would hide some of a scope's events and not the later ones.
@@ -58,18 +58,18 @@ async def render(
         if len(scope_ids) == len(rosters):
             break
     pacer = Pacer()
-    for stream, segment, run, at in unchecked:
-        if at >= len(run.events):
+    for stream, segment, batch, at in unchecked:
+        if at >= len(batch.events):
             continue
         found = personal.events(stream, segment)
         if len(found) == size_of(segment):
-            run.events[at : at + len(found)] = found
-            run.size += size_of_events(found)
+            batch.events[at : at + len(found)] = found
+            batch.size += size_of_events(found)
         else:
-            run.events[at:] = found
-            run.size = size_of_events(run.events)
+            batch.events[at:] = found
+            batch.size = size_of_events(batch.events)
         await pacer.yield_if_due()
-    return runs
+    return batches
 
 
 def _rosters(store: Store, scope_ids: Iterable[str]) -> dict[str, rows.Scope]:
@@ -78,7 +78,7 @@ def _rosters(store: Store, scope_ids: Iterable[str]) -> dict[str, rows.Scope]:
 
 def _assemble(
     work: Work, log: LogEvents, rosters: dict[str, rows.Scope]
-) -> tuple[list[Run], list[tuple[MemberStream, Segment, Run, int]]]:
+) -> tuple[list[EventBatch], list[tuple[MemberStream, Segment, EventBatch, int]]]:
     """Fill in the spans that an unchanged roster vouches for, and list the other segments."""
     # Frontiers share few spans, so what depends on the span alone is worked out once.
     shared = {
@@ -87,22 +87,22 @@ def _assemble(
         if (scope := rosters.get(span.scope_id))
     }
 
-    runs, unchecked = [], []
+    batches, unchecked = [], []
     for stream, row in work:
         events: list[Event | None] = []
-        runs.append(run := Run(row.first, row.nonce, events, 0))
+        batches.append(batch := EventBatch(row.first, row.nonce, events, 0))
         for segment in row.segments:
             if type(segment) is Span and (known := shared.get(segment)):
                 frontier = stream.frontiers.get(segment.scope_id)
-                if frontier and frontier.is_steady(known[1]) and frontier.epoch <= known[2]:
+                if frontier and frontier.has_cached_access(known[1]) and frontier.epoch <= known[2]:
                     events += known[0]
-                    run.size += known[3]
+                    batch.size += known[3]
                     if known[4]:
                         break
                     continue
-            unchecked.append((stream, segment, run, len(events)))
+            unchecked.append((stream, segment, batch, len(events)))
             events += [None] * size_of(segment)
-    return runs, unchecked
+    return batches, unchecked
 
 
 class _PersonalEvents:
@@ -117,10 +117,10 @@ class _PersonalEvents:
 
     async def load(self, store: Store, segments: list[tuple[MemberStream, Segment]]) -> None:
         keys, listed, with_read_state = set(), [], set()
-        reassigned: dict[str, list[str]] = defaultdict(list)
+        changed_roles: dict[str, list[str]] = defaultdict(list)
         for stream, segment in segments:
             if isinstance(segment, RoleSegment):
-                reassigned[stream.workspace_id].append(stream.member_id)
+                changed_roles[stream.workspace_id].append(stream.member_id)
             elif not isinstance(segment, Closed):
                 keys.add(key := (stream.member_id, segment.scope_id))
                 if isinstance(segment, ListingChanged):
@@ -137,7 +137,7 @@ class _PersonalEvents:
         lasts = [last for key in listed if key in active and (last := _last_key(active[key]))]
         for message in await load_prefix(store.q, list(dict.fromkeys(lasts)), self._budget):
             self._newest[message.scope_id, message.seq] = views.message_view(message)
-        for workspace_id, member_ids in reassigned.items():
+        for workspace_id, member_ids in changed_roles.items():
             await self._load_members(store, workspace_id, member_ids)
 
     async def _load_members(self, store: Store, workspace_id: str, member_ids: list[str]) -> None:
@@ -166,7 +166,7 @@ class _PersonalEvents:
         if isinstance(segment, Span):
             return [self._of_entry(stream, access, e) for e in self._log.personal[segment]]
         last = _last_key(access) if isinstance(segment, ListingChanged) else None
-        return [] if last and last not in self._newest else [self._of_stay(access, segment)]
+        return [] if last and last not in self._newest else [self._of_membership(access, segment)]
 
     def _spend(self, event: Event) -> Event:
         self._budget -= event.size
@@ -184,7 +184,7 @@ class _PersonalEvents:
         place = (scope.workspace_id, scope.id, name)
         return self._spend(make_event("read_state.changed", *place, entry.message_seq, payload))
 
-    def _of_stay(self, access: ScopeAccess, segment: Personal) -> Event:
+    def _of_membership(self, access: ScopeAccess, segment: Personal) -> Event:
         scope = access.scope
         name = f"{segment.__struct_config__.tag}{segment.epoch}.{segment.revision}"
         place = (scope.workspace_id, scope.id, name)

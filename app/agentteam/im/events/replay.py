@@ -2,7 +2,7 @@
 
 from agentteam.errors import CursorExpired
 from agentteam.im.commit.store import Store
-from agentteam.im.events.encoding import Run, split_runs
+from agentteam.im.events.encoding import EventBatch, split_batches
 from agentteam.im.events.member_stream import MemberStream
 from agentteam.im.events.rendering import render
 from agentteam.im.events.scope_log import narrow
@@ -22,20 +22,20 @@ async def nonce_at(q: AsyncQuerier, stream: MemberStream, event_seq: int) -> int
 
 async def read_events(
     store: Store, stream: MemberStream, after: int, limit: int, budget: int
-) -> tuple[list[StreamRow], list[Run]]:
+) -> tuple[list[StreamRow], list[EventBatch]]:
     """The next events that fit `budget` bytes, or the next alone, and the rows that they fill."""
     found = await read_rows(store.q, stream, after, limit)
     rendered = await render(store, [(stream, row) for row in found], budget=budget)
-    runs = []
-    for row, run in zip(found, rendered, strict=True):
-        runs += [run] if run.events else []
-        if run.last < row.last:
+    batches = []
+    for row, batch in zip(found, rendered, strict=True):
+        batches += [batch] if batch.events else []
+        if batch.last < row.last:
             break
-    runs, _ = split_runs(runs, budget)
-    found = found[: len(runs)]
-    if runs:
-        found[-1] = await _cut(store.q, found[-1], after, runs[-1].last)
-    return found, runs
+    batches, _ = split_batches(batches, budget)
+    found = found[: len(batches)]
+    if batches:
+        found[-1] = await _cut(store.q, found[-1], after, batches[-1].last)
+    return found, batches
 
 
 async def read_rows(

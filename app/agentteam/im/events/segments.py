@@ -35,32 +35,32 @@ class Span(_OfScope, tag="log", frozen=True, cache_hash=True):
         return self.seq + self.activity_seq
 
 
-class _OfStay(_OfScope, frozen=True):
+class _OfMembership(_OfScope, frozen=True):
     epoch: int
     revision: int
     """Of the membership."""
 
 
-class Opened(_OfStay, tag="open", frozen=True):
+class Opened(_OfMembership, tag="open", frozen=True):
     """A stay in the scope began."""
 
 
-class Closed(_OfStay, tag="close", frozen=True):
+class Closed(_OfMembership, tag="close", frozen=True):
     """A stay ended, or began and ended unseen."""
 
     announced_revision: int
     """The revision for `scope.removed`, or 0 to say nothing."""
 
 
-class SettingsChanged(_OfStay, tag="settings", frozen=True):
+class SettingsChanged(_OfMembership, tag="settings", frozen=True):
     pass
 
 
-class ListingChanged(_OfStay, tag="list", frozen=True):
+class ListingChanged(_OfMembership, tag="list", frozen=True):
     pass
 
 
-class ReadChanged(_OfStay, tag="read", frozen=True):
+class ReadChanged(_OfMembership, tag="read", frozen=True):
     pass
 
 

@@ -10,7 +10,7 @@ from typing import Protocol
 from agentteam.im import authz
 from agentteam.im.commit.hints import RoleChanged, ScopeChanged
 from agentteam.im.commit.store import Store
-from agentteam.im.events.encoding import Run
+from agentteam.im.events.encoding import EventBatch
 from agentteam.im.events.member_stream import Frontier, MemberStream
 from agentteam.im.events.rendering import render
 from agentteam.im.events.segments import StreamRow
@@ -34,12 +34,12 @@ PAUSE_PER_ROUND_SECOND = 8.0
 MIN_PERIOD_SECONDS = 0.04
 PERIOD_PER_ROW_SECONDS = 0.00015
 MAX_PAUSE_SECONDS = 0.15
-MAX_OWED_DELIVERIES = 100_000
+MAX_DUE_DELIVERIES = 100_000
 MAX_SENDER_WAIT_SECONDS = 1.0
 
 
 class Listener(Protocol):
-    def push(self, run: Run) -> None:
+    def push(self, batch: EventBatch) -> None:
         """Take the next events. Never waits."""
 
     def fall_behind(self) -> None:
@@ -54,11 +54,11 @@ class Sequencer:
         self._listeners: dict[MemberStream, list[Listener]] = {}
         self._grown: dict[str, rows.Scope] = {}
         self._marked: dict[Frontier, None] = {}
-        self._reassigned: set[MemberStream] = set()
+        self._changed_roles: set[MemberStream] = set()
         self._unpushed: list[tuple[MemberStream, StreamRow]] = []
         self._fresh: dict[str, dict[int, rows.ScopeMessage]] = defaultdict(dict)
         self._fresh_in_round: dict[str, dict[int, rows.ScopeMessage]] = {}
-        self._owed = self._rows_in_round = self._fresh_bytes = 0
+        self._due_deliveries = self._rows_in_round = self._fresh_bytes = 0
         self._woken_at = 0.0
         self._work, self._room = asyncio.Event(), asyncio.Event()
         streams.on_row = self._on_row
@@ -71,19 +71,19 @@ class Sequencer:
         with self._streams.hold(member) as stream:
             listeners = self._listeners.setdefault(stream, [])
             listeners.append(listener)
-            stream.is_followed = True
+            stream.has_socket = True
             try:
                 yield stream
             finally:
                 listeners.remove(listener)
                 if not listeners:
                     del self._listeners[stream]
-                    stream.is_followed = False
+                    stream.has_socket = False
                     self._streams.unwatch_all(stream)
 
     async def wait_for_room(self) -> None:
         """Hold senders back while delivery lags, but never for long."""
-        if self._owed > MAX_OWED_DELIVERIES:
+        if self._due_deliveries > MAX_DUE_DELIVERIES:
             self._room.clear()
             with suppress(TimeoutError):
                 async with asyncio.timeout(MAX_SENDER_WAIT_SECONDS):
@@ -97,7 +97,7 @@ class Sequencer:
     def _on_scope_changed(self, hint: ScopeChanged) -> None:
         scope, streams = hint.scope, self._streams
         for member_id in hint.marked:
-            if (stream := streams.held.get(member_id)) and stream.is_followed:
+            if (stream := streams.held.get(member_id)) and stream.has_socket:
                 self._marked[streams.watch(stream, scope.id)] = None
         if hint.has_activity:  # It may be edits of messages that wait here.
             self._fresh.pop(scope.id, None)
@@ -109,12 +109,12 @@ class Sequencer:
                 fresh = self._fresh[scope.id]
                 for message in hint.messages:
                     fresh[message.seq] = message
-            self._owed += len(watchers) * len(hint.messages)
+            self._due_deliveries += len(watchers) * len(hint.messages)
             self._wake()
 
     def _on_role_changed(self, hint: RoleChanged) -> None:
-        if (stream := self._streams.held.get(hint.member_id)) and stream.is_followed:
-            self._reassigned.add(stream)
+        if (stream := self._streams.held.get(hint.member_id)) and stream.has_socket:
+            self._changed_roles.add(stream)
             self._wake()
 
     def _on_row(self, stream: MemberStream, row: StreamRow) -> None:
@@ -125,13 +125,13 @@ class Sequencer:
         await self._work.wait()
         began, woken_at = monotonic(), self._woken_at
         self._fresh_in_round, self._fresh = self._fresh, defaultdict(dict)
-        self._owed = self._rows_in_round = self._fresh_bytes = 0
+        self._due_deliveries = self._rows_in_round = self._fresh_bytes = 0
         self._room.set()
         try:
             grown = self._take_grown()
             is_cut = bool(self._grown)
             await self._extend(grown)
-            if not (self._grown or self._marked or self._reassigned):
+            if not (self._grown or self._marked or self._changed_roles):
                 self._work.clear()
             self._woken_at = monotonic()
             await self._push()
@@ -143,7 +143,7 @@ class Sequencer:
         ended = monotonic()
         for observe in self.lag_observers:
             observe(ended - woken_at)
-        if self._owed <= MAX_OWED_DELIVERIES and not is_cut:
+        if self._due_deliveries <= MAX_DUE_DELIVERIES and not is_cut:
             period = max(MIN_PERIOD_SECONDS, self._rows_in_round * PERIOD_PER_ROW_SECONDS)
             took = ended - began
             pause = min(MAX_PAUSE_SECONDS, period - took, took * PAUSE_PER_ROUND_SECOND)
@@ -161,37 +161,37 @@ class Sequencer:
 
     async def _extend(self, grown: list[rows.Scope]) -> None:
         unchecked, self._marked = self._marked, {}
-        streams, self._reassigned = self._reassigned, set()
+        streams, self._changed_roles = self._changed_roles, set()
         extender = self._streams.extender
         if streams:
             await extender.refresh(streams)
-        steady = []
+        trusted = []
         for scope in grown:
             watchers = self._streams.watchers.get(scope.id, ())
-            settled = [f for f in watchers if f.is_steady(scope)]
-            if len(settled) < len(watchers):
-                unchecked.update({f: None for f in watchers if not f.is_steady(scope)})
-            steady.append((scope, settled))
+            with_access = [f for f in watchers if f.has_cached_access(scope)]
+            if len(with_access) < len(watchers):
+                unchecked.update({f: None for f in watchers if not f.has_cached_access(scope)})
+            trusted.append((scope, with_access))
             streams.update([frontier.stream for frontier in watchers])
         streams.update([frontier.stream for frontier in unchecked])
-        cases = await extender.load_cases(unchecked) if unchecked else {}
-        await extender.extend(streams, cases, steady, meanwhile=self._push)
+        checked = await extender.check_access(unchecked) if unchecked else {}
+        await extender.extend(streams, checked, trusted, meanwhile=self._push)
 
     async def _push(self) -> None:
         unpushed, self._unpushed = self._unpushed, []
         self._rows_in_round += len(unpushed)
         live = [item for item in unpushed if item[1].last - item[1].first < MAX_LIVE_ROW_EVENTS]
         try:
-            runs = await render(self._store, live, self._fresh_in_round, MAX_PUSH_BYTES)
+            batches = await render(self._store, live, self._fresh_in_round, MAX_PUSH_BYTES)
         except Exception:
             self._leave_to_replay(unpushed)
             raise
         pacer = Pacer()
-        for (stream, row), run in zip(live, runs, strict=True):
+        for (stream, row), batch in zip(live, batches, strict=True):
             for listener in self._listeners.get(stream, ()):
-                if run.events:
-                    listener.push(run)
-                if run.last < row.last:
+                if batch.events:
+                    listener.push(batch)
+                if batch.last < row.last:
                     listener.fall_behind()
             await pacer.yield_if_due()
         if len(live) < len(unpushed):

@@ -43,7 +43,7 @@ class Scan(NamedTuple):
 
 class Streams:
     def __init__(self, store: Store, retention_ms: int) -> None:
-        self.extender = Extender(store, trust_ms(retention_ms), self._on_adopt)
+        self.extender = Extender(store, trust_ms(retention_ms), self._on_row_applied)
         self.held: dict[str, MemberStream] = {}
         self.watchers: dict[str, set[Frontier]] = defaultdict(set)
         """By scope, the frontiers of followed streams that have had a marker there."""
@@ -68,14 +68,14 @@ class Streams:
         try:
             yield stream
         except Exception:
-            if stream.is_followed:  # A row may have been committed and never adopted.
+            if stream.has_socket:  # A row may have been committed and never adopted.
                 self.scan_later(stream, "")
             raise
         finally:
             stream.holders -= 1
-            self._let_go(stream)
+            self._release(stream)
 
-    def _let_go(self, stream: MemberStream) -> None:
+    def _release(self, stream: MemberStream) -> None:
         if stream.holders:
             return
         if stream.head > stream.compacted:
@@ -85,7 +85,7 @@ class Streams:
 
     def watch(self, stream: MemberStream, scope_id: str) -> Frontier:
         frontier = stream.frontier(scope_id)
-        if stream.is_followed:
+        if stream.has_socket:
             self.watchers[scope_id].add(frontier)
         return frontier
 
@@ -93,7 +93,7 @@ class Streams:
         """Whether a stream held here shows that the member has access, as of this row."""
         stream = self.held.get(member_id)
         frontier = stream.frontiers.get(scope.id) if stream else None
-        return frontier is not None and frontier.is_steady(scope)
+        return frontier is not None and frontier.has_cached_access(scope)
 
     def unwatch_all(self, stream: MemberStream) -> None:
         for scope_id, frontier in stream.frontiers.items():
@@ -129,7 +129,7 @@ class Streams:
         )
         # Watched before the tails are read, so that no hint falls between.
         marked = {self.watch(by_id[m.member_id], m.scope_id): m.revision for m in markers}
-        left_some = await self.extender.absorb(starts, marked, budget)
+        left_some = await self.extender.extend_from_markers(starts, marked, budget)
         if len(markers) < limit:
             return {}, left_some
         last = markers[-1]
@@ -144,7 +144,7 @@ class Streams:
 
     def rescan(self, _: object = None) -> None:
         for stream in self.held.values():
-            if stream.is_followed:
+            if stream.has_socket:
                 self.scan_later(stream, "")
 
     async def scan_step(self) -> None:
@@ -153,7 +153,7 @@ class Streams:
         self._scan_wanted.clear()
         pending, self._to_scan = self._to_scan, {}
         try:
-            while pending := {s: after for s, after in pending.items() if s.is_followed}:
+            while pending := {s: after for s, after in pending.items() if s.has_socket}:
                 starts = dict(islice(pending.items(), MAX_KEYS))
                 rest, _ = await self._scan(starts, BACKGROUND_SCAN_BUDGET)
                 pending = {s: after for s, after in pending.items() if s not in starts} | rest
@@ -168,10 +168,10 @@ class Streams:
         # The sweeper can tell that a marker is covered only from a folded frontier.
         self._to_compact.update(s for s in self.held.values() if s.head > s.compacted)
 
-    def _on_adopt(self, stream: MemberStream, row: StreamRow) -> None:
+    def _on_row_applied(self, stream: MemberStream, row: StreamRow) -> None:
         if stream.uncompacted_rows >= COMPACT_AFTER_ROWS:
             self._to_compact.add(stream)
-        if stream.is_followed:
+        if stream.has_socket:
             self.on_row(stream, row)
 
     async def compact_step(self) -> None:
@@ -189,4 +189,4 @@ class Streams:
         await self._compact_remembered(due)
         for stream in due:
             self._to_compact.discard(stream)
-            self._let_go(stream)
+            self._release(stream)

@@ -7,7 +7,7 @@ from agentteam.errors import Conflict
 from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
-from agentteam.im.messages.drafts import Draft, Stored
+from agentteam.im.messages.pending import PendingMessage, SendResult
 from agentteam.im.scopes.manage import add_to_dm
 from agentteam.storage import rows
 
@@ -17,14 +17,14 @@ class _HaveLeft(Exception):
         self.scope_id, self.member_ids = scope_id, member_ids
 
 
-def lacks_people(scope: rows.Scope) -> bool:
+def has_absent_people(scope: rows.Scope) -> bool:
     people = scope.dm_member_ids
     return people is not None and scope.member_count <= people.count(" ")
 
 
 async def require_people(mutation: Mutation, scope: rows.Scope, author: authz.Member) -> None:
     """For a new message in a locked scope, or in a thread of it, within `write_message`."""
-    if not lacks_people(scope):
+    if not has_absent_people(scope):
         return
     others = set((scope.dm_member_ids or "").split()) - {author.id}
     others -= set(await mutation.q.member_list_gone(ids=others))
@@ -38,8 +38,8 @@ async def require_people(mutation: Mutation, scope: rows.Scope, author: authz.Me
 
 
 async def write_message(
-    store: Store, author: authz.Member, write: Callable[[Mutation], Awaitable[Stored]]
-) -> Stored:
+    store: Store, author: authz.Member, write: Callable[[Mutation], Awaitable[SendResult]]
+) -> SendResult:
     """People come back in a transaction before the message's, so that a thread can see them."""
     while True:
         try:
@@ -48,15 +48,17 @@ async def write_message(
             await add_to_dm(store, author, left.scope_id, left.member_ids)
 
 
-async def send_to_dm(store: Store, draft: Draft) -> Stored:
-    """A send to a DM that `lacks_people`."""
+async def send_to_dm(store: Store, pending: PendingMessage) -> SendResult:
+    """A send to a DM that `has_absent_people`."""
 
-    async def send(mutation: Mutation) -> Stored:
-        author = draft.author
-        scope = authz.require_writable(author, await mutation.enter(author, draft.scope_id)).scope
-        if first := await mutation.q.message_list_by_ids(keys=[(scope.id, draft.id)]):
-            return draft.repeat_of(first[0], scope)
+    async def send(mutation: Mutation) -> SendResult:
+        author = pending.author
+        scope = authz.require_writable(
+            author, await mutation.lock_visible(author, pending.scope_id)
+        ).scope
+        if first := await mutation.q.message_list_by_ids(keys=[(scope.id, pending.id)]):
+            return pending.repeat_of(first[0], scope)
         await require_people(mutation, scope, author)
-        return draft.append(mutation, scope)
+        return pending.append(mutation, scope)
 
-    return await write_message(store, draft.author, send)
+    return await write_message(store, pending.author, send)

@@ -4,9 +4,9 @@ from agentteam.errors import Conflict
 from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
-from agentteam.im.messages.drafts import body_digest, mentions
 from agentteam.im.messages.history import find_message
-from agentteam.im.messages.live_tail import LongWalk, add_shortcuts, repair_live_tail
+from agentteam.im.messages.newest_undeleted import LongWalk, add_shortcuts, repair_newest_undeleted
+from agentteam.im.messages.pending import body_digest, mentions
 from agentteam.im.messages.reactions import clear_reactions
 from agentteam.im.messages.threads import count_replies, revise_message
 from agentteam.im.scopes.roster import change_roster
@@ -17,7 +17,7 @@ async def edit_message(
     store: Store, member: authz.Member, scope_id: str, message_id: str, body: str
 ) -> rows.ScopeMessage:
     async def edit(mutation: Mutation) -> rows.ScopeMessage:
-        access = await mutation.enter(member, scope_id)
+        access = await mutation.lock_visible(member, scope_id)
         message = await find_message(mutation.q, scope_id, message_id)
         authz.require_may_edit(member, access, message)
         if message.body is None:
@@ -38,13 +38,13 @@ async def delete_message(
     store: Store, member: authz.Member, scope_id: str, message_id: str
 ) -> rows.ScopeMessage:
     async def delete(mutation: Mutation) -> rows.ScopeMessage:
-        access = await mutation.enter(member, scope_id)
+        access = await mutation.lock_visible(member, scope_id)
         scope = access.scope
         message = await find_message(mutation.q, scope_id, message_id)
         authz.require_may_delete(member, access, message)
         if message.body is None:
             return message
-        await repair_live_tail(mutation.q, scope, message)
+        await repair_newest_undeleted(mutation.q, scope, message)
         _replace_body(message, None)
         await clear_reactions(mutation, message)
         await revise_message(mutation, message, member.id)

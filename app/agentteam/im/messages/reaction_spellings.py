@@ -24,14 +24,14 @@ def first_spellings(counts: list[ReactionCount]) -> dict[str, str]:
     return {reaction_key(entry.reaction): entry.reaction for entry in reversed(counts)}
 
 
-def has_twins(counts: list[ReactionCount]) -> bool:
+def has_duplicate_spellings(counts: list[ReactionCount]) -> bool:
     return len(first_spellings(counts)) < len(counts)
 
 
 async def merge_spellings(mutation: Mutation, message: rows.ScopeMessage) -> None:
     """For a message of a locked scope. Whoever used both spellings counts once."""
     counts = reaction_counts(message)
-    if not has_twins(counts):
+    if not has_duplicate_spellings(counts):
         return
     q, spellings = mutation.q, first_spellings(counts)
     kept = {entry.reaction: spellings[reaction_key(entry.reaction)] for entry in counts}
@@ -77,7 +77,7 @@ async def backfill_spellings(store: Store, after: str) -> str | None:
     for message in await fetch_chunked(
         lambda some: store.q.message_list_reactions(keys=some), keys
     ):
-        if has_twins(decode_reactions(message.reactions or "[]")):
+        if has_duplicate_spellings(decode_reactions(message.reactions or "[]")):
             await mutate(store, partial(_merge, message.scope_id, message.id))
     return f"{page[-1].scope_id} {page[-1].message_seq}" if len(page) == PAGE else None
 

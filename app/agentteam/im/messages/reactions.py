@@ -7,7 +7,11 @@ from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
 from agentteam.im.messages.history import find_message, read_message
-from agentteam.im.messages.reaction_spellings import first_spellings, has_twins, merge_spellings
+from agentteam.im.messages.reaction_spellings import (
+    first_spellings,
+    has_duplicate_spellings,
+    merge_spellings,
+)
 from agentteam.im.views import reaction_counts
 from agentteam.names import reaction_key
 from agentteam.storage import AsyncQuerier, rows
@@ -29,12 +33,12 @@ async def set_reaction(
     store: Store, member: authz.Member, scope_id: str, message_id: str, reaction: str, *, on: bool
 ) -> Reactions:
     async def react(mutation: Mutation) -> Reactions | None:
-        authz.require_writable(member, await mutation.enter(member, scope_id))
+        authz.require_writable(member, await mutation.lock_visible(member, scope_id))
         message = await find_message(mutation.q, scope_id, message_id)
         if on and message.body is None:
             raise Conflict("the message is deleted", "message_deleted")
         counts = reaction_counts(message)
-        if has_twins(counts):
+        if has_duplicate_spellings(counts):
             await merge_spellings(mutation, message)
             return None
         spelled = first_spellings(counts).get(reaction_key(reaction), reaction)
@@ -134,7 +138,7 @@ async def _newest_to_author(
 async def _note_newest(mutation: Mutation, message: rows.ScopeMessage, activity_seq: int) -> None:
     """Keep on the author's membership what their red dot needs."""
     key = (message.author_member_id, message.scope_id)
-    access = (await mutation.own([key]))[key]
+    access = (await mutation.lock_memberships([key]))[key]
     if access.membership is not None:
         access.membership.latest_reaction_seq = activity_seq
         mutation.save_membership(access)

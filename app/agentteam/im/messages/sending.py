@@ -12,25 +12,25 @@ from agentteam.im import authz
 from agentteam.im.authz.scope_access import Key
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
-from agentteam.im.messages.drafts import Draft, Stored
-from agentteam.im.messages.threads import goes_alone, send_alone
+from agentteam.im.messages.pending import PendingMessage, SendResult
+from agentteam.im.messages.threads import needs_own_transaction, send_unbatched
 from agentteam.storage import DatabaseUnavailable, OutcomeUnknown, UnknownCommit, rows
 from agentteam.wire.requests import SendMessage
 
 MAX_BATCH = 256
 MAX_BATCH_CHARACTERS = 500_000
 MAX_WAITING = 5_000
-LANES = 3
+MAX_CONCURRENT_BATCHES = 3
 FULL_ENOUGH = 32
 # A batch that takes longer is probably stuck on a row, and stops holding up other scopes.
-LANE_SECONDS = 0.1
+STUCK_BATCH_SECONDS = 0.1
 MAX_KNOWN_WRITERS = 200_000
 REPEATS_AT_ONCE = 16
 """They are read with their bodies, which may be long."""
 
-Outcome = Stored | Exception | None
+Outcome = SendResult | Exception | None
 """None for a send that goes alone."""
-Waiting = tuple[Draft, "asyncio.Future[Stored | None]"]
+Waiting = tuple[PendingMessage, "asyncio.Future[SendResult | None]"]
 
 
 class _SplitByScope(Exception):
@@ -50,76 +50,78 @@ class Sender:
         self._wait_for_room = wait_for_room
         self._waiting: list[Waiting] = []
         self._busy_scopes: set[str] = set()
-        self._lanes: set[asyncio.Task[None]] = set()
-        self._worth_a_lane = 1
-        self._recent_sizes: deque[int] = deque(maxlen=2 * LANES)
+        self._running: set[asyncio.Task[None]] = set()
+        self._next_batch_size = 1
+        self._recent_sizes: deque[int] = deque(maxlen=2 * MAX_CONCURRENT_BATCHES)
         self._tasks: set[asyncio.Task[None]] = set()
         # The roster position at which a member was last allowed to write. It is compared with
         # the locked row, so no removal on any server can be missed.
         self._writers: dict[Key, int] = {}
 
-    async def send(self, author: authz.Member, scope_id: str, request: SendMessage) -> Stored:
+    async def send(self, author: authz.Member, scope_id: str, request: SendMessage) -> SendResult:
         if len(self._waiting) >= MAX_WAITING:
             raise Unavailable("too many sends are waiting for the database", "overloaded")
-        draft = Draft(author, scope_id, request)
-        future: asyncio.Future[Stored | None] = asyncio.get_running_loop().create_future()
-        self._waiting.append((draft, future))
-        self._open_lane()
-        return await future or await send_alone(self._store, draft)
+        pending = PendingMessage(author, scope_id, request)
+        future: asyncio.Future[SendResult | None] = asyncio.get_running_loop().create_future()
+        self._waiting.append((pending, future))
+        self._start_batch()
+        return await future or await send_unbatched(self._store, pending)
 
-    def _open_lane(self) -> None:
+    def _start_batch(self) -> None:
         # Another lane keeps the database busy while answers are written. It waits for a batch as
         # large as the last few, since many small transactions would cost more than they overlap.
-        lanes = self._lanes
-        if len(lanes) < LANES and len(self._waiting) >= (self._worth_a_lane if lanes else 1):
-            task = asyncio.create_task(self._run_lane())
-            lanes.add(task)
-            self._worth_a_lane = MAX_WAITING + 1  # Until this one has taken its batch.
+        running = self._running
+        if len(running) < MAX_CONCURRENT_BATCHES and len(self._waiting) >= (
+            self._next_batch_size if running else 1
+        ):
+            task = asyncio.create_task(self._run_batch())
+            running.add(task)
+            self._next_batch_size = MAX_WAITING + 1  # Until this one has taken its batch.
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 
-    def _close_lane(self, task: asyncio.Task[None]) -> None:
-        self._lanes.discard(task)
-        self._open_lane()
+    def _free_slot(self, task: asyncio.Task[None]) -> None:
+        self._running.discard(task)
+        self._start_batch()
 
-    async def _run_lane(self) -> None:
-        lane = asyncio.current_task()
-        assert lane is not None
+    async def _run_batch(self) -> None:
+        task = asyncio.current_task()
+        assert task is not None
         await self._wait_for_room()
         batch = self._take_batch()
         self._recent_sizes.append(len(batch))
-        self._worth_a_lane = max(1, len(batch), min(FULL_ENOUGH, max(self._recent_sizes)))
+        self._next_batch_size = max(1, len(batch), min(FULL_ENOUGH, max(self._recent_sizes)))
         if not batch:
-            self._lanes.remove(lane)  # Whoever holds those scopes opens the next lane.
+            self._running.remove(task)  # Whoever holds those scopes opens the next lane.
             return
-        overdue = asyncio.get_running_loop().call_later(LANE_SECONDS, self._close_lane, lane)
+        overdue = asyncio.get_running_loop().call_later(STUCK_BATCH_SECONDS, self._free_slot, task)
         try:
             await self._commit(batch, UnknownCommit())
         finally:
             overdue.cancel()
-            self._close_lane(lane)
+            self._free_slot(task)
 
     def _take_batch(self) -> list[Waiting]:
         batch: list[Waiting] = []
         left: list[Waiting] = []
         characters = 0
         for waiting in self._waiting:
-            draft = waiting[0]
+            pending = waiting[0]
             is_full = len(batch) == MAX_BATCH or characters > MAX_BATCH_CHARACTERS
-            if is_full or draft.scope_id in self._busy_scopes:
+            if is_full or pending.scope_id in self._busy_scopes:
                 left.append(waiting)
             else:
                 batch.append(waiting)
-                characters += len(draft.body)
+                characters += len(pending.body)
         self._waiting = left
-        self._busy_scopes.update([draft.scope_id for draft, _ in batch])
+        self._busy_scopes.update([pending.scope_id for pending, _ in batch])
         return batch
 
     async def _commit(self, batch: list[Waiting], unknown_commit: UnknownCommit) -> None:
-        drafts = [draft for draft, _ in batch]
-        scope_ids = {draft.scope_id for draft in drafts}
+        messages = [pending for pending, _ in batch]
+        scope_ids = {pending.scope_id for pending in messages}
         try:
-            outcomes = await self._store_all(drafts, unknown_commit)
+            outcomes = await self._store_all(messages, unknown_commit)
         except _SplitByScope:
             half = set(sorted(scope_ids)[::2])
             one = [waiting for waiting in batch if waiting[0].scope_id in half]
@@ -129,7 +131,7 @@ class Sender:
             )
             return
         self._busy_scopes -= scope_ids
-        self._open_lane()
+        self._start_batch()
         for observe in self.batch_observers:
             observe(len(batch))
         for (_, future), outcome in zip(batch, outcomes, strict=True):
@@ -140,32 +142,34 @@ class Sender:
             else:
                 future.set_result(outcome)
 
-    async def _store_all(self, drafts: list[Draft], unknown_commit: UnknownCommit) -> list[Outcome]:
+    async def _store_all(
+        self, messages: list[PendingMessage], unknown_commit: UnknownCommit
+    ) -> list[Outcome]:
         """Only a failure of the database itself is shared. After any other the batch is halved,
         until a locked scope waits alone or a send fails alone."""
-        is_one_scope = len({draft.scope_id for draft in drafts}) == 1
-        append = partial(self._append, drafts=drafts)
+        is_one_scope = len({pending.scope_id for pending in messages}) == 1
+        append = partial(self._append, messages=messages)
         try:
             return await mutate(
                 self._store, append, retry_busy=is_one_scope, unknown_commit=unknown_commit
             )
         except (DatabaseUnavailable, OutcomeUnknown) as error:
-            return [error] * len(drafts)
+            return [error] * len(messages)
         except Exception as error:
             if not is_one_scope:
                 raise _SplitByScope from None
-            if len(drafts) == 1:
+            if len(messages) == 1:
                 return [error]
-        half = len(drafts) // 2  # One after the other, to keep the scope's order.
-        first = await self._store_all(drafts[:half], copy(unknown_commit))
-        return first + await self._store_all(drafts[half:], copy(unknown_commit))
+        half = len(messages) // 2  # One after the other, to keep the scope's order.
+        first = await self._store_all(messages[:half], copy(unknown_commit))
+        return first + await self._store_all(messages[half:], copy(unknown_commit))
 
-    async def _append(self, mutation: Mutation, drafts: list[Draft]) -> list[Outcome]:
-        q, keys = mutation.q, {(draft.scope_id, draft.id) for draft in drafts}
+    async def _append(self, mutation: Mutation, messages: list[PendingMessage]) -> list[Outcome]:
+        q, keys = mutation.q, {(pending.scope_id, pending.id) for pending in messages}
         repeats = await mutation.lock_and_read(
             {scope_id for scope_id, _ in keys}, lambda: q.message_list_stored(pairs=keys)
         )
-        refusals = await self._refusals(mutation, drafts)
+        errors = await self._access_errors(mutation, messages)
         found = await fetch_chunked(
             lambda chunk: q.message_list_by_ids(keys=chunk),
             [(repeat.scope_id, repeat.id) for repeat in repeats],
@@ -173,38 +177,47 @@ class Sender:
         )
         stored = {(message.scope_id, message.id): message for message in found}
         outcomes: list[Outcome] = []
-        for draft in drafts:
-            outcome: Outcome = refusals.get((draft.author.id, draft.scope_id))
-            if outcome is None and not goes_alone(scope := mutation.locked[draft.scope_id]):
-                first = stored.get((scope.id, draft.id))
+        for pending in messages:
+            outcome: Outcome = errors.get((pending.author.id, pending.scope_id))
+            if outcome is None and not needs_own_transaction(
+                scope := mutation.locked[pending.scope_id]
+            ):
+                first = stored.get((scope.id, pending.id))
                 try:
                     outcome = (
-                        draft.repeat_of(first, scope) if first else draft.append(mutation, scope)
+                        pending.repeat_of(first, scope)
+                        if first
+                        else pending.append(mutation, scope)
                     )
-                    stored[scope.id, draft.id] = outcome.message
-                except ApiError as refusal:
-                    outcome = refusal
+                    stored[scope.id, pending.id] = outcome.message
+                except ApiError as error:
+                    outcome = error
             outcomes.append(outcome)
         return outcomes
 
-    async def _refusals(self, mutation: Mutation, drafts: list[Draft]) -> dict[Key, ApiError]:
+    async def _access_errors(
+        self, mutation: Mutation, messages: list[PendingMessage]
+    ) -> dict[Key, ApiError]:
         unchecked: dict[Key, authz.Member] = {}
-        for draft in drafts:
-            key, scope = (draft.author.id, draft.scope_id), mutation.locked.get(draft.scope_id)
+        for pending in messages:
+            key, scope = (
+                (pending.author.id, pending.scope_id),
+                mutation.locked.get(pending.scope_id),
+            )
             if scope is None or not (
                 self._has_cached_access(key[0], scope) or self._writers.get(key) == scope.roster_pos
             ):
-                unchecked[key] = draft.author
+                unchecked[key] = pending.author
         if not unchecked:
             return {}
         if len(self._writers) > MAX_KNOWN_WRITERS:
             self._writers.clear()
         accesses = await mutation.accesses(unchecked)
-        refusals = {}
+        errors = {}
         for key, author in unchecked.items():
             try:
                 scope = authz.require_writable(author, accesses.get(key)).scope
                 self._writers[key] = scope.roster_pos
-            except ApiError as refusal:
-                refusals[key] = refusal
-        return refusals
+            except ApiError as error:
+                errors[key] = error
+        return errors

@@ -6,9 +6,9 @@ from agentteam.ids import thread_id_of
 from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store
-from agentteam.im.messages.dms import lacks_people, require_people, send_to_dm, write_message
-from agentteam.im.messages.drafts import Draft, Stored, mentions
+from agentteam.im.messages.dms import has_absent_people, require_people, send_to_dm, write_message
 from agentteam.im.messages.history import find_message, page_of, read_message
+from agentteam.im.messages.pending import PendingMessage, SendResult, mentions
 from agentteam.im.scopes.roster import change_roster
 from agentteam.storage import rows
 from agentteam.wire.requests import HistoryQuery, SendMessage
@@ -29,52 +29,56 @@ async def read_thread(
 
 async def reply_to(
     store: Store, author: authz.Member, scope_id: str, message_id: str, request: SendMessage
-) -> Stored:
-    draft = Draft(author, thread_id_of(scope_id, message_id), request)
-    return await _write_reply(store, draft, scope_id, message_id)
+) -> SendResult:
+    pending = PendingMessage(author, thread_id_of(scope_id, message_id), request)
+    return await _write_reply(store, pending, scope_id, message_id)
 
 
-def goes_alone(scope: rows.Scope) -> bool:
+def needs_own_transaction(scope: rows.Scope) -> bool:
     """Whether a send there may lock or change more than the scope, and so shares no commit."""
-    return scope.type == "thread" or lacks_people(scope)
+    return scope.type == "thread" or has_absent_people(scope)
 
 
-async def send_alone(store: Store, draft: Draft) -> Stored:
-    scope = (await store.visible(draft.author, draft.scope_id)).scope
+async def send_unbatched(store: Store, pending: PendingMessage) -> SendResult:
+    scope = (await store.visible(pending.author, pending.scope_id)).scope
     if scope.parent_scope_id is None or scope.parent_message_id is None:
-        return await send_to_dm(store, draft)
-    return await _write_reply(store, draft, scope.parent_scope_id, scope.parent_message_id)
+        return await send_to_dm(store, pending)
+    return await _write_reply(store, pending, scope.parent_scope_id, scope.parent_message_id)
 
 
-async def _write_reply(store: Store, draft: Draft, scope_id: str, message_id: str) -> Stored:
+async def _write_reply(
+    store: Store, pending: PendingMessage, scope_id: str, message_id: str
+) -> SendResult:
     return await write_message(
-        store, draft.author, lambda mutation: _reply(mutation, draft, scope_id, message_id)
+        store, pending.author, lambda mutation: _reply(mutation, pending, scope_id, message_id)
     )
 
 
-async def _reply(mutation: Mutation, draft: Draft, scope_id: str, message_id: str) -> Stored:
-    author = draft.author
-    parent = authz.require_writable(author, await mutation.enter(author, scope_id)).scope
+async def _reply(
+    mutation: Mutation, pending: PendingMessage, scope_id: str, message_id: str
+) -> SendResult:
+    author = pending.author
+    parent = authz.require_writable(author, await mutation.lock_visible(author, scope_id)).scope
     if parent.type == "thread":
         raise BadRequest("a reply cannot have a thread of its own")
     root = await find_message(mutation.q, scope_id, message_id)
-    followers = {author.id, *mentions(draft.body)}
+    followers = {author.id, *mentions(pending.body)}
     if root.last_reply_at is None:
         if root.body is None:
             raise Conflict("the message is deleted", "message_deleted")
-        await _create_thread(mutation, draft, root)
+        await _create_thread(mutation, pending, root)
         followers |= mentions(root.body)
-    await mutation.lock([draft.scope_id])
-    thread = mutation.locked[draft.scope_id]
+    await mutation.lock([pending.scope_id])
+    thread = mutation.locked[pending.scope_id]
     if (thread.parent_scope_id, thread.parent_message_id) != (scope_id, message_id):
         raise NotFound("thread")
-    if first := await mutation.q.message_list_by_ids(keys=[(thread.id, draft.id)]):
-        return draft.repeat_of(first[0], thread)
+    if first := await mutation.q.message_list_by_ids(keys=[(thread.id, pending.id)]):
+        return pending.repeat_of(first[0], thread)
     await require_people(mutation, parent, author)
     if not await _has_unfollowed(mutation, root.author_member_id, thread):
         followers.add(root.author_member_id)
     await change_roster(mutation, thread, author.id, add=followers)
-    stored = draft.append(mutation, thread)
+    stored = pending.append(mutation, thread)
     root.last_reply_at = stored.message.created_at
     await count_replies(mutation, root, author.id, +1)
     return stored
@@ -100,9 +104,11 @@ async def revise_message(mutation: Mutation, message: rows.ScopeMessage, actor_i
     )
 
 
-async def _create_thread(mutation: Mutation, draft: Draft, root: rows.ScopeMessage) -> None:
+async def _create_thread(
+    mutation: Mutation, pending: PendingMessage, root: rows.ScopeMessage
+) -> None:
     await mutation.q.scope_insert(
-        id=draft.scope_id,
+        id=pending.scope_id,
         workspace_id=root.workspace_id,
         type="thread",
         visibility="private",
@@ -111,11 +117,13 @@ async def _create_thread(mutation: Mutation, draft: Draft, root: rows.ScopeMessa
         dm_member_ids=None,
         parent_scope_id=root.scope_id,
         parent_message_id=root.id,
-        created_by=draft.author.id,
+        created_by=pending.author.id,
         created_at=mutation.now,
     )
 
 
 async def _has_unfollowed(mutation: Mutation, member_id: str, thread: rows.Scope) -> bool:
-    membership = (await mutation.own([(member_id, thread.id)]))[member_id, thread.id].membership
+    membership = (await mutation.lock_memberships([(member_id, thread.id)]))[
+        member_id, thread.id
+    ].membership
     return membership is not None and membership.state == "left"

@@ -80,7 +80,7 @@ async def change_scope(
         await list_workspace(store, member.workspace_id)
 
     async def change(mutation: Mutation) -> ScopeAccess:
-        access = await mutation.enter(member, scope_id)
+        access = await mutation.lock_visible(member, scope_id)
         scope = access.scope
         if details or others:
             if scope.type != "channel":
@@ -102,7 +102,7 @@ async def change_scope(
         await change_roster(
             mutation, scope, member.id, add=request.add_member_ids, remove=request.remove_member_ids
         )
-        access = (await mutation.own([(member.id, scope_id)]))[member.id, scope_id]
+        access = (await mutation.lock_memberships([(member.id, scope_id)]))[member.id, scope_id]
         if request.notification is not UNSET:
             await _set_notification(mutation, member, access, request.notification)
         return access
@@ -174,7 +174,7 @@ async def leave_scopes(store: Store, member_id: str, scope_ids: Collection[str])
 
     async def leave(mutation: Mutation) -> None:
         await mutation.lock(scope_ids)
-        await mutation.own([(member_id, scope_id) for scope_id in scope_ids])
+        await mutation.lock_memberships([(member_id, scope_id) for scope_id in scope_ids])
         for scope in mutation.locked.values():
             await change_roster(mutation, scope, member_id, remove=[member_id])
 

@@ -18,7 +18,9 @@ async def change_roster(
     remove: Collection[str] = (),
 ) -> list[str]:
     """Return who was newly added. For a thread, only those active in its parent can be."""
-    accesses = await mutation.own([(member_id, scope.id) for member_id in (*add, *remove)])
+    accesses = await mutation.lock_memberships(
+        [(member_id, scope.id) for member_id in (*add, *remove)]
+    )
     joining = {
         member_id: access
         for member_id in add

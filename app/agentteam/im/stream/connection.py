@@ -10,7 +10,7 @@ from agentteam.errors import ApiError, CursorExpired
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
 from agentteam.im.events.checkpoints import Checkpoints
-from agentteam.im.events.encoding import Run, batch_frames, single_frames, split_runs
+from agentteam.im.events.encoding import EventBatch, packed_frames, single_frames, split_batches
 from agentteam.im.events.member_stream import MemberStream
 from agentteam.im.events.replay import nonce_at, read_events
 from agentteam.im.events.streams import Streams
@@ -34,7 +34,7 @@ MAX_QUEUED_NOTICES = 200
 PresenceFrame = frames.Subscribe | frames.Unsubscribe | frames.Typing
 
 
-class Ended(Exception):
+class SocketClosed(Exception):
     def __init__(self, code: CloseCode | None, last_frame: frames.Frame | None = None) -> None:
         """No code means that the client went away."""
         self.code, self.last_frame = code, last_frame
@@ -66,11 +66,11 @@ class Connection:
         frames it took."""
         self.principal, self.member = principal, member
         self.session = Session(query.client_id, streams.generation(member.id), monotonic())
-        self.ended: asyncio.Future[Ended] = asyncio.get_running_loop().create_future()
+        self.ended: asyncio.Future[SocketClosed] = asyncio.get_running_loop().create_future()
         self._store, self._streams, self._checkpoints = store, streams, checkpoints
         self._on_presence, self._query, self._send, self._offer = on_presence, query, send, offer
         self._drain = drain
-        self._frames = batch_frames if query.batch else single_frames
+        self._frames = packed_frames if query.batch else single_frames
         self._position = -1
         """The last event that was queued or sent."""
         self._rewinds = 0
@@ -78,7 +78,7 @@ class Connection:
         self._page_size = REPLAY_PAGE
         self._unsent: list[str] = []
         """Frames that an offer left over. They come before the runs."""
-        self._runs: list[Run] = []
+        self._batches: list[EventBatch] = []
         self._queued_bytes = self._blocked_bytes = 0
         self._capacity, self._budget = capacity, capacity.unsent
         self._claim = Claim(principal.owner_id, self._drop_queue)
@@ -87,7 +87,7 @@ class Connection:
 
     def end(self, code: CloseCode | None, last_frame: frames.Frame | None = None) -> None:
         if not self.ended.done():
-            self.ended.set_result(Ended(code, last_frame))
+            self.ended.set_result(SocketClosed(code, last_frame))
 
     def notify(self, *texts: str) -> None:
         """Send frames that are not part of the stream. Those that find no room are dropped."""
@@ -100,23 +100,23 @@ class Connection:
         """The writer is asleep with nothing in hand. Waking it costs more than a write."""
         return not (self._wakeup is None or self._wakeup.done() or self.ended.done())
 
-    def push(self, run: Run) -> None:
-        last = run.last
-        if run.first != self._position + 1 or self._queued_bytes >= MAX_QUEUED_BYTES:
+    def push(self, batch: EventBatch) -> None:
+        last = batch.last
+        if batch.first != self._position + 1 or self._queued_bytes >= MAX_QUEUED_BYTES:
             if last > self._position:
                 self.fall_behind()
             return
         self._position = last
         if not self._is_idle() or (
-            run.size > SMALL_BYTES and (run.size > MAX_PIECE_BYTES or not self._has_room())
+            batch.size > SMALL_BYTES and (batch.size > MAX_PIECE_BYTES or not self._has_room())
         ):
-            self._runs.append(run)
-            self._queued_bytes += run.size
+            self._batches.append(batch)
+            self._queued_bytes += batch.size
             if self._blocked_bytes:
                 self._claim_or_drop_queue()
             self._wake()
             return
-        texts = self._encode([run])
+        texts = self._encode([batch])
         if (taken := self._offer(texts)) < len(texts):
             self._unsent = texts[taken:]
             self._wake()
@@ -134,8 +134,8 @@ class Connection:
         self._budget.resize(self._claim, self._blocked_bytes + self._queued_bytes)
 
     def _drop_queue(self) -> None:
-        if self._runs:
-            self._position, self._runs, self._queued_bytes = self._runs[0].first - 1, [], 0
+        if self._batches:
+            self._position, self._batches, self._queued_bytes = self._batches[0].first - 1, [], 0
             self.fall_behind()
 
     def _wake(self) -> None:
@@ -143,7 +143,7 @@ class Connection:
             self._wakeup.set_result(None)
 
     async def open(self, stream: MemberStream) -> None:
-        """Find where the client starts and greet it, or raise `Ended`."""
+        """Find where the client starts and greet it, or raise `SocketClosed`."""
         session, member = self.session, self.member
         scan = await self._streams.scan(stream)
         if scan.resume_after:
@@ -152,7 +152,7 @@ class Connection:
         checkpoint = (stored.acked_event_seq, stored.fence_event_seq) if stored else None
         start = session.start(self._query.cursor, checkpoint)
         if isinstance(start, frames.SnapshotRequired):
-            raise Ended(CloseCode.SNAPSHOT_REQUIRED, start)
+            raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, start)
         await self._move_to(stream, start.event_seq, start.nonce)
         hello = frames.Hello(
             member.workspace_id, member.id, member.role, start.event_seq, session.generation
@@ -163,19 +163,19 @@ class Connection:
         session = self.session
         if event_seq > stream.head:
             await self._streams.extender.refresh([stream])
-        refusal = session.check_backlog(event_seq, stream.head)
-        if refusal is None:
+        error = session.check_backlog(event_seq, stream.head)
+        if error is None:
             stored = await nonce_at(self._store.q, stream, event_seq)
             if stored is None:  # It may be the floor of a sweep since the stream was loaded.
                 await self._streams.extender.refresh([stream])
                 stored = await nonce_at(self._store.q, stream, event_seq)
             if stored is None:
-                refusal = session.snapshot_required("cursor_expired")
+                error = session.snapshot_required("cursor_expired")
             elif nonce not in (None, stored):
-                refusal = session.snapshot_required("cursor_invalid")
-        if refusal is not None:
-            raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal)
-        self._position, self._unsent, self._runs, self._queued_bytes = event_seq, [], [], 0
+                error = session.snapshot_required("cursor_invalid")
+        if error is not None:
+            raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error)
+        self._position, self._unsent, self._batches, self._queued_bytes = event_seq, [], [], 0
         self._rewinds += 1
         session.highest_sent = max(session.highest_sent, event_seq)
         self.fall_behind()
@@ -189,7 +189,7 @@ class Connection:
                     await self._write(notices)
                 if self._unsent:
                     await self._write(self._take_unsent())
-                elif self._runs:
+                elif self._batches:
                     await self._write_piece()
                 elif self._claim.size:
                     self._budget.resize(self._claim, 0)
@@ -199,7 +199,7 @@ class Connection:
                     self._wakeup = loop.create_future()
                     await self._wakeup
         finally:
-            self._runs, self._blocked_bytes = [], 0
+            self._batches, self._blocked_bytes = [], 0
             self._budget.resize(self._claim, 0)
 
     def _take_unsent(self) -> list[str]:
@@ -211,12 +211,12 @@ class Connection:
             await self._capacity.pace_large_frame()
             if not self._claim.size and not self._has_room():
                 self._drop_queue()
-        if self._runs:
+        if self._batches:
             await self._write(self._take_piece())
 
     def _take_piece(self) -> list[str]:
-        piece, self._runs = split_runs(self._runs, MAX_PIECE_BYTES)
-        self._queued_bytes -= sum([run.size for run in piece])
+        piece, self._batches = split_batches(self._batches, MAX_PIECE_BYTES)
+        self._queued_bytes -= sum([batch.size for batch in piece])
         return self._encode(piece)
 
     async def _write(self, texts: list[str]) -> None:
@@ -238,10 +238,10 @@ class Connection:
             await self._send(text)
         session.blocked_since, self._blocked_bytes = None, 0
 
-    def _encode(self, runs: list[Run]) -> list[str]:
+    def _encode(self, batches: list[EventBatch]) -> list[str]:
         session = self.session
-        session.highest_sent = max(session.highest_sent, runs[-1].last)
-        return self._frames(runs, session.generation)
+        session.highest_sent = max(session.highest_sent, batches[-1].last)
+        return self._frames(batches, session.generation)
 
     async def _replay_page(self, stream: MemberStream) -> None:
         if self._position >= stream.head:
@@ -256,18 +256,18 @@ class Connection:
 
     async def _queue_page(self, stream: MemberStream) -> None:
         store, position, rewinds = self._store, self._position, self._rewinds
-        if refusal := self.session.check_backlog(position, stream.head):
-            raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal)
+        if error := self.session.check_backlog(position, stream.head):
+            raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error)
         wanted = min(self._page_size, stream.head - position)
         try:
-            _, runs = await read_events(store, stream, position, wanted, MAX_QUEUED_BYTES)
+            _, batches = await read_events(store, stream, position, wanted, MAX_QUEUED_BYTES)
         except CursorExpired:
-            refusal = self.session.snapshot_required("cursor_expired")
-            raise Ended(CloseCode.SNAPSHOT_REQUIRED, refusal) from None
-        if not runs or self._runs or (self._position, self._rewinds) != (position, rewinds):
+            error = self.session.snapshot_required("cursor_expired")
+            raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error) from None
+        if not batches or self._batches or (self._position, self._rewinds) != (position, rewinds):
             return
-        self._position, self._runs = runs[-1].last, runs
-        self._queued_bytes = sum([run.size for run in runs])
+        self._position, self._batches = batches[-1].last, batches
+        self._queued_bytes = sum([batch.size for batch in batches])
         self._budget.resize(self._claim, self._queued_bytes)
         # The database reads every long message that it is asked about, so ask for what will fit.
         if self._position - position < wanted:
@@ -286,13 +286,13 @@ class Connection:
             elif isinstance(decision, frames.Resume):
                 await self._move_to(stream, decision.after_event_seq, None)
             elif isinstance(decision, frames.SnapshotRequired):
-                raise Ended(CloseCode.SNAPSHOT_REQUIRED, decision)
+                raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, decision)
             elif isinstance(decision, frames.ErrorFrame):
                 self.notify(encode_frame(decision))
             elif decision is not None:
                 await self._receive_presence(decision)
-        except ApiError as refusal:
-            self.notify(encode_frame(frames.ErrorFrame(refusal.code, refusal.message)))
+        except ApiError as error:
+            self.notify(encode_frame(frames.ErrorFrame(error.code, error.message)))
 
     async def _receive_presence(self, frame: PresenceFrame) -> None:
         try:

@@ -48,9 +48,9 @@ class Hub:
                 del self.by_member[connection.member.id]
 
     def _on_revoked(self, hint: AccessRevoked) -> None:
-        self._shut_out({hint.subject_id})
+        self._close_revoked({hint.subject_id})
 
-    def _shut_out(self, subject_ids: set[str]) -> None:
+    def _close_revoked(self, subject_ids: set[str]) -> None:
         for connection in self.connections():
             if connection.member.id in subject_ids:
                 connection.end(CloseCode.MEMBER_REMOVED)
@@ -84,4 +84,4 @@ class Hub:
             gone.update(await q.member_list_gone(ids=ids))
         self._identity.confirm((token_ids | member_ids) - gone, asked_at)
         if gone:
-            self._shut_out(gone)
+            self._close_revoked(gone)

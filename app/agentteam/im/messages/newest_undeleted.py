@@ -48,7 +48,9 @@ class LongWalk(Exception):
         self.walk = walk
 
 
-async def repair_live_tail(q: AsyncQuerier, scope: rows.Scope, deleted: rows.ScopeMessage) -> None:
+async def repair_newest_undeleted(
+    q: AsyncQuerier, scope: rows.Scope, deleted: rows.ScopeMessage
+) -> None:
     start = deleted.prior_seq
     if deleted.seq == scope.live_seq:
         newest = await _finish(q, Walk(scope.id, start))

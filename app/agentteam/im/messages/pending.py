@@ -23,13 +23,13 @@ def body_digest(body: str) -> str:
     return hashlib.blake2b(body.encode(), digest_size=16).hexdigest()
 
 
-class Stored(Struct, gc=False):
+class SendResult(Struct, gc=False):
     message: rows.ScopeMessage
     last_seq: int
     is_new: bool
 
 
-class Draft:
+class PendingMessage:
     __slots__ = ("author", "body", "client_message_id", "id", "scope_id")
 
     def __init__(self, author: authz.Member, scope_id: str, request: SendMessage) -> None:
@@ -38,13 +38,13 @@ class Draft:
         # Fixed before any transaction, so one that runs again can look for it.
         self.id = new_id("msg") if key is None else derived_id("msg", scope_id, author.id, key)
 
-    def append(self, mutation: Mutation, scope: rows.Scope) -> Stored:
+    def append(self, mutation: Mutation, scope: rows.Scope) -> SendResult:
         message = mutation.append_message(
             scope, self.id, self.author.id, self.body, self.client_message_id
         )
-        return Stored(message, message.seq, True)
+        return SendResult(message, message.seq, True)
 
-    def repeat_of(self, first: rows.ScopeMessage, scope: rows.Scope) -> Stored:
+    def repeat_of(self, first: rows.ScopeMessage, scope: rows.Scope) -> SendResult:
         if first.first_body_digest is not None:
             differs = first.first_body_digest != body_digest(self.body)
         else:  # Of a message deleted a while ago, nothing is left to compare with.
@@ -54,4 +54,4 @@ class Draft:
                 "this `clientMessageId` was first sent with another body", "idempotency_conflict"
             )
         # Without a key from the client, the earlier attempt was the server's own.
-        return Stored(first, scope.latest_seq, self.client_message_id is None)
+        return SendResult(first, scope.latest_seq, self.client_message_id is None)

@@ -1,0 +1,1 @@
+"""Users and their tokens. Checking a token is in `im/identity.py`."""
