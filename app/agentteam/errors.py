@@ -1,7 +1,13 @@
-"""Refusals that reach the client, each with its status, its code and its cause."""
+"""Errors that are meant to be read: by the operator, or by a client."""
+
+
+class CommandError(Exception):
+    """Something the operator can fix. A command shows it as one line, and exits with status 1."""
 
 
 class ApiError(Exception):
+    """Sent as `{"error": {"code", "message"}}` with this status, from wherever it is raised."""
+
     status = 400
     default_code = "bad_request"
 

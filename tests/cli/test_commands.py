@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from agentteam.cli import cli, terminal
-from agentteam.cli.errors import CommandError
+from agentteam.errors import CommandError
 from testkit.server import AGENTTEAM, environment
 from testkit.waiting import eventually
 from tests.clients.kit import Child, absent_server

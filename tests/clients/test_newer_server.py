@@ -12,7 +12,7 @@ from typer.main import get_command
 from typer.testing import CliRunner
 
 from agentteam.cli import cli
-from agentteam.cli.errors import CommandError
+from agentteam.errors import CommandError
 from testkit.server import environment
 from tests.clients.kit import Child
 from tests.clients.newer_server import PAYLOADS, SCHEMAS, UNKNOWN, newer_server, sample

@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from agentteam.cli import cli
-from agentteam.cli.errors import CommandError
+from agentteam.errors import CommandError
 from agentteam.storage import DatabaseAddress, migrate
 from testkit.databases import run_sql
 

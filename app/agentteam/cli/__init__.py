@@ -13,8 +13,8 @@ import typer
 
 from agentteam import __version__
 from agentteam.cli import chat, demo, diagnose, migrate, reindex, serve, transfer, users, workspaces
-from agentteam.cli.errors import CommandError
 from agentteam.cli.streams import drop_unwritable_output, prepare_streams
+from agentteam.errors import CommandError
 
 cli = typer.Typer(
     help="AgentTeam IM, a chat sync server. Settings come from AGENTTEAM_* variables.",

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agentteam.cli.errors import CommandError
 from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, Url, WorkspaceId
 from agentteam.cli.recent import CONVERSATIONS, recent_messages
 from agentteam.cli.remote import in_workspace, runs_async
 from agentteam.cli.streams import read_text
 from agentteam.cli.terminal import block, one_line, print_json
+from agentteam.errors import CommandError
 
 if TYPE_CHECKING:
     from agentteam_client import Message, Scope, Workspace

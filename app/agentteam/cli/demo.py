@@ -16,7 +16,7 @@ async def demo(url: Url = DEFAULT_URL) -> None:
     """Make a sample workspace, print a link into it, and run its example agent."""
     from agentteam_client import Client, example_agent
 
-    from agentteam.cli.context import read_settings
+    from agentteam.bootstrap import read_settings
 
     async with operator(url) as server:
         you, teammate = await server.create_user("You"), await server.create_user("Teammate")

@@ -4,7 +4,7 @@ import typer
 def migrate() -> None:
     """Bring the database's schema up to date."""
     from agentteam import storage
-    from agentteam.cli.context import database, read_settings
+    from agentteam.bootstrap import database, read_settings
 
     with database(read_settings()) as address:
         typer.echo(describe_migrations(storage.migrate(address)))

@@ -7,8 +7,8 @@ def reindex() -> None:
 
     from rich.progress import MofNCompleteColumn, Progress
 
-    from agentteam.cli.context import database, read_settings
-    from agentteam.cli.errors import CommandError
+    from agentteam.bootstrap import database, read_settings
+    from agentteam.errors import CommandError
     from agentteam.im.commit.store import Store
     from agentteam.search.rebuild import rebuild
     from agentteam.search.service import Search

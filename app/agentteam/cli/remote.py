@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, ParamSpec
 
-from agentteam.cli.errors import CommandError
 from agentteam.cli.terminal import one_line
+from agentteam.errors import CommandError
 
 if TYPE_CHECKING:
     from agentteam_client import Client, Workspace
@@ -37,15 +37,15 @@ def runs_async(command: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, N
 def _operator_token(url: str) -> str:
     from agentteam_client.transport import is_loopback
 
-    from agentteam.cli import context
-    from agentteam.cli.operator_token import TOKEN_FILE, stored_operator_token
+    from agentteam import bootstrap
+    from agentteam.operator_token import TOKEN_FILE, stored_operator_token
 
-    settings = context.read_settings()
+    settings = bootstrap.read_settings()
     if settings.admin_token:
         return settings.admin_token
     if not is_loopback(url):  # This computer's token is not for another's eyes.
         raise CommandError("set AGENTTEAM_ADMIN_TOKEN to the operator's token of that server")
-    with context.explaining_file_errors(context.DATA_FOLDER_USE):
+    with bootstrap.explaining_file_errors(bootstrap.DATA_FOLDER_USE):
         if (settings.data_dir / TOKEN_FILE).exists():
             return stored_operator_token(settings.data_dir)
     raise CommandError(

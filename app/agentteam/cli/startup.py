@@ -1,64 +1,44 @@
-"""The steps of `agentteam serve`, the cheapest refusals first."""
+"""The steps of `agentteam serve`, the cheapest checks first."""
 
 import shlex
 import socket
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 
 import typer
-from filelock import FileLock, Timeout
 
-from agentteam.cli import context, web_server
-from agentteam.cli.errors import CommandError
+from agentteam import bootstrap
+from agentteam.cli import web_server
 from agentteam.cli.migrate import describe_migrations
-from agentteam.cli.operator_token import TOKEN_FILE, stored_operator_token
+from agentteam.errors import CommandError
+from agentteam.operator_token import TOKEN_FILE
 from agentteam.settings import Settings
-from agentteam.storage import migrate
 
 LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def start(host: str, port: int, workers: int) -> None:
-    settings = context.read_settings()
+    settings = bootstrap.read_settings()
     if workers > 1 and settings.bus_url is None:
         raise CommandError(
             f"--workers {workers} needs AGENTTEAM_BUS_URL (nats://host:4222): without a bus, "
             "a message sent through one process would reach the others' clients late"
         )
-    with _claimed_data_folder(settings), web_server.listen(host, port) as listener:
-        with context.explaining_file_errors(context.DATA_FOLDER_USE):
-            token = settings.admin_token or stored_operator_token(context.data_folder(settings))
-        with context.database_url(settings) as url:
-            if applied := migrate(context.parse_address(url)):
-                typer.echo(describe_migrations(applied))
-            typer.echo(_welcome(settings, listener))
-            resolved = settings.model_copy(update={"database_url": url, "admin_token": token})
-            web_server.run(resolved, listener, workers)
-
-
-@contextmanager
-def _claimed_data_folder(settings: Settings) -> Iterator[None]:
-    """One server per private MySQL. On an external database, many may share the token file."""
-    with ExitStack() as claim:
-        if settings.database_url is None:
-            folder = context.data_folder(settings)
-            with context.explaining_file_errors(context.DATA_FOLDER_USE):
-                try:
-                    claim.enter_context(FileLock(folder / "server.lock", timeout=0, mode=0o600))
-                except Timeout:
-                    raise CommandError(
-                        f"another server is using the data folder {folder}; "
-                        "stop it, or set AGENTTEAM_DATA_DIR to a different folder"
-                    ) from None
-        yield
+    with (
+        bootstrap.claimed_data_folder(settings),
+        web_server.listen(host, port) as listener,
+        bootstrap.ready_to_serve(
+            settings, lambda ids: typer.echo(describe_migrations(ids))
+        ) as ready,
+    ):
+        typer.echo(_welcome(settings, listener))
+        web_server.run(ready, listener, workers)
 
 
 def _welcome(settings: Settings, listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
     reachable = _url(LOOPBACK_OF_WILDCARD.get(host, host), port)
     database = (
-        context.parse_address(settings.database_url)
+        bootstrap.parse_address(settings.database_url)
         if settings.database_url
         else f"a private MySQL in {settings.data_dir}"
     )

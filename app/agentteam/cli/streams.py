@@ -6,7 +6,7 @@ import os
 import sys
 from contextlib import suppress
 
-from agentteam.cli.errors import CommandError
+from agentteam.errors import CommandError
 
 MAX_INPUT_BYTES = 1_000_000
 # UTF-32's little-endian mark begins with UTF-16's.

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agentteam.cli.errors import CommandError
+from agentteam.errors import CommandError
 
 if TYPE_CHECKING:
     from agentteam.storage import DatabaseAddress
@@ -65,7 +65,7 @@ def move() -> None:
 
     Stop every server first. The source is left as it is, and clients keep their cursors.
     """
-    from agentteam.cli import context
+    from agentteam import bootstrap
     from agentteam.transfer import operations
 
     target = _target()
@@ -75,7 +75,7 @@ def move() -> None:
         f"Copied {sum(counts.values()):,} rows of {len(counts)} tables to {target}, "
         "and compared every one.\nSet AGENTTEAM_DATABASE_URL to that database and start the server."
     )
-    if context.read_settings().embedding_model:
+    if bootstrap.read_settings().embedding_model:
         typer.echo("On TiDB, then run `agentteam reindex`, for semantic search.")
 
 
@@ -96,21 +96,21 @@ def _target() -> "DatabaseAddress":
 def _database(attempt: str, *, servers_may_run: bool = False) -> Iterator["DatabaseAddress"]:
     from filelock import FileLock, Timeout
 
-    from agentteam.cli import context
+    from agentteam import bootstrap
     from agentteam.transfer.errors import TransferError
 
-    settings = context.read_settings()
+    settings = bootstrap.read_settings()
     with ExitStack() as stack:
         if settings.database_url is None and not servers_may_run:
-            folder = context.data_folder(settings)
-            with context.explaining_file_errors(context.DATA_FOLDER_USE):
+            folder = bootstrap.data_folder(settings)
+            with bootstrap.explaining_file_errors(bootstrap.DATA_FOLDER_USE):
                 try:
                     stack.enter_context(FileLock(folder / "server.lock", timeout=0, mode=0o600))
                 except Timeout:
                     raise CommandError(f"a server is using {folder}; stop it first") from None
-        address = stack.enter_context(context.database(settings))
+        address = stack.enter_context(bootstrap.database(settings))
         try:
-            with context.explaining_file_errors(attempt):
+            with bootstrap.explaining_file_errors(attempt):
                 yield address
         except TransferError as error:
             raise CommandError(error) from None

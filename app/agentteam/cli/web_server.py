@@ -19,7 +19,7 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from agentteam.api.protocols import HttpProtocol, SocketProtocol
-from agentteam.cli.errors import CommandError
+from agentteam.errors import CommandError
 from agentteam.logs import configure_logs
 from agentteam.settings import Settings
 

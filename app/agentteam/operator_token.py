@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from agentteam.cli.errors import CommandError
+from agentteam.errors import CommandError
 
 TOKEN_FILE = "admin-token"
 

@@ -1,13 +1,16 @@
-"""What commands start from: settings and a database, or a `CommandError` that says why not."""
+"""What servers and commands start from: settings and a database, or a `CommandError`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from agentteam.cli.errors import CommandError
+from filelock import FileLock, Timeout
+
+from agentteam.errors import CommandError
 from agentteam.local_mysql import LocalMySQLError, private_mysql
+from agentteam.operator_token import stored_operator_token
 from agentteam.settings import BadSettings, Settings, load_settings
-from agentteam.storage import DatabaseAddress, DatabaseError
+from agentteam.storage import DatabaseAddress, DatabaseError, migrate
 
 DATA_FOLDER_USE = "use the data folder (AGENTTEAM_DATA_DIR)"
 
@@ -60,3 +63,34 @@ def database(settings: Settings) -> Iterator[DatabaseAddress]:
     """The database for a command, whether or not a server is running on it."""
     with database_url(settings) as url:
         yield parse_address(url)
+
+
+@contextmanager
+def claimed_data_folder(settings: Settings) -> Iterator[None]:
+    """One server per private MySQL. On an external database, many may share the token file."""
+    with ExitStack() as claim:
+        if settings.database_url is None:
+            folder = data_folder(settings)
+            lock = FileLock(folder / "server.lock", timeout=0, mode=0o600, thread_local=False)
+            with explaining_file_errors(DATA_FOLDER_USE):
+                try:
+                    claim.enter_context(lock)
+                except Timeout:
+                    raise CommandError(
+                        f"another server is using the data folder {folder}; "
+                        "stop it, or set AGENTTEAM_DATA_DIR to a different folder"
+                    ) from None
+        yield
+
+
+@contextmanager
+def ready_to_serve(
+    settings: Settings, on_migrated: Callable[[list[int]], object]
+) -> Iterator[Settings]:
+    """The settings completed with the operator's token and the URL of a migrated database."""
+    with explaining_file_errors(DATA_FOLDER_USE):
+        token = settings.admin_token or stored_operator_token(data_folder(settings))
+    with database_url(settings) as url:
+        if applied := migrate(parse_address(url)):
+            on_migrated(applied)
+        yield settings.model_copy(update={"database_url": url, "admin_token": token})
