@@ -24,7 +24,7 @@ import typer
 from rich.progress import track
 
 from agentteam.clock import DAY_MS, now_ms
-from agentteam.storage import BlockingExecutor, DatabaseAddress, Querier
+from agentteam.storage import BlockingExecutor, DatabaseAddress, Querier, rows
 from bench.host import LOOPBACK, Daemon
 
 SCOPES = 500
@@ -107,8 +107,26 @@ def seed(
         for n in range(first, min(first + INSERT_ROWS, count)):
             scope_id, at = dice.choice(scope_ids), start + n * 365 * DAY_MS // count
             seq = tails[scope_id] = tails[scope_id] + 1
-            key = (scope_id, seq, f"msg_{n:020x}", workspace_id)
-            batch.append((*key, author, None, next(bodies), at, seq - 1, 0))
+            message = rows.ScopeMessage(
+                scope_id=scope_id,
+                seq=seq,
+                id=f"msg_{n:020x}",
+                workspace_id=workspace_id,
+                author_member_id=author,
+                client_message_id=None,
+                body=next(bodies),
+                created_at=at,
+                prior_seq=seq - 1,
+                prior_other_seq=0,
+                revision=1,
+                edited_at=None,
+                first_body_digest=None,
+                reactions=None,
+                reaction_revision=0,
+                reply_count=0,
+                last_reply_at=None,
+            )
+            batch.append(message)
         q.message_insert(sorted(batch))
     for scope_id, tail in tails.items():
         select(

@@ -35,7 +35,8 @@ def emit_modules(model: Model) -> dict[str, str]:
 def _rows(model: Model) -> str:
     lines = ['"""Row classes."""', "from typing import Literal", "import msgspec"]
     for name, fields in sorted(model.row_classes.items()):
-        lines.append(f"class {name}(msgspec.Struct, gc=False):")
+        # Ordered like tuples, so that a batch can be sorted into the order of its locks.
+        lines.append(f"class {name}(msgspec.Struct, gc=False, order=True):")
         lines += [f"    {field}: {annotation}" for field, annotation in fields]
     return "\n".join(lines)
 
@@ -48,7 +49,7 @@ def _catalog(model: Model) -> str:
     for method in model.methods.values():
         source = method.source
         allowances = "".join(f"Allowance{pair!r}," for pair in source.allowances)
-        parameters = "".join(f"Parameter{pair!r}," for pair in _parameters(method.template).items())
+        parameters = "".join(f"Parameter{pair!r}," for pair in _parameters(method).items())
         sql = "\n".join(map(repr, source.sql.splitlines(keepends=True)))
         lines.append(
             f"{method.name.upper()} = Query(name={source.name!r}, method={method.name!r}, "
@@ -95,11 +96,14 @@ def _lists(template: Template) -> dict[str, Hole | Repeat]:
     }
 
 
-def _parameters(template: Template) -> dict[str, str]:
+def _parameters(method: Method) -> dict[str, str]:
+    template = method.template
     parameters = {name: str(found) for name, found in template.types.items()}
     for name, part in _lists(template).items():
         container = "Sequence" if isinstance(part, Repeat) else "Collection"
-        parameters[name] = f"{container}[{parameters[name]}]"
+        is_batch = isinstance(part, Repeat) and part.is_batch
+        element = f"_rows.{method.takes}" if is_batch else parameters[name]
+        parameters[name] = f"{container}[{element}]"
     return parameters
 
 
@@ -109,8 +113,13 @@ def _row_type(method: Method) -> str:
 
 def _signature(method: Method) -> str:
     kind = method.source.kind
-    named = _parameters(method.template)
-    parameters = ["self", f"rows: {named.pop('rows')}"] if kind == "batchexec" else ["self"]
+    named = _parameters(method)
+    parameters = ["self"]
+    if kind == "batchexec":
+        parameters.append(f"rows: {named.pop('rows')}")
+    elif method.takes:
+        parameters.append(f"row: _rows.{method.takes}")
+        named = {}
     if named:
         parameters += ["*", *(f"{name}: {annotation}" for name, annotation in named.items())]
     if kind == "many":
@@ -136,7 +145,8 @@ def _body(method: Method, wait: str) -> list[str]:
         lines += [f"if {' or '.join(f'not {name}' for name in lists)}:"]
         lines += [f"    return {EMPTY_RESULTS[kind]}"]
     lines += [f"_{name}_sql = {_list_sql(part, template)}" for name, part in lists.items()]
-    run = f"{wait}self._run(_catalog.{method.name.upper()}, {_f_string(template)})"
+    sql = _f_string(template, "row." if method.takes and kind != "batchexec" else "")
+    run = f"{wait}self._run(_catalog.{method.name.upper()}, {sql})"
     if kind == "exec":
         return [*lines, run]
     if kind == "execrows":
@@ -170,10 +180,11 @@ def _row(method: Method) -> str:
 
 def _list_sql(part: Hole | Repeat, template: Template) -> str:
     if isinstance(part, Repeat):
+        if part.is_batch:
+            return f"[{_f_string(part.body, '_r.')} for _r in rows]"
         names = list(part.body.types)
         target = ", ".join(names) if len(names) > 1 else f"({names[0]},)"
-        each = f"[{_f_string(part.body)} for {target} in {part.name}]"
-        return each if part.is_batch else f"' OR '.join({each})"
+        return f"' OR '.join([{_f_string(part.body)} for {target} in {part.name}])"
     element = template.types[part.name]
     if element.members:
         names = [f"_{index}" for index in range(len(element.members))]
@@ -192,7 +203,8 @@ def _field(name: str, found: Type) -> str:
     return f"{{{name}:d}}" if found.base in ("int", "bool") else f"{{{literal}}}"
 
 
-def _f_string(template: Template) -> str:
+def _f_string(template: Template, prefix: str = "") -> str:
+    """With a `prefix` such as `row.`, the values are fields of that variable."""
     if all(isinstance(part, str) for part in template.parts):
         return repr("".join(map(str, template.parts)))
     text = ""
@@ -206,5 +218,5 @@ def _f_string(template: Template) -> str:
         elif part.form == "identifier":
             text += f"{{_identifier({part.name})}}"
         else:
-            text += _field(part.name, template.types[part.name])
+            text += _field(prefix + part.name, template.types[part.name])
     return f"f{text!r}"

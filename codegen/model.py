@@ -1,7 +1,7 @@
 """Decides each query's method and row class."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from codegen import request
 from codegen.exposure import exposure_of
@@ -22,6 +22,8 @@ class Method:
     writes: bool
     has_text: bool
     may_conflict: bool
+    takes: str | None = None
+    """The row class whose fields fill the placeholders of a write, or the tuple of a batch."""
 
 
 def snake_case(name: str) -> str:
@@ -31,6 +33,7 @@ def snake_case(name: str) -> str:
 def model_name(table: str) -> str:
     for plural, singular in (
         ("ies$", "y"),
+        ("lves$", "lf"),
         ("(ss|x|ch|sh|tus|ias)es$", r"\1"),
         ("(?<![su])s$", ""),
     ):
@@ -85,6 +88,28 @@ class Model:
             source, name, template, columns, row_class, writes, *exposure_of(source, template)
         )
 
+    def choose_input(self, method: Method) -> None:
+        """Sets `takes`. Call it once every query is added, since any may declare the class."""
+        source, template = method.source, method.template
+        name = source.settings.get("row")
+        batch = next((p for p in template.parts if isinstance(p, Repeat) and p.is_batch), None)
+        if method.columns or not (name or batch):
+            return
+        needed = (batch.body if batch else template).types
+        if name is None:
+            table = re.search(r"\bINTO\s+`?(\w+)", source.sql, re.IGNORECASE)
+            name = self.table_models.get(table[1], "") if table else ""
+            if dict(self.row_classes.get(name, [])) != needed:
+                name = f"{source.name}Params"
+                self._declare(name, list(needed.items()))
+        if name not in self.row_classes:
+            raise QueryError(f"no table or query has the row class {name}")
+        fields = dict(self.row_classes[name])
+        for parameter, wanted in needed.items():
+            if fields.get(parameter) not in (wanted, replace(wanted, nullable=False)):
+                raise QueryError(f"row class {name} has no field `{parameter}: {wanted}`")
+        method.takes = name
+
     def columns(self, *, tidb_only: bool) -> dict[str, list[str]]:
         """By table: of those that only TiDB's own queries use, or of the others."""
         shared = {
@@ -112,10 +137,8 @@ class Model:
         self, source: Source, columns: Fields, selected: list[request.Column]
     ) -> str | None:
         name = source.settings.get("row")
-        if name is None and len(columns) <= 1:
+        if not columns or (name is None and len(columns) == 1):
             return None
-        if not columns:
-            raise QueryError("`-- row:` needs a statement that returns columns")
         for column, _ in columns:
             check_name(column, "column")
         if len(dict(columns)) < len(columns):

@@ -29,6 +29,12 @@ def main() -> None:
             model.add_query(source, checked.get(source.name))
         except QueryError as error:
             problems.append(f"{source.file}:{source.line}: {source.name}: {error}")
+    for method in model.methods.values():
+        try:
+            model.choose_input(method)
+        except QueryError as error:
+            source = method.source
+            problems.append(f"{source.file}:{source.line}: {source.name}: {error}")
     if problems:
         sys.exit("\n" + "\n".join(problems))
     modules = emit_modules(model)

@@ -27,6 +27,7 @@ FOR UPDATE NOWAIT;
 -- Writes memberships that are locked or, under their scope's lock, new.
 -- bound: len(rows)
 -- under-lock: the memberships, or the scope for a new one
+-- row: Membership
 INSERT INTO scope_memberships
   (member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch,
    joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived,

@@ -2,6 +2,7 @@
 -- Stores a batch of sends.
 -- bound: len(rows)
 -- under-lock: the scope
+-- row: ScopeMessage
 INSERT INTO scope_messages
   (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at,
    prior_seq, prior_other_seq)
@@ -46,6 +47,7 @@ WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.ar
 -- Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock.
 -- bound: 1
 -- under-lock: the scope
+-- row: ScopeMessage
 UPDATE scope_messages
 SET body = ?, revision = ?, edited_at = ?, first_body_digest = ?, reactions = ?,
     reaction_revision = ?, reply_count = ?, last_reply_at = ?

@@ -46,6 +46,7 @@ LIMIT ?;
 -- Updates many locked scopes in one statement. The rows exist, so nothing is inserted.
 -- bound: len(rows)
 -- under-lock: the scopes
+-- row: Scope
 INSERT INTO scopes
   (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id,
    live_other_seq, markers_armed, search_queued)
@@ -65,6 +66,7 @@ ON DUPLICATE KEY UPDATE
 -- Saves a locked scope's metadata and what it records of its members.
 -- bound: 1
 -- under-lock: the scope
+-- row: Scope
 UPDATE scopes
 SET visibility = ?, name = ?, topic = ?, archived = ?, restored_seq = ?,
     restored_activity_seq = ?, member_count = ?, is_large = ?, revision = ?, roster_pos = ?

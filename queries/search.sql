@@ -1,6 +1,7 @@
 -- name: SearchQueueAdd :batchexec
 -- Queues locked scopes. A row that is there already goes back to the given message, if earlier.
 -- bound: len(rows)
+-- row: SearchProgress
 INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE seq = LEAST(seq, VALUES(seq));
 
@@ -39,6 +40,7 @@ FOR UPDATE NOWAIT;
 -- name: SearchQueueSave :batchexec
 -- Advances locked rows.
 -- bound: len(rows)
+-- row: SearchProgress
 INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE seq = VALUES(seq), pos = VALUES(pos), activity_seq = VALUES(activity_seq);
 

@@ -1,6 +1,7 @@
 -- name: ScrubQueueAdd :batchexec
 -- In the transaction that indexes past an edit or a delete. A row that is there already widens.
 -- bound: len(rows)
+-- row: ScrubRange
 INSERT INTO search_scrub_queue (scope_id, after_seq, through_seq) VALUES (?, ?, ?)
 ON DUPLICATE KEY UPDATE
   after_seq = LEAST(after_seq, VALUES(after_seq)),

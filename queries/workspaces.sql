@@ -18,6 +18,7 @@ UPDATE workspaces SET owner_count = ? WHERE id = ?;
 -- name: MemberInsert :execrows
 -- Changes no row if the user is a member already.
 -- bound: 1
+-- row: WorkspaceMember
 INSERT INTO workspace_members
   (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at)
 VALUES (?, ?, ?, ?, ?, ?, ?, 'active', 1, ?)

@@ -24,27 +24,12 @@ class AsyncQuerier:
     def __init__(self, executor: AsyncExecutor) -> None:
         self._run = executor.run
 
-    async def activity_insert(
-        self,
-        rows: Sequence[
-            tuple[
-                str,
-                int,
-                int,
-                Literal["message", "reacted", "unreacted", "scope", "read"],
-                str,
-                int,
-                int,
-                str | None,
-                int,
-            ]
-        ],
-    ) -> int:
+    async def activity_insert(self, rows: Sequence[_rows.ScopeActivityEvent]) -> int:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(scope_id)}, {pos:d}, {seq:d}, {_text(kind)}, {_text(actor_member_id)}, {message_seq:d}, {revision:d}, {_NULL if reaction is None else _text(reaction)}, {created_at:d})"
-            for scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at in rows
+            f"({_text(_r.scope_id)}, {_r.pos:d}, {_r.seq:d}, {_text(_r.kind)}, {_text(_r.actor_member_id)}, {_r.message_seq:d}, {_r.revision:d}, {_NULL if _r.reaction is None else _text(_r.reaction)}, {_r.created_at:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -163,13 +148,13 @@ class AsyncQuerier:
         _value: _rows.WorkspaceMember = _rows.WorkspaceMember(*_r)
         return _value
 
-    async def agent_save(self, rows: Sequence[tuple[str, str, int, int, int]]) -> int:
+    async def agent_save(self, rows: Sequence[_rows.MachineAgent]) -> int:
         """Adds an agent to its machine, or saves the wake counts of locked ones."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(machine_id)}, {_text(member_id)}, {chain:d}, {agent_wakes:d}, {agent_woke_at:d})"
-            for machine_id, member_id, chain, agent_wakes, agent_woke_at in rows
+            f"({_text(_r.machine_id)}, {_text(_r.member_id)}, {_r.chain:d}, {_r.agent_wakes:d}, {_r.agent_woke_at:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -245,12 +230,11 @@ class AsyncQuerier:
         )
         return [_rows.ScopeAgent(*_r) for _r in _found]
 
-    async def scope_agent_save(self, rows: Sequence[tuple[str, str, str]]) -> int:
+    async def scope_agent_save(self, rows: Sequence[_rows.ScopeAgent]) -> int:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(scope_id)}, {_text(member_id)}, {_text(machine_id)})"
-            for scope_id, member_id, machine_id in rows
+            f"({_text(_r.scope_id)}, {_text(_r.member_id)}, {_text(_r.machine_id)})" for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -284,18 +268,13 @@ class AsyncQuerier:
         )
         return [_rows.ScopeActivityEvent(*_r) for _r in _found]
 
-    async def outbox_insert(
-        self,
-        rows: Sequence[
-            tuple[str, int, str, int, str, Literal["dm", "mention", "auto-wake"], int | None]
-        ],
-    ) -> int:
+    async def outbox_insert(self, rows: Sequence[_rows.OutboxInsertParams]) -> int:
         """Queues the wakes of a batch of sends, in their transaction."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(machine_id)}, {created_at:d}, {_text(scope_id)}, {seq:d}, {_text(agent_member_id)}, {_text(reason)}, {_NULL if chain is None else _integer(chain)}, 'queued')"
-            for machine_id, created_at, scope_id, seq, agent_member_id, reason, chain in rows
+            f"({_text(_r.machine_id)}, {_r.created_at:d}, {_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.agent_member_id)}, {_text(_r.reason)}, {_NULL if _r.chain is None else _integer(_r.chain)}, 'queued')"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -443,11 +422,11 @@ class AsyncQuerier:
         _value: str = _r[0]
         return _value
 
-    async def channel_name_save(self, rows: Sequence[tuple[str, str]]) -> int:
+    async def channel_name_save(self, rows: Sequence[_rows.ChannelName]) -> int:
         """Counts only the rows that are new."""
         if not rows:
             return 0
-        _rows_sql = [f"({_text(name_id)}, {_text(scope_id)})" for name_id, scope_id in rows]
+        _rows_sql = [f"({_text(_r.name_id)}, {_text(_r.scope_id)})" for _r in rows]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
@@ -498,13 +477,13 @@ class AsyncQuerier:
         _value: _rows.ImStreamCursor = _rows.ImStreamCursor(*_r)
         return _value
 
-    async def checkpoint_save(self, rows: Sequence[tuple[str, str, int, int, str, int]]) -> int:
+    async def checkpoint_save(self, rows: Sequence[_rows.ImStreamCursor]) -> int:
         """Stores acks and fences. Neither moves back within a history."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(member_id)}, {_text(client_id)}, {acked_event_seq:d}, {fence_event_seq:d}, {_text(cursor_generation)}, {updated_at:d})"
-            for member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at in rows
+            f"({_text(_r.member_id)}, {_text(_r.client_id)}, {_r.acked_event_seq:d}, {_r.fence_event_seq:d}, {_text(_r.cursor_generation)}, {_r.updated_at:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -592,12 +571,11 @@ class AsyncQuerier:
         )
         return _count
 
-    async def conversation_save(self, rows: Sequence[tuple[str, str, int]]) -> int:
+    async def conversation_save(self, rows: Sequence[_rows.ImConversationIndex]) -> int:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(member_id)}, {_text(scope_id)}, {sort_key:d})"
-            for member_id, scope_id, sort_key in rows
+            f"({_text(_r.member_id)}, {_text(_r.scope_id)}, {_r.sort_key:d})" for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -843,15 +821,14 @@ class AsyncQuerier:
     async def token_delete(self, *, id: str) -> None:
         await self._run(_catalog.TOKEN_DELETE, f"DELETE FROM auth_tokens WHERE id = {_text(id)}")
 
-    async def marker_save(self, rows: Sequence[tuple[str, str, int]]) -> int:
+    async def marker_save(self, rows: Sequence[_rows.MemberScopeSyncDirty]) -> int:
         """Marks scopes dirty for members. Re-arming passes revision 0, and changes no existing
         row.
         """
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(member_id)}, {_text(scope_id)}, {revision:d})"
-            for member_id, scope_id, revision in rows
+            f"({_text(_r.member_id)}, {_text(_r.scope_id)}, {_r.revision:d})" for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -952,35 +929,13 @@ class AsyncQuerier:
         )
         return [_r[0] for _r in _found]
 
-    async def membership_save(
-        self,
-        rows: Sequence[
-            tuple[
-                str,
-                str,
-                Literal["left", "joined", "following"],
-                int,
-                int,
-                int,
-                int,
-                int,
-                int,
-                int,
-                bool,
-                bool,
-                int,
-                int,
-                int,
-                int,
-            ]
-        ],
-    ) -> int:
+    async def membership_save(self, rows: Sequence[_rows.Membership]) -> int:
         """Writes memberships that are locked or, under their scope's lock, new."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(member_id)}, {_text(scope_id)}, {_text(state)}, {effective_from_seq:d}, {effective_from_activity_seq:d}, {parent_epoch:d}, {joined_at:d}, {last_read_seq:d}, {last_read_activity_seq:d}, {latest_reaction_seq:d}, {pinned:d}, {archived:d}, {revision:d}, {read_revision:d}, {list_revision:d}, {settings_revision:d})"
-            for member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision in rows
+            f"({_text(_r.member_id)}, {_text(_r.scope_id)}, {_text(_r.state)}, {_r.effective_from_seq:d}, {_r.effective_from_activity_seq:d}, {_r.parent_epoch:d}, {_r.joined_at:d}, {_r.last_read_seq:d}, {_r.last_read_activity_seq:d}, {_r.latest_reaction_seq:d}, {_r.pinned:d}, {_r.archived:d}, {_r.revision:d}, {_r.read_revision:d}, {_r.list_revision:d}, {_r.settings_revision:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1053,15 +1008,13 @@ class AsyncQuerier:
             f"INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES ({_text(member_id)}, {_text(scope_id)}, {_text(mode)}) ON DUPLICATE KEY UPDATE mode = VALUES(mode)",
         )
 
-    async def message_insert(
-        self, rows: Sequence[tuple[str, int, str, str, str, str | None, str | None, int, int, int]]
-    ) -> int:
+    async def message_insert(self, rows: Sequence[_rows.ScopeMessage]) -> int:
         """Stores a batch of sends."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(scope_id)}, {seq:d}, {_text(id)}, {_text(workspace_id)}, {_text(author_member_id)}, {_NULL if client_message_id is None else _text(client_message_id)}, {_NULL if body is None else _text(body)}, {created_at:d}, {prior_seq:d}, {prior_other_seq:d})"
-            for scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq in rows
+            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.author_member_id)}, {_NULL if _r.client_message_id is None else _text(_r.client_message_id)}, {_NULL if _r.body is None else _text(_r.body)}, {_r.created_at:d}, {_r.prior_seq:d}, {_r.prior_other_seq:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1160,24 +1113,11 @@ class AsyncQuerier:
         )
         return [_rows.MessageListSizesInRangesRow(_r[0], _r[1], int(_r[2])) for _r in _found]
 
-    async def message_save(
-        self,
-        *,
-        body: str | None,
-        revision: int,
-        edited_at: int | None,
-        first_body_digest: str | None,
-        reactions: str | None,
-        reaction_revision: int,
-        reply_count: int,
-        last_reply_at: int | None,
-        scope_id: str,
-        seq: int,
-    ) -> None:
+    async def message_save(self, row: _rows.ScopeMessage) -> None:
         """Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock."""
         await self._run(
             _catalog.MESSAGE_SAVE,
-            f"UPDATE scope_messages SET body = {_NULL if body is None else _text(body)}, revision = {revision:d}, edited_at = {_NULL if edited_at is None else _integer(edited_at)}, first_body_digest = {_NULL if first_body_digest is None else _text(first_body_digest)}, reactions = {_NULL if reactions is None else _text(reactions)}, reaction_revision = {reaction_revision:d}, reply_count = {reply_count:d}, last_reply_at = {_NULL if last_reply_at is None else _integer(last_reply_at)} WHERE scope_id = {_text(scope_id)} AND seq = {seq:d}",
+            f"UPDATE scope_messages SET body = {_NULL if row.body is None else _text(row.body)}, revision = {row.revision:d}, edited_at = {_NULL if row.edited_at is None else _integer(row.edited_at)}, first_body_digest = {_NULL if row.first_body_digest is None else _text(row.first_body_digest)}, reactions = {_NULL if row.reactions is None else _text(row.reactions)}, reaction_revision = {row.reaction_revision:d}, reply_count = {row.reply_count:d}, last_reply_at = {_NULL if row.last_reply_at is None else _integer(row.last_reply_at)} WHERE scope_id = {_text(row.scope_id)} AND seq = {row.seq:d}",
         )
 
     async def message_list_links(
@@ -1242,13 +1182,13 @@ class AsyncQuerier:
         )
         return [_rows.SchemaHistory(*_r) for _r in _found]
 
-    async def migration_record(self, rows: Sequence[tuple[int, str, str, int]]) -> int:
+    async def migration_record(self, rows: Sequence[_rows.SchemaHistory]) -> int:
         """Notes that every statement of these migrations has run. A checksum is never replaced."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({version:d}, {_text(name)}, {_text(checksum)}, {applied_at:d})"
-            for version, name, checksum, applied_at in rows
+            f"({_r.version:d}, {_text(_r.name)}, {_text(_r.checksum)}, {_r.applied_at:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1259,12 +1199,12 @@ class AsyncQuerier:
             _total += _count
         return _total
 
-    async def reaction_insert(self, rows: Sequence[tuple[str, int, str, str, str, int]]) -> int:
+    async def reaction_insert(self, rows: Sequence[_rows.ScopeMessageReaction]) -> int:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(scope_id)}, {message_seq:d}, {_text(member_id)}, {_text(reaction)}, {_text(notify_member_id)}, {activity_seq:d})"
-            for scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq in rows
+            f"({_text(_r.scope_id)}, {_r.message_seq:d}, {_text(_r.member_id)}, {_text(_r.reaction)}, {_text(_r.notify_member_id)}, {_r.activity_seq:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1449,15 +1389,13 @@ class AsyncQuerier:
         )
         return [_r[0] for _r in _found]
 
-    async def scope_save_tails(
-        self, rows: Sequence[tuple[str, int, int, int, int, int, str, int, bool, bool]]
-    ) -> int:
+    async def scope_save_tails(self, rows: Sequence[_rows.Scope]) -> int:
         """Updates many locked scopes in one statement. The rows exist, so nothing is inserted."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(id)}, {version:d}, {latest_seq:d}, {latest_activity_seq:d}, {latest_message_at:d}, {live_seq:d}, {_text(live_author_id)}, {live_other_seq:d}, {markers_armed:d}, {search_queued:d})"
-            for id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued in rows
+            f"({_text(_r.id)}, {_r.version:d}, {_r.latest_seq:d}, {_r.latest_activity_seq:d}, {_r.latest_message_at:d}, {_r.live_seq:d}, {_text(_r.live_author_id)}, {_r.live_other_seq:d}, {_r.markers_armed:d}, {_r.search_queued:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1468,37 +1406,22 @@ class AsyncQuerier:
             _total += _count
         return _total
 
-    async def scope_save_details(
-        self,
-        *,
-        visibility: Literal["private", "public"],
-        name: str | None,
-        topic: str | None,
-        archived: bool,
-        restored_seq: int,
-        restored_activity_seq: int,
-        member_count: int,
-        is_large: bool,
-        revision: int,
-        roster_pos: int,
-        id: str,
-        workspace_id: str,
-    ) -> None:
+    async def scope_save_details(self, row: _rows.Scope) -> None:
         """Saves a locked scope's metadata and what it records of its members."""
         await self._run(
             _catalog.SCOPE_SAVE_DETAILS,
-            f"UPDATE scopes SET visibility = {_text(visibility)}, name = {_NULL if name is None else _text(name)}, topic = {_NULL if topic is None else _text(topic)}, archived = {archived:d}, restored_seq = {restored_seq:d}, restored_activity_seq = {restored_activity_seq:d}, member_count = {member_count:d}, is_large = {is_large:d}, revision = {revision:d}, roster_pos = {roster_pos:d} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+            f"UPDATE scopes SET visibility = {_text(row.visibility)}, name = {_NULL if row.name is None else _text(row.name)}, topic = {_NULL if row.topic is None else _text(row.topic)}, archived = {row.archived:d}, restored_seq = {row.restored_seq:d}, restored_activity_seq = {row.restored_activity_seq:d}, member_count = {row.member_count:d}, is_large = {row.is_large:d}, revision = {row.revision:d}, roster_pos = {row.roster_pos:d} WHERE id = {_text(row.id)} AND workspace_id = {_text(row.workspace_id)}",
         )
 
-    async def search_queue_add(self, rows: Sequence[tuple[str, str, int, int, int]]) -> int:
+    async def search_queue_add(self, rows: Sequence[_rows.SearchProgress]) -> int:
         """Queues locked scopes. A row that is there already goes back to the given message, if
         earlier.
         """
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(home_id)}, {_text(scope_id)}, {seq:d}, {pos:d}, {activity_seq:d})"
-            for home_id, scope_id, seq, pos, activity_seq in rows
+            f"({_text(_r.home_id)}, {_text(_r.scope_id)}, {_r.seq:d}, {_r.pos:d}, {_r.activity_seq:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1557,13 +1480,13 @@ class AsyncQuerier:
         )
         return [_rows.SearchProgress(*_r) for _r in _found]
 
-    async def search_queue_save(self, rows: Sequence[tuple[str, str, int, int, int]]) -> int:
+    async def search_queue_save(self, rows: Sequence[_rows.SearchProgress]) -> int:
         """Advances locked rows."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(home_id)}, {_text(scope_id)}, {seq:d}, {pos:d}, {activity_seq:d})"
-            for home_id, scope_id, seq, pos, activity_seq in rows
+            f"({_text(_r.home_id)}, {_text(_r.scope_id)}, {_r.seq:d}, {_r.pos:d}, {_r.activity_seq:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1583,13 +1506,12 @@ class AsyncQuerier:
             f"DELETE FROM search_queue WHERE home_id = {_text(home_id)} AND scope_id = {_text(scope_id)}",
         )
 
-    async def search_head_insert(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
+    async def search_head_insert(self, rows: Sequence[_rows.SearchHead]) -> int:
         """Starts empty indexes. Of two indexers that race, one changes no row."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(home_id)}, {open_block:d}, {_binary(spans)})"
-            for home_id, open_block, spans in rows
+            f"({_text(_r.home_id)}, {_r.open_block:d}, {_binary(_r.spans)})" for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1625,13 +1547,12 @@ class AsyncQuerier:
         )
         return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
 
-    async def search_head_save(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
+    async def search_head_save(self, rows: Sequence[_rows.SearchHead]) -> int:
         """Updates locked heads."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(home_id)}, {open_block:d}, {_binary(spans)})"
-            for home_id, open_block, spans in rows
+            f"({_text(_r.home_id)}, {_r.open_block:d}, {_binary(_r.spans)})" for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1655,12 +1576,10 @@ class AsyncQuerier:
         )
         return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
 
-    async def search_block_save(self, rows: Sequence[tuple[str, int, bytes]]) -> int:
+    async def search_block_save(self, rows: Sequence[_rows.SearchBlock]) -> int:
         if not rows:
             return 0
-        _rows_sql = [
-            f"({_text(home_id)}, {block:d}, {_binary(docs)})" for home_id, block, docs in rows
-        ]
+        _rows_sql = [f"({_text(_r.home_id)}, {_r.block:d}, {_binary(_r.docs)})" for _r in rows]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
@@ -1716,13 +1635,12 @@ class AsyncQuerier:
             f"DELETE FROM search_shelves WHERE home_id = {_text(home_id)} AND shelf = {shelf:d} AND part IN ({_parts_sql})",
         )
 
-    async def search_shelf_append(self, rows: Sequence[tuple[str, int, int, bytes]]) -> int:
+    async def search_shelf_append(self, rows: Sequence[_rows.SearchShelf]) -> int:
         """Shelves full blocks."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(home_id)}, {shelf:d}, {part:d}, {_binary(terms)})"
-            for home_id, shelf, part, terms in rows
+            f"({_text(_r.home_id)}, {_r.shelf:d}, {_r.part:d}, {_binary(_r.terms)})" for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1764,16 +1682,13 @@ class AsyncQuerier:
         )
         return [_rows.MessageState(_r[0], _r[1], _r[2], _r[3], _r[4], bool(_r[5])) for _r in _found]
 
-    async def scrub_queue_add(self, rows: Sequence[tuple[str, int, int]]) -> int:
+    async def scrub_queue_add(self, rows: Sequence[_rows.ScrubRange]) -> int:
         """In the transaction that indexes past an edit or a delete. A row that is there already
         widens.
         """
         if not rows:
             return 0
-        _rows_sql = [
-            f"({_text(scope_id)}, {after_seq:d}, {through_seq:d})"
-            for scope_id, after_seq, through_seq in rows
-        ]
+        _rows_sql = [f"({_text(_r.scope_id)}, {_r.after_seq:d}, {_r.through_seq:d})" for _r in rows]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
@@ -1918,13 +1833,13 @@ class AsyncQuerier:
             _catalog.VECTOR_DELETE_STALE, f"DELETE FROM search_vectors WHERE (({_embeddings_sql}))"
         )
 
-    async def embedding_queue_add(self, rows: Sequence[tuple[str, int, int, int]]) -> int:
+    async def embedding_queue_add(self, rows: Sequence[_rows.EmbeddingQueueAddParams]) -> int:
         """In the transaction that indexes the same messages' text."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(scope_id)}, {after_seq:d}, {through_seq:d}, {pos:d}, 0)"
-            for scope_id, after_seq, through_seq, pos in rows
+            f"({_text(_r.scope_id)}, {_r.after_seq:d}, {_r.through_seq:d}, {_r.pos:d}, 0)"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -1973,12 +1888,12 @@ class AsyncQuerier:
             f"DELETE FROM search_embedding_queue WHERE scope_id = {_text(scope_id)} AND after_seq = {after_seq:d} AND through_seq = {through_seq:d} AND pos = {pos:d}",
         )
 
-    async def embedding_save(self, rows: Sequence[tuple[str, int, str, str, bytes]]) -> int:
+    async def embedding_save(self, rows: Sequence[_rows.SearchEmbedding]) -> int:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(scope_id)}, {seq:d}, {_text(model)}, {_text(body_digest)}, {_binary(embedding)})"
-            for scope_id, seq, model, body_digest, embedding in rows
+            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.model)}, {_text(_r.body_digest)}, {_binary(_r.embedding)})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -2012,12 +1927,12 @@ class AsyncQuerier:
         )
         return [_rows.SearchEmbedding(*_r) for _r in _found]
 
-    async def vector_save(self, rows: Sequence[tuple[str, int, str, str, str]]) -> int:
+    async def vector_save(self, rows: Sequence[_rows.SearchVector]) -> int:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(scope_id)}, {seq:d}, {_text(model)}, {_text(body_digest)}, {_text(embedding)})"
-            for scope_id, seq, model, body_digest, embedding in rows
+            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.model)}, {_text(_r.body_digest)}, {_text(_r.embedding)})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -2118,15 +2033,15 @@ class AsyncQuerier:
         """Undo the transaction and release its locks."""
         await self._run(_catalog.TRANSACTION_ROLLBACK, "ROLLBACK")
 
-    async def stream_append(self, rows: Sequence[tuple[str, int, int, int, str, int]]) -> int:
+    async def stream_append(self, rows: Sequence[_rows.ImStreamEvent]) -> int:
         """Extends many members' streams. A row that another server wrote first is left as it is,
         and is missing from the count.
         """
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(member_id)}, {first_event_seq:d}, {last_event_seq:d}, {nonce:d}, {_text(segments)}, {created_at:d})"
-            for member_id, first_event_seq, last_event_seq, nonce, segments, created_at in rows
+            f"({_text(_r.member_id)}, {_r.first_event_seq:d}, {_r.last_event_seq:d}, {_r.nonce:d}, {_text(_r.segments)}, {_r.created_at:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -2199,13 +2114,13 @@ class AsyncQuerier:
         )
         return _count
 
-    async def head_save(self, rows: Sequence[tuple[str, int, int, int]]) -> int:
+    async def head_save(self, rows: Sequence[_rows.HeadSaveParams]) -> int:
         """Starts a new member's stream, or records folds of locked ones."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(member_id)}, {folded_event_seq:d}, {folded_nonce:d}, {member_revision:d}, 0, 0)"
-            for member_id, folded_event_seq, folded_nonce, member_revision in rows
+            f"({_text(_r.member_id)}, {_r.folded_event_seq:d}, {_r.folded_nonce:d}, {_r.member_revision:d}, 0, 0)"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -2271,15 +2186,13 @@ class AsyncQuerier:
             for _r in _found
         ]
 
-    async def position_save(
-        self, rows: Sequence[tuple[str, str, int, bool, int, int, int, int]]
-    ) -> int:
+    async def position_save(self, rows: Sequence[_rows.ImStreamPosition]) -> int:
         """Folds stream rows into the frontier, under the lock of each stream's head."""
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(member_id)}, {_text(scope_id)}, {epoch:d}, {is_open:d}, {seq:d}, {activity_seq:d}, {membership_revision:d}, {event_seq:d})"
-            for member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq in rows
+            f"({_text(_r.member_id)}, {_text(_r.scope_id)}, {_r.epoch:d}, {_r.is_open:d}, {_r.seq:d}, {_r.activity_seq:d}, {_r.membership_revision:d}, {_r.event_seq:d})"
+            for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
@@ -2333,22 +2246,11 @@ class AsyncQuerier:
             f"UPDATE workspaces SET owner_count = {owner_count:d} WHERE id = {_text(id)}",
         )
 
-    async def member_insert(
-        self,
-        *,
-        id: str,
-        workspace_id: str,
-        user_id: str | None,
-        kind: Literal["human", "agent", "service"],
-        machine_id: str | None,
-        name: str,
-        role: Literal["owner", "admin", "member", "guest"],
-        created_at: int,
-    ) -> int:
+    async def member_insert(self, row: _rows.WorkspaceMember) -> int:
         """Changes no row if the user is a member already."""
         _, _count = await self._run(
             _catalog.MEMBER_INSERT,
-            f"INSERT INTO workspace_members (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at) VALUES ({_text(id)}, {_text(workspace_id)}, {_NULL if user_id is None else _text(user_id)}, {_text(kind)}, {_NULL if machine_id is None else _text(machine_id)}, {_text(name)}, {_text(role)}, 'active', 1, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+            f"INSERT INTO workspace_members (id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_NULL if row.user_id is None else _text(row.user_id)}, {_text(row.kind)}, {_NULL if row.machine_id is None else _text(row.machine_id)}, {_text(row.name)}, {_text(row.role)}, 'active', 1, {row.created_at:d}) ON DUPLICATE KEY UPDATE id = id",
         )
         return _count
 

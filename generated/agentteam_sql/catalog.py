@@ -19,12 +19,7 @@ ACTIVITY_INSERT = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(
-        Parameter(
-            "rows",
-            "Sequence[tuple[str, int, int, Literal['message', 'reacted', 'unreacted', 'scope', 'read'], str, int, int, str | None, int]]",
-        ),
-    ),
+    parameters=(Parameter("rows", "Sequence[_rows.ScopeActivityEvent]"),),
     writes=True,
     has_text=True,
     may_conflict=False,
@@ -255,7 +250,7 @@ AGENT_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.MachineAgent]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -367,7 +362,7 @@ SCOPE_AGENT_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, str, str]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.ScopeAgent]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -426,12 +421,7 @@ OUTBOX_INSERT = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(
-        Parameter(
-            "rows",
-            "Sequence[tuple[str, int, str, int, str, Literal['dm', 'mention', 'auto-wake'], int | None]]",
-        ),
-    ),
+    parameters=(Parameter("rows", "Sequence[_rows.OutboxInsertParams]"),),
     writes=True,
     has_text=False,
     may_conflict=False,
@@ -699,7 +689,7 @@ CHANNEL_NAME_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, str]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.ChannelName]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -809,7 +799,7 @@ CHECKPOINT_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, str, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.ImStreamCursor]"),),
     writes=True,
     has_text=True,
     may_conflict=True,
@@ -938,7 +928,7 @@ CONVERSATION_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, str, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.ImConversationIndex]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -1395,7 +1385,7 @@ MARKER_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, str, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.MemberScopeSyncDirty]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -1551,12 +1541,7 @@ MEMBERSHIP_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(
-        Parameter(
-            "rows",
-            "Sequence[tuple[str, str, Literal['left', 'joined', 'following'], int, int, int, int, int, int, int, bool, bool, int, int, int, int]]",
-        ),
-    ),
+    parameters=(Parameter("rows", "Sequence[_rows.Membership]"),),
     writes=True,
     has_text=False,
     may_conflict=False,
@@ -1565,7 +1550,7 @@ MEMBERSHIP_LIST_SCOPES = Query(
     name="MembershipListScopes",
     method="membership_list_scopes",
     file="queries/memberships.sql",
-    line=51,
+    line=52,
     kind="many",
     sql=(
         "SELECT scope_id FROM scope_memberships FORCE INDEX (by_member)\n"
@@ -1591,7 +1576,7 @@ MEMBERSHIP_LIST_MEMBERS = Query(
     name="MembershipListMembers",
     method="membership_list_members",
     file="queries/memberships.sql",
-    line=59,
+    line=60,
     kind="many",
     sql=(
         "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1617,7 +1602,7 @@ MEMBERSHIP_LIST_ROSTERS = Query(
     name="MembershipListRosters",
     method="membership_list_rosters",
     file="queries/memberships.sql",
-    line=67,
+    line=68,
     kind="many",
     sql=(
         "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1640,7 +1625,7 @@ NOTIFICATION_SAVE = Query(
     name="NotificationSave",
     method="notification_save",
     file="queries/memberships.sql",
-    line=74,
+    line=75,
     kind="exec",
     sql=(
         "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"
@@ -1675,12 +1660,7 @@ MESSAGE_INSERT = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(
-        Parameter(
-            "rows",
-            "Sequence[tuple[str, int, str, str, str, str | None, str | None, int, int, int]]",
-        ),
-    ),
+    parameters=(Parameter("rows", "Sequence[_rows.ScopeMessage]"),),
     writes=True,
     has_text=True,
     may_conflict=False,
@@ -1689,7 +1669,7 @@ MESSAGE_LIST_STORED = Query(
     name="MessageListStored",
     method="message_list_stored",
     file="queries/messages.sql",
-    line=10,
+    line=11,
     kind="many",
     sql=(
         "SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id)\n"
@@ -1708,7 +1688,7 @@ MESSAGE_LIST_BY_IDS = Query(
     name="MessageListByIds",
     method="message_list_by_ids",
     file="queries/messages.sql",
-    line=17,
+    line=18,
     kind="many",
     sql=(
         "SELECT * FROM scope_messages FORCE INDEX (by_id)\n"
@@ -1727,7 +1707,7 @@ MESSAGE_LIST_IN_RANGES = Query(
     name="MessageListInRanges",
     method="message_list_in_ranges",
     file="queries/messages.sql",
-    line=22,
+    line=23,
     kind="many",
     sql=(
         "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
@@ -1746,7 +1726,7 @@ MESSAGE_LIST_SHORT_IN_RANGES = Query(
     name="MessageListShortInRanges",
     method="message_list_short_in_ranges",
     file="queries/messages.sql",
-    line=29,
+    line=30,
     kind="many",
     sql=(
         "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
@@ -1769,7 +1749,7 @@ MESSAGE_LIST_SIZES_IN_RANGES = Query(
     name="MessageListSizesInRanges",
     method="message_list_sizes_in_ranges",
     file="queries/messages.sql",
-    line=37,
+    line=38,
     kind="many",
     sql=(
         "SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size\n"
@@ -1789,7 +1769,7 @@ MESSAGE_SAVE = Query(
     name="MessageSave",
     method="message_save",
     file="queries/messages.sql",
-    line=45,
+    line=46,
     kind="exec",
     sql=(
         "UPDATE scope_messages\n"
@@ -1821,7 +1801,7 @@ MESSAGE_LIST_LINKS = Query(
     name="MessageListLinks",
     method="message_list_links",
     file="queries/messages.sql",
-    line=54,
+    line=56,
     kind="many",
     sql=(
         "SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted\n"
@@ -1845,7 +1825,7 @@ MESSAGE_SHORTEN_LINKS = Query(
     name="MessageShortenLinks",
     method="message_shorten_links",
     file="queries/messages.sql",
-    line=62,
+    line=64,
     kind="exec",
     sql=(
         "UPDATE scope_messages\n"
@@ -1973,7 +1953,7 @@ MIGRATION_RECORD = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[int, str, str, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.SchemaHistory]"),),
     writes=True,
     has_text=True,
     may_conflict=True,
@@ -1993,7 +1973,7 @@ REACTION_INSERT = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, str, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.ScopeMessageReaction]"),),
     writes=True,
     has_text=True,
     may_conflict=False,
@@ -2333,9 +2313,7 @@ SCOPE_SAVE_TAILS = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(
-        Parameter("rows", "Sequence[tuple[str, int, int, int, int, int, str, int, bool, bool]]"),
-    ),
+    parameters=(Parameter("rows", "Sequence[_rows.Scope]"),),
     writes=True,
     has_text=False,
     may_conflict=False,
@@ -2344,7 +2322,7 @@ SCOPE_SAVE_DETAILS = Query(
     name="ScopeSaveDetails",
     method="scope_save_details",
     file="queries/scopes.sql",
-    line=64,
+    line=65,
     kind="exec",
     sql=(
         "UPDATE scopes\n"
@@ -2388,7 +2366,7 @@ SEARCH_QUEUE_ADD = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.SearchProgress]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -2397,7 +2375,7 @@ SEARCH_QUEUE_LIST = Query(
     name="SearchQueueList",
     method="search_queue_list",
     file="queries/search.sql",
-    line=7,
+    line=8,
     kind="many",
     sql=(
         "SELECT * FROM search_queue\n"
@@ -2423,7 +2401,7 @@ SEARCH_QUEUE_LIST_IN_HOMES = Query(
     name="SearchQueueListInHomes",
     method="search_queue_list_in_homes",
     file="queries/search.sql",
-    line=18,
+    line=19,
     kind="many",
     sql=("SELECT * FROM search_queue WHERE home_id IN (sqlc.slice(home_ids)) LIMIT ?"),
     purpose="The scopes in which a search must look past the index.",
@@ -2442,7 +2420,7 @@ SEARCH_QUEUE_GET = Query(
     name="SearchQueueGet",
     method="search_queue_get",
     file="queries/search.sql",
-    line=24,
+    line=25,
     kind="many",
     sql=(
         "SELECT * FROM search_queue FORCE INDEX (PRIMARY) WHERE (home_id, scope_id) IN (sqlc.slice(places))"
@@ -2460,7 +2438,7 @@ SEARCH_QUEUE_LOCK = Query(
     name="SearchQueueLock",
     method="search_queue_lock",
     file="queries/search.sql",
-    line=31,
+    line=32,
     kind="many",
     sql=(
         "SELECT * FROM search_queue FORCE INDEX (PRIMARY)\n"
@@ -2480,7 +2458,7 @@ SEARCH_QUEUE_SAVE = Query(
     name="SearchQueueSave",
     method="search_queue_save",
     file="queries/search.sql",
-    line=39,
+    line=40,
     kind="batchexec",
     sql=(
         "INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, ?, ?, ?, ?)\n"
@@ -2490,7 +2468,7 @@ SEARCH_QUEUE_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, int, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.SearchProgress]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -2499,7 +2477,7 @@ SEARCH_QUEUE_DELETE = Query(
     name="SearchQueueDelete",
     method="search_queue_delete",
     file="queries/search.sql",
-    line=45,
+    line=47,
     kind="exec",
     sql=("DELETE FROM search_queue WHERE home_id = ? AND scope_id = ?"),
     purpose="Under the locks of the row and of its scope. For a list of keys, MySQL may scan the queue.",
@@ -2518,7 +2496,7 @@ SEARCH_HEAD_INSERT = Query(
     name="SearchHeadInsert",
     method="search_head_insert",
     file="queries/search.sql",
-    line=50,
+    line=52,
     kind="batchexec",
     sql=(
         "INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)\n"
@@ -2528,7 +2506,7 @@ SEARCH_HEAD_INSERT = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.SearchHead]"),),
     writes=True,
     has_text=True,
     may_conflict=True,
@@ -2537,7 +2515,7 @@ SEARCH_HEAD_LOCK = Query(
     name="SearchHeadLock",
     method="search_head_lock",
     file="queries/search.sql",
-    line=56,
+    line=58,
     kind="many",
     sql=(
         "SELECT * FROM search_heads FORCE INDEX (PRIMARY)\n"
@@ -2557,7 +2535,7 @@ SEARCH_HEAD_LIST = Query(
     name="SearchHeadList",
     method="search_head_list",
     file="queries/search.sql",
-    line=62,
+    line=64,
     kind="many",
     sql=(
         "SELECT home_id, open_block AS number, LENGTH(spans) AS size,\n"
@@ -2580,7 +2558,7 @@ SEARCH_HEAD_SAVE = Query(
     name="SearchHeadSave",
     method="search_head_save",
     file="queries/search.sql",
-    line=73,
+    line=75,
     kind="batchexec",
     sql=(
         "INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)\n"
@@ -2590,7 +2568,7 @@ SEARCH_HEAD_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.SearchHead]"),),
     writes=True,
     has_text=True,
     may_conflict=False,
@@ -2599,7 +2577,7 @@ SEARCH_BLOCK_LIST = Query(
     name="SearchBlockList",
     method="search_block_list",
     file="queries/search.sql",
-    line=80,
+    line=82,
     kind="many",
     sql=(
         "SELECT home_id, block AS number, LENGTH(docs) AS size,\n"
@@ -2624,7 +2602,7 @@ SEARCH_BLOCK_SAVE = Query(
     name="SearchBlockSave",
     method="search_block_save",
     file="queries/search.sql",
-    line=94,
+    line=96,
     kind="batchexec",
     sql=(
         "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
@@ -2634,7 +2612,7 @@ SEARCH_BLOCK_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, bytes]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.SearchBlock]"),),
     writes=True,
     has_text=True,
     may_conflict=False,
@@ -2643,7 +2621,7 @@ SEARCH_BLOCK_DELETE_BEFORE = Query(
     name="SearchBlockDeleteBefore",
     method="search_block_delete_before",
     file="queries/search.sql",
-    line=100,
+    line=102,
     kind="execrows",
     sql=("DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -2663,7 +2641,7 @@ SEARCH_SHELF_LIST = Query(
     name="SearchShelfList",
     method="search_shelf_list",
     file="queries/search.sql",
-    line=105,
+    line=107,
     kind="many",
     sql=(
         "SELECT home_id, shelf AS number, LENGTH(terms) AS size,\n"
@@ -2688,7 +2666,7 @@ SEARCH_SHELF_LIST_PARTS = Query(
     name="SearchShelfListParts",
     method="search_shelf_list_parts",
     file="queries/search.sql",
-    line=119,
+    line=121,
     kind="many",
     sql=(
         "SELECT home_id, part AS number, LENGTH(terms) AS size,\n"
@@ -2714,7 +2692,7 @@ SEARCH_SHELF_DELETE = Query(
     name="SearchShelfDelete",
     method="search_shelf_delete",
     file="queries/search.sql",
-    line=131,
+    line=133,
     kind="exec",
     sql=(
         "DELETE FROM search_shelves WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts))"
@@ -2736,7 +2714,7 @@ SEARCH_SHELF_APPEND = Query(
     name="SearchShelfAppend",
     method="search_shelf_append",
     file="queries/search.sql",
-    line=137,
+    line=139,
     kind="batchexec",
     sql=(
         "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
@@ -2746,7 +2724,7 @@ SEARCH_SHELF_APPEND = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, bytes]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.SearchShelf]"),),
     writes=True,
     has_text=True,
     may_conflict=False,
@@ -2755,7 +2733,7 @@ SEARCH_SHELF_DELETE_BEFORE = Query(
     name="SearchShelfDeleteBefore",
     method="search_shelf_delete_before",
     file="queries/search.sql",
-    line=144,
+    line=146,
     kind="execrows",
     sql=("DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -2775,7 +2753,7 @@ SEARCH_SCOPE_LIST = Query(
     name="SearchScopeList",
     method="search_scope_list",
     file="queries/search.sql",
-    line=149,
+    line=151,
     kind="many",
     sql=(
         "SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"
@@ -2796,7 +2774,7 @@ SEARCH_MESSAGE_LIST_STATES = Query(
     name="SearchMessageListStates",
     method="search_message_list_states",
     file="queries/search.sql",
-    line=155,
+    line=157,
     kind="many",
     sql=(
         "SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted\n"
@@ -2828,7 +2806,7 @@ SCRUB_QUEUE_ADD = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.ScrubRange]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -2837,7 +2815,7 @@ SCRUB_QUEUE_LIST = Query(
     name="ScrubQueueList",
     method="scrub_queue_list",
     file="queries/search_scrubbing.sql",
-    line=9,
+    line=10,
     kind="many",
     sql=(
         "SELECT * FROM search_scrub_queue WHERE scope_id > sqlc.arg(after_scope_id) ORDER BY scope_id LIMIT ?"
@@ -2858,7 +2836,7 @@ SCRUB_QUEUE_GET = Query(
     name="ScrubQueueGet",
     method="scrub_queue_get",
     file="queries/search_scrubbing.sql",
-    line=16,
+    line=17,
     kind="one",
     sql=("SELECT * FROM search_scrub_queue WHERE scope_id = ?"),
     purpose="",
@@ -2874,7 +2852,7 @@ SCRUB_QUEUE_ADVANCE = Query(
     name="ScrubQueueAdvance",
     method="scrub_queue_advance",
     file="queries/search_scrubbing.sql",
-    line=21,
+    line=22,
     kind="exec",
     sql=(
         "UPDATE search_scrub_queue SET after_seq = sqlc.arg(reached)\n"
@@ -2897,7 +2875,7 @@ SCRUB_QUEUE_DELETE_IF_DONE = Query(
     name="ScrubQueueDeleteIfDone",
     method="scrub_queue_delete_if_done",
     file="queries/search_scrubbing.sql",
-    line=27,
+    line=28,
     kind="execrows",
     sql=("DELETE FROM search_scrub_queue WHERE scope_id = ? AND after_seq >= through_seq"),
     purpose="",
@@ -2913,7 +2891,7 @@ SCRUB_SCOPE_LIST = Query(
     name="ScrubScopeList",
     method="scrub_scope_list",
     file="queries/search_scrubbing.sql",
-    line=31,
+    line=32,
     kind="many",
     sql=("SELECT * FROM scopes WHERE id >= sqlc.arg(first_id) ORDER BY id LIMIT ?"),
     purpose="A page of every scope, for the backfill.",
@@ -2932,7 +2910,7 @@ SEARCH_MESSAGE_CLEAR_DIGESTS = Query(
     name="SearchMessageClearDigests",
     method="search_message_clear_digests",
     file="queries/search_scrubbing.sql",
-    line=37,
+    line=38,
     kind="exec",
     sql=(
         "UPDATE scope_messages SET first_body_digest = NULL WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"
@@ -2953,7 +2931,7 @@ EMBEDDING_LIST_DIGESTS = Query(
     name="EmbeddingListDigests",
     method="embedding_list_digests",
     file="queries/search_scrubbing.sql",
-    line=42,
+    line=43,
     kind="many",
     sql=(
         "SELECT scope_id, seq, body_digest FROM search_embeddings FORCE INDEX (PRIMARY)\n"
@@ -2972,7 +2950,7 @@ EMBEDDING_DELETE_STALE = Query(
     name="EmbeddingDeleteStale",
     method="embedding_delete_stale",
     file="queries/search_scrubbing.sql",
-    line=49,
+    line=50,
     kind="exec",
     sql=(
         "DELETE FROM search_embeddings\n"
@@ -2991,7 +2969,7 @@ VECTOR_LIST_DIGESTS = Query(
     name="VectorListDigests",
     method="vector_list_digests",
     file="queries/search_scrubbing.sql",
-    line=55,
+    line=56,
     kind="many",
     sql=(
         "SELECT scope_id, seq, body_digest FROM search_vectors FORCE INDEX (PRIMARY)\n"
@@ -3010,7 +2988,7 @@ VECTOR_DELETE_STALE = Query(
     name="VectorDeleteStale",
     method="vector_delete_stale",
     file="queries/search_scrubbing.sql",
-    line=63,
+    line=64,
     kind="exec",
     sql=(
         "DELETE FROM search_vectors\n"
@@ -3040,7 +3018,7 @@ EMBEDDING_QUEUE_ADD = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.EmbeddingQueueAddParams]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -3158,7 +3136,7 @@ EMBEDDING_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, bytes]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.SearchEmbedding]"),),
     writes=True,
     has_text=True,
     may_conflict=True,
@@ -3215,7 +3193,7 @@ VECTOR_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine="tidb",
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, str, str, str]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.SearchVector]"),),
     writes=True,
     has_text=True,
     may_conflict=True,
@@ -3448,7 +3426,7 @@ STREAM_APPEND = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int, str, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.ImStreamEvent]"),),
     writes=True,
     has_text=True,
     may_conflict=True,
@@ -3565,7 +3543,7 @@ HEAD_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, int, int, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.HeadSaveParams]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -3694,7 +3672,7 @@ POSITION_SAVE = Query(
     bound="len(rows)",
     allowances=(),
     engine=None,
-    parameters=(Parameter("rows", "Sequence[tuple[str, str, int, bool, int, int, int, int]]"),),
+    parameters=(Parameter("rows", "Sequence[_rows.ImStreamPosition]"),),
     writes=True,
     has_text=False,
     may_conflict=True,
@@ -3823,7 +3801,7 @@ MEMBER_GET = Query(
     name="MemberGet",
     method="member_get",
     file="queries/workspaces.sql",
-    line=26,
+    line=27,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ?"),
     purpose="",
@@ -3842,7 +3820,7 @@ MEMBER_GET_BY_USER = Query(
     name="MemberGetByUser",
     method="member_get_by_user",
     file="queries/workspaces.sql",
-    line=30,
+    line=31,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?"),
     purpose="The workspace guard.",
@@ -3861,7 +3839,7 @@ MEMBER_LIST = Query(
     name="MemberList",
     method="member_list",
     file="queries/workspaces.sql",
-    line=35,
+    line=36,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -3883,7 +3861,7 @@ MEMBER_LIST_BY_USER = Query(
     name="MemberListByUser",
     method="member_list_by_user",
     file="queries/workspaces.sql",
-    line=40,
+    line=41,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_user)\n"
@@ -3908,7 +3886,7 @@ MEMBER_LIST_ACTIVE = Query(
     name="MemberListActive",
     method="member_list_active",
     file="queries/workspaces.sql",
-    line=49,
+    line=50,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -3933,7 +3911,7 @@ MEMBER_LIST_LEAVING = Query(
     name="MemberListLeaving",
     method="member_list_leaving",
     file="queries/workspaces.sql",
-    line=57,
+    line=58,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -3956,7 +3934,7 @@ MEMBER_LIST_GONE = Query(
     name="MemberListGone",
     method="member_list_gone",
     file="queries/workspaces.sql",
-    line=66,
+    line=67,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -3979,7 +3957,7 @@ MEMBER_SET_ROLE = Query(
     name="MemberSetRole",
     method="member_set_role",
     file="queries/workspaces.sql",
-    line=73,
+    line=74,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
@@ -4002,7 +3980,7 @@ MEMBER_SET_GONE = Query(
     name="MemberSetGone",
     method="member_set_gone",
     file="queries/workspaces.sql",
-    line=78,
+    line=79,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"

@@ -7,14 +7,14 @@ from typing import Literal
 import msgspec
 
 
-class AuthToken(msgspec.Struct, gc=False):
+class AuthToken(msgspec.Struct, gc=False, order=True):
     id: str
     digest: bytes
     owner_id: str
     created_at: int
 
 
-class Backfill(msgspec.Struct, gc=False):
+class Backfill(msgspec.Struct, gc=False, order=True):
     name: str
     resume_after: str
     finished: bool
@@ -22,30 +22,37 @@ class Backfill(msgspec.Struct, gc=False):
     lease_ends_at: int
 
 
-class ChannelName(msgspec.Struct, gc=False):
+class ChannelName(msgspec.Struct, gc=False, order=True):
     name_id: str
     scope_id: str
 
 
-class ClientPosition(msgspec.Struct, gc=False):
+class ClientPosition(msgspec.Struct, gc=False, order=True):
     member_id: str
     client_id: str
     event_seq: int
     updated_at: int
 
 
-class ConversationListBeforeRow(msgspec.Struct, gc=False):
+class ConversationListBeforeRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     sort_key: int
 
 
-class EmbeddedBody(msgspec.Struct, gc=False):
+class EmbeddedBody(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int
     body_digest: str
 
 
-class EmbeddingRun(msgspec.Struct, gc=False):
+class EmbeddingQueueAddParams(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    after_seq: int
+    through_seq: int
+    pos: int
+
+
+class EmbeddingRun(msgspec.Struct, gc=False, order=True):
     scope_id: str
     after_seq: int
     through_seq: int
@@ -53,7 +60,7 @@ class EmbeddingRun(msgspec.Struct, gc=False):
     lease_ends_at: int
 
 
-class Head(msgspec.Struct, gc=False):
+class Head(msgspec.Struct, gc=False, order=True):
     member_id: str
     folded_event_seq: int
     folded_nonce: int
@@ -63,13 +70,20 @@ class Head(msgspec.Struct, gc=False):
     latest_member_revision: int
 
 
-class ImConversationIndex(msgspec.Struct, gc=False):
+class HeadSaveParams(msgspec.Struct, gc=False, order=True):
+    member_id: str
+    folded_event_seq: int
+    folded_nonce: int
+    member_revision: int
+
+
+class ImConversationIndex(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
     sort_key: int
 
 
-class ImStreamCursor(msgspec.Struct, gc=False):
+class ImStreamCursor(msgspec.Struct, gc=False, order=True):
     member_id: str
     client_id: str
     acked_event_seq: int
@@ -78,7 +92,7 @@ class ImStreamCursor(msgspec.Struct, gc=False):
     updated_at: int
 
 
-class ImStreamEvent(msgspec.Struct, gc=False):
+class ImStreamEvent(msgspec.Struct, gc=False, order=True):
     member_id: str
     first_event_seq: int
     last_event_seq: int
@@ -87,7 +101,7 @@ class ImStreamEvent(msgspec.Struct, gc=False):
     created_at: int
 
 
-class ImStreamPosition(msgspec.Struct, gc=False):
+class ImStreamPosition(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
     epoch: int
@@ -98,7 +112,7 @@ class ImStreamPosition(msgspec.Struct, gc=False):
     event_seq: int
 
 
-class Machine(msgspec.Struct, gc=False):
+class Machine(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str
     name: str
@@ -106,7 +120,7 @@ class Machine(msgspec.Struct, gc=False):
     created_at: int
 
 
-class MachineAgent(msgspec.Struct, gc=False):
+class MachineAgent(msgspec.Struct, gc=False, order=True):
     machine_id: str
     member_id: str
     chain: int
@@ -114,13 +128,13 @@ class MachineAgent(msgspec.Struct, gc=False):
     agent_woke_at: int
 
 
-class MemberScopeSyncDirty(msgspec.Struct, gc=False):
+class MemberScopeSyncDirty(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
     revision: int
 
 
-class Membership(msgspec.Struct, gc=False):
+class Membership(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
     state: Literal["left", "joined", "following"]
@@ -140,12 +154,12 @@ class Membership(msgspec.Struct, gc=False):
     notification: Literal["active", "quiet", "mute", "auto-wake", "no-wake"] | None
 
 
-class MembershipListRostersRow(msgspec.Struct, gc=False):
+class MembershipListRostersRow(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
 
 
-class MessageListLinksRow(msgspec.Struct, gc=False):
+class MessageListLinksRow(msgspec.Struct, gc=False, order=True):
     seq: int
     author_member_id: str
     prior_seq: int
@@ -153,24 +167,24 @@ class MessageListLinksRow(msgspec.Struct, gc=False):
     is_deleted: bool
 
 
-class MessageListReactionsRow(msgspec.Struct, gc=False):
+class MessageListReactionsRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     id: str
     reactions: str | None
 
 
-class MessageListSizesInRangesRow(msgspec.Struct, gc=False):
+class MessageListSizesInRangesRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int
     size: int
 
 
-class MessageListStoredRow(msgspec.Struct, gc=False):
+class MessageListStoredRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     id: str
 
 
-class MessageState(msgspec.Struct, gc=False):
+class MessageState(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int
     created_at: int
@@ -179,37 +193,47 @@ class MessageState(msgspec.Struct, gc=False):
     is_deleted: bool
 
 
-class MessageSyncCursor(msgspec.Struct, gc=False):
+class MessageSyncCursor(msgspec.Struct, gc=False, order=True):
     member_id: str
     client_id: str
     event_seq: int
     updated_at: int
 
 
-class OutboxGetNextMachineRow(msgspec.Struct, gc=False):
+class OutboxGetNextMachineRow(msgspec.Struct, gc=False, order=True):
     machine_id: str
     created_at: int
 
 
-class ReactionListMessagesRow(msgspec.Struct, gc=False):
+class OutboxInsertParams(msgspec.Struct, gc=False, order=True):
+    machine_id: str
+    created_at: int
+    scope_id: str
+    seq: int
+    agent_member_id: str
+    reason: Literal["dm", "mention", "auto-wake"]
+    chain: int | None
+
+
+class ReactionListMessagesRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     message_seq: int
 
 
-class SchemaHistory(msgspec.Struct, gc=False):
+class SchemaHistory(msgspec.Struct, gc=False, order=True):
     version: int
     name: str
     checksum: str
     applied_at: int
 
 
-class SchemaMigration(msgspec.Struct, gc=False):
+class SchemaMigration(msgspec.Struct, gc=False, order=True):
     version: int
     name: str
     applied_at: int
 
 
-class Scope(msgspec.Struct, gc=False):
+class Scope(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str
     type: Literal["channel", "dm", "thread"]
@@ -239,7 +263,7 @@ class Scope(msgspec.Struct, gc=False):
     search_queued: bool
 
 
-class ScopeActivityEvent(msgspec.Struct, gc=False):
+class ScopeActivityEvent(msgspec.Struct, gc=False, order=True):
     scope_id: str
     pos: int
     seq: int
@@ -251,13 +275,13 @@ class ScopeActivityEvent(msgspec.Struct, gc=False):
     created_at: int
 
 
-class ScopeAgent(msgspec.Struct, gc=False):
+class ScopeAgent(msgspec.Struct, gc=False, order=True):
     scope_id: str
     member_id: str
     machine_id: str
 
 
-class ScopeFanoutOutbox(msgspec.Struct, gc=False):
+class ScopeFanoutOutbox(msgspec.Struct, gc=False, order=True):
     machine_id: str
     created_at: int
     scope_id: str
@@ -268,14 +292,14 @@ class ScopeFanoutOutbox(msgspec.Struct, gc=False):
     status: Literal["queued", "sent"]
 
 
-class ScopeListNamesRow(msgspec.Struct, gc=False):
+class ScopeListNamesRow(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str
     visibility: Literal["private", "public"]
     name: str | None
 
 
-class ScopeMembership(msgspec.Struct, gc=False):
+class ScopeMembership(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
     state: Literal["left", "joined", "following"]
@@ -294,7 +318,7 @@ class ScopeMembership(msgspec.Struct, gc=False):
     settings_revision: int
 
 
-class ScopeMessage(msgspec.Struct, gc=False):
+class ScopeMessage(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int
     id: str
@@ -314,7 +338,7 @@ class ScopeMessage(msgspec.Struct, gc=False):
     last_reply_at: int | None
 
 
-class ScopeMessageReaction(msgspec.Struct, gc=False):
+class ScopeMessageReaction(msgspec.Struct, gc=False, order=True):
     scope_id: str
     message_seq: int
     member_id: str
@@ -323,37 +347,37 @@ class ScopeMessageReaction(msgspec.Struct, gc=False):
     activity_seq: int
 
 
-class ScopeNotificationSetting(msgspec.Struct, gc=False):
+class ScopeNotificationSetting(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
     mode: Literal["active", "quiet", "mute", "auto-wake", "no-wake"]
 
 
-class ScopeVersion(msgspec.Struct, gc=False):
+class ScopeVersion(msgspec.Struct, gc=False, order=True):
     id: str
     version: int
 
 
-class ScrubRange(msgspec.Struct, gc=False):
+class ScrubRange(msgspec.Struct, gc=False, order=True):
     scope_id: str
     after_seq: int
     through_seq: int
 
 
-class SearchBlob(msgspec.Struct, gc=False):
+class SearchBlob(msgspec.Struct, gc=False, order=True):
     home_id: str
     number: int
     size: int
     content: bytes | None
 
 
-class SearchBlock(msgspec.Struct, gc=False):
+class SearchBlock(msgspec.Struct, gc=False, order=True):
     home_id: str
     block: int
     docs: bytes
 
 
-class SearchEmbedding(msgspec.Struct, gc=False):
+class SearchEmbedding(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int
     model: str
@@ -361,7 +385,7 @@ class SearchEmbedding(msgspec.Struct, gc=False):
     embedding: bytes
 
 
-class SearchEmbeddingQueue(msgspec.Struct, gc=False):
+class SearchEmbeddingQueue(msgspec.Struct, gc=False, order=True):
     scope_id: str
     after_seq: int
     through_seq: int
@@ -369,13 +393,13 @@ class SearchEmbeddingQueue(msgspec.Struct, gc=False):
     lease_ends_at: int
 
 
-class SearchHead(msgspec.Struct, gc=False):
+class SearchHead(msgspec.Struct, gc=False, order=True):
     home_id: str
     open_block: int
     spans: bytes
 
 
-class SearchProgress(msgspec.Struct, gc=False):
+class SearchProgress(msgspec.Struct, gc=False, order=True):
     home_id: str
     scope_id: str
     seq: int
@@ -383,7 +407,7 @@ class SearchProgress(msgspec.Struct, gc=False):
     activity_seq: int
 
 
-class SearchQueue(msgspec.Struct, gc=False):
+class SearchQueue(msgspec.Struct, gc=False, order=True):
     home_id: str
     scope_id: str
     seq: int
@@ -391,26 +415,26 @@ class SearchQueue(msgspec.Struct, gc=False):
     activity_seq: int
 
 
-class SearchScopeListRow(msgspec.Struct, gc=False):
+class SearchScopeListRow(msgspec.Struct, gc=False, order=True):
     id: str
     parent_scope_id: str | None
     latest_seq: int
 
 
-class SearchScrubQueue(msgspec.Struct, gc=False):
+class SearchScrubQueue(msgspec.Struct, gc=False, order=True):
     scope_id: str
     after_seq: int
     through_seq: int
 
 
-class SearchShelve(msgspec.Struct, gc=False):
+class SearchShelf(msgspec.Struct, gc=False, order=True):
     home_id: str
     shelf: int
     part: int
     terms: bytes
 
 
-class SearchVector(msgspec.Struct, gc=False):
+class SearchVector(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int
     model: str
@@ -418,7 +442,7 @@ class SearchVector(msgspec.Struct, gc=False):
     embedding: str
 
 
-class Server(msgspec.Struct, gc=False):
+class Server(msgspec.Struct, gc=False, order=True):
     id: str
     beat: int
     hints_published: int
@@ -426,44 +450,44 @@ class Server(msgspec.Struct, gc=False):
     schema_version: int
 
 
-class ServerSecret(msgspec.Struct, gc=False):
+class ServerSecret(msgspec.Struct, gc=False, order=True):
     name: str
     secret: str
 
 
-class User(msgspec.Struct, gc=False):
+class User(msgspec.Struct, gc=False, order=True):
     id: str
     name: str
     created_at: int
 
 
-class VectorListNearestRow(msgspec.Struct, gc=False):
+class VectorListNearestRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int
     body_digest: str
     distance: float
 
 
-class WitnessListMembershipsRow(msgspec.Struct, gc=False):
+class WitnessListMembershipsRow(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
     revision: int
 
 
-class WitnessListStreamRowsRow(msgspec.Struct, gc=False):
+class WitnessListStreamRowsRow(msgspec.Struct, gc=False, order=True):
     member_id: str
     first_event_seq: int
     nonce: int
 
 
-class Workspace(msgspec.Struct, gc=False):
+class Workspace(msgspec.Struct, gc=False, order=True):
     id: str
     name: str
     owner_count: int
     created_at: int
 
 
-class WorkspaceEventCursor(msgspec.Struct, gc=False):
+class WorkspaceEventCursor(msgspec.Struct, gc=False, order=True):
     member_id: str
     folded_event_seq: int
     folded_nonce: int
@@ -472,7 +496,7 @@ class WorkspaceEventCursor(msgspec.Struct, gc=False):
     floor_nonce: int
 
 
-class WorkspaceMember(msgspec.Struct, gc=False):
+class WorkspaceMember(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str
     user_id: str | None

@@ -308,7 +308,7 @@ class Seeder:
         length, old = self._stream_length, self.then - LONG_AGO
         for seq in range(1, length + 1):
             row = StreamRow(seq, seq, seq, [Span(world.hot, seq, 1, seq - 1, 1)])
-            segments = row.to_stored(member_id, 0)[4]
+            segments = row.to_stored(member_id, 0).segments
             self.rows.add(
                 "im_stream_events",
                 member_id=member_id,

@@ -74,11 +74,15 @@ def q(request, address, generated, awaited):
         yield awaited if request.param == "async" else blocking
 
 
-def entry(scope_id, seq, body=None):
-    return (scope_id, seq, body, False, "text", None, None)
+@pytest.fixture(scope="module")
+def entry(generated):
+    def entry(scope_id, seq, body=None):
+        return generated.rows.Entry(scope_id, seq, body, False, "text", None, None)
+
+    return entry
 
 
-def fill(q):
+def fill(q, entry):
     q.entry_clear()
     assert q.entry_insert([entry(scope, seq) for scope in "ab" for seq in range(1, 6)]) == 10
 
@@ -96,12 +100,12 @@ AWKWARD = st.text("'\"\\%_{}?;`\0\n\r\x1a -#/*😀é") | st.text()
     score=st.none() | st.floats(allow_nan=False, allow_infinity=False),
 )
 @example("\\", 0, "\\'); DELETE FROM entries; -- \0{x}%s\\", True, b"\0'\\\xff", 0.1)
-def test_any_value_comes_back_unchanged(q, scope_id, seq, body, pinned, payload, score):
+def test_any_value_comes_back_unchanged(q, generated, scope_id, seq, body, pinned, payload, score):
     q.entry_clear()
-    row = (scope_id, seq, body, pinned, "system", payload, score)
+    row = generated.rows.Entry(scope_id, seq, body, pinned, "system", payload, score)
     assert q.entry_insert([row]) == 1
     found = q.entry_get(scope_id=scope_id, seq=seq)
-    assert astuple(found) == row
+    assert found == row
     assert found.pinned is pinned
     assert q.entry_list_seqs(scope_ids={scope_id}, seqs={seq}) == [seq]
     assert q.entry_get(scope_id=scope_id + " ", seq=seq) is None
@@ -111,9 +115,9 @@ def test_any_value_comes_back_unchanged(q, scope_id, seq, body, pinned, payload,
     ("position", "value"),
     [(0, None), (0, b"a"), (0, "\ud800"), (1, "1 OR 1"), (1, 1.5), (3, "1"), (5, "a"), (6, 1e999)],
 )
-def test_a_value_of_the_wrong_type_is_never_sent(awaited, position, value):
-    row = list(entry("a", 1))
-    row[position] = value
+def test_a_value_of_the_wrong_type_is_never_sent(awaited, entry, position, value):
+    row = entry("a", 1)
+    setattr(row, row.__struct_fields__[position], value)
     awaited.sent.clear()
     with pytest.raises((TypeError, ValueError, AttributeError)):
         awaited.entry_insert([row])
@@ -122,8 +126,8 @@ def test_a_value_of_the_wrong_type_is_never_sent(awaited, position, value):
     assert awaited.sent == []
 
 
-def test_lists_and_repeated_predicates(q, generated):
-    fill(q)
+def test_lists_and_repeated_predicates(q, generated, entry):
+    fill(q, entry)
     key = generated.rows.EntryKey
     ranges = [("a", 3, 9), ("b", 0, 2)]
     found = q.entry_list_ranges(ranges=ranges, kind="text", limit=3)
@@ -133,8 +137,8 @@ def test_lists_and_repeated_predicates(q, generated):
     assert q.entry_list_seqs(scope_ids={"a": 0, "b": 0}, seqs=range(4, 9)) == [4, 4, 5, 5]
 
 
-def test_shared_parameters_counts_and_computed_columns(q):
-    fill(q)
+def test_shared_parameters_counts_and_computed_columns(q, entry):
+    fill(q, entry)
     nested = q.entry_list_nested(scope_id="a", limit=2)
     assert list(map(astuple, nested)) == [(1, None), (2, None)]
     assert q.entry_set_body(body="x", scope_id="a", first=3) == 3
@@ -145,9 +149,18 @@ def test_shared_parameters_counts_and_computed_columns(q):
     assert astuple(q.entry_summary(scope_id="c"))[:3] == (None, None, False)
 
 
+def test_a_write_reads_the_fields_of_a_row_by_name(q, entry):
+    fill(q, entry)
+    row = entry("b", 2, "changed")
+    row.pinned = True  # The statement does not name it.
+    assert q.entry_save_body(row) == 1
+    assert q.entry_get(scope_id="b", seq=2) == entry("b", 2, "changed")
+
+
 def test_a_batch_can_upsert(awaited, generated):
-    assert awaited.counter_add([("x", 1), ("y", 2)], now=7) == 2
-    assert awaited.counter_add([("y", 3)], now=8) == 2
+    amount = generated.rows.CounterAddParams
+    assert awaited.counter_add([amount("x", 1), amount("y", 2)], now=7) == 2
+    assert awaited.counter_add([amount("y", 3)], now=8) == 2
     counter = generated.rows.Counter
     assert awaited.counter_list() == [counter("x", 1, 0), counter("y", 5, 8)]
 
@@ -160,7 +173,7 @@ def test_an_empty_list_sends_nothing(awaited):
     assert awaited.sent == []
 
 
-def test_a_batch_is_one_statement_until_it_nears_half_a_mebibyte(awaited):
+def test_a_batch_is_one_statement_until_it_nears_half_a_mebibyte(awaited, entry):
     awaited.entry_clear()
     awaited.sent.clear()
     assert awaited.entry_insert([entry("a", seq, "x" * 450) for seq in range(1000)]) == 1000

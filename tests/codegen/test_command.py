@@ -27,6 +27,8 @@ MISTAKES = [
     (":many\nSELECT seq FROM entries WHERE body = ? FOR UPDATE NOWAIT;", "a user's text"),
     (":batchexec\nDELETE FROM counters WHERE id = ?;", "needs INSERT"),
     (f":batchexec\n{INSERT} VALUES (?, 0, 0), ('x', 0, 0);", "exactly one VALUES tuple"),
+    (":exec\n-- row: Nothing\nDELETE FROM counters WHERE id = ?;", "has the row class Nothing"),
+    (":exec\n-- row: EntryKey\nDELETE FROM counters WHERE id = ?;", "has no field `id: str`"),
 ]
 
 

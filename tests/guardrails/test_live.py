@@ -11,7 +11,7 @@ from agentteam.im import snapshot
 from agentteam.im.commit.conversation_order import SECTION_SIZE
 from agentteam.im.messages.sending import Sender
 from agentteam.im.unread import UnreadRuntime
-from agentteam.storage import DatabaseAddress
+from agentteam.storage import DatabaseAddress, rows
 from guardrails.live import amplification, plans, replay, scenario
 from guardrails.live.recorder import Execution, bound_of
 from guardrails.live.run import Run, engines_at, play
@@ -125,7 +125,9 @@ def spoil_the_server(monkeypatch):
         everyone = await q.membership_list_members(
             scope_id=scope.id, state="joined", after_member_id="", limit=2 * scope.member_count
         )
-        await q.marker_save([(member_id, scope.id, 0) for member_id in everyone])
+        await q.marker_save(
+            [rows.MemberScopeSyncDirty(member_id, scope.id, 0) for member_id in everyone]
+        )
         await q.marker_list_window(starts=[(everyone[0], "")], limit=1)
         return outcomes
 

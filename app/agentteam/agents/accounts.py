@@ -90,7 +90,7 @@ async def create_agent(store: Store, actor: authz.Member, request: CreateAgent) 
                 f"a machine runs at most {MAX_AGENTS_PER_MACHINE} agents", "too_many_agents"
             )
         await insert_member(q, agent)
-        await q.agent_save([(machine_id, agent.id, 0, 0, 0)])
+        await q.agent_save([rows.MachineAgent(machine_id, agent.id, 0, 0, 0)])
         await store_token(q, issued, agent.id)
 
     await store.db.transact(create)

@@ -4,7 +4,6 @@ import re
 from functools import partial
 
 import structlog
-from msgspec.structs import astuple
 
 from agentteam.agents.chains import count_wake
 from agentteam.agents.waking import may_wake
@@ -99,7 +98,7 @@ async def _admit(
                 agent.agent_woke_at = now_ms()
         else:
             stopped.append(row)
-    await q.agent_save([astuple(agent) for agent in locked])
+    await q.agent_save(locked)
     await q.outbox_mark_sent(keys=[key_of(r) for r in admitted if status[key_of(r)] == "queued"])
     await q.outbox_delete(keys=sorted(set(map(key_of, waiting)) - set(map(key_of, admitted))))
     return admitted, stopped

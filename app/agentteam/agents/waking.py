@@ -99,13 +99,15 @@ async def _record_agents(q: AsyncQuerier, changes: list[ScopeChanged]) -> None:
     machines = {member.id: member.machine_id for member in members if member.machine_id}
     of_agents = [membership for membership in written if membership.member_id in machines]
     joined = [
-        (m.scope_id, m.member_id, machines[m.member_id]) for m in of_agents if m.state != "left"
+        rows.ScopeAgent(m.scope_id, m.member_id, machines[m.member_id])
+        for m in of_agents
+        if m.state != "left"
     ]
     await q.scope_agent_delete(
         keys=[(m.scope_id, m.member_id) for m in of_agents if m.state == "left"]
     )
     await q.scope_agent_save(joined)
-    for scope_id in {row[0] for row in joined}:
+    for scope_id in {row.scope_id for row in joined}:
         if len((await _read_rosters(q, [scope_id]))[scope_id]) > MAX_AGENTS_PER_SCOPE:
             raise Conflict(
                 f"a channel holds at most {MAX_AGENTS_PER_SCOPE} agents", "too_many_agents"
@@ -136,7 +138,7 @@ async def _queue(mutation: Mutation, changes: list[tuple[ScopeChanged, Roster]])
     chains = {author.member_id: chain_of(author, mutation.now) for author in authors}
     await q.later.outbox_insert(
         [
-            (
+            rows.OutboxInsertParams(
                 roster[agent_id],
                 message.created_at,
                 message.scope_id,

@@ -35,19 +35,9 @@ def new_member(
 
 
 async def insert_member(q: AsyncQuerier, member: authz.Member) -> None:
-    inserted = await q.member_insert(
-        id=member.id,
-        workspace_id=member.workspace_id,
-        user_id=member.user_id,
-        kind=member.kind,
-        machine_id=member.machine_id,
-        name=member.name,
-        role=member.role,
-        created_at=member.created_at,
-    )
-    if not inserted:
+    if not await q.member_insert(member):
         raise Conflict("the user is a member already", "already_member")
-    await q.head_save([(member.id, 0, 0, member.revision)])
+    await q.head_save([rows.HeadSaveParams(member.id, 0, 0, member.revision)])
 
 
 async def find_user(q: AsyncQuerier, user_id: str) -> rows.User:

@@ -74,23 +74,32 @@ async def lock_homes(q: AsyncQuerier, home_ids: Collection[str]) -> dict[str, Ho
         async for home_id, _, docs in read_blocks(q, [(h.home_id, h.open_block) for h in heads])
     }
     missing = sorted(set(home_ids) - {head.home_id for head in heads})
-    new = [(home_id, 0, packing.encode(Spans())) for home_id in missing]
+    new = [rows.SearchHead(home_id, 0, packing.encode(Spans())) for home_id in missing]
     if await q.search_head_insert(new) < len(new):
         raise LockBusy
-    heads += [rows.SearchHead(*head) for head in new]
+    heads += new
     return {head.home_id: HomeIndex(head, open_docs.get(head.home_id, [])) for head in heads}
 
 
 async def save_homes(q: AsyncQuerier, homes: Collection[HomeIndex]) -> None:
     blocks = []
     for home in homes:
-        blocks += [(home.id, n, packing.encode(docs)) for n, docs in home.full_blocks.items()]
+        blocks += [
+            rows.SearchBlock(home.id, n, packing.encode(docs))
+            for n, docs in home.full_blocks.items()
+        ]
         home.spans.open_block = None
         if home.open_docs:
-            blocks.append((home.id, home.block, packing.encode(home.open_docs)))
+            blocks.append(rows.SearchBlock(home.id, home.block, packing.encode(home.open_docs)))
             home.spans.open_block = packing.period_of(home.open_docs)
     await q.search_block_save(blocks)
     await q.search_shelf_append(
-        [(home.id, *key, entries) for home in homes for key, entries in home.shelved.items()]
+        [
+            rows.SearchShelf(home.id, *key, entries)
+            for home in homes
+            for key, entries in home.shelved.items()
+        ]
     )
-    await q.search_head_save([(home.id, home.block, packing.encode(home.spans)) for home in homes])
+    await q.search_head_save(
+        [rows.SearchHead(home.id, home.block, packing.encode(home.spans)) for home in homes]
+    )

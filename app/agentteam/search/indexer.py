@@ -15,7 +15,6 @@ from time import monotonic
 from typing import NamedTuple, Protocol
 
 import structlog
-from msgspec.structs import astuple
 
 from agentteam.clock import now_ms
 from agentteam.im.commit.hints import ScopeChanged
@@ -79,7 +78,8 @@ async def queue_changed_scopes(mutation: Mutation) -> None:
             scope.search_queued = True
             seq = scope.latest_seq - len(change.messages)
             activity_seq = scope.latest_activity_seq - len(change.activities)
-            starts.append((home_of(scope), scope.id, seq, seq + activity_seq, activity_seq))
+            pos = seq + activity_seq
+            starts.append(rows.SearchProgress(home_of(scope), scope.id, seq, pos, activity_seq))
     if starts:
         await mutation.q.later.search_queue_add(sorted(starts))
 
@@ -243,7 +243,7 @@ class Indexer:
             if backlog.docs:
                 await homes[backlog.start.home_id].add_in_steps(backlog.docs, pace)
         await save_homes(q, homes.values())
-        await q.search_queue_save([astuple(backlog.end) for backlog in backlogs])
+        await q.search_queue_save([backlog.end for backlog in backlogs])
         for follower in self.followers:
             await follower.queue(q, backlogs)
 

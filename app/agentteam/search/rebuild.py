@@ -71,7 +71,10 @@ async def _queue_from_start(scope_ids: list[str], mutation: Mutation) -> None:
     await mutation.lock(scope_ids)
     scopes = mutation.locked.values()
     await mutation.q.search_queue_add(
-        sorted((home_of(s), s.id, 0, pos_of(s), s.latest_activity_seq) for s in scopes)
+        sorted(
+            rows.SearchProgress(home_of(s), s.id, 0, pos_of(s), s.latest_activity_seq)
+            for s in scopes
+        )
     )
     for scope in scopes:
         scope.search_queued = True

@@ -51,7 +51,7 @@ class Scrubber:
     async def queue(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:
         await q.scrub_queue_add(
             sorted(
-                (b.start.scope_id, b.start.activity_seq, b.end.activity_seq)
+                rows.ScrubRange(b.start.scope_id, b.start.activity_seq, b.end.activity_seq)
                 for b in backlogs
                 if b.revised
             )
@@ -134,7 +134,7 @@ class Scrubber:
             while progress.after_seq < tail:
                 progress, wait_ms = await self._scrub_page(scope, progress, tail, DELAY_MS)
                 if wait_ms:
-                    rest = [(scope.id, progress.after_seq, tail)]
+                    rest = [rows.ScrubRange(scope.id, progress.after_seq, tail)]
                     await self._store.db.transact(partial(_enqueue, rest), idempotent=True)
                     self._visit_in(wait_ms / 1000, scope.workspace_id, scope.id)
                     break
@@ -177,5 +177,5 @@ class Scrubber:
         return await self._store.db.transact(advance, idempotent=True)
 
 
-async def _enqueue(ranges: list[tuple[str, int, int]], q: Transaction) -> None:
+async def _enqueue(ranges: list[rows.ScrubRange], q: Transaction) -> None:
     await q.later.scrub_queue_add(ranges)

@@ -128,12 +128,13 @@ async def _scrub_shelf(
             list(packing.shelf_entries(block, docs)) if docs else [b""] * PARTS
         )
     for block in sorted(changed):
-        await q.later.search_block_save([(home_id, block, packing.encode(blocks[block]))])
+        packed = packing.encode(blocks[block])
+        await q.later.search_block_save([rows.SearchBlock(home_id, block, packed)])
     if entries_by_block:
         await _replace_entries(q, home_id, shelf, entries_by_block)
     if head.open_block in changed and not blocks[head.open_block]:
         emptied = packing.encode(Spans(None, spans.shelves))
-        await q.search_head_save([(home_id, head.open_block, emptied)])
+        await q.search_head_save([rows.SearchHead(home_id, head.open_block, emptied)])
 
 
 async def _remove_terms(
@@ -178,4 +179,4 @@ async def _replace_entries(
         entries = b"".join(by_block.values())
         for at in range(0, len(entries), APPEND_BYTES):
             piece = entries[at : at + APPEND_BYTES]
-            await q.later.search_shelf_append([(home_id, shelf, part, piece)])
+            await q.later.search_shelf_append([rows.SearchShelf(home_id, shelf, part, piece)])

@@ -39,10 +39,15 @@ class Semantic:
         for backlog in backlogs:
             end = backlog.end
             runs += [
-                (end.scope_id, after, min(after + RUN_MESSAGES, end.seq), end.pos)
+                rows.EmbeddingQueueAddParams(
+                    end.scope_id, after, min(after + RUN_MESSAGES, end.seq), end.pos
+                )
                 for after in range(backlog.start.seq, end.seq, RUN_MESSAGES)
             ]
-            runs += [(end.scope_id, seq - 1, seq, end.pos) for seq in backlog.revised]
+            runs += [
+                rows.EmbeddingQueueAddParams(end.scope_id, seq - 1, seq, end.pos)
+                for seq in backlog.revised
+            ]
         await q.embedding_queue_add(runs)
 
     def note(self, backlogs: list[Backlog]) -> None:

@@ -32,10 +32,12 @@ class Vectors:
         labels = [(m.scope_id, m.seq, self._model_id, body_digest(m.body or "")) for m in messages]
         pairs = zip(labels, vectors, strict=True)
         if self._in_tidb:
-            await self._q.vector_save([(*label, encode_vector(v)) for label, v in pairs])
+            await self._q.vector_save(
+                [rows.SearchVector(*label, encode_vector(v)) for label, v in pairs]
+            )
         else:
             await self._q.embedding_save(
-                [(*label, v.astype("<f4").tobytes()) for label, v in pairs]
+                [rows.SearchEmbedding(*label, v.astype("<f4").tobytes()) for label, v in pairs]
             )
 
     async def delete(self, scope_id: str, seqs: Sequence[int]) -> None:

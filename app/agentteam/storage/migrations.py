@@ -187,7 +187,9 @@ def _record(database: WholeDatabase, known: Mapping[int, Migration], migration: 
     if "schema_history" in database.tables():
         # Those that came before the table get their checksums with the migration that made it.
         applied = [known[version] for version in {*q.migration_list_required(), migration.version}]
-        q.migration_record([(m.version, m.name, m.checksum, now) for m in applied])
+        q.migration_record(
+            [rows.SchemaHistory(m.version, m.name, m.checksum, now) for m in applied]
+        )
     q.transaction_commit()
 
 

@@ -25,7 +25,7 @@ async def reindex(q: AsyncQuerier, accesses: Mapping[Key, ScopeAccess]) -> None:
     listed, unlisted = [], []
     for key, access in sorted(accesses.items()):
         if access.membership is not None and access.active:
-            listed.append((*key, sort_key(access.scope, access.membership)))
+            listed.append(rows.ImConversationIndex(*key, sort_key(access.scope, access.membership)))
         else:
             unlisted.append(key)
     await q.conversation_save(listed)

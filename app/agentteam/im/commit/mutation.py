@@ -6,7 +6,7 @@ Locks are taken in this order: a thread's parent, the scope, a channel's name, m
 from collections.abc import Awaitable, Callable, Collection, Iterable
 from typing import Literal, TypeVar
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from agentteam.batching import chunks
 from agentteam.clock import now_ms
@@ -191,18 +191,7 @@ class Mutation:
             self._reordered[key] = access
 
     async def save_message(self, message: rows.ScopeMessage) -> None:
-        await self.q.later.message_save(
-            body=message.body,
-            revision=message.revision,
-            edited_at=message.edited_at,
-            first_body_digest=message.first_body_digest,
-            reactions=message.reactions,
-            reaction_revision=message.reaction_revision,
-            reply_count=message.reply_count,
-            last_reply_at=message.last_reply_at,
-            scope_id=message.scope_id,
-            seq=message.seq,
-        )
+        await self.q.later.message_save(message)
 
     def _change(self, scope: rows.Scope) -> ScopeChanged:
         change = self.changes.get(scope.id)
@@ -212,14 +201,14 @@ class Mutation:
 
     async def flush(self, hooks: Iterable[WriteHook]) -> None:
         q, changes = self.q.later, self.changes.values()
-        # A row lists the columns of its INSERT first.
-        await q.message_insert([astuple(m)[:10] for change in changes for m in change.messages])
-        await q.activity_insert([astuple(a) for change in changes for a in change.activities])
-        await q.membership_save([astuple(m)[:16] for _, m in sorted(self._memberships.items())])
+        await q.message_insert([m for change in changes for m in change.messages])
+        await q.activity_insert([a for change in changes for a in change.activities])
+        await q.membership_save([m for _, m in sorted(self._memberships.items())])
         await self._restore_markers(
             c.scope for c in changes if not c.scope.markers_armed and (c.messages or c.activities)
         )
-        await q.marker_save([(*key, revision) for key, revision in sorted(self._markers.items())])
+        markers = sorted(self._markers.items())
+        await q.marker_save([rows.MemberScopeSyncDirty(*key, rev) for key, rev in markers])
         for member_id, scope_id in self._markers:
             self.changes[scope_id].marked.append(member_id)
         await reindex(q, self._reordered)
@@ -242,36 +231,6 @@ class Mutation:
         scopes = [self.locked[scope_id] for scope_id in sorted(self._changed_rows)]
         for scope in scopes:
             scope.version += 1
-        await self.q.later.scope_save_tails(
-            [
-                (
-                    scope.id,
-                    scope.version,
-                    scope.latest_seq,
-                    scope.latest_activity_seq,
-                    scope.latest_message_at,
-                    scope.live_seq,
-                    scope.live_author_id,
-                    scope.live_other_seq,
-                    scope.markers_armed,
-                    scope.search_queued,
-                )
-                for scope in scopes
-            ]
-        )
+        await self.q.later.scope_save_tails(scopes)
         for scope_id in self._changed_details:
-            scope = self.locked[scope_id]
-            await self.q.later.scope_save_details(
-                visibility=scope.visibility,
-                name=scope.name,
-                topic=scope.topic,
-                archived=scope.archived,
-                restored_seq=scope.restored_seq,
-                restored_activity_seq=scope.restored_activity_seq,
-                member_count=scope.member_count,
-                is_large=scope.is_large,
-                revision=scope.revision,
-                roster_pos=scope.roster_pos,
-                id=scope.id,
-                workspace_id=scope.workspace_id,
-            )
+            await self.q.later.scope_save_details(self.locked[scope_id])

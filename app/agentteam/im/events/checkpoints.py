@@ -4,7 +4,7 @@ import asyncio
 
 from agentteam.clock import now_ms
 from agentteam.im.commit.store import Store
-from agentteam.storage import Transaction, rows
+from agentteam.storage import rows
 
 STORE_SECONDS = 0.5
 
@@ -26,7 +26,7 @@ class Checkpoints:
         return stored if stored and stored.cursor_generation == generation else None
 
     async def fence(self, member_id: str, client_id: str, event_seq: int, generation: str) -> None:
-        row = (member_id, client_id, event_seq, event_seq, generation, now_ms())
+        row = rows.ImStreamCursor(member_id, client_id, event_seq, event_seq, generation, now_ms())
         await self._store.db.transact(lambda q: q.checkpoint_save([row]), idempotent=True)
 
     async def save(self, member_id: str, client_id: str) -> None:
@@ -43,13 +43,11 @@ class Checkpoints:
 
     async def _write(self, acks: dict[tuple[str, str], tuple[int, str]]) -> None:
         now = now_ms()
-
-        async def write(q: Transaction) -> None:
-            await q.later.checkpoint_save(
-                [(*key, seq, 0, generation, now) for key, (seq, generation) in sorted(acks.items())]
-            )
-
-        await self._store.db.transact(write, idempotent=True)
+        cursors = [
+            rows.ImStreamCursor(*key, seq, 0, generation, now)
+            for key, (seq, generation) in sorted(acks.items())
+        ]
+        await self._store.db.transact(lambda q: q.later.checkpoint_save(cursors), idempotent=True)
         for key, acked in acks.items():
             if self._unsaved.get(key) == acked:
                 del self._unsaved[key]

@@ -7,7 +7,7 @@ from agentteam.im.commit.access_loader import load_accesses
 from agentteam.im.commit.conversation_order import reindex
 from agentteam.im.commit.store import Store
 from agentteam.im.events.member_stream import MemberStream
-from agentteam.storage import AsyncQuerier
+from agentteam.storage import AsyncQuerier, rows
 
 STREAMS_PER_COMPACTION = 50
 
@@ -19,9 +19,14 @@ async def compact(store: Store, streams: Collection[MemberStream]) -> None:
 
 async def _compact_together(store: Store, streams: list[MemberStream]) -> None:
     # Taken in one step, since the streams go on growing while the transaction runs.
-    heads = {s.member_id: (s.member_id, s.head, s.nonce, s.member_revision) for s in streams}
+    heads = {
+        s.member_id: rows.HeadSaveParams(s.member_id, s.head, s.nonce, s.member_revision)
+        for s in streams
+    }
     positions = [
-        (s.member_id, f.scope_id, f.epoch, f.is_open, f.seq, f.activity_seq, f.revision, s.head)
+        rows.ImStreamPosition(
+            s.member_id, f.scope_id, f.epoch, f.is_open, f.seq, f.activity_seq, f.revision, s.head
+        )
         for s in streams
         for f in s.frontiers.values()
         if f.changed_at > s.compacted
@@ -31,16 +36,17 @@ async def _compact_together(store: Store, streams: list[MemberStream]) -> None:
         behind = {
             stored.member_id
             for stored in await q.head_lock(member_ids=heads)
-            if stored.folded_event_seq < heads[stored.member_id][1]
+            if stored.folded_event_seq < heads[stored.member_id].folded_event_seq
         }
-        moved = sorted(position for position in positions if position[0] in behind)
+        moved = sorted(position for position in positions if position.member_id in behind)
         await q.position_save(moved)
         await q.head_save([heads[member_id] for member_id in sorted(behind)])
-        await reindex(q, await load_accesses(q, store.scopes, [row[:2] for row in moved]))
+        keys = [(position.member_id, position.scope_id) for position in moved]
+        await reindex(q, await load_accesses(q, store.scopes, keys))
 
     await store.db.transact(save, idempotent=True)
     for stream in streams:
-        stream.compacted = max(stream.compacted, heads[stream.member_id][1])
+        stream.compacted = max(stream.compacted, heads[stream.member_id].folded_event_seq)
         stream.uncompacted_rows = 0
 
 

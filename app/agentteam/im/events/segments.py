@@ -92,5 +92,6 @@ class StreamRow(Struct, gc=False):
     def from_stored(cls, row: rows.ImStreamEvent) -> "StreamRow":
         return cls(row.first_event_seq, row.last_event_seq, row.nonce, _decode(row.segments))
 
-    def to_stored(self, member_id: str, now: int) -> tuple[str, int, int, int, str, int]:
-        return member_id, self.first, self.last, self.nonce, _encode(self.segments).decode(), now
+    def to_stored(self, member_id: str, now: int) -> rows.ImStreamEvent:
+        segments = _encode(self.segments).decode()
+        return rows.ImStreamEvent(member_id, self.first, self.last, self.nonce, segments, now)

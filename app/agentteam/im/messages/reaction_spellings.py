@@ -5,6 +5,7 @@ from collections import Counter
 from functools import partial
 
 import msgspec
+from msgspec.structs import replace
 
 from agentteam.batching import fetch_chunked
 from agentteam.im.commit.mutation import Mutation
@@ -45,10 +46,7 @@ async def merge_spellings(mutation: Mutation, message: rows.ScopeMessage) -> Non
         scope_id=message.scope_id, message_seq=message.seq, limit=len(found)
     )
     await q.reaction_insert(
-        [
-            (row.scope_id, row.message_seq, *key, row.notify_member_id, row.activity_seq)
-            for key, row in merged.items()
-        ]
+        [replace(row, reaction=reaction) for (_, reaction), row in merged.items()]
     )
     totals = Counter(reaction for _, reaction in merged)
     remaining = [

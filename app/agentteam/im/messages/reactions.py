@@ -104,9 +104,10 @@ async def _toggle(
     is_own = member_id == message.author_member_id
     if on:
         notified = "" if is_own else message.author_member_id
-        await mutation.q.reaction_insert(
-            [(message.scope_id, message.seq, member_id, reaction, notified, activity.seq)]
+        row = rows.ScopeMessageReaction(
+            message.scope_id, message.seq, member_id, reaction, notified, activity.seq
         )
+        await mutation.q.reaction_insert([row])
         if not is_own:
             await _note_newest(mutation, message, activity.seq)
     else:

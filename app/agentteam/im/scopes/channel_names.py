@@ -49,14 +49,14 @@ async def claim_name(store: Store, q: AsyncQuerier, name_id: str, scope_id: str)
             stale += others
     for scope_ids in chunks(stale):
         await q.channel_name_delete(name_id=name_id, scope_ids=scope_ids)
-    await q.channel_name_save([(name_id, scope_id)])
+    await q.channel_name_save([rows.ChannelName(name_id, scope_id)])
 
 
 async def _lock(q: AsyncQuerier, name_id: str) -> bool:
     """Returns whether the name has been used before."""
     if await q.channel_name_lock(name_id=name_id) is not None:
         return True
-    if await q.channel_name_save([(name_id, LOCK_ROW)]):
+    if await q.channel_name_save([rows.ChannelName(name_id, LOCK_ROW)]):
         return False
     raise LockBusy  # Start again: to this transaction on TiDB, the row stays absent.
 
@@ -85,4 +85,4 @@ async def _list(q: AsyncQuerier, scopes: Iterable[Named]) -> None:
         if (name_id := public_name_id(scope))
         for scope_id in (LOCK_ROW, scope.id)
     }
-    await q.channel_name_save(sorted(entries))
+    await q.channel_name_save([rows.ChannelName(*entry) for entry in sorted(entries)])

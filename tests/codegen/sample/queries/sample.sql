@@ -58,3 +58,7 @@ INSERT INTO embeddings (id, embedding) VALUES (?, ?);
 -- name: EmbeddingGet :one
 -- engine: tidb
 SELECT embedding FROM embeddings WHERE id = ?;
+
+-- name: EntrySaveBody :execrows
+-- row: Entry
+UPDATE entries SET body = ? WHERE seq = ? AND scope_id = ?;
