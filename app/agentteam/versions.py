@@ -12,7 +12,7 @@ def parse_version(text: str) -> Version | None:
     return Version.parse(bare) if is_valid else None
 
 
-def storable(reported: str | None) -> str:
+def sanitize_version(reported: str | None) -> str:
     """What is kept of a reported version. Cutting one short must not make it valid."""
     text = (reported or "").strip()
     if len(text) > MAX_VERSION_CHARACTERS:
@@ -20,7 +20,7 @@ def storable(reported: str | None) -> str:
     return "".join(letter if letter.isprintable() else "\ufffd" for letter in text)
 
 
-def upgrade_hint(reported: str, minimum: Version | None) -> str | None:
+def upgrade_reason(reported: str, minimum: Version | None) -> str | None:
     """Why a daemon is refused, in words for whoever runs it; None if it is not."""
     if minimum is None:
         return None

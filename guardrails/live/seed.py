@@ -134,18 +134,15 @@ class Seeder:
     def _index(self, scope_id: str, messages: int, activities: int, *, is_queued: bool) -> None:
         """The scope is wholly indexed, though the indexer may not have let it go yet."""
         rows, authors = self.rows, (self.world.member("owner"), self.world.member("reader"))
-        home = HomeIndex(stored.SearchHead(scope_id, 0, packing.encode(packing.Spans())), [])
-        home.add(
-            [
-                packing.Doc("", seq, self.sent_at(seq), terms_of(body_of(seq), authors[seq % 2]))
-                for seq in range(1, messages + 1)
-            ]
-        )
+        home = HomeIndex(stored.SearchHead(scope_id, 0, packing.encode(packing.HomeRanges())), [])
+        for seq in range(1, messages + 1):
+            terms = terms_of(body_of(seq), authors[seq % 2])
+            home.add(packing.Doc("", seq, self.sent_at(seq), terms))
         blocks = home.full_blocks
         if home.open_docs:
             blocks[home.block] = home.open_docs
-            home.spans.open_block = packing.period_of(home.open_docs)
-        spans = packing.encode(home.spans)
+            home.ranges.open_block = packing.time_range_of(home.open_docs)
+        spans = packing.encode(home.ranges)
         rows.add("search_heads", home_id=scope_id, open_block=home.block, spans=spans)
         for block, docs in blocks.items():
             rows.add("search_blocks", home_id=scope_id, block=block, docs=packing.encode(docs))

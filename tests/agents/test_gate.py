@@ -4,7 +4,7 @@ import re
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from agentteam.versions import parse_version, storable, upgrade_hint
+from agentteam.versions import parse_version, sanitize_version, upgrade_reason
 from testkit.databases import run_sql, throwaway_database
 from testkit.server import ServerProcess
 from testkit.waiting import eventually
@@ -33,14 +33,14 @@ def team(gated):
 @pytest.mark.parametrize("prefix", ["", "v", "agentteam/", "agentteam/v"])
 def test_versions_are_ordered_as_semver_and_not_as_text(prefix):
     for (low, minimum), (high, version) in itertools.product(enumerate(RISING), repeat=2):
-        hint = upgrade_hint(prefix + version, parse_version(minimum))
+        hint = upgrade_reason(prefix + version, parse_version(minimum))
         assert (hint is None) == (high >= low), (version, minimum)
 
 
 @pytest.mark.parametrize("version", [*MALFORMED, "2.0.0-" + "a" * 200])
 def test_a_malformed_version_passes_only_when_there_is_no_gate(version):
-    assert "1.0.0 or newer" in upgrade_hint(storable(version), parse_version("1.0.0"))
-    assert upgrade_hint(storable(version), None) is None
+    assert "1.0.0 or newer" in upgrade_reason(sanitize_version(version), parse_version("1.0.0"))
+    assert upgrade_reason(sanitize_version(version), None) is None
 
 
 def is_recorded(machine, version):

@@ -5,7 +5,7 @@ import random
 import msgspec
 
 from agentteam.im.commit.hints import ScopeChanged
-from agentteam.search import heard, indexer, loading, packing, walk
+from agentteam.search import index_scan, indexer, loading, message_cache, packing
 from agentteam.search.homes import HomeIndex
 from agentteam.search.text import join_terms
 from agentteam.storage import Database, rows
@@ -63,22 +63,24 @@ async def test_no_statement_and_no_answer_outgrows_its_budget(
             pages = await all_pages(search, member, "hello", mode=mode, limit=200)
             assert ids(pages) == sorted(message["messageId"] for message in sent)
             assert max(len(msgspec.json.encode(page)) for page in pages) <= MOST_BYTES
-        monkeypatch.setattr(walk, "MAX_INDEX_BYTES", 2_000_000)
+        monkeypatch.setattr(index_scan, "MAX_INDEX_BYTES", 2_000_000)
         assert len(ids(await all_pages(search, member, "again"))) == 15
     assert max(sizes) <= MOST_BYTES
 
 
-async def test_a_walk_keeps_only_the_hits_that_it_can_hand_out(idle_server, monkeypatch):
+async def test_a_scan_keeps_only_the_hits_that_it_can_hand_out(idle_server, monkeypatch):
     alice = Team(idle_server).owner
     scope = alice.channel()
     send_all(alice, scope, ["hello"] * 30)
-    monkeypatch.setattr(walk, "MAX_TAKEN", 10)
+    monkeypatch.setattr(index_scan, "MAX_TAKEN", 10)
     async with search_in_this_process(idle_server.database_url) as (store, search):
         await search.indexer.step()
-        walking = walk.Walk(store, walk.Target([scope], (), 0, walk.Place(10**15)))
-        await walking.start()
-        assert [place.seq for place in await walking.take(10)] == list(range(30, 20, -1))
-        assert walking.rest.seq == 21 and len(walking._hits) == 1
+        scan = index_scan.IndexScan(
+            store, index_scan.ScanFilter([scope], (), 0, index_scan.SortKey(10**15))
+        )
+        await scan.start()
+        assert [place.seq for place in await scan.take(10)] == list(range(30, 20, -1))
+        assert scan.rest.seq == 21 and len(scan._hits) == 1
 
 
 async def test_a_flood_in_many_scopes_holds_up_no_other_workspace(idle_server, monkeypatch):
@@ -119,22 +121,23 @@ async def test_a_locked_index_holds_up_no_other_workspace(idle_server):
         await step_until(search.indexer.step, lambda: not unindexed(url))
 
 
-def test_what_is_heard_is_bounded_in_bytes():
+def test_the_message_cache_is_bounded_in_bytes():
     blank = dict.fromkeys(rows.ScopeMessage.__struct_fields__) | {"scope_id": "s", "body": EMOJI}
     tails = dict.fromkeys(rows.Scope.__struct_fields__, 1)
-    cache = heard.Heard()
+    cache = message_cache.MessageCache()
     for seq in range(1, 1_001):
         cache.add(
             ScopeChanged(rows.Scope(**tails), messages=[rows.ScopeMessage(**blank | {"seq": seq})])
         )
     kept = cache.after([rows.SearchProgress("s", "s", 0, 0, 0)])
-    assert 0 < len(kept) * len(EMOJI.encode()) <= heard.MAX_BYTES + len(EMOJI.encode())
+    assert 0 < len(kept) * len(EMOJI.encode()) <= message_cache.MAX_BYTES + len(EMOJI.encode())
     cache.forget("s", 1_000)
     assert cache.size == 0
 
 
 def test_words_chosen_for_their_hashes_cannot_outgrow_a_shelfs_row():
-    home = HomeIndex(rows.SearchHead("s", 0, packing.encode(packing.Spans())), [])
+    home = HomeIndex(rows.SearchHead("s", 0, packing.encode(packing.HomeRanges())), [])
     all_in_one_part = join_terms(range(45_000))
-    home.add([packing.Doc("", seq, seq, all_in_one_part) for seq in range(40)])
+    for seq in range(40):
+        home.add(packing.Doc("", seq, seq, all_in_one_part))
     assert max(map(len, home.shelved.values())) < 400_000

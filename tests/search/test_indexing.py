@@ -3,7 +3,7 @@
 import random
 import subprocess
 
-from agentteam.search import finding, packing, walk
+from agentteam.search import index_scan, packing, request
 from agentteam.search.rebuild import rebuild
 from agentteam.wire.search import SearchQuery
 from testkit.databases import run_sql
@@ -69,9 +69,9 @@ async def test_spent_budgets_shorten_pages_and_lose_nothing(start_server, monkey
     server.stop()
     for module, name, value in (
         (packing, "BLOCK_DOCS", 1),  # so that each home has two shelves
-        (walk, "MAX_BLOCKS", 3),
-        (walk, "FIRST_WAVE", 2),
-        (finding, "MAX_MESSAGES", 4),
+        (index_scan, "MAX_BLOCKS", 3),
+        (index_scan, "FIRST_BATCH", 2),
+        (request, "MAX_MESSAGES", 4),
     ):
         monkeypatch.setattr(module, name, value)
     async with search_in_this_process(server.database_url) as (store, search):
@@ -86,7 +86,7 @@ async def test_spent_budgets_shorten_pages_and_lose_nothing(start_server, monkey
                 yield page.results
 
         for q, most_homes in (("a", 3), ('"b c"', 3), ("d e", 2)):
-            monkeypatch.setattr(finding, "MAX_HOMES", most_homes)
+            monkeypatch.setattr(request, "MAX_HOMES", most_homes)
             read = [page async for page in pages(q)]
             results = [result for page in read for result in page]
             needles = [q.strip('"')] if '"' in q else q.split()

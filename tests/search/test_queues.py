@@ -2,7 +2,7 @@
 
 from agentteam.im.commit.hints import HintsLost, ScopeChanged
 from agentteam.search import scheduling
-from agentteam.search.scheduling import Turns
+from agentteam.search.scheduling import FairQueue
 from tests.search.searching import search_in_this_process, statements_of, step_until, unindexed
 from tests.support.tables import count_rows
 from tests.support.team import Team, path_of
@@ -57,13 +57,13 @@ async def test_hints_spare_the_scans_and_the_scans_replace_lost_hints(
 
 
 def test_workspaces_take_turns_and_share_a_round():
-    turns = Turns()
+    queue = FairQueue()
     for scope in range(1_000):
-        turns.add("flood", f"f{scope}", None)
-    turns.add("calm", "c0", None)
-    turns.add("calm", "c1", None)
-    assert {key: list(scopes) for key, scopes in turns.peek(5).items()} == {
+        queue.add("flood", f"f{scope}", None)
+    queue.add("calm", "c0", None)
+    queue.add("calm", "c1", None)
+    assert {key: list(scopes) for key, scopes in queue.peek(5).items()} == {
         "flood": ["f0", "f1", "f2"],
         "calm": ["c0", "c1"],
     }
-    assert [turns.pop()[1] for _ in range(6)] == ["f0", "c0", "f1", "c1", "f2", "f3"]
+    assert [queue.pop()[1] for _ in range(6)] == ["f0", "c0", "f1", "c1", "f2", "f3"]

@@ -211,7 +211,7 @@ async def test_servers_run_the_backfill_for_a_delete_that_was_never_queued(idle_
     alice, url = Team(idle_server).owner, idle_server.database_url
     message = alice.send(alice.channel(), "hunter2")
     async with search_in_this_process(url) as (_, search):
-        search.indexer.followers.clear()  # As in an older server.
+        search.indexer.listeners.clear()  # As in an older server.
         await search.indexer.step()
         alice.delete(path_of(message))
         await step_until(search.indexer.step, lambda: not unindexed(url))

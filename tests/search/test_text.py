@@ -12,8 +12,9 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from agentteam.limits import pacing
+from agentteam.limits.pacing import Pacer
 from agentteam.search import packing, text
-from agentteam.search.pacing import STEP_COST, Pace
 from agentteam.search.text import Pattern, term_of, terms_of, words_of
 
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
@@ -26,7 +27,7 @@ MARKS += "\U0001e08f\u034f\u200d\ufdfa"
 
 
 def matches(pattern, body):
-    return asyncio.run(pattern.matches(body, Pace()))
+    return asyncio.run(pattern.matches(body, Pacer()))
 
 
 def term_set(packed):
@@ -86,13 +87,14 @@ def test_a_long_run_of_marks_is_not_quadratic(unit):
     assert time.thread_time() - began < 10
 
 
-async def test_long_steps_of_many_tasks_run_one_at_a_time():
+async def test_long_steps_of_many_tasks_run_one_at_a_time(monkeypatch):
+    monkeypatch.setattr(pacing, "SLICE_SECONDS", 0)
     steps = []
 
     async def work():
-        pace = Pace()
+        pacer = Pacer(in_background=True)
         for _ in range(3):
-            await pace.before(STEP_COST + 1)
+            await pacer.yield_if_due()
             steps.append("work")
 
     workers = asyncio.gather(*(work() for _ in range(10)))

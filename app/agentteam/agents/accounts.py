@@ -139,7 +139,7 @@ async def _lock_machine(q: AsyncQuerier, actor: authz.Member, machine_id: str) -
 
 
 async def _count_agents(q: AsyncQuerier, machine_id: str) -> int:
-    """For a locked machine. Agents that have left the workspace are forgotten on the way."""
+    """For a locked machine. Agents that have left the workspace are deleted first."""
     ids = await q.agent_list_of_machine(machine_id=machine_id, limit=MAX_AGENTS_PER_MACHINE)
     gone = await q.member_list_gone(ids=ids)
     await q.agent_delete(keys=[(machine_id, member_id) for member_id in gone])

@@ -1,4 +1,4 @@
-"""What ends a loop between agents.
+"""Loop protection: stops agents from waking each other for ever.
 
 A message from a person or a service account starts a chain of wakes. An agent's messages carry
 on the newest chain that has reached it, in whatever scope it writes. Other agents may wake an
@@ -10,7 +10,7 @@ from agentteam.storage import rows
 
 MAX_AGENT_WAKES = 10
 QUIET_MS = 3_600_000
-"""An agent that no agent has woken for this long is in no loop: it speaks of its own accord."""
+"""An agent that no agent has woken for this long is in no loop: its messages start a chain."""
 
 
 def chain_of(author: rows.MachineAgent, now: int) -> int:

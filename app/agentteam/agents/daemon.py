@@ -40,6 +40,8 @@ def read_frame(text: str | None) -> Ready | DeliveryAck | ErrorFrame:
 
 
 class Daemon:
+    """Delivers at least once: a row leaves the outbox only when the daemon has acked it."""
+
     def __init__(
         self,
         store: Store,

@@ -8,10 +8,10 @@ from agentteam.errors import UpgradeRequired
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
 from agentteam.storage import rows
-from agentteam.versions import parse_version, upgrade_hint
+from agentteam.versions import parse_version, upgrade_reason
 
 
-class Gate:
+class VersionGate:
     def __init__(self, store: Store, minimum: str | None, daemons: Mapping[str, Daemon]) -> None:
         self.minimum = parse_version(minimum) if minimum else None
         self._store, self._daemons = store, daemons
@@ -22,7 +22,7 @@ class Gate:
         return daemon.version if daemon else machine.daemon_version
 
     def hint_for(self, machine: rows.Machine | None) -> str | None:
-        return upgrade_hint(self.version_of(machine) if machine else "", self.minimum)
+        return upgrade_reason(self.version_of(machine) if machine else "", self.minimum)
 
     async def check(self, agent: authz.Member) -> None:
         # Only a daemon that passed the gate stays connected.
@@ -31,10 +31,10 @@ class Gate:
         machine = await self._store.q.machine_get(
             id=agent.machine_id or "", workspace_id=agent.workspace_id
         )
-        if hint := self.hint_for(machine):
-            raise UpgradeRequired(hint)
+        if reason := self.hint_for(machine):
+            raise UpgradeRequired(reason)
 
-    async def shut_among(self, machine_ids: Collection[str]) -> dict[str, str]:
+    async def outdated_among(self, machine_ids: Collection[str]) -> dict[str, str]:
         """The machines that are refused now, each with the reason."""
         if self.minimum is None:
             return {}
@@ -42,4 +42,4 @@ class Gate:
             lambda ids: self._store.q.machine_list_by_ids(ids=ids),
             set(machine_ids) - self._daemons.keys(),
         )
-        return {machine.id: hint for machine in found if (hint := self.hint_for(machine))}
+        return {machine.id: reason for machine in found if (reason := self.hint_for(machine))}

@@ -29,7 +29,7 @@ def key_of(row: Row) -> Key:
 
 
 def delivery_id_of(row: Row) -> str:
-    """It spells the row's key, so any connection of the machine can ack it."""
+    """It encodes the row's key, so any connection of the machine can ack it."""
     return f"dlv_{row.created_at}_{row.scope_id[4:]}_{row.seq}_{row.agent_member_id[4:]}"
 
 
@@ -82,8 +82,8 @@ async def prepare(store: Store, waiting: list[Row]) -> tuple[int, list[tuple[Key
 async def _admit(
     q: AsyncQuerier, waiting: list[Row], due: list[Row]
 ) -> tuple[list[Row], list[Row]]:
-    """Count each wake once, and before the agent can answer it. Returns those let through and
-    those that would carry a loop on."""
+    """Count each wake once, and before the agent can answer it. Returns the rows to deliver,
+    and those dropped as part of a loop."""
     locked = await q.agent_lock(keys=sorted({(r.machine_id, r.agent_member_id) for r in due}))
     agents = {agent.member_id: agent for agent in locked}
     status = {key_of(r): r.status for r in await q.outbox_list(keys=[key_of(r) for r in due])}

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 
 from agentteam.agents.daemon import Daemon
-from agentteam.agents.gate import Gate
+from agentteam.agents.gate import VersionGate
 from agentteam.agents.sweeping import OutboxSweeper
 from agentteam.agents.waking import Waker
 from agentteam.batching import fetch_chunked
@@ -20,7 +20,7 @@ from agentteam.im.stream.connection import SocketClosed
 from agentteam.im.stream.hub import ACCESS_CHECK_SECONDS, Hub
 from agentteam.settings import Settings
 from agentteam.storage import rows
-from agentteam.versions import storable, upgrade_hint
+from agentteam.versions import sanitize_version, upgrade_reason
 from agentteam.wire.frames import ErrorFrame
 
 MAX_MACHINE_SOCKETS = 8
@@ -33,7 +33,7 @@ class Agents:
     def __init__(self, store: Store, settings: Settings, identity: Identity, hub: Hub) -> None:
         self.daemons: dict[str, Daemon] = {}
         """By machine id."""
-        self.gate = Gate(store, settings.daemon_min_version, self.daemons)
+        self.gate = VersionGate(store, settings.daemon_min_version, self.daemons)
         self.sweeper = OutboxSweeper(store.q)
         self._sweeps = 0
         self.socket_count = 0
@@ -43,7 +43,7 @@ class Agents:
         store.write_hooks.append(Waker().on_write)
         store.hints.listen(DeliveriesQueued, self._on_queued)
         store.hints.listen(HintsLost, self._wake_all)
-        store.hints.listen(AccessRevoked, lambda hint: self._shut_out({hint.subject_id}))
+        store.hints.listen(AccessRevoked, lambda hint: self._disconnect({hint.subject_id}))
 
     def background_steps(self) -> list[Callable[[], Awaitable[None]]]:
         return [self.access_step, self.sweep_step]
@@ -74,18 +74,18 @@ class Agents:
 
     async def take_version(self, machine: rows.Machine, reported: str | None) -> str:
         """Record the version that a daemon opens with, or refuse it with `SocketClosed`."""
-        version = storable(reported)
-        hint = upgrade_hint(version, self.gate.minimum)
+        version = sanitize_version(reported)
+        reason = upgrade_reason(version, self.gate.minimum)
         # Read again: another daemon may have reported while this socket waited for `ready`.
         stored = await self._store.q.machine_get(id=machine.id, workspace_id=machine.workspace_id)
         # Other processes go by the record, so it stays that of the daemon that is live here.
         is_live = machine.id in self.daemons
-        if stored and stored.daemon_version != version and not (hint and is_live):
+        if stored and stored.daemon_version != version and not (reason and is_live):
             await self._store.q.machine_set_version(
                 daemon_version=version, id=machine.id, workspace_id=machine.workspace_id
             )
-        if hint:
-            raise SocketClosed(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", hint))
+        if reason:
+            raise SocketClosed(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", reason))
         return version
 
     @contextmanager
@@ -111,26 +111,26 @@ class Agents:
             daemon.scan_start.suspect_loss()
             daemon.wake()
 
-    def _shut_out(self, token_ids: set[str]) -> None:
+    def _disconnect(self, token_ids: set[str]) -> None:
         for daemon in self.daemons.values():
             if daemon.token_id in token_ids:
                 daemon.end(CloseCode.TOKEN_REVOKED)
 
     async def access_step(self) -> None:
-        """Close daemons whose token is gone, and the streams of agents whose gate has shut."""
+        """Close daemons whose token is gone, and the streams of agents whose daemon is too old."""
         await asyncio.sleep(ACCESS_CHECK_SECONDS)
         token_ids = {daemon.token_id for daemon in self.daemons.values()}
         valid = await fetch_chunked(
             lambda ids: self._store.q.token_list_existing(ids=ids), token_ids
         )
-        self._shut_out(token_ids - set(valid))
+        self._disconnect(token_ids - set(valid))
         if self.gate.minimum is None:
             return
         streams = [(c, c.member.machine_id) for c in self._hub.connections() if c.member.machine_id]
-        shut = await self.gate.shut_among({machine_id for _, machine_id in streams})
+        outdated = await self.gate.outdated_among({machine_id for _, machine_id in streams})
         for connection, machine_id in streams:
-            if hint := shut.get(machine_id):
-                connection.end(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", hint))
+            if reason := outdated.get(machine_id):
+                connection.end(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", reason))
 
     async def sweep_step(self) -> None:
         await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))

@@ -25,7 +25,7 @@ def may_wake(access: ScopeAccess) -> bool:
 
 
 def wake_reason(access: ScopeAccess, *, is_mentioned: bool) -> WakeReason | None:
-    """Why someone else's message wakes an agent that stands so in the scope."""
+    """Why someone else's message wakes an agent with this access to the scope."""
     root = access.parent or access
     if not may_wake(access):
         return None
@@ -50,34 +50,36 @@ async def _read_rosters(q: AsyncQuerier, scope_ids: Collection[str]) -> dict[str
 
 
 class Waker:
+    """A write hook: inserts outbox rows with the message, so that neither exists alone."""
+
     def __init__(self) -> None:
         # Compared with the locked row's roster position, so no change on any server is missed.
         self._rosters: dict[str, tuple[int, Roster]] = {}
 
     async def on_write(self, mutation: Mutation) -> None:
-        reshuffled, unknown = [], set()
-        wakeful: list[tuple[ScopeChanged, str, Roster | None]] = []
+        roster_changes, unknown = [], set()
+        candidates: list[tuple[ScopeChanged, str, Roster | None]] = []
         for change in mutation.changes.values():
             scope = change.scope
             if change.memberships and scope.type != "thread" and _roster_changed(change):
-                reshuffled.append(change)
+                roster_changes.append(change)
             if change.messages:
                 # A thread's agents are those of its parent, which a reply has locked too.
                 root = mutation.locked[scope.parent_scope_id] if scope.parent_scope_id else scope
                 known = self._rosters.get(root.id)
                 if known is None or known[0] != root.roster_pos:
                     unknown.add(root.id)
-                    wakeful.append((change, root.id, None))
+                    candidates.append((change, root.id, None))
                 elif known[1]:
-                    wakeful.append((change, root.id, known[1]))
-        if reshuffled:
-            await _record_agents(mutation.q, reshuffled)
-        if wakeful:
-            read = await self._learn(mutation, unknown)
-            found = [(change, roster or read[root_id]) for change, root_id, roster in wakeful]
+                    candidates.append((change, root.id, known[1]))
+        if roster_changes:
+            await _record_agents(mutation.q, roster_changes)
+        if candidates:
+            read = await self._load_rosters(mutation, unknown)
+            found = [(change, roster or read[root_id]) for change, root_id, roster in candidates]
             await _queue(mutation, [(change, roster) for change, roster in found if roster])
 
-    async def _learn(self, mutation: Mutation, scope_ids: set[str]) -> dict[str, Roster]:
+    async def _load_rosters(self, mutation: Mutation, scope_ids: set[str]) -> dict[str, Roster]:
         rosters = await _read_rosters(mutation.q, scope_ids)
         if len(self._rosters) > MAX_KNOWN_SCOPES:
             self._rosters.clear()

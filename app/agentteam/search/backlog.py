@@ -1,6 +1,6 @@
 """What the index lacks: read by the indexer to add it, and by a search to look past the index."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -8,18 +8,20 @@ from msgspec.structs import replace
 from agentteam.batching import fetch_chunked
 from agentteam.im.authz.scope_access import pos_of
 from agentteam.im.messages.history import MessageKey, Messages
+from agentteam.limits.pacing import Pacer
 from agentteam.search.loading import read_messages
-from agentteam.search.pacing import Pace, cost_of_text
 from agentteam.search.packing import Doc, doc_of
 from agentteam.storage import AsyncQuerier, rows
 
 MAX_ACTIVITIES = 500
-MAX_COST = 250_000
-"""Long messages end a read early. New and edited ones have this much each."""
+MAX_MICROSECONDS = 250_000
+"""Of splitting text into terms, as estimated from its length; for new and for edited messages."""
 
 
 @dataclass
 class Backlog:
+    """The docs that take one scope's index from `start` to `end`."""
+
     workspace_id: str
     start: rows.SearchProgress
     end: rows.SearchProgress
@@ -52,26 +54,27 @@ async def read_backlogs(
     for scope_id, backlog in backlogs.items():
         seqs = range(backlog.start.seq + 1, scopes[scope_id].latest_seq + 1)
         keys += [(scope_id, seq) for seq in seqs[: count - len(keys)]]
-    async for message in _add_docs(q, backlogs, keys, known):
+    for message in await _add_docs(q, backlogs, keys, known):
         backlogs[message.scope_id].end.seq = message.seq
     return [backlog for backlog in backlogs.values() if backlog.end != backlog.start]
 
 
 async def _add_docs(
     q: AsyncQuerier, backlogs: Mapping[str, Backlog], keys: list[MessageKey], known: Messages
-) -> AsyncIterator[rows.ScopeMessage]:
-    """Yields the messages that the budget has reached."""
-    pace, spent = Pace(), 0
+) -> list[rows.ScopeMessage]:
+    """Returns the messages that fit the budget."""
+    pacer, spent, done = Pacer(in_background=True), 0, []
     async for messages in read_messages(q, keys, known):
         for message in messages:
-            await pace.before(cost := cost_of_text(message.body))
-            spent += cost
-            if message.body is not None:
+            await pacer.yield_if_due()
+            if (body := message.body) is not None:
+                spent += 5 + (len(body) // 8 if body.isascii() else len(body))
                 backlog = backlogs[message.scope_id]
                 backlog.docs.append(doc_of(backlog.start.home_id, message))
-            yield message
-        if spent >= MAX_COST:
+        done += messages
+        if spent >= MAX_MICROSECONDS:
             break
+    return done
 
 
 async def _read_edits(
@@ -99,7 +102,7 @@ async def _read_edits(
         # Its last edit is logged at `edited_at`; the other entries are a thread's badge.
         if state.is_deleted or state.edited_at == entry.created_at:
             revisions.setdefault(key, entry)
-    async for message in _add_docs(q, backlogs, list(revisions), {}):
+    for message in await _add_docs(q, backlogs, list(revisions), {}):
         backlogs[message.scope_id].revised.append(message.seq)
         del revisions[message.scope_id, message.seq]
     for entry in revisions.values():  # The budget did not reach these.

@@ -1,12 +1,11 @@
 """Adding to the index of a channel or DM, within a transaction."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from agentteam.search import packing
 from agentteam.search.loading import read_blocks
-from agentteam.search.pacing import Pace
-from agentteam.search.packing import SHELF_BLOCKS, Doc, Spans
+from agentteam.search.packing import BLOCK_DOCS, BLOCK_TERM_BYTES, SHELF_BLOCKS, Doc, HomeRanges
 from agentteam.storage import AsyncQuerier, LockBusy, rows
 
 
@@ -15,32 +14,22 @@ def home_of(scope: rows.Scope) -> str:
 
 
 class HomeIndex:
+    """The locked head and open block of one home, and what `save_homes` will write for it."""
+
     def __init__(self, head: rows.SearchHead, open_docs: list[Doc]) -> None:
         self.id = head.home_id
         self.block = head.open_block
-        self.spans = packing.decode_spans(head.spans)
+        self.ranges = packing.decode_ranges(head.spans)
         self.open_docs = open_docs
+        self._open_bytes = sum([len(doc.terms) for doc in open_docs])
         self.full_blocks: dict[int, list[Doc]] = {}
         self.shelved: dict[tuple[int, int], bytes] = defaultdict(bytes)
 
-    def add(self, docs: list[Doc]) -> None:
-        for _ in self._fill(docs):
+    def add(self, doc: Doc) -> None:
+        self.open_docs.append(doc)
+        self._open_bytes += len(doc.terms)
+        if len(self.open_docs) >= BLOCK_DOCS or self._open_bytes >= BLOCK_TERM_BYTES:
             self._shelve()
-
-    async def add_in_steps(self, docs: list[Doc], pace: Pace) -> None:
-        for full in self._fill(docs):
-            await pace.before(packing.cost_of_docs(full))
-            self._shelve()
-
-    def _fill(self, docs: list[Doc]) -> Iterator[list[Doc]]:
-        """Yields the open block whenever it is full, to be shelved."""
-        size = sum([len(doc.terms) for doc in self.open_docs])
-        for doc in docs:
-            self.open_docs.append(doc)
-            size += len(doc.terms)
-            if len(self.open_docs) >= packing.BLOCK_DOCS or size >= packing.BLOCK_TERM_BYTES:
-                yield self.open_docs
-                size = 0
 
     def start_shelf(self) -> int:
         """Whatever is added from now on is on the returned shelf or a later one."""
@@ -51,19 +40,19 @@ class HomeIndex:
         return shelf
 
     def forget_before(self, shelf: int) -> None:
-        self.spans.shelves = {n: span for n, span in self.spans.shelves.items() if n >= shelf}
+        self.ranges.shelves = {n: span for n, span in self.ranges.shelves.items() if n >= shelf}
 
     def _shelve(self) -> None:
         shelf, docs = self.block // SHELF_BLOCKS, self.open_docs
         entries = list(packing.shelf_entries(self.block, docs))
         for part, entry in enumerate(entries):
             self.shelved[shelf, part] += entry
-        times = packing.period_of(docs) + self.spans.shelves.get(shelf, ())
-        self.spans.shelves[shelf] = min(times), max(times)
+        times = packing.time_range_of(docs) + self.ranges.shelves.get(shelf, ())
+        self.ranges.shelves[shelf] = min(times), max(times)
         self.full_blocks[self.block] = docs
         # Skipping numbers keeps a shelf's rows far below the database's limits on rows and packets.
         self.block += 1 + max(map(len, entries)) // packing.ENTRY_BYTES
-        self.open_docs = []
+        self.open_docs, self._open_bytes = [], 0
 
 
 async def lock_homes(q: AsyncQuerier, home_ids: Collection[str]) -> dict[str, HomeIndex]:
@@ -74,7 +63,7 @@ async def lock_homes(q: AsyncQuerier, home_ids: Collection[str]) -> dict[str, Ho
         async for home_id, _, docs in read_blocks(q, [(h.home_id, h.open_block) for h in heads])
     }
     missing = sorted(set(home_ids) - {head.home_id for head in heads})
-    new = [rows.SearchHead(home_id, 0, packing.encode(Spans())) for home_id in missing]
+    new = [rows.SearchHead(home_id, 0, packing.encode(HomeRanges())) for home_id in missing]
     if await q.search_head_insert(new) < len(new):
         raise LockBusy
     heads += new
@@ -88,10 +77,10 @@ async def save_homes(q: AsyncQuerier, homes: Collection[HomeIndex]) -> None:
             rows.SearchBlock(home.id, n, packing.encode(docs))
             for n, docs in home.full_blocks.items()
         ]
-        home.spans.open_block = None
+        home.ranges.open_block = None
         if home.open_docs:
             blocks.append(rows.SearchBlock(home.id, home.block, packing.encode(home.open_docs)))
-            home.spans.open_block = packing.period_of(home.open_docs)
+            home.ranges.open_block = packing.time_range_of(home.open_docs)
     await q.search_block_save(blocks)
     await q.search_shelf_append(
         [
@@ -101,5 +90,5 @@ async def save_homes(q: AsyncQuerier, homes: Collection[HomeIndex]) -> None:
         ]
     )
     await q.search_head_save(
-        [rows.SearchHead(home.id, home.block, packing.encode(home.spans)) for home in homes]
+        [rows.SearchHead(home.id, home.block, packing.encode(home.ranges)) for home in homes]
     )

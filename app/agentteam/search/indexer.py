@@ -1,7 +1,7 @@
 """Keeps the index up with the scope logs, a second or two behind them.
 
 Its whole state is `search_queue`, which moves in the same transaction as the index. So any
-number of servers may run it, and any may be killed. What it remembers only says where to look.
+number of servers may run it, and any may be killed. Its memory only says where to look.
 """
 
 import asyncio
@@ -20,11 +20,11 @@ from agentteam.clock import now_ms
 from agentteam.im.commit.hints import ScopeChanged
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
+from agentteam.limits.pacing import Pacer
 from agentteam.search.backlog import Backlog, is_caught_up, read_backlogs
-from agentteam.search.heard import Heard
 from agentteam.search.homes import home_of, lock_homes, save_homes
-from agentteam.search.pacing import Pace
-from agentteam.search.scheduling import Recovery, Turns
+from agentteam.search.message_cache import MessageCache
+from agentteam.search.scheduling import FairQueue, QueueScanner
 from agentteam.storage import (
     AsyncQuerier,
     DatabaseError,
@@ -44,21 +44,20 @@ QUIET_MS = 10_000
 ROUND_SCOPES = 200
 ROUND_MESSAGES = 20_000
 TRANSACTION_DOCS = 700
-"""No further scope joins a commit of this many: it would hold up the sends that share its flush."""
+"""A larger transaction would delay the sends that share its log flush."""
 TRANSACTION_SCOPES = 100
 """Each rewrites its open block, of up to 32 kB."""
 
 log = structlog.get_logger()
 
 
-class Follower(Protocol):
-    """Has a queue of its own, for what the indexer has passed."""
+class IndexListener(Protocol):
+    """A later stage, such as scrubbing, that queues its own work for what has been indexed."""
 
     async def queue(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:
         """Runs in the transaction that indexes them."""
 
-    def note(self, backlogs: list[Backlog]) -> None:
-        """Called after its commit."""
+    def on_committed(self, backlogs: list[Backlog]) -> None: ...
 
 
 class _Round(NamedTuple):
@@ -99,40 +98,40 @@ def _in_parts(backlogs: list[Backlog]) -> Iterator[list[Backlog]]:
 
 class Indexer:
     def __init__(self, store: Store) -> None:
-        self.followers: list[Follower] = []
+        self.listeners: list[IndexListener] = []
         self._store = store
-        self._heard = Heard()
+        self._cache = MessageCache()
         self._new_messages = 0
-        self._noted: dict[str, tuple[str, str]] = {}
+        self._changed: dict[str, tuple[str, str]] = {}
         """Queued scopes to visit after the next pause, with their workspace and home."""
-        self._waiting: Turns[str] = Turns()
+        self._waiting: FairQueue[str] = FairQueue()
         """Those to visit at once, with their home."""
-        self._recovery = Recovery(store.hints, self._scan)
+        self._scanner = QueueScanner(store.hints, self._scan)
         store.write_hooks.append(queue_changed_scopes)
-        store.hints.listen(ScopeChanged, self._hear)
+        store.hints.listen(ScopeChanged, self._on_scope_changed)
 
-    def _hear(self, hint: ScopeChanged) -> None:
+    def _on_scope_changed(self, hint: ScopeChanged) -> None:
         if hint.scope.search_queued:
-            self._note(hint.scope)
-            self._heard.add(hint)
+            self._mark_changed(hint.scope)
+            self._cache.add(hint)
             self._new_messages += len(hint.messages)
 
-    def _note(self, scope: rows.Scope) -> None:
-        self._noted[scope.id] = scope.workspace_id, home_of(scope)
+    def _mark_changed(self, scope: rows.Scope) -> None:
+        self._changed[scope.id] = scope.workspace_id, home_of(scope)
 
     async def step(self) -> None:
         if not self._waiting:
             await asyncio.sleep(ROUND_SECONDS)
             if self._new_messages > BUSY_MESSAGES:
                 await asyncio.sleep(BUSY_ROUND_SECONDS - ROUND_SECONDS)
-        await self._recovery.scan_if_due()
-        noted, self._noted, self._new_messages = self._noted, {}, 0
-        for scope_id, (workspace_id, home_id) in noted.items():
+        await self._scanner.scan_if_due()
+        changed, self._changed, self._new_messages = self._changed, {}, 0
+        for scope_id, (workspace_id, home_id) in changed.items():
             self._waiting.add(workspace_id, scope_id, home_id)
         ends_at = monotonic() + ROUND_SECONDS
         while self._waiting:
             await self._visit_next()
-            if monotonic() > ends_at:  # Those noted meanwhile join the line.
+            if monotonic() > ends_at:  # Let newly changed scopes join the queue.
                 break
 
     async def _scan(self) -> None:
@@ -156,9 +155,9 @@ class Indexer:
         return await self._store.scopes.read(self._store.q, [row.scope_id for row in queued])
 
     async def _visit_next(self) -> None:
-        """One round. The workspace in which its budget runs out goes to the end of the line."""
-        line = self._waiting.peek(ROUND_SCOPES)
-        keys = [(home, scope_id) for homes in line.values() for scope_id, home in homes.items()]
+        """One round. The workspace in which its budget runs out goes to the back of the queue."""
+        batch = self._waiting.peek(ROUND_SCOPES)
+        keys = [(home, scope_id) for homes in batch.values() for scope_id, home in homes.items()]
         found = {_key(row): row for row in await self._store.q.search_queue_get(places=keys)}
         queued = [found[key] for key in keys if key in found]
         scopes = await self._scopes_of(queued)
@@ -167,20 +166,20 @@ class Indexer:
             if not isinstance(error, LockBusy):  # That is only another server at the same work.
                 log.warning("indexing_failed", cause=str(error))
         had_budget, done = True, []
-        for workspace_id, homes in line.items():
+        for workspace_id, homes in batch.items():
             if had_budget:
                 self._waiting.end_turn(workspace_id)
             for scope_id, home_id in homes.items():
                 row = reached.get(scope_id)
-                self._heard.forget(scope_id, row.seq if row else math.inf)
+                self._cache.forget(scope_id, row.seq if row else math.inf)
                 if row and scope_id not in failures and not is_caught_up(row, scopes[scope_id]):
                     had_budget = False
                     if row != found[home_id, scope_id]:  # It has had its turn.
-                        self._waiting.send_back(workspace_id, scope_id)
+                        self._waiting.requeue(workspace_id, scope_id)
                     continue
                 self._waiting.remove(workspace_id, scope_id)
                 if row:
-                    self._note(scopes[scope_id])
+                    self._mark_changed(scopes[scope_id])
                     done += [] if scope_id in failures else [scopes[scope_id]]
         await self.release(done)
 
@@ -194,7 +193,7 @@ class Indexer:
             await asyncio.sleep(YIELD_SECONDS)
 
     async def index_edits(self) -> None:
-        """Pass every edit and delete that has been made so far."""
+        """Index every edit and delete that has been made so far."""
         async for page, scopes in self._whole_queue():
             queued = page
             while behind := [
@@ -206,7 +205,7 @@ class Indexer:
     async def _round(
         self, queued: Sequence[rows.SearchProgress], scopes: Mapping[str, rows.Scope]
     ) -> _Round:
-        known = self._heard.after(queued)
+        known = self._cache.after(queued)
         backlogs = await read_backlogs(self._store.q, queued, scopes, ROUND_MESSAGES, known)
         result = _Round({row.scope_id: row for row in queued}, {})
         for part in _in_parts(backlogs):
@@ -214,7 +213,7 @@ class Indexer:
         return result
 
     async def _commit(self, backlogs: list[Backlog], result: _Round) -> None:
-        """One workspace's trouble is not to hold up another's messages."""
+        """A failed transaction is split by workspace, so that one cannot block the others."""
         try:
             write = partial(self._write, backlogs=backlogs)
             await self._store.db.transact(write, idempotent=True, retry_busy=False)
@@ -229,8 +228,8 @@ class Indexer:
                 await self._commit([backlog for part in half for backlog in part], result)
         else:
             result.reached.update({b.start.scope_id: b.end for b in backlogs})
-            for follower in self.followers:
-                follower.note(backlogs)
+            for listener in self.listeners:
+                listener.on_committed(backlogs)
 
     async def _write(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:
         locked = await q.search_queue_lock(places=[_key(backlog.start) for backlog in backlogs])
@@ -238,17 +237,18 @@ class Indexer:
         # A row that has moved was indexed by another server meanwhile.
         backlogs = [b for b in backlogs if current.get(b.start.scope_id) == b.start]
         homes = await lock_homes(q, {b.start.home_id for b in backlogs if b.docs})
-        pace = Pace()
+        pacer = Pacer(in_background=True)
         for backlog in backlogs:
-            if backlog.docs:
-                await homes[backlog.start.home_id].add_in_steps(backlog.docs, pace)
+            for doc in backlog.docs:
+                homes[backlog.start.home_id].add(doc)
+                await pacer.yield_if_due()
         await save_homes(q, homes.values())
         await q.search_queue_save([backlog.end for backlog in backlogs])
-        for follower in self.followers:
-            await follower.queue(q, backlogs)
+        for listener in self.listeners:
+            await listener.queue(q, backlogs)
 
     async def release(self, scopes: Collection[rows.Scope]) -> None:
-        """Take those out of the queue that are quiet and wholly indexed."""
+        """Dequeue the scopes that are idle and fully indexed."""
         # A last message that is dated ahead of this server's clock does not keep a scope queued.
         now = now_ms()
         quiet = [scope for scope in scopes if abs(now - scope.latest_message_at) >= QUIET_MS]

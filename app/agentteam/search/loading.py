@@ -31,7 +31,7 @@ async def read_messages(
 
 
 def read_heads(q: AsyncQuerier, home_ids: Sequence[str]) -> Blobs:
-    """The number of each home's open block, and its spans."""
+    """The number of each home's open block, and its ranges."""
     return _read_blobs(
         lambda some, longest: q.search_head_list(home_ids=[h for h, _ in some], longest=longest),
         [(home_id, 0) for home_id in home_ids],

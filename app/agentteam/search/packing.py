@@ -17,7 +17,7 @@ ENTRY_BYTES = 4_000
 PARTS = 16
 _PART_SHIFT = 28  # a term's first four bits choose its part
 
-Period = tuple[int, int]
+TimeRange = tuple[int, int]
 """The times of the oldest and the newest of some messages."""
 
 
@@ -31,14 +31,16 @@ class Doc(msgspec.Struct, array_like=True, gc=False):
     terms: bytes
 
 
-class Spans(msgspec.Struct, array_like=True):
-    open_block: Period | None = None
-    shelves: dict[int, Period] = {}
+class HomeRanges(msgspec.Struct, array_like=True):
+    """The `spans` column of a head."""
+
+    open_block: TimeRange | None = None
+    shelves: dict[int, TimeRange] = {}
 
 
 encode = msgspec.msgpack.Encoder().encode
 decode_docs = msgspec.msgpack.Decoder(list[Doc]).decode
-decode_spans = msgspec.msgpack.Decoder(Spans).decode
+decode_ranges = msgspec.msgpack.Decoder(HomeRanges).decode
 _ENTRY = struct.Struct(">IqqI")  # a block, its period, and the length of the terms that follow
 
 
@@ -49,12 +51,7 @@ def doc_of(home_id: str, message: rows.ScopeMessage) -> Doc:
     return Doc("".join(thread), message.seq, message.created_at, terms)
 
 
-def cost_of_docs(docs: list[Doc]) -> int:
-    """Of `shelf_entries`."""
-    return sum([len(doc.terms) for doc in docs]) // 16
-
-
-def period_of(docs: list[Doc]) -> Period:
+def time_range_of(docs: list[Doc]) -> TimeRange:
     times = [doc.created_at for doc in docs]
     return min(times), max(times)
 
@@ -68,12 +65,12 @@ def shelf_entries(block: int, docs: list[Doc]) -> Iterator[bytes]:
     parts: list[list[int]] = [[] for _ in range(PARTS)]
     for term in split_terms(b"".join([doc.terms for doc in docs])):
         parts[term >> _PART_SHIFT].append(term)
-    period = period_of(docs)
+    period = time_range_of(docs)
     for terms in parts:
         yield _ENTRY.pack(block, *period, 4 * len(terms)) + join_terms(terms)
 
 
-def _entries_in(entries: bytes) -> Iterator[tuple[int, Period, int, int]]:
+def _entries_in(entries: bytes) -> Iterator[tuple[int, TimeRange, int, int]]:
     """Each one's block and period, and where its terms start and end."""
     end = 0
     while end < len(entries):
@@ -88,7 +85,7 @@ def split_entries(entries: bytes) -> dict[int, bytes]:
     return {n: entries[start - _ENTRY.size : end] for n, _, start, end in _entries_in(entries)}
 
 
-def blocks_with(term: Term, entries: bytes) -> dict[int, Period]:
+def blocks_with(term: Term, entries: bytes) -> dict[int, TimeRange]:
     """The blocks that hold a term, by one part of a shelf."""
     return {
         block: period

@@ -96,7 +96,7 @@ async def _drop_oldest_before(home_id: str, first_kept: int, q: AsyncQuerier) ->
     """Returns whether more are left. The head names a shelf for as long as it has rows, so that
     scrubbing finds them even after an interruption."""
     home = (await lock_homes(q, [home_id]))[home_id]
-    end = min(first_kept, min(home.spans.shelves, default=first_kept) + SHELVES_AT_ONCE)
+    end = min(first_kept, min(home.ranges.shelves, default=first_kept) + SHELVES_AT_ONCE)
     deleted = (
         await q.search_shelf_delete_before(home_id=home_id, shelf=end, limit=DELETE_PAGE),
         await q.search_block_delete_before(

@@ -20,8 +20,8 @@ SCAN_AFTER_LOSS_SECONDS = 15.0
 V = TypeVar("V")
 
 
-class Turns(Generic[V]):
-    """Waiting scopes, each with a value. Workspaces take turns, and so do the scopes of each."""
+class FairQueue(Generic[V]):
+    """Scopes, each with a value: round robin among workspaces, and among the scopes of each."""
 
     def __init__(self) -> None:
         self._workspaces: OrderedDict[str, OrderedDict[str, V]] = OrderedDict()
@@ -42,7 +42,7 @@ class Turns(Generic[V]):
         if not self._workspaces[workspace_id]:
             del self._workspaces[workspace_id]
 
-    def send_back(self, workspace_id: str, scope_id: str) -> None:
+    def requeue(self, workspace_id: str, scope_id: str) -> None:
         self._workspaces[workspace_id].move_to_end(scope_id)
 
     def end_turn(self, workspace_id: str) -> None:
@@ -71,8 +71,8 @@ class Turns(Generic[V]):
         return workspace_id, scope_id, value
 
 
-class Recovery:
-    """Scans a queue at the start, and then now and again for what no hint has named."""
+class QueueScanner:
+    """Scans a queue table at start, and then periodically for rows whose hints were lost."""
 
     def __init__(self, hints: Hints, scan: Callable[[], Awaitable[None]]) -> None:
         self._scan = scan

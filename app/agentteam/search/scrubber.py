@@ -1,6 +1,6 @@
 """Scrubs old text half a minute after an edit or a delete, and what older servers have left.
 
-The indexer queues each change as it passes it, so nothing indexed later can hold the old text.
+The indexer queues each change as it indexes it, so nothing indexed later can hold the old text.
 """
 
 import asyncio
@@ -14,7 +14,7 @@ import structlog
 from agentteam.clock import now_ms
 from agentteam.im.commit.store import Store
 from agentteam.search.backlog import Backlog
-from agentteam.search.scheduling import Recovery, Turns
+from agentteam.search.scheduling import FairQueue, QueueScanner
 from agentteam.search.scrubbing import scrub
 from agentteam.storage import AsyncQuerier, DatabaseError, Transaction, rows
 
@@ -45,8 +45,8 @@ class Scrubber:
         self._store = store
         self._due: dict[str, tuple[float, str]] = {}
         """When to visit each queued scope, and its workspace."""
-        self._waiting: Turns[Progress | None] = Turns()
-        self._recovery = Recovery(store.hints, self._scan)
+        self._waiting: FairQueue[Progress | None] = FairQueue()
+        self._scanner = QueueScanner(store.hints, self._scan)
 
     async def queue(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:
         await q.scrub_queue_add(
@@ -57,7 +57,7 @@ class Scrubber:
             )
         )
 
-    def note(self, backlogs: list[Backlog]) -> None:
+    def on_committed(self, backlogs: list[Backlog]) -> None:
         for backlog in backlogs:
             if backlog.revised:
                 self._visit_in(REVISIT_SECONDS, backlog.workspace_id, backlog.start.scope_id)
@@ -82,7 +82,7 @@ class Scrubber:
     async def step(self) -> None:
         if not self._waiting:
             await asyncio.sleep(POLL_SECONDS)
-        await self._recovery.scan_if_due()
+        await self._scanner.scan_if_due()
         now = monotonic()
         for scope_id in [key for key, (at, _) in self._due.items() if at <= now]:
             _, workspace_id = self._due.pop(scope_id)
@@ -96,7 +96,7 @@ class Scrubber:
             except DatabaseError as error:
                 log.warning("scrubbing_failed", cause=str(error))
                 self._visit_in(REVISIT_SECONDS, workspace_id, scope_id)
-            if monotonic() > now + POLL_SECONDS:  # Those that have fallen due join the line.
+            if monotonic() > now + POLL_SECONDS:  # Let newly due scopes join the queue.
                 break
 
     async def _visit(self, workspace_id: str, scope_id: str, progress: Progress | None) -> None:

@@ -11,6 +11,7 @@ from agentteam.batching import chunks
 from agentteam.im.commit.store import Store
 from agentteam.im.messages.history import MessageKey
 from agentteam.im.messages.pending import body_digest
+from agentteam.limits.pacing import Pacer
 from agentteam.search import packing
 from agentteam.search.backlog import read_states
 from agentteam.search.homes import home_of
@@ -21,8 +22,7 @@ from agentteam.search.loading import (
     read_parts,
     read_shelves,
 )
-from agentteam.search.pacing import Pace, cost_of_text
-from agentteam.search.packing import PARTS, SHELF_BLOCKS, Doc, Period, Spans
+from agentteam.search.packing import PARTS, SHELF_BLOCKS, Doc, HomeRanges, TimeRange
 from agentteam.search.text import ANY_TERM, join_terms, split_terms
 from agentteam.storage import AsyncQuerier, Transaction, rows
 
@@ -57,9 +57,9 @@ async def scrub(
     times = sorted(state.created_at for state in revised.values())
     shelves: set[int] = set()
     async for _, open_block, packed in read_heads(q, [home_id]):
-        spans = packing.decode_spans(packed)
-        shelves = {n for n, period in spans.shelves.items() if _covers(period, times)}
-        if _covers(spans.open_block, times):
+        ranges = packing.decode_ranges(packed)
+        shelves = {n for n, period in ranges.shelves.items() if _covers(period, times)}
+        if _covers(ranges.open_block, times):
             shelves.add(open_block // SHELF_BLOCKS)
     rest = sorted(shelf for shelf in shelves if shelf >= first_shelf)
     for shelf in rest[:SHELVES_AT_ONCE]:
@@ -75,7 +75,7 @@ def _calls_for_scrubbing(entry: rows.ScopeActivityEvent, state: rows.MessageStat
     return (not is_edit or entry.revision == state.revision) if state.is_deleted else is_edit
 
 
-def _covers(period: Period | None, times: list[int]) -> bool:
+def _covers(period: TimeRange | None, times: list[int]) -> bool:
     if period is None:
         return False
     at = bisect_left(times, period[0])
@@ -111,19 +111,19 @@ async def _scrub_shelf(
 ) -> None:
     """Bodies are read under the head's lock, so none is older than what the index holds."""
     [head] = await q.search_head_lock(home_ids=[home_id])
-    spans, pace = packing.decode_spans(head.spans), Pace()
-    periods: dict[int, Period | None] = {}
+    ranges, pacer = packing.decode_ranges(head.spans), Pacer(in_background=True)
+    periods: dict[int, TimeRange | None] = {}
     async for _, _, entries in read_shelves(q, [(home_id, shelf)], part=0):
         periods |= packing.blocks_with(ANY_TERM, entries)
     if head.open_block // SHELF_BLOCKS == shelf:
-        periods[head.open_block] = spans.open_block
+        periods[head.open_block] = ranges.open_block
     wanted = [(home_id, block) for block, period in periods.items() if _covers(period, times)]
     blocks = {n: packing.decode_docs(docs) async for _, n, docs in read_blocks(q, wanted)}
-    changed = await _remove_terms(q, home_id, blocks, revised, pace)
+    changed = await _remove_terms(q, home_id, blocks, revised, pacer)
     entries_by_block: dict[int, list[bytes]] = {}
     for block in changed - {head.open_block}:
         docs = blocks[block]
-        await pace.before(packing.cost_of_docs(docs))
+        await pacer.yield_if_due()
         entries_by_block[block] = (
             list(packing.shelf_entries(block, docs)) if docs else [b""] * PARTS
         )
@@ -133,12 +133,12 @@ async def _scrub_shelf(
     if entries_by_block:
         await _replace_entries(q, home_id, shelf, entries_by_block)
     if head.open_block in changed and not blocks[head.open_block]:
-        emptied = packing.encode(Spans(None, spans.shelves))
+        emptied = packing.encode(HomeRanges(None, ranges.shelves))
         await q.search_head_save([rows.SearchHead(home_id, head.open_block, emptied)])
 
 
 async def _remove_terms(
-    q: AsyncQuerier, home_id: str, blocks: dict[int, list[Doc]], revised: Revised, pace: Pace
+    q: AsyncQuerier, home_id: str, blocks: dict[int, list[Doc]], revised: Revised, pacer: Pacer
 ) -> set[int]:
     """Drops deleted messages, and of edited ones the terms that they no longer have. Returns the
     blocks that have changed.
@@ -158,10 +158,10 @@ async def _remove_terms(
         blocks[block] = kept
     async for messages in read_messages(q, list(edited)):
         for message in messages:
-            await pace.before(cost_of_text(message.body))
+            await pacer.yield_if_due()
             present = split_terms(packing.doc_of(home_id, message).terms)
             for block, doc in edited[message.scope_id, message.seq]:
-                await pace.before(packing.cost_of_docs([doc]))
+                await pacer.yield_if_due()
                 if not (terms := split_terms(doc.terms)) <= present:
                     doc.terms = join_terms(terms & present)
                     changed.add(block)

@@ -1,4 +1,4 @@
-"""Search by meaning: embeds what the indexer has passed, and ranks the newest candidates."""
+"""Search by meaning: embeds what has been indexed, and ranks the newest candidates."""
 
 import asyncio
 
@@ -7,12 +7,12 @@ from agentteam.ids import derived_id
 from agentteam.im.commit.store import Store
 from agentteam.im.messages.pending import body_digest
 from agentteam.search.backlog import Backlog
-from agentteam.search.finding import Finder
+from agentteam.search.index_scan import MAX_TAKEN
 from agentteam.search.loading import read_messages
 from agentteam.search.model import Model
-from agentteam.search.scheduling import Recovery, Turns
+from agentteam.search.request import SearchRequest
+from agentteam.search.scheduling import FairQueue, QueueScanner
 from agentteam.search.vectors import Vectors
-from agentteam.search.walk import MAX_TAKEN
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire.search import SearchPage
 
@@ -30,9 +30,9 @@ class Semantic:
         self._store, self._q = store, store.q
         self._model = Model(model_name)
         self._vectors = Vectors(store.q, derived_id("mdl", model_name), in_tidb=store.db.is_tidb)
-        self._waiting: Turns[int] = Turns()
+        self._waiting: FairQueue[int] = FairQueue()
         """For each scope, the `after_seq` from which its runs are queued."""
-        self._recovery = Recovery(store.hints, self._scan)
+        self._scanner = QueueScanner(store.hints, self._scan)
 
     async def queue(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:
         runs = []
@@ -50,8 +50,7 @@ class Semantic:
             ]
         await q.embedding_queue_add(runs)
 
-    def note(self, backlogs: list[Backlog]) -> None:
-        """Their runs have been committed."""
+    def on_committed(self, backlogs: list[Backlog]) -> None:
         for backlog in backlogs:
             first = min([backlog.start.seq, *(seq - 1 for seq in backlog.revised)])
             self._wait(backlog.workspace_id, backlog.start.scope_id, first)
@@ -72,7 +71,7 @@ class Semantic:
         if not await self._model.load():
             await asyncio.sleep(RELOAD_SECONDS)
             return
-        await self._recovery.scan_if_due()
+        await self._scanner.scan_if_due()
         if not self._waiting:
             await asyncio.sleep(POLL_SECONDS)
             return
@@ -120,22 +119,22 @@ class Semantic:
         )
         return True
 
-    async def find(self, finder: Finder) -> SearchPage:
-        walk = await finder.walk(())
-        top = walk.rest
-        [target] = await self._model.embed([finder.query.q], are_queries=True)
-        candidates = [(place.scope_id, place.seq) for place in await walk.take(MAX_TAKEN)]
-        start = finder.position.skip
-        end = start + finder.query.limit
+    async def find(self, request: SearchRequest) -> SearchPage:
+        scan = await request.start_scan(())
+        top = scan.rest
+        [target] = await self._model.embed([request.query.q], are_queries=True)
+        candidates = [(hit.scope_id, hit.seq) for hit in await scan.take(MAX_TAKEN)]
+        start = request.cursor.skip
+        end = start + request.query.limit
         ranked = await self._vectors.nearest(target, candidates, end + 1)
         digests = {(near.scope_id, near.seq): near.body_digest for near in ranked[start:end]}
-        loaded = await finder.load(list(digests))
+        loaded = await request.load(list(digests))
         end = start + len(loaded)
         messages = [
             message
-            for message in filter(finder.passes_filters, loaded)
+            for message in filter(request.passes_filters, loaded)
             if body_digest(message.body or "") == digests[message.scope_id, message.seq]
         ]
         # Later pages leave out what has been sent since, so that the ranks stand still.
-        below = min(top, finder.position.below) if top and len(ranked) > end else None
-        return await finder.page(messages, below, end)
+        below = min(top, request.cursor.below) if top and len(ranked) > end else None
+        return await request.page(messages, below, end)

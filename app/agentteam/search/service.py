@@ -1,13 +1,11 @@
-"""Search as the rest of the server sees it."""
-
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
 from agentteam.errors import BadRequest
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
-from agentteam.search.finding import Finder, find_text
 from agentteam.search.indexer import Indexer
+from agentteam.search.request import SearchRequest, find_text
 from agentteam.search.scrubber import Scrubber
 from agentteam.settings import Settings
 from agentteam.wire.search import SearchPage, SearchQuery
@@ -17,17 +15,19 @@ if TYPE_CHECKING:
 
 
 class Search:
+    """Answers queries, and owns the background jobs that index, scrub and embed."""
+
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self.indexer = Indexer(store)
         self.scrubber = Scrubber(store)
-        self.indexer.followers.append(self.scrubber)
+        self.indexer.listeners.append(self.scrubber)
         self._semantic: Semantic | None = None
         if settings.embedding_model:
             from agentteam.search import semantic  # needs the optional extra
 
             self._semantic = semantic.Semantic(store, settings.embedding_model)
-            self.indexer.followers.append(self._semantic)
+            self.indexer.listeners.append(self._semantic)
 
     def background_steps(self) -> list[Callable[[], Awaitable[None]]]:
         embedding = [self._semantic.step] if self._semantic else []
@@ -39,13 +39,13 @@ class Search:
         await self.scrubber.sweep()
 
     async def find(self, member: authz.Member, query: SearchQuery) -> SearchPage:
-        finder = Finder(self._store, member, query)
+        request = SearchRequest(self._store, member, query)
         if query.mode == "text":
-            return await find_text(finder)
+            return await find_text(request)
         if self._semantic is None:
             raise BadRequest(
                 "semantic search is off on this server: its operator must install "
                 "the `semantic` extra and set AGENTTEAM_EMBEDDING_MODEL",
                 "semantic_search_off",
             )
-        return await self._semantic.find(finder)
+        return await self._semantic.find(request)

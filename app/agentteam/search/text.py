@@ -17,7 +17,7 @@ from zlib import crc32
 import regex
 
 from agentteam.errors import BadRequest
-from agentteam.search.pacing import Pace, cost_of_text
+from agentteam.limits.pacing import Pacer
 
 Term = bytes
 ANY_TERM = b""
@@ -133,11 +133,10 @@ class Pattern:
         self.terms = list(map(term_of, longest))
         """Those of the longest words first, as they tend to be the rarest."""
 
-    async def matches(self, body: str, pace: Pace) -> bool:
-        await pace.before(cost_of_text(body) * (4 if body.isascii() else 1))
+    async def matches(self, body: str, pacer: Pacer) -> bool:
         text = f" {' '.join(words_of(body))} "
         for needle in self._needles:
-            await pace.before(len(text) // 200)
+            await pacer.yield_if_due()
             if needle not in text:
                 return False
         return True

@@ -1,4 +1,4 @@
-"""One search request: which homes it covers, what the index proposes, and what may be shown."""
+"""One search request: the homes it covers, the index's candidates, and what may be shown."""
 
 import re
 from collections.abc import Sequence
@@ -9,10 +9,10 @@ from agentteam.im.commit.store import Store
 from agentteam.im.messages.history import MessageKey, encoded_size, load_prefix
 from agentteam.im.paging import bad_cursor
 from agentteam.im.views import message_view
+from agentteam.limits.pacing import Pacer
 from agentteam.search.homes import home_of
-from agentteam.search.pacing import Pace
+from agentteam.search.index_scan import IndexScan, ScanFilter, SortKey
 from agentteam.search.text import Pattern, Term, term_of
-from agentteam.search.walk import Place, Target, Walk
 from agentteam.storage import rows
 from agentteam.wire.responses import ANSWER_BYTES
 from agentteam.wire.search import SearchPage, SearchQuery, SearchResult
@@ -29,36 +29,36 @@ _ID = r"(scp_[0-9a-f]{20}|)"
 _CURSOR = re.compile(
     rf"(text|semantic)\.{_ID}\.([0-9]{{1,16}})\.{_ID}\.([0-9]{{1,16}})\.([0-9]{{1,6}})"
 )
-TOP = Place(10**15)
+TOP = SortKey(10**15)
 
 
-class Position(NamedTuple):
-    """What a cursor holds. It grants nothing."""
+class Cursor(NamedTuple):
+    """Where the next page starts. It is not signed: access is checked on every page."""
 
     after_home_id: str = ""
-    below: Place = TOP
+    below: SortKey = TOP
     skip: int = 0
 
     @classmethod
-    def of(cls, query: SearchQuery) -> "Position":
+    def of(cls, query: SearchQuery) -> "Cursor":
         if query.cursor is None:
             return cls()
         parts = _CURSOR.fullmatch(query.cursor)
         if parts is None or parts[1] != query.mode:
             raise bad_cursor()
-        return cls(parts[2], Place(int(parts[3]), parts[4], int(parts[5])), int(parts[6]))
+        return cls(parts[2], SortKey(int(parts[3]), parts[4], int(parts[5])), int(parts[6]))
 
 
-class Finder:
+class SearchRequest:
     def __init__(self, store: Store, member: authz.Member, query: SearchQuery) -> None:
-        self.position = Position.of(query)
+        self.cursor = Cursor.of(query)
         self.query = query
         self._store, self._member = store, member
         self._thread_id: str | None = None
-        self._next_homes: Position | None = None
+        self._next_homes: Cursor | None = None
         self._bytes_left = ANSWER_BYTES
 
-    async def walk(self, terms: Sequence[Term]) -> Walk:
+    async def start_scan(self, terms: Sequence[Term]) -> IndexScan:
         query = self.query
         if query.scope_id is None:
             home_ids = await self._visible_homes()
@@ -68,14 +68,14 @@ class Finder:
             self._thread_id = scope.id if scope.parent_scope_id else None
         labels = [term_of(label) for label in (self._thread_id, query.author_member_id) if label]
         first, last = query.period()
-        below = min(self.position.below, Place(last + 1))
+        below = min(self.cursor.below, SortKey(last + 1))
         terms = [*terms[:1], *labels, *terms[1:]]
-        walk = Walk(self._store, Target(home_ids, terms, first, below))
-        await walk.start()
-        return walk
+        scan = IndexScan(self._store, ScanFilter(home_ids, terms, first, below))
+        await scan.start()
+        return scan
 
     async def _visible_homes(self) -> list[str]:
-        q, member, after = self._store.q, self._member, self.position.after_home_id
+        q, member, after = self._store.q, self._member, self.cursor.after_home_id
         found = await q.membership_list_scopes(
             member_id=member.id, state="joined", after_scope_id=after, limit=MAX_HOMES + 1
         )
@@ -85,7 +85,7 @@ class Finder:
             )
         home_ids = sorted(set(found))
         if len(home_ids) > MAX_HOMES:
-            self._next_homes = Position(home_ids[MAX_HOMES - 1])
+            self._next_homes = Cursor(home_ids[MAX_HOMES - 1])
         return home_ids[:MAX_HOMES]
 
     async def load(self, keys: Sequence[MessageKey]) -> list[rows.ScopeMessage]:
@@ -103,7 +103,7 @@ class Finder:
         )
 
     async def page(
-        self, messages: Sequence[rows.ScopeMessage], below: Place | None, skip: int = 0
+        self, messages: Sequence[rows.ScopeMessage], below: SortKey | None, skip: int = 0
     ) -> SearchPage:
         """Access is checked last, so nothing that was read after a removal can show."""
         scope_ids = {message.scope_id for message in messages}
@@ -114,32 +114,34 @@ class Finder:
             for message in messages
             if message.scope_id in visible
         ]
-        rest = Position(self.position.after_home_id, below, skip) if below else self._next_homes
+        rest = Cursor(self.cursor.after_home_id, below, skip) if below else self._next_homes
         if rest is None:
             return SearchPage(results, None)
         parts = (self.query.mode, rest.after_home_id, *rest.below, rest.skip)
         return SearchPage(results, ".".join(map(str, parts)))
 
 
-async def find_text(finder: Finder) -> SearchPage:
-    pattern, limit = Pattern(finder.query.q), finder.query.limit
-    walk = await finder.walk(pattern.terms)
+async def find_text(request: SearchRequest) -> SearchPage:
+    pattern, limit = Pattern(request.query.q), request.query.limit
+    scan = await request.start_scan(pattern.terms)
     found: list[rows.ScopeMessage] = []
-    compared, pace = 0, Pace()
-    unread: list[Place] = []
+    compared, pacer = 0, Pacer(in_background=True)
+    unread: list[SortKey] = []
     while len(found) <= limit and compared < MAX_MESSAGES and not unread:
         # One more than a page tells whether another follows. After misses, ask for more at once.
         count = max(limit + 1 - len(found), compared - len(found))
-        places = await walk.take(min(count, MESSAGES_PER_READ, MAX_MESSAGES - compared))
-        if not places:
+        hits = await scan.take(min(count, MESSAGES_PER_READ, MAX_MESSAGES - compared))
+        if not hits:
             break
-        messages = await finder.load([(place.scope_id, place.seq) for place in places])
+        messages = await request.load([(hit.scope_id, hit.seq) for hit in hits])
         compared += len(messages)
-        unread = places[len(messages) :]
-        passing = filter(finder.passes_filters, messages)
-        found += [message for message in passing if await pattern.matches(message.body or "", pace)]
+        unread = hits[len(messages) :]
+        passing = filter(request.passes_filters, messages)
+        found += [
+            message for message in passing if await pattern.matches(message.body or "", pacer)
+        ]
     if len(found) <= limit:
-        rest = unread[0]._replace(seq=unread[0].seq + 1) if unread else walk.rest
-        return await finder.page(found, rest)
+        rest = unread[0]._replace(seq=unread[0].seq + 1) if unread else scan.rest
+        return await request.page(found, rest)
     last = found[limit - 1]
-    return await finder.page(found[:limit], Place(last.created_at, last.scope_id, last.seq))
+    return await request.page(found[:limit], SortKey(last.created_at, last.scope_id, last.seq))

@@ -1,4 +1,4 @@
-"""Walks the indexes of many homes at once, from the newest message to the oldest.
+"""Scans the indexes of many homes at once, from the newest message to the oldest.
 
 Shelves and blocks wait in one heap, by the time of their newest message. A hit is handed out once
 nothing unread could be newer, so a common word reads little, and a rare one reads only shelves.
@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from agentteam.batching import chunks, fetch_chunked
 from agentteam.im.commit.store import Store
+from agentteam.limits.pacing import Pacer
 from agentteam.search import packing
 from agentteam.search.backlog import read_backlogs
 from agentteam.search.loading import read_blocks, read_heads, read_shelves
-from agentteam.search.pacing import Pace
-from agentteam.search.packing import Doc, Period
+from agentteam.search.packing import Doc, TimeRange
 from agentteam.search.text import ANY_TERM, Term
 
 KEYS_PER_STATEMENT = 1_000
@@ -28,14 +28,14 @@ MAX_BLOCKS = 1_500
 """Blocks that one request unpacks."""
 MAX_INDEX_BYTES = 64_000_000
 MAX_TAKEN = 5_000
-"""The most messages that one walk hands out."""
+"""The most messages that one scan hands out."""
 SHELF_TERMS = 4
-FIRST_WAVE = 128
+FIRST_BATCH = 128
 MATCHING_BLOCK_WEIGHT = 8
 
 
-class Place(NamedTuple):
-    """Results are in falling order of this."""
+class SortKey(NamedTuple):
+    """Results are sorted by this, descending."""
 
     created_at: int
     scope_id: str = ""
@@ -43,13 +43,11 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Target:
-    """Where to look, and for what."""
-
+class ScanFilter:
     home_ids: Sequence[str]
     terms: Sequence[Term]
     since: int
-    below: Place
+    below: SortKey
 
 
 class _Kind(IntEnum):
@@ -58,24 +56,24 @@ class _Kind(IntEnum):
     MATCHING_BLOCK = 2
 
 
-class Walk:
-    def __init__(self, store: Store, target: Target) -> None:
-        self._store, self._target = store, target
-        self._terms = target.terms or [ANY_TERM]
+class IndexScan:
+    def __init__(self, store: Store, scan_filter: ScanFilter) -> None:
+        self._store, self._filter = store, scan_filter
+        self._terms = scan_filter.terms or [ANY_TERM]
         self._unread: list[tuple[int, _Kind, str, int]] = []
         """A heap, so each time is negated."""
         self._hits: list[tuple[int, str, int]] = []
         """Sorted, with the newest last."""
         self._seen: set[tuple[int, str, int]] = set()
-        self._wave = FIRST_WAVE
-        self._rows_left = MAX_INDEX_ROWS + 2 * len(target.home_ids)
+        self._batch_size = FIRST_BATCH
+        self._rows_left = MAX_INDEX_ROWS + 2 * len(scan_filter.home_ids)
         self._blocks_left = MAX_BLOCKS
         self._bytes_left = MAX_INDEX_BYTES
-        self._pace = Pace()
+        self._pacer = Pacer(in_background=True)
 
     async def start(self) -> None:
-        """The queue is read before the heads, so what is indexed meanwhile is met twice."""
-        q, home_ids = self._store.q, self._target.home_ids
+        """The queue is read before the heads, so nothing indexed meanwhile is missed."""
+        q, home_ids = self._store.q, self._filter.home_ids
         queued = await fetch_chunked(
             lambda ids: q.search_queue_list_in_homes(home_ids=ids, limit=MAX_BACKLOG_SCOPES),
             home_ids,
@@ -90,41 +88,41 @@ class Walk:
         self._sort_hits()
         for some in chunks(home_ids, KEYS_PER_STATEMENT):
             async for home_id, open_block, packed in read_heads(q, some):
-                await self._pace.before(5 + len(packed) // 10)
-                spans = packing.decode_spans(packed)
-                self._plan(_Kind.SHELF, home_id, spans.shelves.items())
-                if spans.open_block:
-                    self._plan(_Kind.OPEN_BLOCK, home_id, [(open_block, spans.open_block)])
+                await self._pacer.yield_if_due()
+                ranges = packing.decode_ranges(packed)
+                self._plan(_Kind.SHELF, home_id, ranges.shelves.items())
+                if ranges.open_block:
+                    self._plan(_Kind.OPEN_BLOCK, home_id, [(open_block, ranges.open_block)])
 
     @property
-    def rest(self) -> Place | None:
+    def rest(self) -> SortKey | None:
         """Everything that has not been handed out lies below this; None if nothing is left."""
-        places = [Place(at, scope_id, seq + 1) for at, scope_id, seq in self._hits[-1:]]
-        places += [Place(1 - unread[0]) for unread in self._unread[:1]]
-        return max(places, default=None)
+        keys = [SortKey(at, scope_id, seq + 1) for at, scope_id, seq in self._hits[-1:]]
+        keys += [SortKey(1 - unread[0]) for unread in self._unread[:1]]
+        return max(keys, default=None)
 
     @property
     def may_stop(self) -> bool:
         """Whether a request that went on from `rest` would start further back than this one."""
         rest = self.rest
-        return rest is None or rest < self._target.below
+        return rest is None or rest < self._filter.below
 
-    async def take(self, count: int) -> list[Place]:
+    async def take(self, count: int) -> list[SortKey]:
         """The next messages that may match. Fewer only at the end, or when a budget is spent."""
         hits, unread = self._hits, self._unread
         while unread:
-            floor = hits[-count][0] if len(hits) >= count else self._target.since
+            floor = hits[-count][0] if len(hits) >= count else self._filter.since
             is_spent = min(self._rows_left, self._blocks_left, self._bytes_left) <= 0
             if -unread[0][0] < floor or (is_spent and self.may_stop):
                 break
-            await self._read_wave(floor)
-        taken: list[Place] = []
+            await self._read_batch(floor)
+        taken: list[SortKey] = []
         while hits and len(taken) < count and not (unread and -unread[0][0] >= hits[-1][0]):
-            taken.append(Place(*hits.pop()))
+            taken.append(SortKey(*hits.pop()))
         return taken
 
-    async def _read_wave(self, floor: int) -> None:
-        shelves, blocks, room = [], [], self._wave
+    async def _read_batch(self, floor: int) -> None:
+        shelves, blocks, room = [], [], self._batch_size
         while room > 0 and self._unread and -self._unread[0][0] >= floor:
             _, kind, home_id, number = heapq.heappop(self._unread)
             if kind is _Kind.SHELF:
@@ -132,25 +130,25 @@ class Walk:
             else:
                 blocks.append((home_id, number))
             room -= MATCHING_BLOCK_WEIGHT if kind is _Kind.MATCHING_BLOCK else 1
-        self._wave = min(2 * self._wave, KEYS_PER_STATEMENT)
+        self._batch_size = min(2 * self._batch_size, KEYS_PER_STATEMENT)
         await self._read_shelves(shelves)
         self._rows_left -= len(blocks)
         async for home_id, _, docs in read_blocks(self._store.q, blocks, self._terms[0]):
             self._blocks_left -= 1
             self._bytes_left -= len(docs)
-            await self._pace.before(len(docs) * len(self._terms) // 500)
+            await self._pacer.yield_if_due()
             if all(term in docs for term in self._terms):
                 await self._collect(home_id, packing.decode_docs(docs))
         self._sort_hits()
 
     async def _read_shelves(self, shelves: list[tuple[str, int]]) -> None:
-        matching: dict[tuple[str, int], dict[int, Period]] = {}
+        matching: dict[tuple[str, int], dict[int, TimeRange]] = {}
         for term in self._terms[:SHELF_TERMS]:
             part, earlier, matching = packing.part_of(term), matching, {}
             self._rows_left -= len(shelves)
             async for home_id, shelf, entries in read_shelves(self._store.q, shelves, part, term):
                 self._bytes_left -= len(entries)
-                await self._pace.before(30 + len(entries) // 500)
+                await self._pacer.yield_if_due()
                 key, blocks = (home_id, shelf), packing.blocks_with(term, entries)
                 if earlier:
                     blocks = {n: period for n, period in blocks.items() if n in earlier[key]}
@@ -158,25 +156,25 @@ class Walk:
                     matching[key] = blocks
             shelves = list(matching)
         for (home_id, _), blocks in matching.items():
-            await self._pace.before(len(blocks))
+            await self._pacer.yield_if_due()
             self._plan(_Kind.MATCHING_BLOCK, home_id, blocks.items())
 
-    def _plan(self, kind: _Kind, home_id: str, periods: Iterable[tuple[int, Period]]) -> None:
-        since, below = self._target.since, self._target.below
+    def _plan(self, kind: _Kind, home_id: str, periods: Iterable[tuple[int, TimeRange]]) -> None:
+        since, below = self._filter.since, self._filter.below
         for number, (oldest, newest) in periods:
             if newest >= since and (oldest, "", 0) < below:
                 heapq.heappush(self._unread, (-newest, kind, home_id, number))
 
     async def _collect(self, home_id: str, docs: list[Doc]) -> None:
         for term in self._terms:
-            await self._pace.before(sum([500 + len(doc.terms) for doc in docs]) // 500)
+            await self._pacer.yield_if_due()
             docs = [doc for doc in docs if doc.terms.find(term) >= 0]
-        since, below = self._target.since, self._target.below
+        since, below = self._filter.since, self._filter.below
         for doc in docs:
-            place = (doc.created_at, doc.thread_id or home_id, doc.seq)
-            if doc.created_at >= since and place < below and place not in self._seen:
-                self._seen.add(place)
-                self._hits.append(place)
+            key = (doc.created_at, doc.thread_id or home_id, doc.seq)
+            if doc.created_at >= since and key < below and key not in self._seen:
+                self._seen.add(key)
+                self._hits.append(key)
         if len(self._hits) > 2 * MAX_TAKEN:
             self._sort_hits()
 

@@ -1,4 +1,4 @@
-"""New messages that hints have brought, which the indexer need not read back."""
+"""New messages, kept from commit hints so that the indexer need not read them back."""
 
 import sys
 from collections import defaultdict
@@ -16,7 +16,7 @@ def _size(message: rows.ScopeMessage) -> int:
     return MESSAGE_BYTES + sys.getsizeof(message.body)
 
 
-class Heard:
+class MessageCache:
     def __init__(self) -> None:
         self.size = 0
         self._by_scope: dict[str, list[tuple[int, rows.ScopeMessage]]] = defaultdict(list)
@@ -35,7 +35,7 @@ class Heard:
             (row.scope_id, message.seq): message
             for row in queued
             for pos, message in self._by_scope.get(row.scope_id, ())
-            # An older hint may hold a body whose edit the indexer has passed.
+            # An older hint may hold a body from before an edit that is already indexed.
             if pos > row.pos
         }
 
