@@ -42,7 +42,8 @@ def _without_reprs(_logger: WrappedLogger, _method: str, line: EventDict) -> Eve
     return line
 
 
-def configure_logs(level: str) -> None:
+def configure_structlog(level: str) -> list[Processor]:
+    """Sets up this program's own lines, and returns the processors that shape them."""
     finish: list[Processor] = [
         structlog.processors.add_log_level,
         structlog.processors.TimeStamper("iso", key="time"),
@@ -57,6 +58,11 @@ def configure_logs(level: str) -> None:
         wrapper_class=structlog.make_filtering_bound_logger(level),
         logger_factory=structlog.WriteLoggerFactory(sys.stderr),
     )
+    return finish
+
+
+def configure_logs(level: str) -> None:
+    finish = configure_structlog(level)
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(

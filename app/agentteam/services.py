@@ -27,6 +27,8 @@ from agentteam.storage import AsyncQuerier, Database, DatabaseAddress, DatabaseE
 
 
 class Services:
+    """Builds the parts. A handler asks for one by its class, so no two may have the same."""
+
     def __init__(self, settings: Settings, db: Database, history: str, cursor_key: str) -> None:
         assert settings.admin_token is not None
         self.settings = settings

@@ -9,16 +9,14 @@ from agentteam_client import Client, Workspace
 from starlette.routing import Route, WebSocketRoute
 from typer.main import get_command
 
-from agentteam.api.operations import W
+from agentteam.api.application import ROUTES
+from agentteam.api.routing import W
 from agentteam.cli import cli
-from agentteam.server import create_app
-from agentteam.settings import Settings
 from agentteam.wire.agents import DaemonClientFrame
 from agentteam.wire.frames import ClientFrame
 from bench.sizes.side import Side
 
 CAP = 1.5
-NO_SUCH_SOCKET = "/{path:path}"
 LOCAL_METHODS = {"close", "workspace"}
 
 
@@ -38,12 +36,11 @@ def table(small: Side, large: Side) -> Iterator[str]:
 
 
 def _untimed_routes(side: Side) -> Iterator[str]:
-    for route in create_app(Settings.model_construct()).routes:
+    for route in ROUTES:
         assert isinstance(route, Route | WebSocketRoute)
         methods = (route.methods or set()) - {"HEAD"} if isinstance(route, Route) else {"WebSocket"}
         timed = {method for method, path in side.requests if route.path_regex.match(path)}
-        if route.path != NO_SUCH_SOCKET:
-            yield from (f"{method} {route.path.replace(W, 'W')}" for method in methods - timed)
+        yield from (f"{method} {route.path.replace(W, 'W')}" for method in methods - timed)
 
 
 def _commands(group: Any) -> Iterator[str]:

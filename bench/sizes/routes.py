@@ -111,7 +111,7 @@ async def single_reads(s: Side) -> None:
 
 async def service(s: Side) -> None:
     """No workspace is involved, so these ratios show the noise."""
-    pages = [route.path for route in web.routes if isinstance(route, Route)]
+    pages = [route.path for route in web.router.routes if isinstance(route, Route)]
     for path in ("/healthz", "/readyz", "/openapi.json", "/api/v1/frames.schema.json", *pages):
         await s.call(f"GET {path}", "nobody", f"GET {path}")
     await s.call("GET /metrics", "operator", "GET /metrics")

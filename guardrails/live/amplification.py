@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from agentteam.api.operations import Access
-from agentteam.server import GROUPS
+from agentteam.api.admission import Access
+from agentteam.api.application import MSGSPEC_ROUTES
 from guardrails.live.recorder import Execution
 from guardrails.live.run import Run
 from guardrails.live.scenario import WARM_UNREAD, WITHOUT_UNREAD
@@ -95,7 +95,7 @@ def check_warm_unread(run: Run) -> Iterator[Finding]:
 
 
 def check_endpoints(run: Run) -> Iterator[Finding]:
-    for operation in (operation for group in GROUPS for operation in group):
+    for operation in MSGSPEC_ROUTES:
         name = endpoint_name(operation.method, operation.path)
         if operation.access is not Access.PUBLIC and name not in run.visited:
             code = inspect.unwrap(operation.handler).__code__

@@ -21,12 +21,13 @@ from starlette.routing import Match
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agentteam import background
-from agentteam.api.operations import W
+from agentteam.api.application import ROUTES
+from agentteam.api.routing import W
 from agentteam.background import Step
 from agentteam.im.scopes import channel_names
 from agentteam.search import semantic
 from agentteam.search.vectors import Vector
-from agentteam.server import create_app
+from agentteam.server import build_app
 from agentteam.services import Services
 from agentteam.settings import Settings
 from agentteam.storage import DatabaseAddress, migrate
@@ -142,7 +143,7 @@ def endpoint_name(method: str, path: str) -> str:
 def _labelled(app: FastAPI, visited: set[str]) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "lifespan":
-            for route in app.routes:
+            for route in ROUTES:
                 if route.matches(scope)[0] is Match.FULL:
                     name = endpoint_name(
                         scope.get("method", "WebSocket"), getattr(route, "path", "")
@@ -201,7 +202,7 @@ async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
             daemon_min_version="1.0.0",
             sweep_seconds=86_400,
         )
-        app, visited = create_app(settings), set[str]()
+        app, visited = build_app(settings), set[str]()
         server = uvicorn.Server(
             uvicorn.Config(
                 _labelled(app, visited),

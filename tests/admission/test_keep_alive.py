@@ -4,7 +4,7 @@ import socket
 import uvicorn
 
 from agentteam.api.protocols import HttpProtocol
-from agentteam.server import create_app
+from agentteam.server import standalone_app
 from agentteam.settings import Settings
 
 
@@ -13,7 +13,7 @@ async def test_an_idle_connection_is_closed_however_long_requests_may_take(serve
         database_url=server.database_url, admin_token=server.admin_token, request_seconds=3600
     )
     config = uvicorn.Config(
-        create_app(settings), http=HttpProtocol, timeout_keep_alive=1, log_config=None
+        standalone_app(settings), http=HttpProtocol, timeout_keep_alive=1, log_config=None
     )
     brief = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:

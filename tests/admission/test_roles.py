@@ -7,11 +7,11 @@ from functools import cache
 from typing import get_args
 
 import pytest
+from fastapi.routing import iter_route_contexts
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from agentteam.server import create_app
-from agentteam.settings import Settings
 from agentteam.wire.agents import DaemonClientFrame
 from agentteam.wire.frames import ClientFrame
 from testkit.waiting import WAIT_SECONDS
@@ -57,6 +57,7 @@ PUBLIC_PATHS = [
     "/openapi.json",
     API + "/frames.schema.json",
 ]
+NO_SUCH_SOCKET = "WS /elsewhere"
 TEXT = {"body": "hello"}
 NAME = {"name": "new"}
 
@@ -176,7 +177,7 @@ TABLE = [
     ),
     row(f"WS {W}/events/stream", MEMBERS, query={"clientId": "laptop"}),
     row(f"WS {W}/daemon/stream", MACHINE),
-    row("WS /{path:path}", given(404, *CALLERS), path="elsewhere"),
+    row(NO_SUCH_SOCKET, given(404, *CALLERS)),
 ]
 
 # What a caller who got a socket open may do with it: None, or the error's code.
@@ -199,13 +200,13 @@ def cast(server):
 
 
 def routes_of(app):
-    for route in app.routes:
+    for route in iter_route_contexts(app.routes):
         methods = getattr(route, "methods", None) or {"WS" if hasattr(route, "endpoint") else "GET"}
         yield from (f"{method} {route.path}" for method in methods - {"HEAD"})
 
 
 def test_the_table_knows_every_route_and_frame():
-    assert set(routes_of(create_app(Settings()))) == {entry.values[0] for entry in TABLE}
+    assert {*routes_of(create_app()), NO_SUCH_SOCKET} == {entry.values[0] for entry in TABLE}
     assert {kind.__struct_config__.tag for kind in get_args(ClientFrame)} == set(FRAMES)
     assert {kind.__struct_config__.tag for kind in get_args(DaemonClientFrame)} == DAEMON_FRAMES
 

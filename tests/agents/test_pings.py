@@ -14,7 +14,7 @@ from websockets.frames import Opcode
 from websockets.uri import parse_uri
 
 from agentteam.api import daemon, protocols
-from agentteam.server import create_app
+from agentteam.server import standalone_app
 from agentteam.settings import Settings
 from testkit.waiting import WAIT_SECONDS, eventually
 
@@ -28,7 +28,7 @@ def hurried(server, monkeypatch):
     monkeypatch.setattr(daemon, "PING_SECONDS", 0.05)
     monkeypatch.setattr(protocols, "MAX_RETRANSMISSIONS", 2)
     config = uvicorn.Config(
-        create_app(Settings(database_url=server.database_url, admin_token=server.admin_token)),
+        standalone_app(Settings(database_url=server.database_url, admin_token=server.admin_token)),
         http=protocols.HttpProtocol,
         ws=protocols.SocketProtocol,
         ws_ping_interval=None,

@@ -18,13 +18,14 @@ from schemathesis.specs.openapi.checks import (
     status_code_conformance,
 )
 
-from agentteam.api.operations import Access, W
+from agentteam.api.admission import Access
+from agentteam.api.application import MSGSPEC_ROUTES
+from agentteam.api.routing import W
 from agentteam.im.stream.close_codes import CloseCode
-from agentteam.server import GROUPS
 from agentteam.wire.frames import EventType, SnapshotReason
 from tests.support.team import Person, call, succeeded
 
-OPERATIONS = {f"{op.method} {op.path.replace(':path', '')}": op for g in GROUPS for op in g}
+OPERATIONS = {route.label.replace(":path", ""): route for route in MSGSPEC_ROUTES}
 CHECKS = [
     not_a_server_error,
     status_code_conformance,
@@ -88,7 +89,7 @@ def test_the_protocol_page_names_every_route_event_reason_and_close_code():
         for methods, path in re.findall(r"^\| `([A-Z, ]+) ([W/][^`]*)` \|", page, re.MULTILINE)
         for method in methods.split(", ")
     }
-    elsewhere = {op for g in GROUPS if g.tag in ("Agents", "Search", "Service") for op in g}
+    elsewhere = [op for op in MSGSPEC_ROUTES if op.tags[0] in ("Agents", "Search", "Service")]
     served = {label.replace(W, "W"): op for label, op in OPERATIONS.items()}
     assert {label for label, op in served.items() if op not in elsewhere} <= documented
     assert documented <= served.keys()

@@ -9,7 +9,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from agentteam.errors import RateLimited, Unavailable
-from agentteam.limits.capacity import Turns
+from agentteam.limits.capacity import FairQueue
 from agentteam.limits.unsent import Claim, UnsentBudget
 from testkit.waiting import eventually
 from tests.api.helpers import replayed
@@ -132,7 +132,7 @@ def test_a_burst_of_reads_waits_behind_itself(team, alice, bob, room):
 
 
 async def test_turns_bound_the_work_and_leak_nothing():
-    dice, turns, running = random.Random(1), Turns(2, 5), []
+    dice, turns, running = random.Random(1), FairQueue(2, 5), []
 
     async def work(caller):
         with suppress(RateLimited, Unavailable):

@@ -22,9 +22,8 @@ _http = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_connec
 def _published():
     from agentteam.api.schemas import frame_schema
     from agentteam.server import create_app
-    from agentteam.settings import Settings
 
-    return create_app(Settings()).openapi(), frame_schema()
+    return create_app().openapi(), frame_schema()
 
 
 @cache

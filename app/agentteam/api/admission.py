@@ -1,22 +1,40 @@
-"""What a request must get past before any work is done for it: load, then rate limits."""
+"""What a request must get past before any work is done for it: load, token, rates, role."""
 
 import math
 from collections.abc import Hashable
+from enum import Enum
 from time import monotonic
 
 from cachetools import LRUCache
 from starlette.types import Scope
 
-from agentteam.api.arrivals import Arrivals
+from agentteam.api.parsing import bearer_token
 from agentteam.cluster.watch import DatabaseWatch
-from agentteam.errors import RateLimited, Unauthenticated, Unavailable
+from agentteam.errors import Forbidden, RateLimited, Unauthenticated, Unavailable
+from agentteam.im import authz
 from agentteam.im.identity import OPERATOR, Identity, Principal
 from agentteam.im.sign_in import TokenExpired
 from agentteam.limits import rates
-from agentteam.limits.capacity import Capacity, Turns
+from agentteam.limits.capacity import Capacity, FairQueue
+from agentteam.limits.handshakes import HandshakeQueue
 from agentteam.settings import Settings
 
-REMEMBERED = 100_000
+CACHE_SIZE = 100_000
+ADMISSION_KEY = "agentteam.admission"
+"""In the lifespan's state, for `protocols.py` alone: a mounted app does not get that state."""
+CALLER_KEY = "agentteam.caller"
+"""In a request's ASGI scope: whose share the response's unsent bytes count against."""
+
+
+class Access(Enum):
+    """Who may call a route."""
+
+    PUBLIC = "anyone"
+    TOKEN = "any valid token"
+    OPERATOR = "the operator's token"
+    USER = "a user's token"
+    MEMBER = "a member of the workspace"
+    SENDER = "a member of the scope"
 
 
 def _too_many(what: str, limiter: rates.Limiter, key: Hashable) -> RateLimited:
@@ -25,6 +43,8 @@ def _too_many(what: str, limiter: rates.Limiter, key: Hashable) -> RateLimited:
 
 
 class RateLimits:
+    """The token buckets of this process. Their rates are in `limits/rates.py`."""
+
     def __init__(self) -> None:
         self.frames = rates.Limiter(rates.FRAMES)
         self.daemon_frames = rates.Limiter(rates.DAEMON_FRAMES)
@@ -33,9 +53,9 @@ class RateLimits:
         self._bad_tokens = rates.Limiter(rates.BAD_TOKENS)
         self._same_bad_token = rates.Limiter(rates.SAME_BAD_TOKEN)
         # Hashes, so that their size is not the caller's choice.
-        self._good_tokens: LRUCache[int, bool] = LRUCache(REMEMBERED)
-        self._refused_tokens: LRUCache[int, bool] = LRUCache(REMEMBERED)
-        self._client_ids: LRUCache[int, bool] = LRUCache(REMEMBERED)
+        self._good_tokens: LRUCache[int, bool] = LRUCache(CACHE_SIZE)
+        self._refused_tokens: LRUCache[int, bool] = LRUCache(CACHE_SIZE)
+        self._client_ids: LRUCache[int, bool] = LRUCache(CACHE_SIZE)
 
     def count_request(self, owner_id: str) -> None:
         if not self._requests.take(owner_id, monotonic()) and owner_id != OPERATOR:
@@ -58,9 +78,9 @@ class RateLimits:
             raise _too_many("bad tokens from this address", self._bad_tokens, address)
         try:
             principal = await identity.authenticate(token)
-        except Unauthenticated as refusal:
+        except Unauthenticated as error:
             self._same_bad_token.take(key, monotonic())
-            if not (is_known or key in self._refused_tokens or isinstance(refusal, TokenExpired)):
+            if not (is_known or key in self._refused_tokens or isinstance(error, TokenExpired)):
                 self._bad_tokens.take(address, monotonic())
             self._refused_tokens[key] = True
             raise
@@ -69,44 +89,70 @@ class RateLimits:
 
 
 class Admission:
-    __slots__ = (
-        "_reads",
-        "arrivals",
-        "capacity",
-        "is_draining",
-        "limits",
-        "logs_requests",
-        "max_working",
-        "watch",
-        "working",
-    )
+    """Decides whether a request or a socket is served. Every route that takes a token asks it."""
 
     def __init__(self, settings: Settings) -> None:
         self.limits = RateLimits() if settings.rate_limits else None
         self.logs_requests = settings.log_requests
+        self.request_seconds = settings.request_seconds
         self.watch = DatabaseWatch()
-        self.arrivals = Arrivals(max(1, settings.database_pool_size // 2))
+        self.handshakes = HandshakeQueue(max(1, settings.database_pool_size // 2))
         self.capacity = Capacity(settings.database_pool_size, settings.max_unsent_bytes)
-        self._reads = self.capacity.turns["read"]
-        self.max_working = settings.max_requests
-        self.working = 0
-        """Requests in hand, leaving out those whose body is still arriving, and those that wait
-        behind their caller's own."""
         self.is_draining = False
+        self.in_progress = 0
+        """Requests being worked on: not those still uploading, or queued behind their caller's."""
+        self._max_requests = settings.max_requests
+        self._reads = self.capacity.queues["read"]
+
+    async def check(
+        self, identity: Identity, scope: Scope, access: Access, *, even_if_overloaded: bool = False
+    ) -> tuple[Principal | None, authz.Member | None]:
+        """The token's owner and, where `access` asks for a member, their membership; or raises."""
+        if access is Access.PUBLIC:
+            return None, None
+        self.in_progress += 1
+        try:
+            token, limits = bearer_token(scope), self.limits
+            if not even_if_overloaded:
+                self.require_capacity()
+            # A socket outlives the cache of tokens, so its token is always looked up.
+            principal = identity.remembered(token) if scope["type"] == "http" else None
+            if principal is None:
+                principal = await (
+                    limits.authenticate(identity, token, scope)
+                    if limits
+                    else identity.authenticate(token)
+                )
+            scope[CALLER_KEY] = principal.owner_id
+            if limits:
+                limits.count_request(principal.owner_id)
+            if access is Access.SENDER or access is Access.MEMBER:
+                find = identity.sender if access is Access.SENDER else identity.member
+                return principal, await find(principal, scope["path_params"]["workspaceId"])
+        finally:
+            self.in_progress -= 1
+        if (access is Access.OPERATOR and principal.owner_id != OPERATOR) or (
+            access is Access.USER and not principal.is_user
+        ):
+            raise Forbidden(f"this call needs {access.value}")
+        return principal, None
 
     def require_capacity(self) -> None:
         if self.watch.is_silent:
             raise Unavailable("the database is not answering; try again")
-        if self.working + self._reads.waiting_for_place > self.max_working:
-            raise Unavailable("the server has too many requests in hand; try again", "overloaded")
+        if self.in_progress + self._reads.waiting_for_slot > self._max_requests:
+            raise Unavailable("too many requests are in progress; try again", "overloaded")
 
-    async def wait_for_turn(self, turns: Turns, caller: str) -> None:
+    def require_not_draining(self) -> None:
+        if self.is_draining:
+            raise Unavailable("this server is shutting down", "draining")
+
+    async def wait_in_queue(self, kind: str, caller: str) -> FairQueue:
+        """Returns the queue once the caller's work may start. `leave` it afterwards."""
+        queue = self.capacity.queues[kind]
         try:
-            await turns.enter(caller)
+            await queue.enter(caller)
         except RateLimited:
             self.require_capacity()  # An outage is not the caller's fault.
             raise
-
-    def require_staying(self) -> None:
-        if self.is_draining:
-            raise Unavailable("this server is shutting down", "draining")
+        return queue

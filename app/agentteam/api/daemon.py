@@ -1,23 +1,23 @@
 """The WebSocket of a machine's daemon: the handshake, `ready`, its two loops, and the close."""
 
 import asyncio
-from contextlib import ExitStack, suppress
+from contextlib import suppress
+from dataclasses import dataclass
 from time import monotonic
 
-from starlette.routing import BaseRoute, WebSocketRoute
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Message, Scope
 
 from agentteam.agents.daemon import Daemon, read_frame
-from agentteam.api.admission import Admission
-from agentteam.api.operations import Access, W, admit
+from agentteam.agents.service import Agents
+from agentteam.api.admission import Access, Admission
 from agentteam.api.parsing import parse_query, query_fields
-from agentteam.api.protocols import PING_EXTENSION
-from agentteam.api.responses import fail, log_fields, new_request_id
-from agentteam.api.stream import accept, as_ending, close
+from agentteam.api.routing import W
+from agentteam.api.sockets import Socket, socket_router
 from agentteam.errors import Forbidden, NotFound
+from agentteam.im.commit.store import Store
+from agentteam.im.identity import Identity
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.im.stream.connection import SocketClosed, encode_frame
-from agentteam.services import Services
 from agentteam.storage import DatabaseError, rows
 from agentteam.wire.agents import DeliveryAck, Ready, ReadyOk
 from agentteam.wire.frames import ErrorFrame
@@ -28,113 +28,86 @@ PING_SECONDS = 20.0
 """Proxies cut a socket that is silent for 30 or 60 seconds."""
 
 
+@dataclass
 class DaemonStream:
-    path = PATH
+    """Serves daemons' sockets. Deliveries themselves are in `agents/daemon.py`."""
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with ExitStack() as place:
-            await self._serve(scope, receive, send, place)
+    admission: Admission
+    identity: Identity
+    store: Store
+    agents: Agents
 
-    async def _serve(self, scope: Scope, receive: Receive, send: Send, place: ExitStack) -> None:
-        im: Services = scope["state"]["im"]
-        admission: Admission = scope["state"]["admission"]
-        request_id = new_request_id()
-        await receive()
+    async def serve(self, socket: Socket) -> None:
         try:
-            admission.require_staying()
-            machine, token_id = await _admit_machine(im, scope)
-            place.enter_context(im.agents.socket_place(machine.id))
+            self.admission.require_not_draining()
+            machine, token_id = await self._authenticate(socket.scope)
+            socket.held.enter_context(self.agents.socket_place(machine.id))
         except Exception as error:
-            await fail(scope, send, error, request_id)
+            await socket.reject(error)
             return
-        if pings := scope["extensions"].get(PING_EXTENSION):
-            pings["every"](PING_SECONDS)
-        await accept(scope, send, request_id)
-        receive, where = _limited(receive, admission, machine.id), log_fields(scope, request_id)
+        if ping_every := socket.extension.get("ping_every"):
+            ping_every(PING_SECONDS)
+        await socket.accept()
         try:
-            ready = await _wait_for_ready(receive, send)
+            ready = await self._wait_for_ready(socket, machine.id)
             # The token may have been replaced while the socket waited.
-            if not await im.store.q.token_list_existing(ids=[token_id]):
+            if not await self.store.q.token_list_existing(ids=[token_id]):
                 raise SocketClosed(CloseCode.TOKEN_REVOKED)
-            version = await im.agents.take_version(machine, ready.daemon_version)
+            version = await self.agents.take_version(machine, ready.daemon_version)
         except Exception as error:
-            await close(send, as_ending(error, **where))
+            await socket.close(socket.close_for(error))
             return
-        daemon = Daemon(
-            im.store,
-            machine.id,
-            token_id,
-            version,
-            lambda text: send({"type": "websocket.send", "text": text}),
-        )
-        with im.agents.track(daemon):
-            ended = await _converse(daemon, receive, where)
+        daemon = Daemon(self.store, machine.id, token_id, version, socket.send_text)
+
+        async def read() -> None:
+            while message := await self._receive(socket, machine.id):
+                await daemon.receive(message.get("text"))
+
+        async def write() -> None:
+            await daemon.write(ReadyOk(machine.id))
+            await daemon.deliver_forever()
+
+        with self.agents.track(daemon), socket.loops(daemon.end) as start:
+            start(write())
+            start(read())
+            closed = await daemon.ended
         with suppress(DatabaseError):  # Those deliveries are then repeated.
             await daemon.save_acks()
-        await close(send, ended)
+        await socket.close(closed)
 
+    async def _authenticate(self, scope: Scope) -> tuple[rows.Machine, str]:
+        fields = query_fields(scope)
+        principal, _ = await self.admission.check(self.identity, scope, Access.TOKEN)
+        if not principal or not principal.token_id or not principal.owner_id.startswith("mch_"):
+            raise Forbidden("this socket needs a machine's token")
+        machine = await self.store.q.machine_get(
+            id=principal.owner_id, workspace_id=scope["path_params"]["workspaceId"]
+        )
+        if machine is None:
+            raise NotFound("workspace")
+        parse_query(fields, None)
+        return machine, principal.token_id
 
-async def _admit_machine(im: Services, scope: Scope) -> tuple[rows.Machine, str]:
-    fields = query_fields(scope)
-    principal, _ = await admit(im, scope, Access.TOKEN)
-    if not principal or not principal.token_id or not principal.owner_id.startswith("mch_"):
-        raise Forbidden("this socket needs a machine's token")
-    machine = await im.store.q.machine_get(
-        id=principal.owner_id, workspace_id=scope["path_params"]["workspaceId"]
-    )
-    if machine is None:
-        raise NotFound("workspace")
-    parse_query(fields, None)
-    return machine, principal.token_id
-
-
-def _limited(receive: Receive, admission: Admission, machine_id: str) -> Receive:
-    async def limited() -> Message:
-        message = await receive()
-        if admission.limits and not admission.limits.daemon_frames.take(machine_id, monotonic()):
+    async def _receive(self, socket: Socket, machine_id: str) -> Message | None:
+        """The next frame, or None once the daemon has gone."""
+        message, limits = await socket.receive(), self.admission.limits
+        if limits and not limits.daemon_frames.take(machine_id, monotonic()):
             raise SocketClosed(CloseCode.RATE_LIMITED)
-        return message
+        return message if message["type"] == "websocket.receive" else None
 
-    return limited
-
-
-async def _wait_for_ready(receive: Receive, send: Send) -> Ready:
-    try:
-        async with asyncio.timeout(READY_SECONDS):
-            while (message := await receive())["type"] == "websocket.receive":
-                frame = read_frame(message.get("text"))
-                if isinstance(frame, Ready):
-                    return frame
-                if isinstance(frame, DeliveryAck):
-                    frame = ErrorFrame("not_ready", "send `ready` with `daemonVersion` first")
-                await send({"type": "websocket.send", "text": encode_frame(frame)})
-    except TimeoutError:
-        raise SocketClosed(CloseCode.SILENT) from None
-    raise SocketClosed(None)
+    async def _wait_for_ready(self, socket: Socket, machine_id: str) -> Ready:
+        try:
+            async with asyncio.timeout(READY_SECONDS):
+                while message := await self._receive(socket, machine_id):
+                    frame = read_frame(message.get("text"))
+                    if isinstance(frame, Ready):
+                        return frame
+                    if isinstance(frame, DeliveryAck):
+                        frame = ErrorFrame("not_ready", "send `ready` with `daemonVersion` first")
+                    await socket.send_text(encode_frame(frame))
+        except TimeoutError:
+            raise SocketClosed(CloseCode.SILENT) from None
+        raise SocketClosed(None)
 
 
-async def _converse(daemon: Daemon, receive: Receive, where: dict[str, str]) -> SocketClosed:
-    async def read() -> None:
-        while (message := await receive())["type"] == "websocket.receive":
-            await daemon.receive(message.get("text"))
-
-    async def write() -> None:
-        await daemon.write(ReadyOk(daemon.machine_id))
-        await daemon.deliver_forever()
-
-    def on_done(task: asyncio.Task[None]) -> None:
-        error = None if task.cancelled() else task.exception()
-        ended = as_ending(error, **where) if isinstance(error, Exception) else SocketClosed(None)
-        daemon.end(ended.code, ended.last_frame)
-
-    tasks = [asyncio.create_task(write()), asyncio.create_task(read())]
-    for task in tasks:
-        task.add_done_callback(on_done)
-    try:
-        return await daemon.ended
-    finally:
-        for task in tasks:
-            task.cancel()
-
-
-routes: list[BaseRoute] = [WebSocketRoute(PATH, DaemonStream())]
+router = socket_router(PATH, DaemonStream)

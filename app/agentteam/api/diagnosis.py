@@ -1,15 +1,22 @@
+from fastapi import APIRouter
+
 from agentteam import diagnosis
-from agentteam.api.operations import Access, Operations, W
-from agentteam.services import Services
+from agentteam.api.routing import (
+    MsgspecRoute,
+    Operator,
+    W,
+)
 from agentteam.wire.diagnosis import Diagnosis, DiagnosisQuery
 
-operations = Operations("Service")
+router = APIRouter(route_class=MsgspecRoute, tags=["Service"])
 
 
-@operations.add("GET", W + "/diagnosis", Access.OPERATOR)
-async def diagnose(im: Services, workspace_id: str, query: DiagnosisQuery) -> Diagnosis:
+@router.get(W + "/diagnosis")
+async def diagnose(
+    sources: diagnosis.Sources, _: Operator, workspace_id: str, query: DiagnosisQuery
+) -> Diagnosis:
     """Why a member's client did not get a message.
 
     Also compares the member's red dot in this process's memory with the database.
     """
-    return await diagnosis.diagnose(im.diagnosis, workspace_id, query)
+    return await diagnosis.diagnose(sources, workspace_id, query)

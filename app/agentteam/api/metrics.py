@@ -4,8 +4,10 @@ import multiprocessing
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import accumulate
 
+from fastapi import APIRouter, Request, Response
 from prometheus_client import (
     CONTENT_TYPE_LATEST,
     CollectorRegistry,
@@ -15,19 +17,24 @@ from prometheus_client import (
 )
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 from prometheus_client.registry import Collector
-from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
 
-from agentteam.api.admission import Admission
+from agentteam.agents.service import Agents
+from agentteam.api.admission import Access, Admission
 from agentteam.api.histogram import Histogram
-from agentteam.api.operations import Access, Operation, admit
 from agentteam.api.parsing import parse_query, query_fields
-from agentteam.api.responses import fail, new_request_id
+from agentteam.api.responses import new_request_id
+from agentteam.api.routing import MsgspecRoute
+from agentteam.backfills import Backfills
 from agentteam.cluster.node import Node
-from agentteam.services import Services
+from agentteam.im.commit.store import Store
+from agentteam.im.events.sequencer import Sequencer
+from agentteam.im.identity import Identity
+from agentteam.im.messages.sending import Sender
+from agentteam.im.retention import Sweeper
+from agentteam.im.stream.hub import Hub
 from agentteam.storage import Query
 
-PATH = "/metrics"
+router = APIRouter(include_in_schema=False)
 PREFIX = "agentteam_"
 BATCH_SIZES = (1, 2, 4, 8, 16, 32, 64, 128, 256)
 
@@ -57,18 +64,29 @@ def _gauge(name: str, meaning: str, value: float) -> Metric:
     return GaugeMetricFamily(PREFIX + name, meaning, value)
 
 
+@dataclass(eq=False)
 class Metrics(Collector):
-    def __init__(
-        self, im: Services, node: Node, admission: Admission, operations: Sequence[Operation]
-    ) -> None:
-        self._im, self._node, self._door, self._operations = im, node, admission, operations
+    """Reads the counts that the parts keep, whenever it is scraped."""
+
+    routes: Sequence[MsgspecRoute]
+    admission: Admission
+    node: Node
+    store: Store
+    sender: Sender
+    sequencer: Sequencer
+    hub: Hub
+    agents: Agents
+    sweeper: Sweeper
+    backfills: Backfills
+
+    def __post_init__(self) -> None:
         self._queries: dict[str, Histogram] = defaultdict(Histogram)
         self._batches, self._lag = Histogram(BATCH_SIZES), Histogram()
         self._process = ProcessCollector(registry=CollectorRegistry())
-        im.store.db.observers.append(self._on_statement)
-        node.db.observers.append(self._on_statement)
-        im.sender.batch_observers.append(self._batches.add)
-        im.sequencer.lag_observers.append(self._lag.add)
+        self.store.db.observers.append(self._on_statement)
+        self.node.db.observers.append(self._on_statement)
+        self.sender.batch_observers.append(self._batches.add)
+        self.sequencer.lag_observers.append(self._lag.add)
 
     def _on_statement(self, query: Query, _sql: str, seconds: float) -> None:
         self._queries[query.name].add(seconds)
@@ -83,23 +101,23 @@ class Metrics(Collector):
         return families
 
     def _requests(self) -> Iterator[Metric]:
-        used = {f"{op.method} {op.path}": op for op in self._operations if op.answered}
-        answers = CounterMetricFamily(
+        used = [route for route in self.routes if route.status_counts]
+        requests = CounterMetricFamily(
             PREFIX + "requests", "Requests answered.", labels=["route", "status"]
         )
-        for route, operation in used.items():
-            for status, count in operation.answered.items():
-                answers.add_metric([route, str(status)], count)
-        yield answers
-        times = {route: operation.seconds for route, operation in used.items()}
+        for route in used:
+            for status, count in route.status_counts.items():
+                requests.add_metric([route.label, str(status)], count)
+        yield requests
+        times = {route.label: route.seconds for route in used}
         yield _histogram("request_seconds", "Time to answer a request.", times, "route")
-        yield _gauge("requests_in_hand", "Requests read and not yet answered.", self._door.working)
-        capacity = self._door.capacity
+        yield _gauge("requests_in_hand", "Requests in progress.", self.admission.in_progress)
+        capacity = self.admission.capacity
         yield _by(
             GaugeMetricFamily(PREFIX + "turns_waiting", "Work waiting its turn.", labels=["kind"]),
-            {kind: turns.waiting for kind, turns in capacity.turns.items()},
+            {kind: queue.waiting for kind, queue in capacity.queues.items()},
         )
-        yield _gauge("unsent_bytes", "Answers and frames not yet read.", capacity.unsent.total)
+        yield _gauge("unsent_bytes", "Responses and frames not yet read.", capacity.unsent.total)
         yield CounterMetricFamily(
             PREFIX + "unsent_discards",
             "Connections cut, and queues dropped, to free unsent bytes.",
@@ -107,19 +125,19 @@ class Metrics(Collector):
         )
 
     def _work(self) -> Iterator[Metric]:
-        im, pool = self._im, self._im.store.db.pool
+        pool = self.store.db.pool
         yield _histogram("query_seconds", "Time of each named statement.", self._queries, "query")
         yield _histogram("commit_batch_size", "Sends in one transaction.", {"": self._batches})
         yield _histogram(
             "delivery_lag_seconds", "From hearing of a commit to pushing it.", {"": self._lag}
         )
-        yield _gauge("sockets", "Open event streams.", im.hub.count)
-        yield _counter("sockets_closed", "Event streams that ended.", "reason", im.hub.closed)
-        yield _gauge("daemons", "Connected daemons.", len(im.agents.daemons))
-        swept = {**im.sweeper.swept, "deliveries": im.agents.sweeper.dropped}
+        yield _gauge("sockets", "Open event streams.", self.hub.count)
+        yield _counter("sockets_closed", "Event streams that ended.", "reason", self.hub.closed)
+        yield _gauge("daemons", "Connected daemons.", len(self.agents.daemons))
+        swept = {**self.sweeper.swept, "deliveries": self.agents.sweeper.dropped}
         yield _counter("swept_rows", "Rows deleted by the sweeps.", "kind", swept)
         yield _gauge(
-            "backfills_unfinished", "Backfills with work left.", len(im.backfills.unfinished)
+            "backfills_unfinished", "Backfills with work left.", len(self.backfills.unfinished)
         )
         yield _by(
             GaugeMetricFamily(
@@ -130,7 +148,7 @@ class Metrics(Collector):
         yield _gauge("pool_waiting", "Tasks waiting for a database connection.", pool.waiting)
 
     def _cluster(self) -> Iterator[Metric]:
-        node = self._node
+        node = self.node
         yield _gauge("peers", "Other processes whose heartbeat is moving.", node.peers.alive)
         yield _gauge(
             "bus_connected", "1 while NATS is connected.", bool(node.bus and node.bus.is_connected)
@@ -147,22 +165,14 @@ class Metrics(Collector):
         yield _counter("hint_losses", "Fallbacks to the database.", "cause", node.losses)
 
 
-class MetricsPage:
-    path = PATH
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request_id = new_request_id()
-        try:
-            await admit(scope["state"]["im"], scope, Access.OPERATOR, needs_capacity=False)
-            parse_query(query_fields(scope), None)
-            text = generate_latest(scope["state"]["metrics"])
-        except Exception as error:
-            await fail(scope, send, error, request_id)
-            return
-        # A connection that stayed open would show the same worker for ever.
-        headers = {
-            "request-id": request_id.decode(),
-            "connection": "close",
-            "cache-control": "no-store",
-        }
-        await Response(text, 200, headers, CONTENT_TYPE_LATEST)(scope, receive, send)
+@router.get("/metrics")
+async def get_metrics(request: Request) -> Response:
+    parts, scope = request.app.parts, request.scope
+    await parts[Admission].check(parts[Identity], scope, Access.OPERATOR, even_if_overloaded=True)
+    parse_query(query_fields(scope), None)
+    headers = {
+        "request-id": new_request_id().decode(),
+        "connection": "close",  # One that stayed open would show the same worker for ever.
+        "cache-control": "no-store",
+    }
+    return Response(generate_latest(parts[Metrics]), 200, headers, CONTENT_TYPE_LATEST)

@@ -1,4 +1,4 @@
-"""From a raw request to typed values, or to a refusal that names the cause."""
+"""From a raw request to typed values, or to an error that names the cause."""
 
 from codecs import BOM_UTF8
 from typing import TypeVar

@@ -18,6 +18,8 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from websockets import http11
 from websockets.protocol import State
 
+from agentteam.api.admission import ADMISSION_KEY, CALLER_KEY
+from agentteam.api.sockets import EXTENSION
 from agentteam.limits.unsent import Claim, UnsentBudget
 from agentteam.wire.responses import ErrorAnswer, ErrorDetail
 
@@ -27,8 +29,6 @@ MAX_DISCARDED_BYTES = 16 * 1024 * 1024
 MAX_JOINED_BYTES = 32 * 1024
 SLICE_BYTES = 8 * 1024
 """Parsed at a time: one read can hold ten thousand tiny requests or frames."""
-OFFER_EXTENSION = "agentteam.offer"
-PING_EXTENSION = "agentteam.ping"
 CHECKS_PER_DEADLINE = 4
 LINGER_SECONDS = 15.0
 LINGER_AT_SHUTDOWN_SECONDS = 2.0
@@ -78,7 +78,7 @@ class _Claiming:
     _claim: Claim | None = None
 
     def _claim_unsent(self, scope: Any, size: int) -> None:
-        caller = scope["state"].get("caller") or (scope.get("client") or ("",))[0]
+        caller = scope.get(CALLER_KEY) or (scope.get("client") or ("",))[0]
         self._claim = Claim(caller, self.transport.abort)
         self._budget.resize(self._claim, max(size, self.transport.get_write_buffer_size()))
 
@@ -89,7 +89,7 @@ class _Claiming:
 
     @property
     def _budget(self) -> UnsentBudget:
-        budget: UnsentBudget = self.app_state["admission"].capacity.unsent
+        budget: UnsentBudget = self.app_state[ADMISSION_KEY].capacity.unsent
         return budget
 
 
@@ -140,7 +140,7 @@ class HttpProtocol(_Claiming, HttpToolsProtocol):
         super().connection_made(transport)
         self.flow = _Flow(transport)
         transport.set_write_buffer_limits(0)  # An answer's last byte keeps all of it in memory.
-        self._deadline_seconds: float = self.app_state["im"].settings.request_seconds
+        self._deadline_seconds: float = self.app_state[ADMISSION_KEY].request_seconds
         shortest = min(self._deadline_seconds, self.timeout_keep_alive)
         self._check_seconds = shortest / CHECKS_PER_DEADLINE
         self._check_later()
@@ -202,7 +202,7 @@ class HttpProtocol(_Claiming, HttpToolsProtocol):
         super().handle_websocket_upgrade()
 
     def retire(self, within: float) -> None:
-        self.app_state["admission"].is_draining = True
+        self.app_state[ADMISSION_KEY].is_draining = True
         super().retire(within)
 
     def data_received(self, data: bytes) -> None:
@@ -361,11 +361,11 @@ class SocketProtocol(_Claiming, WebSocketsSansIOProtocol):
     def handle_connect(self, event: http11.Request) -> None:
         super().handle_connect(event)
         if not self.close_sent:
-            self.scope["extensions"][OFFER_EXTENSION] = {
+            self.scope["extensions"][EXTENSION] = {
                 "offer": self._offer,
                 "drain": self.writable.wait,
+                "ping_every": self._ping_every,
             }
-            self.scope["extensions"][PING_EXTENSION] = {"every": self._ping_every}
 
     def _ping_every(self, seconds: float) -> None:
         """Call before accepting. No pong is awaited: a busy peer may not read for a long time."""

@@ -1,4 +1,4 @@
-"""Writing answers, and turning every failure into the protocol's error."""
+"""JSON responses, and turning every failure into the protocol's error."""
 
 import itertools
 import secrets
@@ -6,7 +6,7 @@ from time import monotonic
 
 import msgspec
 import structlog
-from starlette.types import Message, Scope, Send
+from starlette.responses import Response
 
 from agentteam.errors import ApiError, TooLarge, Unavailable
 from agentteam.limits.rates import Limiter, Rate
@@ -28,17 +28,25 @@ def new_request_id() -> bytes:
     return _ID_FORMAT % next(_requests)
 
 
-def log_fields(scope: Scope, request_id: bytes) -> dict[str, str]:
-    """The route's pattern, never the URL: a path or a query may hold what a user typed."""
-    pattern = getattr(scope.get("route") or scope.get("endpoint"), "path", "")
-    return {"request_id": request_id.decode(), "route": f"{scope.get('method', 'WS')} {pattern}"}
+class JsonResponse(Response):
+    """Encoded by msgspec. It skips `Response.__init__`, which is slow at building headers."""
+
+    background = None
+
+    def __init__(self, content: object, status_code: int) -> None:
+        self.status_code, self.body = status_code, _encode(content)
+        self.raw_headers = [_JSON, (b"content-length", b"%d" % len(self.body))]
 
 
 class InternalError(ApiError):
     status, default_code = 500, "internal_error"
 
+    def __init__(self) -> None:
+        super().__init__("the server failed; its log has the cause")
+
 
 def as_api_error(error: Exception, **where: str) -> ApiError:
+    """What the client is told. A failure that is not the client's is logged, with `where`."""
     if isinstance(error, ApiError):
         return error
     if isinstance(error, OutcomeUnknown):
@@ -58,36 +66,16 @@ def as_api_error(error: Exception, **where: str) -> ApiError:
         log.warning("write_too_large", cause=str(error), **where)
         return TooLarge("this is larger than the database is set to accept")
     log.error("request_crashed", exc_info=error, **where)
-    return InternalError("the server failed; its log has the cause")
+    return InternalError()
 
 
-def answer(
-    status: int, content: object, headers: list[tuple[bytes, bytes]], protocol: str = "http"
-) -> tuple[Message, Message]:
-    """The two messages to send. `protocol` is `websocket.http` to refuse a handshake."""
-    body = _encode(content)
-    headers += (_JSON, (b"content-length", b"%d" % len(body)))
-    return (
-        {"type": protocol + ".response.start", "status": status, "headers": headers},
-        {"type": protocol + ".response.body", "body": body},
-    )
-
-
-async def refuse(
-    send: Send, refusal: ApiError, protocol: str = "http", request_id: bytes = b""
-) -> None:
-    headers = [(REQUEST_ID, request_id or new_request_id()), NO_STORE]
-    if refusal.retry_after is not None:
-        headers.append((b"retry-after", b"%d" % refusal.retry_after))
-    if refusal.status == 401:
-        headers.append((b"www-authenticate", b"Bearer"))
-    content = ErrorAnswer(ErrorDetail(refusal.code, refusal.message))
-    for message in answer(refusal.status, content, headers, protocol):
-        await send(message)
-
-
-async def fail(scope: Scope, send: Send, error: Exception, request_id: bytes) -> int:
-    """Answer a request or a handshake that raised, and return the status."""
-    refusal = as_api_error(error, **log_fields(scope, request_id))
-    await refuse(send, refusal, "http" if scope["type"] == "http" else "websocket.http", request_id)
-    return refusal.status
+def error_response(cause: Exception, request_id: bytes, route: str) -> JsonResponse:
+    """`route` is logged, so it is a pattern and never the URL, which holds what a user typed."""
+    error = as_api_error(cause, request_id=request_id.decode(), route=route)
+    response = JsonResponse(ErrorAnswer(ErrorDetail(error.code, error.message)), error.status)
+    response.raw_headers += ((REQUEST_ID, request_id), NO_STORE)
+    if error.retry_after is not None:
+        response.raw_headers.append((b"retry-after", b"%d" % error.retry_after))
+    if error.status == 401:
+        response.raw_headers.append((b"www-authenticate", b"Bearer"))
+    return response

@@ -1,17 +1,20 @@
 """The OpenAPI document and the schema of the frames, both made from the wire types."""
 
+import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, get_args
 
 import msgspec
 
-from agentteam.api.operations import Access, Operation
 from agentteam.wire import agents, frames
 from agentteam.wire.responses import ErrorAnswer
 
 Json = dict[str, Any]
-OPENAPI_REF = "#/components/schemas/{name}"
+SCHEMAS = "#/components/schemas/"
+MARK = "agentteam:"
+"""Tells our references from those of added routes, until `with_components` has merged the two."""
+OPENAPI_REF = SCHEMAS + MARK + "{name}"
 ERRORS = {
     400: "Bad input.",
     401: "No valid token.",
@@ -24,6 +27,7 @@ ERRORS = {
     429: "Too many requests; see `Retry-After`.",
     503: "Overloaded, or the database is away; see `Retry-After`.",
 }
+ERROR_REFS = {str(status): {"$ref": f"#/components/responses/E{status}"} for status in ERRORS}
 
 
 def _schema(kind: object, ref: str = OPENAPI_REF) -> Json:
@@ -45,41 +49,56 @@ def _json_content(kind: object) -> Json:
     return {"application/json": {"schema": _schema(kind)}}
 
 
-def describe(operation: Operation) -> Json:
+def describe_operation(
+    path: str, query: type | None, body: type | None, results: dict[int, object], needs_token: bool
+) -> Json:
+    """A route's `openapi_extra`. `results` has the type of each successful status."""
     parameters = [
         {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
-        for name in re.findall(r"\{(\w+)", operation.path)
+        for name in re.findall(r"\{(\w+)", path)
     ]
-    if operation.query_type:
-        query = _components([operation.query_type], OPENAPI_REF)[operation.query_type.__name__]
+    if query:
+        fields = msgspec.json.schema_components([query], ref_template=OPENAPI_REF)[1][
+            query.__name__
+        ]
         parameters += [
-            {"name": name, "in": "query", "required": name in query["required"], "schema": schema}
-            for name, schema in query["properties"].items()
+            {"name": name, "in": "query", "required": name in fields["required"], "schema": schema}
+            for name, schema in fields["properties"].items()
         ]
     responses: Json = {
-        str(status): {"description": "Success.", "content": _json_content(operation.answer_type)}
-        for status in operation.statuses
+        str(status): {"description": "Success.", "content": _json_content(kind)}
+        for status, kind in results.items()
     }
-    description: Json = {"parameters": parameters, "responses": responses}
-    responses |= {str(status): {"$ref": f"#/components/responses/E{status}"} for status in ERRORS}
-    if operation.access is not Access.PUBLIC:
+    description: Json = {"parameters": parameters, "responses": responses | ERROR_REFS}
+    if needs_token:
         description["security"] = [{"bearer": []}]
-    if operation.body_type:
-        content = _json_content(operation.body_type)
-        description["requestBody"] = {"required": True, "content": content}
+    if body:
+        description["requestBody"] = {"required": True, "content": _json_content(body)}
     return description
 
 
-def openapi_components(operations: Sequence[Operation]) -> Json:
-    kinds = [kind for op in operations for kind in (op.body_type, op.answer_type) if kind]
-    return {
-        "schemas": _components([*kinds, ErrorAnswer], OPENAPI_REF),
-        "responses": {
-            f"E{status}": {"description": text, "content": _json_content(ErrorAnswer)}
-            for status, text in ERRORS.items()
-        },
-        "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
+def with_components(document: Json, kinds: Iterable[object]) -> Json:
+    """FastAPI's document, with the schemas of `kinds` and of the errors beside any that it has."""
+    for operation in (
+        operation for path in document["paths"].values() for operation in path.values()
+    ):
+        if "HTTPValidationError" in str(operation["responses"].get("422")):  # We give 400.
+            del operation["responses"]["422"]
+            operation["responses"].setdefault("400", ERROR_REFS["400"])
+    components = document.setdefault("components", {})
+    added, ours = components.get("schemas", {}), _components([*kinds, ErrorAnswer], OPENAPI_REF)
+    # An added route may have a `Message` of its own. The protocol's names stay as they are.
+    renamed = {name: f"App{name}" for name in added if name in ours}
+    components["schemas"] = {renamed.get(name, name): added[name] for name in added} | ours
+    components["responses"] = {
+        f"E{status}": {"description": text, "content": _json_content(ErrorAnswer)}
+        for status, text in ERRORS.items()
     }
+    components.setdefault("securitySchemes", {})["bearer"] = {"type": "http", "scheme": "bearer"}
+    text = json.dumps(document)
+    for name, new_name in renamed.items():
+        text = text.replace(f'"{SCHEMAS}{name}"', f'"{SCHEMAS}{new_name}"')
+    return dict(json.loads(text.replace(SCHEMAS + MARK, SCHEMAS)))
 
 
 def frame_schema() -> Json:

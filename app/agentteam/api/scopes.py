@@ -1,52 +1,64 @@
-from agentteam.api.operations import Operations, W, WithStatus
-from agentteam.im import authz
+from typing import Annotated
+
+from fastapi import APIRouter
+
+from agentteam.api.responses import JsonResponse
+from agentteam.api.routing import (
+    ALSO_200,
+    BULK,
+    AnyMember,
+    MsgspecRoute,
+    W,
+)
+from agentteam.im.commit.store import Store
 from agentteam.im.scopes import listing, manage
 from agentteam.im.views import scope_view
-from agentteam.services import Services
 from agentteam.wire.models import Scope
 from agentteam.wire.requests import ChangeScope, CreateScope, PageQuery, ScopesQuery
 from agentteam.wire.responses import MemberPage, ScopePage
 
-operations = Operations("Scopes")
+router = APIRouter(route_class=MsgspecRoute, tags=["Scopes"])
 SCOPE = W + "/scopes/{scopeId}"
 
 
-@operations.add("POST", W + "/scopes", statuses=(201, 200), answers=Scope, is_bulk=True)
-async def create_scope(im: Services, member: authz.Member, body: CreateScope) -> WithStatus:
+@router.post(W + "/scopes", status_code=201, responses=ALSO_200, response_model=Scope)
+async def create_scope(
+    store: Store, member: Annotated[AnyMember, BULK], body: CreateScope
+) -> JsonResponse:
     """Create a channel or open a DM.
 
     The caller is a member. A DM of the same people already exists: 200.
     """
-    access, is_new = await manage.create_scope(im.store, member, body)
-    return WithStatus(201 if is_new else 200, scope_view(access))
+    access, is_new = await manage.create_scope(store, member, body)
+    return JsonResponse(scope_view(access), 201 if is_new else 200)
 
 
-@operations.add("GET", W + "/scopes")
-async def list_scopes(im: Services, member: authz.Member, query: ScopesQuery) -> ScopePage:
+@router.get(W + "/scopes")
+async def list_scopes(store: Store, member: AnyMember, query: ScopesQuery) -> ScopePage:
     """List channels and DMs."""
-    return await listing.list_scopes(im.store, member, query)
+    return await listing.list_scopes(store, member, query)
 
 
-@operations.add("GET", SCOPE)
-async def get_scope(im: Services, member: authz.Member, scope_id: str) -> Scope:
+@router.get(SCOPE)
+async def get_scope(store: Store, member: AnyMember, scope_id: str) -> Scope:
     """One scope."""
-    return scope_view(await im.store.visible(member, scope_id))
+    return scope_view(await store.visible(member, scope_id))
 
 
-@operations.add("PATCH", SCOPE, is_bulk=True)
+@router.patch(SCOPE)
 async def change_scope(
-    im: Services, member: authz.Member, scope_id: str, body: ChangeScope
+    store: Store, member: Annotated[AnyMember, BULK], scope_id: str, body: ChangeScope
 ) -> Scope:
     """Change a scope, its members, or the caller's notification setting.
 
     To join a public channel or follow a thread, add your own member id; to leave, remove it.
     """
-    return scope_view(await manage.change_scope(im.store, member, scope_id, body))
+    return scope_view(await manage.change_scope(store, member, scope_id, body))
 
 
-@operations.add("GET", SCOPE + "/members")
+@router.get(SCOPE + "/members")
 async def list_scope_members(
-    im: Services, member: authz.Member, scope_id: str, query: PageQuery
+    store: Store, member: AnyMember, scope_id: str, query: PageQuery
 ) -> MemberPage:
     """List a scope's members."""
-    return await listing.list_scope_members(im.store, member, scope_id, query)
+    return await listing.list_scope_members(store, member, scope_id, query)

@@ -1,47 +1,60 @@
 from typing import Any
 
+from fastapi import APIRouter
+
+from agentteam.agents.service import Agents
 from agentteam.api.admission import Admission
-from agentteam.api.operations import API, Access, Operations
+from agentteam.api.routing import (
+    API,
+    Anyone,
+    MsgspecRoute,
+    Operator,
+)
 from agentteam.api.schemas import frame_schema
 from agentteam.errors import Unavailable
-from agentteam.services import Services
+from agentteam.im.commit.store import Store
+from agentteam.im.events.streams import Streams
+from agentteam.im.retention import Sweeper
+from agentteam.search.service import Search
 from agentteam.wire.responses import Done
 
-operations = Operations("Service")
+router = APIRouter(route_class=MsgspecRoute, tags=["Service"])
 
 
-@operations.add("GET", "/healthz", Access.PUBLIC)
-async def check_health() -> Done:
+@router.get("/healthz")
+async def check_health(_: Anyone) -> Done:
     """Whether the process is running."""
     return Done()
 
 
-@operations.add("GET", "/readyz", Access.PUBLIC)
-async def check_readiness(im: Services, admission: Admission) -> Done:
+@router.get("/readyz")
+async def check_readiness(store: Store, _: Anyone, admission: Admission) -> Done:
     """Whether the database answers and takes writes, and its schema is current.
 
     Also 503 while the server is overloaded or draining.
     """
-    admission.require_staying()
+    admission.require_not_draining()
     admission.require_capacity()
-    if admission.watch.heartbeat_fails or im.store.db.refuses_writes:
+    if admission.watch.heartbeat_fails or store.db.refuses_writes:
         raise Unavailable("the database is not taking writes; try again")
-    if not await im.store.db.schema_is_current():
+    if not await store.db.schema_is_current():
         raise Unavailable("the database's schema is not this version's", "schema_mismatch")
     return Done()
 
 
-@operations.add("GET", API + "/frames.schema.json", Access.PUBLIC)
-async def get_frame_schema() -> dict[str, Any]:
+@router.get(API + "/frames.schema.json")
+async def get_frame_schema(_: Anyone) -> dict[str, Any]:
     """The JSON Schema of every WebSocket frame."""
     return frame_schema()
 
 
-@operations.add("POST", API + "/sweep", Access.OPERATOR)
-async def sweep(im: Services) -> Done:
+@router.post(API + "/sweep")
+async def sweep(
+    streams: Streams, sweeper: Sweeper, agents: Agents, search: Search, _: Operator
+) -> Done:
     """Run the retention sweeps now. They also run by themselves."""
-    await im.streams.compact_pending()
-    await im.sweeper.sweep()
-    await im.agents.sweep()
-    await im.search.sweep()
+    await streams.compact_pending()
+    await sweeper.sweep()
+    await agents.sweep()
+    await search.sweep()
     return Done()

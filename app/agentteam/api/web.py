@@ -3,9 +3,7 @@
 import hashlib
 from importlib.resources import files
 
-from starlette.requests import Request
-from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
+from fastapi import APIRouter, Request, Response
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'",
@@ -30,24 +28,22 @@ HEADERS = {
     "X-Frame-Options": "DENY",
     "Cache-Control": "no-cache",
 }
+router = APIRouter(include_in_schema=False)
 
 
-def _file_route(path: str, name: str, media_type: str) -> Route:
+def _add_file(path: str, name: str, media_type: str) -> None:
     content = (files("agentteam") / "web" / name).read_bytes()
     etag = f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"'
     headers = HEADERS | {"ETag": etag}
 
+    @router.get(path, name=name)
     async def serve(request: Request) -> Response:
         if etag in request.headers.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)
         return Response(content, headers=headers, media_type=media_type)
 
-    return Route(path, serve, include_in_schema=False)
 
-
-routes: list[BaseRoute] = [
-    _file_route("/", "index.html", "text/html"),
-    _file_route("/app.js", "app.js", "text/javascript"),
-    _file_route("/app.css", "app.css", "text/css"),
-    _file_route("/icon.svg", "icon.svg", "image/svg+xml"),
-]
+_add_file("/", "index.html", "text/html")
+_add_file("/app.js", "app.js", "text/javascript")
+_add_file("/app.css", "app.css", "text/css")
+_add_file("/icon.svg", "icon.svg", "image/svg+xml")

@@ -12,9 +12,9 @@ import threading
 from contextlib import suppress
 from functools import partial
 from multiprocessing.process import BaseProcess
-from typing import TYPE_CHECKING
 
 import uvicorn
+from starlette.types import ASGIApp
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
@@ -22,9 +22,6 @@ from agentteam.api.protocols import HttpProtocol, SocketProtocol
 from agentteam.errors import CommandError
 from agentteam.logs import configure_logs
 from agentteam.settings import Settings
-
-if TYPE_CHECKING:
-    from fastapi import FastAPI
 
 BACKLOG = 4096
 MAX_FRAME_BYTES = 64 * 1024
@@ -91,13 +88,13 @@ def run(settings: Settings, listener: socket.socket, workers: int) -> None:
         sys.exit(STARTUP_FAILURE)
 
 
-def _create_app(settings: Settings) -> "FastAPI":
-    from agentteam.server import create_app  # a supervisor never needs it
+def _create_app(settings: Settings) -> ASGIApp:
+    from agentteam.server import standalone_app  # a supervisor never needs it
 
     if supervisor := multiprocessing.parent_process():
         configure_logs(settings.log_level)
         threading.Thread(target=_stop_after, args=[supervisor], daemon=True).start()
-    app = create_app(settings)
+    app = standalone_app(settings)
     # A request makes hundreds of short-lived objects and no cycles, so collect seldom, and never
     # walk the modules again. A closed socket does leave cycles, so old objects get their turn soon.
     gc.collect()

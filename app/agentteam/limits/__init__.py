@@ -1,1 +1,1 @@
-"""What keeps one caller from taking a whole process: rates, turns, buffers and the loop."""
+"""What keeps one caller from taking a whole process: rates, queues, buffers and the loop."""

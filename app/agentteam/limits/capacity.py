@@ -1,4 +1,4 @@
-"""How callers share a process: each has a few turns at costly work, and queues for more."""
+"""How callers share a process: each runs a few costly requests at once, and queues the rest."""
 
 import asyncio
 
@@ -9,111 +9,115 @@ from agentteam.wire.responses import ANSWER_BYTES
 
 WAIT_SECONDS = 8.0
 MAX_QUEUE = rates.REQUESTS.burst
-WRITES_EACH = 64
+WRITES_PER_CALLER = 64
 """Many, since a write may wait for a scope's lock and should not hold up those to other scopes."""
 LARGE_FRAMES_AT_ONCE = 16
 
 
-class _Queue:
-    __slots__ = ("length", "turns")
+class _CallerQueue:
+    __slots__ = ("length", "permits")
 
-    def __init__(self, turns: int) -> None:
-        self.length, self.turns = 0, asyncio.Semaphore(turns)
+    def __init__(self, permits: int) -> None:
+        self.length, self.permits = 0, asyncio.Semaphore(permits)
 
 
-class Turns:
-    """One kind of work. A caller waits first behind their own, so only `each` of theirs ever stand
-    before someone else's: for one of the `in_all` places, and then for the database."""
+class FairQueue:
+    """Limits one kind of work to `per_caller` at once for each caller, and `total` for all.
+
+    A caller waits first behind their own work and only then for a shared slot, so a flood puts at
+    most `per_caller` requests ahead of anyone else's. Too long a wait is a 429 if it was behind
+    the caller's own work, and a 503 if it was for a slot.
+    """
 
     def __init__(
-        self, each: int, in_all: int | None = None, unsent: UnsentBudget | None = None
+        self, per_caller: int, total: int | None = None, unsent: UnsentBudget | None = None
     ) -> None:
-        """With `unsent`, the work makes large answers, and waits until there is room for them."""
-        self.waiting = self.waiting_for_place = 0
-        self._each, self._unsent = each, unsent
-        self._places = asyncio.Semaphore(in_all) if in_all else None
-        self._queues: dict[str, _Queue] = {}
+        """With `unsent`, the work makes large responses, and waits until there is room for them."""
+        self.waiting = self.waiting_for_slot = 0
+        self._per_caller, self._unsent = per_caller, unsent
+        self._slots = asyncio.Semaphore(total) if total else None
+        self._queues: dict[str, _CallerQueue] = {}
 
     async def enter(self, caller: str, seconds: float | None = WAIT_SECONDS) -> None:
         """Unless this raises, `leave` must follow."""
         queue = self._queues.get(caller)
         if queue is None:
-            queue = self._queues[caller] = _Queue(self._each)
-        elif queue.length >= self._each + MAX_QUEUE:
+            queue = self._queues[caller] = _CallerQueue(self._per_caller)
+        elif queue.length >= self._per_caller + MAX_QUEUE:
             raise _own_backlog()
         queue.length += 1
         deadline = None if seconds is None else asyncio.get_running_loop().time() + seconds
-        has_turn = has_place = False
+        has_permit = has_slot = False
         self.waiting += 1
         try:
-            if queue.turns.locked() or (self._unsent and not self._unsent.has_room(caller)):
+            if queue.permits.locked() or (self._unsent and not self._unsent.has_room(caller)):
                 async with asyncio.timeout_at(deadline):
-                    has_turn = await queue.turns.acquire()
+                    has_permit = await queue.permits.acquire()
                     if self._unsent:
                         await self._unsent.wait_for_share(caller)
             else:
-                has_turn = await queue.turns.acquire()
-            has_place = await self._take_place(caller, deadline)
+                has_permit = await queue.permits.acquire()
+            has_slot = await self._take_slot(caller, deadline)
         except TimeoutError:
             raise _own_backlog() from None
         finally:
             self.waiting -= 1
-            if not has_place:
-                self._leave_queue(caller, has_turn=has_turn)
+            if not has_slot:
+                self._leave_queue(caller, has_permit=has_permit)
 
-    async def _take_place(self, caller: str, deadline: float | None) -> bool:
-        places, unsent = self._places, self._unsent
-        if places is None:
+    async def _take_slot(self, caller: str, deadline: float | None) -> bool:
+        slots, unsent = self._slots, self._unsent
+        if slots is None:
             return True
-        if not places.locked() and (unsent is None or unsent.has_room(caller)):
-            return await places.acquire()
-        self.waiting_for_place += 1
+        if not slots.locked() and (unsent is None or unsent.has_room(caller)):
+            return await slots.acquire()
+        self.waiting_for_slot += 1
         try:
             async with asyncio.timeout_at(deadline):
-                await places.acquire()
+                await slots.acquire()
                 try:
                     if unsent:
                         await unsent.wait_for_total()
                 except asyncio.CancelledError:
-                    places.release()
+                    slots.release()
                     raise
         except TimeoutError:
             raise Unavailable("the server is too busy; try again", "overloaded") from None
         finally:
-            self.waiting_for_place -= 1
+            self.waiting_for_slot -= 1
         return True
 
     def leave(self, caller: str) -> None:
-        if self._places is not None:
-            self._places.release()
-        self._leave_queue(caller, has_turn=True)
+        if self._slots is not None:
+            self._slots.release()
+        self._leave_queue(caller, has_permit=True)
 
-    def _leave_queue(self, caller: str, *, has_turn: bool) -> None:
+    def _leave_queue(self, caller: str, *, has_permit: bool) -> None:
         queue = self._queues[caller]
         queue.length -= 1
         if not queue.length:
             del self._queues[caller]
-        elif has_turn:
-            queue.turns.release()
+        elif has_permit:
+            queue.permits.release()
 
 
 def _own_backlog() -> RateLimited:
     return RateLimited(
-        "too many of your requests are waiting, or their answers unread; make fewer at once",
+        "too many of your requests are waiting, or responses unread; make fewer at once",
         retry_after=1,
     )
 
 
 class Capacity:
     def __init__(self, pool_size: int, max_unsent_bytes: int) -> None:
-        each = max(1, pool_size // 4)
-        self.unsent = UnsentBudget(max_unsent_bytes, slack=3 * each * ANSWER_BYTES)
-        self.turns = {
-            "read": Turns(each, 4 * pool_size, self.unsent),
-            "replay": Turns(max(1, each // 2), pool_size, self.unsent),
-            # Writes share no places: those stuck on one scope's lock would fill them.
-            "bulk_write": Turns(each, None, self.unsent),
-            "write": Turns(WRITES_EACH),
+        per_caller = max(1, pool_size // 4)
+        self.unsent = UnsentBudget(max_unsent_bytes, slack=3 * per_caller * ANSWER_BYTES)
+        self.queues = {
+            "read": FairQueue(per_caller, 4 * pool_size, self.unsent),
+            "replay": FairQueue(max(1, per_caller // 2), pool_size, self.unsent),
+            # Writes share no slots: those stuck on one scope's lock would fill them.
+            "bulk_write": FairQueue(per_caller, None, self.unsent),
+            "write": FairQueue(WRITES_PER_CALLER),
         }
         self._large_frames = asyncio.Semaphore(LARGE_FRAMES_AT_ONCE)
 

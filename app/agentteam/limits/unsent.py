@@ -1,4 +1,4 @@
-"""A budget for answers and frames that clients have not read yet.
+"""A budget for responses and frames that clients have not read yet.
 
 A connection that cannot write at once claims the bytes that it holds, in its caller's name. Work
 that makes more waits for room, so a caller who reads nothing stops at their share and holds up
@@ -15,6 +15,8 @@ GRACE_SECONDS = 1.0
 
 
 class Claim:
+    """The unsent bytes of one connection."""
+
     __slots__ = ("caller", "discard", "since", "size")
 
     def __init__(self, caller: str, discard: Callable[[], None]) -> None:
@@ -75,7 +77,7 @@ class UnsentBudget:
         for caller in sorted(self._held, key=self._held.__getitem__, reverse=True):
             for claim in list(self._claims[caller]):
                 held = self._held[caller]
-                # Only answers that never waited for room, such as a send's, pass the ceiling.
+                # Only responses that never waited for room, such as a send's, pass the ceiling.
                 if held <= self._ceiling and (
                     self.total < self._limit or (held <= self._share // 2 and claim.since > overdue)
                 ):

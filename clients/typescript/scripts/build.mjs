@@ -13,8 +13,7 @@ const PRINT_SCHEMAS = `
 import json
 from agentteam.api.schemas import frame_schema
 from agentteam.server import create_app
-from agentteam.settings import Settings
-print(json.dumps([create_app(Settings()).openapi(), frame_schema()["$defs"]]))
+print(json.dumps([create_app().openapi(), frame_schema()["$defs"]]))
 `;
 
 function emit(path, text) {

@@ -247,7 +247,7 @@ class Connection:
         if self._position >= stream.head:
             self._is_behind = False
             return
-        turns = self._capacity.turns["replay"]
+        turns = self._capacity.queues["replay"]
         await turns.enter(self._claim.caller, None)
         try:
             await self._queue_page(stream)

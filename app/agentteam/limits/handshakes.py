@@ -14,19 +14,19 @@ WAIT_SECONDS = 8.0
 """Client libraries give a handshake about ten."""
 
 
-class Arrivals:
+class HandshakeQueue:
     def __init__(self, at_once: int, wait_seconds: float = WAIT_SECONDS) -> None:
-        self._places, self._wait_seconds = asyncio.Semaphore(at_once), wait_seconds
+        self._slots, self._wait_seconds = asyncio.Semaphore(at_once), wait_seconds
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
-        """Whoever is refused has cost the database nothing."""
+    async def slot(self) -> AsyncIterator[None]:
+        """Raises after a long wait, before the socket has cost the database anything."""
         try:
             async with asyncio.timeout(self._wait_seconds):
-                await self._places.acquire()
+                await self._slots.acquire()
         except TimeoutError:
             raise Unavailable("too many sockets are opening; try again", "overloaded") from None
         try:
             yield
         finally:
-            self._places.release()
+            self._slots.release()

@@ -6,18 +6,18 @@ from contextlib import AsyncExitStack
 import pytest
 from websockets.asyncio.client import connect
 
-from agentteam.api.arrivals import Arrivals
 from agentteam.errors import Unavailable
+from agentteam.limits.handshakes import HandshakeQueue
 from testkit.proxy import Proxy
 from testkit.server import ServerProcess
 from tests.support.team import Team
 
 
-async def test_turns_come_in_order_and_a_long_wait_is_refused():
-    arrivals, served = Arrivals(at_once=1, wait_seconds=60), []
+async def test_handshakes_start_in_order_and_a_long_wait_is_refused():
+    queue, served = HandshakeQueue(at_once=1, wait_seconds=60), []
 
     async def arrive(number):
-        async with arrivals.turn():
+        async with queue.slot():
             served.append(number)
             await asyncio.sleep(0)
             served.append(number)
@@ -25,11 +25,11 @@ async def test_turns_come_in_order_and_a_long_wait_is_refused():
     await asyncio.gather(*map(arrive, range(4)))
     assert served == [0, 0, 1, 1, 2, 2, 3, 3]
 
-    impatient = Arrivals(at_once=1, wait_seconds=0.01)
+    impatient = HandshakeQueue(at_once=1, wait_seconds=0.01)
     for _ in range(2):  # A refusal takes no place with it.
-        async with impatient.turn():
+        async with impatient.slot():
             with pytest.raises(Unavailable, match="too many sockets are opening"):
-                await AsyncExitStack().enter_async_context(impatient.turn())
+                await AsyncExitStack().enter_async_context(impatient.slot())
 
 
 async def test_sends_go_on_while_sockets_are_stuck_opening(database_url, tmp_path):
