@@ -13,6 +13,7 @@ from bench.chart import draw
 from bench.counter import workspace_counter
 from bench.running import Timing
 from bench.workloads import Result
+from testkit.process import unwind_on_termination
 
 cli = typer.Typer(help="Benchmarks. Run them on an idle machine.", no_args_is_help=True)
 
@@ -79,4 +80,5 @@ def counter(seconds: Seconds = 5, delay_ms: float = 2, tidb: Program = None) -> 
 if __name__ == "__main__":
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
+    unwind_on_termination()
     cli()

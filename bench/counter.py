@@ -16,9 +16,9 @@ from agentteam.storage import Database, DatabaseAddress, migrate
 from agentteam.wire.requests import CreateScope
 from bench.databases import mysql_or_tidb
 from bench.delay import start_delay
-from bench.host import Daemon
 from bench.target import Options
 from bench.workloads import Result
+from testkit.process import Process
 
 WRITERS = 16
 BODY = "x" * 120
@@ -27,11 +27,11 @@ BODY = "x" * 120
 async def workspace_counter(seconds: float, delay_ms: float, tidb: Path | None) -> Result:
     with tempfile.TemporaryDirectory(prefix="agentteam-bench-") as folder:
         database = mysql_or_tidb(Options(Path(folder), Path(folder), tidb))
-        delay = Daemon(Path(folder, "delay.log"))
+        delay = Process(Path(folder, "delay.log"))
         try:
-            await database.start()
+            database.start()
             migrate(DatabaseAddress.parse(database.url()))
-            port = await start_delay(delay, database.daemon.port, delay_ms)
+            port = start_delay(delay, database.server.port, delay_ms)
             db = Database(DatabaseAddress.parse(database.url(port)), WRITERS)
             await db.open()
             try:
@@ -39,8 +39,8 @@ async def workspace_counter(seconds: float, delay_ms: float, tidb: Path | None) 
             finally:
                 await db.close()
         finally:
-            delay.stop()
-            database.daemon.stop()
+            delay.kill()
+            database.stop()
 
 
 async def _compare(store: Store, seconds: float) -> Result:

@@ -1,63 +1,59 @@
 """Throwaway databases on loopback. MySQL and PostgreSQL flush their log at every commit."""
 
-import asyncio
 import os
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import pymysql
 from pymysql.constants import CLIENT
 
-from agentteam.local_mysql import install_mysql
-from bench.host import LOOPBACK, Daemon, output
+from bench.host import output
 from bench.target import Options
+from testkit.databases import run_sql
+from testkit.mysql import MysqlServer
+from testkit.ports import LOOPBACK
+from testkit.process import Process
 
 
 class MySQL:
     """Has a database `bench`, open to the user `bench` with the password `bench`."""
 
+    server: MysqlServer | Process
+
     def __init__(self, workdir: Path) -> None:
-        self._dir = workdir
-        self.daemon = Daemon(workdir / "mysql.log")
+        self.server = MysqlServer(
+            workdir / "mysql",
+            "--innodb-flush-log-at-trx-commit=1",
+            "--innodb-buffer-pool-size=1G",
+            "--mysql-native-password=ON",
+        )
+        self._root_url = self.server.url
 
     def url(self, port: int | None = None) -> str:
-        return f"mysql://bench:bench@{LOOPBACK}:{port or self.daemon.port}/bench"
+        return f"mysql://bench:bench@{LOOPBACK}:{port or self.server.port}/bench"
 
-    async def start(self) -> None:
-        await self._launch()
-        self.sql(
-            "CREATE DATABASE bench;"
-            "CREATE USER bench IDENTIFIED WITH mysql_native_password BY 'bench';"
-            "GRANT ALL ON bench.* TO bench;",
-            database="mysql",
-        )
+    def start(self) -> None:
+        self.server.start()
+        for statement in (
+            "CREATE DATABASE bench",
+            "CREATE USER bench IDENTIFIED WITH mysql_native_password BY 'bench'",
+            "GRANT ALL ON bench.* TO bench",
+        ):
+            run_sql(self._root_url, statement)
 
-    async def _launch(self) -> None:
-        base = [str(install_mysql()), "--no-defaults", f"--datadir={self._dir}/mysql"]
-        base += ["--user=root"] if os.geteuid() == 0 else []
-        output([*base, "--initialize-insecure"])
-        await self.daemon.start(
-            [
-                *base,
-                f"--bind-address={LOOPBACK}",
-                f"--port={self.daemon.port}",
-                f"--socket={self._dir}/mysql.sock",
-                "--mysqlx=OFF",
-                "--skip-log-bin",
-                "--innodb-flush-log-at-trx-commit=1",
-                "--innodb-buffer-pool-size=1G",
-                "--mysql-native-password=ON",
-            ]
-        )
+    def stop(self) -> None:
+        self.server.kill()
 
-    def sql(self, script: str, database: str = "bench") -> bool:
+    def sql(self, script: str) -> bool:
         """Returns whether the first statement found or changed any row."""
         connection = pymysql.connect(
             host=LOOPBACK,
-            port=self.daemon.port,
-            user="root",
-            database=database,
+            port=self.server.port,
+            user="bench",
+            password="bench",
+            database="bench",
             autocommit=True,
             client_flag=CLIENT.MULTI_STATEMENTS,
             ssl_disabled=True,
@@ -73,23 +69,21 @@ class TiDB(MySQL):
     """The same on one tidb-server and its built-in store, which does not flush."""
 
     def __init__(self, workdir: Path, program: Path) -> None:
-        super().__init__(workdir)
-        self._tidb = program.absolute()
-
-    async def _launch(self) -> None:
+        self.server = Process(workdir / "tidb.log")
+        self._root_url = f"mysql://root@{LOOPBACK}:{self.server.port}/"
         settings = {
             "host": LOOPBACK,
             "advertise-address": LOOPBACK,
-            "P": self.daemon.port,
-            "socket": self._dir / "mysql.sock",
+            "P": self.server.port,
+            "socket": workdir / "mysql.sock",
             "store": "unistore",
-            "path": self._dir / "tidb",
-            "temp-dir": self._dir / "tidb-temp",
+            "path": workdir / "tidb",
+            "temp-dir": workdir / "tidb-temp",
             "report-status": "false",
             "L": "warn",
         }
         flags = [f"--{name}={value}" for name, value in settings.items()]
-        await self.daemon.start([self._tidb, *flags])
+        self.server.command = [program.absolute(), *flags]
 
 
 def mysql_or_tidb(options: Options) -> MySQL:
@@ -101,7 +95,7 @@ class PostgreSQL:
 
     def __init__(self, workdir: Path) -> None:
         self._dir = workdir
-        self.daemon = Daemon(workdir / "postgres.log", signal.SIGQUIT)
+        self.server = Process(workdir / "postgres.log")
 
     def _program(self, name: str) -> Path:
         if found := shutil.which("initdb"):
@@ -110,7 +104,7 @@ class PostgreSQL:
             return Path(output(["pg_config", "--bindir"]), name)
         raise SystemExit("PostgreSQL not found: put initdb or pg_config on PATH")
 
-    async def start(self) -> None:
+    def start(self) -> None:
         data = self._dir / "postgres"
         data.mkdir()
         user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL won't run as root
@@ -121,7 +115,7 @@ class PostgreSQL:
         output([self._program("initdb"), *flags, data], cwd=data, user=user)
         settings = {
             "listen_addresses": LOOPBACK,
-            "port": self.daemon.port,
+            "port": self.server.port,
             "unix_socket_directories": "",
             "fsync": "on",
             "synchronous_commit": "on",
@@ -132,16 +126,19 @@ class PostgreSQL:
             "autovacuum_naptime": "5s",  # so that new tables soon have planner statistics
         }
         flags = [f"--{name}={value}" for name, value in settings.items()]
-        await self.daemon.start([self._program("postgres"), "-D", data, *flags], user=user)
-        address = ["-h", LOOPBACK, "-p", str(self.daemon.port), "-Ubench", "-dpostgres"]
+        self.server.run([self._program("postgres"), "-D", data, *flags], user=user)
+        address = ["-h", LOOPBACK, "-p", str(self.server.port), "-Ubench", "-dpostgres"]
         for _ in range(50):  # the port opens a moment before logins are accepted
             try:
                 output([self._program("pg_isready"), *address])
                 return
             except RuntimeError:
-                await asyncio.sleep(0.1)
+                time.sleep(0.1)
         raise RuntimeError("PostgreSQL did not become ready")
 
+    def stop(self) -> None:
+        self.server.stop(signal.SIGQUIT)  # A kill would leave its shared memory behind.
+
     def sql(self, script: str) -> str:
-        address = ["-h", LOOPBACK, "-p", str(self.daemon.port), "-Ubench", "-dpostgres"]
+        address = ["-h", LOOPBACK, "-p", str(self.server.port), "-Ubench", "-dpostgres"]
         return output([self._program("psql"), "-XAt", *address], stdin=script)

@@ -1,40 +1,32 @@
-"""A loopback proxy that holds each request back, as a network to a database cluster would."""
+"""The proxy, holding each request back as the network to a database cluster would.
 
-import socket
+It has a process of its own, so that its work is not counted as the load generator's.
+"""
+
+import asyncio
+import selectors
 import sys
-import threading
-import time
-from contextlib import suppress
 from pathlib import Path
 
-from bench.host import LOOPBACK, Daemon
+from testkit.ports import LOOPBACK
+from testkit.process import Process
+from testkit.proxy import Proxy
 
 ROOT = str(Path(__file__).parents[1])
 
 
-async def start_delay(daemon: Daemon, target_port: int, delay_ms: float) -> int:
-    arguments = map(str, (daemon.port, target_port, delay_ms))
-    await daemon.start([sys.executable, "-m", "bench.delay", *arguments], {"PYTHONPATH": ROOT})
-    return daemon.port
+def start_delay(process: Process, target_port: int, delay_ms: float) -> int:
+    arguments = map(str, (process.port, target_port, delay_ms))
+    process.run([sys.executable, "-m", "bench.delay", *arguments], {"PYTHONPATH": ROOT})
+    return process.port
 
 
-def _pump(source: socket.socket, sink: socket.socket, delay_seconds: float) -> None:
-    with suppress(OSError):
-        while data := source.recv(1 << 22):
-            if delay_seconds:
-                time.sleep(delay_seconds)  # An event loop's timers are only good to a millisecond.
-            sink.sendall(data)
-        sink.shutdown(socket.SHUT_RDWR)
-
-
-def _serve(port: int, target_port: int, delay_ms: float) -> None:
-    listener = socket.create_server((LOOPBACK, port))
-    while True:
-        client, server = listener.accept()[0], socket.create_connection((LOOPBACK, target_port))
-        for source, sink, delay in ((client, server, delay_ms / 1000), (server, client, 0)):
-            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            threading.Thread(target=_pump, args=(source, sink, delay), daemon=True).start()
+async def _serve(port: int, target_port: int, delay_ms: float) -> None:
+    async with Proxy(f"tcp://{LOOPBACK}:{target_port}", port=port, delay_seconds=delay_ms / 1000):
+        await asyncio.Future()
 
 
 if __name__ == "__main__":
-    _serve(int(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3]))
+    # select() times to the microsecond. epoll and uvloop round to a millisecond.
+    loop = asyncio.SelectorEventLoop(selectors.SelectSelector())
+    loop.run_until_complete(_serve(int(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3])))

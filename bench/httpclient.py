@@ -4,7 +4,7 @@ import asyncio
 import re
 from typing import cast
 
-from bench.host import LOOPBACK
+from testkit.ports import LOOPBACK
 
 _LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)", re.IGNORECASE)
 

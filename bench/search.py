@@ -3,18 +3,14 @@
 An empty database is seeded and indexed first. One that this has seeded before is used as it is.
 """
 
-import asyncio
 import itertools
-import os
 import random
-import secrets
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,7 +21,8 @@ from rich.progress import track
 
 from agentteam.clock import DAY_MS, now_ms
 from agentteam.storage import BlockingExecutor, DatabaseAddress, Querier, rows
-from bench.host import LOOPBACK, Daemon
+from testkit.process import unwind_on_termination
+from testkit.server import AGENTTEAM, ServerProcess, environment
 
 SCOPES = 500
 FEW_SCOPES = 5
@@ -34,7 +31,6 @@ CHINESE_SHARE = 0.15
 INSERT_ROWS = 2_000
 PAGE = 20
 WARM_UP = 5
-AGENTTEAM = [sys.executable, "-m", "agentteam"]
 
 
 class Language:
@@ -59,18 +55,6 @@ def _latin(dice: random.Random) -> str:
 
 def _chinese(dice: random.Random) -> str:
     return "".join(chr(0x4E00 + dice.randrange(3_000)) for _ in range(2))
-
-
-@contextmanager
-def serving(env: dict[str, str]) -> Iterator[str]:
-    with tempfile.TemporaryDirectory(prefix="agentteam-bench-") as folder:
-        daemon = Daemon(Path(folder) / "server.log")
-        try:
-            command = [*AGENTTEAM, "serve", f"--port={daemon.port}"]
-            asyncio.run(daemon.start(command, env | {"AGENTTEAM_DATA_DIR": folder}))
-            yield f"http://{LOOPBACK}:{daemon.port}"
-        finally:
-            daemon.stop()
 
 
 def post(http: httpx.Client, token: str, path: str, **body: object) -> Any:
@@ -188,22 +172,17 @@ def main(
         (chinese if dice.random() < CHINESE_SHARE else latin).sentence(dice)
         for _ in itertools.count()
     )
-    operator = secrets.token_hex(16)
-    env = {name: value for name, value in os.environ.items() if "AGENTTEAM_" not in name.upper()}
-    env |= {
-        "AGENTTEAM_DATABASE_URL": database_url,
-        "AGENTTEAM_ADMIN_TOKEN": operator,
-        "AGENTTEAM_RATE_LIMITS": "off",
-    }
+    env = environment(database_url=database_url)
     subprocess.run([*AGENTTEAM, "migrate"], env=env, check=True)
     with (
-        serving(env) as url,
-        httpx.Client(base_url=url, timeout=60, trust_env=False) as http,
+        tempfile.TemporaryDirectory(prefix="agentteam-bench-") as folder,
+        ServerProcess(Path(folder), database_url) as server,
+        httpx.Client(base_url=server.url, timeout=60, trust_env=False) as http,
         closing(DatabaseAddress.parse(database_url).connect()) as connection,
     ):
         names = [name for (name,) in select(connection, "SELECT name FROM workspaces LIMIT 2")]
         if not names:
-            seed(http, operator, connection, messages, bodies)
+            seed(http, server.admin_token, connection, messages, bodies)
             subprocess.run([*AGENTTEAM, "reindex"], env=env, check=True)
         elif names != [WORKSPACE]:
             raise SystemExit("the database holds other data: name a new one")
@@ -227,7 +206,7 @@ def main(
         print(f"{int(total):,} messages in {SCOPES} channels; times to {PAGE} results or the end\n")
         print("| Member of | Query | p50 ms | p95 ms | Mean results |\n|--:|---|--:|--:|--:|")
         for scopes in (FEW_SCOPES, SCOPES):
-            token, path = new_reader(http, operator, connection, scopes)
+            token, path = new_reader(http, server.admin_token, connection, scopes)
             for kind, choices in kinds.items():
                 asked = random.Random(kind).choices(choices, k=WARM_UP + queries)
                 runs = [time_search(http, token, path, q) for q in asked][WARM_UP:]
@@ -237,4 +216,5 @@ def main(
 
 
 if __name__ == "__main__":
+    unwind_on_termination()
     typer.run(main)

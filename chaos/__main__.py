@@ -1,7 +1,6 @@
 """`python -m chaos`. The exit status is 1 if a rule was broken or a run could not finish."""
 
 import shutil
-import signal
 import tempfile
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
@@ -15,13 +14,15 @@ import uvloop
 from agentteam.local_mysql import LocalMySQLError
 from agentteam.storage import DatabaseAddress, DatabaseError
 from chaos import checker
+from chaos.errors import RunFailed
 from chaos.faults import run_faults
 from chaos.history import read_history
-from chaos.processes import RunFailed
 from chaos.reconnect import run_reconnect
 from chaos.regions import REGIONS, run_regions
 from chaos.report import describe
 from chaos.stage import HISTORY_FILE
+from testkit.nats import NatsMissing
+from testkit.process import unwind_on_termination
 
 T = TypeVar("T")
 LATEST_DELIVERY_SECONDS = 2.0
@@ -49,7 +50,7 @@ def _folder(keep: bool) -> Iterator[Path]:
 def _play(scenario: Coroutine[Any, Any, T]) -> T:
     try:
         return uvloop.run(scenario)
-    except* (RunFailed, DatabaseError, LocalMySQLError) as failures:
+    except* (RunFailed, NatsMissing, DatabaseError, LocalMySQLError) as failures:
         cause = failures.exceptions[0]
     typer.echo(f"FAILED: {cause}")
     raise typer.Exit(1)
@@ -113,7 +114,7 @@ def regions(
     except ValueError as error:
         raise typer.BadParameter(str(error), param_hint="--database-url") from None
     with _folder(keep) as folder:
-        split = _play(run_regions(folder, seed, database_url, seconds))
+        split = _play(run_regions(folder, seed, database_url.strip(), seconds))
         verdict = _judge(folder / HISTORY_FILE)
         # A socket that is closed, or a request that is dropped, counts like a 5xx.
         failures, latest = verdict.retries.total(), verdict.latest_delivery
@@ -134,6 +135,5 @@ def check(history: Annotated[Path, typer.Argument(exists=True, dir_okay=False)])
 
 
 if __name__ == "__main__":
-    # As Ctrl-C does, this unwinds the run, which then ends its processes.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    unwind_on_termination()
     cli(prog_name="python -m chaos")

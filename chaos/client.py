@@ -1,7 +1,4 @@
-"""HTTP with the retries that a good client makes.
-
-It speaks HTTP itself because a general client costs more CPU a request than the server does.
-"""
+"""HTTP with the retries that a good client makes."""
 
 import asyncio
 import random
@@ -11,8 +8,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from chaos.errors import RunFailed
 from chaos.history import Recorder, Retry, Surprise
-from chaos.processes import LOOPBACK, RunFailed
+from testkit.client import RawClient
 
 PATIENCE_SECONDS = 180
 RETRYABLE = (429, 503)
@@ -36,9 +34,7 @@ class Client:
 
     def __init__(self, ports: Sequence[int], history: Recorder, rng: random.Random) -> None:
         self.ports, self.history, self.rng = ports, history, rng
-        self._idle: dict[int, list[tuple[asyncio.StreamReader, asyncio.StreamWriter]]] = {
-            port: [] for port in ports
-        }
+        self._servers = [RawClient(port) for port in ports]
 
     async def pause(self, failures: int, retry_after: float = 0) -> None:
         longest = min(LONGEST_PAUSE_SECONDS, FIRST_PAUSE_SECONDS * 2 ** min(failures, 10))
@@ -46,16 +42,12 @@ class Client:
 
     async def request(self, token: str, method: str, path: str, body: object = None) -> Answer:
         content = b"" if body is None else msgspec.json.encode(body)
-        head = (
-            f"{method} {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {token}\r\n"
-            f"Content-Type: application/json\r\nContent-Length: {len(content)}\r\n\r\n"
-        )
         failures = 0
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 while True:
                     asked_at = monotonic()
-                    status, retry_after, answer = await self._exchange(head.encode() + content)
+                    status, retry_after, answer = await self._attempt(method, path, token, content)
                     if 0 < status < 500 and status not in RETRYABLE:
                         return Answer(status, answer, failures > 0, asked_at)
                     self.history.add(Retry(status, monotonic()))
@@ -73,27 +65,16 @@ class Client:
             raise RunFailed(f"{method} {path}: {answer.status} {answer.content!r}")
         return answer.json()
 
-    async def _exchange(self, request: bytes) -> tuple[int, float, bytes]:
-        port = self.rng.choice(self.ports)
-        idle, writer = self._idle[port], None
-        while idle and (idle[-1][0].at_eof() or idle[-1][1].is_closing()):
-            idle.pop()[1].close()
+    async def _attempt(
+        self, method: str, path: str, token: str, content: bytes
+    ) -> tuple[int, float, bytes]:
+        """The status (0 if there was no answer), `Retry-After` and the content."""
         try:
-            reader, writer = idle.pop() if idle else await asyncio.open_connection(LOOPBACK, port)
-            writer.write(request)
-            status_line, *lines = (await reader.readuntil(b"\r\n\r\n")).lower().splitlines()
-            headers = dict(line.split(b":", 1) for line in lines if line)
-            content = await reader.readexactly(int(headers[b"content-length"]))
-            idle.append((reader, writer))
-            writer = None
-            return int(status_line.split()[1]), float(headers.get(b"retry-after", 0)), content
+            reply = await self.rng.choice(self._servers).request(method, path, token, content)
         except (OSError, EOFError):
             return 0, 0, b""
-        finally:
-            if writer is not None:
-                writer.close()
+        return reply.status, float(reply.headers.get(b"retry-after", 0)), reply.content
 
     def close(self) -> None:
-        for idle in self._idle.values():
-            while idle:
-                idle.pop()[1].close()
+        for server in self._servers:
+            server.close()

@@ -14,8 +14,8 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidSta
 
 from chaos.client import RETRYABLE
 from chaos.history import Event, Received, Retry, StoredScope, Surprise, fingerprint
-from chaos.processes import LOOPBACK
 from chaos.team import Person, Team
+from testkit.ports import LOOPBACK
 
 ACK_SECONDS = 0.5
 INTERNAL_ERROR = 1011

@@ -6,11 +6,15 @@ from collections import defaultdict
 from pathlib import Path
 from time import monotonic
 
+from chaos.bus_proxy import BusProxy
 from chaos.devices import Device, SocketDevice, SyncDevice
+from chaos.errors import RunFailed
 from chaos.history import Fault
-from chaos.processes import DurableMysql, Nats, Process, RunFailed
-from chaos.proxies import COMMITS, BusProxy, DatabaseProxy, Moment
-from chaos.stage import Stage, open_stage
+from chaos.stage import Stage, bring_up, open_stage
+from testkit.mysql import MysqlServer
+from testkit.nats import NatsServer
+from testkit.process import Process
+from testkit.proxy import Outcome, Proxy
 
 WEIGHTS = {
     "kill_server": 4,
@@ -21,11 +25,13 @@ WEIGHTS = {
     "cut_after_commit": 3,
     "drop_hints": 3,
 }
-CUTS: dict[str, Moment] = {
-    "cut_before_commit": "before",
-    "cut_during_commit": "during",
-    "cut_after_commit": "after",
+CUTS: dict[str, Outcome] = {
+    "cut_before_commit": "drop",
+    "cut_during_commit": "deliver_late",
+    "cut_after_commit": "lose_reply",
 }
+# How a MySQL packet begins, after its header. Stream rows commit by themselves.
+COMMITS = (b"\x03COMMIT", b"\x03INSERT INTO im_stream_events")
 PEOPLE, ROOMS, ROOM_SIZE, QUIET_ROOMS, SENDERS = 24, 12, 6, 3, 32
 STRIKE_SECONDS = 300
 
@@ -39,9 +45,9 @@ def schedule(rng: random.Random, count: int) -> list[str]:
 class Saboteur:
     """Faults overlap, except on one target. Each is recorded only once it has struck."""
 
-    def __init__(self, stage: Stage, mysql: DurableMysql, nats: Nats) -> None:
-        self.database_proxy = DatabaseProxy(mysql.port)
-        self.bus_proxy = BusProxy(nats.port, stage.rng())
+    def __init__(self, stage: Stage, mysql: MysqlServer, nats: NatsServer) -> None:
+        self.database_proxy = Proxy(mysql.url + "agentteam")
+        self.bus_proxy = BusProxy(nats.url, stage.rng())
         self._stage, self._mysql, self._nats = stage, mysql, nats
         self._turns: dict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -64,20 +70,20 @@ class Saboteur:
     def _record(self, kind: str) -> None:
         self._stage.history.add(Fault(kind, monotonic()))
 
-    async def _kill(self, kind: str, victim: Process | DurableMysql, rng: random.Random) -> None:
+    async def _kill(self, kind: str, victim: Process | MysqlServer, rng: random.Random) -> None:
         async with self._turns[victim]:
-            if isinstance(victim, Process) and not victim.is_running:
+            if isinstance(victim, Process) and not victim.running:
                 raise RunFailed(f"a process ended by itself: see {victim.log}")
             await asyncio.to_thread(victim.kill)
             self._record(kind)
             await asyncio.sleep(rng.uniform(0, 1))
-            await victim.start()
+            await bring_up(victim)
 
     async def _cut(self, kind: str, rng: random.Random) -> None:
         """Several in a row, so that a retry is cut too."""
         for statement in COMMITS:
             for _ in range(rng.randint(1, 4)):
-                await self.database_proxy.cut(statement, CUTS[kind])
+                await self.database_proxy.trap(statement, CUTS[kind]).reached()
         self._record(kind)
 
     async def _drop_hints(self, rng: random.Random) -> None:
@@ -96,11 +102,14 @@ async def run_faults(folder: Path, seed: int, faults: int, messages: int) -> Non
         nats, mysql = await stage.start_nats(), await stage.start_mysql()
         saboteur = Saboteur(stage, mysql, nats)
         for proxy in (saboteur.database_proxy, saboteur.bus_proxy):
-            await stage.cleanup.enter_async_context(proxy.listening())
-        url = mysql.url(through_port=saboteur.database_proxy.port)
+            await stage.cleanup.enter_async_context(proxy)
         # The sweeper takes part, and finds the quiet rooms quiet.
         await stage.start_servers(
-            2, url, saboteur.bus_proxy.port, sweep_seconds="3", marker_quiet_seconds="1"
+            2,
+            saboteur.database_proxy.url,
+            bus_url=saboteur.bus_proxy.url,
+            sweep_seconds="3",
+            marker_quiet_seconds="1",
         )
         team = await stage.make_team(PEOPLE, ROOMS, ROOM_SIZE)
         devices: list[Device] = []

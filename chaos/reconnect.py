@@ -7,9 +7,9 @@ from time import monotonic
 from typing import NamedTuple
 
 from chaos.devices import SocketDevice
+from chaos.errors import RunFailed
 from chaos.history import Fault
-from chaos.processes import RunFailed
-from chaos.stage import open_stage
+from chaos.stage import bring_up, open_stage
 
 ROOM_SIZE, SENDERS, SENDER_PAUSE_SECONDS = 20, 8, 0.1
 SPARE_FILES = 200
@@ -35,7 +35,7 @@ async def run_reconnect(
 ) -> Resumption:
     _allow_open_files(clients + SPARE_FILES)
     async with open_stage(folder, seed) as stage:
-        await stage.start_servers(1, database_url or (await stage.start_mysql()).url())
+        await stage.start_servers(1, database_url or (await stage.start_mysql()).url + "agentteam")
         [server], rooms = stage.servers, -(-clients // ROOM_SIZE)
         team = await stage.make_team(clients, rooms, min(clients, ROOM_SIZE))
         devices = [SocketDevice(team, person, "a", stage.rng()) for person in team.people]
@@ -58,7 +58,7 @@ async def run_reconnect(
         server.kill()
         stage.history.add(Fault("kill_server", monotonic()))
         server.configure(rate_limits="on")
-        await server.start()
+        await bring_up(server)
         await after_more_sends()  # Something to catch up on.
         began, sends = monotonic(), team.confirmed_sends
         gate.set()

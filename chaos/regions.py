@@ -1,19 +1,14 @@
 """The `team` load on two servers, with TiDB's busy tables split into regions."""
 
 import asyncio
-import secrets
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
 from agentteam.storage import DatabaseAddress, migrate
 from chaos.devices import SocketDevice
-from chaos.processes import RunFailed
+from chaos.errors import RunFailed
 from chaos.stage import open_stage
+from testkit.databases import run_sql, runs_tidb, throwaway_database
 
 PEOPLE, ROOMS, ROOM_SIZE, SENDERS = 200, 50, 20, 64
 REGIONS = 16
@@ -26,28 +21,10 @@ WHERE s.table_schema = DATABASE() ORDER BY s.table_name, s.index_name, s.seq_in_
 """
 
 
-def _run(address: DatabaseAddress, sql: str) -> list[tuple[Any, ...]]:
-    with closing(address.connect()) as connection, connection.cursor() as cursor:
-        cursor.execute(sql)
-        return list(cursor.fetchall())
-
-
-@contextmanager
-def _scratch_database(server_url: str) -> Iterator[str]:
-    server = replace(DatabaseAddress.parse(server_url), database="")
-    if "TiDB" not in _run(server, "SELECT VERSION()")[0][0]:
-        raise RunFailed(f"{server} is not TiDB, and only TiDB has regions")
-    name = f"agentteam_chaos_{secrets.token_hex(6)}"
-    try:
-        yield urlsplit(server_url.strip())._replace(path=f"/{name}").geturl()
-    finally:
-        _run(server, f"DROP DATABASE IF EXISTS {name}")
-
-
-def split_keys(address: DatabaseAddress) -> list[str]:
+def split_keys(url: str) -> list[str]:
     """Split every key that starts with a scope or member id at the id's first hex digit."""
     keys = defaultdict(list)
-    for table, index, column, data_type in _run(address, KEYS):
+    for table, index, column, data_type in run_sql(url, KEYS):
         keys[table, index].append((column, data_type))
     done = []
     for (table, index), ((first, _), *others) in keys.items():
@@ -58,8 +35,8 @@ def split_keys(address: DatabaseAddress) -> list[str]:
         rest = "".join(", " + lowest.get(data_type, "''") for _, data_type in others)
         points = ", ".join(f"('{prefix}_{digit:x}'{rest})" for digit in range(1, REGIONS))
         target = table if index == "PRIMARY" else f"{table} INDEX {index}"
-        _run(address, f"SPLIT TABLE {target} BY {points}")
-        if (made := len(_run(address, f"SHOW TABLE {target} REGIONS"))) < REGIONS:
+        run_sql(url, f"SPLIT TABLE {target} BY {points}")
+        if (made := len(run_sql(url, f"SHOW TABLE {target} REGIONS"))) < REGIONS:
             raise RunFailed(f"{target} has {made} regions after the split, not {REGIONS}")
         done.append(target)
     return done
@@ -67,12 +44,16 @@ def split_keys(address: DatabaseAddress) -> list[str]:
 
 async def run_regions(folder: Path, seed: int, server_url: str, seconds: float) -> list[str]:
     """Returns the tables and indexes that were split."""
+    if not runs_tidb(server_url):
+        raise RunFailed(
+            f"{DatabaseAddress.parse(server_url)} is not TiDB, and only TiDB has regions"
+        )
     async with open_stage(folder, seed) as stage:
-        url = stage.cleanup.enter_context(_scratch_database(server_url))
+        url = stage.cleanup.enter_context(throwaway_database(server_url))
         nats = await stage.start_nats()
         migrate(DatabaseAddress.parse(url))
-        split = split_keys(DatabaseAddress.parse(url))
-        await stage.start_servers(2, url, nats.port)
+        split = split_keys(url)
+        await stage.start_servers(2, url, bus_url=nats.url)
         team = await stage.make_team(PEOPLE, ROOMS, ROOM_SIZE)
         # Half the members are on both servers, which then race to extend their streams.
         devices = []

@@ -12,21 +12,49 @@ from typing import Any
 from agentteam.storage import DatabaseAddress, migrate
 from chaos.client import Client
 from chaos.devices import Device, SocketDevice
+from chaos.errors import RunFailed
 from chaos.history import Recorder, Surprise
-from chaos.processes import LOOPBACK, DurableMysql, Nats, RunFailed, Server
 from chaos.team import Team, for_each
+from testkit.mysql import MysqlServer
+from testkit.nats import NatsServer
+from testkit.process import Process
+from testkit.server import ServerProcess
 
 HISTORY_FILE = "history.jsonl"
 # Shorter than the servers' slow check of everything, which would hide a lost hint.
 SETTLE_SECONDS = 40
+START_SECONDS = 180
 CONNECT_SECONDS = 300
 CRASH_SIGNS = ("Traceback", "_crashed")
+DURABLE_MYSQL = (
+    "--innodb-flush-log-at-trx-commit=1",
+    "--innodb-buffer-pool-size=512M",
+    "--performance-schema=OFF",  # a quicker restart
+)
+
+
+async def bring_up(process: Process | MysqlServer) -> None:
+    """Like a supervisor, it tries again: a server does not start while its database is away."""
+    if isinstance(process, MysqlServer):
+        starting = asyncio.ensure_future(asyncio.to_thread(process.start))
+        try:
+            return await asyncio.shield(starting)
+        finally:
+            await asyncio.wait([starting])  # Or it would launch mysqld after the clean-up.
+    deadline = monotonic() + START_SECONDS
+    while monotonic() < deadline:
+        if not process.running:
+            process.launch()
+        await asyncio.sleep(0.1)
+        if await asyncio.to_thread(process.is_ready):
+            return None
+    raise RunFailed(f"a process did not start: see {process.log}")
 
 
 class Stage:
     def __init__(self, folder: Path, seed: int, history: Recorder, cleanup: AsyncExitStack) -> None:
         self.folder, self.history, self.cleanup = folder, history, cleanup
-        self.servers: list[Server] = []
+        self.servers: list[ServerProcess] = []
         self._seeds = random.Random(seed)
         self._admin_token = secrets.token_urlsafe(24)
         self._tasks = asyncio.TaskGroup()
@@ -35,30 +63,33 @@ class Stage:
     def rng(self) -> random.Random:
         return random.Random(self._seeds.getrandbits(64))
 
-    async def start_mysql(self) -> DurableMysql:
-        mysql = await asyncio.to_thread(DurableMysql, self.folder)
+    async def start_mysql(self) -> MysqlServer:
+        mysql = await asyncio.to_thread(MysqlServer, self.folder / "mysql", *DURABLE_MYSQL)
         self.cleanup.callback(mysql.discard)
-        await mysql.start()
+        await bring_up(mysql)
         return mysql
 
-    async def start_nats(self) -> Nats:
-        nats = Nats(self.folder)
+    async def start_nats(self) -> NatsServer:
+        nats = NatsServer(self.folder)
         self.cleanup.callback(nats.kill)
-        await nats.start()
+        await bring_up(nats)
         return nats
 
-    async def start_servers(
-        self, count: int, database_url: str, bus_port: int | None = None, **settings: str
-    ) -> None:
+    async def start_servers(self, count: int, database_url: str, **settings: Any) -> None:
         # Here a bad database is reported once, where a server would be started again and again.
         await asyncio.to_thread(migrate, DatabaseAddress.parse(database_url))
-        settings |= {"database_url": database_url, "admin_token": self._admin_token}
-        if bus_port:
-            settings["bus_url"] = f"nats://{LOOPBACK}:{bus_port}"
-        self.servers = [Server(self.folder, f"server-{n + 1}", **settings) for n in range(count)]
+        self.servers = [
+            ServerProcess(
+                self.folder / f"server-{n + 1}",
+                database_url,
+                admin_token=self._admin_token,
+                **settings,
+            )
+            for n in range(count)
+        ]
         for server in self.servers:
             self.cleanup.callback(server.kill)
-        await asyncio.gather(*(server.start() for server in self.servers))
+        await asyncio.gather(*map(bring_up, self.servers))
 
     async def make_team(self, people: int, rooms: int, room_size: int) -> Team:
         """From here on, a task that fails ends the run."""
@@ -99,11 +130,11 @@ class Stage:
         for scope in stored.values():
             self.history.add(scope)
         for server in self.servers:
-            if not server.is_running:
+            if not server.running:
                 self.history.add(Surprise(f"a server ended by itself: see {server.log}"))
-            for line in server.log.read_text(errors="replace").splitlines():
+            for line in server.log_text().splitlines():
                 if any(sign in line for sign in CRASH_SIGNS):
-                    self.history.add(Surprise(f"{server.log.name}: {line[:200]}"))
+                    self.history.add(Surprise(f"{server.folder.name}: {line[:200]}"))
 
 
 @asynccontextmanager

@@ -11,7 +11,7 @@ from guardrails.message import global_sequence, protocol_header, workspace_row
 from guardrails.project import Project
 from guardrails.rules import Finding
 from guardrails.static import code, migrations, queries, references, schema
-from testkit.databases import temporary_mysql
+from testkit.mysql import temporary_mysql
 
 
 class Subject(ExitStack):

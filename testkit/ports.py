@@ -6,6 +6,8 @@ import secrets
 import socket
 from contextlib import suppress
 
+LOOPBACK = "127.0.0.1"
+
 # Below the kernel's own range and apart for each worker, so that nobody takes a port between
 # its choice and the server's start, or while the server restarts.
 PORTS_PER_WORKER = 900
@@ -18,5 +20,5 @@ def free_port() -> int:
     while True:
         port = _FIRST_PORT + next(_ports_given) % PORTS_PER_WORKER
         with suppress(OSError), socket.socket() as probe:
-            probe.bind(("127.0.0.1", port))
+            probe.bind((LOOPBACK, port))
             return port

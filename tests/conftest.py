@@ -5,7 +5,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from testkit.databases import runs_tidb, temporary_mysql, throwaway_database
+from testkit.databases import runs_tidb, throwaway_database
+from testkit.mysql import temporary_mysql
 from testkit.server import ServerProcess
 from tests.support.team import Team
 

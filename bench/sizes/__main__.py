@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import secrets
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -14,10 +13,11 @@ import typer
 
 from agentteam.storage import DatabaseAddress, DatabaseError
 from bench.databases import MySQL
-from bench.host import LOOPBACK, Daemon
 from bench.sizes import commands, frames, report, routes, sdk
 from bench.sizes.seed import SMALL, large, seed_once
 from bench.sizes.side import Scene, Side
+from testkit.process import unwind_on_termination
+from testkit.server import ServerProcess
 
 SCENE_SECONDS = 120
 PLAN: tuple[tuple[int, tuple[Scene, ...]], ...] = (
@@ -67,38 +67,18 @@ async def run(url: str | None, scale: float, rounds: int | None, only: str) -> i
     with tempfile.TemporaryDirectory(prefix="agentteam-bench-") as folder, ExitStack() as stack:
         if url is None:
             mysql = MySQL(Path(folder))
-            stack.callback(mysql.daemon.stop)
-            await mysql.start()
+            stack.callback(mysql.stop)
+            mysql.start()
             url = mysql.url()
         sizes = SMALL, large(scale)
         try:
             seed_once(DatabaseAddress.parse(url), sizes)
         except (ValueError, DatabaseError) as error:
             raise SystemExit(f"--database-url: {error}") from None
-        log = Path(folder, "agentteam.log")
-        server, operator = Daemon(log), secrets.token_hex(24)
-        stack.callback(server.stop)
-        await server.start(
-            [
-                sys.executable,
-                "-m",
-                "agentteam",
-                "serve",
-                "--host",
-                LOOPBACK,
-                "--port",
-                str(server.port),
-            ],
-            env={
-                "AGENTTEAM_DATABASE_URL": url,
-                "AGENTTEAM_DATA_DIR": str(Path(folder, "data")),
-                "AGENTTEAM_ADMIN_TOKEN": operator,
-                "AGENTTEAM_RATE_LIMITS": "off",
-                "AGENTTEAM_SWEEP_SECONDS": "86400",
-                "AGENTTEAM_MARKER_QUIET_SECONDS": "0",
-            },
-        )
-        sides = [Side(size, server.port, operator) for size in sizes]
+        server = ServerProcess(Path(folder), url, sweep_seconds=86_400, marker_quiet_seconds=0)
+        stack.callback(server.kill)
+        server.start()
+        sides = [Side(size, server.port, server.admin_token) for size in sizes]
         for side in sides:
             stack.callback(side.http.close)
         sweep_seconds, failures = await settle(sides), []
@@ -112,7 +92,7 @@ async def run(url: str | None, scale: float, rounds: int | None, only: str) -> i
                 except Exception as error:  # The other scenes' figures are still worth having.
                     failures.append(f"- {name_of(scene)}: {error!r}")
         if failures:
-            print((await asyncio.to_thread(log.read_text))[-3000:], file=sys.stderr)
+            print(server.log_text()[-3000:], file=sys.stderr)
     print(f"Small: {sizes[0].describe()}. Large: {sizes[1].describe()}. Medians.\n")
     print(*report.table(*sides), sep="\n")
     print(f"\n`POST /api/v1/sweep` covers both workspaces; it took {sweep_seconds:.2f} s, once.")
@@ -139,4 +119,5 @@ def main(
 
 
 if __name__ == "__main__":
+    unwind_on_termination()
     typer.run(main)

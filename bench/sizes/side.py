@@ -11,9 +11,9 @@ from urllib.parse import urlencode
 
 from websockets.asyncio.client import ClientConnection, connect
 
-from bench.host import LOOPBACK
 from bench.httpclient import HttpClient
 from bench.sizes.seed import Size
+from testkit.ports import LOOPBACK
 
 PAGE = 50
 

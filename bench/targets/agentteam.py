@@ -1,12 +1,10 @@
 """Our server, through its public routes and stream."""
 
 import asyncio
-import contextlib
 import json
 import re
 import secrets
 import struct
-import sys
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
@@ -15,9 +13,11 @@ import msgspec
 
 from bench.databases import mysql_or_tidb
 from bench.delay import start_delay
-from bench.host import LOOPBACK, Daemon
 from bench.httpclient import HttpClient
 from bench.target import OnMessage, Options
+from testkit.ports import LOOPBACK
+from testkit.process import Process
+from testkit.server import ServerProcess
 
 ACK_SECONDS = 1.0
 _POSITION = re.compile(rb'"eventSeq": ?(\d+)|"eventId": ?"([^"]+)"')
@@ -95,10 +95,10 @@ class _Stream(asyncio.Protocol):
 
 class AgentTeam:
     def __init__(self, options: Options) -> None:
-        self._options, self._operator = options, secrets.token_hex(24)
+        self._options = options
         self._database = mysql_or_tidb(options)
-        self._server = Daemon(options.workdir / "agentteam.log")
-        self._delay = Daemon(options.workdir / "delay.log")
+        self._server = ServerProcess(options.workdir, None)
+        self._delay = Process(options.workdir / "delay.log")
         self._http = HttpClient(self._server.port)
         self._batch = str(options.batch).lower()
         self._tokens: dict[str, str] = {}
@@ -109,26 +109,15 @@ class AgentTeam:
         """`make setup` in the project has done it."""
 
     async def start(self) -> None:
-        await self._database.start()
-        port = self._database.daemon.port
+        self._database.start()
+        port = self._database.server.port
         if delay_ms := self._options.database_delay_ms:
-            port = await start_delay(self._delay, port, delay_ms)
-        command = [sys.executable, "-m", "agentteam"]
-        await self._server.start(
-            [*command, "serve", "--host", LOOPBACK, "--port", str(self._server.port)],
-            env={
-                "AGENTTEAM_DATABASE_URL": self._database.url(port),
-                "AGENTTEAM_DATA_DIR": str(self._options.workdir / "data"),
-                "AGENTTEAM_ADMIN_TOKEN": self._operator,
-                "AGENTTEAM_RATE_LIMITS": "off",
-            },
-        )
-        for _ in range(300):
-            with contextlib.suppress(RuntimeError):
-                await self._http.request("GET", "/readyz")
-                break
-            await asyncio.sleep(0.1)
-        self._owner = (await self._post("/api/v1/users", self._operator, name="owner"))["token"]
+            port = start_delay(self._delay, port, delay_ms)
+        self._server.configure(database_url=self._database.url(port))
+        self._server.start()
+        self._owner = (await self._post("/api/v1/users", self._server.admin_token, name="owner"))[
+            "token"
+        ]
         workspace = await self._post("/api/v1/workspaces", self._owner, name="bench")
         self._base = f"/api/v1/workspaces/{workspace['workspaceId']}"
 
@@ -136,12 +125,12 @@ class AgentTeam:
         for stream in self._streams.values():
             stream.transport.abort()
         self._http.close()
-        self._server.stop()
-        self._delay.stop()
-        self._database.daemon.stop()
+        self._server.kill()
+        self._delay.kill()
+        self._database.stop()
 
     def pids(self) -> Mapping[str, int]:
-        return {"server": self._server.pid, "database": self._database.daemon.pid}
+        return {"server": self._server.pid, "database": self._database.server.pid}
 
     async def _post(self, path: str, token: str, **body: object) -> Any:
         return json.loads(await self._http.request("POST", path, token, json.dumps(body).encode()))
@@ -149,7 +138,9 @@ class AgentTeam:
     async def create_users(self, n: int) -> Sequence[str]:
         members = []
         for _ in range(n):
-            user = await self._post("/api/v1/users", self._operator, name=secrets.token_hex(6))
+            user = await self._post(
+                "/api/v1/users", self._server.admin_token, name=secrets.token_hex(6)
+            )
             member = await self._post(f"{self._base}/members", self._owner, userId=user["userId"])
             self._tokens[member["memberId"]] = user["token"]
             members.append(member["memberId"])

@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import cast
 
 from bench.databases import mysql_or_tidb
-from bench.host import LOOPBACK, Daemon, unpack_debs
+from bench.host import unpack_debs
 from bench.target import OnMessage, Options
+from testkit.ports import LOOPBACK
+from testkit.process import Process
 
 MUC = "conference.localhost"
 STREAM = (
@@ -95,7 +97,7 @@ class Ejabberd:
     def __init__(self, options: Options) -> None:
         self._options, self._root = options, options.cache / "ejabberd"
         self._database = mysql_or_tidb(options)
-        self._server = Daemon(options.workdir / "ejabberd.out")
+        self._server = Process(options.workdir / "ejabberd.out")
         self._numbers = itertools.count()
         self._rooms: defaultdict[str, list[str]] = defaultdict(list)
         self._clients: dict[str, _Client] = {}
@@ -107,13 +109,13 @@ class Ejabberd:
         return next(self._root.glob(pattern))
 
     async def start(self) -> None:
-        await self._database.start()
+        self._database.start()
         schema = self._find("usr/share/ejabberd/sql/mysql.sql").read_text()
         if self._options.tidb:  # TiDB has no FULLTEXT
             schema = schema.replace("CREATE FULLTEXT INDEX", "-- CREATE FULLTEXT INDEX")
         self._database.sql(schema)
         work = self._options.workdir
-        config = _config(self._server.port, self._database.daemon.port)
+        config = _config(self._server.port, self._database.server.port)
         (work / "ejabberd.yml").write_text(json.dumps(config))
         erts, libs = self._find("usr/lib/erlang/erts-*"), self._find("usr/lib/*/ejabberd-*").parent
         env = {
@@ -132,16 +134,16 @@ class Ejabberd:
         # schedulers don't spin, which would count as CPU time and starve the database.
         flags = ["+sbwt", "none", "+sbwtdcpu", "none", "+sbwtdio", "none", "-noinput"]
         flags += ["-mnesia", "dir", f'"{work}/mnesia"', "-s", "ejabberd"]
-        await self._server.start([erts / "bin/erlexec", *flags], env)
+        self._server.run([erts / "bin/erlexec", *flags], env)
 
     async def stop(self) -> None:
         for client in self._clients.values():
             client.transport.abort()
-        self._server.stop()
-        self._database.daemon.stop()
+        self._server.kill()
+        self._database.stop()
 
     def pids(self) -> Mapping[str, int]:
-        return {"server": self._server.pid, "database": self._database.daemon.pid}
+        return {"server": self._server.pid, "database": self._database.server.pid}
 
     async def create_users(self, n: int) -> Sequence[str]:
         users = [f"u{next(self._numbers)}" for _ in range(n)]

@@ -12,9 +12,11 @@ from typing import Any
 from urllib.parse import quote
 
 from bench.databases import PostgreSQL
-from bench.host import LOOPBACK, Daemon, output, unpack_debs
+from bench.host import output, unpack_debs
 from bench.httpclient import HttpClient
 from bench.target import OnMessage, Options
+from testkit.ports import LOOPBACK
+from testkit.process import Process
 
 PACKAGES = ["matrix-synapse", "psycopg2-binary"]
 API = "/_matrix/client/v3"
@@ -81,7 +83,7 @@ class Synapse:
         self._python = options.cache / "synapse/bin/python"
         self._jemalloc = options.cache / "jemalloc"
         self._database = PostgreSQL(options.workdir)
-        self._server = Daemon(options.workdir / "synapse.log")
+        self._server = Process(options.workdir / "synapse.log")
         self._http = HttpClient(self._server.port)
         self._numbers = itertools.count()
         self._tokens: dict[str, str] = {}
@@ -94,12 +96,12 @@ class Synapse:
             output([self._python, "-m", "pip", "install", *PACKAGES])
 
     async def start(self) -> None:
-        await self._database.start()
+        self._database.start()
         work = self._options.workdir
-        config = _config(work, self._server.port, self._database.daemon.port)
+        config = _config(work, self._server.port, self._database.server.port)
         (work / "logging.yaml").write_text(json.dumps(LOGGING))
         (work / "homeserver.yaml").write_text(json.dumps(config))
-        await self._server.start(
+        self._server.run(
             [self._python, "-m", "synapse.app.homeserver", "-c", work / "homeserver.yaml"],
             {"LD_PRELOAD": str(next(self._jemalloc.glob("usr/lib/*/libjemalloc.so.2")))},
         )
@@ -113,11 +115,11 @@ class Synapse:
             poll.cancel()
         await asyncio.gather(*self._polls, return_exceptions=True)
         self._http.close()
-        self._server.stop()
-        self._database.daemon.stop()
+        self._server.kill()
+        self._database.stop()
 
     def pids(self) -> Mapping[str, int]:
-        return {"server": self._server.pid, "database": self._database.daemon.pid}
+        return {"server": self._server.pid, "database": self._database.server.pid}
 
     async def _post(self, path: str, user: str | None, body: object) -> Any:
         token = self._tokens[user] if user else ""

@@ -14,10 +14,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import cast
 
-from bench.host import LOOPBACK, Daemon
 from bench.httpclient import HttpClient
 from bench.target import OnMessage, Options
-from testkit.ports import free_port
+from testkit.ports import LOOPBACK, free_port
+from testkit.process import Process
 
 ACK_SECONDS = 1.0
 GROUP, VERSION, SUCCESS = 2, 5, 1
@@ -129,7 +129,7 @@ class _Client(asyncio.Protocol):
 class WuKongIM:
     def __init__(self, options: Options) -> None:
         self._work, self._token = options.workdir, secrets.token_hex(16)
-        self._server, self._api_port = Daemon(options.workdir / "wukongim.log"), free_port()
+        self._server, self._api_port = Process(options.workdir / "wukongim.log"), free_port()
         self._http = HttpClient(self._api_port)
         assert options.wukongim is not None
         self._program = options.wukongim
@@ -144,7 +144,7 @@ class WuKongIM:
         config = self._work / "wk.json"
         config.write_text(json.dumps(_config(self._work, self._server.port, self._api_port)))
         command = [str(self._program), f"--config={config}"]
-        await self._server.start(command, {"HOME": str(self._work), "GOGC": "400"})
+        self._server.run(command, {"HOME": str(self._work), "GOGC": "400"})
         async with asyncio.timeout(60):
             while True:
                 with contextlib.suppress(OSError, RuntimeError):
@@ -157,7 +157,7 @@ class WuKongIM:
         for transport in self._transports:
             transport.abort()
         self._http.close()
-        self._server.stop()
+        self._server.kill()
 
     def pids(self) -> Mapping[str, int]:
         return {"server": self._server.pid}

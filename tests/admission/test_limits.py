@@ -2,7 +2,6 @@ import re
 import secrets
 from contextlib import ExitStack, suppress
 
-import httpx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,8 +12,10 @@ from agentteam.api.parsing import MAX_REQUEST_BYTES
 from agentteam.cli.web_server import MAX_FRAME_BYTES
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.limits import rates
+from testkit import client
+from testkit.client import raw_answer, raw_connection, raw_head
 from testkit.waiting import WAIT_SECONDS, eventually
-from tests.support.operating import metric, raw_answer, raw_connection, raw_head, refused_handshake
+from tests.support.operating import metric, refused_handshake
 from tests.support.team import Person, Team, refusal
 
 ME = "/api/v1/me"
@@ -29,7 +30,7 @@ def team(guarded):
 def statuses(server, heads):
     """Send many requests down one connection."""
     found = []
-    with raw_connection(server) as connection, connection.makefile("rb") as answers:
+    with raw_connection(server.port) as connection, connection.makefile("rb") as answers:
         for at in range(0, len(heads), 100):
             connection.sendall(b"".join(heads[at : at + 100]))
             for _ in heads[at : at + 100]:
@@ -102,7 +103,7 @@ def test_acking_every_event_of_a_long_backlog_is_no_flood(guarded, alice):
         "POST", f"{alice.base}/scopes/{room}/messages", alice.token, Content_Length=len(body)
     )
     with ExitStack() as stack:
-        connections = [stack.enter_context(raw_connection(guarded)) for _ in range(100)]
+        connections = [stack.enter_context(raw_connection(guarded.port)) for _ in range(100)]
         for _ in range(rates.FRAMES.burst * 3 // 200):
             for connection in connections:
                 connection.sendall(send + body)
@@ -135,7 +136,7 @@ def test_a_body_a_head_and_a_frame_each_have_a_size_limit(guarded, alice):
         413,
         "too_large",
     )
-    with raw_connection(guarded) as connection:
+    with raw_connection(guarded.port) as connection:
         connection.sendall(b"GET /healthz HTTP/1.1\r\nPadding: ")
         with suppress(ConnectionError):
             for _ in range(40):
@@ -151,7 +152,7 @@ def test_requests_that_never_finish_are_not_held(guarded, alice):
     head = raw_head("POST", path, alice.token, Content_Length=100)
     with ExitStack() as stack:
         silent, half_head, half_body, idle = (
-            stack.enter_context(raw_connection(guarded)) for _ in range(4)
+            stack.enter_context(raw_connection(guarded.port)) for _ in range(4)
         )
         idle.sendall(raw_head("GET", ME, alice.token))
         assert raw_answer(idle)[0] == 200
@@ -167,7 +168,7 @@ def test_requests_that_never_finish_are_not_held(guarded, alice):
 
 
 def test_what_is_not_http_gets_the_usual_error(guarded):
-    with raw_connection(guarded) as connection:
+    with raw_connection(guarded.port) as connection:
         connection.sendall(b"hello?\r\n\r\n")
         status, answer = raw_answer(connection)
     assert (status, answer["error"]["code"]) == (400, "bad_request")
@@ -180,7 +181,7 @@ def test_cors_is_closed_unless_the_origin_is_configured(guarded, server):
             "Access-Control-Request-Method": "PATCH",
             "Access-Control-Request-Headers": "authorization,content-type",
         }
-        response = httpx.request(method, target.url + ME, headers=headers, trust_env=False)
+        response = client.request(method, target.url + ME, headers=headers)
         assert "access-control-allow-credentials" not in response.headers
         return response.headers.get("access-control-allow-origin")
 

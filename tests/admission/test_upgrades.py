@@ -9,7 +9,7 @@ import time
 import pytest
 
 from agentteam.api.protocols import MAX_HEAD_BYTES
-from tests.support.operating import raw_answer, raw_connection, raw_head
+from testkit.client import raw_answer, raw_connection, raw_head
 
 H2C = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2_Settings": "AAEAAEAAAAI"}
 OFFERS = [
@@ -55,7 +55,7 @@ def test_pipelined_requests_keep_their_bodies_however_they_are_split(server, ali
         stream += b"".join(send_request(alice, room, text, chunked=chunked, **offer))
         stream += raw_head("GET", "/api/v1/me", alice.token, **H2C)
     cuts = sorted(chance.sample(range(len(stream)), seed * 4))
-    with raw_connection(server) as connection, connection.makefile("rb") as answers:
+    with raw_connection(server.port) as connection, connection.makefile("rb") as answers:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         for start, end in zip([0, *cuts], [*cuts, None], strict=True):
             connection.sendall(stream[start:end])
@@ -68,7 +68,7 @@ def test_pipelined_requests_keep_their_bodies_however_they_are_split(server, ali
 
 def test_a_body_may_wait_for_100_continue(server, alice):
     head, body = send_request(alice, alice.channel(), "late", Expect="100-continue", **H2C)
-    with raw_connection(server) as connection:
+    with raw_connection(server.port) as connection:
         connection.sendall(head)
         assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
         connection.sendall(body)
@@ -78,14 +78,14 @@ def test_a_body_may_wait_for_100_continue(server, alice):
 @pytest.mark.parametrize(("version", "options"), [("1.1", "Upgrade, close"), ("1.0", "Upgrade")])
 def test_the_last_request_of_a_connection_may_offer_an_upgrade(server, alice, version, options):
     head, body = send_request(alice, alice.channel(), "bye", Connection=options, Upgrade="h2c")
-    with raw_connection(server) as connection:
+    with raw_connection(server.port) as connection:
         connection.sendall(head.replace(b"HTTP/1.1", f"HTTP/{version}".encode()) + body)
         assert raw_answer(connection)[1]["message"]["body"] == "bye"
         assert connection.recv(1) == b""
 
 
 def test_a_connection_that_was_refused_h2c_can_become_a_socket(server, alice):
-    with raw_connection(server) as connection:
+    with raw_connection(server.port) as connection:
         connection.sendall(raw_head("GET", "/api/v1/me", alice.token, **H2C))
         assert raw_answer(connection)[0] == 200
         path = alice.base + "/events/stream?clientId=c"
@@ -94,7 +94,7 @@ def test_a_connection_that_was_refused_h2c_can_become_a_socket(server, alice):
 
 
 def test_the_server_is_no_tunnel(server, alice):
-    with raw_connection(server) as connection:
+    with raw_connection(server.port) as connection:
         connection.sendall(raw_head("CONNECT", f"127.0.0.1:{server.port}", alice.token, **H2C))
         assert raw_answer(connection)[0] == 400
 
@@ -117,7 +117,7 @@ def test_a_handshake_takes_the_same_head_as_a_request(server, alice, where, size
     ]
     found = []
     for request in requests:
-        with raw_connection(server) as connection:
+        with raw_connection(server.port) as connection:
             connection.sendall(request)
             found.append(int(connection.recv(12)[-3:]))
     assert found == statuses
@@ -125,7 +125,7 @@ def test_a_handshake_takes_the_same_head_as_a_request(server, alice, where, size
 
 def test_a_handshake_with_a_long_url_is_judged_like_any_other(server, alice):
     path = f"{alice.base}/events/stream?clientId={'c' * 20_000}"
-    with raw_connection(server) as connection:
+    with raw_connection(server.port) as connection:
         connection.sendall(raw_head("GET", path, alice.token, **HANDSHAKE))
         status, answer = raw_answer(connection)
     assert status == 400 and "clientId" in answer["error"]["message"]

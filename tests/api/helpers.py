@@ -3,9 +3,12 @@
 import asyncio
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from websockets.exceptions import InvalidStatus
+
+from testkit.client import RawClient
 
 NOT_FOUND = (404, "not_found")
 FORBIDDEN = (403, "forbidden")
@@ -18,27 +21,21 @@ def at_once(calls):
 
 
 def in_bulk(person, method, path, bodies, connections=8):
-    """Many requests that must all succeed, over bare sockets: httpx costs more than the server."""
+    """Many requests that must all succeed."""
     pending = iter(enumerate(bodies))
     answers = [None] * len(bodies)
-    start = (
-        f"{method} {person.base}{path} HTTP/1.1\r\nHost: localhost\r\n"
-        f"Authorization: Bearer {person.token}\r\n"
-    )
+    client = RawClient(person.server.port)
 
     async def work():
-        reader, writer = await asyncio.open_connection("127.0.0.1", person.server.port)
         for index, body in pending:
-            text = json.dumps(body)
-            writer.write(f"{start}Content-Length: {len(text)}\r\n\r\n{text}".encode())
-            head = await reader.readuntil(b"\r\n\r\n")
-            content = await reader.readexactly(int(head.split(b"content-length:")[1].split()[0]))
-            assert head.startswith(b"HTTP/1.1 2"), content
-            answers[index] = json.loads(content)
-        writer.close()
+            content = json.dumps(body).encode()
+            reply = await client.request(method, person.base + path, person.token, content)
+            assert reply.status // 100 == 2, reply.content
+            answers[index] = json.loads(reply.content)
 
     async def run():
-        await asyncio.gather(*[work() for _ in range(connections)])
+        with closing(client):
+            await asyncio.gather(*[work() for _ in range(connections)])
 
     asyncio.run(run())
     return answers

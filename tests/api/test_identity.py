@@ -1,11 +1,11 @@
 import hashlib
 import time
 
-import httpx
 import pytest
 
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.im.stream.hub import ACCESS_CHECK_SECONDS
+from testkit import client
 from testkit.databases import run_sql
 from tests.api.helpers import FORBIDDEN, NOT_FOUND, handshake_refusal, listed
 from tests.support.team import Person, call, refusal, succeeded
@@ -51,7 +51,7 @@ def test_a_token_is_stored_hashed_and_never_logged(server, alice):
 )
 def test_the_authorization_header(server, team, header, status):
     headers = {"Authorization": header.format(team.owner.token).encode()}
-    response = httpx.get(server.url + "/api/v1/me", headers=headers, trust_env=False, timeout=60)
+    response = client.request("GET", server.url + "/api/v1/me", headers=headers)
     assert response.status_code == status
     assert response.headers.get("www-authenticate") == ("Bearer" if status == 401 else None)
 

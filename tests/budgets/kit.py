@@ -1,10 +1,5 @@
-"""The longest legal messages, answers checked for their size, and clients that do not read."""
+"""The longest legal messages, and answers checked for their size."""
 
-import json
-import socket
-from http.client import parse_headers
-
-from testkit.waiting import WAIT_SECONDS
 from tests.api.helpers import in_bulk
 from tests.support.team import succeeded
 
@@ -26,21 +21,3 @@ def seqs(messages):
 
 def flood(person, scope_id, count, body=EMOJI):
     in_bulk(person, "POST", f"/scopes/{scope_id}/messages", [{"body": body}] * count, 2)
-
-
-def narrow_connection(server):
-    """One whose kernel buffers hold little, so that what is not read stays in the server."""
-    connection = socket.socket()
-    connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 8192)
-    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 1000)
-    connection.settimeout(WAIT_SECONDS)
-    connection.connect(("127.0.0.1", server.port))
-    return connection
-
-
-def answers_on(connection):
-    """The status and JSON of each answer in turn."""
-    with connection.makefile("rb") as file:
-        while status_line := file.readline():
-            length = int(parse_headers(file)["content-length"])
-            yield int(status_line.split()[1]), json.loads(file.read(length))

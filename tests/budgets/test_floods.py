@@ -4,8 +4,7 @@ from itertools import islice
 
 from websockets.frames import Frame, Opcode
 
-from tests.budgets.kit import answers_on
-from tests.support.operating import raw_connection, raw_head
+from testkit.client import raw_answers, raw_connection, raw_head
 from tests.support.team import refusal
 
 
@@ -16,9 +15,9 @@ def test_a_long_pipeline_is_answered_in_order(alice):
         body = b'{"body": "%d%s"}' % (number, b" " * (20_000 if number % 50 == 0 else 0))
         path = f"{alice.base}/scopes/{scope}/messages"
         requests += raw_head("POST", path, alice.token, content_length=len(body)) + body
-    with raw_connection(alice.server) as connection:
+    with raw_connection(alice.server.port) as connection:
         connection.sendall(requests)
-        answers = list(islice(answers_on(connection), count))
+        answers = list(islice(raw_answers(connection), count))
     assert [int(answer["message"]["body"]) for _, answer in answers] == list(range(count))
 
 

@@ -11,10 +11,11 @@ from websockets.exceptions import ConnectionClosed
 from agentteam.errors import RateLimited, Unavailable
 from agentteam.limits.capacity import FairQueue
 from agentteam.limits.unsent import Claim, UnsentBudget
+from testkit.client import raw_answers, raw_connection, raw_head
 from testkit.waiting import eventually
 from tests.api.helpers import replayed
-from tests.budgets.kit import EMOJI, answers_on, fitting, flood, narrow_connection, seqs
-from tests.support.operating import metric, raw_connection, raw_head
+from tests.budgets.kit import EMOJI, fitting, flood, seqs
+from tests.support.operating import metric
 from tests.support.team import Team, refusal
 
 LIMIT = 32_000_000
@@ -39,7 +40,7 @@ def ask(team):
     with ExitStack() as connections:
 
         def ask(person, path, times=1):
-            connection = connections.enter_context(narrow_connection(team.server))
+            connection = connections.enter_context(raw_connection(team.server.port, narrow=True))
             connection.sendall(raw_head("GET", person.base + path, person.token) * times)
             return connection
 
@@ -66,7 +67,7 @@ def test_a_pipeline_gets_one_answer_at_a_time_and_all_in_the_end(team, bob, room
     bob.get("/scopes")
     assert metric(team.server, "unsent_bytes") <= ANSWER
     assert metric(team.server, "query_seconds_count", query="MessageListSizesInRanges") == 1
-    pages = [seqs(page["messages"]) for _, page in islice(answers_on(connection), 4)]
+    pages = [seqs(page["messages"]) for _, page in islice(raw_answers(connection), 4)]
     assert pages == [list(range(2, 14))] * 4
 
 
@@ -87,7 +88,12 @@ def test_stalled_replays_stop_at_their_members_share_and_lose_nothing(team, alic
     with ExitStack() as sockets:
         devices = [
             sockets.enter_context(
-                bob.device(cursors[1], max_queue=1, close_timeout=0, sock=narrow_connection(server))
+                bob.device(
+                    cursors[1],
+                    max_queue=1,
+                    close_timeout=0,
+                    sock=raw_connection(server.port, narrow=True),
+                )
             )
             for _ in range(30)
         ]
@@ -110,7 +116,9 @@ def test_a_long_message_reaches_more_slow_sockets_than_there_is_room_for(team, a
     scope = alice.channel(bob)
     with ExitStack() as sockets:
         devices = [
-            sockets.enter_context(bob.follow(max_queue=1, sock=narrow_connection(team.server)))
+            sockets.enter_context(
+                bob.follow(max_queue=1, sock=raw_connection(team.server.port, narrow=True))
+            )
             for _ in range(20)
         ]
         sent = [alice.send(scope, EMOJI) for _ in range(6)]
@@ -123,7 +131,9 @@ def test_a_burst_of_reads_waits_behind_itself(team, alice, bob, room):
     server, count = team.server, 400
     request = raw_head("GET", f"{bob.base}/scopes/{room}/messages", bob.token)
     with ExitStack() as connections:
-        for connection in [connections.enter_context(raw_connection(server)) for _ in range(count)]:
+        for connection in [
+            connections.enter_context(raw_connection(server.port)) for _ in range(count)
+        ]:
             connection.sendall(request)
         eventually(lambda: metric(server, "turns_waiting", kind="read") > 0)
         assert alice.snapshot()["conversations"]

@@ -7,13 +7,14 @@ import pytest
 import uvloop
 
 from chaos.checker import check
+from chaos.errors import RunFailed
 from chaos.faults import WEIGHTS, run_faults, schedule
 from chaos.history import Received, read_history
-from chaos.processes import NATS_SERVER, RunFailed
 from chaos.reconnect import run_reconnect
 from chaos.regions import run_regions
 from chaos.report import describe
 from chaos.stage import HISTORY_FILE
+from testkit.nats import NATS_SERVER
 
 needs_nats = pytest.mark.skipif(NATS_SERVER is None, reason="nats-server is not installed")
 

@@ -11,10 +11,11 @@ import msgspec
 import pytest
 from agentteam_client import example_agent
 
+from testkit.proxy import Proxy
 from testkit.server import environment
 from testkit.waiting import eventually
 from tests.agents.kit import Machine
-from tests.clients.kit import Child, Network, absent_server
+from tests.clients.kit import Child, absent_server
 from tests.support.team import path_of
 
 
@@ -97,7 +98,7 @@ async def test_failures_name_their_cause(workspace, alice):
 
 
 async def test_a_call_that_cannot_be_repeated_is_not(server, alice):
-    with Network(server) as network:
+    async with Proxy(server.url) as network:
         network.lose_reply(b"once")
         async with sdk.Client(network.url, alice.token) as client:
             with pytest.raises(sdk.Unreachable):
@@ -165,23 +166,23 @@ async def test_a_delivery_is_handled_and_answered_once(server, team, alice):
     machine = Machine(team.owner)
     bot = machine.agent()
     dm = alice.dm(bot)
-    with Network(server) as network:
-        async with (
-            sdk.Client(network.url, machine.token) as daemon,
-            sdk.Client(server.url, bot.token) as agent,
-        ):
-            runs, own = daemon.workspace(bot.workspace_id), agent.workspace(bot.workspace_id)
-            alice.send(dm, "question")
-            async with aclosing(runs.deliveries("1.0.0")) as interrupted:
-                await own.answer(await first(interrupted, sdk.Delivery), "answer")
-            async with aclosing(runs.deliveries("1.0.0")) as items:
-                again = await first(items, sdk.Delivery)
-                assert await own.answer(again, "the answer, reworded") is None
-                network.cut()  # The ack is lost, so the server sends the delivery a third time.
-                alice.send(dm, "next")
-                assert (await first(items, sdk.Delivery)).message.body == "next"
-                with machine.daemon(), pytest.raises(sdk.StreamEnded, match="replaced"):
-                    await first(items, sdk.Snapshot)
+    async with (
+        Proxy(server.url) as network,
+        sdk.Client(network.url, machine.token) as daemon,
+        sdk.Client(server.url, bot.token) as agent,
+    ):
+        runs, own = daemon.workspace(bot.workspace_id), agent.workspace(bot.workspace_id)
+        alice.send(dm, "question")
+        async with aclosing(runs.deliveries("1.0.0")) as interrupted:
+            await own.answer(await first(interrupted, sdk.Delivery), "answer")
+        async with aclosing(runs.deliveries("1.0.0")) as items:
+            again = await first(items, sdk.Delivery)
+            assert await own.answer(again, "the answer, reworded") is None
+            await network.cut()  # The ack is lost, so the server sends the delivery a third time.
+            alice.send(dm, "next")
+            assert (await first(items, sdk.Delivery)).message.body == "next"
+            with machine.daemon(), pytest.raises(sdk.StreamEnded, match="replaced"):
+                await first(items, sdk.Snapshot)
     assert [message["body"] for message in alice.history(dm)] == ["question", "answer", "next"]
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from testkit.databases import run_sql, throwaway_database
+from testkit.proxy import Proxy
 from testkit.server import ServerProcess, environment
 from testkit.waiting import eventually
-from tests.clients.kit import Child, Network
+from tests.clients.kit import Child
 from tests.support.team import Team, bodies, call, frame_validator, message_in, succeeded
 
 TYPESCRIPT = Path(__file__).parents[2] / "clients" / "typescript"
@@ -88,17 +89,16 @@ def own_server(database_server_url, tmp_path_factory):
 
 def test_connection_cut(follow, server, alice, bob):
     room = alice.channel(bob)
-    with Network(server) as network:
+    with Proxy(server.url) as network:
         follower = follow(bob, network.url)
         assert types(follower.until_type("connected")) == ["snapshot", "connected"]
         sent, reports = [], []
         for outage in range(3):
             for number in range(6):
                 if number == 3:
-                    network.is_down = True
-                    network.cut()
+                    network.call(network.stop())
                 sent.append(alice.send(room, f"{outage}.{number}")["body"])
-            network.is_down = False
+            network.call(network.start())
             reports += follower.until_body(sent[-1])
     assert heard(reports) == sent
     assert types(reports).count("connected") >= 3
@@ -163,7 +163,7 @@ def test_expired_cursor(follow, own_server):
 
 def test_send_whose_reply_is_lost(follow, server, alice, bob):
     room = alice.channel(bob)
-    with Network(server) as network:
+    with Proxy(server.url) as network:
         follower = follow(bob, network.url)
         follower.until_type("connected")
         for _ in range(2):

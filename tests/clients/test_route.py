@@ -1,13 +1,13 @@
 """Proxies and certificates from the environment, for calls and sockets alike."""
 
-import asyncio
 import base64
 import os
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import aclosing
 
 import agentteam_client as sdk
 import pytest
 
+from testkit.proxy import Proxy
 from tests.clients.kit import absent_server
 from tests.support.certificates import PrivateCa, use_strict_defaults
 
@@ -62,32 +62,16 @@ async def greet_with_nonsense(reader, writer):
     raise ConnectionError
 
 
-@asynccontextmanager
-async def relay(server, greet, tls=None):
-    """Its port, and a list with an entry for each connection. All of them lead to the server."""
-    writers, greeted = [], []
+class Relay(Proxy):
+    """Wherever a client asks to go, it leads to the server."""
 
-    async def copy(reader, writer):
-        with suppress(OSError):
-            while data := await reader.read(1 << 16):
-                writer.write(data)
-        writer.close()
+    def __init__(self, server, greet, tls=None):
+        super().__init__(server.url, tls=tls)
+        self._greet, self.greeted = greet, 0
 
-    async def serve(reader, writer):
-        writers.append(writer)
-        with suppress(OSError):
-            greeted.append(start := await greet(reader, writer))
-            upstream = await asyncio.open_connection("127.0.0.1", server.port)
-            upstream[1].write(start)
-            await asyncio.gather(copy(reader, upstream[1]), copy(upstream[0], writer))
-        writer.close()
-
-    async with await asyncio.start_server(serve, "127.0.0.1", 0, ssl=tls) as listener:
-        try:
-            yield listener.sockets[0].getsockname()[1], greeted
-        finally:
-            for writer in writers:
-                writer.transport.abort()
+    async def greet(self, client, server):
+        server[1].write(await self._greet(*client))
+        self.greeted += 1
 
 
 async def call_and_follow(url, person):
@@ -112,11 +96,11 @@ async def test_calls_and_sockets_take_the_proxy(
 ):
     greet = greet_as_socks_proxy if "socks" in scheme else greet_as_http_proxy
     tls = ca.server_context() if scheme == "https://" else None
-    async with relay(alice.server, greet, tls) as (port, greeted):
+    async with Relay(alice.server, greet, tls) as relay:
         monkeypatch.setenv("SSL_CERT_FILE", str(ca.file))
-        monkeypatch.setenv(variable, f"{scheme}{ENCODED_LOGIN}@localhost:{port}/")
+        monkeypatch.setenv(variable, f"{scheme}{ENCODED_LOGIN}@localhost:{relay.port}/")
         await call_and_follow(remote_url, alice)
-    assert len(greeted) >= 3  # The calls, and two sockets.
+    assert relay.greeted >= 3  # The calls, and two sockets.
 
 
 @pytest.mark.parametrize(
@@ -150,9 +134,9 @@ async def test_a_bad_proxy_is_named_only_if_it_applies(alice, remote_url, monkey
 
 @pytest.mark.parametrize("scheme", ["http", "https", "socks5h"])
 async def test_a_proxy_that_fails_is_named(alice, remote_url, monkeypatch, scheme):
-    async with relay(alice.server, greet_with_nonsense) as (port, _):
+    async with Relay(alice.server, greet_with_nonsense) as relay:
         with absent_server() as absent:
-            for place in (f"127.0.0.1:{port}", absent.removeprefix("http://")):
+            for place in (f"127.0.0.1:{relay.port}", absent.removeprefix("http://")):
                 monkeypatch.setenv("ALL_PROXY", f"{scheme}://{ENCODED_LOGIN}@{place}")
                 async with sdk.Client(remote_url, alice.token, retry_seconds=0) as client:
                     with pytest.raises(sdk.Unreachable, match="through ALL_PROXY") as failed:
@@ -163,14 +147,14 @@ async def test_a_proxy_that_fails_is_named(alice, remote_url, monkeypatch, schem
 
 
 async def test_a_private_ca_is_trusted_once_it_is_named(alice, ca, monkeypatch, tmp_path):
-    async with relay(alice.server, greet_nobody, ca.server_context()) as (port, _):
+    async with Relay(alice.server, greet_nobody, ca.server_context()) as relay:
         with pytest.raises(sdk.Unreachable, match="certificate verify failed"):
-            await call_and_follow(f"https://localhost:{port}", alice)
+            await call_and_follow(f"https://localhost:{relay.port}", alice)
         monkeypatch.setenv("SSL_CERT_FILE", str(ca.file))
-        await call_and_follow(f"https://localhost:{port}", alice)
+        await call_and_follow(f"https://localhost:{relay.port}", alice)
         with pytest.raises(sdk.Unreachable, match="mismatch"):
-            await call_and_follow(f"https://127.0.0.1:{port}", alice)
+            await call_and_follow(f"https://127.0.0.1:{relay.port}", alice)
     for file in (tmp_path / "missing", tmp_path, __file__):
         monkeypatch.setenv("SSL_CERT_FILE", str(file))
         with pytest.raises(sdk.AgentTeamError, match="SSL_CERT_FILE"):
-            sdk.Client(f"https://localhost:{port}", "token")
+            sdk.Client(f"https://localhost:{relay.port}", "token")

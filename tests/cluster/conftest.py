@@ -5,8 +5,7 @@ import pytest
 
 from testkit.databases import throwaway_database
 from testkit.nats import NatsServer
-from testkit.server import START_TIMEOUT, ServerProcess
-from testkit.waiting import eventually
+from testkit.server import ServerProcess
 
 
 @pytest.fixture(scope="session")
@@ -21,8 +20,7 @@ def start_pair(database_server_url, tmp_path_factory):
                 cleanup.callback(server.stop)
                 server.launch()
             for server in pair:
-                eventually(lambda s=server: s.is_ready() or not s.running, START_TIMEOUT)
-                assert server.running, server.log_text()
+                server.wait_until_ready()
             return SimpleNamespace(a=pair[0], b=pair[1], database_url=url)
 
         yield start

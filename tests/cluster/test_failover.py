@@ -6,7 +6,7 @@ import pytest
 
 from agentteam.storage import DatabaseAddress
 from testkit.databases import run_sql
-from testkit.gate import running_gate
+from testkit.proxy import Proxy
 from testkit.waiting import eventually
 from tests.agents.kit import Machine
 from tests.support.operating import metric
@@ -61,7 +61,7 @@ class Primary:
 
 @pytest.fixture
 def primary(database_url):
-    with running_gate(database_url) as gate:
+    with Proxy(database_url) as gate:
         yield Primary(database_url, gate)
 
 

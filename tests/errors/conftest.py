@@ -2,8 +2,8 @@
 
 import pytest
 
-from testkit.databases import temporary_mysql, throwaway_database
-from testkit.proxy import on_a_thread
+from testkit.databases import throwaway_database
+from testkit.mysql import temporary_mysql
 from testkit.server import ServerProcess
 from testkit.sql_proxy import SqlProxy
 from tests.support.tables import WITHOUT_INDEXER
@@ -17,7 +17,7 @@ def direct_url(database_server_url):
 
 @pytest.fixture(scope="package")
 def proxy(direct_url):
-    with on_a_thread(SqlProxy(direct_url)) as running:
+    with SqlProxy(direct_url) as running:
         yield running
 
 

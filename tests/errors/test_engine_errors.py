@@ -4,9 +4,9 @@ what is stored. Only 1105 and its like are told apart by their text."""
 import secrets
 from math import inf
 
-import httpx
 import pytest
 
+from testkit.client import request
 from testkit.databases import run_sql
 from tests.support.tables import count_rows
 from tests.support.team import Team, refusal
@@ -61,9 +61,9 @@ def outcomes(owner, proxy, direct_url):
     """The answer and the rows stored, for a send, which finds its own work when run again, and for
     a new workspace, which does not."""
     room = owner.channel()
-    # Not the team's client, which takes no 500.
-    headers = {"Authorization": f"Bearer {owner.token}"}
-    http = httpx.Client(base_url=owner.server.url, headers=headers, timeout=60, trust_env=False)
+
+    def post(path, **body):  # Not the team's call, which takes no 500.
+        return request("POST", owner.server.url + path, owner.token, json=body)
 
     def told(response):
         if response.status_code == 503:
@@ -73,9 +73,9 @@ def outcomes(owner, proxy, direct_url):
     def run(statement, error, **options):
         text = secrets.token_hex(8)
         with proxy.failing(statement, *error, holding=text, **options) as first:
-            sent = http.post(f"{owner.base}/scopes/{room}/messages", json={"body": text})
+            sent = post(f"{owner.base}/scopes/{room}/messages", body=text)
         with proxy.failing(statement, *error, **options) as second:
-            made = http.post("/api/v1/workspaces", json={"name": text})
+            made = post("/api/v1/workspaces", name=text)
         assert first.hits and second.hits
         [(tail,)] = run_sql(direct_url, "SELECT latest_seq FROM scopes WHERE id = %s", [room])
         assert tail == count_rows(direct_url, "scope_messages", scope_id=room)
@@ -84,8 +84,7 @@ def outcomes(owner, proxy, direct_url):
             (told(made), count_rows(direct_url, "workspaces", name=text)),
         ]
 
-    with http:
-        yield run
+    return run
 
 
 OK, UNKNOWN = ("ok", 1), (503, "outcome_unknown")

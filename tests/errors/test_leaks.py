@@ -9,7 +9,6 @@ from threading import Barrier
 from agentteam.storage import DatabaseAddress
 from agentteam.transfer.operations import start_new_history
 from testkit.databases import run_sql
-from testkit.proxy import on_a_thread
 from testkit.sql_proxy import SqlProxy
 from testkit.waiting import eventually
 from tests.support.tables import count_rows, locked
@@ -53,7 +52,7 @@ def play(number, person, owner, people, rooms, roots, newcomers, together):
 
 
 def test_no_error_comes_with_text_and_no_packet_with_a_secret(database_url, start_server):
-    with on_a_thread(SqlProxy(database_url)) as proxy, ThreadPoolExecutor(THREADS) as threads:
+    with SqlProxy(database_url) as proxy, ThreadPoolExecutor(THREADS) as threads:
         servers = [start_server(proxy.url), start_server(proxy.url)]
         team = Team(servers[0])
         owner, people = team.owner, [team.add(WORD) for _ in range(THREADS // 2)]

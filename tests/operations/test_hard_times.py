@@ -12,10 +12,11 @@ from websockets.exceptions import ConnectionClosed
 
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.storage import DatabaseAddress
+from testkit.client import raw_answer, raw_connection, raw_head
 from testkit.databases import run_sql
 from testkit.proxy import Proxy
 from testkit.waiting import eventually
-from tests.support.operating import metric, raw_answer, raw_connection, raw_head, refused_handshake
+from tests.support.operating import metric, refused_handshake
 from tests.support.team import Team, bodies, call
 
 
@@ -90,9 +91,7 @@ async def test_a_database_that_is_gone_or_silent_gives_503_until_it_is_back(
             lambda: call(server, server.admin_token, "GET", "/api/v1/me").status_code == 503,
         )
         assert "not answering" in await run(check_refusals)
-    mended = Proxy(database_url)
-    mended.port = proxy.port
-    async with mended:
+    async with Proxy(database_url, port=proxy.port):
         await run(check_recovery, "after it was silent")
         await run(device.close)
         assert await run(server.stop) == 0
@@ -125,7 +124,7 @@ def test_sigterm_drains(start_server):
     for _ in range(50):
         bob.send(notes, "\U0001f600" * 40_000)
     room, body = alice.channel(), json.dumps({"body": "in flight"}).encode()
-    with alice.follow() as device, raw_connection(server) as in_flight:
+    with alice.follow() as device, raw_connection(server.port) as in_flight:
         event = device.until_message(alice.send(room, "seen"))[-1]
         path = f"{alice.base}/scopes/{room}/messages"
         in_flight.sendall(raw_head("POST", path, alice.token, Content_Length=len(body)) + body[:5])

@@ -1,11 +1,11 @@
 import sys
 
-import httpx
-
 from agentteam.im.stream.close_codes import CloseCode
+from testkit import client
+from testkit.client import raw_connection
 from testkit.databases import run_sql
 from testkit.waiting import eventually
-from tests.support.operating import log_lines, raw_connection
+from tests.support.operating import log_lines
 from tests.support.team import Team, call, path_of, refusal
 
 TEXT = "quetzalcoatl"
@@ -38,12 +38,9 @@ def test_logs_are_json_with_request_ids_and_hold_no_token_or_text(start_server):
     alice = Team(server).add()
     room = alice.channel()
 
-    def request(method, path):  # Not the test kit's, which takes any 500 for a failure.
-        headers = {"Authorization": f"Bearer {alice.token}"}
+    def request(method, path):  # Not the team's call, which takes any 500 for a failure.
         url = server.url + alice.base + path
-        return httpx.request(
-            method, url, json={"body": TEXT}, headers=headers, trust_env=False, timeout=60
-        )
+        return client.request(method, url, alice.token, json={"body": TEXT})
 
     def lines_of(headers):
         def find():
@@ -78,7 +75,7 @@ def test_logs_are_json_with_request_ids_and_hold_no_token_or_text(start_server):
     alice.request("GET", "/search", q=TEXT)
     alice.request("GET", f"/{TEXT}", access_token=alice.token)
     call(server, "atk_" + TEXT, "GET", "/api/v1/me")
-    with raw_connection(server) as connection:
+    with raw_connection(server.port) as connection:
         connection.sendall(f"{TEXT} {alice.token}\r\n\r\n".encode())
         connection.recv(1)
     # The database's own words for this error quote the value.

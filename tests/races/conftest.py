@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from testkit.databases import throwaway_database
-from testkit.gate import running_gate
+from testkit.proxy import Proxy
 from testkit.server import ServerProcess
 from tests.support.tables import WITHOUT_INDEXER
 from tests.support.team import Team
@@ -25,7 +25,7 @@ def server(database_server_url, tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def gate(server):
-    with running_gate(server.database_url) as running:
+    with Proxy(server.database_url) as running:
         yield running
 
 

@@ -1,8 +1,8 @@
 """Looks at a private MySQL from outside, as an operator would."""
 
-import httpx
 import psutil
 
+from testkit.client import request
 from testkit.waiting import eventually
 
 
@@ -28,17 +28,13 @@ def has_exited(process):
         return True
 
 
-def bearer(token):
-    return {"Authorization": f"Bearer {token}"}
-
-
 def create_user(server):
-    response = httpx.post(
-        f"{server.url}/api/v1/users", json={"name": "me"}, headers=bearer(server.admin_token)
+    response = request(
+        "POST", f"{server.url}/api/v1/users", server.admin_token, json={"name": "me"}
     )
     assert response.status_code == 201, response.text
     return response.json()["token"]
 
 
 def knows(server, token):
-    return httpx.get(f"{server.url}/api/v1/workspaces", headers=bearer(token)).status_code == 200
+    return request("GET", f"{server.url}/api/v1/workspaces", token).status_code == 200

@@ -1,10 +1,10 @@
 import socket
 
-import httpx
 import psutil
 import pytest
 
 from agentteam import __version__
+from testkit import client
 from testkit.databases import run_sql
 from testkit.waiting import eventually
 from tests.startup.private import create_user, has_exited, knows
@@ -67,7 +67,7 @@ def test_a_schema_from_the_future_is_refused(agentteam, refusal, database_url):
 
 
 def test_answers_do_not_name_the_web_server(server):
-    assert "server" not in httpx.get(f"{server.url}/healthz").headers
+    assert "server" not in client.request("GET", f"{server.url}/healthz").headers
 
 
 def test_workers_share_a_port_and_end_with_their_supervisor(start_server, silent_port):

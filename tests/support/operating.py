@@ -1,13 +1,10 @@
-"""Looking at a server as its operator does: metrics, logs, and raw connections."""
+"""Looking at a server as its operator does: metrics, logs and refused sockets."""
 
 import json
-import socket
-from http.client import HTTPResponse
 
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import InvalidStatus
 
-from testkit.waiting import WAIT_SECONDS
 from tests.support.team import call
 
 
@@ -38,19 +35,3 @@ def refused_handshake(connect):
         response = refused.response
         return response.status_code, json.loads(response.body)["error"]["code"], response.headers
     raise AssertionError("the socket opened")
-
-
-def raw_connection(server):
-    return socket.create_connection(("127.0.0.1", server.port), timeout=WAIT_SECONDS)
-
-
-def raw_head(method, path, token, **headers):
-    lines = [f"{method} {path} HTTP/1.1", "Host: localhost", f"Authorization: Bearer {token}"]
-    lines += [f"{name.replace('_', '-')}: {value}" for name, value in headers.items()]
-    return "\r\n".join([*lines, "", ""]).encode()
-
-
-def raw_answer(connection):
-    response = HTTPResponse(connection)
-    response.begin()
-    return response.status, json.loads(response.read())

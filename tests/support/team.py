@@ -8,14 +8,12 @@ from contextlib import suppress
 from functools import cache
 from urllib.parse import urlencode
 
-import httpx
 import jsonschema_rs
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from testkit.client import request
 from testkit.waiting import WAIT_SECONDS
-
-_http = httpx.Client(timeout=60, trust_env=False, limits=httpx.Limits(max_connections=None))
 
 
 @cache
@@ -54,14 +52,8 @@ def frame_validator(direction="ServerFrame"):
 def call(server, token, method, path, body=None, *, content=None, **query):
     """One request, whatever its status."""
     params = {name: value for name, value in query.items() if value is not None}
-    headers = {"Authorization": f"Bearer {token}"} if token else {}
-    response = _http.request(
-        method,
-        server.url + path,
-        json=body,
-        content=content,
-        params=params or None,
-        headers=headers,
+    response = request(
+        method, server.url + path, token, json=body, content=content, params=params or None
     )
     if response.headers.get("content-type") == "application/json":
         for pattern, template, methods in _templates():

@@ -5,7 +5,8 @@ import pytest
 from agentteam.storage import DatabaseAddress, migrate
 from agentteam.transfer.errors import TransferError
 from agentteam.transfer.operations import compare
-from testkit.databases import run_sql, temporary_mysql, throwaway_database
+from testkit.databases import run_sql, throwaway_database
+from testkit.mysql import temporary_mysql
 from tests.support.team import Team, bodies
 from tests.transfer.contents import chat_awkwardly, contents, store_every_byte, user_names
 

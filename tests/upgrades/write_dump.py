@@ -12,7 +12,8 @@ import tempfile
 from contextlib import nullcontext
 from pathlib import Path
 
-from testkit.databases import run_sql, runs_tidb, temporary_mysql, throwaway_database
+from testkit.databases import run_sql, runs_tidb, throwaway_database
+from testkit.mysql import temporary_mysql
 from testkit.server import ServerProcess, environment
 from testkit.waiting import eventually
 from tests.agents.kit import Machine, as_member

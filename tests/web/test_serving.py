@@ -1,6 +1,6 @@
-import httpx
 import pytest
 
+from testkit import client
 from tests.support.team import call, refusal
 
 
@@ -21,7 +21,7 @@ def test_files_come_under_a_strict_policy_and_are_revalidated(server, path, medi
     assert "unsafe" not in policy
     assert response.headers["x-content-type-options"] == "nosniff"
     known = {"if-none-match": response.headers["etag"]}
-    assert httpx.get(server.url + path, headers=known, trust_env=False).status_code == 304
+    assert client.request("GET", server.url + path, headers=known).status_code == 304
 
 
 @pytest.mark.parametrize("path", ["/nothing", "/api/v1/nothing", "/web/app.js"])

@@ -1,0 +1,2 @@
+class RunFailed(Exception):
+    """The run could not go on, whatever the checker would say."""
