@@ -42,8 +42,9 @@ lint: setup ## Check style, formatting, types and the layers of imports
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-generate: setup ## Rewrite generated/ and the query catalogue; list new migrations' checksums
+generate: setup ## Rewrite generated/, the Python SDK's types and the query catalogue; list new migrations' checksums
 	$(BIN)/python -m codegen
+	$(BIN)/python clients/python/generate.py
 	$(BIN)/python -m guardrails.catalogue
 	$(BIN)/python -m guardrails.static.migrations
 
@@ -53,8 +54,9 @@ clients: setup ## Rebuild the TypeScript SDK's types and the page in app/agentte
 check-clients: setup ## Check the TypeScript SDK and the page; fail if either is stale (needs Node 20)
 	$(MAKE) -C clients check
 
-verify: setup ## Fail if generated/ is stale
+verify: setup ## Fail if generated/ or the Python SDK's types are stale
 	$(BIN)/python -m codegen --check
+	$(BIN)/python clients/python/generate.py --check
 
 lock: | $(BIN)/pip ## Pin pyproject.toml's dependencies; ARGS=--upgrade moves the pins
 	@$(PIP_INSTALL) uv

@@ -3,24 +3,26 @@
 from agentteam_client.client import Client
 from agentteam_client.cursors import CursorStore, FileStore, MemoryStore
 from agentteam_client.errors import AgentTeamError, ApiError, StreamEnded, Unreachable
-from agentteam_client.events import (
-    Connected,
+from agentteam_client.events import Connected, Disconnected
+from agentteam_client.models import (
     ConversationUpserted,
     Delivery,
-    Disconnected,
     Event,
+    Member,
     MembershipChanged,
+    Message,
     MessageCreated,
     MessageDeleted,
     MessageUpdated,
     PresenceChanged,
     ReactionChanged,
     ReadStateChanged,
+    Scope,
     ScopeRemoved,
     ScopeUpserted,
+    Snapshot,
     SyncedScope,
 )
-from agentteam_client.models import Member, Message, Scope, Snapshot
 from agentteam_client.workspace import Workspace
 
 __all__ = [

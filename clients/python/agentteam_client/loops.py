@@ -8,16 +8,8 @@ from typing import Any
 
 from agentteam_client.cursors import CursorStore
 from agentteam_client.errors import ApiError
-from agentteam_client.events import (
-    Connected,
-    Delivery,
-    Disconnected,
-    Event,
-    MessageCreated,
-    SyncedScope,
-    parse_event,
-)
-from agentteam_client.models import Snapshot
+from agentteam_client.events import Connected, Disconnected, parse_event
+from agentteam_client.models import Delivery, Event, MessageCreated, Snapshot, SyncedScope
 from agentteam_client.sockets import FAILURES, Reconnection, Socket, open_socket
 from agentteam_client.transport import Transport, convert, given, path_of
 

@@ -1,26 +1,176 @@
-"""What calls return. Of what a newer server adds, fields are ignored and values are kept."""
+"""What calls return and loops yield. Made by `make generate`. Do not edit."""
 
 from datetime import datetime
+from typing import TypeAlias
 
-from msgspec import Struct
-
-Role = str
-"""`owner`, `admin`, `member` or `guest`."""
-ScopeType = str
-"""`channel`, `dm` or `thread`."""
-Visibility = str
-"""`private` or `public`."""
-Notification = str
-"""`active`, `quiet`, `mute`, `auto-wake` or `no-wake`."""
+from agentteam_client.bases import Model, Secret
 
 
-class Model(Struct, rename="camel"):
-    pass
+class Event(Model, tag_field="type", kw_only=True):
+    """A change. Only `presence.changed` lacks `eventSeq`; inside a batch none has a `cursor`."""
+
+    event_id: str
+    workspace_id: str
+    scope_id: str | None
+    conversation_id: str | None
+    entity_seq: int
+    kind: str = "event"
+    event_seq: int | None = None
+    cursor: str | None = None
+
+
+class IssuedToken(Secret):
+    token_id: str
+    token: str
+    """Shown once: only its hash is stored."""
+
+
+class CreatedAccount(IssuedToken):
+    member_id: str
+
+
+class CreatedMachine(IssuedToken):
+    machine_id: str
+
+
+class CreatedUser(IssuedToken):
+    user_id: str
+
+
+class Machine(Model):
+    machine_id: str
+    name: str
+    daemon_version: str | None
+    """Null if none has been reported."""
+    upgrade_required: bool
+    created_at: datetime
+
+
+class Me(Model):
+    user_id: str
+    name: str
+
+
+Notification: TypeAlias = str
+"""`active`, `auto-wake`, `mute`, `no-wake`, `quiet`, or a newer value."""
+
+
+class PresencePayload(Model):
+    """`presence.changed`. The state lapses `ttlMs` after it arrives unless it is repeated."""
+
+    presence_key: str
+    scope_id: str
+    member_id: str
+    state: str
+    """`active`, `away`, `typing`, or a newer value."""
+    revision: int
+    ttl_ms: int
+
+
+class PresenceChanged(Event, tag="presence.changed"):
+    payload: PresencePayload
 
 
 class ReactionCount(Model):
     reaction: str
     count: int
+
+
+class ReactionPayload(Model):
+    """`reaction.changed`: one member's change, and the counts as they are now."""
+
+    message_id: str
+    scope_id: str
+    seq: int
+    author_member_id: str
+    member_id: str
+    reaction: str
+    added: bool
+    reactions: list[ReactionCount]
+    reaction_revision: int
+    activity_seq: int
+    """Read once `lastReadActivitySeq` reaches it."""
+
+
+class ReactionChanged(Event, tag="reaction.changed"):
+    payload: ReactionPayload
+
+
+class Reactions(Model):
+    reactions: list[ReactionCount]
+    reaction_revision: int
+    own: list[str]
+    """The caller's reactions to this message."""
+
+
+class ReadCheck(Model):
+    has_new: bool
+    last_seq: int
+
+
+class ReadState(Model):
+    scope_id: str
+    member_id: str
+    last_read_seq: int
+    last_read_activity_seq: int
+    revision: int
+    peers: dict[str, int]
+    """In a DM, how far each other one has read."""
+
+
+class ReadPayload(Model):
+    """`read_state.changed`. Only the reader's own devices get `readState` and `hasUnread`."""
+
+    scope_id: str
+    member_id: str
+    read_seq: int
+    read_state: ReadState | None = None
+    has_unread: bool | None = None
+
+
+class ReadStateChanged(Event, tag="read_state.changed"):
+    payload: ReadPayload
+
+
+class RemovalPayload(Model):
+    """`scope.removed`: forget the scope and its threads."""
+
+    scope_id: str
+    revision: int
+
+
+Role: TypeAlias = str
+"""`admin`, `guest`, `member`, `owner`, or a newer value."""
+
+
+class Member(Model):
+    member_id: str
+    user_id: str | None
+    kind: str
+    """`agent`, `human`, `service`, or a newer value."""
+    name: str
+    role: Role
+    removed: bool
+
+
+class MembershipPayload(Model):
+    """`membership.changed`: the viewer's role in the workspace."""
+
+    member_id: str
+    viewer_role: Role
+    revision: int
+
+
+class MembershipChanged(Event, tag="membership.changed"):
+    payload: MembershipPayload
+
+
+class ScopeRemoved(Event, tag="scope.removed"):
+    payload: RemovalPayload
+
+
+ScopeType: TypeAlias = str
+"""`channel`, `dm`, `thread`, or a newer value."""
 
 
 class ThreadBadge(Model):
@@ -30,13 +180,15 @@ class ThreadBadge(Model):
 
 
 class Message(Model):
+    """`revision` covers the body and the thread badge; `reactionRevision` the reactions."""
+
     message_id: str
     scope_id: str
     seq: int
     revision: int
     author_member_id: str
     body: str | None
-    """None once deleted."""
+    """Null once deleted."""
     created_at: datetime
     edited_at: datetime | None
     deleted: bool
@@ -46,7 +198,139 @@ class Message(Model):
     thread: ThreadBadge | None
 
 
+class Activity(Model):
+    """Something other than a new message. `message` is the one concerned, as it is now."""
+
+    activity_seq: int
+    type: str
+    """
+    `conversation.upserted`, `membership.changed`, `message.created`, `message.deleted`,
+    `message.updated`, `presence.changed`, `reaction.changed`, `read_state.changed`,
+    `scope.removed`, `scope.upserted`, or a newer value.
+    """
+    actor_member_id: str
+    created_at: datetime
+    message: Message | None
+    reaction: str | None
+    added: bool | None
+    """For a reaction: given, or taken back."""
+
+
+class Conversation(Model):
+    """
+    A joined scope's entry in the caller's list. Its last message is the newest one since the
+    caller joined, deleted or not.
+    """
+
+    conversation_id: str
+    scope_id: str
+    kind: ScopeType
+    pinned: bool
+    archived: bool
+    revision: int
+    sort_at: datetime
+    last_message_id: str | None
+    last_message_seq: int | None
+    last_message: Message | None
+
+
+class ConversationPayload(Model):
+    """`conversation.upserted`"""
+
+    conversation: Conversation
+
+
+class ConversationUpserted(Event, tag="conversation.upserted"):
+    payload: ConversationPayload
+
+
+class Delivery(Model):
+    """A message for an agent, as it is now. Each new connection gets it again until it is acked."""
+
+    delivery_id: str
+    """Opaque; the same in a repeat."""
+    agent_member_id: str
+    scope_id: str
+    seq: int
+    message: Message
+    reason: str
+    """`auto-wake`, `dm`, `mention`, or a newer value."""
+    scope_type: ScopeType
+    parent_scope_id: str | None
+    parent_message_id: str | None
+
+
+class MessagePage(Model):
+    messages: list[Message]
+    has_more: bool
+
+
+class AgentHistory(MessagePage):
+    activities: list[Activity]
+    next_activity_seq: int
+    """The next call's `after_activity_seq`."""
+    has_more_activities: bool
+
+
+class MessagePayload(Model):
+    """`message.created`, `message.updated`, `message.deleted`: the message as it is now."""
+
+    message: Message
+
+
+class MessageCreated(Event, tag="message.created"):
+    payload: MessagePayload
+
+
+class MessageDeleted(Event, tag="message.deleted"):
+    payload: MessagePayload
+
+
+class MessageUpdated(Event, tag="message.updated"):
+    payload: MessagePayload
+
+
+class SearchResult(Model):
+    message_id: str
+    scope_id: str
+    seq: int
+    message: Message
+
+
+class SyncedScope(Model):
+    scope_id: str
+    messages: list[Message]
+    activities: list[Event]
+    """Every other event, in order."""
+    next_seq: int
+    has_more: bool
+    removed: bool
+    viewer_role: Role | None = None
+    """The member's role when the page was read."""
+
+
+class ThreadPage(MessagePage):
+    scope_id: str | None
+    """Null until the first reply."""
+    reply_count: int
+    last_reply_at: datetime | None
+
+
+class TokenSummary(Model):
+    token_id: str
+    created_at: datetime
+
+
+Visibility: TypeAlias = str
+"""`private`, `public`, or a newer value."""
+
+
 class Scope(Model):
+    """
+    A channel, DM or thread as the caller sees it. The tails and `hasUnread` change without
+    `revision`.
+    """
+
     scope_id: str
     workspace_id: str
     conversation_id: str
@@ -65,54 +349,40 @@ class Scope(Model):
     joined: bool
     notification: Notification
     effective_from_seq: int | None
+    """The first message that streams to the caller."""
     revision: int
     last_seq: int
     last_activity_seq: int
     has_unread: bool
 
 
-class Conversation(Model):
-    conversation_id: str
-    scope_id: str
-    kind: ScopeType
-    pinned: bool
-    archived: bool
-    revision: int
-    sort_at: datetime
-    last_message_id: str | None
-    last_message_seq: int | None
-    last_message: Message | None
+class ScopePayload(Model):
+    """`scope.upserted`"""
+
+    scope: Scope
+    read_state: ReadState
 
 
-class ReadState(Model):
-    scope_id: str
-    member_id: str
-    last_read_seq: int
-    last_read_activity_seq: int
-    revision: int
-    peers: dict[str, int]
+class ScopeUpserted(Event, tag="scope.upserted"):
+    payload: ScopePayload
 
 
-class WorkspaceInfo(Model):
-    workspace_id: str
-    name: str
-    member_id: str
-    role: Role
-    has_unread: bool | None
-
-
-class Member(Model):
-    member_id: str
-    user_id: str | None
-    kind: str
-    """`human`, `agent` or `service`."""
-    name: str
-    role: Role
-    removed: bool
+KnownEvent: TypeAlias = (
+    MessageCreated
+    | MessageUpdated
+    | MessageDeleted
+    | ReactionChanged
+    | ScopeUpserted
+    | ScopeRemoved
+    | ConversationUpserted
+    | ReadStateChanged
+    | MembershipChanged
+    | PresenceChanged
+)
 
 
 class Snapshot(Model):
-    """The present state. It replaces whatever the client held before."""
+    """The first conversations, with their scopes, newest messages and read state by scope id."""
 
     workspace_id: str
     member_id: str
@@ -126,88 +396,14 @@ class Snapshot(Model):
     messages: dict[str, list[Message]]
     read_state: dict[str, ReadState]
     next_cursor: str | None
-    """Unless it is None there are more conversations, however few came."""
+    """Continues `GET …/conversations`."""
     snapshot_version: str = ""
 
 
-class MessagePage(Model):
-    messages: list[Message]
-    has_more: bool
-
-
-class ThreadPage(MessagePage):
-    scope_id: str | None
-    reply_count: int
-    last_reply_at: datetime | None
-
-
-class Activity(Model):
-    activity_seq: int
-    type: str
-    actor_member_id: str
-    created_at: datetime
-    message: Message | None
-    reaction: str | None
-    added: bool | None
-
-
-class AgentHistory(MessagePage):
-    activities: list[Activity]
-    next_activity_seq: int
-    has_more_activities: bool
-
-
-class ReadCheck(Model):
-    has_new: bool
-    last_seq: int
-
-
-class Reactions(Model):
-    reactions: list[ReactionCount]
-    reaction_revision: int
-    own: list[str]
-
-
-class SearchResult(Model):
-    message_id: str
-    scope_id: str
-    seq: int
-    message: Message
-
-
-class Me(Model):
-    user_id: str
+class WorkspaceInfo(Model):
+    workspace_id: str
     name: str
-
-
-class IssuedToken(Model):
-    token_id: str
-    token: str
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.token_id}>"  # The token stays out of logs.
-
-
-class CreatedUser(IssuedToken):
-    user_id: str
-
-
-class CreatedMachine(IssuedToken):
-    machine_id: str
-
-
-class CreatedAccount(IssuedToken):
     member_id: str
-
-
-class TokenSummary(Model):
-    token_id: str
-    created_at: datetime
-
-
-class Machine(Model):
-    machine_id: str
-    name: str
-    daemon_version: str | None
-    upgrade_required: bool
-    created_at: datetime
+    role: Role
+    has_unread: bool | None
+    """Null with `includeUnread=false`."""

@@ -10,26 +10,23 @@ from agentteam_client import loops
 from agentteam_client.administration import Administration
 from agentteam_client.cursors import CursorStore
 from agentteam_client.errors import ApiError
-from agentteam_client.events import (
-    Connected,
-    Delivery,
-    Disconnected,
-    Event,
-    MessagePayload,
-    SyncedScope,
-)
+from agentteam_client.events import Connected, Disconnected
 from agentteam_client.models import (
     AgentHistory,
     Conversation,
+    Delivery,
+    Event,
     Member,
     Message,
     MessagePage,
+    MessagePayload,
     Notification,
     Reactions,
     ReadCheck,
     Scope,
     SearchResult,
     Snapshot,
+    SyncedScope,
     ThreadPage,
     Visibility,
     WorkspaceInfo,
