@@ -6,9 +6,11 @@ SELECT * FROM im_stream_cursors WHERE member_id = ? AND client_id = ?;
 -- Stores acks and fences. Neither moves back within a history.
 -- bound: len(rows)
 INSERT INTO im_stream_cursors
-  (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at)
-VALUES (?, ?, ?, ?, ?, ?)
+  (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at, acked_event_id, acked_event_id_seq)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
+  acked_event_id = IF(cursor_generation = VALUES(cursor_generation) AND acked_event_id_seq > VALUES(acked_event_id_seq), acked_event_id, VALUES(acked_event_id)),
+  acked_event_id_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_id_seq, 0), VALUES(acked_event_id_seq)),
   acked_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_seq, 0), VALUES(acked_event_seq)),
   fence_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), fence_event_seq, 0), VALUES(fence_event_seq)),
   cursor_generation = VALUES(cursor_generation),

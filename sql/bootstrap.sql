@@ -351,6 +351,10 @@ CREATE TABLE IF NOT EXISTS im_stream_cursors (
   fence_event_seq BIGINT NOT NULL,
   cursor_generation VARCHAR(24) NOT NULL,
   updated_at BIGINT NOT NULL,
+  -- The last `ackedEventId` that was checked, and its event. An ack without an id, a fence or an
+  -- older server moves acked_event_seq alone, so the id is the checkpoint's only if the two agree.
+  acked_event_id VARCHAR(100) NOT NULL DEFAULT '',
+  acked_event_id_seq BIGINT NOT NULL DEFAULT 0,
   PRIMARY KEY (member_id, client_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 

@@ -213,6 +213,7 @@ async def _read_clients(
             _judge(stream, row.acked_event_seq, row.fence_event_seq, MAX_BACKLOG)
             if row.cursor_generation == generation
             else "snapshot_required",
+            row.acked_event_id if 0 < row.acked_event_id_seq == row.acked_event_seq else None,
         )
         for row in checkpoints
     ]

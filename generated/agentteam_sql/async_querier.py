@@ -469,7 +469,7 @@ class AsyncQuerier:
     ) -> _rows.ImStreamCursor | None:
         _found, _ = await self._run(
             _catalog.CHECKPOINT_GET,
-            f"SELECT member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at FROM im_stream_cursors WHERE member_id = {_text(member_id)} AND client_id = {_text(client_id)}",
+            f"SELECT member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at, acked_event_id, acked_event_id_seq FROM im_stream_cursors WHERE member_id = {_text(member_id)} AND client_id = {_text(client_id)}",
         )
         if not _found:
             return None
@@ -482,14 +482,14 @@ class AsyncQuerier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.member_id)}, {_text(_r.client_id)}, {_r.acked_event_seq:d}, {_r.fence_event_seq:d}, {_text(_r.cursor_generation)}, {_r.updated_at:d})"
+            f"({_text(_r.member_id)}, {_text(_r.client_id)}, {_r.acked_event_seq:d}, {_r.fence_event_seq:d}, {_text(_r.cursor_generation)}, {_r.updated_at:d}, {_text(_r.acked_event_id)}, {_r.acked_event_id_seq:d})"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.CHECKPOINT_SAVE,
-                f"INSERT INTO im_stream_cursors (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at) VALUES {_batch} ON DUPLICATE KEY UPDATE acked_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_seq, 0), VALUES(acked_event_seq)), fence_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), fence_event_seq, 0), VALUES(fence_event_seq)), cursor_generation = VALUES(cursor_generation), updated_at = VALUES(updated_at)",
+                f"INSERT INTO im_stream_cursors (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at, acked_event_id, acked_event_id_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE acked_event_id = IF(cursor_generation = VALUES(cursor_generation) AND acked_event_id_seq > VALUES(acked_event_id_seq), acked_event_id, VALUES(acked_event_id)), acked_event_id_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_id_seq, 0), VALUES(acked_event_id_seq)), acked_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_seq, 0), VALUES(acked_event_seq)), fence_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), fence_event_seq, 0), VALUES(fence_event_seq)), cursor_generation = VALUES(cursor_generation), updated_at = VALUES(updated_at)",
             )
             _total += _count
         return _total
@@ -635,7 +635,7 @@ class AsyncQuerier:
     ) -> list[_rows.ImStreamCursor]:
         _found, _ = await self._run(
             _catalog.DIAGNOSIS_LIST_CHECKPOINTS,
-            f"SELECT member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at FROM im_stream_cursors WHERE member_id = {_text(member_id)} ORDER BY client_id LIMIT {limit:d}",
+            f"SELECT member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at, acked_event_id, acked_event_id_seq FROM im_stream_cursors WHERE member_id = {_text(member_id)} ORDER BY client_id LIMIT {limit:d}",
         )
         return [_rows.ImStreamCursor(*_r) for _r in _found]
 

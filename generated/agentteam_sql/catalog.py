@@ -787,9 +787,11 @@ CHECKPOINT_SAVE = Query(
     kind="batchexec",
     sql=(
         "INSERT INTO im_stream_cursors\n"
-        "  (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at)\n"
-        "VALUES (?, ?, ?, ?, ?, ?)\n"
+        "  (member_id, client_id, acked_event_seq, fence_event_seq, cursor_generation, updated_at, acked_event_id, acked_event_id_seq)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
+        "  acked_event_id = IF(cursor_generation = VALUES(cursor_generation) AND acked_event_id_seq > VALUES(acked_event_id_seq), acked_event_id, VALUES(acked_event_id)),\n"
+        "  acked_event_id_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_id_seq, 0), VALUES(acked_event_id_seq)),\n"
         "  acked_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), acked_event_seq, 0), VALUES(acked_event_seq)),\n"
         "  fence_event_seq = GREATEST(IF(cursor_generation = VALUES(cursor_generation), fence_event_seq, 0), VALUES(fence_event_seq)),\n"
         "  cursor_generation = VALUES(cursor_generation),\n"
@@ -808,7 +810,7 @@ CHECKPOINT_LIST = Query(
     name="CheckpointList",
     method="checkpoint_list",
     file="queries/checkpoints.sql",
-    line=17,
+    line=19,
     kind="many",
     sql=(
         "SELECT member_id, client_id, acked_event_seq AS event_seq, updated_at FROM im_stream_cursors\n"
@@ -832,7 +834,7 @@ CHECKPOINT_DELETE = Query(
     name="CheckpointDelete",
     method="checkpoint_delete",
     file="queries/checkpoints.sql",
-    line=26,
+    line=28,
     kind="execrows",
     sql=(
         "DELETE FROM im_stream_cursors\n"
@@ -851,7 +853,7 @@ SYNC_CURSOR_SAVE = Query(
     name="SyncCursorSave",
     method="sync_cursor_save",
     file="queries/checkpoints.sql",
-    line=32,
+    line=34,
     kind="exec",
     sql=(
         "INSERT INTO message_sync_cursors (member_id, client_id, event_seq, updated_at) VALUES (?, ?, ?, ?)\n"
@@ -875,7 +877,7 @@ SYNC_CURSOR_LIST = Query(
     name="SyncCursorList",
     method="sync_cursor_list",
     file="queries/checkpoints.sql",
-    line=38,
+    line=40,
     kind="many",
     sql=(
         "SELECT member_id, client_id, event_seq AS event_seq, updated_at FROM message_sync_cursors\n"
@@ -899,7 +901,7 @@ SYNC_CURSOR_DELETE = Query(
     name="SyncCursorDelete",
     method="sync_cursor_delete",
     file="queries/checkpoints.sql",
-    line=47,
+    line=49,
     kind="execrows",
     sql=(
         "DELETE FROM message_sync_cursors\n"
@@ -4329,6 +4331,8 @@ COLUMNS: dict[str, list[str]] = {
         "fence_event_seq",
         "cursor_generation",
         "updated_at",
+        "acked_event_id",
+        "acked_event_id_seq",
     ],
     "message_sync_cursors": ["member_id", "client_id", "event_seq", "updated_at"],
     "im_conversation_index": ["member_id", "scope_id", "sort_key"],

@@ -90,6 +90,8 @@ class ImStreamCursor(msgspec.Struct, gc=False, order=True):
     fence_event_seq: int
     cursor_generation: str
     updated_at: int
+    acked_event_id: str
+    acked_event_id_seq: int
 
 
 class ImStreamEvent(msgspec.Struct, gc=False, order=True):

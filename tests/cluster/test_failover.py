@@ -172,7 +172,7 @@ def test_rows_written_across_a_gap_do_not_break_the_stream(team, alice, bob):
 
 def test_an_ack_from_the_lost_history_does_not_move_the_new_checkpoint(team, alice, bob):
     room = alice.channel(bob)
-    stale = "INSERT INTO im_stream_cursors VALUES (%s, 'phone', 900, 900, 'gen_lost', 0)"
+    stale = "INSERT INTO im_stream_cursors VALUES (%s, 'phone', 900, 900, 'gen_lost', 0, '', 0)"
     run_sql(team.server.database_url, stale, [bob.id])
     with bob.follow(client_id="phone") as phone:
         phone.ack(phone.until_message(alice.send(room, "seen"))[-1])

@@ -82,7 +82,7 @@ class Device(Client):
         super().__init__(model, person, numbering)
         self.socket, self._batch = None, batch
         self._cursor, self._event_seq = self.snapshot["streamCursor"], 0
-        self._client_id, self._acked = f"device-{id(self)}", None
+        self._client_id, self._acked, self._event_id = f"device-{id(self)}", None, None
 
     def connect(self):
         """From the stored checkpoint if that is where the device stands, else by its cursor."""
@@ -105,9 +105,11 @@ class Device(Client):
         """The refusal of a bad frame shows that the server has read the ack before it."""
         if self._event_seq:
             self._acked = self._event_seq
-            self.socket.send("ack", ackedEventSeq=self._acked)
+            self.socket.send("ack", ackedEventSeq=self._acked, ackedEventId=self._event_id)
             self.socket.send("no such kind")
-            for frame in self.socket.until(lambda frame: frame["kind"] == "error")[:-1]:
+            *events, error = self.socket.until(lambda frame: frame["kind"] == "error")
+            assert error["code"] == "bad_frame"
+            for frame in events:
                 self._receive(frame)
 
     def catch_up(self, *, is_replay=False):
@@ -127,7 +129,7 @@ class Device(Client):
         assert event["kind"] == "event", event
         self._cursor = event.get("cursor", self._cursor)
         assert event["eventSeq"] > self._event_seq
-        self._event_seq = event["eventSeq"]
+        self._event_seq, self._event_id = event["eventSeq"], event["eventId"]
         self.note_event(event)
         if event["type"] == "message.created":
             self.note_created(event["payload"]["message"])

@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from agentteam.im.events.encoding import stream_cursor
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.im.stream.protocol import (
+    MAX_SENT_IDS,
     PING_SECONDS,
     SILENCE_SECONDS,
     STALL_SECONDS,
+    LookUpId,
     Session,
     Start,
 )
@@ -32,7 +34,7 @@ def required(reason):
 
 def opened(checkpoint=(0, 0), sent=0):
     session = Session("laptop", GENERATION, now=0)
-    session.start(None, checkpoint)
+    session.move_to("hello", session.start(None, checkpoint).event_seq)
     session.highest_sent = max(session.highest_sent, sent)
     return session
 
@@ -81,8 +83,8 @@ def test_how_far_behind_a_client_may_be(head, expected):
 @pytest.mark.parametrize(
     ("kind", "fields", "expected"),
     [
-        ("pong", {}, None),
-        ("pong", {"addedLater": [1]}, None),
+        ("pong", {}, frames.Pong()),
+        ("pong", {"addedLater": [1]}, frames.Pong()),
         ("typing", {"scopeId": "s"}, frames.Typing("s")),
         ("subscribeVisibleScope", {"scopeId": "s"}, frames.Subscribe("s", "active")),
         (
@@ -94,7 +96,7 @@ def test_how_far_behind_a_client_may_be(head, expected):
         ("resume", {"afterEventSeq": 6}, frames.Resume(6)),
     ],
 )
-def test_frames_that_are_taken_in_every_state(session, kind, fields, expected):
+def test_frames_that_are_taken_whatever_was_sent_or_acked(session, kind, fields, expected):
     assert give(opened(**session), kind, **fields) == expected
 
 
@@ -105,6 +107,45 @@ def test_an_ack_lies_between_the_checkpoint_and_what_was_sent():
     for seq in (3, 9, 9):
         assert give(session, "ack", ackedEventSeq=seq) == frames.Ack(seq)
     assert give(session, "ack", ackedEventSeq=8).code == "ack_regressed"
+
+
+def ack(session, seq, event_id):
+    return give(session, "ack", ackedEventSeq=seq, ackedEventId=event_id)
+
+
+def test_an_ack_may_name_only_the_event_that_was_sent_under_its_number():
+    session = opened(checkpoint=(4, 0))
+    session.note_sent(6, ["e5", "e6"])
+    session.note_sent(9, ["e7", None, "e9"])
+    assert ack(session, 6, "e5").code == "ack_mismatch"
+    assert session.acked == 4
+    for seq in (5, 7, 7):
+        assert ack(session, seq, f"e{seq}") == frames.Ack(seq, acked_event_id=f"e{seq}")
+    assert ack(session, 7, "e9").code == "ack_mismatch"
+    assert ack(session, 8, "e7") == frames.Ack(8), "a skipped number has no id to check or store"
+    assert ack(session, 9, None) == frames.Ack(9)
+
+
+def test_an_id_that_is_not_in_memory_is_looked_up():
+    session = opened(checkpoint=(4, 0))
+    session.note_sent(6, ["e5", "e6"])
+    assert isinstance(ack(session, 4, "e4"), LookUpId), "an earlier socket sent it"
+    session.move_to("resume", 4)
+    session.note_sent(5, ["e5"])
+    wanted = ack(session, 6, "e6")
+    assert isinstance(wanted, LookUpId), "it was sent before the rewind"
+    assert session.acked == 4
+    session.looked_up_ids = {6: "e6"}
+    assert ack(session, 6, "e5").code == "ack_mismatch"
+    assert session.ack(wanted.ack) == frames.Ack(6, acked_event_id="e6")
+
+
+def test_only_the_newest_ids_are_kept_for_a_client_that_does_not_ack():
+    session = opened()
+    for seq in range(1, MAX_SENT_IDS + 6):
+        session.note_sent(seq, [f"e{seq}"])
+    assert isinstance(ack(session, 5, "e5"), LookUpId)
+    assert ack(session, 6, "e6") == frames.Ack(6, acked_event_id="e6")
 
 
 @seeded
@@ -133,10 +174,9 @@ def test_resume_rewinds_past_an_ack_but_not_past_the_fence():
 def test_a_frame_of_another_client_or_generation_changes_nothing(kind, field):
     session, at = opened(sent=9), {field: 5}
     assert give(session, kind, **at, clientId="phone").code == "client_mismatch"
-    assert give(session, kind, **at, cursorGeneration=OTHER_GENERATION) == required(
-        "cursor_invalid"
-    )
-    assert session.acked == 0
+    other = opened(sent=9)
+    assert give(other, kind, **at, cursorGeneration=OTHER_GENERATION) == required("cursor_invalid")
+    assert (session.acked, other.acked, other.state) == (0, 0, "closed")
     taken = give(session, kind, **at, clientId="laptop", cursorGeneration=GENERATION)
     assert isinstance(taken, frames.Ack | frames.Resume)
 

@@ -164,7 +164,7 @@ def test_a_members_clients_are_capped_and_the_newest_stay(bob):
     [(now,)] = run_sql(url, "SELECT UNIX_TIMESTAMP() * 1000")
     clients = [(bob.id, f"tab-{n}", now - n) for n in range(MAX_CLIENTS_PER_MEMBER + surplus)]
     for table, row in (
-        ("im_stream_cursors", "(%s, %s, 0, 0, '', %s)"),
+        ("im_stream_cursors", "(%s, %s, 0, 0, '', %s, '', 0)"),
         ("message_sync_cursors", "(%s, %s, 0, %s)"),
     ):
         values = [value for client in clients for value in client]

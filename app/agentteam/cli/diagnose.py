@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Union, get_args, get_
 
 import msgspec
 import typer
+from msgspec.structs import fields as struct_fields
 
 from agentteam.cli.options import DEFAULT_URL, AsJson, Url
 from agentteam.cli.remote import operator, runs_async
@@ -73,7 +74,7 @@ def _with_any_values(kind: Any) -> Any:
         generic: Any = Union if origin is UnionType else origin
         return generic[tuple(map(_with_any_values, arguments))]
     if issubclass(kind, msgspec.Struct):
-        fields = [(f.name, _with_any_values(f.type)) for f in msgspec.structs.fields(kind)]
+        fields = [(f.name, _with_any_values(f.type), f.default) for f in struct_fields(kind)]
         return msgspec.defstruct(kind.__name__, fields, rename="camel")
     return kind
 
@@ -100,6 +101,7 @@ def _facts(found: "Diagnosis") -> Iterator[tuple[str, str]]:
         parts = (
             f"{client.client_id} ({client.kind})",
             "no position" if client.position is None else f"confirmed event {client.position}",
+            client.event_id,
             client.connected and "connected",
             client.verdict,
         )

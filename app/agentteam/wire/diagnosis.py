@@ -76,6 +76,7 @@ class ClientFacts(Model):
     position: Annotated[int | None, Meta(description="The last event that it confirmed.")]
     connected: Annotated[bool, Meta(description="To the server process that answered.")]
     verdict: Verdict | None
+    event_id: Annotated[str | None, Meta(description="Of that event, if its ack gave it.")] = None
 
 
 class WakeFacts(Model):

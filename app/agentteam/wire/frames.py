@@ -173,7 +173,7 @@ class SnapshotRequired(Frame, tag="snapshot.required"):
 class ErrorFrame(Frame, tag="error"):
     """A frame was refused. The socket stays open."""
 
-    code: Annotated[str, Meta(examples=["ack_regressed", "ack_ahead", "bad_frame"])]
+    code: Annotated[str, Meta(examples=["ack_regressed", "ack_mismatch", "bad_frame"])]
     message: str
 
 

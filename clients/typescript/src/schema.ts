@@ -1027,6 +1027,11 @@ export interface components {
             clientId: string;
             /** @description To the server process that answered. */
             connected: boolean;
+            /**
+             * @description Of that event, if its ack gave it.
+             * @default null
+             */
+            eventId?: string | null;
             /** @enum {unknown} */
             kind: "stream" | "sync";
             /** @description The last event that it confirmed. */
@@ -1216,7 +1221,7 @@ export interface components {
         ErrorFrame: {
             /**
              * @example ack_regressed
-             * @example ack_ahead
+             * @example ack_mismatch
              * @example bad_frame
              */
             code: string;

@@ -56,6 +56,10 @@ class EventBatch(Struct, gc=False):
         return self.first + len(self.events) - 1
 
 
+def event_ids(batches: Iterable[EventBatch]) -> list[str | None]:
+    return [None if e is None else e.body.event_id for batch in batches for e in batch.events]
+
+
 def split_batches(
     batches: list[EventBatch], budget: int
 ) -> tuple[list[EventBatch], list[EventBatch]]:

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from time import monotonic
+from typing import Literal
 
 import msgspec
 
@@ -10,16 +12,22 @@ from agentteam.errors import ApiError, CursorExpired
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
 from agentteam.im.events.checkpoints import Checkpoints
-from agentteam.im.events.encoding import EventBatch, packed_frames, single_frames, split_batches
+from agentteam.im.events.encoding import (
+    EventBatch,
+    event_ids,
+    packed_frames,
+    single_frames,
+    split_batches,
+)
 from agentteam.im.events.member_stream import MemberStream
 from agentteam.im.events.replay import nonce_at, read_events
 from agentteam.im.events.streams import Streams
 from agentteam.im.identity import Principal
 from agentteam.im.stream.close_codes import CloseCode
-from agentteam.im.stream.protocol import Session
+from agentteam.im.stream.protocol import LookUpId, Session
 from agentteam.limits.capacity import Capacity
 from agentteam.limits.unsent import Claim
-from agentteam.storage import DatabaseUnavailable
+from agentteam.storage import DatabaseError, DatabaseUnavailable
 from agentteam.wire import frames
 from agentteam.wire.requests import StreamQuery
 
@@ -36,7 +44,7 @@ PresenceFrame = frames.Subscribe | frames.Unsubscribe | frames.Typing
 
 class SocketClosed(Exception):
     def __init__(self, code: CloseCode | None, last_frame: frames.Frame | None = None) -> None:
-        """No code means that the client went away."""
+        """How to close a socket. No code means that the client went away."""
         self.code, self.last_frame = code, last_frame
 
 
@@ -45,8 +53,10 @@ def encode_frame(frame: frames.Frame) -> str:
 
 
 class Connection:
-    """The queue holds events that sockets share, and only a piece of it is encoded at a time.
-    It can be dropped at any moment: the socket then reads those events from the stream."""
+    """One event socket: it does the reads and writes that its `Session` calls for.
+
+    A push never waits. It goes straight into an idle socket, or else into a bounded queue for the
+    one writer. The queue may be dropped at any moment, since replay reads those events again."""
 
     def __init__(
         self,
@@ -71,43 +81,37 @@ class Connection:
         self._on_presence, self._query, self._send, self._offer = on_presence, query, send, offer
         self._drain = drain
         self._frames = packed_frames if query.batch else single_frames
-        self._position = -1
-        """The last event that was queued or sent."""
-        self._rewinds = 0
-        self._is_behind = True
         self._page_size = REPLAY_PAGE
         self._unsent: list[str] = []
-        """Frames that an offer left over. They come before the runs."""
+        """Frames that an offer left over. They come before the queued batches."""
         self._batches: list[EventBatch] = []
         self._queued_bytes = self._blocked_bytes = 0
         self._capacity, self._budget = capacity, capacity.unsent
         self._claim = Claim(principal.owner_id, self._drop_queue)
         self._notices: list[str] = []
         self._wakeup: asyncio.Future[None] | None = None
+        """Set while the writer sleeps. Writing past it then costs less than waking it."""
 
     def end(self, code: CloseCode | None, last_frame: frames.Frame | None = None) -> None:
+        self.session.on("close")
         if not self.ended.done():
             self.ended.set_result(SocketClosed(code, last_frame))
 
     def notify(self, *texts: str) -> None:
         """Send frames that are not part of the stream. Those that find no room are dropped."""
-        left = texts[self._offer(list(texts)) :] if self._is_idle() else texts
-        if left:
+        is_idle = self._wakeup is not None and self.session.state == "live"
+        if left := texts[self._offer(list(texts)) :] if is_idle else texts:
             self._notices += left[: MAX_QUEUED_NOTICES - len(self._notices)]
             self._wake()
 
-    def _is_idle(self) -> bool:
-        """The writer is asleep with nothing in hand. Waking it costs more than a write."""
-        return not (self._wakeup is None or self._wakeup.done() or self.ended.done())
-
     def push(self, batch: EventBatch) -> None:
-        last = batch.last
-        if batch.first != self._position + 1 or self._queued_bytes >= MAX_QUEUED_BYTES:
-            if last > self._position:
-                self.fall_behind()
+        if self._queued_bytes >= MAX_QUEUED_BYTES:
+            self.fall_behind()
             return
-        self._position = last
-        if not self._is_idle() or (
+        if not self.session.take("push", batch.first, last := batch.last):
+            self._wake()
+            return
+        if self._wakeup is None or (
             batch.size > SMALL_BYTES and (batch.size > MAX_PIECE_BYTES or not self._has_room())
         ):
             self._batches.append(batch)
@@ -116,13 +120,13 @@ class Connection:
                 self._claim_or_drop_queue()
             self._wake()
             return
-        texts = self._encode([batch])
+        texts = self._encode([batch], last)
         if (taken := self._offer(texts)) < len(texts):
             self._unsent = texts[taken:]
             self._wake()
 
     def fall_behind(self) -> None:
-        self._is_behind = True
+        self.session.on("fell_behind")
         self._wake()
 
     def _has_room(self) -> bool:
@@ -135,12 +139,14 @@ class Connection:
 
     def _drop_queue(self) -> None:
         if self._batches:
-            self._position, self._batches, self._queued_bytes = self._batches[0].first - 1, [], 0
+            self.session.position = self._batches[0].first - 1
+            self._batches, self._queued_bytes = [], 0
             self.fall_behind()
 
     def _wake(self) -> None:
-        if self._wakeup is not None and not self._wakeup.done():
-            self._wakeup.set_result(None)
+        wakeup, self._wakeup = self._wakeup, None
+        if wakeup is not None and not wakeup.done():
+            wakeup.set_result(None)
 
     async def open(self, stream: MemberStream) -> None:
         """Find where the client starts and greet it, or raise `SocketClosed`."""
@@ -153,13 +159,19 @@ class Connection:
         start = session.start(self._query.cursor, checkpoint)
         if isinstance(start, frames.SnapshotRequired):
             raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, start)
-        await self._move_to(stream, start.event_seq, start.nonce)
+        await self._move_to("hello", stream, *start)
         hello = frames.Hello(
             member.workspace_id, member.id, member.role, start.event_seq, session.generation
         )
         await self._send(encode_frame(hello))
 
-    async def _move_to(self, stream: MemberStream, event_seq: int, nonce: int | None) -> None:
+    async def _move_to(
+        self,
+        cause: Literal["hello", "resume"],
+        stream: MemberStream,
+        event_seq: int,
+        nonce: int | None = None,
+    ) -> None:
         session = self.session
         if event_seq > stream.head:
             await self._streams.extender.refresh([stream])
@@ -175,10 +187,9 @@ class Connection:
                 error = session.snapshot_required("cursor_invalid")
         if error is not None:
             raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error)
-        self._position, self._unsent, self._batches, self._queued_bytes = event_seq, [], [], 0
-        self._rewinds += 1
-        session.highest_sent = max(session.highest_sent, event_seq)
-        self.fall_behind()
+        session.move_to(cause, event_seq)
+        self._unsent, self._batches, self._queued_bytes = [], [], 0
+        self._wake()
 
     async def write_forever(self, stream: MemberStream) -> None:
         loop = asyncio.get_running_loop()
@@ -188,23 +199,20 @@ class Connection:
                     notices, self._notices = self._notices, []
                     await self._write(notices)
                 if self._unsent:
-                    await self._write(self._take_unsent())
+                    unsent, self._unsent = self._unsent, []
+                    await self._write(unsent)
                 elif self._batches:
                     await self._write_piece()
                 elif self._claim.size:
                     self._budget.resize(self._claim, 0)
-                elif self._is_behind:
+                elif self.session.state == "replaying":
                     await self._replay_page(stream)
                 elif not self._notices:
                     self._wakeup = loop.create_future()
                     await self._wakeup
         finally:
-            self._batches, self._blocked_bytes = [], 0
+            self._batches, self._blocked_bytes, self._wakeup = [], 0, None
             self._budget.resize(self._claim, 0)
-
-    def _take_unsent(self) -> list[str]:
-        texts, self._unsent = self._unsent, []
-        return texts
 
     async def _write_piece(self) -> None:
         if self._queued_bytes > SMALL_BYTES:
@@ -217,10 +225,10 @@ class Connection:
     def _take_piece(self) -> list[str]:
         piece, self._batches = split_batches(self._batches, MAX_PIECE_BYTES)
         self._queued_bytes -= sum([batch.size for batch in piece])
-        return self._encode(piece)
+        return self._encode(piece, piece[-1].last)
 
     async def _write(self, texts: list[str]) -> None:
-        session, rewinds = self.session, self._rewinds
+        session, moves = self.session, self.session.moves
         del texts[: self._offer(texts)]
         if not texts:
             return
@@ -232,70 +240,74 @@ class Connection:
             session.blocked_since = None
             await self._capacity.pace_large_frame()
         for text in texts:
-            if self._rewinds != rewinds:
+            if session.moves != moves:
                 break
             session.blocked_since = monotonic()
             await self._send(text)
         session.blocked_since, self._blocked_bytes = None, 0
 
-    def _encode(self, batches: list[EventBatch]) -> list[str]:
-        session = self.session
-        session.highest_sent = max(session.highest_sent, batches[-1].last)
-        return self._frames(batches, session.generation)
+    def _encode(self, batches: list[EventBatch], last: int) -> list[str]:
+        self.session.note_sent(last, event_ids(batches))
+        return self._frames(batches, self.session.generation)
 
-    async def _replay_page(self, stream: MemberStream) -> None:
-        if self._position >= stream.head:
-            self._is_behind = False
-            return
-        turns = self._capacity.queues["replay"]
+    async def _read_page(self, stream: MemberStream, after: int) -> list[EventBatch]:
+        turns, size = self._capacity.queues["replay"], self._page_size
         await turns.enter(self._claim.caller, None)
         try:
-            await self._queue_page(stream)
+            wanted = min(size, stream.head - after)
+            _, batches = await read_events(self._store, stream, after, wanted, MAX_QUEUED_BYTES)
         finally:
             turns.leave(self._claim.caller)
-
-    async def _queue_page(self, stream: MemberStream) -> None:
-        store, position, rewinds = self._store, self._position, self._rewinds
-        if error := self.session.check_backlog(position, stream.head):
-            raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error)
-        wanted = min(self._page_size, stream.head - position)
-        try:
-            _, batches = await read_events(store, stream, position, wanted, MAX_QUEUED_BYTES)
-        except CursorExpired:
-            error = self.session.snapshot_required("cursor_expired")
-            raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error) from None
-        if not batches or self._batches or (self._position, self._rewinds) != (position, rewinds):
-            return
-        self._position, self._batches = batches[-1].last, batches
-        self._queued_bytes = sum([batch.size for batch in batches])
-        self._budget.resize(self._claim, self._queued_bytes)
         # The database reads every long message that it is asked about, so ask for what will fit.
-        if self._position - position < wanted:
-            self._page_size = self._position - position
-        elif 2 * self._queued_bytes <= MAX_QUEUED_BYTES:
-            self._page_size = min(2 * self._page_size, REPLAY_PAGE)
+        if batches and batches[-1].last - after < wanted:
+            self._page_size = batches[-1].last - after
+        elif 2 * sum([batch.size for batch in batches]) <= MAX_QUEUED_BYTES:
+            self._page_size = min(2 * size, REPLAY_PAGE)
+        return batches
+
+    async def _replay_page(self, stream: MemberStream) -> None:
+        session, position = self.session, self.session.position
+        if position >= stream.head:
+            session.on("caught_up")
+            return
+        if error := session.check_backlog(position, stream.head):
+            raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error)
+        try:
+            batches = await self._read_page(stream, position)
+        except CursorExpired:
+            error = session.snapshot_required("cursor_expired")
+            raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error) from None
+        if batches and not self._batches and session.take("page", position + 1, batches[-1].last):
+            self._batches, self._queued_bytes = batches, sum([batch.size for batch in batches])
+            self._budget.resize(self._claim, self._queued_bytes)
 
     async def receive(self, stream: MemberStream, text: str | None) -> None:
         session = self.session
-        decision = session.receive(text, monotonic())
-        try:
-            if isinstance(decision, frames.Ack):
-                self._checkpoints.ack(
-                    self.member.id, session.client_id, session.acked, session.generation
-                )
-            elif isinstance(decision, frames.Resume):
-                await self._move_to(stream, decision.after_event_seq, None)
-            elif isinstance(decision, frames.SnapshotRequired):
-                raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, decision)
-            elif isinstance(decision, frames.ErrorFrame):
-                self.notify(encode_frame(decision))
-            elif decision is not None:
-                await self._receive_presence(decision)
-        except ApiError as error:
-            self.notify(encode_frame(frames.ErrorFrame(error.code, error.message)))
+        frame = session.receive(text, monotonic())
+        if isinstance(frame, LookUpId):
+            # A whole page, since a client that lags is about to ack the next events too.
+            seq = frame.ack.acked_event_seq
+            session.looked_up_ids = {seq: None}
+            with suppress(ApiError, DatabaseError):  # An id that cannot be checked is let through.
+                page = await self._read_page(stream, seq - 1)
+                session.looked_up_ids.update(enumerate(event_ids(page), seq))
+            frame = session.ack(frame.ack)
+        if isinstance(frame, frames.Ack):
+            self._checkpoints.ack(self.member.id, session.client_id, session.generation, frame)
+        elif isinstance(frame, frames.Resume):
+            await self._move_to("resume", stream, frame.after_event_seq)
+        elif isinstance(frame, frames.SnapshotRequired):
+            raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, frame)
+        elif isinstance(frame, frames.ErrorFrame):
+            self.notify(encode_frame(frame))
+        elif isinstance(frame, PresenceFrame):
+            await self._receive_presence(frame)
 
     async def _receive_presence(self, frame: PresenceFrame) -> None:
         try:
             await self._on_presence(self, frame)
+        except ApiError as error:
+            self.notify(encode_frame(frames.ErrorFrame(error.code, error.message)))
         except DatabaseUnavailable:
-            raise ApiError("the database is unavailable; try again", "unavailable") from None
+            answer = frames.ErrorFrame("unavailable", "the database is unavailable; try again")
+            self.notify(encode_frame(answer))
