@@ -80,7 +80,9 @@ async def follow_events(
                             if event_seq is not None:
                                 handled = event_seq
                                 await move_to(frame["cursor"])
-                                await socket.send("ack", ackedEventSeq=handled)
+                                await socket.send(
+                                    "ack", ackedEventSeq=handled, ackedEventId=frame["eventId"]
+                                )
                 finally:
                     keep_alive.cancel()
             needs_snapshot = True
