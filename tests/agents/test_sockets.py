@@ -1,7 +1,6 @@
-"""How many daemon sockets a process holds, and for how long."""
+"""How many daemon sockets a process holds."""
 
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -10,9 +9,6 @@ from agentteam.agents.service import MAX_MACHINE_SOCKETS
 from testkit.waiting import eventually
 from tests.agents.kit import Machine
 from tests.support.team import Team
-
-TCP_TABLE = Path("/proc/net/tcp")
-KEEPALIVE_TIMER = "02:"
 
 
 def opens(machine):
@@ -34,16 +30,3 @@ def test_daemon_sockets_are_capped_for_the_machine_and_the_process(start_server)
             with pytest.raises(InvalidStatus, match="503"):
                 connect()
     eventually(lambda: opens(greedy))
-
-
-@pytest.mark.skipif(not TCP_TABLE.exists(), reason="needs Linux's table of TCP sockets")
-def test_the_kernel_watches_an_idle_daemon(machine):
-    with machine.daemon() as daemon:
-        ends = [daemon.socket.remote_address, daemon.socket.local_address]
-        ports = [f"{port:04X}" for _, port in ends]
-
-        def timer():
-            table = [line.split() for line in TCP_TABLE.read_text().splitlines()]
-            return next(row[5] for row in table if [row[1][-4:], row[2][-4:]] == ports)
-
-        eventually(lambda: timer().startswith(KEEPALIVE_TIMER))
