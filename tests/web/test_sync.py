@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.embedding import example_site
 from tests.support.team import Team, path_of
 from tests.web.tab import act_on, bodies_in, button
 
@@ -186,3 +187,15 @@ def test_roles_change_live_and_a_token_revoked_while_offline_signs_out(team, ali
     tab.page.context.set_offline(False)
     expect(tab.page.get_by_role("alert")).to_contain_text("no longer valid")
     assert tab.page.evaluate("localStorage.getItem('agentteam:token')") is None
+
+
+def test_the_page_works_under_the_prefix_of_a_parent_app(tmp_path, database_url, visit):
+    with example_site(tmp_path, database_url) as site:
+        team = Team(site)
+        alice, bob = team.add("alice"), team.add("bob")
+        channel = alice.channel(bob)
+        tab = visit(alice, channel)
+        tab.send("hello")
+        tab.expect_messages("hello")
+        bob.send(channel, "hi")
+        tab.expect_messages("hello", "hi")
