@@ -1,4 +1,4 @@
-"""Why a member's client did not get a message: each link from the scope's log to the ack.
+"""Why a member's client did not get a message: each step from the scope's log to the ack.
 
 It extends no stream, since that would cure what it is asked to explain.
 """
@@ -16,25 +16,14 @@ from agentteam.im.commit.store import Store
 from agentteam.im.events.checkpoints import Checkpoints
 from agentteam.im.events.segments import RoleSegment, Span, StreamRow, size_of
 from agentteam.im.events.streams import Streams
-from agentteam.im.messages.history import load_ranges
 from agentteam.im.messages.pending import mentions
 from agentteam.im.stream.hub import Hub
 from agentteam.im.stream.protocol import MAX_BACKLOG
 from agentteam.im.unread import UnreadRuntime
 from agentteam.im.workspaces import find_member
 from agentteam.storage import AsyncQuerier, rows
-from agentteam.wire.diagnosis import (
-    ClientFacts,
-    Diagnosis,
-    DiagnosisQuery,
-    MembershipFacts,
-    MessageFacts,
-    ScopeFacts,
-    StreamFacts,
-    UnreadFacts,
-    Verdict,
-    WakeFacts,
-)
+from agentteam.wire import diagnosis as wire
+from agentteam.wire.diagnosis import ClientFacts, Diagnosis, DiagnosisQuery, StreamFacts, Verdict
 
 STREAM_ROWS = 1_000
 MAX_CLIENTS = 100
@@ -79,7 +68,7 @@ WORST_FIRST: tuple[Verdict, ...] = (
 
 
 class Sources(NamedTuple):
-    """Everything that holds a link of the chain."""
+    """The services that know a step of a delivery."""
 
     store: Store
     streams: Streams
@@ -126,7 +115,7 @@ async def diagnose(sources: Sources, workspace_id: str, query: DiagnosisQuery) -
         verdict=verdict,
         explanation=EXPLANATIONS[verdict],
         checked_at=moment(now_ms()),
-        scope=ScopeFacts(scope.latest_seq, scope.latest_activity_seq, access.archived),
+        scope=wire.ScopeFacts(scope.latest_seq, scope.latest_activity_seq, access.archived),
         message=_message_facts(message) if message else None,
         membership=_membership_facts(access),
         has_marker=has_marker,
@@ -144,24 +133,20 @@ async def _find_message(
         found = await q.message_list_by_ids(keys=[(scope.id, query.message_id)])
     else:
         seq = scope.latest_seq if query.seq is None else query.seq
-        found = await load_ranges(q, [(scope.id, seq - 1, seq)])
+        found = await q.message_list_in_ranges(ranges=[(scope.id, seq - 1, seq)])
     return found[0] if found else None
 
 
-def _message_facts(message: rows.ScopeMessage) -> MessageFacts:
-    return MessageFacts(message.id, message.seq, message.author_member_id, message.body is None)
+def _message_facts(message: rows.ScopeMessage) -> wire.MessageFacts:
+    is_deleted = message.body is None
+    return wire.MessageFacts(message.id, message.seq, message.author_member_id, is_deleted)
 
 
-def _membership_facts(access: ScopeAccess) -> MembershipFacts | None:
-    membership = access.membership
-    if membership is None:
+def _membership_facts(access: ScopeAccess) -> wire.MembershipFacts | None:
+    if (own := access.membership) is None:
         return None
-    return MembershipFacts(
-        access.joined,
-        access.start[0] + 1,
-        membership.last_read_seq,
-        membership.notification or "active",
-    )
+    mode = own.notification or "active"
+    return wire.MembershipFacts(access.joined, access.start[0] + 1, own.last_read_seq, mode)
 
 
 async def _read_stream(q: AsyncQuerier, member_id: str, scope_id: str, seq: int) -> StreamFacts:
@@ -176,15 +161,15 @@ async def _read_stream(q: AsyncQuerier, member_id: str, scope_id: str, seq: int)
             if not isinstance(segment, RoleSegment) and segment.scope_id == scope_id:
                 facts.scope_seq = max(facts.scope_seq, segment.seq)
                 if isinstance(segment, Span) and segment.after_seq < seq <= segment.seq:
-                    facts.event_seq = before + await _place_in(q, segment, seq)
+                    facts.event_seq = before + await _offset_in(q, segment, seq)
             before += size_of(segment)
     if facts.event_seq is None and 0 < seq <= facts.scope_seq:
         facts.event_seq_at_most = stored[-1].first_event_seq - 1 if stored else floor
     return facts
 
 
-async def _place_in(q: AsyncQuerier, span: Span, seq: int) -> int:
-    """Which entry of the span the message is, found by halving: activity lies in between."""
+async def _offset_in(q: AsyncQuerier, span: Span, seq: int) -> int:
+    """Which entry of the span the message is, by binary search: activities lie in between."""
     low, high = seq + span.after_activity_seq, seq + span.activity_seq
     while low < high:
         middle = (low + high) // 2
@@ -210,7 +195,7 @@ async def _read_clients(
             "stream",
             row.acked_event_seq,
             row.client_id in connected,
-            _judge(stream, row.acked_event_seq, row.fence_event_seq, MAX_BACKLOG)
+            _client_verdict(stream, row.acked_event_seq, row.fence_event_seq, MAX_BACKLOG)
             if row.cursor_generation == generation
             else "snapshot_required",
             row.acked_event_id if 0 < row.acked_event_id_seq == row.acked_event_seq else None,
@@ -222,12 +207,12 @@ async def _read_clients(
         for client_id in sorted(connected - {row.client_id for row in checkpoints})
     ]
     for cursor in await q.sync_cursor_list(starts=[(member.id, "")], limit=MAX_CLIENTS):
-        verdict = _judge(stream, cursor.event_seq, 0, stream.head)
+        verdict = _client_verdict(stream, cursor.event_seq, 0, stream.head)
         clients.append(ClientFacts(cursor.client_id, "sync", cursor.event_seq, False, verdict))
     return [client for client in clients if only in (None, client.client_id)]
 
 
-def _judge(stream: StreamFacts, position: int, fence: int, longest_replay: int) -> Verdict:
+def _client_verdict(stream: StreamFacts, position: int, fence: int, longest_replay: int) -> Verdict:
     event_seq = stream.event_seq or stream.event_seq_at_most or 0
     if position >= event_seq:
         return "skipped_by_snapshot" if fence >= event_seq else "acked"
@@ -238,7 +223,7 @@ def _judge(stream: StreamFacts, position: int, fence: int, longest_replay: int) 
 
 async def _read_wake(
     sources: Sources, agent: authz.Member, access: ScopeAccess, message: rows.ScopeMessage
-) -> WakeFacts | None:
+) -> wire.WakeFacts | None:
     q, machine_id = sources.store.q, agent.machine_id
     if machine_id is None:
         return None
@@ -247,7 +232,7 @@ async def _read_wake(
     )
     status = waiting[0].status if waiting else None
     counts = await q.agent_list(keys=[(machine_id, agent.id)])
-    is_spent = any(row.agent_wakes >= MAX_AGENT_WAKES for row in counts)
+    is_at_limit = any(row.agent_wakes >= MAX_AGENT_WAKES for row in counts)
     reason = None
     if message.author_member_id != agent.id and message.seq > access.start[0]:
         reason = wake_reason(access, is_mentioned=agent.id in mentions(message.body))
@@ -258,23 +243,23 @@ async def _read_wake(
     elif reason is None:
         explanation = "It does not wake the agent: that takes a DM, a mention or `auto-wake`, "
         explanation += "from someone else, in a joined scope that is not `mute` or `no-wake`."
-    elif is_spent:
+    elif is_at_limit:
         explanation = "It has left the outbox. Other agents have woken this one as often as they "
         explanation += "may, so if an agent wrote it, it may have been dropped to end a loop."
     else:
         explanation = "It has left the outbox: acked, unless it was no longer due or was swept."
     is_connected = machine_id in sources.agents.daemons
-    return WakeFacts(machine_id, is_connected, reason, status, is_spent, explanation)
+    return wire.WakeFacts(machine_id, is_connected, reason, status, is_at_limit, explanation)
 
 
-async def _compare_unread(sources: Sources, member_id: str) -> UnreadFacts:
+async def _compare_unread(sources: Sources, member_id: str) -> wire.UnreadFacts:
     was_warm = sources.unread.is_warm(member_id)
     for _ in range(2):  # A message or a read between the two looks must not count as a fault.
         scope_id = await _find_unread_scope(sources.store, member_id)
         runtime = await sources.unread.has_unread(member_id)
         if agree := runtime == (scope_id is not None):
             break
-    return UnreadFacts(runtime, was_warm, scope_id is not None, scope_id, agree)
+    return wire.UnreadFacts(runtime, was_warm, scope_id is not None, scope_id, agree)
 
 
 async def _find_unread_scope(store: Store, member_id: str) -> str | None:

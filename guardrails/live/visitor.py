@@ -8,7 +8,7 @@ from typing import Any
 
 from websockets.asyncio.client import ClientConnection, connect
 
-from agentteam.im.commit.hints import AccessRevoked
+from agentteam.cluster.messages import AccessRevoked
 from guardrails.live.stage import STEP_HEADER, WAIT_SECONDS, ScenarioFailed, Stage
 from guardrails.live.world import World
 

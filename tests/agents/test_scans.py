@@ -11,8 +11,8 @@ import pytest
 from agentteam.agents import daemon, scan_start, sweeping
 from agentteam.agents.scan_start import MARGIN_MS, ScanStart
 from agentteam.clock import now_ms
+from agentteam.cluster.messages import HintsLost
 from agentteam.im.commit import mutation
-from agentteam.im.commit.hints import HintsLost
 from agentteam.services import open_services
 from agentteam.settings import Settings
 from agentteam.wire.requests import SendMessage

@@ -1,7 +1,7 @@
 import asyncio
 
 from agentteam.cluster import node
-from agentteam.im.commit.hints import HintsLost
+from agentteam.cluster.messages import HintsLost
 from agentteam.im.commit.relay import join_cluster
 from agentteam.services import open_services
 from agentteam.settings import Settings

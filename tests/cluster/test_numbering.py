@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agentteam.cluster.messages import Codec, count
+from agentteam.cluster.messages import Codec, HintsLost, PresenceChanged, RoleChanged, count
 from agentteam.cluster.peers import FORGET_READS, LATE_COMMIT_READS, SILENT_READS, Peers
-from agentteam.im.commit.hints import HintsLost, PresenceChanged, RoleChanged
 from agentteam.storage import rows
 
 seeded = settings(derandomize=True, max_examples=100, deadline=None)

@@ -1,6 +1,7 @@
 """The queues are read by key, and what no hint names is still found."""
 
-from agentteam.im.commit.hints import HintsLost, ScopeChanged
+from agentteam.cluster.messages import HintsLost
+from agentteam.im.commit.hints import ScopeChanged
 from agentteam.search import scheduling
 from agentteam.search.scheduling import FairQueue
 from tests.search.searching import search_in_this_process, statements_of, step_until, unindexed

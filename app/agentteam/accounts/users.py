@@ -1,9 +1,9 @@
 """Creating users, and issuing, listing and revoking their tokens."""
 
 from agentteam.clock import moment, now_ms
+from agentteam.cluster.messages import AccessRevoked
 from agentteam.errors import Forbidden, NotFound
 from agentteam.ids import new_id
-from agentteam.im.commit.hints import AccessRevoked
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import OPERATOR, Principal, new_token, store_token
 from agentteam.im.paging import key_after, split_page

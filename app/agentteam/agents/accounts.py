@@ -3,10 +3,10 @@
 from typing import Literal
 
 from agentteam.clock import now_ms
+from agentteam.cluster.messages import AccessRevoked
 from agentteam.errors import Conflict, NotFound
 from agentteam.ids import new_id
 from agentteam.im import authz
-from agentteam.im.commit.hints import AccessRevoked
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import new_token, store_token
 from agentteam.im.paging import key_after, split_page

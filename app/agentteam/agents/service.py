@@ -11,8 +11,8 @@ from agentteam.agents.gate import VersionGate
 from agentteam.agents.sweeping import OutboxSweeper
 from agentteam.agents.waking import Waker
 from agentteam.batching import fetch_chunked
+from agentteam.cluster.messages import AccessRevoked, DeliveriesQueued, HintsLost
 from agentteam.errors import RateLimited, Unavailable
-from agentteam.im.commit.hints import AccessRevoked, DeliveriesQueued, HintsLost
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import Identity
 from agentteam.im.stream.close_codes import CloseCode

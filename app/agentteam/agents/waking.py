@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from agentteam.agents.chains import chain_of
 from agentteam.batching import fetch_chunked
+from agentteam.cluster.messages import DeliveriesQueued
 from agentteam.errors import Conflict
 from agentteam.im.authz.scope_access import ScopeAccess
-from agentteam.im.commit.hints import DeliveriesQueued, ScopeChanged
+from agentteam.im.commit.hints import ScopeChanged
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.messages.pending import mentions
 from agentteam.storage import AsyncQuerier, rows

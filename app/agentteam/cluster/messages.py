@@ -18,7 +18,7 @@ FORMAT = 2
 
 
 class Tails(Struct, array_like=True):
-    """What changes in a scope without a new revision."""
+    """The columns of a scope that change without a new revision."""
 
     version: int
     latest_seq: int
@@ -76,7 +76,8 @@ class HintsLost(_Message):
     """Something may have been committed without a hint: look in the database."""
 
 
-Message = ScopeUpdate | RoleChanged | AccessRevoked | PresenceChanged | DeliveriesQueued | HintsLost
+PlainHint = RoleChanged | AccessRevoked | PresenceChanged | DeliveriesQueued | HintsLost
+Message = ScopeUpdate | PlainHint
 
 
 class Envelope(Struct, array_like=True):

@@ -1,5 +1,4 @@
-"""This process among the others: it passes its hints on, takes theirs in, and says `HintsLost`
-to itself when it cannot be sure that it has them all."""
+"""This process among the others."""
 
 import asyncio
 from collections import Counter
@@ -25,6 +24,9 @@ log = structlog.get_logger()
 
 
 class Node:
+    """Publishes this process's hints on the bus, numbered, and receives the others'. Heartbeats in
+    the database count them too, so a lost hint always ends in a `HintsLost`, and a rescan."""
+
     def __init__(
         self,
         db: Database,
@@ -120,10 +122,10 @@ class Node:
         for server_id, beat in self.peers.long_dead():
             await self.db.q.server_delete(id=server_id, beat=beat)
 
-    async def leave(self, *, has_published_all: bool) -> None:
-        """Unless it has, it leaves as if it had died, so that the others look again later."""
+    async def leave(self, *, is_clean: bool) -> None:
+        """If a commit may still land unpublished, leave as if crashed, so the others rescan."""
         await self._send()
-        await self._write_beat(stopped=has_published_all)
+        await self._write_beat(stopped=is_clean)
 
     async def _write_beat(self, *, stopped: bool = False) -> None:
         self._beat += 1

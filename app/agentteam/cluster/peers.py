@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from agentteam.storage import rows
 
 SILENT_READS = 3
-"""A process whose row stands still this long may have died between a commit and its hint."""
+"""A process whose row is unchanged this long may have crashed between commit and publish."""
 LATE_COMMIT_READS = 10
 """Its last commit may land after it has died."""
 FORGET_READS = 60
@@ -43,7 +43,7 @@ class Peers:
         return has_gap
 
     def read(self, table: Iterable[rows.Server]) -> bool:
-        """Note the others' rows. True if one of them may have taken a hint to its grave."""
+        """Note the others' rows. True if one of them may have crashed before publishing."""
         listed = {row.id: row for row in table}
         for server_id in listed.keys() - self._peers.keys():
             self._peers[server_id] = _Peer()
@@ -70,6 +70,5 @@ class Peers:
 
     def long_dead(self) -> list[tuple[str, int]]:
         """The id and last beat of each row that may be deleted."""
-        return [
-            (key, p.beat) for key, p in self._peers.items() if p.unchanged_reads >= FORGET_READS
-        ]
+        peers = self._peers.items()
+        return [(key, peer.beat) for key, peer in peers if peer.unchanged_reads >= FORGET_READS]

@@ -24,7 +24,7 @@ from agentteam.wire.responses import ANSWER_BYTES, ConversationPage
 
 SCAN_PAGES = 4
 """How many pages of the index one request reads while a filter leaves its page short."""
-LAPSED_PAGE = 500
+MAX_CLEANUP_PAGE = 500
 CONVERSATION_BYTES = 300
 """The JSON of a conversation without its last message."""
 _CURSOR = re.compile(r"([0-9]{1,16})\.(scp_[0-9a-f]{20})")
@@ -55,7 +55,7 @@ async def read_index(
 ) -> Listing:
     """The conversations with sort keys from `lowest` up to `before`, highest first.
 
-    Threads lapse with their parent, any number at once. Their entries are deleted as they are
+    Any number of threads can be lost with their parent. Their entries are deleted as they are
     met, so each is read once, and they do not count towards what one request may read.
     """
     listed: list[ScopeAccess] = []
@@ -78,9 +78,9 @@ async def read_index(
             if access.active and kind in ("all", access.scope.type):
                 listed.append(access)
                 sort_keys[entry.scope_id] = entry.sort_key
-        if lapsed := [scope_id for scope_id, s in accesses.items() if not s.active]:
-            await reindex_scopes(store, member_id, lapsed)
-        size = min(2 * size, LAPSED_PAGE) if lapsed else limit
+        if lost := [scope_id for scope_id, s in accesses.items() if not s.active]:
+            await reindex_scopes(store, member_id, lost)
+        size = min(2 * size, MAX_CLEANUP_PAGE) if lost else limit
     return Listing(listed, sort_keys, _cursor(*before) if has_more else None)
 
 
@@ -122,9 +122,8 @@ async def _describe(store: Store, access: ScopeAccess) -> models.Conversation:
 async def list_conversations(
     store: Store, streams: Streams, member: authz.Member, query: ConversationsQuery
 ) -> ConversationPage:
-    before, lowest = (
-        ((SECTION_SIZE, ""), 0) if query.archived else ((MAX_SORT_KEY, ""), SECTION_SIZE)
-    )
+    before = (SECTION_SIZE if query.archived else MAX_SORT_KEY, "")
+    lowest = 0 if query.archived else SECTION_SIZE
     if query.cursor:
         parts = _CURSOR.fullmatch(query.cursor)
         if parts is None:
@@ -159,6 +158,7 @@ async def read_conversation(
 async def change_conversation(
     store: Store, member: authz.Member, conversation_id: str, request: ChangeConversation
 ) -> models.Conversation:
+    """Locks the membership. Only the member gets `conversation.upserted`."""
     key = (member.id, scope_id_of(conversation_id))
 
     async def change(mutation: Mutation) -> ScopeAccess:

@@ -9,10 +9,10 @@ from time import monotonic
 from typing import NamedTuple
 
 from agentteam.clock import now_ms
+from agentteam.cluster.messages import AccessRevoked, HintsLost, RoleChanged
 from agentteam.errors import Forbidden, NotFound, Unauthenticated
 from agentteam.ids import ID_BYTES
 from agentteam.im import authz
-from agentteam.im.commit.hints import AccessRevoked, HintsLost, RoleChanged
 from agentteam.im.commit.store import Store
 from agentteam.im.sign_in import Provider
 from agentteam.storage import AsyncQuerier
@@ -60,6 +60,8 @@ async def store_token(q: AsyncQuerier, issued: IssuedToken, owner_id: str) -> No
 
 
 class Identity:
+    """Answers are cached for a few seconds at most, unless the hub has confirmed them since."""
+
     def __init__(self, store: Store, operator_token: str) -> None:
         self.agent_gates: list[Callable[[authz.Member], Awaitable[None]]] = []
         """Each may refuse an agent, on any route, before anything else is read."""
@@ -77,12 +79,12 @@ class Identity:
     def _forget_members(self, _: object) -> None:
         self._members = {}
 
-    def _forget(self, _: object = None) -> None:
+    def _forget(self, _: object) -> None:
         # New tables, so that a lookup already under way fills one that nobody reads.
         self._principals, self._members = {}, {}
 
     def confirm(self, ids: set[str], asked_at: float) -> None:
-        """These tokens and members were in good standing then, so need no lookup of their own."""
+        """These tokens and members were valid then, so need no lookup of their own."""
         self._confirmed, self._confirmed_until = ids, asked_at + CACHE_SECONDS
 
     def _is_trusted(self, until: float, subject_id: str | None) -> bool:

@@ -12,7 +12,8 @@ from agentteam.wire.responses import ReadStates
 
 
 async def mark_read(store: Store, member: authz.Member, targets: list[ReadTarget]) -> ReadStates:
-    """One target that is not a joined scope refuses them all, before anything is written."""
+    """Locks the memberships, after the scope in a DM. The reader gets `read_state.changed`, and so
+    do the others in a DM. One target that is not joined refuses them all."""
     accesses = await store.accesses_of(member.id, {target.scope_id for target in targets})
     for target in targets:
         access = authz.require_visible(member, accesses.get(target.scope_id))
@@ -50,9 +51,7 @@ async def _advance(
     async def advance(mutation: Mutation) -> dict[str, ScopeAccess]:
         if is_dm:
             await mutation.lock([targets[0].scope_id])
-        accesses = await mutation.lock_memberships(
-            [(member_id, target.scope_id) for target in targets]
-        )
+        accesses = await mutation.lock_memberships([(member_id, t.scope_id) for t in targets])
         for target in targets:
             access = accesses[member_id, target.scope_id]
             membership, positions = access.membership, _positions(access, target)

@@ -62,7 +62,7 @@ def _expiry(
 
     synced = slowest(sync_clients, MAX_SYNC_BACKLOG)
     return Expiry(
-        # The row of the last fold always stays: its presence tells a server that it is behind.
+        # The last compacted row always stays: its presence tells a server that it is behind.
         old_through=min(compacted - 1, synced, slowest(checkpoints, MAX_BACKLOG)),
         old_since=now - retention_ms,
         # A sync client may ask again with an earlier cursor, as a socket may with its own.
@@ -107,7 +107,7 @@ class Sweeper:
         quiet_since = now_ms() - self._settings.marker_quiet_seconds * 1000
 
         def is_covered(key: Key, access: ScopeAccess) -> bool:
-            # The end of a parent's stay speaks for its threads.
+            # A parent's `scope.removed` covers its threads.
             parent, membership = access.parent, access.membership
             if parent and membership and membership.state == "following" and not access.active:
                 return True
@@ -119,7 +119,7 @@ class Sweeper:
             # A join that raced with their removal, on a server that stopped before undoing it.
             if member_id in gone and access.membership and access.membership.state != "left":
                 await leave_scopes(store, member_id, [scope_id])
-        # No send re-arms someone who has left, so their marker needs no lock on the scope.
+        # No send restores the marker of someone who has left, so no scope is locked.
         left = {
             key
             for key, access in accesses_of_ended.items()
@@ -136,7 +136,7 @@ class Sweeper:
             if is_quiet and may_be_covered and frontier.is_loaded and key not in left:
                 by_scope[scope.id].append(key)
 
-        async def disarm(mutation: Mutation, scope_ids: list[str]) -> None:
+        async def delete_covered(mutation: Mutation, scope_ids: list[str]) -> None:
             await mutation.lock(scope_ids)
             still_small = [s.id for s in mutation.locked.values() if not s.is_large]
             keys = [key for scope_id in still_small for key in by_scope[scope_id]]
@@ -151,7 +151,7 @@ class Sweeper:
         small = [scope_id for scope_id in by_scope if not scopes[scope_id].is_large]
         for scope_ids in chunks(small, SCOPES_PER_LOCK):
             with suppress(LockBusy):  # One of them is not quiet after all.
-                await mutate(store, partial(disarm, scope_ids=scope_ids), retry_busy=False)
+                await mutate(store, partial(delete_covered, scope_ids=scope_ids), retry_busy=False)
 
     async def _delete_markers(self, q: AsyncQuerier, markers: list[tuple[str, str, int]]) -> None:
         self.swept["markers"] += await q.marker_delete(markers=markers)
@@ -194,15 +194,15 @@ class Sweeper:
         kept: dict[str, list[rows.ClientPosition]] = defaultdict(list)
         starts = dict.fromkeys(member_ids, "")
         while found := await read(list(starts.items())):
-            doomed = [client for client in found if client.updated_at <= idle_since]
+            expired = [client for client in found if client.updated_at <= idle_since]
             for client in found:
                 if client.updated_at > idle_since:
                     kept[client.member_id].append(client)
             for clients in kept.values():
                 clients.sort(key=lambda client: client.updated_at, reverse=True)
-                doomed += clients[MAX_CLIENTS_PER_MEMBER:]
+                expired += clients[MAX_CLIENTS_PER_MEMBER:]
                 del clients[MAX_CLIENTS_PER_MEMBER:]
-            for chunk in chunks((c.member_id, c.client_id, c.updated_at) for c in doomed):
+            for chunk in chunks((c.member_id, c.client_id, c.updated_at) for c in expired):
                 self.swept[kind] += await delete(chunk)
             if len(found) < PAGE:
                 break

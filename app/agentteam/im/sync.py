@@ -61,9 +61,9 @@ class Sync:
     async def create_cursor(self, member: authz.Member, client_id: str) -> str:
         streams = self._streams
         with streams.hold(member) as stream:
-            scan = await streams.scan(stream)
-            while scan.resume_after:
-                scan = await streams.scan(stream, scan.resume_after)
+            after = await streams.scan(stream)
+            while after:
+                after = await streams.scan(stream, after)
             owner = (member.workspace_id, member.id, client_id, streams.generation(member.id))
             cursor = Cursor(*owner, stream.head, stream.nonce)
         await self._record(cursor)
@@ -74,7 +74,7 @@ class Sync:
         if cursor.member_id != member.id:
             raise NotFound("cursor")
         with streams.hold(member) as stream:
-            await streams.extender.refresh([stream])
+            marked, rest = await streams.read_markers({stream: cursor.scan_after})
             if (
                 cursor.generation != streams.generation(member.id)
                 or await nonce_at(store.q, stream, cursor.event_seq) != cursor.nonce
@@ -84,11 +84,11 @@ class Sync:
             room = limit - (stream.head - cursor.event_seq)
             pass_is_whole = False
             if room > 0:
-                scan = await streams.scan(stream, cursor.scan_after, budget=room)
-                left_some = cursor.pass_left_some or scan.left_some
-                pass_is_whole = not scan.resume_after and not left_some
-                cursor.scan_after = scan.resume_after
-                cursor.pass_left_some = left_some and bool(scan.resume_after)
+                left_some = await streams.extender.extend_from_markers([stream], marked, room)
+                left_some |= cursor.pass_left_some
+                pass_is_whole = not rest and not left_some
+                cursor.scan_after = rest.get(stream, "")
+                cursor.pass_left_some = left_some and bool(rest)
             found, batches = await read_events(store, stream, cursor.event_seq, limit, ANSWER_BYTES)
             if found:
                 cursor.event_seq, cursor.nonce = found[-1].last, found[-1].nonce
@@ -129,7 +129,7 @@ class Sync:
                 else:
                     scope.activities.append(EventFrame(**asdict(body), event_seq=event_seq))
         for scope in scopes.values():
-            # How far a lost scope has gone on since is none of the member's business.
+            # A removed member must not learn how far the scope has gone on since.
             if not scope.removed:
                 row = self._store.scopes.peek(scope.scope_id)
                 scope.next_seq = reached[scope.scope_id][0]

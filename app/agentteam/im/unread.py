@@ -1,13 +1,14 @@
-"""The red dot, from memory: hints keep the facts current for members who asked lately."""
+"""`hasUnread` from memory: hints keep the facts current for members who asked lately."""
 
 import asyncio
 from weakref import WeakSet, WeakValueDictionary
 
 from cachetools import LRUCache
 
+from agentteam.cluster.messages import HintsLost
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.access_loader import load_memberships
-from agentteam.im.commit.hints import HintsLost, ScopeChanged
+from agentteam.im.commit.hints import ScopeChanged
 from agentteam.im.commit.store import Store
 from agentteam.limits.pacing import Pacer
 from agentteam.storage import rows
@@ -63,7 +64,7 @@ class _MemberUnread:
         return ScopeAccess(shared.row, self.memberships.get(scope_id), parent)
 
     def has_unread(self) -> bool | None:
-        """None if there are more suspects than it looks at in one go."""
+        """None if more scopes are unchecked than it looks at in one go."""
         for _ in range(CHECKS_AT_A_TIME):
             if not self.unchecked:
                 return False

@@ -3,10 +3,10 @@
 from typing import Literal
 
 from agentteam.clock import now_ms
+from agentteam.cluster.messages import AccessRevoked, RoleChanged
 from agentteam.errors import Conflict, NotFound
 from agentteam.ids import new_id
 from agentteam.im import authz, views
-from agentteam.im.commit.hints import AccessRevoked, RoleChanged
 from agentteam.im.commit.store import Store
 from agentteam.im.paging import key_after, split_page
 from agentteam.im.scopes.manage import leave_scopes
@@ -104,6 +104,7 @@ async def list_members(store: Store, member: authz.Member, query: PageQuery) -> 
 
 
 async def add_member(store: Store, actor: authz.Member, user_id: str, role: Role) -> authz.Member:
+    """Locks the count of owners if it adds one. Nobody gets an event."""
     authz.require_may_assign(actor, role)
     user = await find_user(store.q, user_id)
     member = new_member(actor.workspace_id, user.name, role, user_id=user_id)
@@ -118,7 +119,7 @@ async def add_member(store: Store, actor: authz.Member, user_id: str, role: Role
     return member
 
 
-async def _reassign(
+async def _check_role_change(
     q: AsyncQuerier, actor: authz.Member, member_id: str, role: Role | None
 ) -> authz.Member:
     """Check a change of role, or with None a removal, and keep the count of owners."""
@@ -145,8 +146,10 @@ async def _reassign(
 async def change_role(
     store: Store, actor: authz.Member, member_id: str, role: Role
 ) -> authz.Member:
+    """Locks the workspace's count of owners. Only that member gets `membership.changed`."""
+
     async def change(q: AsyncQuerier) -> authz.Member:
-        member = await _reassign(q, actor, member_id, role)
+        member = await _check_role_change(q, actor, member_id, role)
         if member.role != role:
             await q.member_set_role(role=role, id=member_id, workspace_id=actor.workspace_id)
             member.role = role
@@ -158,8 +161,10 @@ async def change_role(
 
 
 async def remove_member(store: Store, actor: authz.Member, member_id: str) -> authz.Member:
+    """Locks the count of owners, then each scope, whose other members get `scope.upserted`."""
+
     async def revoke_access(q: AsyncQuerier) -> authz.Member:
-        member = await _reassign(q, actor, member_id, None)
+        member = await _check_role_change(q, actor, member_id, None)
         await q.member_set_gone(state="leaving", id=member_id, workspace_id=actor.workspace_id)
         return member
 
@@ -171,7 +176,7 @@ async def remove_member(store: Store, actor: authz.Member, member_id: str) -> au
 
 
 async def finish_removal(store: Store, member: authz.Member) -> None:
-    """Take a member who is shut out from every scope. The sweeper resumes it after a crash."""
+    """Take a removed member out of every scope. The sweeper resumes it after a crash."""
     async for scope_ids in store.joined_scope_ids(member.id, LEAVE_BATCH):
         await leave_scopes(store, member.id, scope_ids)
     await store.q.member_set_gone(state="removed", id=member.id, workspace_id=member.workspace_id)

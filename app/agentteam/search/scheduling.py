@@ -11,7 +11,8 @@ from itertools import islice
 from time import monotonic
 from typing import Generic, TypeVar
 
-from agentteam.im.commit.hints import Hints, HintsLost
+from agentteam.cluster.messages import HintsLost
+from agentteam.im.commit.hints import Hints
 
 SCAN_SECONDS = 60.0
 SCAN_AFTER_LOSS_SECONDS = 15.0

@@ -5,20 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from agentteam.wire.models import (
-    Conversation,
-    ConversationId,
-    MemberId,
-    Message,
-    MessageId,
-    Model,
-    ReactionCount,
-    ReadState,
-    Role,
-    Scope,
-    ScopeId,
-    WorkspaceId,
-)
+from agentteam.wire import models
+from agentteam.wire.models import MemberId, Model, ScopeId
 from agentteam.wire.requests import ClientId, Seq
 
 EventType = Literal[
@@ -38,20 +26,20 @@ EventType = Literal[
 class MessagePayload(Model):
     """`message.created`, `message.updated`, `message.deleted`: the message as it is now."""
 
-    message: Message
+    message: models.Message
 
 
 class ReactionPayload(Model):
     """`reaction.changed`: one member's change, and the counts as they are now."""
 
-    message_id: MessageId
+    message_id: models.MessageId
     scope_id: ScopeId
     seq: int
     author_member_id: MemberId
     member_id: MemberId
     reaction: str
     added: bool
-    reactions: list[ReactionCount]
+    reactions: list[models.ReactionCount]
     reaction_revision: int
     activity_seq: Annotated[int, Meta(description="Read once `lastReadActivitySeq` reaches it.")]
 
@@ -59,8 +47,8 @@ class ReactionPayload(Model):
 class ScopePayload(Model):
     """`scope.upserted`"""
 
-    scope: Scope
-    read_state: ReadState
+    scope: models.Scope
+    read_state: models.ReadState
 
 
 class RemovalPayload(Model):
@@ -73,7 +61,7 @@ class RemovalPayload(Model):
 class ConversationPayload(Model):
     """`conversation.upserted`"""
 
-    conversation: Conversation
+    conversation: models.Conversation
 
 
 class ReadPayload(Model):
@@ -82,7 +70,7 @@ class ReadPayload(Model):
     scope_id: ScopeId
     member_id: MemberId
     read_seq: int
-    read_state: ReadState | UnsetType = UNSET
+    read_state: models.ReadState | UnsetType = UNSET
     has_unread: bool | UnsetType = UNSET
 
 
@@ -90,7 +78,7 @@ class MembershipPayload(Model):
     """`membership.changed`: the viewer's role in the workspace."""
 
     member_id: MemberId
-    viewer_role: Role
+    viewer_role: models.Role
     revision: int
 
 
@@ -126,9 +114,9 @@ class EventBody(Model):
 
     event_id: str
     type: EventType
-    workspace_id: WorkspaceId
+    workspace_id: models.WorkspaceId
     scope_id: ScopeId | None
-    conversation_id: ConversationId | None
+    conversation_id: models.ConversationId | None
     entity_seq: int
     # msgspec describes a union of structs only if they carry a tag; api/schemas.py fills it in.
     payload: Annotated[object, Meta(title="Payload")]
@@ -149,9 +137,9 @@ class EventsFrame(Frame, tag="events"):
 
 
 class Hello(Frame, tag="hello"):
-    workspace_id: WorkspaceId
+    workspace_id: models.WorkspaceId
     member_id: MemberId
-    viewer_role: Role
+    viewer_role: models.Role
     resume_from: Annotated[int, Meta(description="Events after this one follow.")]
     cursor_generation: str
 

@@ -74,8 +74,8 @@ def require_writable(member: Member, access: ScopeAccess | None) -> ScopeAccess:
 def require_manager(member: Member, access: ScopeAccess, creator: ScopeAccess) -> None:
     """A private channel is closed to admins, so without its creator it passes to its members."""
     scope = access.scope
-    is_heir = scope.visibility == "private" and not creator.joined and member.role != "guest"
-    if not (is_admin(member) or scope.created_by == member.id or is_heir):
+    inherits = scope.visibility == "private" and not creator.joined and member.role != "guest"
+    if not (is_admin(member) or scope.created_by == member.id or inherits):
         raise Forbidden("only an admin or the scope's creator may manage it")
 
 

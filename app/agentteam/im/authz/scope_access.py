@@ -1,4 +1,6 @@
-"""Where a member stands in a scope: the facts from which access, events and unread follow."""
+"""A member's access to a scope."""
+
+from msgspec import Struct
 
 from agentteam.storage import rows
 
@@ -21,16 +23,13 @@ def announced_revision(membership: rows.Membership) -> int:
     return max(membership.read_revision, membership.list_revision, membership.settings_revision)
 
 
-class ScopeAccess:
-    __slots__ = ("membership", "parent", "scope")
+class ScopeAccess(Struct, eq=False):
+    """A scope's row with one member's membership, and for a thread the parent's too. Access, events
+    and unread follow from these rows alone, as of when they were read."""
 
-    def __init__(
-        self,
-        scope: rows.Scope,
-        membership: rows.Membership | None,
-        parent: "ScopeAccess | None" = None,
-    ) -> None:
-        self.scope, self.membership, self.parent = scope, membership, parent
+    scope: rows.Scope
+    membership: rows.Membership | None
+    parent: "ScopeAccess | None" = None
 
     @property
     def joined(self) -> bool:
@@ -52,7 +51,7 @@ class ScopeAccess:
 
     @property
     def start(self) -> tuple[int, int]:
-        """The two tails when the latest stay began, by a join or by leaving the archive."""
+        """The two tails when the member last joined, or the scope last left the archive."""
         scope, membership = self.scope, self.membership
         restored = (scope.restored_seq, scope.restored_activity_seq)
         if membership is None or joined_pos(membership) < sum(restored):
@@ -61,7 +60,7 @@ class ScopeAccess:
 
     @property
     def epoch(self) -> int:
-        """Names that stay. Once a stay is over it never resumes; the next has a higher epoch."""
+        """Identifies the unbroken period of access that began then. A later one's is higher."""
         return sum(self.start)
 
     @property

@@ -21,7 +21,7 @@ async def load_accesses(
     keys: Collection[Key],
     scopes: Mapping[str, rows.Scope] | None = None,
 ) -> dict[Key, ScopeAccess]:
-    """The standing of each key whose scope exists. `scopes` are rows that were just read.
+    """The access of each key whose scope exists. `scopes` are rows that were just read.
 
     Scopes are read before memberships, so whoever is still a member was one for the whole log
     up to the tails.

@@ -7,7 +7,7 @@ from agentteam.im.authz.scope_access import Key, ScopeAccess
 from agentteam.storage import AsyncQuerier, rows
 
 SECTION_SIZE = 2**50
-"""Keys below this are archived conversations; pinned ones start at twice this."""
+"""Sort keys fall in three sections: archived conversations, ordinary ones, then pinned ones."""
 MAX_SORT_KEY = 3 * SECTION_SIZE
 
 

@@ -1,4 +1,4 @@
-"""News of commits, passed around in memory. Losing a hint costs time, never an event."""
+"""In-memory notifications of commits. Losing a hint costs time, never an event."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -6,25 +6,8 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from agentteam.cluster.messages import (
-    AccessRevoked,
-    DeliveriesQueued,
-    HintsLost,
-    PresenceChanged,
-    RoleChanged,
-)
+from agentteam.cluster.messages import PlainHint
 from agentteam.storage import rows
-
-__all__ = [
-    "AccessRevoked",
-    "AnyHint",
-    "DeliveriesQueued",
-    "Hints",
-    "HintsLost",
-    "PresenceChanged",
-    "RoleChanged",
-    "ScopeChanged",
-]
 
 
 class ScopeChanged(Struct):
@@ -42,9 +25,7 @@ class ScopeChanged(Struct):
     """Other processes hear only this of them."""
 
 
-AnyHint = (
-    ScopeChanged | RoleChanged | AccessRevoked | PresenceChanged | DeliveriesQueued | HintsLost
-)
+AnyHint = ScopeChanged | PlainHint
 H = TypeVar("H", bound=AnyHint)
 
 

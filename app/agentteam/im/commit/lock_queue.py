@@ -1,7 +1,6 @@
 """Keeps those who wait for one scope's lock from taking every database connection."""
 
 import asyncio
-from collections import Counter
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from weakref import WeakValueDictionary
@@ -13,7 +12,7 @@ MAX_QUEUE_SECONDS = 5.0
 
 
 class LockQueueFull(Exception):
-    """Give the connection back, and wait for a turn."""
+    """Enough transactions wait for this scope: give the connection back, and wait for a turn."""
 
     def __init__(self, scope_id: str) -> None:
         self.scope_id = scope_id
@@ -21,20 +20,19 @@ class LockQueueFull(Exception):
 
 class LockQueue:
     def __init__(self) -> None:
-        self._waiting: Counter[str] = Counter()
+        self._waiting: list[str] = []
+        """A scope id for each connection that waits, so never longer than the pool."""
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     @contextmanager
     def waiting_for(self, scope_id: str, *, has_turn: bool) -> Iterator[None]:
-        if self._waiting[scope_id] >= MAX_WAITING_IN_DATABASE and not has_turn:
+        if self._waiting.count(scope_id) >= MAX_WAITING_IN_DATABASE and not has_turn:
             raise LockQueueFull(scope_id)
-        self._waiting[scope_id] += 1
+        self._waiting.append(scope_id)
         try:
             yield
         finally:
-            self._waiting[scope_id] -= 1
-            if not self._waiting[scope_id]:
-                del self._waiting[scope_id]
+            self._waiting.remove(scope_id)
 
     @asynccontextmanager
     async def turn(self, scope_id: str) -> AsyncIterator[None]:

@@ -1,7 +1,4 @@
-"""One transaction's changes to scopes: gathered in memory, saved together, then announced.
-
-Locks are taken in this order: a thread's parent, the scope, a channel's name, memberships.
-"""
+"""The transaction in which every change to a scope or a membership is made."""
 
 from collections.abc import Awaitable, Callable, Collection, Iterable
 from typing import Literal, TypeVar
@@ -31,6 +28,11 @@ def member_state(scope: rows.Scope) -> Literal["joined", "following"]:
 
 
 class Mutation:
+    """One transaction's changes. An action locks rows and edits copies of them; `flush` writes the
+    rows with their log entries and markers, so a change is never stored without its event.
+
+    Lock in this order: a thread's parent, the scope, a channel's name, memberships."""
+
     def __init__(
         self,
         q: Transaction,
@@ -84,7 +86,7 @@ class Mutation:
         self.now = now_ms()
 
     async def lock_visible(self, member: authz.Member, scope_id: str) -> ScopeAccess:
-        """Lock a scope that the member can see, and return their standing under the lock."""
+        """Lock a scope that the member can see, and return their access under the lock."""
         cache = self._scopes
         scope = cache.peek(scope_id) or (await cache.read(self.q, [scope_id])).get(scope_id)
         if scope is not None and scope.workspace_id == member.workspace_id:
@@ -95,14 +97,11 @@ class Mutation:
         return authz.require_visible(member, (await self.accesses([key])).get(key))
 
     async def accesses(self, keys: Collection[Key]) -> dict[Key, ScopeAccess]:
-        """Standings in locked scopes, to be read and not changed."""
+        """Access in locked scopes, to be read and not changed."""
         return await load_accesses(self.q, self._scopes, keys, self.locked)
 
     async def lock_memberships(self, keys: Collection[Key]) -> dict[Key, ScopeAccess]:
-        """Lock memberships and return standings that may be changed.
-
-        A scope that this transaction has not locked is only read.
-        """
+        """Lock memberships, so that they may be changed. An unlocked scope is only read."""
         if wanted := sorted(set(keys) - self._locked_accesses.keys()):
             for chunk in chunks(wanted):
                 await self.q.membership_lock(pairs=chunk)
@@ -110,6 +109,9 @@ class Mutation:
             scopes = await self._scopes.read(self.q, unlocked) | self.locked
             self._locked_accesses |= await load_accesses(self.q, self._scopes, wanted, scopes)
         return {key: self._locked_accesses[key] for key in keys if key in self._locked_accesses}
+
+    async def lock_membership(self, member_id: str, scope_id: str) -> ScopeAccess:
+        return (await self.lock_memberships([(member_id, scope_id)]))[member_id, scope_id]
 
     def mark_changed(self, scope: rows.Scope) -> ScopeChanged:
         """Note that a locked scope's row has changed."""
@@ -217,6 +219,7 @@ class Mutation:
         await self._save_scopes()
 
     async def _restore_markers(self, quiet: Iterable[rows.Scope]) -> None:
+        """Give every member a marker again, in scopes where the sweeper has deleted some."""
         for scopes in chunks(quiet):
             roster = await self.q.membership_list_rosters(
                 scopes=[(scope.id, member_state(scope)) for scope in scopes],

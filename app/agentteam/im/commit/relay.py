@@ -10,10 +10,10 @@ from msgspec.structs import asdict, replace
 
 from agentteam.background import repeating
 from agentteam.cluster.bus import PATIENCE_SECONDS
-from agentteam.cluster.messages import Message, ScopeUpdate, Tails, count
+from agentteam.cluster.messages import HintsLost, Message, ScopeUpdate, Tails, count
 from agentteam.cluster.node import Node
 from agentteam.im.commit.access_loader import load_memberships
-from agentteam.im.commit.hints import AnyHint, HintsLost, ScopeChanged
+from agentteam.im.commit.hints import AnyHint, ScopeChanged
 from agentteam.im.commit.store import LATE_COMMIT_SECONDS, Store
 from agentteam.storage import Database, DatabaseError, rows
 
@@ -36,7 +36,7 @@ def message_of(hint: AnyHint) -> Message:
 
 
 class Relay:
-    """News of a scope holds no row, so each process updates its own copy, or reads it again."""
+    """A `ScopeUpdate` holds no row, so each process updates its own copy, or reads it again."""
 
     def __init__(
         self,
@@ -48,7 +48,7 @@ class Relay:
         """Only the memberships of members whom this process remembers are worth a read."""
         self.node = Node(db, store.rewinds.history, bus_url, self._receive)
         self.unknown_commit_until = 0.0
-        self._store, self._remembers_member = store, remembers_member
+        self._store, self._remembers = store, remembers_member
         self._waiting: list[ScopeUpdate] = []
         self._has_work = asyncio.Event()
 
@@ -83,33 +83,20 @@ class Relay:
 
     async def _deliver(self, waiting: list[ScopeUpdate]) -> None:
         store = self._store
-        scopes = [self._from_memory(update) for update in waiting]
-        unknown = {
-            update.scope_id for update, scope in zip(waiting, scopes, strict=True) if not scope
-        }
+        known = [(update, self._from_memory(update)) for update in waiting]
+        unknown = {update.scope_id for update, scope in known if not scope}
         read = await store.scopes.at_versions(store.q, (), also=unknown)
-        keys = [
-            [
-                (member_id, update.scope_id)
-                for member_id in update.changed_member_ids
-                if self._remembers_member(member_id)
-            ]
-            for update in waiting
-        ]
-        memberships = await load_memberships(store.q, {key for some in keys for key in some})
-        hints = []
-        for update, remembered, some in zip(waiting, scopes, keys, strict=True):
+        keys = {(m, update.scope_id) for update in waiting for m in update.changed_member_ids}
+        memberships = await load_memberships(store.q, [k for k in keys if self._remembers(k[0])])
+        for update, remembered in known:
             if scope := remembered or read.get(update.scope_id):
-                changed = [memberships[key] for key in some if key in memberships]
-                hints.append(
-                    ScopeChanged(
-                        scope, changed, update.marked_member_ids, has_activity=update.has_activity
-                    )
-                )
-        store.hints.deliver(hints)
+                found = [memberships.get((m, scope.id)) for m in update.changed_member_ids]
+                hint = ScopeChanged(scope, [row for row in found if row], update.marked_member_ids)
+                hint.has_activity = update.has_activity
+                store.hints.deliver([hint])
 
     def _from_memory(self, update: ScopeUpdate) -> rows.Scope | None:
-        """While a scope's revision stands still, only its tails move."""
+        """If the revision is unchanged, only the tails have moved."""
         known = self._store.scopes.peek(update.scope_id)
         if known is None or known.version >= update.tails.version:
             return known
@@ -139,8 +126,6 @@ async def join_cluster(
             async with repeating([*steps, relay.step, relay.rewind_step]):
                 yield node
         finally:
-            has_published_all = monotonic() > relay.unknown_commit_until
+            is_clean = monotonic() > relay.unknown_commit_until
             with suppress(DatabaseError, TimeoutError):
-                await asyncio.wait_for(
-                    node.leave(has_published_all=has_published_all), PATIENCE_SECONDS
-                )
+                await asyncio.wait_for(node.leave(is_clean=is_clean), PATIENCE_SECONDS)

@@ -1,8 +1,8 @@
 """Notices a database that has gone back in time, as after a failover to a replica that lagged.
 
 Its numbers would be used again, and a client that holds the lost ones would skip the new ones. So a
-process remembers the last rows that it saw committed, its witnesses. A replica has the commits up
-to some point, so if any were lost, the last were. It looks for them on each new connection before
+process remembers the last rows that it saw committed. A replica has the commits up to some
+point, so if any were lost, the last were. It looks for them on each new connection before
 that is used, and once a second. If one is gone it starts a new history, which ends every
 cursor, and each process that finds the history changed starts again with an empty memory.
 """
@@ -23,9 +23,8 @@ from agentteam.storage import AsyncQuerier, DatabaseUnavailable, rows
 K = TypeVar("K")
 
 MAX_REMEMBERED = 128
-"""Of each kind."""
+"""Rows of each kind."""
 KEPT_AFTER_CHECK = 16
-"""After a check has passed."""
 
 log = structlog.get_logger()
 

@@ -26,9 +26,6 @@ class ScopeCache:
     def peek(self, scope_id: str) -> rows.Scope | None:
         return self._rows.get(scope_id)
 
-    def peek_all(self, scope_ids: Iterable[str]) -> list[rows.Scope]:
-        return [scope for scope in map(self._rows.get, scope_ids) if scope is not None]
-
     async def read(self, q: AsyncQuerier, scope_ids: Collection[str]) -> dict[str, rows.Scope]:
         """The scopes that exist, at least as new as when the call began."""
         known = [scope_id for scope_id in scope_ids if scope_id in self._rows]

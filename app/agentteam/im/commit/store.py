@@ -1,14 +1,15 @@
-"""What every action needs: the database, the scope rows remembered from it, and the hints."""
+"""The entry point for reading and changing scopes."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection
 from functools import partial
 from typing import TypeVar
 
+from agentteam.cluster.messages import HintsLost
 from agentteam.im import authz
 from agentteam.im.authz.scope_access import Key, ScopeAccess
 from agentteam.im.commit.access_loader import load_accesses
-from agentteam.im.commit.hints import Hints, HintsLost, ScopeChanged
+from agentteam.im.commit.hints import Hints, ScopeChanged
 from agentteam.im.commit.lock_queue import LockQueue, LockQueueFull
 from agentteam.im.commit.mutation import Mutation, WriteHook
 from agentteam.im.commit.rewinds import RewindWatch
@@ -22,6 +23,9 @@ LATE_COMMIT_SECONDS = (0, 1, 4, 15)
 
 
 class Store:
+    """What every action needs: the database, the cache of scope rows, and the hints. The cache
+    holds only committed rows, and access is always read with the scope's current version."""
+
     def __init__(self, db: Database) -> None:
         self.db = db
         self.q = db.q

@@ -1,4 +1,4 @@
-"""Folding: summing stream rows up into frontiers, and bringing conversation lists in step."""
+"""Compaction: saving the frontiers that stream rows add up to, and re-sorting conversations."""
 
 from collections.abc import Collection
 
@@ -51,7 +51,7 @@ async def _compact_together(store: Store, streams: list[MemberStream]) -> None:
 
 
 async def reindex_scopes(store: Store, member_id: str, scope_ids: Collection[str]) -> None:
-    """Correct list entries that no stream row will: threads that lapsed with their parent."""
+    """Correct list entries that no stream row will: threads lost with their parent."""
 
     async def save(q: AsyncQuerier) -> None:
         await q.head_lock(member_ids=[member_id])

@@ -44,7 +44,7 @@ def size_of_events(events: Iterable[Event | None]) -> int:
 
 
 class EventBatch(Struct, gc=False):
-    """Consecutive events of one stream row. None stands for one that delivery left out."""
+    """Consecutive events of one stream row. None stands for a skipped number."""
 
     first: int
     nonce: int
@@ -71,13 +71,9 @@ def split_batches(
         size = 0
         for at, event in enumerate(batch.events):
             if event is not None and size + event.size > budget and (index or at):
-                first = (
-                    [EventBatch(batch.first, batch.nonce, batch.events[:at], size)] if at else []
-                )
-                rest = EventBatch(
-                    batch.first + at, batch.nonce, batch.events[at:], batch.size - size
-                )
-                return batches[:index] + first, [rest, *batches[index + 1 :]]
+                head = EventBatch(batch.first, batch.nonce, batch.events[:at], size)
+                rest = EventBatch(head.last + 1, batch.nonce, batch.events[at:], batch.size - size)
+                return batches[:index] + ([head] if at else []), [rest, *batches[index + 1 :]]
             size += event.size if event is not None else 0
         budget -= size
     return batches, []

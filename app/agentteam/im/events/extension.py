@@ -1,12 +1,12 @@
-"""The one routine that extends member streams. Any task on any server may run it at any time:
-all race for the next row of a stream, and whoever loses adopts the winner's."""
+"""Appending to member streams."""
 
 import asyncio
 import secrets
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 
+from agentteam.background import Step
 from agentteam.batching import chunks, fetch_chunked
 from agentteam.clock import now_ms
 from agentteam.im.authz.scope_access import ScopeAccess, pos_of
@@ -23,12 +23,15 @@ MIN_PART_ROWS = 250
 MAX_PARTS = 4
 
 Trusted = Sequence[tuple[rows.Scope, Sequence[Frontier]]]
-"""Scopes that have grown, each with the frontiers that were steady there."""
+"""Changed scopes, each with the frontiers whose access is known without a read."""
 NewRow = tuple[MemberStream, StreamRow]
-Meanwhile = Callable[[], Awaitable[None]]
 
 
 class Extender:
+    """The only writer of stream rows. Any task on any server may call it at any time, with no lock:
+    the primary key decides who writes a stream's next row, and the loser applies the winner's and
+    tries again. So an `eventSeq` names one change everywhere."""
+
     def __init__(
         self, store: Store, trust_ms: int, on_row: Callable[[MemberStream, StreamRow], None]
     ) -> None:
@@ -59,27 +62,27 @@ class Extender:
                 for segment in row.segments
                 if not isinstance(segment, RoleSegment)
             )
-            stranded = []
+            orphans = []
             for stream, row in found:
                 if row.first > stream.head + 1:
-                    stranded.append((stream, stream.head, row))
+                    orphans.append((stream, stream.head, row))
                 self._apply(stream, row)
-            if stranded:
-                await self._delete_stranded(stranded)
+            if orphans:
+                await self._delete_orphans(orphans)
             elif stored:
                 self._store.rewinds.saw_stream_row(stream.member_id, row.first, row.nonce)
             if len(stored) < ROWS_PER_READ:
                 return
 
-    async def _delete_stranded(self, stranded: list[tuple[MemberStream, int, StreamRow]]) -> None:
+    async def _delete_orphans(self, orphans: list[tuple[MemberStream, int, StreamRow]]) -> None:
         """Rows after a gap, each with the event before the gap. Unless a sweep made the gap, a
         failover did, and they belong to the history that it ended."""
         q = self._store.q
-        heads = await q.head_list(member_ids={stream.member_id for stream, _, _ in stranded})
+        heads = await q.head_list(member_ids={stream.member_id for stream, _, _ in orphans})
         compacted = {head.member_id: head.folded_event_seq for head in heads}
-        if any(compacted[stream.member_id] > before for stream, before, _ in stranded):
+        if any(compacted[stream.member_id] > before for stream, before, _ in orphans):
             raise DatabaseUnavailable("a stream was swept while it was being read")
-        for keys in chunks((stream.member_id, row.first, row.nonce) for stream, _, row in stranded):
+        for keys in chunks((stream.member_id, row.first, row.nonce) for stream, _, row in orphans):
             await q.stream_delete_stranded(keys=keys)
 
     def _apply(self, stream: MemberStream, row: StreamRow) -> None:
@@ -99,14 +102,12 @@ class Extender:
         marked: Mapping[Frontier, int],
         budget: int | None = None,
     ) -> bool:
-        """Extend streams by what lies behind some dirty markers, given with their revisions.
+        """Extend streams by the changes in the scopes that `Streams.read_markers` found.
 
         A budget is shared evenly among the scopes that have changed, so that a hot one cannot
         crowd out the rest. Returns whether it left any behind.
         """
         store = self._store
-        # After the markers were read: one that is gone was covered by a row that this finds.
-        await self.refresh(streams)
         scopes = await store.scopes.read(store.q, {frontier.scope_id for frontier in marked})
         await self.load_frontiers(marked)
         changed = [
@@ -123,10 +124,10 @@ class Extender:
     async def check_access(
         self, frontiers: Collection[Frontier], scopes: Mapping[str, rows.Scope] | None = None
     ) -> dict[Frontier, ScopeAccess]:
-        """Pair frontiers with their standings. A thread brings its parent, placed before it:
-        the end of an earlier stay in the parent must not follow a new one in the thread."""
+        """Read each frontier's access. A thread brings its parent, placed before it: an old
+        `scope.removed` of the parent must not follow a new `scope.upserted` of the thread."""
         store = self._store
-        # A frontier read before its stream's head could be older than the fold that the head names.
+        # A frontier read before its stream's head could be older than the head's compaction.
         await self.refresh({f.stream for f in frontiers if not f.stream.verified_at})
         accesses = await load_accesses(store.q, store.scopes, [f.key for f in frontiers], scopes)
         checked: dict[Frontier, ScopeAccess] = {}
@@ -147,8 +148,8 @@ class Extender:
     async def ensure_opened(
         self, stream: MemberStream, shown: Iterable[ScopeAccess]
     ) -> list[ScopeAccess]:
-        """The stays that a client may be shown. A stream tells of the end only of a stay that
-        it has opened, so it opens those that it lacks; one that is over already is left out."""
+        """The scopes that a client may be shown. A stream sends `scope.removed` only for an epoch
+        that it has opened, so this opens the missing ones, and leaves out any that has ended."""
         if not stream.verified_at:
             await self.refresh([stream])
         by_frontier = {stream.frontier(access.scope.id): access for access in shown}
@@ -179,10 +180,10 @@ class Extender:
         checked: Mapping[Frontier, ScopeAccess],
         trusted: Trusted = (),
         cuts: Mapping[str, tuple[int, int]] | None = None,
-        meanwhile: Meanwhile | None = None,
+        meanwhile: Step | None = None,
     ) -> None:
         """`streams` holds at least those of the given frontiers. Many rows are written in parts,
-        and `meanwhile` runs whenever some have been adopted while others are on their way."""
+        and `meanwhile` runs whenever some have been applied while others are on their way."""
         for _ in range(MAX_ATTEMPTS):
             too_old = now_ms() - self._trust_ms
             if old := [s for s in streams if s.head < s.min_head or s.verified_at < too_old]:
@@ -194,7 +195,7 @@ class Extender:
         raise DatabaseUnavailable("other servers kept extending the same streams")
 
     async def _append(
-        self, planned: Mapping[MemberStream, list[Segment]], meanwhile: Meanwhile | None
+        self, planned: Mapping[MemberStream, list[Segment]], meanwhile: Step | None
     ) -> bool:
         """Commit one row for each stream. False if some lost their race."""
         nonce = secrets.randbits(47) + 1

@@ -59,14 +59,14 @@ class LogEvents:
         for span in spans:
             seqs: Iterable[int] = range(span.after_seq + 1, span.seq + 1)
             if has_activity(span):
-                seqs = [seq for _, _, seq in self._places(span) if seq]
+                seqs = [seq for _, _, seq in self._positions(span) if seq]
             for seq in seqs:
                 keys[span.scope_id, seq] = None
             await pacer.yield_if_due()
         for message in await load_prefix(q, list(keys), self._budget):
             self._messages[message.scope_id, message.seq] = message
 
-    def _places(self, span: Span) -> Iterator[tuple[int, rows.ScopeActivityEvent | None, int]]:
+    def _positions(self, span: Span) -> Iterator[tuple[int, rows.ScopeActivityEvent | None, int]]:
         """Each position, its activity, and the `seq` of the message that its event needs, or 0."""
         seq = span.after_seq
         for pos in range(span.after_pos + 1, span.pos + 1):
@@ -79,7 +79,7 @@ class LogEvents:
 
     def _walk(self, span: Span) -> list[Entry]:
         entries: list[Entry] = []
-        for pos, activity, seq in self._places(span):
+        for pos, activity, seq in self._positions(span):
             key = (span.scope_id, pos)
             if seq and key not in self._entries:
                 message = self._messages.get((span.scope_id, seq))

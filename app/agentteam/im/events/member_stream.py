@@ -1,4 +1,6 @@
-"""One member's stream as this process knows it, and what it lacks. No I/O happens here."""
+"""A member's stream as this process knows it, and what is missing from it. No I/O."""
+
+from msgspec import Struct
 
 from agentteam.im.authz.scope_access import ScopeAccess, announced_revision
 from agentteam.im.events.segments import (
@@ -15,30 +17,23 @@ from agentteam.im.events.segments import (
 from agentteam.storage import rows
 
 
-class Frontier:
-    """How far one member's stream has got in one scope."""
+class Frontier(Struct, eq=False):
+    """How far one member's stream has got in one scope. It moves only with a committed row."""
 
-    __slots__ = (
-        "activity_seq",
-        "changed_at",
-        "epoch",
-        "is_loaded",
-        "is_open",
-        "revision",
-        "scope_id",
-        "seq",
-        "stream",
-    )
-
-    def __init__(self, stream: "MemberStream", scope_id: str) -> None:
-        self.stream, self.scope_id = stream, scope_id
-        self.clear()
+    stream: "MemberStream"
+    scope_id: str
+    is_loaded: bool = False
+    is_open: bool = False
+    epoch: int = 0
+    seq: int = 0
+    activity_seq: int = 0
+    revision: int = 0
+    changed_at: int = 0
+    """The last event of the row that last moved it."""
 
     def clear(self) -> None:
         self.is_loaded = self.is_open = False
-        self.epoch = self.seq = self.activity_seq = self.revision = 0
-        self.changed_at = 0
-        """The last event of the row that last moved it."""
+        self.epoch = self.seq = self.activity_seq = self.revision = self.changed_at = 0
 
     @property
     def key(self) -> tuple[str, str]:
@@ -60,8 +55,8 @@ class Frontier:
 
     def has_cached_access(self, scope: rows.Scope) -> bool:
         """Whether the member has access, known without a look at the membership: the stream has
-        passed the last change to the roster, and is still open. A thread also depends on its
-        parent's roster, so it is never taken on trust."""
+        passed the last change to the roster, and is still open. Never for a thread, which also
+        depends on its parent's roster."""
         return (
             self.is_open
             and self.seq + self.activity_seq >= scope.roster_pos
@@ -74,16 +69,16 @@ class Frontier:
     def missing_segments(
         self, access: ScopeAccess, through: tuple[int, int] | None = None
     ) -> list[Segment]:
-        """The segments that bring the stream up to `standing`, or up to `through` in the logs.
+        """The segments that bring the stream up to `access`, or up to `through` in the logs.
 
-        Every position only moves forward, so a standing that is out of date yields nothing.
+        Every position only moves forward, so an `access` that is out of date yields nothing.
         """
         scope, membership, epoch = access.scope, access.membership, access.epoch
         if membership is None or epoch < self.epoch:
             return []
         revision = announced_revision(membership)
         tails = (scope.latest_seq, scope.latest_activity_seq)
-        # The end of a parent's stay speaks for its threads.
+        # A parent's `scope.removed` covers its threads.
         may_announce = self.is_open and (access.parent is None or access.parent.active)
         if not access.active:
             if not self.is_open and epoch == self.epoch and revision <= self.revision:
@@ -93,12 +88,12 @@ class Frontier:
         if epoch == self.epoch and not self.is_open:
             return []
         segments: list[Segment] = []
-        at, told = self.span_start(access), self.revision
+        at, announced = self.span_start(access), self.revision
         if epoch > self.epoch:
             if may_announce:
-                segments.append(Closed(scope.id, *at, self.epoch, told, access.revision - 1))
+                segments.append(Closed(scope.id, *at, self.epoch, announced, access.revision - 1))
             segments += [kind(scope.id, *at, epoch, revision) for kind in (Opened, ListingChanged)]
-            told = revision
+            announced = revision
         through = through or tails
         if sum(through) > sum(at):
             segments.append(Span(scope.id, *through, *at))
@@ -108,42 +103,32 @@ class Frontier:
             (ListingChanged, membership.list_revision),
             (ReadChanged, membership.read_revision),
         ):
-            if changed > told:
+            if changed > announced:
                 segments.append(kind(scope.id, *at, epoch, revision))
         return segments
 
 
-class MemberStream:
-    __slots__ = (
-        "compacted",
-        "floor",
-        "floor_nonce",
-        "frontiers",
-        "has_socket",
-        "head",
-        "holders",
-        "latest_member_revision",
-        "member_id",
-        "member_revision",
-        "min_head",
-        "nonce",
-        "uncompacted_rows",
-        "verified_at",
-        "workspace_id",
-    )
+class MemberStream(Struct, eq=False):
+    """A process's copy of one member's stream: events after `floor` are kept, and those through
+    `head` are committed. It may lag behind the database, and is never ahead of it."""
 
-    def __init__(self, member_id: str, workspace_id: str) -> None:
-        self.member_id, self.workspace_id = member_id, workspace_id
-        self.frontiers: dict[str, Frontier] = {}
-        self.head = self.nonce = self.compacted = self.floor = self.floor_nonce = 0
-        self.member_revision = self.latest_member_revision = self.uncompacted_rows = 0
-        self.min_head = 0
-        """An event that another server is known to have written."""
-        self.verified_at = 0
-        """When the database last confirmed `head`; 0 until the stream is loaded."""
-        self.holders = 0
-        self.has_socket = False
-        """Whether a socket is open on it."""
+    member_id: str
+    workspace_id: str
+    frontiers: dict[str, Frontier] = {}
+    head: int = 0
+    nonce: int = 0
+    floor: int = 0
+    floor_nonce: int = 0
+    compacted: int = 0
+    uncompacted_rows: int = 0
+    member_revision: int = 0
+    latest_member_revision: int = 0
+    min_head: int = 0
+    """An event that another server is known to have written."""
+    verified_at: int = 0
+    """When the database last confirmed `head`; 0 until the stream is loaded."""
+    holders: int = 0
+    has_socket: bool = False
 
     def frontier(self, scope_id: str) -> Frontier:
         frontier = self.frontiers.get(scope_id)
@@ -152,7 +137,7 @@ class MemberStream:
         return frontier
 
     def note_head(self, stored: rows.Head, now: int) -> None:
-        """Start from the last fold, at first or when the rows after `head` have been swept."""
+        """Start from the last compaction: at first, or if the rows after `head` were swept."""
         if not self.verified_at or self.head < stored.floor_event_seq:
             if self.verified_at:
                 for frontier in self.frontiers.values():

@@ -4,7 +4,7 @@ checked last, so nothing shows that a member has lost or that an author has take
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from agentteam.batching import fetch_chunked
+from agentteam.batching import chunks
 from agentteam.im import views
 from agentteam.im.authz.scope_access import Key, ScopeAccess
 from agentteam.im.commit.store import Store
@@ -34,8 +34,8 @@ Work = Sequence[tuple[MemberStream, StreamRow]]
 async def render(
     store: Store, work: Work, fresh: Fresh | None = None, budget: int = ANSWER_BYTES
 ) -> list[EventBatch]:
-    """One run for each row. The events that all share may take about `budget` bytes, and so may
-    those made for one receiver. Past that, runs end early; the first holds at least one event."""
+    """One batch for each row. The events that all share may take about `budget` bytes, and so may
+    those made for one receiver. Past that, batches end early; the first has an event or more."""
     log = LogEvents(budget)
     spans = {segment: None for _, row in work for segment in row.segments if type(segment) is Span}
     await log.load(store.q, spans, fresh or {})
@@ -79,7 +79,7 @@ def _rosters(store: Store, scope_ids: Iterable[str]) -> dict[str, rows.Scope]:
 def _assemble(
     work: Work, log: LogEvents, rosters: dict[str, rows.Scope]
 ) -> tuple[list[EventBatch], list[tuple[MemberStream, Segment, EventBatch, int]]]:
-    """Fill in the spans that an unchanged roster vouches for, and list the other segments."""
+    """Fill in the spans to which access is known from the cache, and list the other segments."""
     # Frontiers share few spans, so what depends on the span alone is worked out once.
     shared = {
         span: (events, scope, span.after_pos, size_of_events(events), len(events) < size_of(span))
@@ -106,7 +106,7 @@ def _assemble(
 
 
 class _PersonalEvents:
-    """Events for which the receiver's own standing must be read."""
+    """Events for which the receiver's own membership must be read."""
 
     def __init__(self, log: LogEvents, budget: int) -> None:
         self._log, self._budget = log, budget
@@ -138,13 +138,9 @@ class _PersonalEvents:
         for message in await load_prefix(store.q, list(dict.fromkeys(lasts)), self._budget):
             self._newest[message.scope_id, message.seq] = views.message_view(message)
         for workspace_id, member_ids in changed_roles.items():
-            await self._load_members(store, workspace_id, member_ids)
-
-    async def _load_members(self, store: Store, workspace_id: str, member_ids: list[str]) -> None:
-        found = await fetch_chunked(
-            lambda ids: store.q.member_list(ids=ids, workspace_id=workspace_id), member_ids
-        )
-        self._members.update({member.id: member for member in found})
+            for ids in chunks(member_ids):
+                for member in await store.q.member_list(ids=ids, workspace_id=workspace_id):
+                    self._members[member.id] = member
 
     def events(self, stream: MemberStream, segment: Segment) -> Sequence[Event | None]:
         """One for each that the segment numbers, or fewer once the budget is spent."""
@@ -168,7 +164,10 @@ class _PersonalEvents:
         last = _last_key(access) if isinstance(segment, ListingChanged) else None
         return [] if last and last not in self._newest else [self._of_membership(access, segment)]
 
-    def _spend(self, event: Event) -> Event:
+    def _event(
+        self, kind: frames.EventType, scope: rows.Scope, name: str, seq: int, data: frames.Payload
+    ) -> Event:
+        event = make_event(kind, scope.workspace_id, scope.id, name, seq, data)
         self._budget -= event.size
         return event
 
@@ -181,29 +180,26 @@ class _PersonalEvents:
         if entry.actor_member_id == stream.member_id:
             return None  # The reader's own devices hear it with the whole read state.
         payload = frames.ReadPayload(scope.id, entry.actor_member_id, entry.message_seq)
-        place = (scope.workspace_id, scope.id, name)
-        return self._spend(make_event("read_state.changed", *place, entry.message_seq, payload))
+        return self._event("read_state.changed", scope, name, entry.message_seq, payload)
 
     def _of_membership(self, access: ScopeAccess, segment: Personal) -> Event:
         scope = access.scope
         name = f"{segment.__struct_config__.tag}{segment.epoch}.{segment.revision}"
-        place = (scope.workspace_id, scope.id, name)
         if isinstance(segment, ListingChanged):
             view = views.conversation_view(access, self._newest.get((scope.id, scope.latest_seq)))
             listing = frames.ConversationPayload(view)
-            return self._spend(make_event("conversation.upserted", *place, view.revision, listing))
+            return self._event("conversation.upserted", scope, name, view.revision, listing)
         if isinstance(segment, ReadChanged):
             state = views.read_state_view(access, self._peers)
             seq = state.last_read_seq
             read = frames.ReadPayload(scope.id, state.member_id, seq, state, access.has_unread)
-            return self._spend(make_event("read_state.changed", *place, seq, read))
+            return self._event("read_state.changed", scope, name, seq, read)
         return self._scope_event(access, name)
 
     def _scope_event(self, access: ScopeAccess, name: str) -> Event:
         view = views.scope_view(access)
         payload = frames.ScopePayload(view, views.read_state_view(access, self._peers))
-        place = (view.workspace_id, view.scope_id, name)
-        return self._spend(make_event("scope.upserted", *place, view.revision, payload))
+        return self._event("scope.upserted", access.scope, name, view.revision, payload)
 
 
 def _last_key(access: ScopeAccess) -> MessageKey | None:

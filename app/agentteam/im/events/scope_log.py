@@ -1,24 +1,12 @@
-"""Reading stretches of scope logs, in which messages and activity take turns."""
+"""Reading stretches of scope logs, in which messages and activities are interleaved."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from agentteam.batching import fetch_chunked
 from agentteam.im.events.segments import Span, size_of
+from agentteam.im.messages.history import SeqRange, merged
 from agentteam.storage import AsyncQuerier, rows
-
-Range = tuple[str, int, int]
-"""A scope id, and the numbers after one through another."""
-
-
-def merged(ranges: Iterable[Range]) -> list[Range]:
-    joined: list[Range] = []
-    for scope_id, after, through in sorted(ranges):
-        if joined and joined[-1][0] == scope_id and after <= joined[-1][2]:
-            joined[-1] = (scope_id, joined[-1][1], max(through, joined[-1][2]))
-        elif after < through:
-            joined.append((scope_id, after, through))
-    return joined
 
 
 def has_activity(span: Span) -> bool:
@@ -26,7 +14,7 @@ def has_activity(span: Span) -> bool:
 
 
 async def load_activities(
-    q: AsyncQuerier, ranges: Iterable[Range]
+    q: AsyncQuerier, ranges: Iterable[SeqRange]
 ) -> list[rows.ScopeActivityEvent]:
     return await fetch_chunked(lambda part: q.activity_list_in_ranges(ranges=part), merged(ranges))
 

@@ -42,26 +42,26 @@ class _OfMembership(_OfScope, frozen=True):
 
 
 class Opened(_OfMembership, tag="open", frozen=True):
-    """A stay in the scope began."""
+    """An epoch began: the member joined, or the scope left the archive."""
 
 
 class Closed(_OfMembership, tag="close", frozen=True):
-    """A stay ended, or began and ended unseen."""
+    """An epoch ended, perhaps before the stream had opened it."""
 
     announced_revision: int
     """The revision for `scope.removed`, or 0 to say nothing."""
 
 
 class SettingsChanged(_OfMembership, tag="settings", frozen=True):
-    pass
+    """The member's notification setting changed."""
 
 
 class ListingChanged(_OfMembership, tag="list", frozen=True):
-    pass
+    """The conversation is new, or was pinned or archived."""
 
 
 class ReadChanged(_OfMembership, tag="read", frozen=True):
-    pass
+    """The member's read position moved."""
 
 
 @final
@@ -83,6 +83,8 @@ def size_of(segment: Segment) -> int:
 
 
 class StreamRow(Struct, gc=False):
+    """The events `first` through `last` of one stream. Cursors repeat its random `nonce`."""
+
     first: int
     last: int
     nonce: int

@@ -7,8 +7,9 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Protocol
 
+from agentteam.cluster.messages import RoleChanged
 from agentteam.im import authz
-from agentteam.im.commit.hints import RoleChanged, ScopeChanged
+from agentteam.im.commit.hints import ScopeChanged
 from agentteam.im.commit.store import Store
 from agentteam.im.events.encoding import EventBatch
 from agentteam.im.events.member_stream import Frontier, MemberStream
@@ -26,7 +27,7 @@ MAX_PUSH_BYTES = 8_000_000
 MAX_FRESH_BYTES = 8_000_000
 """New messages past these bytes wait for their round in the database, and not here."""
 MAX_ROUND_FRONTIERS = 20_000
-"""A round's rows are drafted in one go, so the scopes past this many watchers wait for the next."""
+"""A round's rows are planned in one go, so the scopes past this many watchers wait for the next."""
 # A round costs about the same for one message as for fifty, so under load it pays to let work
 # gather. The pause follows the round's own length, and so is next to nothing when idle.
 PAUSE_PER_ROUND_SECOND = 8.0
@@ -47,12 +48,15 @@ class Listener(Protocol):
 
 
 class Sequencer:
+    """Works in rounds. Each takes all waiting hints, commits a stream row for every connected
+    member whom they concern, and only then pushes. What it cannot push is left to replay."""
+
     def __init__(self, store: Store, streams: Streams) -> None:
         self.lag_observers: list[Callable[[float], None]] = []
         """Told the seconds from the first hint of each round to its pushes."""
         self._store, self._streams = store, streams
         self._listeners: dict[MemberStream, list[Listener]] = {}
-        self._grown: dict[str, rows.Scope] = {}
+        self._changed_scopes: dict[str, rows.Scope] = {}
         self._marked: dict[Frontier, None] = {}
         self._changed_roles: set[MemberStream] = set()
         self._unpushed: list[tuple[MemberStream, StreamRow]] = []
@@ -67,7 +71,7 @@ class Sequencer:
 
     @contextmanager
     def follow(self, member: authz.Member, listener: Listener) -> Iterator[MemberStream]:
-        """Push a member's new events. The caller starts a pass over the markers."""
+        """Push a member's new events. The caller starts a scan of the markers."""
         with self._streams.hold(member) as stream:
             listeners = self._listeners.setdefault(stream, [])
             listeners.append(listener)
@@ -103,7 +107,7 @@ class Sequencer:
             self._fresh.pop(scope.id, None)
             self._fresh_in_round.pop(scope.id, None)
         if watchers := streams.watchers.get(scope.id):
-            self._grown[scope.id] = self._store.scopes.peek(scope.id) or scope
+            self._changed_scopes[scope.id] = self._store.scopes.peek(scope.id) or scope
             self._fresh_bytes += total_size(hint.messages)
             if self._fresh_bytes <= MAX_FRESH_BYTES:
                 fresh = self._fresh[scope.id]
@@ -128,10 +132,10 @@ class Sequencer:
         self._due_deliveries = self._rows_in_round = self._fresh_bytes = 0
         self._room.set()
         try:
-            grown = self._take_grown()
-            is_cut = bool(self._grown)
-            await self._extend(grown)
-            if not (self._grown or self._marked or self._changed_roles):
+            scopes = self._take_scopes()
+            is_cut = bool(self._changed_scopes)
+            await self._extend(scopes)
+            if not (self._changed_scopes or self._marked or self._changed_roles):
                 self._work.clear()
             self._woken_at = monotonic()
             await self._push()
@@ -149,24 +153,24 @@ class Sequencer:
             pause = min(MAX_PAUSE_SECONDS, period - took, took * PAUSE_PER_ROUND_SECOND)
             await asyncio.sleep(pause)
 
-    def _take_grown(self) -> list[rows.Scope]:
+    def _take_scopes(self) -> list[rows.Scope]:
         """Those that have waited longest."""
         taken, frontiers = [], 0
-        for scope_id in list(self._grown):
-            taken.append(self._grown.pop(scope_id))
+        for scope_id in list(self._changed_scopes):
+            taken.append(self._changed_scopes.pop(scope_id))
             frontiers += len(self._streams.watchers.get(scope_id, ()))
             if frontiers >= MAX_ROUND_FRONTIERS:
                 break
         return taken
 
-    async def _extend(self, grown: list[rows.Scope]) -> None:
+    async def _extend(self, scopes: list[rows.Scope]) -> None:
         unchecked, self._marked = self._marked, {}
         streams, self._changed_roles = self._changed_roles, set()
         extender = self._streams.extender
         if streams:
             await extender.refresh(streams)
         trusted = []
-        for scope in grown:
+        for scope in scopes:
             watchers = self._streams.watchers.get(scope.id, ())
             with_access = [f for f in watchers if f.has_cached_access(scope)]
             if len(with_access) < len(watchers):

@@ -1,17 +1,16 @@
-"""The member streams that this process holds, and finding what they lack through dirty markers."""
+"""The member streams that this process holds, and finding their missing events by markers."""
 
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
-from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from agentteam.batching import MAX_KEYS
+from agentteam.cluster.messages import HintsLost
 from agentteam.im import authz
-from agentteam.im.commit.hints import HintsLost
 from agentteam.im.commit.rewinds import generation_of
 from agentteam.im.commit.store import Store
 from agentteam.im.events.compaction import compact
@@ -27,7 +26,7 @@ COMPACT_AFTER_ROWS = 128
 COMPACT_SECONDS = 1.0
 SLOW_CHECK_SECONDS = 60.0
 MAX_TRUST_MS = 90_000
-"""Longer than the slow check, which confirms the heads of followed streams."""
+"""Longer than the slow check, which confirms the heads of streams with a socket."""
 
 
 def trust_ms(retention_ms: int) -> int:
@@ -35,18 +34,15 @@ def trust_ms(retention_ms: int) -> int:
     return min(MAX_TRUST_MS, retention_ms // 2)
 
 
-class Scan(NamedTuple):
-    resume_after: str
-    """Where the pass over the member's markers goes on; empty once it is over."""
-    left_some: bool
-
-
 class Streams:
+    """Keeps one `MemberStream` for each member whom a request or socket holds, and compacts it
+    before letting go. A scan finds every change that the stream is missing, with no hint."""
+
     def __init__(self, store: Store, retention_ms: int) -> None:
         self.extender = Extender(store, trust_ms(retention_ms), self._on_row_applied)
         self.held: dict[str, MemberStream] = {}
         self.watchers: dict[str, set[Frontier]] = defaultdict(set)
-        """By scope, the frontiers of followed streams that have had a marker there."""
+        """By scope, the frontiers of streams with a socket that have had a marker there."""
         self.on_row: Callable[[MemberStream, StreamRow], None] = lambda _stream, _row: None
         self._store = store
         self._to_compact: set[MemberStream] = set()
@@ -68,7 +64,7 @@ class Streams:
         try:
             yield stream
         except Exception:
-            if stream.has_socket:  # A row may have been committed and never adopted.
+            if stream.has_socket:  # A row may have been committed and never applied.
                 self.scan_later(stream, "")
             raise
         finally:
@@ -102,41 +98,39 @@ class Streams:
                 if not watchers:
                     del self.watchers[scope_id]
 
-    async def scan(self, stream: MemberStream, after: str = "", budget: int | None = None) -> Scan:
-        """Absorb one window of a member's markers. `budget` caps the events that this adds."""
-        rest, left_some = await self._scan({stream: after}, SCAN_BUDGET, budget)
-        return Scan(rest.get(stream, ""), left_some)
+    async def scan(self, stream: MemberStream, after: str = "") -> str:
+        """Extend a stream from one window of markers. Returns where the next starts, if any."""
+        marked, rest = await self.read_markers({stream: after})
+        await self.extender.extend_from_markers([stream], marked)
+        return rest.get(stream, "")
 
     async def bring_up_to_date(self, stream: MemberStream) -> tuple[int, int]:
-        """Absorb the next window, and fold, so that the conversation index agrees with the
+        """Scan the next window, and compact, so that the conversation index agrees with the
         stream at the position returned. Repeated calls take turns through all markers."""
         was_remembered = bool(stream.verified_at)
-        scan = await self.scan(stream, self._rotation.pop(stream.member_id, ""))
-        if scan.resume_after:
-            self._rotation[stream.member_id] = scan.resume_after
+        if after := await self.scan(stream, self._rotation.pop(stream.member_id, "")):
+            self._rotation[stream.member_id] = after
         position = stream.head, stream.nonce
-        await (
-            self._compact_remembered([stream]) if was_remembered else compact(self._store, [stream])
-        )
+        await self._compact([stream], are_remembered=was_remembered)
         return position
 
-    async def _scan(
-        self, starts: Mapping[MemberStream, str], limit: int, budget: int | None = None
-    ) -> tuple[dict[MemberStream, str], bool]:
+    async def read_markers(
+        self, starts: Mapping[MemberStream, str], limit: int = SCAN_BUDGET
+    ) -> tuple[dict[Frontier, int], dict[MemberStream, str]]:
+        """The markers' revisions, and where the unfinished scans go on. Refreshes the streams."""
         by_id = {stream.member_id: stream for stream in starts}
         markers = await self._store.q.marker_list_window(
             starts=[(stream.member_id, after) for stream, after in starts.items()], limit=limit
         )
         # Watched before the tails are read, so that no hint falls between.
         marked = {self.watch(by_id[m.member_id], m.scope_id): m.revision for m in markers}
-        left_some = await self.extender.extend_from_markers(starts, marked, budget)
+        # After the markers: one that has been swept was covered by a row that this finds.
+        await self.extender.refresh(starts)
         if len(markers) < limit:
-            return {}, left_some
+            return marked, {}
         last = markers[-1]
-        rest = {
-            stream: after for stream, after in starts.items() if stream.member_id > last.member_id
-        }
-        return rest | {by_id[last.member_id]: last.scope_id}, left_some
+        rest = {s: after for s, after in starts.items() if s.member_id > last.member_id}
+        return marked, rest | {by_id[last.member_id]: last.scope_id}
 
     def scan_later(self, stream: MemberStream, after: str) -> None:
         self._to_scan[stream] = min(after, self._to_scan.get(stream, after))
@@ -148,14 +142,15 @@ class Streams:
                 self.scan_later(stream, "")
 
     async def scan_step(self) -> None:
-        """Finish the passes that were asked for."""
+        """Finish the scans that were asked for."""
         await self._scan_wanted.wait()
         self._scan_wanted.clear()
         pending, self._to_scan = self._to_scan, {}
         try:
             while pending := {s: after for s, after in pending.items() if s.has_socket}:
                 starts = dict(islice(pending.items(), MAX_KEYS))
-                rest, _ = await self._scan(starts, BACKGROUND_SCAN_BUDGET)
+                marked, rest = await self.read_markers(starts, BACKGROUND_SCAN_BUDGET)
+                await self.extender.extend_from_markers(starts, marked)
                 pending = {s: after for s, after in pending.items() if s not in starts} | rest
         finally:
             for stream, after in pending.items():
@@ -165,7 +160,7 @@ class Streams:
         """The fallback for a hint that was lost unnoticed."""
         await asyncio.sleep(SLOW_CHECK_SECONDS)
         self.rescan()
-        # The sweeper can tell that a marker is covered only from a folded frontier.
+        # The sweeper can tell that a marker is covered only from a compacted frontier.
         self._to_compact.update(s for s in self.held.values() if s.head > s.compacted)
 
     def _on_row_applied(self, stream: MemberStream, row: StreamRow) -> None:
@@ -178,15 +173,15 @@ class Streams:
         await asyncio.sleep(COMPACT_SECONDS)
         await self.compact_pending()
 
-    async def _compact_remembered(self, streams: list[MemberStream]) -> None:
-        """A frontier from rows that the database has lost would skip their numbers for good."""
-        if any(stream.head > stream.compacted for stream in streams):
+    async def _compact(self, streams: list[MemberStream], *, are_remembered: bool = True) -> None:
+        # A frontier from rows that the database has lost would skip their numbers for good.
+        if are_remembered and any(stream.head > stream.compacted for stream in streams):
             await self._store.rewinds.check(self._store.q)
-            await compact(self._store, streams)
+        await compact(self._store, streams)
 
     async def compact_pending(self) -> None:
         due = list(self._to_compact)
-        await self._compact_remembered(due)
+        await self._compact(due)
         for stream in due:
             self._to_compact.discard(stream)
             self._release(stream)

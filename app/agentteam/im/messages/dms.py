@@ -49,13 +49,12 @@ async def write_message(
 
 
 async def send_to_dm(store: Store, pending: PendingMessage) -> SendResult:
-    """A send to a DM that `has_absent_people`."""
+    """A send to a DM that someone has left. Locks the DM; its people get `message.created`."""
 
     async def send(mutation: Mutation) -> SendResult:
         author = pending.author
-        scope = authz.require_writable(
-            author, await mutation.lock_visible(author, pending.scope_id)
-        ).scope
+        access = await mutation.lock_visible(author, pending.scope_id)
+        scope = authz.require_writable(author, access).scope
         if first := await mutation.q.message_list_by_ids(keys=[(scope.id, pending.id)]):
             return pending.repeat_of(first[0], scope)
         await require_people(mutation, scope, author)

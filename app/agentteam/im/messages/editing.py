@@ -16,6 +16,9 @@ from agentteam.storage import rows
 async def edit_message(
     store: Store, member: authz.Member, scope_id: str, message_id: str, body: str
 ) -> rows.ScopeMessage:
+    """Locks the scope, after a thread's parent. Its members get `message.updated`. In a thread,
+    those newly mentioned start to follow it."""
+
     async def edit(mutation: Mutation) -> rows.ScopeMessage:
         access = await mutation.lock_visible(member, scope_id)
         message = await find_message(mutation.q, scope_id, message_id)
@@ -37,6 +40,9 @@ async def edit_message(
 async def delete_message(
     store: Store, member: authz.Member, scope_id: str, message_id: str
 ) -> rows.ScopeMessage:
+    """Locks as an edit does. The scope's members get `message.deleted`, and for a reply the
+    parent's get the root again, with its new count."""
+
     async def delete(mutation: Mutation) -> rows.ScopeMessage:
         access = await mutation.lock_visible(member, scope_id)
         scope = access.scope

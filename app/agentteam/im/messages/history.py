@@ -14,7 +14,7 @@ from agentteam.wire.requests import HistoryQuery
 from agentteam.wire.responses import ANSWER_BYTES, MessagePage
 
 SeqRange = tuple[str, int, int]
-"""A scope id, and the messages after one `seq` through another."""
+"""A scope id, and the numbers after one through another."""
 MessageKey = tuple[str, int]
 """A scope id and a `seq`."""
 Messages = Mapping[MessageKey, rows.ScopeMessage]
@@ -23,7 +23,7 @@ MESSAGE_BYTES = 400
 """A message's JSON, apart from what its author and those who react to it choose."""
 LONGEST_STORED_BYTES = 200_000
 # The database reads a body to learn its length, so it is asked about few rows at a time.
-ROWS_PER_WAVE = 256
+ROWS_PER_READ = 256
 ROWS_PER_SIZING = 32
 
 _encode = msgspec.json.Encoder().encode
@@ -55,21 +55,21 @@ async def load_prefix(
     counted for what the caller wraps around each. `known` messages are not read again.
     """
     found: dict[MessageKey, rows.ScopeMessage | None] = dict(known or {})
-    waves = chunks([key for key in dict.fromkeys(keys) if key not in found], ROWS_PER_WAVE)
+    to_read = chunks([key for key in dict.fromkeys(keys) if key not in found], ROWS_PER_READ)
 
-    async def load_next_wave() -> None:
-        wave = next(waves, [])
-        found.update(dict.fromkeys(wave))
-        found.update(await _load_about(q, wave, budget) if wave else {})
+    async def load_next_chunk() -> None:
+        chunk = next(to_read, [])
+        found.update(dict.fromkeys(chunk))
+        found.update(await _load_within(q, chunk, budget) if chunk else {})
 
-    await load_next_wave()
+    await load_next_chunk()
     loaded = [message for key in keys if (message := found.get(key))]
     if len(loaded) == len(keys) and total_size(loaded) + extra * len(loaded) <= budget:
         return loaded
     loaded = []
     for key in keys:
         if key not in found:
-            await load_next_wave()
+            await load_next_chunk()
         if (message := found[key]) is None:
             break
         budget -= encoded_size(message) + extra
@@ -79,14 +79,15 @@ async def load_prefix(
     return loaded
 
 
-async def _load_about(q: AsyncQuerier, keys: list[MessageKey], budget: int) -> Messages:
+async def _load_within(q: AsyncQuerier, keys: list[MessageKey], budget: int) -> Messages:
     """The short messages, the first long one, and the next ones whose stored bytes fit."""
     found = by_key(await load_short(q, _ranges(keys), budget // len(keys)))
     long = [key for key in keys if key not in found]
     if len(long) > 1 and len(long) * LONGEST_STORED_BYTES > budget:
         long = await _first_that_fit(q, long, budget)
     if long:  # Whole rows, so that a body and its revision agree even after an edit meanwhile.
-        whole = await load_ranges(q, _ranges(long))
+        ranges = _ranges(long)
+        whole = await fetch_chunked(lambda part: q.message_list_in_ranges(ranges=part), ranges)
         if len(whole) < len(long):
             raise DatabaseUnavailable("the database lacks a message that it has confirmed")
         found |= by_key(whole)
@@ -107,15 +108,17 @@ async def _first_that_fit(q: AsyncQuerier, keys: list[MessageKey], budget: int) 
 
 
 def _ranges(keys: Iterable[MessageKey]) -> list[SeqRange]:
-    """Distinct keys, with each unbroken run of them joined."""
-    ranges: list[SeqRange] = []
-    run_scope_id, after, through = "", 0, 0
-    for scope_id, seq in sorted(keys):
-        if seq != through + 1 or scope_id != run_scope_id:
-            ranges.append((run_scope_id, after, through))
-            run_scope_id, after = scope_id, seq - 1
-        through = seq
-    return [*ranges, (run_scope_id, after, through)][1:]
+    return merged([(scope_id, seq - 1, seq) for scope_id, seq in keys])
+
+
+def merged(ranges: Iterable[SeqRange]) -> list[SeqRange]:
+    joined: list[SeqRange] = []
+    for scope_id, after, through in sorted(ranges):
+        if joined and joined[-1][0] == scope_id and after <= joined[-1][2]:
+            joined[-1] = (scope_id, joined[-1][1], max(through, joined[-1][2]))
+        elif after < through:
+            joined.append((scope_id, after, through))
+    return joined
 
 
 def by_key(messages: Iterable[rows.ScopeMessage]) -> dict[MessageKey, rows.ScopeMessage]:
@@ -129,14 +132,6 @@ async def load_short(
     return await fetch_chunked(
         lambda chunk: q.message_list_short_in_ranges(ranges=chunk, longest=longest), ranges
     )
-
-
-async def load_ranges(q: AsyncQuerier, ranges: Iterable[SeqRange]) -> list[rows.ScopeMessage]:
-    """In order of `seq` within each scope, whatever their size: for a few rows only."""
-    wanted = [span for span in ranges if span[1] < span[2]]
-    found = await fetch_chunked(lambda chunk: q.message_list_in_ranges(ranges=chunk), wanted)
-    found.sort(key=lambda message: message.seq)
-    return found
 
 
 async def find_message(q: AsyncQuerier, scope_id: str, message_id: str) -> rows.ScopeMessage:

@@ -6,7 +6,7 @@ from operator import attrgetter
 from agentteam.batching import chunks
 from agentteam.im.messages.history import (
     LONGEST_STORED_BYTES,
-    ROWS_PER_WAVE,
+    ROWS_PER_READ,
     MessageKey,
     Messages,
     SeqRange,
@@ -18,7 +18,7 @@ from agentteam.im.messages.history import (
 )
 from agentteam.storage import AsyncQuerier, rows
 
-ROWS_PER_SHORT_WAVE = 1_500
+SHORT_ROWS_PER_READ = 1_500
 """The default snapshot takes one statement."""
 
 
@@ -36,7 +36,7 @@ async def load_newest(
     depth = max(1, count)
     ranges = [(scope.id, max(0, scope.latest_seq - depth), scope.latest_seq) for scope in scopes]
     found = await _load_short_ones(q, ranges, depth, budget)
-    if 0 < _count(ranges) - len(found) <= ROWS_PER_WAVE:  # A few long ones usually fit too.
+    if 0 < _count(ranges) - len(found) <= ROWS_PER_READ:  # A few long ones usually fit too.
         found += await load_prefix(q, _missing(ranges, found), budget)
     if len(found) == _count(ranges):
         whole: dict[str, list[rows.ScopeMessage]] = {scope.id: [] for scope in scopes}
@@ -89,10 +89,10 @@ async def _load_short_ones(
     ranges = [span for span in ranges if span[2]]
     short: list[rows.ScopeMessage] = []
     longest, asked = budget // max(1, _count(ranges)), 0
-    for wave in chunks(ranges, ROWS_PER_SHORT_WAVE // depth):
-        short += await load_short(q, wave, longest)
-        asked += _count(wave)
-        if asked - len(short) > ROWS_PER_WAVE:
+    for chunk in chunks(ranges, SHORT_ROWS_PER_READ // depth):
+        short += await load_short(q, chunk, longest)
+        asked += _count(chunk)
+        if asked - len(short) > ROWS_PER_READ:
             break
     return short
 

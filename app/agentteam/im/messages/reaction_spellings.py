@@ -39,7 +39,7 @@ async def merge_spellings(mutation: Mutation, message: rows.ScopeMessage) -> Non
     found = await q.reaction_list_of_message(
         scope_id=message.scope_id, message_seq=message.seq, limit=sum(e.count for e in counts)
     )
-    # The later of a member's two stays, since the author's red dot may rest on it.
+    # Keep the later of a member's two rows: the author's unread state may depend on it.
     found.sort(key=lambda row: row.activity_seq)
     merged = {(row.member_id, kept[row.reaction]): row for row in found}
     await q.reaction_delete_of_message(
@@ -49,20 +49,32 @@ async def merge_spellings(mutation: Mutation, message: rows.ScopeMessage) -> Non
         [replace(row, reaction=reaction) for (_, reaction), row in merged.items()]
     )
     totals = Counter(reaction for _, reaction in merged)
-    remaining = [
-        ReactionCount(e.reaction, totals[e.reaction]) for e in counts if totals[e.reaction]
-    ]
-    message.reactions = msgspec.json.encode(remaining).decode()
+    dropped = next(row for row in found if kept[row.reaction] != row.reaction)
+    remaining = {entry.reaction: totals[entry.reaction] for entry in counts}
+    await save_counts(mutation, message, remaining, dropped.member_id, dropped.reaction, on=False)
+
+
+async def save_counts(
+    mutation: Mutation,
+    message: rows.ScopeMessage,
+    counts: dict[str, int],
+    member_id: str,
+    reaction: str,
+    *,
+    on: bool,
+) -> rows.ScopeActivityEvent:
+    """Save a message's new counts, and log the change that led to them."""
+    remaining = [ReactionCount(name, count) for name, count in counts.items() if count]
+    message.reactions = msgspec.json.encode(remaining).decode() if remaining else None
     message.reaction_revision += 1
     await mutation.save_message(message)
-    dropped = next(row for row in found if kept[row.reaction] != row.reaction)
-    mutation.append_activity(
+    return mutation.append_activity(
         mutation.locked[message.scope_id],
-        "unreacted",
-        dropped.member_id,
+        "reacted" if on else "unreacted",
+        member_id,
         message_seq=message.seq,
         revision=message.reaction_revision,
-        reaction=dropped.reaction,
+        reaction=reaction,
     )
 
 

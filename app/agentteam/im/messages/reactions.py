@@ -1,21 +1,14 @@
 """Reactions: a row for each, and their counts on the message."""
 
-import msgspec
-
 from agentteam.errors import Conflict
 from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
+from agentteam.im.messages import reaction_spellings as spellings
 from agentteam.im.messages.history import find_message, read_message
-from agentteam.im.messages.reaction_spellings import (
-    first_spellings,
-    has_duplicate_spellings,
-    merge_spellings,
-)
 from agentteam.im.views import reaction_counts
 from agentteam.names import reaction_key
 from agentteam.storage import AsyncQuerier, rows
-from agentteam.wire.models import ReactionCount
 from agentteam.wire.responses import Reactions
 
 MAX_DISTINCT_REACTIONS = 100
@@ -32,16 +25,18 @@ async def read_reactions(
 async def set_reaction(
     store: Store, member: authz.Member, scope_id: str, message_id: str, reaction: str, *, on: bool
 ) -> Reactions:
+    """Locks the scope, then the author's membership. Its members get `reaction.changed`."""
+
     async def react(mutation: Mutation) -> Reactions | None:
         authz.require_writable(member, await mutation.lock_visible(member, scope_id))
         message = await find_message(mutation.q, scope_id, message_id)
         if on and message.body is None:
             raise Conflict("the message is deleted", "message_deleted")
         counts = reaction_counts(message)
-        if has_duplicate_spellings(counts):
-            await merge_spellings(mutation, message)
+        if spellings.has_duplicate_spellings(counts):
+            await spellings.merge_spellings(mutation, message)
             return None
-        spelled = first_spellings(counts).get(reaction_key(reaction), reaction)
+        spelled = spellings.first_spellings(counts).get(reaction_key(reaction), reaction)
         own = await _own_reactions(mutation.q, message, member.id)
         if (spelled in own) != on:
             await _toggle(mutation, message, member.id, spelled, on=on)
@@ -89,42 +84,22 @@ async def _toggle(
             f"a message takes at most {MAX_DISTINCT_REACTIONS} different reactions",
             "too_many_reactions",
         )
-    remaining = [ReactionCount(name, count) for name, count in counts.items() if count]
-    message.reactions = msgspec.json.encode(remaining).decode() if remaining else None
-    message.reaction_revision += 1
-    await mutation.save_message(message)
-    activity = mutation.append_activity(
-        mutation.locked[message.scope_id],
-        "reacted" if on else "unreacted",
-        member_id,
-        message_seq=message.seq,
-        revision=message.reaction_revision,
-        reaction=reaction,
-    )
-    is_own = member_id == message.author_member_id
+    activity = await spellings.save_counts(mutation, message, counts, member_id, reaction, on=on)
+    author_id, key = message.author_member_id, (message.seq, member_id, reaction)
+    notified = "" if member_id == author_id else author_id
     if on:
-        notified = "" if is_own else message.author_member_id
-        row = rows.ScopeMessageReaction(
-            message.scope_id, message.seq, member_id, reaction, notified, activity.seq
-        )
+        row = rows.ScopeMessageReaction(message.scope_id, *key, notified, activity.seq)
         await mutation.q.reaction_insert([row])
-        if not is_own:
+        if notified:
             await _note_newest(mutation, message, activity.seq)
-    else:
-        if not is_own:
-            taken_back = (message.seq, member_id, reaction)
-            left = [
-                row.activity_seq
-                for row in await _newest_to_author(mutation.q, message, 2)
-                if (row.message_seq, row.member_id, row.reaction) != taken_back
-            ]
-            await _note_newest(mutation, message, max(left, default=0))
-        await mutation.q.reaction_delete(
-            scope_id=message.scope_id,
-            message_seq=message.seq,
-            member_id=member_id,
-            reaction=reaction,
-        )
+        return
+    if notified:
+        newest = await _newest_to_author(mutation.q, message, 2)
+        left = [r.activity_seq for r in newest if (r.message_seq, r.member_id, r.reaction) != key]
+        await _note_newest(mutation, message, max(left, default=0))
+    await mutation.q.reaction_delete(
+        scope_id=message.scope_id, message_seq=message.seq, member_id=member_id, reaction=reaction
+    )
 
 
 async def _newest_to_author(
@@ -137,9 +112,8 @@ async def _newest_to_author(
 
 
 async def _note_newest(mutation: Mutation, message: rows.ScopeMessage, activity_seq: int) -> None:
-    """Keep on the author's membership what their red dot needs."""
-    key = (message.author_member_id, message.scope_id)
-    access = (await mutation.lock_memberships([key]))[key]
+    """Record the newest reaction on the author's membership, where `has_unread` looks."""
+    access = await mutation.lock_membership(message.author_member_id, message.scope_id)
     if access.membership is not None:
         access.membership.latest_reaction_seq = activity_seq
         mutation.save_membership(access)

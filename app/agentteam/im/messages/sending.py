@@ -2,10 +2,11 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from copy import copy
 from functools import partial
 
+from agentteam.background import Step
 from agentteam.batching import fetch_chunked
 from agentteam.errors import ApiError, Unavailable
 from agentteam.im import authz
@@ -29,20 +30,21 @@ REPEATS_AT_ONCE = 16
 """They are read with their bodies, which may be long."""
 
 Outcome = SendResult | Exception | None
-"""None for a send that goes alone."""
+"""None for a send that needs a transaction of its own."""
 Waiting = tuple[PendingMessage, "asyncio.Future[SendResult | None]"]
 
 
-class _SplitByScope(Exception):
-    pass
-
-
 class Sender:
+    """Stores plain sends in batches, in each scope's order of arrival. A send is answered after its
+    commit, and never fails because of another in its batch.
+
+    Locks the batch's scopes. Their members get `message.created`."""
+
     def __init__(
         self,
         store: Store,
         has_cached_access: Callable[[str, rows.Scope], bool],
-        wait_for_room: Callable[[], Awaitable[None]],
+        wait_for_room: Step,
     ) -> None:
         """`wait_for_room` holds senders back while delivery lags."""
         self.batch_observers: list[Callable[[int], None]] = []
@@ -68,14 +70,12 @@ class Sender:
         return await future or await send_unbatched(self._store, pending)
 
     def _start_batch(self) -> None:
-        # Another lane keeps the database busy while answers are written. It waits for a batch as
-        # large as the last few, since many small transactions would cost more than they overlap.
-        running = self._running
-        if len(running) < MAX_CONCURRENT_BATCHES and len(self._waiting) >= (
-            self._next_batch_size if running else 1
-        ):
+        # A second batch keeps the database busy while answers are written. It waits to be as large
+        # as the last few, since many small transactions would cost more than their overlap saves.
+        wanted = self._next_batch_size if self._running else 1
+        if len(self._running) < MAX_CONCURRENT_BATCHES and len(self._waiting) >= wanted:
             task = asyncio.create_task(self._run_batch())
-            running.add(task)
+            self._running.add(task)
             self._next_batch_size = MAX_WAITING + 1  # Until this one has taken its batch.
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
@@ -92,7 +92,7 @@ class Sender:
         self._recent_sizes.append(len(batch))
         self._next_batch_size = max(1, len(batch), min(FULL_ENOUGH, max(self._recent_sizes)))
         if not batch:
-            self._running.remove(task)  # Whoever holds those scopes opens the next lane.
+            self._running.remove(task)  # Whoever holds those scopes starts the next batch.
             return
         overdue = asyncio.get_running_loop().call_later(STUCK_BATCH_SECONDS, self._free_slot, task)
         try:
@@ -117,21 +117,33 @@ class Sender:
         self._busy_scopes.update([pending.scope_id for pending, _ in batch])
         return batch
 
-    async def _commit(self, batch: list[Waiting], unknown_commit: UnknownCommit) -> None:
-        messages = [pending for pending, _ in batch]
-        scope_ids = {pending.scope_id for pending in messages}
+    async def _commit(
+        self, batch: list[Waiting], unknown: UnknownCommit, *, frees_scopes: bool = True
+    ) -> None:
+        """Only a failure of the database itself is shared. After any other the batch is halved,
+        until a locked scope waits alone or a send fails alone."""
+        scope_ids = {pending.scope_id for pending, _ in batch}
+        append = partial(self._append, messages=[pending for pending, _ in batch])
         try:
-            outcomes = await self._store_all(messages, unknown_commit)
-        except _SplitByScope:
+            outcomes = await mutate(
+                self._store, append, retry_busy=len(scope_ids) == 1, unknown_commit=unknown
+            )
+        except Exception as error:
+            is_final = len(batch) == 1 or isinstance(error, DatabaseUnavailable | OutcomeUnknown)
+            outcomes = [error] * len(batch) if is_final else []
+        if not outcomes and len(scope_ids) > 1:
             half = set(sorted(scope_ids)[::2])
             one = [waiting for waiting in batch if waiting[0].scope_id in half]
             other = [waiting for waiting in batch if waiting[0].scope_id not in half]
-            await asyncio.gather(
-                self._commit(one, unknown_commit), self._commit(other, copy(unknown_commit))
-            )
+            await asyncio.gather(self._commit(one, unknown), self._commit(other, copy(unknown)))
             return
-        self._busy_scopes -= scope_ids
-        self._start_batch()
+        if not outcomes:  # One half after the other, to keep the scope's order.
+            await self._commit(batch[: len(batch) // 2], copy(unknown), frees_scopes=False)
+            await self._commit(batch[len(batch) // 2 :], copy(unknown), frees_scopes=frees_scopes)
+            return
+        if frees_scopes:
+            self._busy_scopes -= scope_ids
+            self._start_batch()
         for observe in self.batch_observers:
             observe(len(batch))
         for (_, future), outcome in zip(batch, outcomes, strict=True):
@@ -141,28 +153,6 @@ class Sender:
                 future.set_exception(outcome)
             else:
                 future.set_result(outcome)
-
-    async def _store_all(
-        self, messages: list[PendingMessage], unknown_commit: UnknownCommit
-    ) -> list[Outcome]:
-        """Only a failure of the database itself is shared. After any other the batch is halved,
-        until a locked scope waits alone or a send fails alone."""
-        is_one_scope = len({pending.scope_id for pending in messages}) == 1
-        append = partial(self._append, messages=messages)
-        try:
-            return await mutate(
-                self._store, append, retry_busy=is_one_scope, unknown_commit=unknown_commit
-            )
-        except (DatabaseUnavailable, OutcomeUnknown) as error:
-            return [error] * len(messages)
-        except Exception as error:
-            if not is_one_scope:
-                raise _SplitByScope from None
-            if len(messages) == 1:
-                return [error]
-        half = len(messages) // 2  # One after the other, to keep the scope's order.
-        first = await self._store_all(messages[:half], copy(unknown_commit))
-        return first + await self._store_all(messages[half:], copy(unknown_commit))
 
     async def _append(self, mutation: Mutation, messages: list[PendingMessage]) -> list[Outcome]:
         q, keys = mutation.q, {(pending.scope_id, pending.id) for pending in messages}
@@ -177,19 +167,13 @@ class Sender:
         )
         stored = {(message.scope_id, message.id): message for message in found}
         outcomes: list[Outcome] = []
-        for pending in messages:
-            outcome: Outcome = errors.get((pending.author.id, pending.scope_id))
-            if outcome is None and not needs_own_transaction(
-                scope := mutation.locked[pending.scope_id]
-            ):
-                first = stored.get((scope.id, pending.id))
+        for new in messages:
+            outcome: Outcome = errors.get((new.author.id, new.scope_id))
+            if not outcome and not needs_own_transaction(scope := mutation.locked[new.scope_id]):
+                first = stored.get((scope.id, new.id))
                 try:
-                    outcome = (
-                        pending.repeat_of(first, scope)
-                        if first
-                        else pending.append(mutation, scope)
-                    )
-                    stored[scope.id, pending.id] = outcome.message
+                    outcome = new.repeat_of(first, scope) if first else new.append(mutation, scope)
+                    stored[scope.id, new.id] = outcome.message
                 except ApiError as error:
                     outcome = error
             outcomes.append(outcome)
@@ -200,10 +184,8 @@ class Sender:
     ) -> dict[Key, ApiError]:
         unchecked: dict[Key, authz.Member] = {}
         for pending in messages:
-            key, scope = (
-                (pending.author.id, pending.scope_id),
-                mutation.locked.get(pending.scope_id),
-            )
+            key = (pending.author.id, pending.scope_id)
+            scope = mutation.locked.get(pending.scope_id)
             if scope is None or not (
                 self._has_cached_access(key[0], scope) or self._writers.get(key) == scope.roster_pos
             ):

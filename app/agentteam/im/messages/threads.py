@@ -1,5 +1,7 @@
 """Threads: scopes that hang under a message and show a badge on it."""
 
+from functools import partial
+
 from agentteam.clock import moment
 from agentteam.errors import BadRequest, Conflict, NotFound
 from agentteam.ids import thread_id_of
@@ -30,8 +32,10 @@ async def read_thread(
 async def reply_to(
     store: Store, author: authz.Member, scope_id: str, message_id: str, request: SendMessage
 ) -> SendResult:
+    """Locks the parent, the thread, then new followers' memberships. Followers get
+    `message.created`, and the parent's members `message.updated` for the root."""
     pending = PendingMessage(author, thread_id_of(scope_id, message_id), request)
-    return await _write_reply(store, pending, scope_id, message_id)
+    return await write_message(store, author, partial(_reply, pending, scope_id, message_id))
 
 
 def needs_own_transaction(scope: rows.Scope) -> bool:
@@ -43,19 +47,12 @@ async def send_unbatched(store: Store, pending: PendingMessage) -> SendResult:
     scope = (await store.visible(pending.author, pending.scope_id)).scope
     if scope.parent_scope_id is None or scope.parent_message_id is None:
         return await send_to_dm(store, pending)
-    return await _write_reply(store, pending, scope.parent_scope_id, scope.parent_message_id)
-
-
-async def _write_reply(
-    store: Store, pending: PendingMessage, scope_id: str, message_id: str
-) -> SendResult:
-    return await write_message(
-        store, pending.author, lambda mutation: _reply(mutation, pending, scope_id, message_id)
-    )
+    reply = partial(_reply, pending, scope.parent_scope_id, scope.parent_message_id)
+    return await write_message(store, pending.author, reply)
 
 
 async def _reply(
-    mutation: Mutation, pending: PendingMessage, scope_id: str, message_id: str
+    pending: PendingMessage, scope_id: str, message_id: str, mutation: Mutation
 ) -> SendResult:
     author = pending.author
     parent = authz.require_writable(author, await mutation.lock_visible(author, scope_id)).scope
@@ -66,7 +63,7 @@ async def _reply(
     if root.last_reply_at is None:
         if root.body is None:
             raise Conflict("the message is deleted", "message_deleted")
-        await _create_thread(mutation, pending, root)
+        await _add_thread(mutation, pending, root)
         followers |= mentions(root.body)
     await mutation.lock([pending.scope_id])
     thread = mutation.locked[pending.scope_id]
@@ -75,7 +72,8 @@ async def _reply(
     if first := await mutation.q.message_list_by_ids(keys=[(thread.id, pending.id)]):
         return pending.repeat_of(first[0], thread)
     await require_people(mutation, parent, author)
-    if not await _has_unfollowed(mutation, root.author_member_id, thread):
+    followed = (await mutation.lock_membership(root.author_member_id, thread.id)).membership
+    if followed is None or followed.state != "left":
         followers.add(root.author_member_id)
     await change_roster(mutation, thread, author.id, add=followers)
     stored = pending.append(mutation, thread)
@@ -104,11 +102,9 @@ async def revise_message(mutation: Mutation, message: rows.ScopeMessage, actor_i
     )
 
 
-async def _create_thread(
-    mutation: Mutation, pending: PendingMessage, root: rows.ScopeMessage
-) -> None:
+async def _add_thread(mutation: Mutation, reply: PendingMessage, root: rows.ScopeMessage) -> None:
     await mutation.q.scope_insert(
-        id=pending.scope_id,
+        id=reply.scope_id,
         workspace_id=root.workspace_id,
         type="thread",
         visibility="private",
@@ -117,13 +113,6 @@ async def _create_thread(
         dm_member_ids=None,
         parent_scope_id=root.scope_id,
         parent_message_id=root.id,
-        created_by=pending.author.id,
+        created_by=reply.author.id,
         created_at=mutation.now,
     )
-
-
-async def _has_unfollowed(mutation: Mutation, member_id: str, thread: rows.Scope) -> bool:
-    membership = (await mutation.lock_memberships([(member_id, thread.id)]))[
-        member_id, thread.id
-    ].membership
-    return membership is not None and membership.state == "left"

@@ -23,7 +23,8 @@ MAX_DM_PEOPLE = 32
 async def create_scope(
     store: Store, member: authz.Member, request: CreateScope
 ) -> tuple[ScopeAccess, bool]:
-    """Also says whether the scope is new: a DM of the same people may exist."""
+    """Locks the scope, a public name, then the memberships. Its members get `scope.upserted` and
+    `conversation.upserted`. Also says whether it is new: a DM of the same people may exist."""
     people = sorted({member.id, *request.member_ids})
     is_dm = request.type == "dm"
     if not is_dm:
@@ -70,6 +71,8 @@ async def create_scope(
 async def change_scope(
     store: Store, member: authz.Member, scope_id: str, request: ChangeScope
 ) -> ScopeAccess:
+    """Locks the scope, a new public name, then memberships. Members get `scope.upserted`, or
+    `scope.removed` if they lose it. A notification setting reaches only the caller."""
     details = {
         field: value
         for field in ("name", "topic", "visibility", "archived")
@@ -102,7 +105,7 @@ async def change_scope(
         await change_roster(
             mutation, scope, member.id, add=request.add_member_ids, remove=request.remove_member_ids
         )
-        access = (await mutation.lock_memberships([(member.id, scope_id)]))[member.id, scope_id]
+        access = await mutation.lock_membership(member.id, scope_id)
         if request.notification is not UNSET:
             await _set_notification(mutation, member, access, request.notification)
         return access
@@ -115,7 +118,7 @@ async def change_scope(
 async def add_to_dm(
     store: Store, member: authz.Member, scope_id: str, member_ids: Collection[str]
 ) -> None:
-    """Bring back some of a DM's own people."""
+    """Bring back some of a DM's own people. Locks the DM; see `change_roster` for the rest."""
 
     async def add(mutation: Mutation) -> None:
         await mutation.lock([scope_id])
@@ -170,7 +173,7 @@ async def _drop_those_removed_meanwhile(
 
 
 async def leave_scopes(store: Store, member_id: str, scope_ids: Collection[str]) -> None:
-    """Take a member who has left the workspace out of some scopes."""
+    """For a member who has left the workspace. Locks the scopes; see `change_roster`."""
 
     async def leave(mutation: Mutation) -> None:
         await mutation.lock(scope_ids)

@@ -16,11 +16,10 @@ async def change_roster(
     *,
     add: Collection[str] = (),
     remove: Collection[str] = (),
-) -> list[str]:
-    """Return who was newly added. For a thread, only those active in its parent can be."""
-    accesses = await mutation.lock_memberships(
-        [(member_id, scope.id) for member_id in (*add, *remove)]
-    )
+) -> None:
+    """Locks the memberships. Those who join or remain get `scope.upserted`, and those who leave
+    `scope.removed`. Only those active in a thread's parent can join it."""
+    accesses = await mutation.lock_memberships([(key, scope.id) for key in (*add, *remove)])
     joining = {
         member_id: access
         for member_id in add
@@ -31,7 +30,7 @@ async def change_roster(
         access for member_id in set(remove) if _is_counted(access := accesses[member_id, scope.id])
     ]
     if not joining and not leaving:
-        return []
+        return
     # Logged first, so that a newcomer's stream starts just after it.
     mutation.revise_scope(scope, actor_id, access_changed=True)
     for member_id, access in joining.items():
@@ -44,11 +43,10 @@ async def change_roster(
         access.membership.state = "left"
         mutation.save_membership(access, "list", "settings")
     scope.is_large |= scope.member_count > LARGE_SCOPE_MEMBERS
-    return list(joining)
 
 
 def _is_counted(access: ScopeAccess) -> bool:
-    """A follower whose stay in the parent is over still has a row that says otherwise."""
+    """A follower who has left the parent still has a row that says `following`."""
     return access.membership is not None and access.membership.state != "left"
 
 

@@ -34,7 +34,7 @@ from agentteam.wire.requests import StreamQuery
 REPLAY_PAGE = 200
 MAX_QUEUED_BYTES = 1_000_000
 MAX_PIECE_BYTES = 200_000
-"""Encoded for a socket at a time. A batch so stays under the 1 MiB that client libraries accept."""
+"""Encoded for a socket at a time. It keeps a frame under the 1 MiB that clients accept."""
 SMALL_BYTES = 32_000
 """Events up to this size are written whatever the state of the budget for unsent bytes."""
 MAX_QUEUED_NOTICES = 200
@@ -151,9 +151,8 @@ class Connection:
     async def open(self, stream: MemberStream) -> None:
         """Find where the client starts and greet it, or raise `SocketClosed`."""
         session, member = self.session, self.member
-        scan = await self._streams.scan(stream)
-        if scan.resume_after:
-            self._streams.scan_later(stream, scan.resume_after)
+        if after := await self._streams.scan(stream):
+            self._streams.scan_later(stream, after)
         stored = await self._checkpoints.get(member.id, session.client_id, session.generation)
         checkpoint = (stored.acked_event_seq, stored.fence_event_seq) if stored else None
         start = session.start(self._query.cursor, checkpoint)

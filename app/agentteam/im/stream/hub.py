@@ -1,4 +1,4 @@
-"""This process's open sockets: pings, stalled readers, and access that has been taken away."""
+"""This process's open event sockets."""
 
 import asyncio
 import time
@@ -9,7 +9,7 @@ from time import monotonic
 
 from agentteam.batching import chunks
 from agentteam.clock import moment, now_ms
-from agentteam.im.commit.hints import AccessRevoked
+from agentteam.cluster.messages import AccessRevoked
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import Identity
 from agentteam.im.stream.close_codes import CloseCode
@@ -23,6 +23,9 @@ IDS_PER_CHECK = 1_000
 
 
 class Hub:
+    """Pings sockets, and closes the silent and the stalled. Those of a revoked token or a removed
+    member close within five seconds, even if the hint is lost."""
+
     def __init__(self, store: Store, identity: Identity) -> None:
         self.by_member: dict[str, list[Connection]] = {}
         self.count = 0

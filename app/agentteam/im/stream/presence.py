@@ -12,10 +12,10 @@ from typing import Literal
 
 from agentteam.batching import chunks
 from agentteam.clock import now_ms
+from agentteam.cluster.messages import PresenceChanged
 from agentteam.errors import BadRequest
 from agentteam.im import authz
 from agentteam.im.authz.scope_access import Key
-from agentteam.im.commit.hints import PresenceChanged
 from agentteam.im.commit.mutation import member_state
 from agentteam.im.commit.store import Store
 from agentteam.im.events.encoding import make_event, unnumbered_frame
