@@ -3,6 +3,7 @@
 import msgspec
 import nats
 
+from agentteam.cluster import messages
 from agentteam.cluster.messages import FORMAT, Codec, Tails
 from agentteam.im.commit import hints
 from agentteam.im.commit.relay import message_of
@@ -46,11 +47,11 @@ def test_the_format_stays_as_it_is_until_its_number_changes():
     membership = msgspec.structs.replace(numbered(rows.Membership), member_id="mem_a")
     published = [
         hints.ScopeChanged(scope, [membership], ["mem_b"], has_activity=True),
-        hints.RoleChanged("mem_c"),
-        hints.AccessRevoked("tok_d"),
-        hints.PresenceChanged("wsp_e", "scp_f", "mem_g", "typing", 1),
-        hints.DeliveriesQueued("mch_h", 11),
-        hints.HintsLost(),
+        messages.RoleChanged("mem_c"),
+        messages.AccessRevoked("tok_d"),
+        messages.PresenceChanged("wsp_e", "scp_f", "mem_g", "typing", 1),
+        messages.DeliveriesQueued("mch_h", 11),
+        messages.HintsLost(),
     ]
     [payload] = Codec("secret").pack("srv_1", 10, list(map(message_of, published)), 10_000)
     tails = [3, 4, 5, 6, 7, "mem_8", 9, True, False]
