@@ -38,7 +38,7 @@ ORDER BY first_event_seq
 LIMIT ?;
 
 -- name: HeadSave :batchexec
--- Starts a new member's stream, or records folds of locked ones.
+-- Starts a new member's stream, or records compactions of locked ones.
 -- bound: len(rows)
 INSERT INTO workspace_event_cursors
   (member_id, folded_event_seq, folded_nonce, member_revision, floor_event_seq, floor_nonce)
@@ -59,7 +59,7 @@ JOIN workspace_members m ON m.id = h.member_id
 WHERE h.member_id IN (sqlc.slice(member_ids));
 
 -- name: HeadLock :many
--- Orders folds and sweeps of the same stream.
+-- Orders compactions and sweeps of the same stream.
 -- bound: len(member_ids)
 SELECT * FROM workspace_event_cursors WHERE member_id IN (sqlc.slice(member_ids))
 FOR UPDATE NOWAIT;
@@ -83,7 +83,7 @@ SELECT * FROM im_stream_positions
 WHERE (member_id, scope_id) IN (sqlc.slice(pairs));
 
 -- name: PositionSave :batchexec
--- Folds stream rows into the frontier, under the lock of each stream's head.
+-- Compacts stream rows into the frontier, under the lock of each stream's head.
 -- bound: len(rows)
 INSERT INTO im_stream_positions
   (member_id, scope_id, epoch, is_open, seq, activity_seq, membership_revision, event_seq)

@@ -184,13 +184,13 @@ CREATE TABLE IF NOT EXISTS scope_memberships (
   -- The first message and activity that stream to the member since they last joined.
   effective_from_seq BIGINT NOT NULL,
   effective_from_activity_seq BIGINT NOT NULL,
-  -- For a thread: the stay in the parent scope that it belongs to. It lapses with that stay,
+  -- For a thread: the epoch in the parent scope that it belongs to. It ends with that epoch,
   -- so leaving a channel writes nothing for its threads.
   parent_epoch BIGINT NOT NULL,
   joined_at BIGINT NOT NULL,
   last_read_seq BIGINT NOT NULL,
   last_read_activity_seq BIGINT NOT NULL,
-  -- The newest standing reaction by someone else to a message of this member.
+  -- The newest remaining reaction by someone else to a message of this member.
   latest_reaction_seq BIGINT NOT NULL,
   pinned BOOLEAN NOT NULL,
   archived BOOLEAN NOT NULL,
@@ -326,18 +326,18 @@ CREATE TABLE IF NOT EXISTS workspace_event_cursors (
   PRIMARY KEY (member_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
--- The frontier: how far a member's stream had got in each scope at its last fold. With the
--- stream rows after that fold it gives the present frontier, and it outlives those rows.
+-- The frontier: how far a member's stream had got in each scope at its last compaction. With the
+-- stream rows after that it gives the present frontier, and it outlives those rows.
 CREATE TABLE IF NOT EXISTS im_stream_positions (
   member_id VARCHAR(24) NOT NULL,
   scope_id VARCHAR(24) NOT NULL,
-  -- The log position at which the member's latest stay in the scope began.
+  -- The log position at which the member's latest period of access began.
   epoch BIGINT NOT NULL,
   is_open BOOLEAN NOT NULL,
   seq BIGINT NOT NULL,
   activity_seq BIGINT NOT NULL,
   membership_revision BIGINT NOT NULL,
-  -- The fold that wrote it. A server that has not read that far knows that it is behind.
+  -- The compaction that wrote it. A server that has not read that far knows that it is behind.
   event_seq BIGINT NOT NULL,
   PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

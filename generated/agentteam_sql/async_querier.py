@@ -2115,7 +2115,7 @@ class AsyncQuerier:
         return _count
 
     async def head_save(self, rows: Sequence[_rows.HeadSaveParams]) -> int:
-        """Starts a new member's stream, or records folds of locked ones."""
+        """Starts a new member's stream, or records compactions of locked ones."""
         if not rows:
             return 0
         _rows_sql = [
@@ -2143,7 +2143,7 @@ class AsyncQuerier:
         return [_rows.Head(*_r) for _r in _found]
 
     async def head_lock(self, *, member_ids: Collection[str]) -> list[_rows.WorkspaceEventCursor]:
-        """Orders folds and sweeps of the same stream."""
+        """Orders compactions and sweeps of the same stream."""
         if not member_ids:
             return []
         _member_ids_sql = _texts(member_ids)
@@ -2187,7 +2187,7 @@ class AsyncQuerier:
         ]
 
     async def position_save(self, rows: Sequence[_rows.ImStreamPosition]) -> int:
-        """Folds stream rows into the frontier, under the lock of each stream's head."""
+        """Compacts stream rows into the frontier, under the lock of each stream's head."""
         if not rows:
             return 0
         _rows_sql = [

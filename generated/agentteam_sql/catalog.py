@@ -3541,7 +3541,7 @@ HEAD_SAVE = Query(
         "  folded_nonce = VALUES(folded_nonce),\n"
         "  member_revision = VALUES(member_revision)"
     ),
-    purpose="Starts a new member's stream, or records folds of locked ones.",
+    purpose="Starts a new member's stream, or records compactions of locked ones.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -3582,7 +3582,7 @@ HEAD_LOCK = Query(
         "SELECT * FROM workspace_event_cursors WHERE member_id IN (sqlc.slice(member_ids))\n"
         "FOR UPDATE NOWAIT"
     ),
-    purpose="Orders folds and sweeps of the same stream.",
+    purpose="Orders compactions and sweeps of the same stream.",
     bound="len(member_ids)",
     allowances=(),
     engine=None,
@@ -3670,7 +3670,7 @@ POSITION_SAVE = Query(
         "  membership_revision = VALUES(membership_revision),\n"
         "  event_seq = VALUES(event_seq)"
     ),
-    purpose="Folds stream rows into the frontier, under the lock of each stream's head.",
+    purpose="Compacts stream rows into the frontier, under the lock of each stream's head.",
     bound="len(rows)",
     allowances=(),
     engine=None,
