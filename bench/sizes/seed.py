@@ -83,6 +83,9 @@ class BulkSeeder(Seeder):
     def _index(self, *_: Any, **__: Any) -> None:
         """Search has its own benchmark."""
 
+    def _embeddings(self) -> None:
+        """Nor is there semantic search here."""
+
     def _join(self, who: str | int, scope_id: str, tails: tuple[int, int] | None, at: int) -> None:
         if tails and scope_id != self.world.hot:
             tails = (self.world.quiet_messages, tails[1])
