@@ -23,9 +23,9 @@ def visible_text(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, width, spacing or hidden characters."""
+    """Equal for names that differ only in case, width, gaps, hidden characters or a leading `#`."""
     folded = unicodedata.normalize("NFKD", visible_text(name)).casefold()
-    return visible_text(unicodedata.normalize("NFKC", folded))
+    return visible_text(unicodedata.normalize("NFKC", folded)).lstrip("# ")
 
 
 def reaction_key(reaction: str) -> str:

@@ -24,6 +24,8 @@ def create(person, name, visibility="public"):
     [
         ("alerts", "alerts"),
         ("alerts", " Alerts "),
+        ("alerts", "#alerts"),
+        ("\uff03 alerts", "##alerts"),
         ("alerts", "ａｌｅｒｔｓ"),
         ("alerts", "al\u200berts\u200d"),
         ("on call", "on\u00a0 \u2800call"),

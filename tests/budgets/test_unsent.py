@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from contextlib import ExitStack, suppress
+from contextlib import AsyncExitStack, ExitStack, suppress
 from itertools import islice
 
 import pytest
@@ -146,15 +146,14 @@ async def test_turns_bound_the_work_and_leak_nothing():
 
     async def work(caller):
         with suppress(RateLimited, Unavailable):
-            await turns.enter(caller, dice.choice([0, 0.002, None]))
-            running.append(caller)
-            try:
-                assert running.count(caller) <= 2
-                assert len(running) <= 5
-                await asyncio.sleep(dice.random() / 1000)
-            finally:
-                running.remove(caller)
-                turns.leave(caller)
+            async with turns.turn(caller, dice.choice([0, 0.002, None])):
+                running.append(caller)
+                try:
+                    assert running.count(caller) <= 2
+                    assert len(running) <= 5
+                    await asyncio.sleep(dice.random() / 1000)
+                finally:
+                    running.remove(caller)
 
     tasks = [asyncio.create_task(work(dice.choice("abcd"))) for _ in range(400)]
     for task in dice.sample(tasks, 100):
@@ -162,13 +161,14 @@ async def test_turns_bound_the_work_and_leak_nothing():
         task.cancel()
     results = await asyncio.gather(*tasks, return_exceptions=True)
     assert not [result for result in results if isinstance(result, Exception)]
-    assert turns.waiting == turns.waiting_for_place == 0
-    for caller in "aabbc":
-        await turns.enter(caller, 0)
-    with pytest.raises(RateLimited):
-        await turns.enter("a", 0)
-    with pytest.raises(Unavailable):
-        await turns.enter("d", 0)
+    assert turns.waiting == turns.waiting_for_slot == 0
+    async with AsyncExitStack() as held:
+        for caller in "aabbc":
+            await held.enter_async_context(turns.turn(caller, 0))
+        with pytest.raises(RateLimited):
+            await held.enter_async_context(turns.turn("a", 0))
+        with pytest.raises(Unavailable):
+            await held.enter_async_context(turns.turn("d", 0))
 
 
 async def test_a_caller_past_their_ceiling_loses_their_oldest_and_nobody_else_does():

@@ -51,3 +51,11 @@ async def test_a_stuck_row_of_one_scope_fails_no_send_to_another(send_at_once, d
         failed, stored = await send_at_once([(stuck, "one"), (free, "two")])
     assert type(failed) is DatabaseUnavailable
     assert (stored.message.body, alice.history(stuck)) == ("two", [])
+
+
+async def test_a_group_shares_commits_after_one_is_removed(send_at_once, team, alice, bob, carol):
+    dm = alice.dm(bob, carol)
+    team.owner.delete(f"/members/{carol.id}")
+    sent = await send_at_once([(dm, str(number)) for number in range(50)])
+    assert [result.message.seq for result in sent] == list(range(1, 51))
+    assert len({result.message.created_at for result in sent}) == 1

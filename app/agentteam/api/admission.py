@@ -1,7 +1,8 @@
 """What a request must get past before any work is done for it: load, token, rates, role."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import AsyncIterator, Hashable
+from contextlib import asynccontextmanager
 from enum import Enum
 from time import monotonic
 
@@ -15,7 +16,7 @@ from agentteam.im import authz
 from agentteam.im.identity import OPERATOR, Identity, Principal
 from agentteam.im.sign_in import TokenExpired
 from agentteam.limits import rates
-from agentteam.limits.capacity import Capacity, FairQueue
+from agentteam.limits.capacity import Capacity
 from agentteam.limits.handshakes import HandshakeQueue
 from agentteam.settings import Settings
 
@@ -49,6 +50,7 @@ class RateLimits:
         self.frames = rates.Limiter(rates.FRAMES)
         self.daemon_frames = rates.Limiter(rates.DAEMON_FRAMES)
         self._requests = rates.Limiter(rates.REQUESTS)
+        self._large_bodies = rates.Limiter(rates.BODY_BYTES)
         self._new_client_ids = rates.Limiter(rates.NEW_CLIENT_IDS)
         self._bad_tokens = rates.Limiter(rates.BAD_TOKENS)
         self._same_bad_token = rates.Limiter(rates.SAME_BAD_TOKEN)
@@ -60,6 +62,10 @@ class RateLimits:
     def count_request(self, owner_id: str) -> None:
         if not self._requests.take(owner_id, monotonic()) and owner_id != OPERATOR:
             raise _too_many("requests", self._requests, owner_id)
+
+    def count_body(self, owner_id: str, size: int) -> None:
+        if not self._large_bodies.take(owner_id, monotonic(), size):
+            raise _too_many("bytes in long requests", self._large_bodies, owner_id)
 
     def count_client_id(self, owner_id: str, client_id: str) -> None:
         key = hash((owner_id, client_id))
@@ -147,12 +153,15 @@ class Admission:
         if self.is_draining:
             raise Unavailable("this server is shutting down", "draining")
 
-    async def wait_in_queue(self, kind: str, caller: str) -> FairQueue:
-        """Returns the queue once the caller's work may start. `leave` it afterwards."""
-        queue = self.capacity.queues[kind]
+    @asynccontextmanager
+    async def turn(self, kind: str, caller: str, scope_id: str) -> AsyncIterator[None]:
+        """Waits until the caller may start one more request of this kind."""
+        writes, queues = self.capacity.writes, self.capacity.queues
         try:
-            await queue.enter(caller)
+            async with (
+                writes.turn(caller, scope_id) if kind == "write" else queues[kind].turn(caller)
+            ):
+                yield
         except RateLimited:
             self.require_capacity()  # An outage is not the caller's fault.
             raise
-        return queue

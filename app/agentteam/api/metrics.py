@@ -115,7 +115,8 @@ class Metrics(Collector):
         capacity = self.admission.capacity
         yield _by(
             GaugeMetricFamily(PREFIX + "turns_waiting", "Work waiting its turn.", labels=["kind"]),
-            {kind: queue.waiting for kind, queue in capacity.queues.items()},
+            {kind: queue.waiting for kind, queue in capacity.queues.items()}
+            | {"write": capacity.writes.waiting, "send": self.sender.unbatched.waiting},
         )
         yield _gauge("unsent_bytes", "Responses and frames not yet read.", capacity.unsent.total)
         yield CounterMetricFamily(

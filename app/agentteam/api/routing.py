@@ -8,6 +8,7 @@ import inspect
 import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import nullcontext
 from time import monotonic
 from typing import Annotated, Any, get_type_hints
 
@@ -31,6 +32,7 @@ from agentteam.api.responses import (
 )
 from agentteam.im import authz
 from agentteam.im.identity import Identity, Principal
+from agentteam.limits.rates import SMALL_BODY_BYTES
 
 API = "/api/v1"
 W = API + "/workspaces/{workspaceId}"
@@ -45,6 +47,7 @@ AnyMember = Annotated[authz.Member, Access.MEMBER]
 SendingMember = Annotated[authz.Member, Access.SENDER]
 BULK = "bulk_write"
 """Annotates the caller of a write that may touch thousands of rows. Few of those run at once."""
+_NO_QUEUE = nullcontext()
 
 log = structlog.get_logger()
 
@@ -136,18 +139,21 @@ class MsgspecRoute(APIRoute):
             if fields or self.query_type:
                 values["query"] = parse_query(fields, self.query_type)
             if self._decoder:  # Not yet counted as work, so that slow uploads crowd nobody out.
-                values["body"] = parse_body(await read_body(receive), self._decoder)
+                body = await read_body(receive)
+                if len(body) > SMALL_BODY_BYTES and admission.limits:
+                    admission.limits.count_body(caller_id, len(body))
+                values["body"] = parse_body(body, self._decoder)
+                del body  # The request may now wait for long.
             for name in self._client_id_in:
                 if admission.limits and values[name].client_id:
                     admission.limits.count_client_id(caller_id, values[name].client_id)
-            queue = self._queue and await admission.wait_in_queue(self._queue, caller_id)
-            admission.in_progress += 1
-            try:
-                result = await self.handler(*map(values.__getitem__, self._argument_keys))
-            finally:
-                admission.in_progress -= 1
-                if queue:
-                    queue.leave(caller_id)
+            queue, scope_id = self._queue, values.get("scopeId", "")
+            async with admission.turn(queue, caller_id, scope_id) if queue else _NO_QUEUE:
+                admission.in_progress += 1
+                try:
+                    result = await self.handler(*map(values.__getitem__, self._argument_keys))
+                finally:
+                    admission.in_progress -= 1
             response = (
                 result if type(result) is JsonResponse else JsonResponse(result, self._status)
             )

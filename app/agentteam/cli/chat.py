@@ -24,12 +24,10 @@ _MENTION = re.compile(r"<@(mem_[0-9a-f]{20})>")
 async def _find_scope(team: "Workspace", given: str) -> str:
     from agentteam.names import name_key
 
-    def key(name: str) -> str:
-        return name_key(name).removeprefix("#")
-
     if re.fullmatch(r"scp_[0-9a-f]{20}", given.strip()):
         return given.strip()
-    named = [scope async for scope in team.scopes() if scope.name and key(scope.name) == key(given)]
+    key = name_key(given)
+    named = [scope async for scope in team.scopes() if scope.name and name_key(scope.name) == key]
     if not named:
         raise CommandError(
             f"you have joined no channel named {given}; `agentteam workspace scopes` lists them"

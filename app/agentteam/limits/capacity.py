@@ -1,6 +1,9 @@
 """How callers share a process: each runs a few costly requests at once, and queues the rest."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from time import monotonic
 
 from agentteam.errors import RateLimited, Unavailable
 from agentteam.limits import rates
@@ -9,8 +12,6 @@ from agentteam.wire.responses import ANSWER_BYTES
 
 WAIT_SECONDS = 8.0
 MAX_QUEUE = rates.REQUESTS.burst
-WRITES_PER_CALLER = 64
-"""Many, since a write may wait for a scope's lock and should not hold up those to other scopes."""
 LARGE_FRAMES_AT_ONCE = 16
 
 
@@ -38,8 +39,8 @@ class FairQueue:
         self._slots = asyncio.Semaphore(total) if total else None
         self._queues: dict[str, _CallerQueue] = {}
 
-    async def enter(self, caller: str, seconds: float | None = WAIT_SECONDS) -> None:
-        """Unless this raises, `leave` must follow."""
+    @asynccontextmanager
+    async def turn(self, caller: str, seconds: float | None = WAIT_SECONDS) -> AsyncIterator[None]:
         queue = self._queues.get(caller)
         if queue is None:
             queue = self._queues[caller] = _CallerQueue(self._per_caller)
@@ -64,6 +65,12 @@ class FairQueue:
             self.waiting -= 1
             if not has_slot:
                 self._leave_queue(caller, has_permit=has_permit)
+        try:
+            yield
+        finally:
+            if self._slots is not None:
+                self._slots.release()
+            self._leave_queue(caller, has_permit=True)
 
     async def _take_slot(self, caller: str, deadline: float | None) -> bool:
         slots, unsent = self._slots, self._unsent
@@ -87,11 +94,6 @@ class FairQueue:
             self.waiting_for_slot -= 1
         return True
 
-    def leave(self, caller: str) -> None:
-        if self._slots is not None:
-            self._slots.release()
-        self._leave_queue(caller, has_permit=True)
-
     def _leave_queue(self, caller: str, *, has_permit: bool) -> None:
         queue = self._queues[caller]
         queue.length -= 1
@@ -99,6 +101,28 @@ class FairQueue:
             del self._queues[caller]
         elif has_permit:
             queue.permits.release()
+
+
+class WriteQueue:
+    """A write holds a connection, so each caller gets a quarter of the pool. Half of that may go to
+    one scope: if its lock is stuck, the caller's other writes go on."""
+
+    def __init__(self, pool_size: int) -> None:
+        self._callers = FairQueue(max(2, pool_size // 4))
+        self._scopes = FairQueue(max(1, pool_size // 8))
+
+    @property
+    def waiting(self) -> int:
+        return self._callers.waiting + self._scopes.waiting
+
+    @asynccontextmanager
+    async def turn(self, caller: str, scope_id: str) -> AsyncIterator[None]:
+        deadline = monotonic() + WAIT_SECONDS
+        async with (
+            self._scopes.turn(f"{caller} {scope_id}"),
+            self._callers.turn(caller, deadline - monotonic()),
+        ):
+            yield
 
 
 def _own_backlog() -> RateLimited:
@@ -117,8 +141,8 @@ class Capacity:
             "replay": FairQueue(max(1, per_caller // 2), pool_size, self.unsent),
             # Writes share no slots: those stuck on one scope's lock would fill them.
             "bulk_write": FairQueue(per_caller, None, self.unsent),
-            "write": FairQueue(WRITES_PER_CALLER),
         }
+        self.writes = WriteQueue(pool_size)
         self._large_frames = asyncio.Semaphore(LARGE_FRAMES_AT_ONCE)
 
     async def pace_large_frame(self) -> None:

@@ -13,6 +13,9 @@ class Rate(NamedTuple):
 
 REQUESTS = Rate(200, 2_000)
 """For each user, agent or machine."""
+BODY_BYTES = Rate(2_000_000, 32_000_000)
+"""For each caller, in bodies longer than `SMALL_BODY_BYTES`: waiting requests hold theirs."""
+SMALL_BODY_BYTES = 10_000
 FRAMES = Rate(50, 1_000)
 """For each socket. An ack that moves forward is free: the server decides how many there are."""
 DAEMON_FRAMES = Rate(1_000, 20_000)
@@ -42,7 +45,7 @@ class Limiter:
         """Seconds until `take` would succeed."""
         return max(0.0, self._full_at.get(key, now) - now - self._slack)
 
-    def take(self, key: Hashable, now: float) -> bool:
+    def take(self, key: Hashable, now: float, amount: int = 1) -> bool:
         """Whether one more is allowed. One that is refused costs nothing."""
         full_at = self._full_at.get(key, now)
         if full_at <= now:
@@ -52,5 +55,5 @@ class Limiter:
                 self._prune_at = max(MIN_KEYS_TO_PRUNE, 2 * len(self._full_at))
         elif full_at - now > self._slack:
             return False
-        self._full_at[key] = full_at + self._interval
+        self._full_at[key] = full_at + amount * self._interval
         return True

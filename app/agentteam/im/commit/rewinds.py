@@ -71,8 +71,8 @@ class RewindWatch:
             return
         if not self.next_history.done():
             if await self._has_lost_commits(q):
-                log.warning("database_rewound")
                 await q.history_replace(digest=hashlib.sha256(self.history.encode()).hexdigest())
+                log.warning("database_rewound")  # Only now: a read-only replica may yet catch up.
             present = await q.secret_get(name="history")
             if present != self.history and not self.next_history.done():
                 self.next_history.set_result(present or "")

@@ -1,8 +1,9 @@
 """A message in a DM reaches its people: it brings back whoever has left, and is refused once all
 the others have been removed from the workspace."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 
+from agentteam.batching import fetch_chunked
 from agentteam.errors import Conflict
 from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
@@ -17,24 +18,33 @@ class _HaveLeft(Exception):
         self.scope_id, self.member_ids = scope_id, member_ids
 
 
-def has_absent_people(scope: rows.Scope) -> bool:
-    people = scope.dm_member_ids
-    return people is not None and scope.member_count <= people.count(" ")
+async def read_absences(mutation: Mutation, scopes: Iterable[rows.Scope]) -> dict[str, list[str]]:
+    """Of some locked scopes, the DMs that cannot take a message as they are: each with those to
+    bring back, or with nobody if only one of its people is still in the workspace."""
+    people = {
+        scope.id: ids
+        for scope in scopes
+        if scope.dm_member_ids and scope.member_count < len(ids := scope.dm_member_ids.split())
+    }
+    if not people:
+        return {}
+    everyone = {member_id for ids in people.values() for member_id in ids}
+    gone = set(await fetch_chunked(lambda ids: mutation.q.member_list_gone(ids=ids), everyone))
+    people = {dm: [key for key in ids if key not in gone] for dm, ids in people.items()}
+    accesses = await mutation.accesses([(key, dm) for dm, ids in people.items() for key in ids])
+    left = {dm: [key for key in ids if not accesses[key, dm].joined] for dm, ids in people.items()}
+    return {dm: ids for dm, ids in left.items() if ids or len(people[dm]) < 2}
 
 
-async def require_people(mutation: Mutation, scope: rows.Scope, author: authz.Member) -> None:
+async def require_people(mutation: Mutation, scope: rows.Scope) -> None:
     """For a new message in a locked scope, or in a thread of it, within `write_message`."""
-    if not has_absent_people(scope):
-        return
-    others = set((scope.dm_member_ids or "").split()) - {author.id}
-    others -= set(await mutation.q.member_list_gone(ids=others))
-    if not others:
+    absent = (await read_absences(mutation, [scope])).get(scope.id)
+    if absent:
+        raise _HaveLeft(scope.id, absent)
+    if absent is not None:
         raise Conflict(
             "nobody else in this DM is a member of the workspace any more", "recipient_removed"
         )
-    accesses = await mutation.accesses([(member_id, scope.id) for member_id in others])
-    if absent := [key[0] for key, access in accesses.items() if not access.joined]:
-        raise _HaveLeft(scope.id, absent)
 
 
 async def write_message(
@@ -57,7 +67,7 @@ async def send_to_dm(store: Store, pending: PendingMessage) -> SendResult:
         scope = authz.require_writable(author, access).scope
         if first := await mutation.q.message_list_by_ids(keys=[(scope.id, pending.id)]):
             return pending.repeat_of(first[0], scope)
-        await require_people(mutation, scope, author)
+        await require_people(mutation, scope)
         return pending.append(mutation, scope)
 
     return await write_message(store, pending.author, send)

@@ -13,8 +13,10 @@ from agentteam.im import authz
 from agentteam.im.authz.scope_access import Key
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
+from agentteam.im.messages.dms import read_absences
 from agentteam.im.messages.pending import PendingMessage, SendResult
-from agentteam.im.messages.threads import needs_own_transaction, send_unbatched
+from agentteam.im.messages.threads import send_unbatched
+from agentteam.limits.capacity import WriteQueue
 from agentteam.storage import DatabaseUnavailable, OutcomeUnknown, UnknownCommit, rows
 from agentteam.wire.requests import SendMessage
 
@@ -45,11 +47,12 @@ class Sender:
         store: Store,
         has_cached_access: Callable[[str, rows.Scope], bool],
         wait_for_room: Step,
+        unbatched: WriteQueue,
     ) -> None:
         """`wait_for_room` holds senders back while delivery lags."""
         self.batch_observers: list[Callable[[int], None]] = []
         self._store, self._has_cached_access = store, has_cached_access
-        self._wait_for_room = wait_for_room
+        self._wait_for_room, self.unbatched = wait_for_room, unbatched
         self._waiting: list[Waiting] = []
         self._busy_scopes: set[str] = set()
         self._running: set[asyncio.Task[None]] = set()
@@ -67,7 +70,10 @@ class Sender:
         future: asyncio.Future[SendResult | None] = asyncio.get_running_loop().create_future()
         self._waiting.append((pending, future))
         self._start_batch()
-        return await future or await send_unbatched(self._store, pending)
+        if result := await future:
+            return result
+        async with self.unbatched.turn(author.user_id or author.id, scope_id):
+            return await send_unbatched(self._store, pending)
 
     def _start_batch(self) -> None:
         # A second batch keeps the database busy while answers are written. It waits to be as large
@@ -166,11 +172,14 @@ class Sender:
             REPEATS_AT_ONCE,
         )
         stored = {(message.scope_id, message.id): message for message in found}
+        # A send there may lock or change more than its scope, and so shares no commit.
+        threads = {scope.id for scope in mutation.locked.values() if scope.type == "thread"}
+        unbatched = threads | (await read_absences(mutation, mutation.locked.values())).keys()
         outcomes: list[Outcome] = []
         for new in messages:
             outcome: Outcome = errors.get((new.author.id, new.scope_id))
-            if not outcome and not needs_own_transaction(scope := mutation.locked[new.scope_id]):
-                first = stored.get((scope.id, new.id))
+            if not outcome and new.scope_id not in unbatched:
+                scope, first = mutation.locked[new.scope_id], stored.get((new.scope_id, new.id))
                 try:
                     outcome = new.repeat_of(first, scope) if first else new.append(mutation, scope)
                     stored[scope.id, new.id] = outcome.message

@@ -8,7 +8,7 @@ from agentteam.ids import thread_id_of
 from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store
-from agentteam.im.messages.dms import has_absent_people, require_people, send_to_dm, write_message
+from agentteam.im.messages.dms import require_people, send_to_dm, write_message
 from agentteam.im.messages.history import find_message, page_of, read_message
 from agentteam.im.messages.pending import PendingMessage, SendResult, mentions
 from agentteam.im.scopes.roster import change_roster
@@ -36,11 +36,6 @@ async def reply_to(
     `message.created`, and the parent's members `message.updated` for the root."""
     pending = PendingMessage(author, thread_id_of(scope_id, message_id), request)
     return await write_message(store, author, partial(_reply, pending, scope_id, message_id))
-
-
-def needs_own_transaction(scope: rows.Scope) -> bool:
-    """Whether a send there may lock or change more than the scope, and so shares no commit."""
-    return scope.type == "thread" or has_absent_people(scope)
 
 
 async def send_unbatched(store: Store, pending: PendingMessage) -> SendResult:
@@ -71,7 +66,7 @@ async def _reply(
         raise NotFound("thread")
     if first := await mutation.q.message_list_by_ids(keys=[(thread.id, pending.id)]):
         return pending.repeat_of(first[0], thread)
-    await require_people(mutation, parent, author)
+    await require_people(mutation, parent)
     followed = (await mutation.lock_membership(root.author_member_id, thread.id)).membership
     if followed is None or followed.state != "left":
         followers.add(root.author_member_id)

@@ -250,13 +250,10 @@ class Connection:
         return self._frames(batches, self.session.generation)
 
     async def _read_page(self, stream: MemberStream, after: int) -> list[EventBatch]:
-        turns, size = self._capacity.queues["replay"], self._page_size
-        await turns.enter(self._claim.caller, None)
-        try:
+        size = self._page_size
+        async with self._capacity.queues["replay"].turn(self._claim.caller, None):
             wanted = min(size, stream.head - after)
             _, batches = await read_events(self._store, stream, after, wanted, MAX_QUEUED_BYTES)
-        finally:
-            turns.leave(self._claim.caller)
         # The database reads every long message that it is asked about, so ask for what will fit.
         if batches and batches[-1].last - after < wanted:
             self._page_size = batches[-1].last - after
