@@ -20,6 +20,8 @@ log = structlog.get_logger()
 
 
 class Runtime:
+    """Calls `on_start` with each new set of services: at the start, and after every failover."""
+
     def __init__(self, settings: Settings, on_start: Callable[[Services, Node], None]) -> None:
         self._settings, self._on_start = settings, on_start
         self._running = AsyncExitStack()

@@ -173,3 +173,13 @@ async def test_a_handshake_cut_short_by_shutdown_is_told_to_retry(rig):
     response = await rig.read()
     assert response.startswith(b"HTTP/1.1 503")
     assert b"retry-after: 1" in response
+
+
+async def test_no_more_frames_are_read_while_some_are_still_to_be_parsed(rig):
+    await rig.connect(HANDSHAKE % b"/quiet")
+    await rig.read()
+    await rig.send(Frame(Opcode.TEXT, b"").serialize(mask=True) * 5_000)
+    await rig.protocol.receive()
+    while rig.protocol.queue.qsize():  # uvicorn reads again once the app has taken them all.
+        await rig.protocol.receive()
+    assert not rig.protocol.transport.is_reading()

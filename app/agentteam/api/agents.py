@@ -4,13 +4,7 @@ from agentteam.agents import accounts, reading
 from agentteam.agents.service import Agents
 from agentteam.api.messages import sent
 from agentteam.api.responses import JsonResponse
-from agentteam.api.routing import (
-    ALSO_200,
-    AnyMember,
-    MsgspecRoute,
-    SendingMember,
-    W,
-)
+from agentteam.api.routing import ALSO_200, AnyMember, MsgspecRoute, SendingMember, W
 from agentteam.clock import moment
 from agentteam.im.commit.store import Store
 from agentteam.im.messages.sending import Sender

@@ -2,12 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter
 
-from agentteam.api.routing import (
-    BULK,
-    AnyMember,
-    MsgspecRoute,
-    W,
-)
+from agentteam.api.routing import BULK, AnyMember, MsgspecRoute, W
 from agentteam.im import conversations, read_state
 from agentteam.im.commit.store import Store
 from agentteam.im.events.streams import Streams

@@ -1,11 +1,7 @@
 from fastapi import APIRouter
 
 from agentteam import diagnosis
-from agentteam.api.routing import (
-    MsgspecRoute,
-    Operator,
-    W,
-)
+from agentteam.api.routing import MsgspecRoute, Operator, W
 from agentteam.wire.diagnosis import Diagnosis, DiagnosisQuery
 
 router = APIRouter(route_class=MsgspecRoute, tags=["Service"])

@@ -1,13 +1,7 @@
 from fastapi import APIRouter
 
 from agentteam.api.responses import JsonResponse
-from agentteam.api.routing import (
-    ALSO_200,
-    AnyMember,
-    MsgspecRoute,
-    SendingMember,
-    W,
-)
+from agentteam.api.routing import ALSO_200, AnyMember, MsgspecRoute, SendingMember, W
 from agentteam.im.commit.store import Store
 from agentteam.im.messages import editing, history, reactions, threads
 from agentteam.im.messages.pending import SendResult

@@ -110,7 +110,7 @@ class Metrics(Collector):
                 requests.add_metric([route.label, str(status)], count)
         yield requests
         times = {route.label: route.seconds for route in used}
-        yield _histogram("request_seconds", "Time to answer a request.", times, "route")
+        yield _histogram("request_seconds", "Time to serve a request.", times, "route")
         yield _gauge("requests_in_hand", "Requests in progress.", self.admission.in_progress)
         capacity = self.admission.capacity
         yield _by(

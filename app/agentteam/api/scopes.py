@@ -3,13 +3,7 @@ from typing import Annotated
 from fastapi import APIRouter
 
 from agentteam.api.responses import JsonResponse
-from agentteam.api.routing import (
-    ALSO_200,
-    BULK,
-    AnyMember,
-    MsgspecRoute,
-    W,
-)
+from agentteam.api.routing import ALSO_200, BULK, AnyMember, MsgspecRoute, W
 from agentteam.im.commit.store import Store
 from agentteam.im.scopes import listing, manage
 from agentteam.im.views import scope_view

@@ -1,10 +1,6 @@
 from fastapi import APIRouter
 
-from agentteam.api.routing import (
-    AnyMember,
-    MsgspecRoute,
-    W,
-)
+from agentteam.api.routing import AnyMember, MsgspecRoute, W
 from agentteam.search.service import Search
 from agentteam.wire.search import SearchPage, SearchQuery
 

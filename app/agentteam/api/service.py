@@ -4,12 +4,7 @@ from fastapi import APIRouter
 
 from agentteam.agents.service import Agents
 from agentteam.api.admission import Admission
-from agentteam.api.routing import (
-    API,
-    Anyone,
-    MsgspecRoute,
-    Operator,
-)
+from agentteam.api.routing import API, Anyone, MsgspecRoute, Operator
 from agentteam.api.schemas import frame_schema
 from agentteam.errors import Unavailable
 from agentteam.im.commit.store import Store

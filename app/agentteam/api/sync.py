@@ -2,14 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter
 
-from agentteam.api.routing import (
-    API,
-    BULK,
-    AnyMember,
-    AnyToken,
-    MsgspecRoute,
-    W,
-)
+from agentteam.api.routing import API, BULK, AnyMember, AnyToken, MsgspecRoute, W
 from agentteam.im.commit.store import Store
 from agentteam.im.events.checkpoints import Checkpoints
 from agentteam.im.events.streams import Streams

@@ -1,13 +1,7 @@
 from fastapi import APIRouter
 
 from agentteam.accounts import users
-from agentteam.api.routing import (
-    API,
-    AnyToken,
-    MsgspecRoute,
-    Operator,
-    User,
-)
+from agentteam.api.routing import API, AnyToken, MsgspecRoute, Operator, User
 from agentteam.errors import Forbidden
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import OPERATOR

@@ -1,12 +1,6 @@
 from fastapi import APIRouter
 
-from agentteam.api.routing import (
-    API,
-    AnyMember,
-    MsgspecRoute,
-    User,
-    W,
-)
+from agentteam.api.routing import API, AnyMember, MsgspecRoute, User, W
 from agentteam.im import workspaces
 from agentteam.im.commit.store import Store
 from agentteam.im.unread import UnreadRuntime
