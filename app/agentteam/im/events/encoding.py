@@ -94,17 +94,12 @@ def single_frames(batches: Sequence[EventBatch], generation: str) -> list[str]:
 
 
 def packed_frames(batches: Sequence[EventBatch], generation: str) -> list[str]:
-    events = '},{"kind":"event","eventSeq":'.join(
-        [
-            f"{seq},{event.text}"
-            for batch in batches
-            for seq, event in enumerate(batch.events, batch.first)
-            if event is not None
-        ]
-    )
+    events = []
+    for batch in batches:
+        for seq, event in enumerate(batch.events, batch.first):
+            if event is not None:
+                events.append(f'{{"kind":"event","eventSeq":{seq},{event.text}}}')
     if not events:
         return []
-    cursor = stream_cursor(generation, batches[-1].last, batches[-1].nonce)
-    return [
-        f'{{"kind":"events","events":[{{"kind":"event","eventSeq":{events}}}],"cursor":"{cursor}"}}'
-    ]
+    cursor = stream_cursor(generation, seq, batch.nonce)
+    return [f'{{"kind":"events","events":[{",".join(events)}],"cursor":"{cursor}"}}']

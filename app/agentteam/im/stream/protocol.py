@@ -76,10 +76,11 @@ class Session:
         self._heard_at = self._pinged_at = now
 
     def on(self, happened: Input) -> None:
-        if self.state != "closed":
-            if self.state not in (allowed := TRANSITIONS[happened]):
-                raise IllegalTransition(f"{happened} while {self.state}")
-            self.state = allowed[self.state]
+        try:
+            self.state = TRANSITIONS[happened][self.state]
+        except KeyError:
+            if self.state != "closed":
+                raise IllegalTransition(f"{happened} while {self.state}") from None
 
     def snapshot_required(self, reason: SnapshotReason) -> SnapshotRequired:
         self.on("snapshot")
