@@ -8,7 +8,7 @@ ON DUPLICATE KEY UPDATE id = id;
 SELECT * FROM machines WHERE id = ? AND workspace_id = ?;
 
 -- name: MachineLock :one
--- Orders adding an agent, replacing the token and removing the machine.
+-- Serialises adding an agent, replacing the token and removing the machine.
 -- bound: 1
 SELECT * FROM machines WHERE id = ? AND workspace_id = ? FOR UPDATE;
 
@@ -21,9 +21,9 @@ ORDER BY id
 LIMIT ?;
 
 -- name: MachineListByIds :many
--- The recorded versions behind agents' open sockets.
+-- The recorded daemon versions of machines whose agents have open sockets.
 -- bound: len(ids)
--- allow: workspace: one check covers a server's sockets; the ids passed the workspace guard
+-- allow: workspace: one check covers a server's sockets; their workspace was checked at connection
 SELECT * FROM machines WHERE id IN (sqlc.slice(ids));
 
 -- name: MachineSetVersion :exec
@@ -35,7 +35,7 @@ UPDATE machines SET daemon_version = ? WHERE id = ? AND workspace_id = ?;
 DELETE FROM machines WHERE id = ? AND workspace_id = ?;
 
 -- name: AccountLock :one
--- Orders replacements of an agent's or a service account's token.
+-- Serialises replacements of an agent's or a service account's token.
 -- bound: 1
 SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ? FOR UPDATE;
 
@@ -54,7 +54,7 @@ ON DUPLICATE KEY UPDATE
 SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/);
 
 -- name: AgentLock :many
--- Orders the counting of wakes, should two servers hold a daemon of the same machine.
+-- Serialises the counting of wakes, should two servers hold a daemon of the same machine.
 -- bound: len(keys)
 SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)
 FOR UPDATE NOWAIT;

@@ -14,7 +14,7 @@ UPDATE backfills SET resume_after = ?, finished = ?, lease_ends_at = ?, revision
 WHERE name = ? AND revision = ?;
 
 -- name: BackfillRestart :exec
--- An older server has been at work, and may have left rows anywhere.
+-- Starts again from the first key, since an older server may have written rows anywhere.
 -- bound: 1
 UPDATE backfills SET resume_after = '', finished = FALSE, lease_ends_at = ?, revision = revision + 1
 WHERE name = ?;

@@ -1,5 +1,5 @@
 -- name: ChannelNameLock :one
--- Orders those who want one name.
+-- Serialises claims to one name.
 -- bound: 1
 SELECT name_id FROM channel_names WHERE name_id = ? AND scope_id = '' FOR UPDATE;
 

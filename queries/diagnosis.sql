@@ -12,7 +12,7 @@ SELECT * FROM im_stream_events WHERE member_id = ? ORDER BY first_event_seq DESC
 SELECT * FROM im_stream_cursors WHERE member_id = ? ORDER BY client_id LIMIT ?;
 
 -- name: DiagnosisGetUnreadMessage :one
--- The truth behind a red dot, from the messages themselves and not the summary on the scope.
+-- Whether a scope is unread, from the messages themselves and not the summary on the scope.
 -- bound: through - after
 SELECT seq FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)

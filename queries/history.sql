@@ -29,7 +29,7 @@ UPDATE server_secrets SET secret = LOWER(HEX(RANDOM_BYTES(32)))
 WHERE name = 'history' AND SHA2(secret, 256) = sqlc.arg(digest);
 
 -- name: StreamDeleteStranded :exec
--- Deletes rows that follow a gap, which a server wrote before it noticed that the gap was lost.
+-- Deletes stream rows that a server appended before it noticed that earlier rows had been lost.
 -- bound: len(keys)
 DELETE FROM im_stream_events
 WHERE (/*each:keys*/ member_id = ? AND first_event_seq = ? AND nonce = ? /*end*/);

@@ -1,11 +1,11 @@
 -- name: MarkerSave :batchexec
--- Marks scopes dirty for members. Re-arming passes revision 0, and changes no existing row.
+-- Marks scopes dirty. Revision 0, which restores swept markers, changes no existing row.
 -- bound: len(rows)
 INSERT INTO member_scope_sync_dirty (member_id, scope_id, revision) VALUES (?, ?, ?)
 ON DUPLICATE KEY UPDATE revision = GREATEST(revision, VALUES(revision));
 
 -- name: MarkerListWindow :many
--- Discovery: the next markers of one member, and then of others, up to the scan budget.
+-- For catching up: the next markers of one member, and then of others, up to the scan budget.
 -- bound: limit
 SELECT * FROM member_scope_sync_dirty
 WHERE (/*each:starts*/ member_id = ? AND scope_id > sqlc.arg(after_scope_id) /*end*/)
@@ -23,7 +23,7 @@ ORDER BY member_id, scope_id
 LIMIT ?;
 
 -- name: MarkerDelete :execrows
--- Deletes covered markers, unless they have been written again since they were read.
+-- Deletes markers that the stream has caught up with, unless rewritten since they were read.
 -- bound: len(markers)
 DELETE FROM member_scope_sync_dirty
 WHERE (/*each:markers*/ member_id = ? AND scope_id = ? AND revision = ? /*end*/);

@@ -44,7 +44,7 @@ FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/);
 
 -- name: MessageSave :exec
--- Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock.
+-- Saves an edit, a delete, reaction counts or a thread's summary, under the scope's lock.
 -- bound: 1
 -- under-lock: the scope
 -- row: ScopeMessage

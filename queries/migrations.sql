@@ -19,7 +19,7 @@ SELECT GET_LOCK(LEFT(SHA2(CONCAT('agentteam.migrate.', DATABASE()), 256), 60), s
 SELECT version FROM schema_migrations ORDER BY version LIMIT 1000;
 
 -- name: MigrationRequire :exec
--- Shuts out the servers that do not know this migration.
+-- Stops servers that do not know this migration from starting.
 -- bound: 1
 INSERT INTO schema_migrations (version, name, applied_at) VALUES (?, ?, ?)
 ON DUPLICATE KEY UPDATE version = version;

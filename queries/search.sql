@@ -45,7 +45,7 @@ INSERT INTO search_queue (home_id, scope_id, seq, pos, activity_seq) VALUES (?, 
 ON DUPLICATE KEY UPDATE seq = VALUES(seq), pos = VALUES(pos), activity_seq = VALUES(activity_seq);
 
 -- name: SearchQueueDelete :exec
--- Under the locks of the row and of its scope. For a list of keys, MySQL may scan the queue.
+-- Dequeues a scope, under its lock and the row's. Given a list of keys, MySQL may scan the queue.
 -- bound: 1
 DELETE FROM search_queue WHERE home_id = ? AND scope_id = ?;
 
@@ -62,7 +62,7 @@ WHERE home_id IN (sqlc.slice(home_ids))
 FOR UPDATE NOWAIT;
 
 -- name: SearchHeadList :many
--- Here and below, what is longer than `longest` is left out, to be read a few rows at a time.
+-- Here and below, a blob over `longest` bytes is left out; the caller reads those a few at a time.
 -- bound: len(home_ids)
 -- row: SearchBlob
 -- type: longest=int
@@ -80,7 +80,7 @@ INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)
 ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans);
 
 -- name: SearchBlockList :many
--- Those of some blocks that hold a term. The empty term is in all.
+-- Which of the given blocks hold a term. The empty term matches all.
 -- bound: len(places)
 -- type: places=tuple[str, int]
 -- type: term=bytes
@@ -105,7 +105,7 @@ ON DUPLICATE KEY UPDATE docs = VALUES(docs);
 DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?;
 
 -- name: SearchShelfList :many
--- Those of some shelves that hold a term, each in the part that the term is dealt into.
+-- Which of the given shelves hold a term, each in the part that the term hashes to.
 -- bound: len(places)
 -- type: places=tuple[str, int, int]
 -- type: term=bytes
@@ -131,13 +131,13 @@ FROM search_shelves FORCE INDEX (PRIMARY)
 WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts));
 
 -- name: SearchShelfDelete :exec
--- Before the scrubbed shelf is appended again.
+-- Deletes a shelf, before its scrubbed contents are appended again.
 -- under-lock: the head
 -- bound: len(parts)
 DELETE FROM search_shelves WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts));
 
 -- name: SearchShelfAppend :batchexec
--- Shelves full blocks.
+-- Adds the terms of full blocks to their shelves.
 -- under-lock: the head
 -- bound: len(rows)
 INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)

@@ -1,5 +1,5 @@
 -- name: ScrubQueueAdd :batchexec
--- In the transaction that indexes past an edit or a delete. A row that is there already widens.
+-- Queues a range, in the transaction that indexes an edit or a delete. An existing range widens.
 -- bound: len(rows)
 -- row: ScrubRange
 INSERT INTO search_scrub_queue (scope_id, after_seq, through_seq) VALUES (?, ?, ?)
@@ -20,7 +20,7 @@ SELECT * FROM search_scrub_queue WHERE scope_id > sqlc.arg(after_scope_id) ORDER
 SELECT * FROM search_scrub_queue WHERE scope_id = ?;
 
 -- name: ScrubQueueAdvance :exec
--- Unless another server has moved the row.
+-- Records progress, unless another server has moved the row.
 -- bound: 1
 UPDATE search_scrub_queue SET after_seq = sqlc.arg(reached)
 WHERE scope_id = ? AND after_seq = sqlc.arg(seen);
@@ -36,7 +36,7 @@ DELETE FROM search_scrub_queue WHERE scope_id = ? AND after_seq >= through_seq;
 SELECT * FROM scopes WHERE id >= sqlc.arg(first_id) ORDER BY id LIMIT ?;
 
 -- name: SearchMessageClearDigests :exec
--- Of deleted messages.
+-- Clears first_body_digest of deleted messages.
 -- bound: len(seqs)
 UPDATE scope_messages SET first_body_digest = NULL WHERE scope_id = ? AND seq IN (sqlc.slice(seqs));
 
@@ -48,7 +48,7 @@ SELECT scope_id, seq, body_digest FROM search_embeddings FORCE INDEX (PRIMARY)
 WHERE (scope_id, seq) IN (sqlc.slice(places));
 
 -- name: EmbeddingDeleteStale :exec
--- Those of replaced or deleted bodies, unless they have just been made anew.
+-- Deletes the embeddings of replaced or deleted bodies, unless they have just been recomputed.
 -- bound: len(embeddings)
 DELETE FROM search_embeddings
 WHERE (/*each:embeddings*/ scope_id = ? AND seq = ? AND body_digest = ? /*end*/);
@@ -62,7 +62,7 @@ SELECT scope_id, seq, body_digest FROM search_vectors FORCE INDEX (PRIMARY)
 WHERE (scope_id, seq) IN (sqlc.slice(places));
 
 -- name: VectorDeleteStale :exec
--- Those of replaced or deleted bodies, unless they have just been made anew.
+-- Deletes the embeddings of replaced or deleted bodies, unless they have just been recomputed.
 -- engine: tidb
 -- bound: len(embeddings)
 DELETE FROM search_vectors

@@ -1,5 +1,5 @@
 -- name: EmbeddingQueueAdd :batchexec
--- In the transaction that indexes the same messages' text.
+-- Queues messages for embedding, in the transaction that indexes their text.
 -- bound: len(rows)
 INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, lease_ends_at)
 VALUES (?, ?, ?, ?, 0)
@@ -23,7 +23,7 @@ ORDER BY after_seq, through_seq, pos
 LIMIT ?;
 
 -- name: EmbeddingQueueLease :execrows
--- Changes a row for only one of the servers that saw it free.
+-- Takes the lease. Of the servers that saw it free, only one changes the row.
 -- bound: 1
 UPDATE search_embedding_queue SET lease_ends_at = sqlc.arg(ends_at)
 WHERE scope_id = ? AND after_seq = ? AND through_seq = ? AND pos = ?
@@ -41,7 +41,7 @@ ON DUPLICATE KEY UPDATE
   model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding);
 
 -- name: EmbeddingDelete :exec
--- Those of deleted messages.
+-- Deletes the embeddings of deleted messages.
 -- bound: len(seqs)
 DELETE FROM search_embeddings WHERE scope_id = ? AND seq IN (sqlc.slice(seqs));
 
@@ -59,7 +59,7 @@ ON DUPLICATE KEY UPDATE
   model = VALUES(model), body_digest = VALUES(body_digest), embedding = VALUES(embedding);
 
 -- name: VectorDelete :exec
--- Those of deleted messages.
+-- Deletes the embeddings of deleted messages.
 -- engine: tidb
 -- bound: len(seqs)
 DELETE FROM search_vectors WHERE scope_id = ? AND seq IN (sqlc.slice(seqs));

@@ -1,5 +1,5 @@
 -- name: ServerBeat :exec
--- Says that a process lives, and how many hints it has published.
+-- The heartbeat: says that a process is alive, and how many hints it has published.
 -- bound: 1
 INSERT INTO servers (id, beat, hints_published, stopped, schema_version)
 VALUES (sqlc.arg(id), sqlc.arg(beat), sqlc.arg(hints_published), sqlc.arg(stopped), sqlc.arg(schema_version))
@@ -14,6 +14,6 @@ ON DUPLICATE KEY UPDATE
 SELECT * FROM servers ORDER BY id LIMIT ?;
 
 -- name: ServerDelete :exec
--- Forgets a process, unless it has come back to life since it was read.
+-- Forgets a process, unless its heartbeat has moved since it was read.
 -- bound: 1
 DELETE FROM servers WHERE id = ? AND beat = ?;

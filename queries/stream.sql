@@ -49,7 +49,7 @@ ON DUPLICATE KEY UPDATE
   member_revision = VALUES(member_revision);
 
 -- name: HeadList :many
--- The ends of some streams, and how often each member's role has changed.
+-- How far some streams are compacted and swept, and how often each member's role has changed.
 -- bound: 2 * len(member_ids)
 -- row: Head
 SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq,

@@ -7,7 +7,7 @@ INSERT INTO workspaces (id, name, owner_count, created_at) VALUES (?, ?, 1, ?);
 SELECT * FROM workspaces WHERE id IN (sqlc.slice(ids));
 
 -- name: WorkspaceLockOwners :one
--- Orders changes of role, so that the last owner stays. No message or activity comes here.
+-- Serialises changes of role, so that the last owner stays. No message or activity takes this lock.
 -- bound: 1
 SELECT owner_count FROM workspaces WHERE id = ? FOR UPDATE;
 
@@ -29,7 +29,7 @@ ON DUPLICATE KEY UPDATE id = id;
 SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ?;
 
 -- name: MemberGetByUser :one
--- The workspace guard.
+-- Checks that a request's user is a member of its workspace.
 -- bound: 1
 SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?;
 
@@ -67,7 +67,7 @@ LIMIT ?;
 -- name: MemberListGone :many
 -- Which members with open sockets have been removed.
 -- bound: len(ids)
--- allow: workspace: one check covers a server's sockets; the ids passed the workspace guard
+-- allow: workspace: one check covers a server's sockets; their workspace was checked at connection
 SELECT id FROM workspace_members FORCE INDEX (PRIMARY)
 WHERE id IN (sqlc.slice(ids)) AND state <> 'active';
 
@@ -77,6 +77,6 @@ UPDATE workspace_members SET role = ?, revision = revision + 1
 WHERE id = ? AND workspace_id = ?;
 
 -- name: MemberSetGone :exec
--- Shuts a member out, and frees the user to be added again.
+-- Revokes a member's access, and frees the user to be added again.
 -- bound: 1
 UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?;

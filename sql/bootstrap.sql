@@ -39,7 +39,7 @@ CREATE TABLE IF NOT EXISTS backfills (
   finished BOOLEAN NOT NULL,
   -- Rises with every write, so that a slow server cannot undo a restart.
   revision BIGINT NOT NULL,
-  -- Other servers leave it alone until then.
+  -- A lease: no other server works on this row until then.
   lease_ends_at BIGINT NOT NULL,
   PRIMARY KEY (name) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
@@ -98,7 +98,7 @@ CREATE TABLE IF NOT EXISTS workspace_members (
   machine_id VARCHAR(24),
   name VARCHAR(100) NOT NULL,
   role ENUM('owner', 'admin', 'member', 'guest') NOT NULL,
-  -- 'leaving': shut out already, but not yet taken out of every scope.
+  -- 'leaving': has lost access already, but has not yet been removed from every scope.
   state ENUM('active', 'leaving', 'removed') NOT NULL,
   -- Rises when the role changes.
   revision BIGINT NOT NULL,
@@ -112,7 +112,7 @@ CREATE TABLE IF NOT EXISTS workspace_members (
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------
--- Scopes and their logs: the truth
+-- Scopes and their logs: the source of truth
 
 -- A channel, a DM or a thread. Its row lock orders everything that happens in it.
 -- A DM's id is a hash of its people and a thread's a hash of its root message, so the primary
@@ -132,25 +132,26 @@ CREATE TABLE IF NOT EXISTS scopes (
   created_by VARCHAR(24) NOT NULL DEFAULT '',
   created_at BIGINT NOT NULL DEFAULT 0,
   archived BOOLEAN NOT NULL DEFAULT FALSE,
-  -- The tails when it last left the archive: members' streams start again from here.
+  -- latest_seq and latest_activity_seq when it was last unarchived. Streams restart from here.
   restored_seq BIGINT NOT NULL DEFAULT 0,
   restored_activity_seq BIGINT NOT NULL DEFAULT 0,
   member_count INT NOT NULL DEFAULT 0,
-  -- Set for good above 200 members: its dirty markers then stay, so no send has to write them.
+  -- Set permanently above 200 members. Its dirty markers are then kept, so no send writes them.
   is_large BOOLEAN NOT NULL DEFAULT FALSE,
   -- The revision that clients see. Rises with metadata and membership.
   revision BIGINT NOT NULL DEFAULT 0,
-  -- The log position of the last change to who has access. While it stands still, so does
-  -- every membership, which spares a send from reading one.
+  -- The log position of the last change to who has access. While it is unchanged, a cached
+  -- membership is still valid, so a send need not read one.
   roster_pos BIGINT NOT NULL DEFAULT 0,
-  -- Rises with every write of this row, so a lock need return no other column.
+  -- Rises with every write of this row, so a server can tell whether its cached copy is current.
   version BIGINT NOT NULL,
-  -- The tails of the two logs. Their sum, `pos`, numbers both logs together without gaps.
+  -- The tails: the last numbers used in the message log and in the activity log. Their sum,
+  -- `pos`, numbers both logs together without gaps.
   latest_seq BIGINT NOT NULL,
   latest_activity_seq BIGINT NOT NULL,
   latest_message_at BIGINT NOT NULL,
   -- The newest undeleted message, its author, and the newest undeleted one by anyone else.
-  -- They decide any member's red dot without reading a message.
+  -- They decide whether any member has unread messages, without reading a message.
   live_seq BIGINT NOT NULL,
   live_author_id VARCHAR(24) NOT NULL,
   live_other_seq BIGINT NOT NULL,
@@ -164,9 +165,9 @@ CREATE TABLE IF NOT EXISTS scopes (
   KEY by_visibility (workspace_id, visibility, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
--- The public channels that may have a name; their own rows decide. Channels that shared a name
--- before that was refused are all listed. Each name also has a row with an empty scope_id, which
--- is locked to take it.
+-- Keeps public channel names unique. An entry is a candidate: it counts only if the scope's own
+-- row still has that name. Older data may hold several channels for one name. Each name also has
+-- a row with an empty scope_id, which is locked to claim the name.
 CREATE TABLE IF NOT EXISTS channel_names (
   -- A hash of the workspace and of the name, without regard to case or hidden characters.
   name_id VARCHAR(24) NOT NULL,
@@ -174,8 +175,8 @@ CREATE TABLE IF NOT EXISTS channel_names (
   PRIMARY KEY (name_id, scope_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
--- A member's place in a scope, and their own state there. The row outlives leaving, so that its
--- revision is never reused.
+-- A member's membership of a scope, with their read position and flags. The row is kept after they
+-- leave, so that its revision is never reused.
 CREATE TABLE IF NOT EXISTS scope_memberships (
   member_id VARCHAR(24) NOT NULL,
   scope_id VARCHAR(24) NOT NULL,
@@ -240,7 +241,7 @@ CREATE TABLE IF NOT EXISTS scope_messages (
   -- Counts from scope_message_reactions as JSON, so that a page of history needs no join.
   reactions TEXT,
   reaction_revision BIGINT NOT NULL DEFAULT 0,
-  -- The badge of the thread under this message.
+  -- The summary of the thread under this message.
   reply_count BIGINT NOT NULL DEFAULT 0,
   last_reply_at BIGINT,
   PRIMARY KEY (scope_id, seq) /*T![clustered_index] CLUSTERED */,
@@ -278,16 +279,16 @@ CREATE TABLE IF NOT EXISTS scope_message_reactions (
   notify_member_id VARCHAR(24) NOT NULL,
   activity_seq BIGINT NOT NULL,
   PRIMARY KEY (scope_id, message_seq, member_id, reaction) /*T![clustered_index] CLUSTERED */,
-  -- Finds the newest reaction that still stands when one is taken back.
+  -- Finds the newest remaining reaction when one is removed.
   KEY by_notified (scope_id, notify_member_id, activity_seq)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------
--- Sync: derived from the above, and swept
+-- Sync: derived from the above; the sweeper deletes old rows
 
--- "This scope may hold something that this member's stream lacks." Discovery reads a window of
--- one member's markers in place of all their scopes. A send writes them only for a small scope
--- that has been quiet; the sweeper deletes those that the stream has covered.
+-- Dirty markers: the scope may have changes that the member's stream lacks. Catching up reads a
+-- page of one member's markers instead of all their scopes. A send writes them only for a small
+-- scope that has been quiet; the sweeper deletes those that the stream has caught up with.
 CREATE TABLE IF NOT EXISTS member_scope_sync_dirty (
   member_id VARCHAR(24) NOT NULL,
   scope_id VARCHAR(24) NOT NULL,
@@ -311,11 +312,12 @@ CREATE TABLE IF NOT EXISTS im_stream_events (
   PRIMARY KEY (member_id, first_event_seq) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
--- The two ends of one member's stream. Despite the name there is a row per member, not per
--- workspace, and no send touches it.
+-- How far one member's stream has been compacted and swept; queries call the row its "head".
+-- Despite the name there is a row per member, not per workspace, and no send touches it.
 CREATE TABLE IF NOT EXISTS workspace_event_cursors (
   member_id VARCHAR(24) NOT NULL,
-  -- Events up to here are summed up in im_stream_positions.
+  -- The folded_* columns belong to compaction: events up to here, whose last row has this nonce,
+  -- are summarised in im_stream_positions.
   folded_event_seq BIGINT NOT NULL,
   folded_nonce BIGINT NOT NULL,
   -- The last role change that the stream had announced by then.
@@ -374,7 +376,7 @@ CREATE TABLE IF NOT EXISTS message_sync_cursors (
 CREATE TABLE IF NOT EXISTS im_conversation_index (
   member_id VARCHAR(24) NOT NULL,
   scope_id VARCHAR(24) NOT NULL,
-  -- The time of the last message plus a shelf (archived 0, ordinary 1, pinned 2) times 2^50:
+  -- The time of the last message plus a rank (archived 0, ordinary 1, pinned 2) times 2^50:
   -- one number, since TiDB has no descending indexes.
   sort_key BIGINT NOT NULL,
   PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */,
@@ -404,7 +406,8 @@ CREATE TABLE IF NOT EXISTS machines (
 CREATE TABLE IF NOT EXISTS machine_agents (
   machine_id VARCHAR(24) NOT NULL,
   member_id VARCHAR(24) NOT NULL,
-  -- The newest chain of wakes that has reached the agent, named by the time it began.
+  -- A chain is a run of agents waking each other. This is the newest to reach the agent,
+  -- identified by its start time.
   chain BIGINT NOT NULL,
   -- How often other agents have woken it since that chain arrived, and when last.
   agent_wakes BIGINT NOT NULL,
@@ -446,7 +449,7 @@ CREATE TABLE IF NOT EXISTS scope_fanout_outbox (
 -- hashes of words and no text, and only proposes messages: their present bodies decide.
 
 -- Scopes with scopes.search_queued set, and how far their logs are indexed. The first send after
--- a quiet spell writes the row; the indexer deletes it once the scope is quiet again.
+-- an idle period writes the row; the indexer deletes it once the scope is quiet again.
 CREATE TABLE IF NOT EXISTS search_queue (
   home_id VARCHAR(24) NOT NULL,
   scope_id VARCHAR(24) NOT NULL,
@@ -457,7 +460,7 @@ CREATE TABLE IF NOT EXISTS search_queue (
   PRIMARY KEY (home_id, scope_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
--- The contents page of one home's index. Indexers take turns by locking it; no send does.
+-- The header of one home's index. Indexers take turns by locking it; no send does.
 CREATE TABLE IF NOT EXISTS search_heads (
   home_id VARCHAR(24) NOT NULL,
   -- The block being filled, which is on no shelf yet.
@@ -476,8 +479,8 @@ CREATE TABLE IF NOT EXISTS search_blocks (
   PRIMARY KEY (home_id, block) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
--- Which of 32 full blocks hold which terms. The terms are dealt into 16 parts by hash, so a word
--- costs one small row for every 2,048 messages.
+-- A shelf is a skip index: which of 32 full blocks hold which terms. The terms are partitioned into
+-- 16 parts by hash, so a word costs one small row for every 2,048 messages.
 CREATE TABLE IF NOT EXISTS search_shelves (
   home_id VARCHAR(24) NOT NULL,
   shelf BIGINT NOT NULL,
@@ -504,7 +507,7 @@ CREATE TABLE IF NOT EXISTS search_embedding_queue (
   through_seq BIGINT NOT NULL,
   -- The log position when it was queued, which tells one edit of a message from the next.
   pos BIGINT NOT NULL,
-  -- Other servers leave it alone until then.
+  -- A lease: no other server works on this row until then.
   lease_ends_at BIGINT NOT NULL,
   PRIMARY KEY (scope_id, after_seq, through_seq, pos) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
@@ -527,7 +530,7 @@ CREATE TABLE IF NOT EXISTS search_embeddings (
 
 -- One row for each running process, rewritten about once a second. The others read it to learn
 -- that they have missed one of its hints, or that it has died, and then look in the tables above.
--- They delete a row that has stood still for a minute. Losing these rows loses no data.
+-- They delete a row that has not changed for a minute. Losing these rows loses no data.
 CREATE TABLE IF NOT EXISTS servers (
   -- Chosen anew at each start.
   id VARCHAR(24) NOT NULL,
@@ -535,7 +538,7 @@ CREATE TABLE IF NOT EXISTS servers (
   beat BIGINT NOT NULL,
   -- How many hints the process has published, presence aside.
   hints_published BIGINT NOT NULL,
-  -- It shut down in order, and the count above is final.
+  -- It shut down cleanly, and the count above is final.
   stopped BOOLEAN NOT NULL,
   -- The newest migration that it knows.
   schema_version INT NOT NULL DEFAULT 1,

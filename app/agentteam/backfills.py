@@ -12,7 +12,7 @@ IDLE_SECONDS = 2.0
 LEASE_MS = 10_000
 """A batch of a server that has died is taken up again after this."""
 OLDER_SERVER_MS = 5_000
-"""An older server whose heartbeat has stood still for this long is taken to be gone."""
+"""An older server whose heartbeat has not changed for this long is considered gone."""
 
 
 class Backfill(NamedTuple):
@@ -46,7 +46,7 @@ class Backfills:
         return any([await self._run_batch(backfill) for backfill in self._backfills])
 
     async def _restart_after_older_servers(self) -> None:
-        """A server's row outlasts it, until another server has watched it for a minute."""
+        """A stopped server's row stays for a minute, so even a short-lived one is noticed."""
         servers = await self._q.server_list(limit=MAX_SERVERS)
         active = [row for row in servers if self._seen_beats.get(row.id) != row.beat]
         for backfill in self._backfills:

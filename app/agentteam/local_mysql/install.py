@@ -31,7 +31,7 @@ def _install(package: str, folder: str, title: str, program_name: str, advice: s
     cache = platformdirs.user_cache_path("agentteam")
     prefix = cache / f"{folder}-{SERIES}"
     program = prefix / "bin" / program_name
-    # A conda prefix cannot be renamed into place, so a marker tells whole from interrupted.
+    # A conda prefix cannot be renamed into place, so a marker shows that it is complete.
     complete = prefix / ".complete"
     if complete.exists() and program.exists():
         return program

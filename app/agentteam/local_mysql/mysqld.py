@@ -129,7 +129,7 @@ class Mysqld:
             self._log.replace(self._folder / "mysqld.previous.log")
         with held(self._running_lock) as lock, self._log.open("wb") as log:
             os.ftruncate(lock, 0)
-            # The child records its own id, so no moment of our death leaves it nameless.
+            # The child records its own id, so it can be found even if we are killed right here.
             self._child = subprocess.Popen(
                 ["/bin/sh", "-c", 'echo $$ >> running.lock && exec "$@"', "sh", *command],
                 cwd=self._folder,

@@ -28,6 +28,9 @@ log = logging.getLogger(__name__)
 
 
 class Connection:
+    """Sends one packet of statements at a time. After an error it is either ready for the next
+    packet or `closed`. Its errors name the failed statement, and never hold the driver's text."""
+
     def __init__(self, address: DatabaseAddress) -> None:
         self._address = address
         self._driver = Driver(address)
@@ -59,7 +62,7 @@ class Connection:
         """The server rolls back whatever was open."""
         self.closed = True
         self._driver.abort()
-        if self.busy_since is None:  # Otherwise `run_together` is reading, and finishes the job.
+        if self.busy_since is None:  # Otherwise `run_together` is reading, and will close it.
             self._driver.close()
 
     async def run(self, query: Query, sql: str, /) -> Result:
@@ -83,10 +86,12 @@ class Connection:
                 raise RuntimeError("a query must be exactly one statement")
             return results
         except (pymysql.MySQLError, OSError, EOFError) as error:
-            culprit, _ = statements[min(len(answered_at), len(statements) - 1)]
-            failure: DatabaseError = translate(error, culprit.name)
-            is_sick = isinstance(failure, DatabaseUnavailable) and not isinstance(failure, Conflict)
-            if is_sick or failure.code == PACKET_TOO_LARGE:
+            failed, _ = statements[min(len(answered_at), len(statements) - 1)]
+            failure: DatabaseError = translate(error, failed.name)
+            is_broken = isinstance(failure, DatabaseUnavailable) and not isinstance(
+                failure, Conflict
+            )
+            if is_broken or failure.code == PACKET_TOO_LARGE:
                 self.closed = True
         except BaseException:
             self.closed = True  # Half a reply may be on the wire.

@@ -21,7 +21,7 @@ from agentteam.storage.errors import (
     UnknownCommit,
     WritesRefused,
 )
-from agentteam.storage.migrations import Ledger
+from agentteam.storage.migrations import SchemaState
 from agentteam.storage.pool import Limits, Pool
 from agentteam.storage.transaction import Attempt, Transaction
 from agentteam_sql.async_querier import AsyncQuerier
@@ -35,6 +35,11 @@ REFUSAL_SECONDS = 3.0
 
 
 class Database:
+    """A pool, and the rules for retrying. `q` runs single statements and `transact` several.
+
+    Work that returns was committed. Work that raises was not, unless the error is `OutcomeUnknown`.
+    """
+
     def __init__(
         self, address: DatabaseAddress, pool_size: int = 16, limits: Limits | None = None
     ) -> None:
@@ -68,14 +73,14 @@ class Database:
     async def schema_is_current(self) -> bool:
         """Whether this version can run on the schema. May raise DatabaseUnavailable."""
         try:
-            ledger = Ledger(
+            state = SchemaState(
                 await self.q.migration_list_required(), await self.q.migration_list_applied()
             )
         except DatabaseError as error:
             if error.code == NO_SUCH_TABLE:
                 return False
             raise
-        return ledger.is_current(is_tidb=self.is_tidb)
+        return state.is_current(is_tidb=self.is_tidb)
 
     async def run(self, query: Query, sql: str, /) -> Result:
         """Run one statement of `q` on a borrowed connection, committing by itself."""
@@ -87,7 +92,7 @@ class Database:
             except (Conflict, LockBusy) as error:
                 failure: DatabaseError = error
             except WritesRefused as error:
-                failure = self._refused(error, connection)
+                failure = self._retry_if_failed_over(error, connection)
             except Interrupted as error:
                 if query.writes:
                     raise self._unknown_outcome(error) from None
@@ -98,7 +103,7 @@ class Database:
                 raise
             finally:
                 self.pool.release(connection)
-            await self._pause(failure, started, attempt)
+            await self._back_off(failure, started, attempt)
             attempt += 1
 
     async def transact(
@@ -113,7 +118,7 @@ class Database:
 
         The body may run several times, so it must touch nothing but the database.
         `idempotent` promises that running it again after it committed does no harm.
-        Transactions that are attempts at the same work share a `doubt`.
+        Transactions that are attempts at the same work share an `unknown_commit`.
         """
         started, attempt = monotonic(), 0
         with unknown_commit or UnknownCommit() as unknown_commit:
@@ -126,7 +131,7 @@ class Database:
                         raise
                     failure: DatabaseError = error
                 except WritesRefused as error:
-                    failure = self._refused(error, transaction.connection)
+                    failure = self._retry_if_failed_over(error, transaction.connection)
                 except (Conflict, Interrupted) as error:
                     if transaction.committing and isinstance(error, Interrupted):
                         unknown_commit.unknown = self._unknown_outcome(error)
@@ -139,10 +144,10 @@ class Database:
                     raise
                 finally:
                     self.pool.release(transaction.connection)
-                await self._pause(failure, started, attempt)
+                await self._back_off(failure, started, attempt)
                 attempt += 1
 
-    def _refused(self, error: WritesRefused, connection: Connection) -> WritesRefused:
+    def _retry_if_failed_over(self, error: WritesRefused, connection: Connection) -> WritesRefused:
         """Raises, unless a new connection may do better: a failover leaves old ones read-only."""
         if isinstance(error, ReadOnly):
             self.pool.retire_all()
@@ -156,7 +161,7 @@ class Database:
         self.on_unknown_outcome()
         return OutcomeUnknown(code=error.code, query=error.query)
 
-    async def _pause(self, failure: DatabaseError, started: float, attempt: int) -> None:
+    async def _back_off(self, failure: DatabaseError, started: float, attempt: int) -> None:
         if monotonic() - started >= self._limits.retry_seconds:
             raise DatabaseUnavailable(
                 f"gave up: {failure.summary}", code=failure.code, query=failure.query

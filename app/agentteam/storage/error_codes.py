@@ -1,4 +1,4 @@
-"""What each of the engines' errors says about the work that met it.
+"""Sorts the error codes of MySQL and TiDB by what became of the statement.
 
 TiDB's codes are those of `pkg/errno`, raised as `pkg/kv/error.go` and `pkg/store/driver/error`
 describe. An error of TiKV's client that those do not convert arrives as 1105, with its text.
@@ -29,13 +29,17 @@ _CODES: dict[type[DatabaseError], tuple[int, ...]] = {
         *(1213, 3101),  # a deadlock; Group Replication's rollback
         *(8002, 8005, 8022, 9007),  # write conflicts, and a lock that TiKV no longer has
         *(1412, 8027, 8028),  # the schema has changed, or this node's copy is too old
-        *(8120, 8229, 9006),  # no start time was to be had, or the transaction has lasted too long
-        *(1637, 8252, 9003, 9008, 9011, 9013),  # turned away: busy, throttled, or a new leader
+        *(
+            8120,
+            8229,
+            9006,
+        ),  # no start timestamp was available, or the transaction has lasted too long
+        *(1637, 8252, 9003, 9008, 9011, 9013),  # rejected: busy, throttled, or a new leader
     ),
     Interrupted: (
         *(1317, 3024, 8001, 8175, 8176, 8253),  # killed: by hand, or for its time or memory
         *(1180, 3100),  # a failure within the commit
-        *(9001, 9002, 9004, 9005, 9010, 9012),  # PD or a store did not answer, or lost its lead
+        *(9001, 9002, 9004, 9005, 9010, 9012),  # PD or a store did not answer, or lost leadership
     ),
     Disconnected: (
         *(1053, 1927, 3169, 4031),  # shutdown, KILL, idle for too long
@@ -47,7 +51,7 @@ _CODES: dict[type[DatabaseError], tuple[int, ...]] = {
     DatabaseUnavailable: (
         *(1037, 1038, 1041, 1135, 1206),  # out of memory
         *(1040, 1203, 1226, 3032),  # over a limit of the server or the account; in offline mode
-        *(8249, 8251, 8254),  # the resource group is missing, or has shut this statement out
+        *(8249, 8251, 8254),  # the resource group is missing, or has blocked this statement
     ),
     WriteTooLarge: (PACKET_TOO_LARGE, 1197, 1301, 8004, 8025),
     # Keys and assertions, which TiDB may check as late as the commit.

@@ -1,4 +1,4 @@
-"""What can go wrong in the database, told without the driver's text, which can quote data."""
+"""What can go wrong in the database, reported without the driver's text, which can quote data."""
 
 NO_SUCH_DATABASE = 1049
 NO_SUCH_TABLE = 1146
@@ -75,8 +75,8 @@ class ReadOnly(WritesRefused):
 
 
 class UnknownCommit:
-    """Remembers a commit whose answer was lost. "Not done" is then a promise we cannot make, so
-    within this context `DatabaseUnavailable` becomes `OutcomeUnknown`."""
+    """Remembers a commit whose answer was lost. The work may then be stored even if every retry
+    fails, so within this context `DatabaseUnavailable` becomes `OutcomeUnknown`."""
 
     unknown: OutcomeUnknown | None = None
 

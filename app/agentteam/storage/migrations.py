@@ -49,8 +49,8 @@ HEARTBEAT_SECONDS = 3.0
 _ALREADY_DONE = frozenset({1050, 1060, 1061, 1091})
 
 
-class Ledger(NamedTuple):
-    """What a database says of its own schema."""
+class SchemaState(NamedTuple):
+    """The migrations that a database has applied, and those that it requires servers to know."""
 
     required: list[int]
     history: list[rows.SchemaHistory]
@@ -105,17 +105,17 @@ def migrate(address: DatabaseAddress, schema: Traversable = SCHEMA) -> list[int]
             raise DatabaseError(
                 f"a restore or move into {address} has not finished: wait for it, or run it again"
             )
-        if pending := _read_ledger(q).pending(known, is_tidb=is_tidb):
+        if pending := _read_state(q).pending(known, is_tidb=is_tidb):
             if not q.migration_lock(seconds=LOCK_WAIT_SECONDS):
                 raise DatabaseUnavailable(
                     f"another server has been migrating {address} for {LOCK_WAIT_SECONDS} seconds"
                 )
-            pending = _read_ledger(q).pending(known, is_tidb=is_tidb)
+            pending = _read_state(q).pending(known, is_tidb=is_tidb)
         for migration in pending:
             _require_no_older_server(database, migration)
             _apply(connection, migration)
             _record(database, known, migration)
-        if schema is SCHEMA:  # The generated queries are for no other.
+        if schema is SCHEMA:  # The generated queries match only the shipped schema.
             _require_columns(database)
         return [migration.version for migration in pending]
 
@@ -137,11 +137,14 @@ def connect_creating(address: DatabaseAddress) -> pymysql.Connection:
     return address.connect()
 
 
-def _read_ledger(q: Querier) -> Ledger:
-    return Ledger(_if_there(q.migration_list_required), _if_there(q.migration_list_applied))
+def _read_state(q: Querier) -> SchemaState:
+    return SchemaState(
+        _rows_if_table_exists(q.migration_list_required),
+        _rows_if_table_exists(q.migration_list_applied),
+    )
 
 
-def _if_there(read_table: Callable[[], list[T]]) -> list[T]:
+def _rows_if_table_exists(read_table: Callable[[], list[T]]) -> list[T]:
     try:
         return read_table()
     except DatabaseError as error:
@@ -194,7 +197,7 @@ def _record(database: WholeDatabase, known: Mapping[int, Migration], migration: 
 
 
 def _require_columns(database: WholeDatabase) -> None:
-    """A checksum says nothing of what was done to a table by hand."""
+    """Checksums cannot detect a table that was altered by hand."""
     tables = COLUMNS | TIDB_COLUMNS if database.is_tidb else COLUMNS
     needed = {(table, column) for table, columns in tables.items() for column in columns}
     if missing := sorted(needed - database.columns()):

@@ -1,4 +1,4 @@
-"""A bounded pool of connections. A borrower holds a slot; a slot outlives its connection."""
+"""A bounded pool of connections."""
 
 import asyncio
 from collections import deque
@@ -23,14 +23,17 @@ class Limits:
     waiters: int = 4096
     """How many may wait at once."""
     statement_seconds: float = 10.0
-    """A connection that takes longer to answer is taken for dead."""
+    """A connection that takes longer to answer is considered dead."""
     age_seconds: float = 300.0
-    """TiDB Cloud and load balancers cut old connections without a word."""
+    """TiDB Cloud and load balancers cut old connections silently."""
     retry_seconds: float = 5.0
     """No further attempt at a statement or a transaction starts after this."""
 
 
 class Pool:
+    """Lends at most `size` connections, in order of arrival. Unlike aiomysql's pool, it serves the
+    next waiter even when a connection comes back closed: a borrower holds a slot, not a socket."""
+
     def __init__(
         self, address: DatabaseAddress, size: int, limits: Limits, observers: list[Observer]
     ) -> None:
@@ -47,8 +50,8 @@ class Pool:
         self._waiters: deque[asyncio.Future[None]] = deque()
         self._watchdog: asyncio.TimerHandle | None = None
         self._drained = asyncio.Event()
-        self._refusal = DatabaseUnavailable()
-        self._refuse_until = 0.0
+        self._connect_error = DatabaseUnavailable()
+        self._fail_fast_until = 0.0
         self._retired_at = -inf
 
     @property
@@ -106,7 +109,7 @@ class Pool:
         self._pass_slot()
 
     def retire_all(self) -> None:
-        """Lend none of today's connections again: the address may lead to another server now."""
+        """Lend none of the existing connections again: the address may lead to another server now."""
         if (now := monotonic()) - self._retired_at >= RETIRE_SECONDS:
             self._retired_at = now
 
@@ -142,29 +145,29 @@ class Pool:
                 return
         self._free_slots += 1
 
-    def _is_fit(self, connection: Connection) -> bool:
+    def _is_reusable(self, connection: Connection) -> bool:
         is_young = monotonic() - connection.opened_at < self._limits.age_seconds
         return is_young and connection.is_usable and not self.is_retired(connection)
 
     def _take_idle(self) -> Connection | None:
         while self._idle:
             connection = self._idle.pop()
-            if self._is_fit(connection):
+            if self._is_reusable(connection):
                 return connection
             connection.close()
         return None
 
     async def _connect(self) -> Connection:
         started = monotonic()
-        if started < self._refuse_until:
-            raise DatabaseUnavailable(str(self._refusal))
+        if started < self._fail_fast_until:
+            raise DatabaseUnavailable(str(self._connect_error))
         connection = Connection(self._address)
         try:
             await connection.open(self._observers)
         except DatabaseUnavailable as error:
             # After a slow failure the queue fails at once, not one timeout after another.
             now = monotonic()
-            self._refusal, self._refuse_until = error, now + min(now - started, 1.0)
+            self._connect_error, self._fail_fast_until = error, now + min(now - started, 1.0)
             raise
         try:
             if self.on_connect is not None:
@@ -184,7 +187,7 @@ class Pool:
         for connection in self._borrowed:
             if connection.busy_since is not None and connection.busy_since < overdue:
                 connection.close()
-        for connection in [idle for idle in self._idle if not self._is_fit(idle)]:
+        for connection in [idle for idle in self._idle if not self._is_reusable(idle)]:
             self._idle.remove(connection)
             connection.close()
         interval = self._limits.statement_seconds / 10

@@ -15,33 +15,36 @@ U = TypeVar("U")
 
 
 class Transaction(AsyncQuerier):
+    """The queries, run inside one transaction. The first error ends it: later statements raise the
+    same error, so a body that swallows one cannot commit half of its work."""
+
     __slots__ = ("_attempt", "later")
 
     def __init__(self, attempt: "Attempt") -> None:
         super().__init__(attempt)
         self._attempt = attempt
-        self.later = AsyncQuerier(_Holder(attempt))
+        self.later = AsyncQuerier(_Deferring(attempt))
         """The same queries, sent in one packet with the next statement or with the commit.
         They return nothing."""
 
     async def together(
         self, first: Callable[[AsyncQuerier], Awaitable[T]], second: Callable[[], Awaitable[U]]
     ) -> tuple[T, U]:
-        """The results of both, in one round trip: the statement of `first` is held for `second`."""
-        ahead = _Ahead(self._attempt, second)
-        result = await first(AsyncQuerier(ahead))
-        return result, await ahead.second_result()
+        """The results of both, in one round trip: the statement of `first` waits for `second`."""
+        pipelining = _Pipelining(self._attempt, second)
+        result = await first(AsyncQuerier(pipelining))
+        return result, await pipelining.second_result()
 
 
-class _Holder:
+class _Deferring:
     __slots__ = ("run",)
 
     def __init__(self, attempt: "Attempt") -> None:
-        self.run = attempt.hold
+        self.run = attempt.defer
 
 
-class _Ahead(Generic[U]):
-    """Holds a statement, lets another call send it, and then picks up its result."""
+class _Pipelining(Generic[U]):
+    """Defers a statement, lets another call send it, and then picks up its result."""
 
     def __init__(self, attempt: "Attempt", second: Callable[[], Awaitable[U]]) -> None:
         self._attempt, self._second = attempt, second
@@ -62,18 +65,18 @@ class _Ahead(Generic[U]):
 
 
 class Attempt:
-    """It leaves its connection either outside any transaction, or closed."""
+    """One run of a transaction's body. It leaves its connection outside any transaction, or closed."""
 
-    __slots__ = ("_packet", "_refusal", "committing", "connection")
+    __slots__ = ("_packet", "_failure", "committing", "connection")
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.committing = False
         """The database may have got as far as the commit."""
-        self._refusal: Exception | None = None
+        self._failure: Exception | None = None
         self._packet = Packet(connection.max_allowed_packet)
 
-    async def hold(self, query: Query, sql: str, /) -> Result:
+    async def defer(self, query: Query, sql: str, /) -> Result:
         await self.add(query, sql)
         return (), 0
 
@@ -83,24 +86,23 @@ class Attempt:
         return packet.results[-1]
 
     async def add(self, query: Query, sql: str) -> Packet:
-        if self._refusal is not None:
-            raise self._refusal
+        if self._failure is not None:
+            raise self._failure
         while not self._packet.add(query, sql):
             await self.send()
         return self._packet
 
     async def send(self) -> None:
-        if self._refusal is not None:
-            raise self._refusal
+        if self._failure is not None:
+            raise self._failure
         connection, packet = self.connection, self._packet
         self._packet = Packet(connection.max_allowed_packet)
         self.committing = packet.statements[-1][0] is TRANSACTION_COMMIT and not connection.closed
         try:
             packet.results = await connection.run_together(packet.statements)
         except DatabaseError as error:
-            # The server may have rolled back, and has skipped the rest of the packet. If the body
-            # swallowed this and went on, it would commit a part of its work.
-            self._refusal = error
+            # The server may have rolled back, and has skipped the rest of the packet.
+            self._failure = error
             if error.query != TRANSACTION_COMMIT.name and not isinstance(error, Disconnected):
                 self.committing = False
             raise
@@ -125,7 +127,7 @@ class Attempt:
         return result
 
     def _end(self) -> None:
-        self._refusal = RuntimeError("this transaction has ended")
+        self._failure = RuntimeError("this transaction has ended")
 
     async def _roll_back(self) -> None:
         if self.connection.closed:

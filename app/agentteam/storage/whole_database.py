@@ -84,7 +84,7 @@ class WholeDatabase:
         return TableDigest(count, checksum)
 
     def begin_load(self) -> None:
-        """Leave nothing but the mark."""
+        """Create the UNFINISHED_MARK table, and drop every other."""
         mark = f"CREATE TABLE IF NOT EXISTS {UNFINISHED_MARK} (id INT PRIMARY KEY)"
         self._run("creating a table", mark)
         for table in self.tables():

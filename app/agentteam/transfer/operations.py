@@ -17,13 +17,13 @@ from agentteam.transfer.tools import dumping, loading
 
 OUR_TABLES = {"schema_migrations", "server_secrets", "scope_messages"}
 # The connections of a server that has just stopped take a moment to be noticed as closed.
-LEAVING_SECONDS = 3.0
+DISCONNECT_SECONDS = 3.0
 
 
 def back_up(address: DatabaseAddress, path: Path) -> None:
     if path.exists():
         raise backup_file.name_taken(path)
-    with _ours(address) as database:
+    with _opened_with_our_data(address) as database:
         migrations = database.q.migration_list_required()
     header = backup_file.Header(datetime.now(UTC).replace(microsecond=0), migrations)
     with backup_file.writing(path, header) as file, dumping(address) as sql:
@@ -44,14 +44,14 @@ def restore(address: DatabaseAddress, path: Path, *, replace: bool) -> datetime:
 
 
 def start_new_history(address: DatabaseAddress) -> None:
-    with _ours(address) as database:
+    with _opened_with_our_data(address) as database:
         _require_unused(database, address)
         database.start_new_history()
 
 
 def move(source: DatabaseAddress, target: DatabaseAddress) -> dict[str, int]:
     """Copy every table and compare it. Returns their row counts. The source is only read."""
-    with _ours(source) as database:
+    with _opened_with_our_data(source) as database:
         _require_unused(database, source)
         migrations = database.q.migration_list_required()
     with _load_into(target, migrations, "name a new or empty database") as is_tidb:
@@ -84,7 +84,7 @@ def _opened(address: DatabaseAddress) -> Iterator[WholeDatabase]:
 
 
 @contextmanager
-def _ours(address: DatabaseAddress) -> Iterator[WholeDatabase]:
+def _opened_with_our_data(address: DatabaseAddress) -> Iterator[WholeDatabase]:
     with _opened(address) as database:
         tables = set(database.tables())
         if UNFINISHED_MARK in tables:
@@ -95,7 +95,7 @@ def _ours(address: DatabaseAddress) -> Iterator[WholeDatabase]:
 
 
 def _require_unused(database: WholeDatabase, address: DatabaseAddress) -> None:
-    deadline = time.monotonic() + LEAVING_SECONDS
+    deadline = time.monotonic() + DISCONNECT_SECONDS
     while others := database.count_other_connections():
         if time.monotonic() > deadline:
             raise TransferError(

@@ -57,7 +57,7 @@ def _running(
 ) -> Iterator["subprocess.Popen[bytes]"]:
     path = install_mysql_client() / program
     # Neither file has a name, so not even kill -9 leaves the password behind.
-    with tempfile.TemporaryFile() as login, tempfile.TemporaryFile() as complaints:
+    with tempfile.TemporaryFile() as login, tempfile.TemporaryFile() as stderr:
         password = address.password.translate(_OPTION_FILE_ESCAPES)
         login.write(f'[client]\npassword="{password}"\n'.encode())
         login.seek(0)
@@ -67,7 +67,7 @@ def _running(
             env={"PATH": os.defpath},  # no MYSQL_* surprises, and none of our secrets
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE if program == "mysqldump" else subprocess.DEVNULL,
-            stderr=complaints,
+            stderr=stderr,
             pass_fds=[login.fileno()],
         )
         assert process.stdin is not None
@@ -85,8 +85,8 @@ def _running(
             with suppress(BrokenPipeError), process:
                 pass
         if process.returncode or not took_everything:
-            complaints.seek(0)
-            said = " ".join(complaints.read().decode(errors="replace").split())[-LONGEST_CAUSE:]
+            stderr.seek(0)
+            said = " ".join(stderr.read().decode(errors="replace").split())[-LONGEST_CAUSE:]
             cause = said or f"it ended with status {process.returncode}"
             raise TransferError(f"{program} failed on {address}: {cause}")
 
