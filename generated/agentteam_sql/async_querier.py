@@ -14,6 +14,7 @@ from agentteam_sql.runtime import identifier as _identifier
 from agentteam_sql.runtime import integer as _integer
 from agentteam_sql.runtime import text as _text
 from agentteam_sql.runtime import texts as _texts
+from agentteam_sql.runtime import unpack as _unpack
 
 _NULL = "NULL"
 
@@ -52,10 +53,17 @@ class AsyncQuerier:
                 for scope_id, after, through in ranges
             ]
         )
-        _found, _ = await self._run(
-            _catalog.ACTIVITY_LIST_IN_RANGES,
-            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+        _found = _unpack(
+            await self._run(
+                _catalog.ACTIVITY_LIST_IN_RANGES,
+                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(scope_id),',',pos,',',seq,',',JSON_QUOTE(CONCAT(kind)),',',JSON_QUOTE(actor_member_id),',',message_seq,',',revision,',',IFNULL(JSON_QUOTE(reaction),'null'),',',created_at,']')) AS BINARY) FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+            )
         )
+        if _found is None:
+            _found, _ = await self._run(
+                _catalog.ACTIVITY_LIST_IN_RANGES,
+                f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+            )
         return [_rows.ScopeActivityEvent(*_r) for _r in _found]
 
     async def activity_get_seq_at(self, *, scope_id: str, pos: int) -> int | None:
@@ -92,7 +100,7 @@ class AsyncQuerier:
         return _value
 
     async def machine_lock(self, *, id: str, workspace_id: str) -> _rows.Machine | None:
-        """Orders adding an agent, replacing the token and removing the machine."""
+        """Serialises adding an agent, replacing the token and removing the machine."""
         _found, _ = await self._run(
             _catalog.MACHINE_LOCK,
             f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)} FOR UPDATE",
@@ -114,7 +122,7 @@ class AsyncQuerier:
         return [_rows.Machine(*_r) for _r in _found]
 
     async def machine_list_by_ids(self, *, ids: Collection[str]) -> list[_rows.Machine]:
-        """The recorded versions behind agents' open sockets."""
+        """The recorded daemon versions of machines whose agents have open sockets."""
         if not ids:
             return []
         _ids_sql = _texts(ids)
@@ -137,7 +145,7 @@ class AsyncQuerier:
         )
 
     async def account_lock(self, *, id: str, workspace_id: str) -> _rows.WorkspaceMember | None:
-        """Orders replacements of an agent's or a service account's token."""
+        """Serialises replacements of an agent's or a service account's token."""
         _found, _ = await self._run(
             _catalog.ACCOUNT_LOCK,
             f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)} FOR UPDATE",
@@ -181,7 +189,9 @@ class AsyncQuerier:
         return [_rows.MachineAgent(*_r) for _r in _found]
 
     async def agent_lock(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.MachineAgent]:
-        """Orders the counting of wakes, should two servers hold a daemon of the same machine."""
+        """Serialises the counting of wakes, should two servers hold a daemon of the same
+        machine.
+        """
         if not keys:
             return []
         _keys_sql = " OR ".join(
@@ -404,14 +414,14 @@ class AsyncQuerier:
         return _count
 
     async def backfill_restart(self, *, lease_ends_at: int, name: str) -> None:
-        """An older server has been at work, and may have left rows anywhere."""
+        """Starts again from the first key, since an older server may have written rows anywhere."""
         await self._run(
             _catalog.BACKFILL_RESTART,
             f"UPDATE backfills SET resume_after = '', finished = FALSE, lease_ends_at = {lease_ends_at:d}, revision = revision + 1 WHERE name = {_text(name)}",
         )
 
     async def channel_name_lock(self, *, name_id: str) -> str | None:
-        """Orders those who want one name."""
+        """Serialises claims to one name."""
         _found, _ = await self._run(
             _catalog.CHANNEL_NAME_LOCK,
             f"SELECT name_id FROM channel_names WHERE name_id = {_text(name_id)} AND scope_id = '' FOR UPDATE",
@@ -642,7 +652,7 @@ class AsyncQuerier:
     async def diagnosis_get_unread_message(
         self, *, scope_id: str, after: int, through: int, member_id: str
     ) -> int | None:
-        """The truth behind a red dot, from the messages themselves and not the summary on the
+        """Whether a scope is unread, from the messages themselves and not the summary on the
         scope.
         """
         _found, _ = await self._run(
@@ -716,8 +726,8 @@ class AsyncQuerier:
         )
 
     async def stream_delete_stranded(self, *, keys: Sequence[tuple[str, int, int]]) -> None:
-        """Deletes rows that follow a gap, which a server wrote before it noticed that the gap
-        was lost.
+        """Deletes stream rows that a server appended before it noticed that earlier rows had
+        been lost.
         """
         if not keys:
             return
@@ -822,9 +832,7 @@ class AsyncQuerier:
         await self._run(_catalog.TOKEN_DELETE, f"DELETE FROM auth_tokens WHERE id = {_text(id)}")
 
     async def marker_save(self, rows: Sequence[_rows.MemberScopeSyncDirty]) -> int:
-        """Marks scopes dirty for members. Re-arming passes revision 0, and changes no existing
-        row.
-        """
+        """Marks scopes dirty. Revision 0, which restores swept markers, changes no existing row."""
         if not rows:
             return 0
         _rows_sql = [
@@ -842,7 +850,9 @@ class AsyncQuerier:
     async def marker_list_window(
         self, *, starts: Sequence[tuple[str, str]], limit: int
     ) -> list[_rows.MemberScopeSyncDirty]:
-        """Discovery: the next markers of one member, and then of others, up to the scan budget."""
+        """For catching up: the next markers of one member, and then of others, up to the scan
+        budget.
+        """
         if not starts:
             return []
         _starts_sql = " OR ".join(
@@ -868,7 +878,9 @@ class AsyncQuerier:
         return [_rows.MemberScopeSyncDirty(*_r) for _r in _found]
 
     async def marker_delete(self, *, markers: Sequence[tuple[str, str, int]]) -> int:
-        """Deletes covered markers, unless they have been written again since they were read."""
+        """Deletes markers that the stream has caught up with, unless rewritten since they were
+        read.
+        """
         if not markers:
             return 0
         _markers_sql = " OR ".join(
@@ -891,10 +903,17 @@ class AsyncQuerier:
         if not pairs:
             return []
         _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
-        _found, _ = await self._run(
-            _catalog.MEMBERSHIP_LIST,
-            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
+        _found = _unpack(
+            await self._run(
+                _catalog.MEMBERSHIP_LIST,
+                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(m.member_id),',',JSON_QUOTE(m.scope_id),',',JSON_QUOTE(CONCAT(m.state)),',',m.effective_from_seq,',',m.effective_from_activity_seq,',',m.parent_epoch,',',m.joined_at,',',m.last_read_seq,',',m.last_read_activity_seq,',',m.latest_reaction_seq,',',m.pinned,',',m.archived,',',m.revision,',',m.read_revision,',',m.list_revision,',',m.settings_revision,',',IFNULL(JSON_QUOTE(CONCAT(n.mode)),'null'),']')) AS BINARY) FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
+            )
         )
+        if _found is None:
+            _found, _ = await self._run(
+                _catalog.MEMBERSHIP_LIST,
+                f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
+            )
         return [
             _rows.Membership(
                 _r[0],
@@ -1046,10 +1065,17 @@ class AsyncQuerier:
         _keys_sql = " OR ".join(
             [f"(scope_id = {_text(scope_id)} AND id = {_text(id)})" for scope_id, id in keys]
         )
-        _found, _ = await self._run(
-            _catalog.MESSAGE_LIST_BY_IDS,
-            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
+        _found = _unpack(
+            await self._run(
+                _catalog.MESSAGE_LIST_BY_IDS,
+                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(scope_id),',',seq,',',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',JSON_QUOTE(author_member_id),',',IFNULL(JSON_QUOTE(client_message_id),'null'),',',IFNULL(JSON_QUOTE(body),'null'),',',created_at,',',prior_seq,',',prior_other_seq,',',revision,',',IFNULL(edited_at,'null'),',',IFNULL(JSON_QUOTE(first_body_digest),'null'),',',IFNULL(JSON_QUOTE(reactions),'null'),',',reaction_revision,',',reply_count,',',IFNULL(last_reply_at,'null'),']')) AS BINARY) FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
+            )
         )
+        if _found is None:
+            _found, _ = await self._run(
+                _catalog.MESSAGE_LIST_BY_IDS,
+                f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
+            )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
     async def message_list_in_ranges(
@@ -1067,10 +1093,17 @@ class AsyncQuerier:
                 for scope_id, after, through in ranges
             ]
         )
-        _found, _ = await self._run(
-            _catalog.MESSAGE_LIST_IN_RANGES,
-            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+        _found = _unpack(
+            await self._run(
+                _catalog.MESSAGE_LIST_IN_RANGES,
+                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(scope_id),',',seq,',',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',JSON_QUOTE(author_member_id),',',IFNULL(JSON_QUOTE(client_message_id),'null'),',',IFNULL(JSON_QUOTE(body),'null'),',',created_at,',',prior_seq,',',prior_other_seq,',',revision,',',IFNULL(edited_at,'null'),',',IFNULL(JSON_QUOTE(first_body_digest),'null'),',',IFNULL(JSON_QUOTE(reactions),'null'),',',reaction_revision,',',reply_count,',',IFNULL(last_reply_at,'null'),']')) AS BINARY) FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+            )
         )
+        if _found is None:
+            _found, _ = await self._run(
+                _catalog.MESSAGE_LIST_IN_RANGES,
+                f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+            )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
     async def message_list_short_in_ranges(
@@ -1087,10 +1120,17 @@ class AsyncQuerier:
                 for scope_id, after, through in ranges
             ]
         )
-        _found, _ = await self._run(
-            _catalog.MESSAGE_LIST_SHORT_IN_RANGES,
-            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= {longest:d}",
+        _found = _unpack(
+            await self._run(
+                _catalog.MESSAGE_LIST_SHORT_IN_RANGES,
+                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(scope_id),',',seq,',',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',JSON_QUOTE(author_member_id),',',IFNULL(JSON_QUOTE(client_message_id),'null'),',',IFNULL(JSON_QUOTE(body),'null'),',',created_at,',',prior_seq,',',prior_other_seq,',',revision,',',IFNULL(edited_at,'null'),',',IFNULL(JSON_QUOTE(first_body_digest),'null'),',',IFNULL(JSON_QUOTE(reactions),'null'),',',reaction_revision,',',reply_count,',',IFNULL(last_reply_at,'null'),']')) AS BINARY) FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= {longest:d}",
+            )
         )
+        if _found is None:
+            _found, _ = await self._run(
+                _catalog.MESSAGE_LIST_SHORT_IN_RANGES,
+                f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= {longest:d}",
+            )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
     async def message_list_sizes_in_ranges(
@@ -1114,7 +1154,9 @@ class AsyncQuerier:
         return [_rows.MessageListSizesInRangesRow(_r[0], _r[1], int(_r[2])) for _r in _found]
 
     async def message_save(self, row: _rows.ScopeMessage) -> None:
-        """Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock."""
+        """Saves an edit, a delete, reaction counts or a thread's summary, under the scope's
+        lock.
+        """
         await self._run(
             _catalog.MESSAGE_SAVE,
             f"UPDATE scope_messages SET body = {_NULL if row.body is None else _text(row.body)}, revision = {row.revision:d}, edited_at = {_NULL if row.edited_at is None else _integer(row.edited_at)}, first_body_digest = {_NULL if row.first_body_digest is None else _text(row.first_body_digest)}, reactions = {_NULL if row.reactions is None else _text(row.reactions)}, reaction_revision = {row.reaction_revision:d}, reply_count = {row.reply_count:d}, last_reply_at = {_NULL if row.last_reply_at is None else _integer(row.last_reply_at)} WHERE scope_id = {_text(row.scope_id)} AND seq = {row.seq:d}",
@@ -1169,7 +1211,7 @@ class AsyncQuerier:
         return [_r[0] for _r in _found]
 
     async def migration_require(self, *, version: int, name: str, applied_at: int) -> None:
-        """Shuts out the servers that do not know this migration."""
+        """Stops servers that do not know this migration from starting."""
         await self._run(
             _catalog.MIGRATION_REQUIRE,
             f"INSERT INTO schema_migrations (version, name, applied_at) VALUES ({version:d}, {_text(name)}, {applied_at:d}) ON DUPLICATE KEY UPDATE version = version",
@@ -1344,10 +1386,17 @@ class AsyncQuerier:
         if not ids:
             return []
         _ids_sql = _texts(ids)
-        _found, _ = await self._run(
-            _catalog.SCOPE_LIST,
-            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id IN ({_ids_sql})",
+        _found = _unpack(
+            await self._run(
+                _catalog.SCOPE_LIST,
+                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',JSON_QUOTE(CONCAT(type)),',',JSON_QUOTE(CONCAT(visibility)),',',IFNULL(JSON_QUOTE(name),'null'),',',IFNULL(JSON_QUOTE(topic),'null'),',',IFNULL(JSON_QUOTE(dm_member_ids),'null'),',',IFNULL(JSON_QUOTE(parent_scope_id),'null'),',',IFNULL(JSON_QUOTE(parent_message_id),'null'),',',JSON_QUOTE(created_by),',',created_at,',',archived,',',restored_seq,',',restored_activity_seq,',',member_count,',',is_large,',',revision,',',roster_pos,',',version,',',latest_seq,',',latest_activity_seq,',',latest_message_at,',',live_seq,',',JSON_QUOTE(live_author_id),',',live_other_seq,',',markers_armed,',',search_queued,']')) AS BINARY) FROM scopes WHERE id IN ({_ids_sql})",
+            )
         )
+        if _found is None:
+            _found, _ = await self._run(
+                _catalog.SCOPE_LIST,
+                f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id IN ({_ids_sql})",
+            )
         return [
             _rows.Scope(
                 _r[0],
@@ -1498,8 +1547,8 @@ class AsyncQuerier:
         return _total
 
     async def search_queue_delete(self, *, home_id: str, scope_id: str) -> None:
-        """Under the locks of the row and of its scope. For a list of keys, MySQL may scan the
-        queue.
+        """Dequeues a scope, under its lock and the row's. Given a list of keys, MySQL may scan
+        the queue.
         """
         await self._run(
             _catalog.SEARCH_QUEUE_DELETE,
@@ -1535,8 +1584,8 @@ class AsyncQuerier:
     async def search_head_list(
         self, *, longest: int, home_ids: Collection[str]
     ) -> list[_rows.SearchBlob]:
-        """Here and below, what is longer than `longest` is left out, to be read a few rows at a
-        time.
+        """Here and below, a blob over `longest` bytes is left out; the caller reads those a few
+        at a time.
         """
         if not home_ids:
             return []
@@ -1566,7 +1615,7 @@ class AsyncQuerier:
     async def search_block_list(
         self, *, longest: int, places: Collection[tuple[str, int]], term: bytes
     ) -> list[_rows.SearchBlob]:
-        """Those of some blocks that hold a term. The empty term is in all."""
+        """Which of the given blocks hold a term. The empty term matches all."""
         if not places:
             return []
         _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
@@ -1600,7 +1649,7 @@ class AsyncQuerier:
     async def search_shelf_list(
         self, *, longest: int, places: Collection[tuple[str, int, int]], term: bytes
     ) -> list[_rows.SearchBlob]:
-        """Those of some shelves that hold a term, each in the part that the term is dealt into."""
+        """Which of the given shelves hold a term, each in the part that the term hashes to."""
         if not places:
             return []
         _places_sql = ",".join([f"({_text(_0)},{_1:d},{_2:d})" for _0, _1, _2 in places])
@@ -1626,7 +1675,7 @@ class AsyncQuerier:
     async def search_shelf_delete(
         self, *, home_id: str, shelf: int, parts: Collection[int]
     ) -> None:
-        """Before the scrubbed shelf is appended again."""
+        """Deletes a shelf, before its scrubbed contents are appended again."""
         if not parts:
             return
         _parts_sql = ",".join([f"{_0:d}" for _0 in parts])
@@ -1636,7 +1685,7 @@ class AsyncQuerier:
         )
 
     async def search_shelf_append(self, rows: Sequence[_rows.SearchShelf]) -> int:
-        """Shelves full blocks."""
+        """Adds the terms of full blocks to their shelves."""
         if not rows:
             return 0
         _rows_sql = [
@@ -1683,7 +1732,7 @@ class AsyncQuerier:
         return [_rows.MessageState(_r[0], _r[1], _r[2], _r[3], _r[4], bool(_r[5])) for _r in _found]
 
     async def scrub_queue_add(self, rows: Sequence[_rows.ScrubRange]) -> int:
-        """In the transaction that indexes past an edit or a delete. A row that is there already
+        """Queues a range, in the transaction that indexes an edit or a delete. An existing range
         widens.
         """
         if not rows:
@@ -1718,7 +1767,7 @@ class AsyncQuerier:
         return _value
 
     async def scrub_queue_advance(self, *, reached: int, scope_id: str, seen: int) -> None:
-        """Unless another server has moved the row."""
+        """Records progress, unless another server has moved the row."""
         await self._run(
             _catalog.SCRUB_QUEUE_ADVANCE,
             f"UPDATE search_scrub_queue SET after_seq = {reached:d} WHERE scope_id = {_text(scope_id)} AND after_seq = {seen:d}",
@@ -1771,7 +1820,7 @@ class AsyncQuerier:
         ]
 
     async def search_message_clear_digests(self, *, scope_id: str, seqs: Collection[int]) -> None:
-        """Of deleted messages."""
+        """Clears first_body_digest of deleted messages."""
         if not seqs:
             return
         _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
@@ -1793,7 +1842,9 @@ class AsyncQuerier:
         return [_rows.EmbeddedBody(*_r) for _r in _found]
 
     async def embedding_delete_stale(self, *, embeddings: Sequence[tuple[str, int, str]]) -> None:
-        """Those of replaced or deleted bodies, unless they have just been made anew."""
+        """Deletes the embeddings of replaced or deleted bodies, unless they have just been
+        recomputed.
+        """
         if not embeddings:
             return
         _embeddings_sql = " OR ".join(
@@ -1820,7 +1871,9 @@ class AsyncQuerier:
         return [_rows.EmbeddedBody(*_r) for _r in _found]
 
     async def vector_delete_stale(self, *, embeddings: Sequence[tuple[str, int, str]]) -> None:
-        """Those of replaced or deleted bodies, unless they have just been made anew."""
+        """Deletes the embeddings of replaced or deleted bodies, unless they have just been
+        recomputed.
+        """
         if not embeddings:
             return
         _embeddings_sql = " OR ".join(
@@ -1834,7 +1887,7 @@ class AsyncQuerier:
         )
 
     async def embedding_queue_add(self, rows: Sequence[_rows.EmbeddingQueueAddParams]) -> int:
-        """In the transaction that indexes the same messages' text."""
+        """Queues messages for embedding, in the transaction that indexes their text."""
         if not rows:
             return 0
         _rows_sql = [
@@ -1873,7 +1926,7 @@ class AsyncQuerier:
     async def embedding_queue_lease(
         self, *, ends_at: int, scope_id: str, after_seq: int, through_seq: int, pos: int, seen: int
     ) -> int:
-        """Changes a row for only one of the servers that saw it free."""
+        """Takes the lease. Of the servers that saw it free, only one changes the row."""
         _, _count = await self._run(
             _catalog.EMBEDDING_QUEUE_LEASE,
             f"UPDATE search_embedding_queue SET lease_ends_at = {ends_at:d} WHERE scope_id = {_text(scope_id)} AND after_seq = {after_seq:d} AND through_seq = {through_seq:d} AND pos = {pos:d} AND lease_ends_at = {seen:d}",
@@ -1905,7 +1958,7 @@ class AsyncQuerier:
         return _total
 
     async def embedding_delete(self, *, scope_id: str, seqs: Collection[int]) -> None:
-        """Those of deleted messages."""
+        """Deletes the embeddings of deleted messages."""
         if not seqs:
             return
         _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
@@ -1944,7 +1997,7 @@ class AsyncQuerier:
         return _total
 
     async def vector_delete(self, *, scope_id: str, seqs: Collection[int]) -> None:
-        """Those of deleted messages."""
+        """Deletes the embeddings of deleted messages."""
         if not seqs:
             return
         _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
@@ -1969,7 +2022,7 @@ class AsyncQuerier:
     async def server_beat(
         self, *, id: str, beat: int, hints_published: int, stopped: bool, schema_version: int
     ) -> None:
-        """Says that a process lives, and how many hints it has published."""
+        """The heartbeat: says that a process is alive, and how many hints it has published."""
         await self._run(
             _catalog.SERVER_BEAT,
             f"INSERT INTO servers (id, beat, hints_published, stopped, schema_version) VALUES ({_text(id)}, {beat:d}, {hints_published:d}, {stopped:d}, {schema_version:d}) ON DUPLICATE KEY UPDATE beat = {beat:d}, hints_published = {hints_published:d}, stopped = {stopped:d}",
@@ -1984,7 +2037,7 @@ class AsyncQuerier:
         return [_rows.Server(_r[0], _r[1], _r[2], bool(_r[3]), _r[4]) for _r in _found]
 
     async def server_delete(self, *, id: str, beat: int) -> None:
-        """Forgets a process, unless it has come back to life since it was read."""
+        """Forgets a process, unless its heartbeat has moved since it was read."""
         await self._run(
             _catalog.SERVER_DELETE,
             f"DELETE FROM servers WHERE id = {_text(id)} AND beat = {beat:d}",
@@ -1992,11 +2045,12 @@ class AsyncQuerier:
 
     async def session_configure(self) -> None:
         """Make every connection behave alike, whatever the server's defaults. String literals
-        are written for this character set and this sql_mode (backslash escapes on).
+        are written for this character set and this sql_mode (backslash escapes on). Packed
+        results are built with GROUP_CONCAT, which by default stops at 1,024 bytes.
         """
         await self._run(
             _catalog.SESSION_CONFIGURE,
-            "SET NAMES utf8mb4 COLLATE utf8mb4_0900_bin, SESSION sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION', SESSION transaction_isolation = 'READ-COMMITTED', SESSION innodb_lock_wait_timeout = 3, SESSION autocommit = 1",
+            "SET NAMES utf8mb4 COLLATE utf8mb4_0900_bin, SESSION sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION', SESSION transaction_isolation = 'READ-COMMITTED', SESSION innodb_lock_wait_timeout = 3, SESSION group_concat_max_len = @@max_allowed_packet, SESSION autocommit = 1",
         )
 
     async def session_server_version(self) -> str | None:
@@ -2132,18 +2186,27 @@ class AsyncQuerier:
         return _total
 
     async def head_list(self, *, member_ids: Collection[str]) -> list[_rows.Head]:
-        """The ends of some streams, and how often each member's role has changed."""
+        """How far some streams are compacted and swept, and how often each member's role has
+        changed.
+        """
         if not member_ids:
             return []
         _member_ids_sql = _texts(member_ids)
-        _found, _ = await self._run(
-            _catalog.HEAD_LIST,
-            f"SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq, h.floor_nonce, m.revision AS latest_member_revision FROM workspace_event_cursors h JOIN workspace_members m ON m.id = h.member_id WHERE h.member_id IN ({_member_ids_sql})",
+        _found = _unpack(
+            await self._run(
+                _catalog.HEAD_LIST,
+                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(h.member_id),',',h.folded_event_seq,',',h.folded_nonce,',',h.member_revision,',',h.floor_event_seq,',',h.floor_nonce,',',m.revision,']')) AS BINARY) FROM workspace_event_cursors h JOIN workspace_members m ON m.id = h.member_id WHERE h.member_id IN ({_member_ids_sql})",
+            )
         )
+        if _found is None:
+            _found, _ = await self._run(
+                _catalog.HEAD_LIST,
+                f"SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq, h.floor_nonce, m.revision AS latest_member_revision FROM workspace_event_cursors h JOIN workspace_members m ON m.id = h.member_id WHERE h.member_id IN ({_member_ids_sql})",
+            )
         return [_rows.Head(*_r) for _r in _found]
 
     async def head_lock(self, *, member_ids: Collection[str]) -> list[_rows.WorkspaceEventCursor]:
-        """Orders compactions and sweeps of the same stream."""
+        """Serialises compactions and sweeps of the same stream."""
         if not member_ids:
             return []
         _member_ids_sql = _texts(member_ids)
@@ -2227,8 +2290,8 @@ class AsyncQuerier:
         return [_rows.Workspace(*_r) for _r in _found]
 
     async def workspace_lock_owners(self, *, id: str) -> int | None:
-        """Orders changes of role, so that the last owner stays. No message or activity comes
-        here.
+        """Serialises changes of role, so that the last owner stays. No message or activity takes
+        this lock.
         """
         _found, _ = await self._run(
             _catalog.WORKSPACE_LOCK_OWNERS,
@@ -2268,7 +2331,7 @@ class AsyncQuerier:
     async def member_get_by_user(
         self, *, user_id: str | None, workspace_id: str
     ) -> _rows.WorkspaceMember | None:
-        """The workspace guard."""
+        """Checks that a request's user is a member of its workspace."""
         _found, _ = await self._run(
             _catalog.MEMBER_GET_BY_USER,
             f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members WHERE user_id = {_NULL if user_id is None else _text(user_id)} AND workspace_id = {_text(workspace_id)}",
@@ -2285,10 +2348,17 @@ class AsyncQuerier:
         if not ids:
             return []
         _ids_sql = _texts(ids)
-        _found, _ = await self._run(
-            _catalog.MEMBER_LIST,
-            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        _found = _unpack(
+            await self._run(
+                _catalog.MEMBER_LIST,
+                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',IFNULL(JSON_QUOTE(user_id),'null'),',',JSON_QUOTE(CONCAT(kind)),',',IFNULL(JSON_QUOTE(machine_id),'null'),',',JSON_QUOTE(name),',',JSON_QUOTE(CONCAT(role)),',',JSON_QUOTE(CONCAT(state)),',',revision,',',created_at,']')) AS BINARY) FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+            )
         )
+        if _found is None:
+            _found, _ = await self._run(
+                _catalog.MEMBER_LIST,
+                f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+            )
         return [_rows.WorkspaceMember(*_r) for _r in _found]
 
     async def member_list_by_user(
@@ -2341,7 +2411,7 @@ class AsyncQuerier:
     async def member_set_gone(
         self, *, state: Literal["active", "leaving", "removed"], id: str, workspace_id: str
     ) -> None:
-        """Shuts a member out, and frees the user to be added again."""
+        """Revokes a member's access, and frees the user to be added again."""
         await self._run(
             _catalog.MEMBER_SET_GONE,
             f"UPDATE workspace_members SET state = {_text(state)}, user_id = NULL WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",

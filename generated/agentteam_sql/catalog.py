@@ -47,7 +47,7 @@ ACTIVITY_GET_SEQ_AT = Query(
     name="ActivityGetSeqAt",
     method="activity_get_seq_at",
     file="queries/activities.sql",
-    line=14,
+    line=15,
     kind="one",
     sql=(
         "SELECT seq FROM scope_activity_events FORCE INDEX (PRIMARY)\n"
@@ -117,7 +117,7 @@ MACHINE_LOCK = Query(
     line=10,
     kind="one",
     sql=("SELECT * FROM machines WHERE id = ? AND workspace_id = ? FOR UPDATE"),
-    purpose="Orders adding an agent, replacing the token and removing the machine.",
+    purpose="Serialises adding an agent, replacing the token and removing the machine.",
     bound="1",
     allowances=(),
     engine=None,
@@ -161,11 +161,12 @@ MACHINE_LIST_BY_IDS = Query(
     line=23,
     kind="many",
     sql=("SELECT * FROM machines WHERE id IN (sqlc.slice(ids))"),
-    purpose="The recorded versions behind agents' open sockets.",
+    purpose="The recorded daemon versions of machines whose agents have open sockets.",
     bound="len(ids)",
     allowances=(
         Allowance(
-            "workspace", "one check covers a server's sockets; the ids passed the workspace guard"
+            "workspace",
+            "one check covers a server's sockets; their workspace was checked at connection",
         ),
     ),
     engine=None,
@@ -220,7 +221,7 @@ ACCOUNT_LOCK = Query(
     line=37,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ? FOR UPDATE"),
-    purpose="Orders replacements of an agent's or a service account's token.",
+    purpose="Serialises replacements of an agent's or a service account's token.",
     bound="1",
     allowances=(),
     engine=None,
@@ -283,7 +284,7 @@ AGENT_LOCK = Query(
         "SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)\n"
         "FOR UPDATE NOWAIT"
     ),
-    purpose="Orders the counting of wakes, should two servers hold a daemon of the same machine.",
+    purpose="Serialises the counting of wakes, should two servers hold a daemon of the same machine.",
     bound="len(keys)",
     allowances=(),
     engine=None,
@@ -647,7 +648,7 @@ BACKFILL_RESTART = Query(
         "UPDATE backfills SET resume_after = '', finished = FALSE, lease_ends_at = ?, revision = revision + 1\n"
         "WHERE name = ?"
     ),
-    purpose="An older server has been at work, and may have left rows anywhere.",
+    purpose="Starts again from the first key, since an older server may have written rows anywhere.",
     bound="1",
     allowances=(),
     engine=None,
@@ -666,7 +667,7 @@ CHANNEL_NAME_LOCK = Query(
     line=1,
     kind="one",
     sql=("SELECT name_id FROM channel_names WHERE name_id = ? AND scope_id = '' FOR UPDATE"),
-    purpose="Orders those who want one name.",
+    purpose="Serialises claims to one name.",
     bound="1",
     allowances=(),
     engine=None,
@@ -1053,7 +1054,7 @@ DIAGNOSIS_GET_UNREAD_MESSAGE = Query(
         "  AND author_member_id <> sqlc.arg(member_id) AND body IS NOT NULL\n"
         "LIMIT 1"
     ),
-    purpose="The truth behind a red dot, from the messages themselves and not the summary on the scope.",
+    purpose="Whether a scope is unread, from the messages themselves and not the summary on the scope.",
     bound="through - after",
     allowances=(),
     engine=None,
@@ -1178,7 +1179,7 @@ STREAM_DELETE_STRANDED = Query(
         "DELETE FROM im_stream_events\n"
         "WHERE (/*each:keys*/ member_id = ? AND first_event_seq = ? AND nonce = ? /*end*/)"
     ),
-    purpose="Deletes rows that follow a gap, which a server wrote before it noticed that the gap was lost.",
+    purpose="Deletes stream rows that a server appended before it noticed that earlier rows had been lost.",
     bound="len(keys)",
     allowances=(),
     engine=None,
@@ -1383,7 +1384,7 @@ MARKER_SAVE = Query(
         "INSERT INTO member_scope_sync_dirty (member_id, scope_id, revision) VALUES (?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE revision = GREATEST(revision, VALUES(revision))"
     ),
-    purpose="Marks scopes dirty for members. Re-arming passes revision 0, and changes no existing row.",
+    purpose="Marks scopes dirty. Revision 0, which restores swept markers, changes no existing row.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -1404,7 +1405,7 @@ MARKER_LIST_WINDOW = Query(
         "ORDER BY member_id, scope_id\n"
         "LIMIT ?"
     ),
-    purpose="Discovery: the next markers of one member, and then of others, up to the scan budget.",
+    purpose="For catching up: the next markers of one member, and then of others, up to the scan budget.",
     bound="limit",
     allowances=(),
     engine=None,
@@ -1452,7 +1453,7 @@ MARKER_DELETE = Query(
         "DELETE FROM member_scope_sync_dirty\n"
         "WHERE (/*each:markers*/ member_id = ? AND scope_id = ? AND revision = ? /*end*/)"
     ),
-    purpose="Deletes covered markers, unless they have been written again since they were read.",
+    purpose="Deletes markers that the stream has caught up with, unless rewritten since they were read.",
     bound="len(markers)",
     allowances=(),
     engine=None,
@@ -1495,7 +1496,7 @@ MEMBERSHIP_LOCK = Query(
     name="MembershipLock",
     method="membership_lock",
     file="queries/memberships.sql",
-    line=18,
+    line=19,
     kind="many",
     sql=(
         "SELECT revision FROM scope_memberships FORCE INDEX (PRIMARY)\n"
@@ -1515,7 +1516,7 @@ MEMBERSHIP_SAVE = Query(
     name="MembershipSave",
     method="membership_save",
     file="queries/memberships.sql",
-    line=26,
+    line=27,
     kind="batchexec",
     sql=(
         "INSERT INTO scope_memberships\n"
@@ -1552,7 +1553,7 @@ MEMBERSHIP_LIST_SCOPES = Query(
     name="MembershipListScopes",
     method="membership_list_scopes",
     file="queries/memberships.sql",
-    line=52,
+    line=53,
     kind="many",
     sql=(
         "SELECT scope_id FROM scope_memberships FORCE INDEX (by_member)\n"
@@ -1578,7 +1579,7 @@ MEMBERSHIP_LIST_MEMBERS = Query(
     name="MembershipListMembers",
     method="membership_list_members",
     file="queries/memberships.sql",
-    line=60,
+    line=61,
     kind="many",
     sql=(
         "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1604,7 +1605,7 @@ MEMBERSHIP_LIST_ROSTERS = Query(
     name="MembershipListRosters",
     method="membership_list_rosters",
     file="queries/memberships.sql",
-    line=68,
+    line=69,
     kind="many",
     sql=(
         "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -1627,7 +1628,7 @@ NOTIFICATION_SAVE = Query(
     name="NotificationSave",
     method="notification_save",
     file="queries/memberships.sql",
-    line=75,
+    line=76,
     kind="exec",
     sql=(
         "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"
@@ -1709,7 +1710,7 @@ MESSAGE_LIST_IN_RANGES = Query(
     name="MessageListInRanges",
     method="message_list_in_ranges",
     file="queries/messages.sql",
-    line=23,
+    line=24,
     kind="many",
     sql=(
         "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
@@ -1728,7 +1729,7 @@ MESSAGE_LIST_SHORT_IN_RANGES = Query(
     name="MessageListShortInRanges",
     method="message_list_short_in_ranges",
     file="queries/messages.sql",
-    line=30,
+    line=32,
     kind="many",
     sql=(
         "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
@@ -1751,7 +1752,7 @@ MESSAGE_LIST_SIZES_IN_RANGES = Query(
     name="MessageListSizesInRanges",
     method="message_list_sizes_in_ranges",
     file="queries/messages.sql",
-    line=38,
+    line=41,
     kind="many",
     sql=(
         "SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size\n"
@@ -1771,7 +1772,7 @@ MESSAGE_SAVE = Query(
     name="MessageSave",
     method="message_save",
     file="queries/messages.sql",
-    line=46,
+    line=49,
     kind="exec",
     sql=(
         "UPDATE scope_messages\n"
@@ -1779,7 +1780,7 @@ MESSAGE_SAVE = Query(
         "    reaction_revision = ?, reply_count = ?, last_reply_at = ?\n"
         "WHERE scope_id = ? AND seq = ?"
     ),
-    purpose="Saves an edit, a delete, reaction counts or a thread's badge, under the scope's lock.",
+    purpose="Saves an edit, a delete, reaction counts or a thread's summary, under the scope's lock.",
     bound="1",
     allowances=(),
     engine=None,
@@ -1803,7 +1804,7 @@ MESSAGE_LIST_LINKS = Query(
     name="MessageListLinks",
     method="message_list_links",
     file="queries/messages.sql",
-    line=56,
+    line=59,
     kind="many",
     sql=(
         "SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted\n"
@@ -1827,7 +1828,7 @@ MESSAGE_SHORTEN_LINKS = Query(
     name="MessageShortenLinks",
     method="message_shorten_links",
     file="queries/messages.sql",
-    line=64,
+    line=67,
     kind="exec",
     sql=(
         "UPDATE scope_messages\n"
@@ -1912,7 +1913,7 @@ MIGRATION_REQUIRE = Query(
         "INSERT INTO schema_migrations (version, name, applied_at) VALUES (?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE version = version"
     ),
-    purpose="Shuts out the servers that do not know this migration.",
+    purpose="Stops servers that do not know this migration from starting.",
     bound="1",
     allowances=(),
     engine=None,
@@ -2268,7 +2269,7 @@ SCOPE_LIST_PUBLIC = Query(
     name="ScopeListPublic",
     method="scope_list_public",
     file="queries/scopes.sql",
-    line=37,
+    line=38,
     kind="many",
     sql=(
         "SELECT id FROM scopes FORCE INDEX (by_visibility)\n"
@@ -2293,7 +2294,7 @@ SCOPE_SAVE_TAILS = Query(
     name="ScopeSaveTails",
     method="scope_save_tails",
     file="queries/scopes.sql",
-    line=45,
+    line=46,
     kind="batchexec",
     sql=(
         "INSERT INTO scopes\n"
@@ -2324,7 +2325,7 @@ SCOPE_SAVE_DETAILS = Query(
     name="ScopeSaveDetails",
     method="scope_save_details",
     file="queries/scopes.sql",
-    line=65,
+    line=66,
     kind="exec",
     sql=(
         "UPDATE scopes\n"
@@ -2482,7 +2483,7 @@ SEARCH_QUEUE_DELETE = Query(
     line=47,
     kind="exec",
     sql=("DELETE FROM search_queue WHERE home_id = ? AND scope_id = ?"),
-    purpose="Under the locks of the row and of its scope. For a list of keys, MySQL may scan the queue.",
+    purpose="Dequeues a scope, under its lock and the row's. Given a list of keys, MySQL may scan the queue.",
     bound="1",
     allowances=(),
     engine=None,
@@ -2544,7 +2545,7 @@ SEARCH_HEAD_LIST = Query(
         "       IF(LENGTH(spans) <= sqlc.arg(longest), spans, NULL) AS content\n"
         "FROM search_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids))"
     ),
-    purpose="Here and below, what is longer than `longest` is left out, to be read a few rows at a time.",
+    purpose="Here and below, a blob over `longest` bytes is left out; the caller reads those a few at a time.",
     bound="len(home_ids)",
     allowances=(),
     engine=None,
@@ -2587,7 +2588,7 @@ SEARCH_BLOCK_LIST = Query(
         "FROM search_blocks FORCE INDEX (PRIMARY)\n"
         "WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), docs) > 0"
     ),
-    purpose="Those of some blocks that hold a term. The empty term is in all.",
+    purpose="Which of the given blocks hold a term. The empty term matches all.",
     bound="len(places)",
     allowances=(),
     engine=None,
@@ -2651,7 +2652,7 @@ SEARCH_SHELF_LIST = Query(
         "FROM search_shelves FORCE INDEX (PRIMARY)\n"
         "WHERE (home_id, shelf, part) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), terms) > 0"
     ),
-    purpose="Those of some shelves that hold a term, each in the part that the term is dealt into.",
+    purpose="Which of the given shelves hold a term, each in the part that the term hashes to.",
     bound="len(places)",
     allowances=(),
     engine=None,
@@ -2699,7 +2700,7 @@ SEARCH_SHELF_DELETE = Query(
     sql=(
         "DELETE FROM search_shelves WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts))"
     ),
-    purpose="Before the scrubbed shelf is appended again.",
+    purpose="Deletes a shelf, before its scrubbed contents are appended again.",
     bound="len(parts)",
     allowances=(),
     engine=None,
@@ -2722,7 +2723,7 @@ SEARCH_SHELF_APPEND = Query(
         "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE terms = CONCAT(terms, VALUES(terms))"
     ),
-    purpose="Shelves full blocks.",
+    purpose="Adds the terms of full blocks to their shelves.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -2804,7 +2805,7 @@ SCRUB_QUEUE_ADD = Query(
         "  after_seq = LEAST(after_seq, VALUES(after_seq)),\n"
         "  through_seq = GREATEST(through_seq, VALUES(through_seq))"
     ),
-    purpose="In the transaction that indexes past an edit or a delete. A row that is there already widens.",
+    purpose="Queues a range, in the transaction that indexes an edit or a delete. An existing range widens.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -2860,7 +2861,7 @@ SCRUB_QUEUE_ADVANCE = Query(
         "UPDATE search_scrub_queue SET after_seq = sqlc.arg(reached)\n"
         "WHERE scope_id = ? AND after_seq = sqlc.arg(seen)"
     ),
-    purpose="Unless another server has moved the row.",
+    purpose="Records progress, unless another server has moved the row.",
     bound="1",
     allowances=(),
     engine=None,
@@ -2917,7 +2918,7 @@ SEARCH_MESSAGE_CLEAR_DIGESTS = Query(
     sql=(
         "UPDATE scope_messages SET first_body_digest = NULL WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"
     ),
-    purpose="Of deleted messages.",
+    purpose="Clears first_body_digest of deleted messages.",
     bound="len(seqs)",
     allowances=(),
     engine=None,
@@ -2958,7 +2959,7 @@ EMBEDDING_DELETE_STALE = Query(
         "DELETE FROM search_embeddings\n"
         "WHERE (/*each:embeddings*/ scope_id = ? AND seq = ? AND body_digest = ? /*end*/)"
     ),
-    purpose="Those of replaced or deleted bodies, unless they have just been made anew.",
+    purpose="Deletes the embeddings of replaced or deleted bodies, unless they have just been recomputed.",
     bound="len(embeddings)",
     allowances=(),
     engine=None,
@@ -2996,7 +2997,7 @@ VECTOR_DELETE_STALE = Query(
         "DELETE FROM search_vectors\n"
         "WHERE (/*each:embeddings*/ scope_id = ? AND seq = ? AND body_digest = ? /*end*/)"
     ),
-    purpose="Those of replaced or deleted bodies, unless they have just been made anew.",
+    purpose="Deletes the embeddings of replaced or deleted bodies, unless they have just been recomputed.",
     bound="len(embeddings)",
     allowances=(),
     engine="tidb",
@@ -3016,7 +3017,7 @@ EMBEDDING_QUEUE_ADD = Query(
         "VALUES (?, ?, ?, ?, 0)\n"
         "ON DUPLICATE KEY UPDATE lease_ends_at = 0"
     ),
-    purpose="In the transaction that indexes the same messages' text.",
+    purpose="Queues messages for embedding, in the transaction that indexes their text.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -3083,7 +3084,7 @@ EMBEDDING_QUEUE_LEASE = Query(
         "WHERE scope_id = ? AND after_seq = ? AND through_seq = ? AND pos = ?\n"
         "  AND lease_ends_at = sqlc.arg(seen)"
     ),
-    purpose="Changes a row for only one of the servers that saw it free.",
+    purpose="Takes the lease. Of the servers that saw it free, only one changes the row.",
     bound="1",
     allowances=(),
     engine=None,
@@ -3150,7 +3151,7 @@ EMBEDDING_DELETE = Query(
     line=43,
     kind="exec",
     sql=("DELETE FROM search_embeddings WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
-    purpose="Those of deleted messages.",
+    purpose="Deletes the embeddings of deleted messages.",
     bound="len(seqs)",
     allowances=(),
     engine=None,
@@ -3207,7 +3208,7 @@ VECTOR_DELETE = Query(
     line=61,
     kind="exec",
     sql=("DELETE FROM search_vectors WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
-    purpose="Those of deleted messages.",
+    purpose="Deletes the embeddings of deleted messages.",
     bound="len(seqs)",
     allowances=(),
     engine="tidb",
@@ -3260,7 +3261,7 @@ SERVER_BEAT = Query(
         "  hints_published = sqlc.arg(hints_published),\n"
         "  stopped = sqlc.arg(stopped)"
     ),
-    purpose="Says that a process lives, and how many hints it has published.",
+    purpose="The heartbeat: says that a process is alive, and how many hints it has published.",
     bound="1",
     allowances=(),
     engine=None,
@@ -3298,7 +3299,7 @@ SERVER_DELETE = Query(
     line=16,
     kind="exec",
     sql=("DELETE FROM servers WHERE id = ? AND beat = ?"),
-    purpose="Forgets a process, unless it has come back to life since it was read.",
+    purpose="Forgets a process, unless its heartbeat has moved since it was read.",
     bound="1",
     allowances=(),
     engine=None,
@@ -3321,9 +3322,10 @@ SESSION_CONFIGURE = Query(
         "    SESSION sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION',\n"
         "    SESSION transaction_isolation = 'READ-COMMITTED',\n"
         "    SESSION innodb_lock_wait_timeout = 3,\n"
+        "    SESSION group_concat_max_len = @@max_allowed_packet,\n"
         "    SESSION autocommit = 1"
     ),
-    purpose="Make every connection behave alike, whatever the server's defaults. String literals are written for this character set and this sql_mode (backslash escapes on).",
+    purpose="Make every connection behave alike, whatever the server's defaults. String literals are written for this character set and this sql_mode (backslash escapes on). Packed results are built with GROUP_CONCAT, which by default stops at 1,024 bytes.",
     bound="0",
     allowances=(),
     engine=None,
@@ -3336,7 +3338,7 @@ SESSION_SERVER_VERSION = Query(
     name="SessionServerVersion",
     method="session_server_version",
     file="queries/session.sql",
-    line=13,
+    line=15,
     kind="one",
     sql=("SELECT VERSION() AS version"),
     purpose='The server\'s version, which contains "TiDB" on TiDB.',
@@ -3352,7 +3354,7 @@ SESSION_PACKET_LIMIT = Query(
     name="SessionPacketLimit",
     method="session_packet_limit",
     file="queries/session.sql",
-    line=18,
+    line=20,
     kind="one",
     sql=("SELECT @@max_allowed_packet AS size"),
     purpose="The size at which the server refuses a packet, and drops the connection.",
@@ -3368,7 +3370,7 @@ TRANSACTION_BEGIN = Query(
     name="TransactionBegin",
     method="transaction_begin",
     file="queries/session.sql",
-    line=24,
+    line=26,
     kind="exec",
     sql=("BEGIN /*T! PESSIMISTIC */"),
     purpose="Start a transaction. READ COMMITTED needs TiDB's pessimistic mode; MySQL skips the comment.",
@@ -3384,7 +3386,7 @@ TRANSACTION_COMMIT = Query(
     name="TransactionCommit",
     method="transaction_commit",
     file="queries/session.sql",
-    line=29,
+    line=31,
     kind="exec",
     sql=("COMMIT"),
     purpose="Make the transaction's changes permanent.",
@@ -3400,7 +3402,7 @@ TRANSACTION_ROLLBACK = Query(
     name="TransactionRollback",
     method="transaction_rollback",
     file="queries/session.sql",
-    line=34,
+    line=36,
     kind="exec",
     sql=("ROLLBACK"),
     purpose="Undo the transaction and release its locks.",
@@ -3563,7 +3565,7 @@ HEAD_LIST = Query(
         "JOIN workspace_members m ON m.id = h.member_id\n"
         "WHERE h.member_id IN (sqlc.slice(member_ids))"
     ),
-    purpose="The ends of some streams, and how often each member's role has changed.",
+    purpose="How far some streams are compacted and swept, and how often each member's role has changed.",
     bound="2 * len(member_ids)",
     allowances=(),
     engine=None,
@@ -3576,13 +3578,13 @@ HEAD_LOCK = Query(
     name="HeadLock",
     method="head_lock",
     file="queries/stream.sql",
-    line=61,
+    line=62,
     kind="many",
     sql=(
         "SELECT * FROM workspace_event_cursors WHERE member_id IN (sqlc.slice(member_ids))\n"
         "FOR UPDATE NOWAIT"
     ),
-    purpose="Orders compactions and sweeps of the same stream.",
+    purpose="Serialises compactions and sweeps of the same stream.",
     bound="len(member_ids)",
     allowances=(),
     engine=None,
@@ -3595,7 +3597,7 @@ HEAD_LIST_ALL = Query(
     name="HeadListAll",
     method="head_list_all",
     file="queries/stream.sql",
-    line=67,
+    line=68,
     kind="many",
     sql=(
         "SELECT * FROM workspace_event_cursors WHERE member_id > sqlc.arg(after_member_id)\n"
@@ -3618,7 +3620,7 @@ HEAD_SET_FLOOR = Query(
     name="HeadSetFloor",
     method="head_set_floor",
     file="queries/stream.sql",
-    line=75,
+    line=76,
     kind="exec",
     sql=(
         "UPDATE workspace_event_cursors SET floor_event_seq = ?, floor_nonce = ? WHERE member_id = ?"
@@ -3640,7 +3642,7 @@ POSITION_LIST = Query(
     name="PositionList",
     method="position_list",
     file="queries/stream.sql",
-    line=79,
+    line=80,
     kind="many",
     sql=("SELECT * FROM im_stream_positions\nWHERE (member_id, scope_id) IN (sqlc.slice(pairs))"),
     purpose="",
@@ -3656,7 +3658,7 @@ POSITION_SAVE = Query(
     name="PositionSave",
     method="position_save",
     file="queries/stream.sql",
-    line=85,
+    line=86,
     kind="batchexec",
     sql=(
         "INSERT INTO im_stream_positions\n"
@@ -3741,7 +3743,7 @@ WORKSPACE_LOCK_OWNERS = Query(
     line=9,
     kind="one",
     sql=("SELECT owner_count FROM workspaces WHERE id = ? FOR UPDATE"),
-    purpose="Orders changes of role, so that the last owner stays. No message or activity comes here.",
+    purpose="Serialises changes of role, so that the last owner stays. No message or activity takes this lock.",
     bound="1",
     allowances=(),
     engine=None,
@@ -3825,7 +3827,7 @@ MEMBER_GET_BY_USER = Query(
     line=31,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?"),
-    purpose="The workspace guard.",
+    purpose="Checks that a request's user is a member of its workspace.",
     bound="1",
     allowances=(),
     engine=None,
@@ -3863,7 +3865,7 @@ MEMBER_LIST_BY_USER = Query(
     name="MemberListByUser",
     method="member_list_by_user",
     file="queries/workspaces.sql",
-    line=41,
+    line=42,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_user)\n"
@@ -3888,7 +3890,7 @@ MEMBER_LIST_ACTIVE = Query(
     name="MemberListActive",
     method="member_list_active",
     file="queries/workspaces.sql",
-    line=50,
+    line=51,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -3913,7 +3915,7 @@ MEMBER_LIST_LEAVING = Query(
     name="MemberListLeaving",
     method="member_list_leaving",
     file="queries/workspaces.sql",
-    line=58,
+    line=59,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -3936,7 +3938,7 @@ MEMBER_LIST_GONE = Query(
     name="MemberListGone",
     method="member_list_gone",
     file="queries/workspaces.sql",
-    line=67,
+    line=68,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -3946,7 +3948,8 @@ MEMBER_LIST_GONE = Query(
     bound="len(ids)",
     allowances=(
         Allowance(
-            "workspace", "one check covers a server's sockets; the ids passed the workspace guard"
+            "workspace",
+            "one check covers a server's sockets; their workspace was checked at connection",
         ),
     ),
     engine=None,
@@ -3959,7 +3962,7 @@ MEMBER_SET_ROLE = Query(
     name="MemberSetRole",
     method="member_set_role",
     file="queries/workspaces.sql",
-    line=74,
+    line=75,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
@@ -3982,12 +3985,12 @@ MEMBER_SET_GONE = Query(
     name="MemberSetGone",
     method="member_set_gone",
     file="queries/workspaces.sql",
-    line=79,
+    line=80,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"
     ),
-    purpose="Shuts a member out, and frees the user to be added again.",
+    purpose="Revokes a member's access, and frees the user to be added again.",
     bound="1",
     allowances=(),
     engine=None,

@@ -79,7 +79,7 @@ class Recorder:
 
         with ExitStack() as patches:
             patches.enter_context(patch.object(Connection, "run_together", measured))
-            patches.enter_context(patch.object(Attempt, "hold", Attempt.run))  # One at a time.
+            patches.enter_context(patch.object(Attempt, "defer", Attempt.run))  # One at a time.
             patches.enter_context(patch.object(Transaction, "together", in_turn))
             patches.enter_context(patch.object(BlockingExecutor, "run", noted))
             for name, method in inspect.getmembers(AsyncQuerier, inspect.iscoroutinefunction):
@@ -128,7 +128,8 @@ def _is_list(value: object) -> bool:
 def _with_arguments(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
     async def call(querier: AsyncQuerier, *rows: Any, **arguments: Any) -> Any:
-        token = _arguments.set({"rows": rows[0], **arguments} if rows else arguments)
+        is_batch = rows and _is_list(rows[0])  # Otherwise it is one row's struct.
+        token = _arguments.set({"rows": rows[0], **arguments} if is_batch else arguments)
         try:
             return await method(querier, *rows, **arguments)
         finally:

@@ -117,7 +117,7 @@ def address(gateway, user, ca):
 
 async def test_a_trusted_server_is_reached_over_tls(gateway, address, version_of):
     assert await version_of(address)
-    assert gateway.secured == 1
+    assert gateway.secured == gateway.connections > 0
 
 
 @pytest.mark.parametrize("change", [{"ssl_ca": None}, {"host": "127.0.0.1"}])

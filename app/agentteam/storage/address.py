@@ -84,6 +84,12 @@ class DatabaseAddress:
 
     def connect(self) -> pymysql.Connection:
         """A blocking connection with the same session settings as the server's."""
+        # PyMySQL has one read timeout for a connection's whole life, and a migration may take
+        # hours. So a first login, with a limit, finds out whether the server answers.
+        self._log_in(read_timeout=CONNECT_SECONDS).close()
+        return self._log_in(read_timeout=None)
+
+    def _log_in(self, *, read_timeout: float | None) -> pymysql.Connection:
         connection = pymysql.Connection(
             host=self.host,
             port=self.port,
@@ -96,7 +102,7 @@ class DatabaseAddress:
             charset="utf8mb4",
             autocommit=None,
             connect_timeout=CONNECT_SECONDS,
-            read_timeout=CONNECT_SECONDS,
+            read_timeout=read_timeout,
             defer_connect=True,
         )
         try:
@@ -105,8 +111,6 @@ class DatabaseAddress:
         except (pymysql.MySQLError, DatabaseError, OSError) as error:
             connection.close()
             raise cannot_connect(self, error) from None
-        # The limit was for the login. A migration may take hours.
-        connection._read_timeout = None  # type: ignore[attr-defined]
         return connection
 
 

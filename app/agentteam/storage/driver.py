@@ -1,15 +1,15 @@
-"""aiomysql's connection, adapted. Its private parts are used here only; its version is pinned."""
+"""aiomysql's connection, with two unsafe habits changed through its public methods."""
 
 import aiomysql
 import pymysql
-from pymysql.constants import CLIENT, COMMAND, CR
+from pymysql.constants import CLIENT, CR
 
 from agentteam.storage.address import DatabaseAddress
-from agentteam.storage.replies import read_replies
-from agentteam_sql.runtime import Result
 
 
 class Driver(aiomysql.Connection):  # type: ignore[misc]
+    """It starts out disconnected; `ping(reconnect=True)` logs in."""
+
     def __init__(self, address: DatabaseAddress) -> None:
         super().__init__(
             host=address.host,
@@ -24,30 +24,13 @@ class Driver(aiomysql.Connection):  # type: ignore[misc]
             autocommit=None,
         )
 
-    async def log_in(self) -> None:
-        await self._connect()
-
-    async def _request_authentication(self) -> None:
-        # aiomysql would go on, and send the login unencrypted.
-        if self._ssl_context and not self.server_capabilities & CLIENT.SSL:
+    def write_packet(self, payload: bytes) -> None:
+        """Given a server without TLS, aiomysql would go on and send the login unencrypted."""
+        if self.client_flag & CLIENT.SSL and not self.server_capabilities & CLIENT.SSL:
             raise pymysql.OperationalError(
                 CR.CR_SSL_CONNECTION_ERROR, "SSL is required but the server doesn't support it"
             )
-        await super()._request_authentication()
+        super().write_packet(payload)
 
-    async def send(self, statements: bytes, answered_at: list[float]) -> list[Result]:
-        if self._writer is None or self._writer.is_closing():  # uvloop would raise RuntimeError.
-            raise pymysql.OperationalError(CR.CR_SERVER_GONE_ERROR, "the connection is closed")
-        await self._execute_command(COMMAND.COM_QUERY, statements)
-        return await read_replies(self._reader, answered_at)
-
-    @property
-    def is_quiet(self) -> bool:
-        """Open, with nothing unread. A server speaks unasked only to say goodbye."""
-        reader = self._reader
-        return not (reader is None or reader.eof_received or reader._buffer or reader.exception())
-
-    def abort(self) -> None:
-        """Drop the socket at once. A statement waiting on it fails as a lost connection."""
-        if self._writer is not None:
-            self._writer.transport.abort()
+    async def show_warnings(self) -> None:
+        """A cursor would fetch warnings in one more round trip, and print them with users' text."""

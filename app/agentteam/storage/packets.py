@@ -14,7 +14,7 @@ class Packet:
     text never travels with such a statement.
     """
 
-    __slots__ = ("_has_text", "_may_conflict", "_bytes_left", "results", "statements")
+    __slots__ = ("_bytes_left", "_has_text", "_may_conflict", "results", "statements")
 
     def __init__(self, max_allowed_packet: int) -> None:
         self.statements: list[Statement] = []

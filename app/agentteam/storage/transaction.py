@@ -65,9 +65,9 @@ class _Pipelining(Generic[U]):
 
 
 class Attempt:
-    """One run of a transaction's body. It leaves its connection outside any transaction, or closed."""
+    """One run of a transaction. It leaves its connection outside any transaction, or closed."""
 
-    __slots__ = ("_packet", "_failure", "committing", "connection")
+    __slots__ = ("_failure", "_packet", "committing", "connection")
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
