@@ -67,7 +67,7 @@ class Replica:
         elif kind == "scope.upserted":
             self._upsert_scope(payload["scope"], payload["readState"])
         elif kind == "scope.removed":
-            self._remove_scope(payload["scopeId"], payload["revision"])
+            self._remove_scope(payload["scopeId"])
         elif kind == "presence.changed" or event["scopeId"] not in self.scopes:
             pass
         elif kind == "conversation.upserted":
@@ -121,9 +121,7 @@ class Replica:
             self.scopes[scope_id] = scope
             self._note_unread(scope_id, scope["hasUnread"])
 
-    def _remove_scope(self, scope_id, revision):
-        if scope_id in self.scopes and self.scopes[scope_id]["revision"] > revision:
-            return
+    def _remove_scope(self, scope_id):
         threads = [key for key, scope in self.scopes.items() if scope["parentScopeId"] == scope_id]
         for key in (scope_id, *threads):
             for table in (self.scopes, self.conversations, self.read_state, self.messages):
