@@ -271,7 +271,7 @@ async def housekeeping(v: Visitor) -> None:
     """Concerns the whole database, so it is played once."""
     await v.call("", "operator", "GET /readyz")
     await v.call("", "operator", "POST /api/v1/sweep")
-    await v.stage.run_as("background: Agents.sweep_step", v.stage.im.agents.sweep)
+    await v.stage.run_as("background: Agents.sweep_step", v.stage.im.agents.sweeper.sweep_all)
     await v.stage.until_run("ServerDelete")
     new_history = partial(v.stage.im.store.q.secret_replace, name="unused")
     await v.stage.run_as("agentteam restore", new_history)

@@ -135,8 +135,5 @@ class Agents:
     async def sweep_step(self) -> None:
         await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
         is_full = self._sweeps % SWEEPS_PER_FULL_SWEEP == 0
-        await (self.sweep() if is_full else self.sweeper.sweep_known())
+        await (self.sweeper.sweep_all() if is_full else self.sweeper.sweep_known())
         self._sweeps += 1
-
-    async def sweep(self) -> None:
-        await self.sweeper.sweep_all()

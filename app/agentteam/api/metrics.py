@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
 from fastapi import APIRouter, Request, Response
@@ -50,18 +51,22 @@ def _histogram(
     return family
 
 
-def _by(family: CounterMetricFamily | GaugeMetricFamily, values: Mapping[str, int]) -> Metric:
-    for key, value in values.items():
-        family.add_metric([key], value)
+def _family(
+    kind: type[CounterMetricFamily | GaugeMetricFamily],
+    name: str,
+    meaning: str,
+    value: float | Mapping[str, int],
+    label: str = "",
+) -> Metric:
+    if not isinstance(value, Mapping):
+        return kind(PREFIX + name, meaning, value)
+    family = kind(PREFIX + name, meaning, labels=[label])
+    for key, number in value.items():
+        family.add_metric([key], number)
     return family
 
 
-def _counter(name: str, meaning: str, label: str, values: Mapping[str, int]) -> Metric:
-    return _by(CounterMetricFamily(PREFIX + name, meaning, labels=[label]), values)
-
-
-def _gauge(name: str, meaning: str, value: float) -> Metric:
-    return GaugeMetricFamily(PREFIX + name, meaning, value)
+_counter, _gauge = partial(_family, CounterMetricFamily), partial(_family, GaugeMetricFamily)
 
 
 @dataclass(eq=False)
@@ -113,17 +118,12 @@ class Metrics(Collector):
         yield _histogram("request_seconds", "Time to serve a request.", times, "route")
         yield _gauge("requests_in_hand", "Requests in progress.", self.admission.in_progress)
         capacity = self.admission.capacity
-        yield _by(
-            GaugeMetricFamily(PREFIX + "turns_waiting", "Work waiting its turn.", labels=["kind"]),
-            {kind: queue.waiting for kind, queue in capacity.queues.items()}
-            | {"write": capacity.writes.waiting, "send": self.sender.unbatched.waiting},
-        )
+        waiting = {kind: queue.waiting for kind, queue in capacity.queues.items()}
+        waiting |= {"write": capacity.writes.waiting, "send": self.sender.unbatched.waiting}
+        yield _gauge("turns_waiting", "Work waiting its turn.", waiting, "kind")
         yield _gauge("unsent_bytes", "Responses and frames not yet read.", capacity.unsent.total)
-        yield CounterMetricFamily(
-            PREFIX + "unsent_discards",
-            "Connections cut, and queues dropped, to free unsent bytes.",
-            capacity.unsent.discarded,
-        )
+        meaning = "Connections cut, and queues dropped, to free unsent bytes."
+        yield _counter("unsent_discards", meaning, capacity.unsent.discarded)
 
     def _work(self) -> Iterator[Metric]:
         pool = self.store.db.pool
@@ -133,19 +133,15 @@ class Metrics(Collector):
             "delivery_lag_seconds", "From hearing of a commit to pushing it.", {"": self._lag}
         )
         yield _gauge("sockets", "Open event streams.", self.hub.count)
-        yield _counter("sockets_closed", "Event streams that ended.", "reason", self.hub.closed)
+        yield _counter("sockets_closed", "Event streams that ended.", self.hub.closed, "reason")
         yield _gauge("daemons", "Connected daemons.", len(self.agents.daemons))
         swept = {**self.sweeper.swept, "deliveries": self.agents.sweeper.dropped}
-        yield _counter("swept_rows", "Rows deleted by the sweeps.", "kind", swept)
+        yield _counter("swept_rows", "Rows deleted by the sweeps.", swept, "kind")
         yield _gauge(
             "backfills_unfinished", "Backfills with work left.", len(self.backfills.unfinished)
         )
-        yield _by(
-            GaugeMetricFamily(
-                PREFIX + "pool_connections", "Database connections.", labels=["state"]
-            ),
-            {"idle": pool.idle, "borrowed": pool.borrowed},
-        )
+        states = {"idle": pool.idle, "borrowed": pool.borrowed}
+        yield _gauge("pool_connections", "Database connections.", states, "state")
         yield _gauge("pool_waiting", "Tasks waiting for a database connection.", pool.waiting)
 
     def _cluster(self) -> Iterator[Metric]:
@@ -154,16 +150,10 @@ class Metrics(Collector):
         yield _gauge(
             "bus_connected", "1 while NATS is connected.", bool(node.bus and node.bus.is_connected)
         )
-        yield _counter(
-            "hints",
-            "Hints passed between processes.",
-            "direction",
-            {"published": node.published, "received": node.received},
-        )
-        yield CounterMetricFamily(
-            PREFIX + "bus_messages_ignored", "Malformed or unsigned bus messages.", node.ignored
-        )
-        yield _counter("hint_losses", "Fallbacks to the database.", "cause", node.losses)
+        hints = {"published": node.published, "received": node.received}
+        yield _counter("hints", "Hints passed between processes.", hints, "direction")
+        yield _counter("bus_messages_ignored", "Malformed or unsigned bus messages.", node.ignored)
+        yield _counter("hint_losses", "Fallbacks to the database.", node.losses, "cause")
 
 
 @router.get("/metrics")

@@ -2,15 +2,17 @@ from typing import Any
 
 from fastapi import APIRouter
 
+from agentteam import diagnosis
 from agentteam.agents.service import Agents
 from agentteam.api.admission import Admission
-from agentteam.api.routing import API, Anyone, MsgspecRoute, Operator
+from agentteam.api.routing import API, Anyone, MsgspecRoute, Operator, W
 from agentteam.api.schemas import frame_schema
 from agentteam.errors import Unavailable
 from agentteam.im.commit.store import Store
 from agentteam.im.events.streams import Streams
 from agentteam.im.retention import Sweeper
 from agentteam.search.service import Search
+from agentteam.wire.diagnosis import Diagnosis, DiagnosisQuery
 from agentteam.wire.responses import Done
 
 router = APIRouter(route_class=MsgspecRoute, tags=["Service"])
@@ -50,6 +52,17 @@ async def sweep(
     """Run the retention sweeps now. They also run by themselves."""
     await streams.compact_pending()
     await sweeper.sweep()
-    await agents.sweep()
+    await agents.sweeper.sweep_all()
     await search.sweep()
     return Done()
+
+
+@router.get(W + "/diagnosis")
+async def diagnose(
+    sources: diagnosis.Sources, _: Operator, workspace_id: str, query: DiagnosisQuery
+) -> Diagnosis:
+    """Why a member's client did not get a message.
+
+    Also compares the member's red dot in this process's memory with the database.
+    """
+    return await diagnosis.diagnose(sources, workspace_id, query)

@@ -2,8 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from time import monotonic
+from weakref import WeakValueDictionary
 
 from agentteam.errors import RateLimited, Unavailable
 from agentteam.limits import rates
@@ -15,11 +16,8 @@ MAX_QUEUE = rates.REQUESTS.burst
 LARGE_FRAMES_AT_ONCE = 16
 
 
-class _CallerQueue:
-    __slots__ = ("length", "permits")
-
-    def __init__(self, permits: int) -> None:
-        self.length, self.permits = 0, asyncio.Semaphore(permits)
+class _Permits(asyncio.Semaphore):
+    waiting = 0
 
 
 class FairQueue:
@@ -37,70 +35,40 @@ class FairQueue:
         self.waiting = self.waiting_for_slot = 0
         self._per_caller, self._unsent = per_caller, unsent
         self._slots = asyncio.Semaphore(total) if total else None
-        self._queues: dict[str, _CallerQueue] = {}
+        # Weak, so that an entry lasts only while its caller has work.
+        self._permits: WeakValueDictionary[str, _Permits] = WeakValueDictionary()
 
     @asynccontextmanager
     async def turn(self, caller: str, seconds: float | None = WAIT_SECONDS) -> AsyncIterator[None]:
-        queue = self._queues.get(caller)
-        if queue is None:
-            queue = self._queues[caller] = _CallerQueue(self._per_caller)
-        elif queue.length >= self._per_caller + MAX_QUEUE:
+        permits = self._permits.setdefault(caller, _Permits(self._per_caller))
+        if permits.waiting >= MAX_QUEUE:
             raise _own_backlog()
-        queue.length += 1
-        deadline = None if seconds is None else asyncio.get_running_loop().time() + seconds
-        has_permit = has_slot = False
-        self.waiting += 1
-        try:
-            if queue.permits.locked() or (self._unsent and not self._unsent.has_room(caller)):
-                async with asyncio.timeout_at(deadline):
-                    has_permit = await queue.permits.acquire()
+        with ExitStack() as held:
+            permits.waiting += 1
+            self.waiting += 1
+            needs_only_slot = False
+            try:
+                async with asyncio.timeout(seconds):
+                    await permits.acquire()
+                    held.callback(permits.release)
                     if self._unsent:
                         await self._unsent.wait_for_share(caller)
-            else:
-                has_permit = await queue.permits.acquire()
-            has_slot = await self._take_slot(caller, deadline)
-        except TimeoutError:
-            raise _own_backlog() from None
-        finally:
-            self.waiting -= 1
-            if not has_slot:
-                self._leave_queue(caller, has_permit=has_permit)
-        try:
+                    if self._slots:
+                        needs_only_slot = True
+                        self.waiting_for_slot += 1
+                        await self._slots.acquire()
+                        held.callback(self._slots.release)
+                        if self._unsent:
+                            await self._unsent.wait_for_total()
+            except TimeoutError:
+                if needs_only_slot:
+                    raise Unavailable("the server is too busy; try again", "overloaded") from None
+                raise _own_backlog() from None
+            finally:
+                permits.waiting -= 1
+                self.waiting -= 1
+                self.waiting_for_slot -= needs_only_slot
             yield
-        finally:
-            if self._slots is not None:
-                self._slots.release()
-            self._leave_queue(caller, has_permit=True)
-
-    async def _take_slot(self, caller: str, deadline: float | None) -> bool:
-        slots, unsent = self._slots, self._unsent
-        if slots is None:
-            return True
-        if not slots.locked() and (unsent is None or unsent.has_room(caller)):
-            return await slots.acquire()
-        self.waiting_for_slot += 1
-        try:
-            async with asyncio.timeout_at(deadline):
-                await slots.acquire()
-                try:
-                    if unsent:
-                        await unsent.wait_for_total()
-                except asyncio.CancelledError:
-                    slots.release()
-                    raise
-        except TimeoutError:
-            raise Unavailable("the server is too busy; try again", "overloaded") from None
-        finally:
-            self.waiting_for_slot -= 1
-        return True
-
-    def _leave_queue(self, caller: str, *, has_permit: bool) -> None:
-        queue = self._queues[caller]
-        queue.length -= 1
-        if not queue.length:
-            del self._queues[caller]
-        elif has_permit:
-            queue.permits.release()
 
 
 class WriteQueue:
