@@ -7,7 +7,7 @@ import pytest
 from websockets.asyncio.client import connect
 
 from agentteam.errors import Unavailable
-from agentteam.limits.handshakes import HandshakeQueue
+from agentteam.limits.capacity import HandshakeQueue
 from testkit.proxy import Proxy
 from testkit.server import ServerProcess
 from tests.support.team import Team

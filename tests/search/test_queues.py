@@ -3,7 +3,7 @@
 from agentteam.cluster.messages import HintsLost
 from agentteam.im.commit.hints import ScopeChanged
 from agentteam.search import scheduling
-from agentteam.search.scheduling import FairQueue
+from agentteam.search.scheduling import RoundRobin
 from tests.search.searching import search_in_this_process, statements_of, step_until, unindexed
 from tests.support.tables import count_rows
 from tests.support.team import Team, path_of
@@ -58,7 +58,7 @@ async def test_hints_spare_the_scans_and_the_scans_replace_lost_hints(
 
 
 def test_workspaces_take_turns_and_share_a_round():
-    queue = FairQueue()
+    queue = RoundRobin()
     for scope in range(1_000):
         queue.add("flood", f"f{scope}", None)
     queue.add("calm", "c0", None)

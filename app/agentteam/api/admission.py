@@ -16,8 +16,7 @@ from agentteam.im import authz
 from agentteam.im.identity import OPERATOR, Identity, Principal
 from agentteam.im.sign_in import TokenExpired
 from agentteam.limits import rates
-from agentteam.limits.capacity import Capacity
-from agentteam.limits.handshakes import HandshakeQueue
+from agentteam.limits.capacity import Capacity, HandshakeQueue
 from agentteam.settings import Settings
 
 CACHE_SIZE = 100_000

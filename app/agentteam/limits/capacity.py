@@ -12,6 +12,7 @@ from agentteam.limits.unsent import UnsentBudget
 from agentteam.wire.responses import ANSWER_BYTES
 
 WAIT_SECONDS = 8.0
+"""Client libraries give a request or a handshake about ten."""
 MAX_QUEUE = rates.REQUESTS.burst
 LARGE_FRAMES_AT_ONCE = 16
 
@@ -91,6 +92,27 @@ class WriteQueue:
             self._callers.turn(caller, deadline - monotonic()),
         ):
             yield
+
+
+class HandshakeQueue:
+    """Sockets open a few at a time, in order of arrival. Each takes about ten statements in a row:
+    if thousands began at once, as after a restart, most would time out half done."""
+
+    def __init__(self, at_once: int, wait_seconds: float = WAIT_SECONDS) -> None:
+        self._slots, self._wait_seconds = asyncio.Semaphore(at_once), wait_seconds
+
+    @asynccontextmanager
+    async def slot(self) -> AsyncIterator[None]:
+        """Raises after a long wait, before the socket has cost the database anything."""
+        try:
+            async with asyncio.timeout(self._wait_seconds):
+                await self._slots.acquire()
+        except TimeoutError:
+            raise Unavailable("too many sockets are opening; try again", "overloaded") from None
+        try:
+            yield
+        finally:
+            self._slots.release()
 
 
 def _own_backlog() -> RateLimited:

@@ -24,7 +24,7 @@ from agentteam.limits.pacing import Pacer
 from agentteam.search.backlog import Backlog, is_caught_up, read_backlogs
 from agentteam.search.homes import home_of, lock_homes, save_homes
 from agentteam.search.message_cache import MessageCache
-from agentteam.search.scheduling import FairQueue, QueueScanner
+from agentteam.search.scheduling import QueueScanner, RoundRobin
 from agentteam.storage import (
     AsyncQuerier,
     DatabaseError,
@@ -104,7 +104,7 @@ class Indexer:
         self._new_messages = 0
         self._changed: dict[str, tuple[str, str]] = {}
         """Queued scopes to visit after the next pause, with their workspace and home."""
-        self._waiting: FairQueue[str] = FairQueue()
+        self._waiting: RoundRobin[str] = RoundRobin()
         """Those to visit at once, with their home."""
         self._scanner = QueueScanner(store.hints, self._scan)
         store.write_hooks.append(queue_changed_scopes)

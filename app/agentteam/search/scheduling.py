@@ -21,7 +21,7 @@ SCAN_AFTER_LOSS_SECONDS = 15.0
 V = TypeVar("V")
 
 
-class FairQueue(Generic[V]):
+class RoundRobin(Generic[V]):
     """Scopes, each with a value: round robin among workspaces, and among the scopes of each."""
 
     def __init__(self) -> None:

@@ -14,7 +14,7 @@ import structlog
 from agentteam.clock import now_ms
 from agentteam.im.commit.store import Store
 from agentteam.search.backlog import Backlog
-from agentteam.search.scheduling import FairQueue, QueueScanner
+from agentteam.search.scheduling import QueueScanner, RoundRobin
 from agentteam.search.scrubbing import scrub
 from agentteam.storage import AsyncQuerier, DatabaseError, Transaction, rows
 
@@ -45,7 +45,7 @@ class Scrubber:
         self._store = store
         self._due: dict[str, tuple[float, str]] = {}
         """When to visit each queued scope, and its workspace."""
-        self._waiting: FairQueue[Progress | None] = FairQueue()
+        self._waiting: RoundRobin[Progress | None] = RoundRobin()
         self._scanner = QueueScanner(store.hints, self._scan)
 
     async def queue(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:

@@ -11,7 +11,7 @@ from agentteam.search.index_scan import MAX_TAKEN
 from agentteam.search.loading import read_messages
 from agentteam.search.model import Model
 from agentteam.search.request import SearchRequest
-from agentteam.search.scheduling import FairQueue, QueueScanner
+from agentteam.search.scheduling import QueueScanner, RoundRobin
 from agentteam.search.vectors import Vectors
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire.search import SearchPage
@@ -30,7 +30,7 @@ class Semantic:
         self._store, self._q = store, store.q
         self._model = Model(model_name)
         self._vectors = Vectors(store.q, derived_id("mdl", model_name), in_tidb=store.db.is_tidb)
-        self._waiting: FairQueue[int] = FairQueue()
+        self._waiting: RoundRobin[int] = RoundRobin()
         """For each scope, the `after_seq` from which its runs are queued."""
         self._scanner = QueueScanner(store.hints, self._scan)
 

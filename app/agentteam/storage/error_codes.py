@@ -29,11 +29,7 @@ _CODES: dict[type[DatabaseError], tuple[int, ...]] = {
         *(1213, 3101),  # a deadlock; Group Replication's rollback
         *(8002, 8005, 8022, 9007),  # write conflicts, and a lock that TiKV no longer has
         *(1412, 8027, 8028),  # the schema has changed, or this node's copy is too old
-        *(
-            8120,
-            8229,
-            9006,
-        ),  # no start timestamp was available, or the transaction has lasted too long
+        *(8120, 8229, 9006),  # no start timestamp, or the transaction has lasted too long
         *(1637, 8252, 9003, 9008, 9011, 9013),  # rejected: busy, throttled, or a new leader
     ),
     Interrupted: (
