@@ -16,7 +16,7 @@ LITERAL_FUNCTIONS = {
     "bytes": "_binary",
     "float": "_real",
 }
-HELPERS = ("batches", "binary", "identifier", "integer", "real", "text", "texts", "unpack")
+HELPERS = ("batches", "binary", "identifier", "integer", "real", "text", "texts")
 EMPTY_RESULTS = {"one": "None", "many": "[]", "exec": "", "execrows": "0", "batchexec": "0"}
 
 
@@ -154,11 +154,7 @@ def _body(method: Method, wait: str) -> list[str]:
     if kind == "batchexec":
         loop = ["for _batch in _batches(_rows_sql):", f"    _, _count = {run}"]
         return [*lines, "_total = 0", *loop, "    _total += _count", "return _total"]
-    if method.packed:
-        first = f"{wait}self._run(_catalog.{method.name.upper()}, {_f_string(method.packed)})"
-        lines += [f"_found = _unpack({first})", "if _found is None:", f"    _found, _ = {run}"]
-    else:
-        lines.append(f"_found, _ = {run}")
+    lines.append(f"_found, _ = {run}")
     if kind == "many":
         return [*lines, f"return [{_row(method)} for _r in _found]"]
     lines += ["if not _found:", "    return None", "_r = _found[0]"]

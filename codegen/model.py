@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from codegen import request
 from codegen.exposure import exposure_of
-from codegen.packing import packed
 from codegen.pytypes import Type, annotated_type, column_type
 from codegen.source import QueryError, Source, tokenize
 from codegen.statement import Repeat, Template, build_template, check_name
@@ -23,8 +22,6 @@ class Method:
     writes: bool
     has_text: bool
     may_conflict: bool
-    packed: Template | None = None
-    """The form of the statement that is sent first, with `-- fetch: packed`."""
     takes: str | None = None
     """The row class whose fields fill the placeholders of a write, or the tuple of a batch."""
 
@@ -90,8 +87,6 @@ class Model:
         self.methods[name] = Method(
             source, name, template, columns, row_class, writes, *exposure_of(source, template)
         )
-        if "fetch" in source.settings:
-            self.methods[name].packed = packed(template, [found for _, found in columns])
 
     def choose_input(self, method: Method) -> None:
         """Sets `takes`. Call it once every query is added, since any may declare the class."""

@@ -64,13 +64,11 @@ class Source:
 
     def _annotate(self, comment: str) -> None:
         key, colon, value = (part.strip() for part in comment.partition(":"))
-        if colon and key in ("bound", "engine", "fetch", "row", "under-lock"):
+        if colon and key in ("bound", "engine", "row", "under-lock"):
             if key in self.settings or not value:
                 raise QueryError(f"`-- {key}:` takes one value, once")
             if key == "engine" and value != "tidb":
                 raise QueryError("the only engine a query can be limited to is `tidb`")
-            if key == "fetch" and (value, self.kind) != ("packed", "many"):
-                raise QueryError("`-- fetch:` takes the value `packed`, on a :many query")
             self.settings[key] = value
         elif colon and key == "allow":
             rule, _, reason = (part.strip() for part in value.partition(":"))

@@ -8,7 +8,6 @@ VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?);
 -- name: ActivityListInRanges :many
 -- The activity in some ranges of scope logs.
 -- bound: sum(through - after for _, after, through in ranges)
--- fetch: packed
 SELECT * FROM scope_activity_events FORCE INDEX (PRIMARY)
 WHERE (/*each:ranges*/ scope_id = ? AND pos > sqlc.arg(after) AND pos <= sqlc.arg(through) /*end*/);
 

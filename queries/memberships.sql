@@ -4,7 +4,6 @@
 -- bound: 2 * len(pairs)
 -- type: pairs=tuple[str, str]
 -- row: Membership
--- fetch: packed
 SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq,
        m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq,
        m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision,

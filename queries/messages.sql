@@ -17,7 +17,6 @@ WHERE (scope_id, id) IN (sqlc.slice(pairs));
 
 -- name: MessageListByIds :many
 -- bound: len(keys)
--- fetch: packed
 SELECT * FROM scope_messages FORCE INDEX (by_id)
 WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/);
 
@@ -25,7 +24,6 @@ WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/);
 -- History pages, snapshots and replay. `seq` has no gaps, so each range's ends are worked out
 -- from the scope's tail and the database reads exactly the rows that it returns.
 -- bound: sum(through - after for _, after, through in ranges)
--- fetch: packed
 SELECT * FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/);
 
@@ -33,7 +31,6 @@ WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.ar
 -- The same, without the messages whose text and reactions take more than `longest` bytes.
 -- type: longest=int
 -- bound: sum(through - after for _, after, through in ranges)
--- fetch: packed
 SELECT * FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)
   AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= sqlc.arg(longest);

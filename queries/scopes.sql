@@ -32,7 +32,6 @@ SELECT id, version FROM scopes WHERE id IN (sqlc.slice(ids));
 -- name: ScopeList :many
 -- bound: len(ids)
 -- allow: workspace: a batch spans workspaces; each row's is compared with its reader's
--- fetch: packed
 SELECT * FROM scopes WHERE id IN (sqlc.slice(ids));
 
 -- name: ScopeListPublic :many

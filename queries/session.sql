@@ -2,14 +2,12 @@
 
 -- name: SessionConfigure :exec
 -- Make every connection behave alike, whatever the server's defaults. String literals are
--- written for this character set and this sql_mode (backslash escapes on). Packed results
--- are built with GROUP_CONCAT, which by default stops at 1,024 bytes.
+-- written for this character set and this sql_mode (backslash escapes on).
 -- bound: 0
 SET NAMES utf8mb4 COLLATE utf8mb4_0900_bin,
     SESSION sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION',
     SESSION transaction_isolation = 'READ-COMMITTED',
     SESSION innodb_lock_wait_timeout = 3,
-    SESSION group_concat_max_len = @@max_allowed_packet,
     SESSION autocommit = 1;
 
 -- name: SessionServerVersion :one

@@ -52,7 +52,6 @@ ON DUPLICATE KEY UPDATE
 -- How far some streams are compacted and swept, and how often each member's role has changed.
 -- bound: 2 * len(member_ids)
 -- row: Head
--- fetch: packed
 SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq,
        h.floor_nonce, m.revision AS latest_member_revision
 FROM workspace_event_cursors h
@@ -60,7 +59,7 @@ JOIN workspace_members m ON m.id = h.member_id
 WHERE h.member_id IN (sqlc.slice(member_ids));
 
 -- name: HeadLock :many
--- Serialises compactions and sweeps of the same stream.
+-- Orders compactions and sweeps of the same stream.
 -- bound: len(member_ids)
 SELECT * FROM workspace_event_cursors WHERE member_id IN (sqlc.slice(member_ids))
 FOR UPDATE NOWAIT;

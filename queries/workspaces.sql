@@ -35,7 +35,6 @@ SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?;
 
 -- name: MemberList :many
 -- bound: len(ids)
--- fetch: packed
 SELECT * FROM workspace_members FORCE INDEX (PRIMARY)
 WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?;
 

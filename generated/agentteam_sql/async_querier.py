@@ -14,7 +14,6 @@ from agentteam_sql.runtime import identifier as _identifier
 from agentteam_sql.runtime import integer as _integer
 from agentteam_sql.runtime import text as _text
 from agentteam_sql.runtime import texts as _texts
-from agentteam_sql.runtime import unpack as _unpack
 
 _NULL = "NULL"
 
@@ -53,17 +52,10 @@ class AsyncQuerier:
                 for scope_id, after, through in ranges
             ]
         )
-        _found = _unpack(
-            await self._run(
-                _catalog.ACTIVITY_LIST_IN_RANGES,
-                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(scope_id),',',pos,',',seq,',',JSON_QUOTE(CONCAT(kind)),',',JSON_QUOTE(actor_member_id),',',message_seq,',',revision,',',IFNULL(JSON_QUOTE(reaction),'null'),',',created_at,']')) AS BINARY) FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
-            )
+        _found, _ = await self._run(
+            _catalog.ACTIVITY_LIST_IN_RANGES,
+            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
         )
-        if _found is None:
-            _found, _ = await self._run(
-                _catalog.ACTIVITY_LIST_IN_RANGES,
-                f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
-            )
         return [_rows.ScopeActivityEvent(*_r) for _r in _found]
 
     async def activity_get_seq_at(self, *, scope_id: str, pos: int) -> int | None:
@@ -903,17 +895,10 @@ class AsyncQuerier:
         if not pairs:
             return []
         _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
-        _found = _unpack(
-            await self._run(
-                _catalog.MEMBERSHIP_LIST,
-                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(m.member_id),',',JSON_QUOTE(m.scope_id),',',JSON_QUOTE(CONCAT(m.state)),',',m.effective_from_seq,',',m.effective_from_activity_seq,',',m.parent_epoch,',',m.joined_at,',',m.last_read_seq,',',m.last_read_activity_seq,',',m.latest_reaction_seq,',',m.pinned,',',m.archived,',',m.revision,',',m.read_revision,',',m.list_revision,',',m.settings_revision,',',IFNULL(JSON_QUOTE(CONCAT(n.mode)),'null'),']')) AS BINARY) FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
-            )
+        _found, _ = await self._run(
+            _catalog.MEMBERSHIP_LIST,
+            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
         )
-        if _found is None:
-            _found, _ = await self._run(
-                _catalog.MEMBERSHIP_LIST,
-                f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
-            )
         return [
             _rows.Membership(
                 _r[0],
@@ -1065,17 +1050,10 @@ class AsyncQuerier:
         _keys_sql = " OR ".join(
             [f"(scope_id = {_text(scope_id)} AND id = {_text(id)})" for scope_id, id in keys]
         )
-        _found = _unpack(
-            await self._run(
-                _catalog.MESSAGE_LIST_BY_IDS,
-                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(scope_id),',',seq,',',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',JSON_QUOTE(author_member_id),',',IFNULL(JSON_QUOTE(client_message_id),'null'),',',IFNULL(JSON_QUOTE(body),'null'),',',created_at,',',prior_seq,',',prior_other_seq,',',revision,',',IFNULL(edited_at,'null'),',',IFNULL(JSON_QUOTE(first_body_digest),'null'),',',IFNULL(JSON_QUOTE(reactions),'null'),',',reaction_revision,',',reply_count,',',IFNULL(last_reply_at,'null'),']')) AS BINARY) FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
-            )
+        _found, _ = await self._run(
+            _catalog.MESSAGE_LIST_BY_IDS,
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
         )
-        if _found is None:
-            _found, _ = await self._run(
-                _catalog.MESSAGE_LIST_BY_IDS,
-                f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
-            )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
     async def message_list_in_ranges(
@@ -1093,17 +1071,10 @@ class AsyncQuerier:
                 for scope_id, after, through in ranges
             ]
         )
-        _found = _unpack(
-            await self._run(
-                _catalog.MESSAGE_LIST_IN_RANGES,
-                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(scope_id),',',seq,',',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',JSON_QUOTE(author_member_id),',',IFNULL(JSON_QUOTE(client_message_id),'null'),',',IFNULL(JSON_QUOTE(body),'null'),',',created_at,',',prior_seq,',',prior_other_seq,',',revision,',',IFNULL(edited_at,'null'),',',IFNULL(JSON_QUOTE(first_body_digest),'null'),',',IFNULL(JSON_QUOTE(reactions),'null'),',',reaction_revision,',',reply_count,',',IFNULL(last_reply_at,'null'),']')) AS BINARY) FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
-            )
+        _found, _ = await self._run(
+            _catalog.MESSAGE_LIST_IN_RANGES,
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
         )
-        if _found is None:
-            _found, _ = await self._run(
-                _catalog.MESSAGE_LIST_IN_RANGES,
-                f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
-            )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
     async def message_list_short_in_ranges(
@@ -1120,17 +1091,10 @@ class AsyncQuerier:
                 for scope_id, after, through in ranges
             ]
         )
-        _found = _unpack(
-            await self._run(
-                _catalog.MESSAGE_LIST_SHORT_IN_RANGES,
-                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(scope_id),',',seq,',',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',JSON_QUOTE(author_member_id),',',IFNULL(JSON_QUOTE(client_message_id),'null'),',',IFNULL(JSON_QUOTE(body),'null'),',',created_at,',',prior_seq,',',prior_other_seq,',',revision,',',IFNULL(edited_at,'null'),',',IFNULL(JSON_QUOTE(first_body_digest),'null'),',',IFNULL(JSON_QUOTE(reactions),'null'),',',reaction_revision,',',reply_count,',',IFNULL(last_reply_at,'null'),']')) AS BINARY) FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= {longest:d}",
-            )
+        _found, _ = await self._run(
+            _catalog.MESSAGE_LIST_SHORT_IN_RANGES,
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= {longest:d}",
         )
-        if _found is None:
-            _found, _ = await self._run(
-                _catalog.MESSAGE_LIST_SHORT_IN_RANGES,
-                f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= {longest:d}",
-            )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
     async def message_list_sizes_in_ranges(
@@ -1386,17 +1350,10 @@ class AsyncQuerier:
         if not ids:
             return []
         _ids_sql = _texts(ids)
-        _found = _unpack(
-            await self._run(
-                _catalog.SCOPE_LIST,
-                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',JSON_QUOTE(CONCAT(type)),',',JSON_QUOTE(CONCAT(visibility)),',',IFNULL(JSON_QUOTE(name),'null'),',',IFNULL(JSON_QUOTE(topic),'null'),',',IFNULL(JSON_QUOTE(dm_member_ids),'null'),',',IFNULL(JSON_QUOTE(parent_scope_id),'null'),',',IFNULL(JSON_QUOTE(parent_message_id),'null'),',',JSON_QUOTE(created_by),',',created_at,',',archived,',',restored_seq,',',restored_activity_seq,',',member_count,',',is_large,',',revision,',',roster_pos,',',version,',',latest_seq,',',latest_activity_seq,',',latest_message_at,',',live_seq,',',JSON_QUOTE(live_author_id),',',live_other_seq,',',markers_armed,',',search_queued,']')) AS BINARY) FROM scopes WHERE id IN ({_ids_sql})",
-            )
+        _found, _ = await self._run(
+            _catalog.SCOPE_LIST,
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id IN ({_ids_sql})",
         )
-        if _found is None:
-            _found, _ = await self._run(
-                _catalog.SCOPE_LIST,
-                f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id IN ({_ids_sql})",
-            )
         return [
             _rows.Scope(
                 _r[0],
@@ -2045,12 +2002,11 @@ class AsyncQuerier:
 
     async def session_configure(self) -> None:
         """Make every connection behave alike, whatever the server's defaults. String literals
-        are written for this character set and this sql_mode (backslash escapes on). Packed
-        results are built with GROUP_CONCAT, which by default stops at 1,024 bytes.
+        are written for this character set and this sql_mode (backslash escapes on).
         """
         await self._run(
             _catalog.SESSION_CONFIGURE,
-            "SET NAMES utf8mb4 COLLATE utf8mb4_0900_bin, SESSION sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION', SESSION transaction_isolation = 'READ-COMMITTED', SESSION innodb_lock_wait_timeout = 3, SESSION group_concat_max_len = @@max_allowed_packet, SESSION autocommit = 1",
+            "SET NAMES utf8mb4 COLLATE utf8mb4_0900_bin, SESSION sql_mode = 'STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION', SESSION transaction_isolation = 'READ-COMMITTED', SESSION innodb_lock_wait_timeout = 3, SESSION autocommit = 1",
         )
 
     async def session_server_version(self) -> str | None:
@@ -2192,21 +2148,14 @@ class AsyncQuerier:
         if not member_ids:
             return []
         _member_ids_sql = _texts(member_ids)
-        _found = _unpack(
-            await self._run(
-                _catalog.HEAD_LIST,
-                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(h.member_id),',',h.folded_event_seq,',',h.folded_nonce,',',h.member_revision,',',h.floor_event_seq,',',h.floor_nonce,',',m.revision,']')) AS BINARY) FROM workspace_event_cursors h JOIN workspace_members m ON m.id = h.member_id WHERE h.member_id IN ({_member_ids_sql})",
-            )
+        _found, _ = await self._run(
+            _catalog.HEAD_LIST,
+            f"SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq, h.floor_nonce, m.revision AS latest_member_revision FROM workspace_event_cursors h JOIN workspace_members m ON m.id = h.member_id WHERE h.member_id IN ({_member_ids_sql})",
         )
-        if _found is None:
-            _found, _ = await self._run(
-                _catalog.HEAD_LIST,
-                f"SELECT h.member_id, h.folded_event_seq, h.folded_nonce, h.member_revision, h.floor_event_seq, h.floor_nonce, m.revision AS latest_member_revision FROM workspace_event_cursors h JOIN workspace_members m ON m.id = h.member_id WHERE h.member_id IN ({_member_ids_sql})",
-            )
         return [_rows.Head(*_r) for _r in _found]
 
     async def head_lock(self, *, member_ids: Collection[str]) -> list[_rows.WorkspaceEventCursor]:
-        """Serialises compactions and sweeps of the same stream."""
+        """Orders compactions and sweeps of the same stream."""
         if not member_ids:
             return []
         _member_ids_sql = _texts(member_ids)
@@ -2348,17 +2297,10 @@ class AsyncQuerier:
         if not ids:
             return []
         _ids_sql = _texts(ids)
-        _found = _unpack(
-            await self._run(
-                _catalog.MEMBER_LIST,
-                f"SELECT COUNT(*), CAST(GROUP_CONCAT(CONCAT('[',JSON_QUOTE(id),',',JSON_QUOTE(workspace_id),',',IFNULL(JSON_QUOTE(user_id),'null'),',',JSON_QUOTE(CONCAT(kind)),',',IFNULL(JSON_QUOTE(machine_id),'null'),',',JSON_QUOTE(name),',',JSON_QUOTE(CONCAT(role)),',',JSON_QUOTE(CONCAT(state)),',',revision,',',created_at,']')) AS BINARY) FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
-            )
+        _found, _ = await self._run(
+            _catalog.MEMBER_LIST,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
         )
-        if _found is None:
-            _found, _ = await self._run(
-                _catalog.MEMBER_LIST,
-                f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
-            )
         return [_rows.WorkspaceMember(*_r) for _r in _found]
 
     async def member_list_by_user(

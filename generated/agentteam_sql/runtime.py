@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-import msgspec
-
 STATEMENT_BYTES = 1 << 19
 
 Result = tuple[Sequence[Sequence[Any]], int]
@@ -84,18 +82,6 @@ def texts(values: Collection[str]) -> str:
     if isinstance(values, str):  # Type checkers accept it, as a collection of letters.
         raise TypeError("expected a collection of strings, not one string")
     return ",".join(map(text, values))
-
-
-def unpack(result: Result) -> Sequence[Sequence[Any]] | None:
-    """The rows of a packed query, or None if the database has cut them short."""
-    if not result[0]:  # Deferred, on `q.later`.
-        return ()
-    [(count, packed)] = result[0]
-    try:
-        rows: list[list[Any]] = msgspec.json.decode(b"[%b]" % (packed or b""))
-    except (msgspec.DecodeError, UnicodeDecodeError):
-        return None
-    return rows if len(rows) == count else None
 
 
 def batches(tuples: list[str]) -> Iterator[str]:

@@ -157,30 +157,6 @@ def test_a_write_reads_the_fields_of_a_row_by_name(q, entry):
     assert q.entry_get(scope_id="b", seq=2) == entry("b", 2, "changed")
 
 
-@settings(derandomize=True, deadline=None, max_examples=40)
-@given(bodies=st.lists(st.none() | AWKWARD, max_size=4), seq=st.integers(-(2**63), 2**63 - 5))
-@example(["".join(map(chr, range(256))), "\u2028\ufeff\U000e0001\U0010ffff", "null", '"],["'], 0)
-def test_packed_rows_come_back_unchanged_from_one_statement(awaited, entry, bodies, seq):
-    awaited.entry_clear()
-    awaited.entry_insert([entry("a", seq + n, body) for n, body in enumerate(bodies)])
-    awaited.sent.clear()
-    found = sorted(map(astuple, awaited.entry_list_packed(scope_ids=["a"])))
-    assert found == [(seq + n, body, False, "text") for n, body in enumerate(bodies)]
-    assert all(pinned is False for _, _, pinned, _ in found)
-    assert len(awaited.sent) == 1
-
-
-def test_packed_rows_that_are_cut_short_anywhere_are_read_again(address, generated, entry):
-    with closing(address.connect()) as connection:
-        q = generated.querier.Querier(BlockingExecutor(connection))
-        q.entry_clear()
-        q.entry_insert([entry("a", seq, "é😀") for seq in range(3)])
-        for limit in range(4, 80):
-            connection.query(f"SET SESSION group_concat_max_len = {limit}")
-            found = sorted(q.entry_list_packed(scope_ids=["a"]))
-            assert [(row.number, row.body) for row in found] == [(n, "é😀") for n in range(3)]
-
-
 def test_a_batch_can_upsert(awaited, generated):
     amount = generated.rows.CounterAddParams
     assert awaited.counter_add([amount("x", 1), amount("y", 2)], now=7) == 2

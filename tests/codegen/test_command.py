@@ -27,11 +27,6 @@ MISTAKES = [
     (":many\nSELECT seq FROM entries WHERE body = ? FOR UPDATE NOWAIT;", "a user's text"),
     (":batchexec\nDELETE FROM counters WHERE id = ?;", "needs INSERT"),
     (f":batchexec\n{INSERT} VALUES (?, 0, 0), ('x', 0, 0);", "exactly one VALUES tuple"),
-    (":many\n-- fetch: packed\nSELECT id FROM counters ORDER BY id;", "without order, limit"),
-    (":many\n-- fetch: packed\nSELECT id FROM counters FOR UPDATE;", "grouping or lock"),
-    (":many\n-- fetch: packed\nSELECT COUNT(*) AS n FROM counters;", "plain columns"),
-    (":many\n-- fetch: packed\nSELECT payload FROM entries;", "`payload` cannot be packed"),
-    (":one\n-- fetch: packed\nSELECT id FROM counters;", "on a :many query"),
     (":exec\n-- row: Nothing\nDELETE FROM counters WHERE id = ?;", "has the row class Nothing"),
     (":exec\n-- row: EntryKey\nDELETE FROM counters WHERE id = ?;", "has no field `id: str`"),
 ]

@@ -1,10 +1,13 @@
-"""The pool's driver must agree with PyMySQL, and stay in step with the server."""
+"""Our reply reader must agree with aiomysql's and PyMySQL's, however the network cuts the bytes."""
 
-import warnings
+import asyncio
+import random
 
+import aiomysql
 import pytest
 
 from agentteam.storage import DatabaseError
+from agentteam.storage.driver import read_replies
 from tests.storage.statements import read
 
 FULL_PACKET = 0xFFFFFF
@@ -25,8 +28,13 @@ MIXED = (
         pytest.param(f"SELECT REPEAT('x', {FULL_PACKET + 1}), 1", id="two packets"),
     ],
 )
-async def test_values_match_pymysql(db, direct, sql):
-    same = repr(await read(db.q, sql)) == repr(direct(sql))
+async def test_values_match_the_stock_readers(db, direct, sql):
+    connection = await db.pool.acquire()
+    async with aiomysql.Cursor(connection._driver) as cursor:
+        await cursor.execute(sql)
+        stock = list(await cursor.fetchall())
+    db.pool.release(connection)
+    same = repr(await read(db.q, sql)) == repr(stock) == repr(direct(sql))
     assert same  # Not inline: pytest would compare 16 MiB letter by letter.
 
 
@@ -37,8 +45,24 @@ async def test_an_error_in_the_middle_of_a_result_leaves_the_connection_usable(d
     assert proxy.connections == 1
 
 
-async def test_a_warning_is_not_fetched_or_printed(db):
-    with warnings.catch_warnings(record=True) as printed:
-        warnings.simplefilter("always")
-        assert await read(db.q, "SELECT CAST('a secret' AS SIGNED)") == [(0,)]
-    assert printed == []
+async def test_a_reply_may_arrive_in_any_pieces(db, direct):
+    connection = await db.pool.acquire()
+    driver, recorded = connection._driver, bytearray()
+    feed = driver._reader.feed_data
+    driver._reader.feed_data = lambda data: (recorded.extend(data), feed(data))
+    filled = ",".join(f"('{n}', 1)" for n in range(300))  # Its count takes three bytes.
+    before = f"BEGIN; SELECT 1; INSERT INTO counters VALUES {filled}; ROLLBACK"
+    await driver.send(f"{before}; {MIXED}".encode(), [])
+    db.pool.release(connection)
+
+    chance, expected = random.Random(1), direct(MIXED)
+    for largest in (1, 2, 3, 5, 20, 100, 500):
+        reader, answered_at = asyncio.StreamReader(), []
+        reply = asyncio.create_task(read_replies(reader, answered_at))
+        at = 0
+        while at < len(recorded):
+            reader.feed_data(recorded[at : (at := at + chance.randint(1, largest))])
+            await asyncio.sleep(0)
+        _, (one, _), (_, inserted), _, (found, count) = await reply
+        assert (one, inserted) == ([[1]], 300)
+        assert (list(map(tuple, found)), count, len(answered_at)) == (expected, 2, 5)

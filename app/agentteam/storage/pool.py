@@ -81,9 +81,9 @@ class Pool:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._drained.wait(), self._limits.wait_seconds)
         finally:
-            self._close_idle()
-            for connection in self._borrowed:
+            for connection in (*self._idle, *self._borrowed):
                 connection.close()
+            self._idle.clear()
         await asyncio.sleep(0)  # Transports close their sockets on the next turn of the loop.
 
     async def acquire(self) -> Connection:
@@ -104,8 +104,6 @@ class Pool:
         self._borrowed.remove(connection)
         if not connection.closed:
             self._idle.append(connection)
-        elif connection.was_dropped:  # A restart has ended the idle ones too.
-            self._close_idle()
         if self._watchdog is None and not self._borrowed:
             self._drained.set()
         self._pass_slot()
@@ -117,10 +115,6 @@ class Pool:
 
     def is_retired(self, connection: Connection) -> bool:
         return connection.opened_at <= self._retired_at
-
-    def _close_idle(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
 
     def _require_open(self) -> None:
         if self._watchdog is None:
@@ -153,7 +147,7 @@ class Pool:
 
     def _is_reusable(self, connection: Connection) -> bool:
         is_young = monotonic() - connection.opened_at < self._limits.age_seconds
-        return is_young and not connection.closed and not self.is_retired(connection)
+        return is_young and connection.is_usable and not self.is_retired(connection)
 
     def _take_idle(self) -> Connection | None:
         while self._idle:

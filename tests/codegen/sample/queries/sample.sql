@@ -62,7 +62,3 @@ SELECT embedding FROM embeddings WHERE id = ?;
 -- name: EntrySaveBody :execrows
 -- row: Entry
 UPDATE entries SET body = ? WHERE seq = ? AND scope_id = ?;
-
--- name: EntryListPacked :many
--- fetch: packed
-SELECT e.seq AS number, body, pinned, kind FROM entries e WHERE scope_id IN (sqlc.slice(scope_ids));
