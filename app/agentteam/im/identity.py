@@ -151,8 +151,8 @@ class Identity:
         return member
 
     async def sender(self, principal: Principal, workspace_id: str) -> authz.Member:
-        """The same, from memory. That is enough for a send, which needs only the scope's
-        membership: a removal ends that, under the scope's lock, before it is confirmed."""
+        """Like `member`, but cached. That is safe for a send, which rechecks the scope membership
+        under the scope's lock: a removal ends that membership before it is confirmed."""
         cached = self._members.get((principal.owner_id, workspace_id))
         if cached and self._is_trusted(cached[0], cached[1].id):
             return cached[1]

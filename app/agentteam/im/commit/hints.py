@@ -22,7 +22,7 @@ class ScopeChanged(Struct):
     """New messages. They spare this process a read, and are not passed to others."""
     activities: list[rows.ScopeActivityEvent] = []
     has_activity: bool = False
-    """Other processes hear only this of them."""
+    """Other processes get this flag, not the activities."""
 
 
 AnyHint = ScopeChanged | PlainHint

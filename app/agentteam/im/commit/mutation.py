@@ -119,7 +119,12 @@ class Mutation:
         return self._change(scope)
 
     def append_message(
-        self, scope: rows.Scope, message_id: str, author_id: str, body: str, client_id: str | None
+        self,
+        scope: rows.Scope,
+        message_id: str,
+        author_id: str,
+        body: str,
+        client_message_id: str | None,
     ) -> rows.ScopeMessage:
         if scope.live_author_id != author_id:
             scope.live_other_seq, scope.live_author_id = scope.live_seq, author_id
@@ -128,8 +133,8 @@ class Mutation:
         scope.latest_message_at = max(self.now, scope.latest_message_at)
         # fmt: off
         message = rows.ScopeMessage(
-            scope.id, scope.latest_seq, message_id, scope.workspace_id, author_id, client_id, body,
-            scope.latest_message_at, prior_seq, scope.live_other_seq,
+            scope.id, scope.latest_seq, message_id, scope.workspace_id, author_id,
+            client_message_id, body, scope.latest_message_at, prior_seq, scope.live_other_seq,
             revision=1, edited_at=None, first_body_digest=None, reactions=None,
             reaction_revision=0, reply_count=0, last_reply_at=None,
         )

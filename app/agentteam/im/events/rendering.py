@@ -43,8 +43,8 @@ async def render(
     if log.did_read:
         await store.scopes.read(store.q, scope_ids)
     while True:
-        rosters = _rosters(store, scope_ids)
-        batches, unchecked = _assemble(work, log, rosters)
+        scopes = _cached_scopes(store, scope_ids)
+        batches, unchecked = _assemble(work, log, scopes)
         if not unchecked:
             return batches
         personal = _PersonalEvents(log, budget)
@@ -52,10 +52,10 @@ async def render(
         # A removal during those reads would hide some of a scope's events and not the later ones.
         scope_ids = {
             key
-            for key, scope in _rosters(store, rosters).items()
-            if scope.roster_pos == rosters[key].roster_pos
+            for key, scope in _cached_scopes(store, scopes).items()
+            if scope.roster_pos == scopes[key].roster_pos
         }
-        if len(scope_ids) == len(rosters):
+        if len(scope_ids) == len(scopes):
             break
     pacer = Pacer()
     for stream, segment, batch, at in unchecked:
@@ -72,19 +72,19 @@ async def render(
     return batches
 
 
-def _rosters(store: Store, scope_ids: Iterable[str]) -> dict[str, rows.Scope]:
+def _cached_scopes(store: Store, scope_ids: Iterable[str]) -> dict[str, rows.Scope]:
     return {key: scope for key in scope_ids if (scope := store.scopes.peek(key))}
 
 
 def _assemble(
-    work: Work, log: LogEvents, rosters: dict[str, rows.Scope]
+    work: Work, log: LogEvents, scopes: dict[str, rows.Scope]
 ) -> tuple[list[EventBatch], list[tuple[MemberStream, Segment, EventBatch, int]]]:
     """Fill in the spans to which access is known from the cache, and list the other segments."""
     # Frontiers share few spans, so what depends on the span alone is worked out once.
     shared = {
         span: (events, scope, span.after_pos, size_of_events(events), len(events) < size_of(span))
         for span, events in log.plain.items()
-        if (scope := rosters.get(span.scope_id))
+        if (scope := scopes.get(span.scope_id))
     }
 
     batches, unchecked = [], []
@@ -93,11 +93,12 @@ def _assemble(
         batches.append(batch := EventBatch(row.first, row.nonce, events, 0))
         for segment in row.segments:
             if type(segment) is Span and (known := shared.get(segment)):
+                shared_events, scope, after_pos, size, ends_early = known
                 frontier = stream.frontiers.get(segment.scope_id)
-                if frontier and frontier.has_cached_access(known[1]) and frontier.epoch <= known[2]:
-                    events += known[0]
-                    batch.size += known[3]
-                    if known[4]:
+                if frontier and frontier.has_cached_access(scope) and frontier.epoch <= after_pos:
+                    events += shared_events
+                    batch.size += size
+                    if ends_early:
                         break
                     continue
             unchecked.append((stream, segment, batch, len(events)))

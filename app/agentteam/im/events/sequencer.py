@@ -23,7 +23,7 @@ from agentteam.storage import rows
 MAX_LIVE_ROW_EVENTS = 1_000
 """A longer row is left for each socket to read at its own pace."""
 MAX_PUSH_BYTES = 8_000_000
-"""So are the events of a round past these bytes."""
+"""A round pushes about this much at most. Each socket reads the rest by replay."""
 MAX_FRESH_BYTES = 8_000_000
 """New messages past these bytes wait for their round in the database, and not here."""
 MAX_ROUND_FRONTIERS = 20_000
@@ -31,7 +31,8 @@ MAX_ROUND_FRONTIERS = 20_000
 # A round costs about the same for one message as for fifty, so under load it pays to let work
 # gather. The pause follows the round's own length, and so is next to nothing when idle.
 PAUSE_PER_ROUND_SECOND = 8.0
-# It ends when the next round is due, so one that met a slow moment is followed at once.
+# The pause never runs past the period, which counts from the round's start. So a round that was
+# slow by chance, and used up its period, is followed at once.
 MIN_PERIOD_SECONDS = 0.04
 PERIOD_PER_ROW_SECONDS = 0.00015
 MAX_PAUSE_SECONDS = 0.15
@@ -103,7 +104,7 @@ class Sequencer:
         for member_id in hint.marked:
             if (stream := streams.held.get(member_id)) and stream.has_socket:
                 self._marked[streams.watch(stream, scope.id)] = None
-        if hint.has_activity:  # It may be edits of messages that wait here.
+        if hint.has_activity:  # An edit or a delete may have outdated the cached messages.
             self._fresh.pop(scope.id, None)
             self._fresh_in_round.pop(scope.id, None)
         if watchers := streams.watchers.get(scope.id):

@@ -70,7 +70,7 @@ class Sender:
         future: asyncio.Future[SendResult | None] = asyncio.get_running_loop().create_future()
         self._waiting.append((pending, future))
         self._start_batch()
-        if result := await future:
+        if result := await future:  # None means that the send needs its own transaction.
             return result
         async with self.unbatched.turn(author.user_id or author.id, scope_id):
             return await send_unbatched(self._store, pending)
@@ -172,7 +172,8 @@ class Sender:
             REPEATS_AT_ONCE,
         )
         stored = {(message.scope_id, message.id): message for message in found}
-        # A send there may lock or change more than its scope, and so shares no commit.
+        # A send to a thread, or to a DM that someone has left, may lock or change more than its
+        # scope, and so shares no commit.
         threads = {scope.id for scope in mutation.locked.values() if scope.type == "thread"}
         unbatched = threads | (await read_absences(mutation, mutation.locked.values())).keys()
         outcomes: list[Outcome] = []
