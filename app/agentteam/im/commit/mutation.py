@@ -177,6 +177,15 @@ class Mutation:
             scope.roster_pos = activity.pos
         self._changed_details.add(scope.id)
 
+    async def revise_message(self, message: rows.ScopeMessage, actor_id: str) -> None:
+        """Save a changed message of a locked scope, and log that it changed."""
+        message.revision += 1
+        await self.q.later.message_save(message)
+        scope = self.locked[message.scope_id]
+        self.append_activity(
+            scope, "message", actor_id, message_seq=message.seq, revision=message.revision
+        )
+
     def save_membership(self, access: ScopeAccess, *announced: Aspect) -> None:
         """Save a locked membership. Its member gets an event for each announced aspect."""
         membership = access.membership
@@ -196,9 +205,6 @@ class Mutation:
         if "list" in announced:
             membership.list_revision = membership.revision
             self._reordered[key] = access
-
-    async def save_message(self, message: rows.ScopeMessage) -> None:
-        await self.q.later.message_save(message)
 
     def _change(self, scope: rows.Scope) -> ScopeChanged:
         change = self.changes.get(scope.id)

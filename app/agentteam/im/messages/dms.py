@@ -58,16 +58,11 @@ async def write_message(
             await add_to_dm(store, author, left.scope_id, left.member_ids)
 
 
-async def send_to_dm(store: Store, pending: PendingMessage) -> SendResult:
+async def send_to_dm(pending: PendingMessage, mutation: Mutation) -> SendResult:
     """A send to a DM that someone has left. Locks the DM; its people get `message.created`."""
-
-    async def send(mutation: Mutation) -> SendResult:
-        author = pending.author
-        access = await mutation.lock_visible(author, pending.scope_id)
-        scope = authz.require_writable(author, access).scope
-        if first := await mutation.q.message_list_by_ids(keys=[(scope.id, pending.id)]):
-            return pending.repeat_of(first[0], scope)
-        await require_people(mutation, scope)
-        return pending.append(mutation, scope)
-
-    return await write_message(store, pending.author, send)
+    access = await mutation.lock_visible(pending.author, pending.scope_id)
+    scope = authz.require_writable(pending.author, access).scope
+    if first := await mutation.q.message_list_by_ids(keys=[(scope.id, pending.id)]):
+        return pending.repeat_of(first[0], scope)
+    await require_people(mutation, scope)
+    return pending.append(mutation, scope)

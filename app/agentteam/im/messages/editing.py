@@ -8,7 +8,6 @@ from agentteam.im.messages.history import find_message
 from agentteam.im.messages.newest_undeleted import LongWalk, add_shortcuts, repair_newest_undeleted
 from agentteam.im.messages.pending import body_digest, mentions
 from agentteam.im.messages.reactions import clear_reactions
-from agentteam.im.messages.threads import count_replies, revise_message
 from agentteam.im.scopes.roster import change_roster
 from agentteam.storage import rows
 
@@ -31,7 +30,7 @@ async def edit_message(
             await change_roster(mutation, access.scope, member.id, add=named)
         _replace_body(message, body)
         message.edited_at = mutation.now
-        await revise_message(mutation, message, member.id)
+        await mutation.revise_message(message, member.id)
         return message
 
     return await mutate(store, edit)
@@ -53,10 +52,11 @@ async def delete_message(
         await repair_newest_undeleted(mutation.q, scope, message)
         _replace_body(message, None)
         await clear_reactions(mutation, message)
-        await revise_message(mutation, message, member.id)
+        await mutation.revise_message(message, member.id)
         if scope.parent_scope_id and scope.parent_message_id:
             root = await find_message(mutation.q, scope.parent_scope_id, scope.parent_message_id)
-            await count_replies(mutation, root, member.id, -1)
+            root.reply_count -= 1
+            await mutation.revise_message(root, member.id)
         return message
 
     while True:

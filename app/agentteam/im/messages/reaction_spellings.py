@@ -67,7 +67,7 @@ async def save_counts(
     remaining = [ReactionCount(name, count) for name, count in counts.items() if count]
     message.reactions = msgspec.json.encode(remaining).decode() if remaining else None
     message.reaction_revision += 1
-    await mutation.save_message(message)
+    await mutation.q.later.message_save(message)
     return mutation.append_activity(
         mutation.locked[message.scope_id],
         "reacted" if on else "unreacted",

@@ -41,9 +41,10 @@ async def reply_to(
 async def send_unbatched(store: Store, pending: PendingMessage) -> SendResult:
     scope = (await store.visible(pending.author, pending.scope_id)).scope
     if scope.parent_scope_id is None or scope.parent_message_id is None:
-        return await send_to_dm(store, pending)
-    reply = partial(_reply, pending, scope.parent_scope_id, scope.parent_message_id)
-    return await write_message(store, pending.author, reply)
+        write = partial(send_to_dm, pending)
+    else:
+        write = partial(_reply, pending, scope.parent_scope_id, scope.parent_message_id)
+    return await write_message(store, pending.author, write)
 
 
 async def _reply(
@@ -73,28 +74,9 @@ async def _reply(
     await change_roster(mutation, thread, author.id, add=followers)
     stored = pending.append(mutation, thread)
     root.last_reply_at = stored.message.created_at
-    await count_replies(mutation, root, author.id, +1)
+    root.reply_count += 1
+    await mutation.revise_message(root, author.id)
     return stored
-
-
-async def count_replies(
-    mutation: Mutation, root: rows.ScopeMessage, actor_id: str, change: int
-) -> None:
-    root.reply_count += change
-    await revise_message(mutation, root, actor_id)
-
-
-async def revise_message(mutation: Mutation, message: rows.ScopeMessage, actor_id: str) -> None:
-    """Save a changed message of a locked scope, and log that it changed."""
-    message.revision += 1
-    await mutation.save_message(message)
-    mutation.append_activity(
-        mutation.locked[message.scope_id],
-        "message",
-        actor_id,
-        message_seq=message.seq,
-        revision=message.revision,
-    )
 
 
 async def _add_thread(mutation: Mutation, reply: PendingMessage, root: rows.ScopeMessage) -> None:
