@@ -110,7 +110,7 @@ def test_a_client_that_stops_reading_is_cut_off_and_loses_nothing(server, alice,
             while True:
                 kept.append(stalled.frame())
     assert stalled.socket.close_code == CloseCode.TOO_SLOW
-    assert CloseCode.TOO_SLOW.is_retryable
+    assert CloseCode.TOO_SLOW < 4400  # So the client connects again.
     assert len(kept) < len(texts) / 2  # All that the server and the kernel held for it.
     with bob.follow(stalled.cursor) as resumed:
         assert bodies(kept + resumed.until_message(last)) == texts

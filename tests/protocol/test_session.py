@@ -256,5 +256,5 @@ def test_a_client_that_stops_reading_is_too_slow_even_if_it_talks():
 
 
 def test_the_codes_after_which_a_client_must_not_reconnect():
-    final = {code.name for code in CloseCode if not code.is_retryable}
+    final = {code.name for code in CloseCode if code >= 4400}
     assert final == {"TOKEN_REVOKED", "MEMBER_REMOVED", "REPLACED", "UPGRADE_REQUIRED"}

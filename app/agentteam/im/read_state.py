@@ -1,6 +1,6 @@
 """Marking scopes read."""
 
-from collections.abc import Sequence
+from functools import partial
 
 from agentteam.batching import MAX_KEYS, chunks
 from agentteam.im import authz, views
@@ -41,32 +41,29 @@ async def _advance_all(
     advanced: dict[str, ScopeAccess] = {}
     for batch in batches:
         is_dm = accesses[batch[0].scope_id].scope.type == "dm"
-        advanced |= await _advance(store, member_id, batch, is_dm=is_dm)
+        advanced |= await mutate(store, partial(_advance, member_id, batch, is_dm=is_dm))
     return advanced
 
 
 async def _advance(
-    store: Store, member_id: str, targets: Sequence[ReadTarget], *, is_dm: bool
+    member_id: str, targets: list[ReadTarget], mutation: Mutation, *, is_dm: bool
 ) -> dict[str, ScopeAccess]:
-    async def advance(mutation: Mutation) -> dict[str, ScopeAccess]:
-        if is_dm:
-            await mutation.lock([targets[0].scope_id])
-        accesses = await mutation.lock_memberships([(member_id, t.scope_id) for t in targets])
-        for target in targets:
-            access = accesses[member_id, target.scope_id]
-            membership, positions = access.membership, _positions(access, target)
-            if membership is None or positions is None:
-                continue
-            seq, activity_seq = positions
-            if is_dm and seq > membership.last_read_seq:
-                receipt = mutation.append_activity(access.scope, "read", member_id, message_seq=seq)
-                if activity_seq == receipt.seq - 1:
-                    activity_seq = receipt.seq
-            membership.last_read_seq, membership.last_read_activity_seq = seq, activity_seq
-            mutation.save_membership(access, "read")
-        return {scope_id: access for (_, scope_id), access in accesses.items()}
-
-    return await mutate(store, advance)
+    if is_dm:
+        await mutation.lock([targets[0].scope_id])
+    accesses = await mutation.lock_memberships([(member_id, t.scope_id) for t in targets])
+    for target in targets:
+        access = accesses[member_id, target.scope_id]
+        membership, positions = access.membership, _positions(access, target)
+        if membership is None or positions is None:
+            continue
+        seq, activity_seq = positions
+        if is_dm and seq > membership.last_read_seq:
+            receipt = mutation.append_activity(access.scope, "read", member_id, message_seq=seq)
+            if activity_seq == receipt.seq - 1:
+                activity_seq = receipt.seq
+        membership.last_read_seq, membership.last_read_activity_seq = seq, activity_seq
+        mutation.save_membership(access, "read")
+    return {scope_id: access for (_, scope_id), access in accesses.items()}
 
 
 def _positions(access: ScopeAccess, target: ReadTarget) -> tuple[int, int] | None:

@@ -31,11 +31,11 @@ H = TypeVar("H", bound=AnyHint)
 
 class Hints:
     def __init__(self) -> None:
-        self._listeners: dict[type, list[Callable[[Any], None]]] = defaultdict(list)
+        self._listeners: dict[type, list[Callable[[Any], object]]] = defaultdict(list)
         self.forwarders: list[Callable[[Sequence[AnyHint]], None]] = []
         """Called with what this process publishes, to pass it on to other processes."""
 
-    def listen(self, kind: type[H], listener: Callable[[H], None]) -> None:
+    def listen(self, kind: type[H], listener: Callable[[H], object]) -> None:
         """The listener must neither wait nor raise."""
         self._listeners[kind].append(listener)
 

@@ -36,15 +36,12 @@ class Store:
         db.pool.on_connect = lambda connection: self.rewinds.check(AsyncQuerier(connection))
         self.write_hooks: list[WriteHook] = []
         """Run in every mutation, after its logs are written and before its scope rows are."""
-        self.hints.listen(ScopeChanged, self._remember)
+        self.hints.listen(ScopeChanged, lambda hint: self.scopes.remember(hint.scope))
         db.on_unknown_outcome = self._on_unknown_outcome
 
     def _on_unknown_outcome(self) -> None:
         for delay in LATE_COMMIT_SECONDS:
             asyncio.get_running_loop().call_later(delay, self.hints.publish, HintsLost())
-
-    def _remember(self, hint: ScopeChanged) -> None:
-        self.scopes.remember(hint.scope)
 
     async def accesses(self, keys: Collection[Key]) -> dict[Key, ScopeAccess]:
         return await load_accesses(self.q, self.scopes, keys)

@@ -2,22 +2,14 @@
 
 from collections.abc import Collection
 
-from agentteam.batching import chunks
 from agentteam.im.commit.access_loader import load_accesses
 from agentteam.im.commit.conversation_order import reindex
 from agentteam.im.commit.store import Store
 from agentteam.im.events.member_stream import MemberStream
 from agentteam.storage import AsyncQuerier, rows
 
-STREAMS_PER_COMPACTION = 50
 
-
-async def compact(store: Store, streams: Collection[MemberStream]) -> None:
-    for chunk in chunks([s for s in streams if s.head > s.compacted], STREAMS_PER_COMPACTION):
-        await _compact_together(store, chunk)
-
-
-async def _compact_together(store: Store, streams: list[MemberStream]) -> None:
+async def compact(store: Store, streams: list[MemberStream]) -> None:
     # Taken in one step, since the streams go on growing while the transaction runs.
     heads = {
         s.member_id: rows.HeadSaveParams(s.member_id, s.head, s.nonce, s.member_revision)

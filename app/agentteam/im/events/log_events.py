@@ -86,7 +86,7 @@ class LogEvents:
                 if message is None or self._budget <= 0:
                     break
                 event = self._entries[key] = (
-                    self._of_activity(activity, message)
+                    _activity_event(activity, message)
                     if activity
                     else _message_event("message.created", message, pos)
                 )
@@ -94,30 +94,29 @@ class LogEvents:
             entries.append(self._entries[key] if seq else activity)
         return entries
 
-    def _of_activity(
-        self, activity: rows.ScopeActivityEvent, message: rows.ScopeMessage
-    ) -> Event | None:
-        if activity.kind == "message":
-            if activity.revision != message.revision:
-                return None  # The later entry carries the same text.
-            kind: EventType = "message.deleted" if message.body is None else "message.updated"
-            return _message_event(kind, message, activity.pos)
-        if message.body is None:
-            return None
-        payload = ReactionPayload(
-            message_id=message.id,
-            scope_id=message.scope_id,
-            seq=message.seq,
-            author_member_id=message.author_member_id,
-            member_id=activity.actor_member_id,
-            reaction=activity.reaction or "",
-            added=activity.kind == "reacted",
-            reactions=reaction_counts(message),
-            reaction_revision=message.reaction_revision,
-            activity_seq=activity.seq,
-        )
-        place = (message.workspace_id, message.scope_id, str(activity.pos))
-        return make_event("reaction.changed", *place, activity.revision, payload)
+
+def _activity_event(activity: rows.ScopeActivityEvent, message: rows.ScopeMessage) -> Event | None:
+    if activity.kind == "message":
+        if activity.revision != message.revision:
+            return None  # The later entry carries the same text.
+        kind: EventType = "message.deleted" if message.body is None else "message.updated"
+        return _message_event(kind, message, activity.pos)
+    if message.body is None:
+        return None
+    payload = ReactionPayload(
+        message_id=message.id,
+        scope_id=message.scope_id,
+        seq=message.seq,
+        author_member_id=message.author_member_id,
+        member_id=activity.actor_member_id,
+        reaction=activity.reaction or "",
+        added=activity.kind == "reacted",
+        reactions=reaction_counts(message),
+        reaction_revision=message.reaction_revision,
+        activity_seq=activity.seq,
+    )
+    place = (message.workspace_id, message.scope_id, str(activity.pos))
+    return make_event("reaction.changed", *place, activity.revision, payload)
 
 
 def _message_event(kind: EventType, message: rows.ScopeMessage, pos: int) -> Event:

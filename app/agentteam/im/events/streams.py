@@ -8,7 +8,7 @@ from itertools import islice
 
 from cachetools import LRUCache
 
-from agentteam.batching import MAX_KEYS
+from agentteam.batching import MAX_KEYS, chunks
 from agentteam.cluster.messages import HintsLost
 from agentteam.im import authz
 from agentteam.im.commit.rewinds import generation_of
@@ -24,6 +24,7 @@ SCAN_BUDGET = 256
 BACKGROUND_SCAN_BUDGET = 1_000
 COMPACT_AFTER_ROWS = 128
 COMPACT_SECONDS = 1.0
+STREAMS_PER_COMPACTION = 50
 SLOW_CHECK_SECONDS = 60.0
 MAX_TRUST_MS = 90_000
 """Longer than the slow check, which confirms the heads of streams with a socket."""
@@ -177,7 +178,8 @@ class Streams:
         # A frontier from rows that the database has lost would skip their numbers for good.
         if are_remembered and any(stream.head > stream.compacted for stream in streams):
             await self._store.rewinds.check(self._store.q)
-        await compact(self._store, streams)
+        for chunk in chunks([s for s in streams if s.head > s.compacted], STREAMS_PER_COMPACTION):
+            await compact(self._store, chunk)
 
     async def compact_pending(self) -> None:
         due = list(self._to_compact)

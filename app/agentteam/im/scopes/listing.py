@@ -19,7 +19,8 @@ async def list_scopes(store: Store, member: authz.Member, query: ScopesQuery) ->
         found = await _candidates(store, member, query, cursor or "")
         scope_ids, cursor = split_page(found, query.limit, str)
         accesses = await store.accesses_of(member.id, scope_ids)
-        listed += [accesses[key] for key in scope_ids if _is_listed(member, accesses[key], query)]
+        visible = [accesses[key] for key in scope_ids if authz.can_see(member, accesses[key])]
+        listed += [access for access in visible if access.archived == (query.filter == "archived")]
         if cursor is None or len(listed) >= query.limit:
             break
     if len(listed) > query.limit:
@@ -30,24 +31,16 @@ async def list_scopes(store: Store, member: authz.Member, query: ScopesQuery) ->
 async def _candidates(
     store: Store, member: authz.Member, query: ScopesQuery, after: str
 ) -> list[str]:
-    found: set[str] = set()
+    found: list[str] = []
     if query.filter != "public":
-        found.update(
-            await store.q.membership_list_scopes(
-                member_id=member.id, state="joined", after_scope_id=after, limit=query.limit + 1
-            )
+        found += await store.q.membership_list_scopes(
+            member_id=member.id, state="joined", after_scope_id=after, limit=query.limit + 1
         )
     if query.filter != "joined" and authz.may_browse(member):
-        found.update(
-            await store.q.scope_list_public(
-                workspace_id=member.workspace_id, after_id=after, limit=query.limit + 1
-            )
+        found += await store.q.scope_list_public(
+            workspace_id=member.workspace_id, after_id=after, limit=query.limit + 1
         )
-    return sorted(found)
-
-
-def _is_listed(member: authz.Member, access: ScopeAccess, query: ScopesQuery) -> bool:
-    return authz.can_see(member, access) and access.archived == (query.filter == "archived")
+    return sorted(set(found))
 
 
 async def list_scope_members(

@@ -19,7 +19,3 @@ class CloseCode(IntEnum):
     REPLACED = 4409
     """Another daemon has connected with the same machine's token."""
     UPGRADE_REQUIRED = 4426
-
-    @property
-    def is_retryable(self) -> bool:
-        return self < 4400

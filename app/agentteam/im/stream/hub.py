@@ -32,7 +32,7 @@ class Hub:
         self.closed: Counter[str] = Counter()
         """How many sockets have ended, by reason."""
         self._store, self._identity = store, identity
-        store.hints.listen(AccessRevoked, self._on_revoked)
+        store.hints.listen(AccessRevoked, lambda hint: self._close_revoked({hint.subject_id}))
 
     def connections(self) -> list[Connection]:
         return [connection for same in self.by_member.values() for connection in same]
@@ -49,9 +49,6 @@ class Hub:
             same.remove(connection)
             if not same:
                 del self.by_member[connection.member.id]
-
-    def _on_revoked(self, hint: AccessRevoked) -> None:
-        self._close_revoked({hint.subject_id})
 
     def _close_revoked(self, subject_ids: set[str]) -> None:
         for connection in self.connections():

@@ -95,10 +95,6 @@ class Presence:
         if not subscribers:
             self._subscribers.pop(scope_id, None)
 
-    def _shown_in(self, scope_id: str) -> dict[str, authz.Member]:
-        subscribers = self._subscribers.get(scope_id, {})
-        return {c.member.id: c.member for c, is_shown in subscribers.items() if is_shown}
-
     def _publish(
         self,
         member: authz.Member,
@@ -125,7 +121,9 @@ class Presence:
     async def _announce(self, scope_ids: Iterable[str]) -> None:
         pacer = Pacer()
         for scope_id in list(scope_ids):
-            for member in self._shown_in(scope_id).values():
+            subscribers = self._subscribers.get(scope_id, {})
+            shown = {c.member.id: c.member for c, is_shown in subscribers.items() if is_shown}
+            for member in shown.values():
                 self._publish(member, scope_id, "active")
             await pacer.yield_if_due()
 
