@@ -15,7 +15,7 @@ from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
 from agentteam.im.events.compaction import reindex_scopes
 from agentteam.im.events.streams import Streams
-from agentteam.im.messages.newest import load_newest
+from agentteam.im.messages.history import load_newest
 from agentteam.im.paging import bad_cursor
 from agentteam.storage import AsyncQuerier
 from agentteam.wire import models
