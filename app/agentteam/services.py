@@ -13,7 +13,7 @@ from agentteam.im.events.checkpoints import Checkpoints
 from agentteam.im.events.sequencer import Sequencer
 from agentteam.im.events.streams import Streams
 from agentteam.im.identity import Identity
-from agentteam.im.messages import reaction_spellings as spellings
+from agentteam.im.messages import reactions
 from agentteam.im.messages.sending import Sender
 from agentteam.im.retention import Sweeper
 from agentteam.im.scopes import channel_names
@@ -59,7 +59,7 @@ class Services:
             db.q,
             [
                 Backfill(channel_names.BACKFILL, 3, partial(channel_names.backfill_names, db.q)),
-                Backfill(spellings.BACKFILL, 3, partial(spellings.backfill_spellings, store)),
+                Backfill(reactions.BACKFILL, 3, partial(reactions.backfill_spellings, store)),
                 Backfill("scrub_old_text", 4, self.search.scrubber.backfill),
             ],
         )
