@@ -15,6 +15,7 @@ from agentteam.storage.error_codes import translate
 from agentteam.storage.errors import DatabaseError
 from agentteam.storage.packets import PACKET_BYTES
 from agentteam_sql.querier import Querier
+from agentteam_sql.runtime import identifier
 
 UNFINISHED_MARK = "agentteam_unfinished_load"
 """A table that exists from the start of a load until its success. No server starts beside it."""
@@ -24,10 +25,6 @@ class TableDigest(NamedTuple):
     rows: int
     checksum: int
     """A sum over the rows, so the order in which an engine returns them does not matter."""
-
-
-def _quoted(name: str) -> str:
-    return "`" + name.replace("`", "``") + "`"
 
 
 # allow: inline-sql: sqlc cannot check statements on whichever tables exist
@@ -78,7 +75,7 @@ class WholeDatabase:
 
     def digest(self, table: str) -> TableDigest:
         count = checksum = 0
-        for row in self._rows(f"reading {table}", f"SELECT * FROM {_quoted(table)}"):
+        for row in self._rows(f"reading {table}", f"SELECT * FROM {identifier(table)}"):
             count += 1
             checksum += int.from_bytes(hashlib.blake2b(ascii(row).encode()).digest())
         return TableDigest(count, checksum)
@@ -89,7 +86,7 @@ class WholeDatabase:
         self._run("creating a table", mark)
         for table in self.tables():
             if table != UNFINISHED_MARK:
-                self._run(f"dropping {table}", f"DROP TABLE {_quoted(table)}")
+                self._run(f"dropping {table}", f"DROP TABLE {identifier(table)}")
 
     def finish_load(self) -> None:
         self._run("dropping a table", f"DROP TABLE {UNFINISHED_MARK}")
