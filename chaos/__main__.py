@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 import uvloop
 
-from agentteam.local_mysql import LocalMySQLError
+from agentteam.errors import CommandError
 from agentteam.storage import DatabaseAddress, DatabaseError
 from chaos import checker
 from chaos.errors import RunFailed
@@ -50,7 +50,7 @@ def _folder(keep: bool) -> Iterator[Path]:
 def _play(scenario: Coroutine[Any, Any, T]) -> T:
     try:
         return uvloop.run(scenario)
-    except* (RunFailed, NatsMissing, DatabaseError, LocalMySQLError) as failures:
+    except* (RunFailed, NatsMissing, DatabaseError, CommandError) as failures:
         cause = failures.exceptions[0]
     typer.echo(f"FAILED: {cause}")
     raise typer.Exit(1)

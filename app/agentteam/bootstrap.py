@@ -1,4 +1,7 @@
-"""What servers and commands start from: settings and a database, or a `CommandError`."""
+"""What servers and commands start from: the data folder, the operator's token and a database.
+
+Whatever the operator can fix is raised as a `CommandError`.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,19 +10,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from agentteam.errors import CommandError
-from agentteam.local_mysql import LocalMySQLError, private_mysql
+from agentteam.local_mysql import private_mysql
 from agentteam.operator_token import stored_operator_token
-from agentteam.settings import BadSettings, Settings, load_settings
+from agentteam.settings import Settings
 from agentteam.storage import DatabaseAddress, DatabaseError, migrate
 
 DATA_FOLDER_USE = "use the data folder (AGENTTEAM_DATA_DIR)"
-
-
-def read_settings() -> Settings:
-    try:
-        return load_settings()
-    except BadSettings as error:
-        raise CommandError(error) from None
 
 
 def data_folder(settings: Settings) -> Path:
@@ -47,7 +43,7 @@ def database_url(settings: Settings) -> Iterator[str]:
                     private_mysql(data_folder(settings))
                 )
             yield url
-    except (LocalMySQLError, DatabaseError) as error:
+    except DatabaseError as error:
         raise CommandError(error) from None
 
 

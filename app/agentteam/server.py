@@ -18,7 +18,7 @@ from agentteam.im.sign_in import Provider
 from agentteam.logs import configure_structlog
 from agentteam.runtime import Runtime
 from agentteam.services import Services
-from agentteam.settings import Settings
+from agentteam.settings import Settings, load_settings
 
 log = structlog.get_logger()
 CORS: dict[str, Any] = {
@@ -34,7 +34,7 @@ def create_app() -> FastAPI:
     Its lifespan starts the private MySQL if there is no database URL, migrates the schema and
     makes the operator's token. A parent that mounts it enters `app.router.lifespan_context(app)`.
     """
-    settings = bootstrap.read_settings()
+    settings = load_settings()
     app = build_app(settings, _prepare)
     if settings.cors_origins:
         app.add_middleware(CORSMiddleware, allow_origins=settings.cors_origins, **CORS)

@@ -12,14 +12,11 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from agentteam.cluster.bus_address import BusAddress
+from agentteam.errors import CommandError
 from agentteam.versions import parse_version
 
 ENV_PREFIX = "AGENTTEAM_"
 CommaSeparated = Annotated[tuple[str, ...], NoDecode]
-
-
-class BadSettings(Exception):
-    """One line that names each bad variable and never repeats its value."""
 
 
 class Settings(BaseSettings):
@@ -151,6 +148,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """Its error is one line that names each bad variable and never repeats its value."""
     try:
         return Settings()
     except ValidationError as invalid:
@@ -163,4 +161,4 @@ def load_settings() -> Settings:
             )
             for error in invalid.errors()
         ]
-        raise BadSettings("; ".join(problems)) from None
+        raise CommandError("; ".join(problems)) from None

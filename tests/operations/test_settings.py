@@ -1,6 +1,7 @@
 import pytest
 
-from agentteam.settings import BadSettings, load_settings
+from agentteam.errors import CommandError
+from agentteam.settings import load_settings
 from tests.startup.test_settings import no_ambient_settings  # noqa: F401
 
 
@@ -47,5 +48,5 @@ def test_values_as_people_type_them(monkeypatch, name, typed, value):
 )
 def test_a_bad_value_names_the_cause(monkeypatch, name, typed, complaint):
     monkeypatch.setenv(f"AGENTTEAM_{name}", typed)
-    with pytest.raises(BadSettings, match=complaint):
+    with pytest.raises(CommandError, match=complaint):
         load_settings()

@@ -8,7 +8,8 @@ import subprocess
 
 import pytest
 
-from agentteam.local_mysql import LocalMySQLError, Mysqld, install_mysql, private_mysql
+from agentteam.errors import CommandError
+from agentteam.local_mysql import Mysqld, install_mysql, private_mysql
 from testkit.databases import run_sql
 from testkit.waiting import eventually
 from tests.startup.private import create_user, end_mysqld, find_mysqld, knows
@@ -103,6 +104,6 @@ def test_a_mysqld_that_fails_is_quoted(tmp_path):
     (tmp_path / "setup.sql").touch()
     options = ["--innodb-buffer-pool-size=lots"]
     mysqld = Mysqld(install_mysql(), tmp_path / "mysql", tmp_path / "setup.sql", options)
-    with pytest.raises(LocalMySQLError, match=r"'lots'.*mysqld\.log"):
+    with pytest.raises(CommandError, match=r"'lots'.*mysqld\.log"):
         mysqld.start()
     assert not (tmp_path / "mysql" / "data").exists()

@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from agentteam.settings import BadSettings, Settings, load_settings
+from agentteam.errors import CommandError
+from agentteam.settings import Settings, load_settings
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +58,7 @@ def test_values_as_people_type_them(monkeypatch, name, typed, value):
 )
 def test_a_bad_value_names_its_variable_and_the_cause(monkeypatch, variable, typed, cause):
     monkeypatch.setenv(variable, typed)
-    with pytest.raises(BadSettings, match=f"^{variable}: .*{cause}") as raised:
+    with pytest.raises(CommandError, match=f"^{variable}: .*{cause}") as raised:
         load_settings()
     assert "hunter2" not in str(raised.value)
 

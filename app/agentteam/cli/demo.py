@@ -16,7 +16,7 @@ async def demo(url: Url = DEFAULT_URL) -> None:
     """Make a sample workspace, print a link into it, and run its example agent."""
     from agentteam_client import Client, example_agent
 
-    from agentteam.bootstrap import read_settings
+    from agentteam.settings import load_settings
 
     async with operator(url) as server:
         you, teammate = await server.create_user("You"), await server.create_user("Teammate")
@@ -49,7 +49,7 @@ Or from a terminal:
 
 The agent Word counter answers mentions and DMs until Ctrl-C. The workspace stays.""")
     # The example is this server's own, so it is as new as the server asks.
-    version = read_settings().daemon_min_version or "1.0.0"
+    version = load_settings().daemon_min_version or "1.0.0"
     await example_agent.run(url, team.id, machine.token, agent.token, version)
 
 

@@ -4,9 +4,10 @@ import typer
 def migrate() -> None:
     """Bring the database's schema up to date."""
     from agentteam import storage
-    from agentteam.bootstrap import database, read_settings
+    from agentteam.bootstrap import database
+    from agentteam.settings import load_settings
 
-    with database(read_settings()) as address:
+    with database(load_settings()) as address:
         typer.echo(describe_migrations(storage.migrate(address)))
 
 

@@ -7,14 +7,15 @@ def reindex() -> None:
 
     from rich.progress import MofNCompleteColumn, Progress
 
-    from agentteam.bootstrap import database, read_settings
+    from agentteam.bootstrap import database
     from agentteam.errors import CommandError
     from agentteam.im.commit.store import Store
     from agentteam.search.rebuild import rebuild
     from agentteam.search.service import Search
+    from agentteam.settings import load_settings
     from agentteam.storage import Database, DatabaseAddress
 
-    settings = read_settings()
+    settings = load_settings()
 
     async def run(address: DatabaseAddress) -> int:
         db = Database(address, pool_size=2)

@@ -39,8 +39,9 @@ def _operator_token(url: str) -> str:
 
     from agentteam import bootstrap
     from agentteam.operator_token import TOKEN_FILE, stored_operator_token
+    from agentteam.settings import load_settings
 
-    settings = bootstrap.read_settings()
+    settings = load_settings()
     if settings.admin_token:
         return settings.admin_token
     if not is_loopback(url):  # This computer's token is not for another's eyes.

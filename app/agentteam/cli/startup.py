@@ -11,13 +11,13 @@ from agentteam.cli import web_server
 from agentteam.cli.migrate import describe_migrations
 from agentteam.errors import CommandError
 from agentteam.operator_token import TOKEN_FILE
-from agentteam.settings import Settings
+from agentteam.settings import Settings, load_settings
 
 LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 def start(host: str, port: int, workers: int) -> None:
-    settings = bootstrap.read_settings()
+    settings = load_settings()
     if workers > 1 and settings.bus_url is None:
         raise CommandError(
             f"--workers {workers} needs AGENTTEAM_BUS_URL (nats://host:4222): without a bus, "

@@ -65,7 +65,7 @@ def move() -> None:
 
     Stop every server first. The source is left as it is, and clients keep their cursors.
     """
-    from agentteam import bootstrap
+    from agentteam.settings import load_settings
     from agentteam.transfer import operations
 
     target = _target()
@@ -75,7 +75,7 @@ def move() -> None:
         f"Copied {sum(counts.values()):,} rows of {len(counts)} tables to {target}, "
         "and compared every one.\nSet AGENTTEAM_DATABASE_URL to that database and start the server."
     )
-    if bootstrap.read_settings().embedding_model:
+    if load_settings().embedding_model:
         typer.echo("On TiDB, then run `agentteam reindex`, for semantic search.")
 
 
@@ -97,9 +97,9 @@ def _database(attempt: str, *, servers_may_run: bool = False) -> Iterator["Datab
     from filelock import FileLock, Timeout
 
     from agentteam import bootstrap
-    from agentteam.transfer.errors import TransferError
+    from agentteam.settings import load_settings
 
-    settings = bootstrap.read_settings()
+    settings = load_settings()
     with ExitStack() as stack:
         if settings.database_url is None and not servers_may_run:
             folder = bootstrap.data_folder(settings)
@@ -109,8 +109,5 @@ def _database(attempt: str, *, servers_may_run: bool = False) -> Iterator["Datab
                 except Timeout:
                     raise CommandError(f"a server is using {folder}; stop it first") from None
         address = stack.enter_context(bootstrap.database(settings))
-        try:
-            with bootstrap.explaining_file_errors(attempt):
-                yield address
-        except TransferError as error:
-            raise CommandError(error) from None
+        with bootstrap.explaining_file_errors(attempt):
+            yield address

@@ -9,7 +9,7 @@ import platformdirs
 from filelock import FileLock
 from rich.console import Console
 
-from agentteam.local_mysql.errors import LocalMySQLError
+from agentteam.errors import CommandError
 
 SERIES = "8.4"
 
@@ -48,7 +48,7 @@ def _install(package: str, folder: str, title: str, program_name: str, advice: s
         try:
             asyncio.run(_download(package, prefix, downloads, console))
         except Exception as error:  # rattler's errors share no base class
-            raise LocalMySQLError(
+            raise CommandError(
                 f"could not install {title} from conda-forge ({error}); "
                 f"check the network, or {advice}"
             ) from error

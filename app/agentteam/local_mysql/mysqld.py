@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from agentteam.local_mysql.errors import LocalMySQLError
+from agentteam.errors import CommandError
 from agentteam.local_mysql.locks import held, is_held
 
 START_TIMEOUT = 600.0  # crash recovery of a large database takes minutes
@@ -154,11 +154,11 @@ class Mysqld:
                 time.sleep(POLL_INTERVAL)
         return False
 
-    def _failure(self, what: str) -> LocalMySQLError:
+    def _failure(self, what: str) -> CommandError:
         lines = self._log.read_text(errors="replace").splitlines()
         errors = [line.rpartition("] ")[2] for line in lines if "[ERROR]" in line]
         cause = next(iter(errors or lines[-1:]), "it logged nothing")
-        return LocalMySQLError(f"the private MySQL {what}: {cause} (see {self._log})")
+        return CommandError(f"the private MySQL {what}: {cause} (see {self._log})")
 
 
 def _greets(path: Path) -> bool:

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from rich.console import Console
 
-from agentteam.local_mysql.errors import LocalMySQLError
+from agentteam.errors import CommandError
 from agentteam.local_mysql.install import install_mysql
 from agentteam.local_mysql.locks import held, is_held
 from agentteam.local_mysql.mysqld import Mysqld
@@ -57,7 +57,7 @@ def _restarted_if_it_dies(mysqld: Mysqld, control: Path) -> Iterator[None]:
                     logger.warning("The private MySQL stopped; starting it again")
                     with held(control):
                         mysqld.start()
-            except (LocalMySQLError, OSError) as error:
+            except (CommandError, OSError) as error:
                 logger.error("%s", error)
                 finished.wait(10 * WATCH_INTERVAL)
 

@@ -1,2 +1,0 @@
-class LocalMySQLError(Exception):
-    """The private MySQL could not be installed, started or stopped."""
