@@ -3,6 +3,9 @@
 Whatever the operator can fix is raised as a `CommandError`.
 """
 
+import os
+import re
+import secrets
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -11,11 +14,15 @@ from filelock import FileLock, Timeout
 
 from agentteam.errors import CommandError
 from agentteam.local_mysql import private_mysql
-from agentteam.operator_token import stored_operator_token
 from agentteam.settings import Settings
 from agentteam.storage import DatabaseAddress, DatabaseError, migrate
 
 DATA_FOLDER_USE = "use the data folder (AGENTTEAM_DATA_DIR)"
+TOKEN_FILE = "admin-token"
+ANOTHER_SERVER = (
+    "another server is using the data folder {folder}; "
+    "stop it, or set AGENTTEAM_DATA_DIR to a different folder"
+)
 
 
 def data_folder(settings: Settings) -> Path:
@@ -31,6 +38,28 @@ def explaining_file_errors(attempt: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise CommandError(f"cannot {attempt}: {error}") from None
+
+
+def stored_operator_token(data_dir: Path) -> str:
+    """The token that a server makes for itself when it is given none."""
+    path = data_dir / TOKEN_FILE
+    with FileLock(path.with_suffix(".lock"), mode=0o600):
+        if not path.exists():
+            _write_privately(path, secrets.token_urlsafe(32) + "\n")
+    token = path.read_text(errors="replace").strip()
+    if not re.fullmatch(r"[!-~]+", token):
+        raise CommandError(f"{path} holds no usable token; delete it to have a new one made")
+    return token
+
+
+def _write_privately(path: Path, text: str) -> None:
+    staging = path.with_suffix(".new")
+    staging.unlink(missing_ok=True)
+    with open(staging, "x", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    staging.rename(path)
 
 
 @contextmanager
@@ -62,7 +91,7 @@ def database(settings: Settings) -> Iterator[DatabaseAddress]:
 
 
 @contextmanager
-def claimed_data_folder(settings: Settings) -> Iterator[None]:
+def claimed_data_folder(settings: Settings, if_in_use: str = ANOTHER_SERVER) -> Iterator[None]:
     """One server per private MySQL. On an external database, many may share the token file."""
     with ExitStack() as claim:
         if settings.database_url is None:
@@ -72,10 +101,7 @@ def claimed_data_folder(settings: Settings) -> Iterator[None]:
                 try:
                     claim.enter_context(lock)
                 except Timeout:
-                    raise CommandError(
-                        f"another server is using the data folder {folder}; "
-                        "stop it, or set AGENTTEAM_DATA_DIR to a different folder"
-                    ) from None
+                    raise CommandError(if_in_use.format(folder=folder)) from None
         yield
 
 

@@ -38,7 +38,6 @@ def _operator_token(url: str) -> str:
     from agentteam_client.transport import is_loopback
 
     from agentteam import bootstrap
-    from agentteam.operator_token import TOKEN_FILE, stored_operator_token
     from agentteam.settings import load_settings
 
     settings = load_settings()
@@ -47,8 +46,8 @@ def _operator_token(url: str) -> str:
     if not is_loopback(url):  # This computer's token is not for another's eyes.
         raise CommandError("set AGENTTEAM_ADMIN_TOKEN to the operator's token of that server")
     with bootstrap.explaining_file_errors(bootstrap.DATA_FOLDER_USE):
-        if (settings.data_dir / TOKEN_FILE).exists():
-            return stored_operator_token(settings.data_dir)
+        if (settings.data_dir / bootstrap.TOKEN_FILE).exists():
+            return bootstrap.stored_operator_token(settings.data_dir)
     raise CommandError(
         f"{settings.data_dir} holds no operator's token: start a server with `agentteam serve`, "
         "or set AGENTTEAM_DATA_DIR or AGENTTEAM_ADMIN_TOKEN to those of the running one"

@@ -10,7 +10,6 @@ from agentteam import bootstrap
 from agentteam.cli import web_server
 from agentteam.cli.migrate import describe_migrations
 from agentteam.errors import CommandError
-from agentteam.operator_token import TOKEN_FILE
 from agentteam.settings import Settings, load_settings
 
 LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -45,7 +44,7 @@ def _welcome(settings: Settings, listener: socket.socket) -> str:
     token = (
         "$AGENTTEAM_ADMIN_TOKEN"
         if settings.admin_token
-        else f"$(cat {shlex.quote(str(settings.data_dir / TOKEN_FILE))})"
+        else f"$(cat {shlex.quote(str(settings.data_dir / bootstrap.TOKEN_FILE))})"
     )
     return f"""\
 AgentTeam IM is listening on {_url(host, port)} (Ctrl-C stops it)

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -94,20 +94,14 @@ def _target() -> "DatabaseAddress":
 
 @contextmanager
 def _database(attempt: str, *, servers_may_run: bool = False) -> Iterator["DatabaseAddress"]:
-    from filelock import FileLock, Timeout
-
     from agentteam import bootstrap
     from agentteam.settings import load_settings
 
     settings = load_settings()
-    with ExitStack() as stack:
-        if settings.database_url is None and not servers_may_run:
-            folder = bootstrap.data_folder(settings)
-            with bootstrap.explaining_file_errors(bootstrap.DATA_FOLDER_USE):
-                try:
-                    stack.enter_context(FileLock(folder / "server.lock", timeout=0, mode=0o600))
-                except Timeout:
-                    raise CommandError(f"a server is using {folder}; stop it first") from None
-        address = stack.enter_context(bootstrap.database(settings))
-        with bootstrap.explaining_file_errors(attempt):
-            yield address
+    claim = bootstrap.claimed_data_folder(settings, "a server is using {folder}; stop it first")
+    with (
+        nullcontext() if servers_may_run else claim,
+        bootstrap.database(settings) as address,
+        bootstrap.explaining_file_errors(attempt),
+    ):
+        yield address
