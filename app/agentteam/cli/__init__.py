@@ -6,7 +6,6 @@ server, the drivers) inside its function, so that `--help` stays quick.
 
 import signal
 import sys
-from types import FrameType
 from typing import Annotated
 
 import typer
@@ -51,13 +50,9 @@ def _options(
     pass
 
 
-def _unwind(number: int, _frame: FrameType | None) -> None:
-    sys.exit(128 + number)
-
-
 def main() -> None:
     # These would otherwise end the process on the spot, leaving the private MySQL running.
-    signal.signal(signal.SIGTERM, _unwind)
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # respects nohup
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     prepare_streams()

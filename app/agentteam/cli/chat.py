@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, Url, WorkspaceId
-from agentteam.cli.recent import CONVERSATIONS, recent_messages
 from agentteam.cli.remote import in_workspace, runs_async
 from agentteam.cli.streams import read_text
 from agentteam.cli.terminal import block, one_line, print_json
 from agentteam.errors import CommandError
 
 if TYPE_CHECKING:
-    from agentteam_client import Message, Scope, Workspace
+    from agentteam_client import Message, Scope, Snapshot, Workspace
 
 SCOPE_HELP = "A channel's name, or the id of a channel, DM or thread."
+CONVERSATIONS = 50
 MAX_NAMED_MENTIONS = 50
 _MENTION = re.compile(r"<@(mem_[0-9a-f]{20})>")
 
@@ -40,7 +40,7 @@ async def _find_scope(team: "Workspace", given: str) -> str:
 
 
 def _describe(scope: "Scope") -> str:
-    """`repr` spells out hidden characters."""
+    """The name goes through `repr`, which makes invisible characters visible."""
     return (
         f"{scope.scope_id} ({scope.name!r}, {scope.visibility}, members: {scope.member_count}, "
         f"created {scope.created_at:%Y-%m-%d})"
@@ -94,7 +94,6 @@ async def tail(
     async with in_workspace(url, user, workspace) as team:
         only = await _find_scope(team, scope) if scope else None
         printer = _Printer(team, as_json)
-        shown_through: dict[str, int] = {}
         has_started, is_connected = False, None
         events = team.events(limit_scopes=CONVERSATIONS, limit_messages=0 if only else lines)
         async with aclosing(events) as items:
@@ -102,10 +101,8 @@ async def tail(
                 if isinstance(item, sdk.Snapshot):
                     if has_started:
                         typer.echo("Too much was missed to replay; the newest follows.", err=True)
-                    for message in await recent_messages(team, item, only, lines):
-                        if message.seq > shown_through.get(message.scope_id, 0):
-                            shown_through[message.scope_id] = message.seq
-                            await printer.show(message)
+                    for message in await _recent_messages(team, item, only, lines):
+                        await printer.show_new(message)
                     has_started = True
                 elif isinstance(item, sdk.Connected):
                     typer.echo("Connected. Ctrl-C stops.", err=True)
@@ -121,30 +118,78 @@ async def tail(
                     message = item.payload.message
                     if only not in (None, message.scope_id):
                         continue
-                    if not isinstance(item, sdk.MessageCreated):
+                    if isinstance(item, sdk.MessageCreated):
+                        await printer.show_new(message)
+                    else:
                         await printer.show_change(message)
-                    elif message.seq > shown_through.get(message.scope_id, 0):
-                        shown_through[message.scope_id] = message.seq
-                        await printer.show(message)
+
+
+async def _recent_messages(
+    team: "Workspace", snapshot: "Snapshot", only: str | None, count: int
+) -> list["Message"]:
+    """The newest `count`, oldest first, of one scope or else of the first conversations.
+    A snapshot or a page may be cut short."""
+    from agentteam_client import ApiError
+
+    if count == 0:
+        return []
+    scope_ids = [only] if only else await _first_conversations(team, snapshot)
+    empty = {scope.scope_id for scope in snapshot.scopes if scope.last_seq == 0}
+    recent = _newest([m for key in scope_ids for m in snapshot.messages.get(key, ())], count)
+    for scope_id in scope_ids:
+        page = snapshot.messages.get(scope_id, [])
+        has_more = page[0].seq > 1 if page else scope_id not in empty
+        # Earlier ones matter only while a scope's oldest so far is not the last to make the cut.
+        while has_more and (not page or len(recent) < count or page[0] in recent[1:]):
+            try:
+                before = page[0].seq if page else None
+                found = await team.history(scope_id, before_seq=before, limit=count)
+            except ApiError as error:
+                if only or error.status != 404:
+                    raise
+                break  # Lost since the snapshot.
+            page, has_more = found.messages, found.has_more
+            recent = _newest(recent + page, count)
+    return recent
+
+
+def _newest(messages: list["Message"], count: int) -> list["Message"]:
+    return sorted(messages, key=lambda message: (message.created_at, message.seq))[-count:]
+
+
+async def _first_conversations(team: "Workspace", snapshot: "Snapshot") -> list[str]:
+    scope_ids = dict.fromkeys(conversation.scope_id for conversation in snapshot.conversations)
+    if snapshot.next_cursor is not None and len(scope_ids) < CONVERSATIONS:
+        async for conversation in team.conversations():
+            scope_ids[conversation.scope_id] = None
+            if len(scope_ids) == CONVERSATIONS:
+                break
+    return list(scope_ids)
 
 
 class _Printer:
     def __init__(self, team: "Workspace", as_json: bool) -> None:
         self._team, self._as_json = team, as_json
         self._names: dict[str, str] = {}
+        self._shown_through: dict[str, int] = {}
         self._edits: dict[str, object] = {}
 
     def forget(self, subject_id: str) -> None:
         self._names.pop(subject_id, None)
 
+    async def show_new(self, message: "Message") -> None:
+        if message.seq > self._shown_through.get(message.scope_id, 0):
+            self._shown_through[message.scope_id] = message.seq
+            await self._show(message)
+
     async def show_change(self, message: "Message") -> None:
-        """A new reply updates its root too, which is no news of the root's text."""
+        """A new reply updates its root too, but leaves its text as it is: that is not shown."""
         if message.deleted or message.edited_at:
             state = (message.deleted, message.edited_at)
             if self._edits.get(message.message_id) != state:
-                await self.show(message)
+                await self._show(message)
 
-    async def show(self, message: "Message") -> None:
+    async def _show(self, message: "Message") -> None:
         if message.deleted or message.edited_at:
             self._edits[message.message_id] = (message.deleted, message.edited_at)
         if self._as_json:
@@ -153,10 +198,8 @@ class _Printer:
         body = message.body or ""
         for member_id in _MENTION.findall(body)[:MAX_NAMED_MENTIONS]:
             body = body.replace(f"<@{member_id}>", "@" + await self._name(member_id))
-        place, author = (
-            await self._name(message.scope_id),
-            await self._name(message.author_member_id),
-        )
+        place = await self._name(message.scope_id)
+        author = await self._name(message.author_member_id)
         note = " (deleted)" if message.deleted else " (edited)" if message.edited_at else ""
         heading = f"{message.created_at.astimezone():%H:%M} {place} {author}{note}"
         typer.echo(f"{one_line(heading)}: {block(body)}")

@@ -4,7 +4,7 @@ import asyncio
 import functools
 import os
 from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any, ParamSpec
 
 from agentteam.cli.terminal import one_line
@@ -43,7 +43,7 @@ def _operator_token(url: str) -> str:
     settings = load_settings()
     if settings.admin_token:
         return settings.admin_token
-    if not is_loopback(url):  # This computer's token is not for another's eyes.
+    if not is_loopback(url):  # Never send the local token to a remote server.
         raise CommandError("set AGENTTEAM_ADMIN_TOKEN to the operator's token of that server")
     with bootstrap.explaining_file_errors(bootstrap.DATA_FOLDER_USE):
         if (settings.data_dir / bootstrap.TOKEN_FILE).exists():
@@ -67,20 +67,15 @@ async def acting(
     """The operator is in no workspace, so it borrows a token of the user's for the duration."""
     from agentteam_client import Client
 
-    if user_id is None:
-        token = os.environ.get("AGENTTEAM_TOKEN", "").strip()
-        if not token:
+    async with AsyncExitStack() as cleanup:
+        if user_id is not None:
+            lender = await cleanup.enter_async_context(operator(url))
+            borrowed = await lender.create_token(user_id.strip())
+            cleanup.push_async_callback(lender.revoke_token, borrowed.token_id)
+            token = borrowed.token
+        elif not (token := os.environ.get("AGENTTEAM_TOKEN", "").strip()):
             raise CommandError("set AGENTTEAM_TOKEN to your token or, as the operator, give --as")
-        async with Client(url, token, retry_seconds=retry_seconds) as client:
-            yield client
-        return
-    async with operator(url) as lender:
-        borrowed = await lender.create_token(user_id.strip())
-        try:
-            async with Client(url, borrowed.token, retry_seconds=retry_seconds) as client:
-                yield client
-        finally:
-            await lender.revoke_token(borrowed.token_id)
+        yield await cleanup.enter_async_context(Client(url, token, retry_seconds=retry_seconds))
 
 
 @asynccontextmanager

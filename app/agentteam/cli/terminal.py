@@ -32,5 +32,9 @@ def print_json(content: object) -> None:
     typer.echo(escaped.sub(lambda found: json.dumps(found[0])[1:-1], text))
 
 
-def print_row(*cells: object) -> None:
-    typer.echo("\t".join(one_line(str(cell)) for cell in cells))
+def print_record(record: object, as_json: bool, *cells: object) -> None:
+    """One line: the whole record as JSON, or else `cells` with tabs between them."""
+    if as_json:
+        print_json(record)
+    else:
+        typer.echo("\t".join(one_line(str(cell)) for cell in cells))

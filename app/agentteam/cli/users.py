@@ -6,7 +6,7 @@ import typer
 
 from agentteam.cli.options import DEFAULT_URL, AsJson, Url
 from agentteam.cli.remote import operator, runs_async
-from agentteam.cli.terminal import print_json, print_row
+from agentteam.cli.terminal import print_json, print_record
 
 if TYPE_CHECKING:
     from agentteam_client.models import IssuedToken
@@ -16,6 +16,7 @@ token = typer.Typer(
     name="token", help="Manage users' tokens, as the operator.", no_args_is_help=True
 )
 
+Name = Annotated[str, typer.Argument(help="The name that others see.")]
 UserId = Annotated[str, typer.Argument(help="The user's id, usr_….")]
 
 
@@ -30,11 +31,7 @@ def print_issued(issued: "IssuedToken", as_json: bool) -> None:
 
 @user.command("create")
 @runs_async
-async def create_user(
-    name: Annotated[str, typer.Argument(help="The name that others see.")],
-    url: Url = DEFAULT_URL,
-    as_json: AsJson = False,
-) -> None:
+async def create_user(name: Name, url: Url = DEFAULT_URL, as_json: AsJson = False) -> None:
     """Create a user, and print their id and first token."""
     async with operator(url) as client:
         print_issued(await client.create_user(name), as_json)
@@ -54,10 +51,8 @@ async def list_tokens(user_id: UserId, url: Url = DEFAULT_URL, as_json: AsJson =
     """List the ids of a user's tokens, and when each was issued."""
     async with operator(url) as client:
         async for found in client.tokens(user_id.strip()):
-            if as_json:
-                print_json(found)
-            else:
-                print_row(found.token_id, f"{found.created_at:%Y-%m-%d %H:%M:%S} UTC")
+            issued_at = f"{found.created_at:%Y-%m-%d %H:%M:%S} UTC"
+            print_record(found, as_json, found.token_id, issued_at)
 
 
 @token.command("revoke")

@@ -6,8 +6,8 @@ import typer
 
 from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, Role, RoleOption, Url, WorkspaceId
 from agentteam.cli.remote import acting, in_workspace, runs_async
-from agentteam.cli.terminal import print_json, print_row
-from agentteam.cli.users import UserId, print_issued
+from agentteam.cli.terminal import print_record
+from agentteam.cli.users import Name, UserId, print_issued
 
 if TYPE_CHECKING:
     from agentteam_client import Member, Scope
@@ -16,29 +16,21 @@ if TYPE_CHECKING:
 commands = typer.Typer(
     name="workspace", help="Manage workspaces, their members and agents.", no_args_is_help=True
 )
-Name = Annotated[str, typer.Argument(help="The name that others see.")]
 
 
 def _print_workspace(found: "WorkspaceInfo", as_json: bool) -> None:
-    if as_json:
-        print_json(found)
-    else:
-        print_row(found.workspace_id, found.role, found.name)
+    print_record(found, as_json, found.workspace_id, found.role, found.name)
 
 
 def _print_member(member: "Member", as_json: bool) -> None:
-    if as_json:
-        print_json(member)
-    else:
-        print_row(member.member_id, member.user_id or member.kind, member.role, member.name)
+    user_or_kind = member.user_id or member.kind
+    print_record(member, as_json, member.member_id, user_or_kind, member.role, member.name)
 
 
 def _print_scope(scope: "Scope", as_json: bool) -> None:
-    if as_json:
-        print_json(scope)
-    else:
-        title = f"#{scope.name}" if scope.name else " ".join(scope.member_ids or ())
-        print_row(scope.scope_id, "dm" if scope.type == "dm" else scope.visibility, title)
+    kind = "dm" if scope.type == "dm" else scope.visibility
+    title = f"#{scope.name}" if scope.name else " ".join(scope.member_ids or ())
+    print_record(scope, as_json, scope.scope_id, kind, title)
 
 
 @commands.command()
