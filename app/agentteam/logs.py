@@ -67,11 +67,7 @@ def configure_logs(level: str) -> None:
     handler.setFormatter(
         structlog.stdlib.ProcessorFormatter(
             foreign_pre_chain=[structlog.stdlib.add_logger_name, _without_reprs],
-            processors=[
-                *finish[:-1],
-                structlog.stdlib.ProcessorFormatter.remove_processors_meta,
-                finish[-1],
-            ],
+            processors=[structlog.stdlib.ProcessorFormatter.remove_processors_meta, *finish],
         )
     )
     # Below warnings, libraries log URLs, headers and frames.

@@ -1,4 +1,4 @@
-"""This process among the others."""
+"""This process as a member of the cluster: its hints on the bus, and its heartbeat."""
 
 import asyncio
 from collections import Counter

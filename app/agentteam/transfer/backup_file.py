@@ -66,6 +66,7 @@ def reading(path: Path) -> Iterator[tuple[Header, int, gzip.GzipFile]]:
 
 def _check(file: gzip.GzipFile, path: Path) -> tuple[Header, int]:
     foreign = TransferError(f"{path} is not a file that `agentteam backup` wrote")
+    damaged = TransferError(f"{path} is damaged or cut short; nothing was changed")
     try:
         first_line = file.readline(CHUNK)
         if not first_line.startswith(HEADER_START):
@@ -74,7 +75,7 @@ def _check(file: gzip.GzipFile, path: Path) -> tuple[Header, int]:
     except (gzip.BadGzipFile, msgspec.DecodeError):
         raise foreign from None
     except (EOFError, zlib.error):
-        raise _damaged(path) from None
+        raise damaged from None
     ending, longest, line = b"", 0, 0
     try:
         while piece := file.readline(CHUNK):
@@ -84,11 +85,7 @@ def _check(file: gzip.GzipFile, path: Path) -> tuple[Header, int]:
             if piece.endswith(b"\n"):
                 line = 0
     except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise _damaged(path) from None
+        raise damaged from None
     if LAST_LINE_START not in ending:
-        raise _damaged(path)
+        raise damaged
     return header, longest
-
-
-def _damaged(path: Path) -> TransferError:
-    return TransferError(f"{path} is damaged or cut short; nothing was changed")

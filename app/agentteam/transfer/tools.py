@@ -5,7 +5,7 @@ import ssl
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import IO
 
 from agentteam.local_mysql import install_mysql_client
@@ -33,28 +33,21 @@ LONGEST_CAUSE = 300
 _OPTION_FILE_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r"})
 
 
-@contextmanager
-def dumping(address: DatabaseAddress) -> Iterator[IO[bytes]]:
+def dumping(address: DatabaseAddress) -> AbstractContextManager[IO[bytes]]:
     """Yield the SQL of every table as of one moment. Writers are not held up."""
-    with _running("mysqldump", address, *DUMP_OPTIONS) as process:
-        assert process.stdout is not None
-        yield process.stdout
+    return _running("mysqldump", address, *DUMP_OPTIONS)
 
 
-@contextmanager
-def loading(address: DatabaseAddress, *, is_tidb: bool) -> Iterator[IO[bytes]]:
+def loading(address: DatabaseAddress, *, is_tidb: bool) -> AbstractContextManager[IO[bytes]]:
     """Yield a pipe for SQL, all of which has run once the block ends."""
     # A dump from MySQL has lost the comments that ask for clustered keys.
     clustered = ["--init-command=SET SESSION tidb_enable_clustered_index = ON"] if is_tidb else []
-    with _running("mysql", address, *LOAD_OPTIONS, *clustered) as process:
-        assert process.stdin is not None
-        yield process.stdin
+    return _running("mysql", address, *LOAD_OPTIONS, *clustered)
 
 
 @contextmanager
-def _running(
-    program: str, address: DatabaseAddress, *options: str
-) -> Iterator["subprocess.Popen[bytes]"]:
+def _running(program: str, address: DatabaseAddress, *options: str) -> Iterator[IO[bytes]]:
+    """Yield the output of `mysqldump`, or the input of `mysql`."""
     path = install_mysql_client() / program
     # Neither file has a name, so not even kill -9 leaves the password behind.
     with tempfile.TemporaryFile() as login, tempfile.TemporaryFile() as stderr:
@@ -74,7 +67,7 @@ def _running(
         took_everything = False
         try:
             with suppress(BrokenPipeError):  # It has stopped reading, and says why below.
-                yield process
+                yield process.stdout or process.stdin
                 process.stdin.close()
                 took_everything = True
             if not took_everything and process.stdout:

@@ -1,7 +1,7 @@
 """What a search asks and answers."""
 
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, Literal
 
 from msgspec import Meta, field
@@ -34,9 +34,7 @@ def _milliseconds(text: str, name: str, time_of_day: time) -> int:
             "in a URL, an offset's + is written %2B"
         ) from None
     since_1970 = moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.fromtimestamp(0, UTC)
-    return (
-        since_1970.days * 86_400_000 + since_1970.seconds * 1000 + since_1970.microseconds // 1000
-    )
+    return since_1970 // timedelta(milliseconds=1)
 
 
 class SearchQuery(Request):
