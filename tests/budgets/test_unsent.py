@@ -66,7 +66,8 @@ def test_a_pipeline_gets_one_answer_at_a_time_and_all_in_the_end(team, bob, room
     eventually(lambda: metric(team.server, "unsent_bytes") > 0)
     bob.get("/scopes")
     assert metric(team.server, "unsent_bytes") <= ANSWER
-    assert metric(team.server, "query_seconds_count", query="MessageListSizesInRanges") == 1
+    history = "GET /api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages"
+    assert metric(team.server, "requests_total", route=history) == 1
     pages = [seqs(page["messages"]) for _, page in islice(raw_answers(connection), 4)]
     assert pages == [list(range(2, 14))] * 4
 

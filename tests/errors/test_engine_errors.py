@@ -61,6 +61,7 @@ def outcomes(owner, proxy, direct_url):
     """The answer and the rows stored, for a send, which finds its own work when run again, and for
     a new workspace, which does not."""
     room = owner.channel()
+    owner.send(room, "The first send to a quiet scope has its text and its COMMIT in two packets.")
 
     def post(path, **body):  # Not the team's call, which takes no 500.
         return request("POST", owner.server.url + path, owner.token, json=body)

@@ -91,13 +91,13 @@ async def test_a_warm_red_dot_runs_no_statement(im, alice, bob):
 
 
 async def test_those_who_asked_longest_ago_are_forgotten_and_recovered(im, team, alice):
-    readers, scopes = alive(unread._Reader), alive(unread._SharedScope)
+    readers, scopes = alive(unread._MemberUnread), alive(unread._SharedScope)
     people = [team.add() for _ in range(12)]
     for person in people:
         alice.send(alice.dm(person), "hello")
         assert await im.unread.has_unread(person.id)
     assert [im.unread.is_warm(person.id) for person in people] == [False] * 7 + [True] * 5
-    assert (alive(unread._Reader), alive(unread._SharedScope)) == (readers + 5, scopes + 5)
+    assert (alive(unread._MemberUnread), alive(unread._SharedScope)) == (readers + 5, scopes + 5)
     assert await im.unread.has_unread(people[0].id)
 
 
