@@ -17,11 +17,11 @@ from agentteam.im.commit.summaries import with_summaries
 from agentteam.im.events.checkpoints import Checkpoints
 from agentteam.im.events.segments import RoleSegment, Span, StreamRow, size_of
 from agentteam.im.events.streams import Streams
-from agentteam.im.messages.posting import mentions
 from agentteam.im.stream.hub import Hub
 from agentteam.im.stream.protocol import MAX_BACKLOG
 from agentteam.im.unread import UnreadRuntime
 from agentteam.im.workspaces import find_member
+from agentteam.mentions import mentions
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire import diagnosis as wire
 from agentteam.wire.diagnosis import ClientFacts, Diagnosis, DiagnosisQuery, StreamFacts, Verdict

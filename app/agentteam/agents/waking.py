@@ -8,7 +8,7 @@ from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.hints import ScopeChanged
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.row_set import RowSet, Source
-from agentteam.im.messages.posting import mentions
+from agentteam.mentions import mentions
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire.agents import WakeReason
 from agentteam.wire.requests import MAX_LIST

@@ -11,6 +11,7 @@ from agentteam.cli.remote import in_workspace, runs_async
 from agentteam.cli.streams import read_text
 from agentteam.cli.terminal import block, one_line, print_json
 from agentteam.errors import CommandError
+from agentteam.mentions import CHANNEL, mentions, replace_mentions
 
 if TYPE_CHECKING:
     from agentteam_client import Message, Scope, Snapshot, Workspace
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 SCOPE_HELP = "A channel's name, or the id of a channel, DM or thread."
 CONVERSATIONS = 50
 MAX_NAMED_MENTIONS = 50
-_MENTION = re.compile(r"<@(mem_[0-9a-f]{20})>")
 
 
 async def _find_scope(team: "Workspace", given: str) -> str:
@@ -195,9 +195,9 @@ class _Printer:
         if self._as_json:
             print_json(message)
             return
-        body = message.body or ""
-        for member_id in _MENTION.findall(body)[:MAX_NAMED_MENTIONS]:
-            body = body.replace(f"<@{member_id}>", "@" + await self._name(member_id))
+        for member_id in sorted(mentions(message.body) - {CHANNEL})[:MAX_NAMED_MENTIONS]:
+            await self._name(member_id)
+        body = replace_mentions(message.body or "", lambda key: "@" + self._names.get(key, key))
         place = await self._name(message.scope_id)
         author = await self._name(message.author_member_id)
         note = " (deleted)" if message.deleted else " (edited)" if message.edited_at else ""

@@ -9,10 +9,11 @@ from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import UnusedSummaries, is_long
 from agentteam.im.commit.write import MESSAGE_WEIGHT, NextBatch, Write
 from agentteam.im.messages import newest_undeleted
-from agentteam.im.messages.posting import body_digest, mentions
+from agentteam.im.messages.posting import body_digest
 from agentteam.im.messages.reactions import clear_reactions
 from agentteam.im.messages.stored import need_message, require_undeleted, stored_message
 from agentteam.im.scopes.roster import change_roster
+from agentteam.mentions import CHANNEL, mentions
 from agentteam.storage import rows
 
 
@@ -37,7 +38,9 @@ class Edit(Write[rows.ScopeMessage]):
         authz.require_may_edit(self.member, access, message)
         require_undeleted(message)
         if message.body != self.body:
-            if access.parent and (named := mentions(self.body) - mentions(message.body)):
+            if access.parent and (
+                named := mentions(self.body) - mentions(message.body) - {CHANNEL}
+            ):
                 await change_roster(mutation, access.scope, self.member.id, add=named)
             # Readers tell the last edit from the scope's other entries by its time.
             entry = _replace_body(mutation, message, self.body, self.member.id)

@@ -1,7 +1,6 @@
 """New messages and replies, and what makes sending one again harmless."""
 
 import hashlib
-import re
 from collections.abc import Collection
 
 from msgspec import Struct
@@ -21,13 +20,8 @@ from agentteam.im.messages.stored import (
     stored_message,
 )
 from agentteam.im.scopes.roster import change_roster
+from agentteam.mentions import CHANNEL, mentions
 from agentteam.storage import rows
-
-_MENTION = re.compile(r"<@(mem_[0-9a-f]{20})>")
-
-
-def mentions(body: str | None) -> set[str]:
-    return set(_MENTION.findall(body or ""))
 
 
 def body_digest(body: str) -> str:
@@ -85,7 +79,7 @@ class Post(Write[SendResult]):
             self.author.id,
             *mentions(self.body),
             *mentions(root.body if root and is_first else ""),
-        }
+        } - {CHANNEL}
 
     async def decide(self, mutation: Mutation) -> SendResult:
         access = await mutation.lock_visible(self.author, self.scope_id)

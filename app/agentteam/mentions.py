@@ -1,0 +1,44 @@
+"""The one parser of mentions: `<@memberId>` and `<@channel>`, outside code.
+
+Code is as in CommonMark, and as people type it in chat: a fence may also open or close in the
+middle of a line. Indented lines are not code. The time is linear, since a search for a closing
+mark fails at most once for each kind of mark in a paragraph.
+"""
+
+import re
+from collections.abc import Callable
+
+CHANNEL = "channel"
+"""Stands where a member id would, for every person in the scope."""
+NOBODY: frozenset[str] = frozenset()
+
+_PIECE = re.compile(
+    r"""
+      <@(?P<id>mem_[0-9a-f]{20}|channel)>
+    | \\(?:\\|`++)                                    # An escaped backtick opens nothing.
+    | ^[ \t>]*+(?:[-*+][ ]|[0-9]{1,9}[.)][ ])?        # A fence, perhaps in a quote or a list,
+      (?P<fence>`{3,}+(?![^\n`]*+`)|~{3,}+)
+      (?:.*?(?<![`~])(?P=fence)[`~]*+(?![^\s<])|.*)   # runs to the end unless it is closed.
+    | `{3,}+(?:.*?`{3,}+)?                            # A fence that opens within a line.
+    | (?P<span>``?+)                                  # A span stays within its paragraph.
+      (?:
+        (?:[^`\n]++|\n(?![ \t>\r]*+(?:\n|```|~~~))|(?!(?P=span)(?!`))`++)*+
+        (?P=span)
+      )?
+    """,
+    re.VERBOSE | re.MULTILINE | re.DOTALL,
+)
+
+
+def mentions(body: str | None) -> frozenset[str]:
+    """The member ids that a body mentions, and `CHANNEL` if it has `<@channel>`."""
+    if not body or "<@" not in body:
+        return NOBODY
+    return frozenset([found for found, _, _ in _PIECE.findall(body) if found])
+
+
+def replace_mentions(body: str, text_for: Callable[[str], str]) -> str:
+    """Replaces each mention with what `text_for` gives for its member id, or for `CHANNEL`."""
+    if "<@" not in body:
+        return body
+    return _PIECE.sub(lambda piece: text_for(piece["id"]) if piece["id"] else piece[0], body)
