@@ -29,6 +29,7 @@ class Settings(BaseSettings):
     admin_token: str | None = Field(default=None, repr=False)
     bus_url: str | None = Field(default=None, repr=False)
     daemon_min_version: str | None = None
+    public_url: str | None = None
 
     jwt_jwks_url: str | None = Field(default=None, repr=False)
     jwt_issuer: str | None = None
@@ -105,6 +106,17 @@ class Settings(BaseSettings):
         if url is not None and not re.fullmatch(r"(?i)https?://[\w.:\[\]-]+(/[!-~]*)?", url):
             raise ValueError("must be the https:// address of the provider's key set")
         return url
+
+    @field_validator("public_url")
+    @classmethod
+    def _starts_links(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        if not (parts := re.fullmatch(r"(?i)(https?://[\w.:\[\]-]+)(/[\w./~%-]*)?", url)):
+            raise ValueError(
+                "must be the address that people open, such as https://chat.example.com"
+            )
+        return parts[1].lower() + (parts[2] or "").rstrip("/")
 
     @field_validator("data_dir")
     @classmethod

@@ -99,6 +99,7 @@ class Admission:
     def __init__(self, settings: Settings) -> None:
         self.limits = RateLimits() if settings.rate_limits else None
         self.logs_requests = settings.log_requests
+        self.public_url = settings.public_url
         self.request_seconds = settings.request_seconds
         self.watch = DatabaseWatch()
         self.handshakes = HandshakeQueue(max(1, settings.database_pool_size // 2))

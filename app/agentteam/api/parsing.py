@@ -5,9 +5,11 @@ from typing import TypeVar
 from urllib.parse import parse_qsl
 
 import msgspec
+from starlette.requests import HTTPConnection
 from starlette.types import Receive, Scope
 
 from agentteam.errors import BadRequest, TooLarge, Unauthenticated, UpgradeRequired
+from agentteam.peer import Peer
 
 T = TypeVar("T")
 
@@ -38,6 +40,13 @@ def bearer_token(scope: Scope) -> str:
         if protocol.startswith("bearer."):
             return str(protocol.removeprefix("bearer."))
     raise Unauthenticated("send a token as `Authorization: Bearer TOKEN`")
+
+
+def peer_of(scope: Scope, public_url: str | None) -> Peer:
+    request = HTTPConnection(scope)
+    own_url = f"{request.base_url.scheme}://{request.base_url.netloc}{scope.get('root_path', '')}"
+    address = request.client.host if request.client else ""
+    return Peer(address, request.headers.get("user-agent", ""), public_url or own_url)
 
 
 def query_fields(scope: Scope) -> dict[str, str]:

@@ -21,7 +21,7 @@ from starlette.types import Receive, Scope
 from agentteam.api import schemas
 from agentteam.api.admission import Access, Admission
 from agentteam.api.histogram import Histogram
-from agentteam.api.parsing import parse_body, parse_query, query_fields, read_body
+from agentteam.api.parsing import parse_body, parse_query, peer_of, query_fields, read_body
 from agentteam.api.parts import Parts
 from agentteam.api.responses import (
     NO_STORE,
@@ -33,6 +33,7 @@ from agentteam.api.responses import (
 from agentteam.im import authz
 from agentteam.im.identity import Identity, Principal
 from agentteam.limits.rates import SMALL_BODY_BYTES
+from agentteam.peer import Peer
 
 API = "/api/v1"
 W = API + "/workspaces/{workspaceId}"
@@ -65,6 +66,7 @@ class MsgspecRoute(APIRoute):
     - the one typed `AnyMember`, `User`, `Anyone`... is the caller, and says who may call;
     - `query` and `body` are msgspec structs;
     - `scope_id` is `{scopeId}` in the path;
+    - `peer: Peer` has the client's address, and the server's for making links;
     - any other is the part of the server that has its type, such as `store: Store`.
 
     It returns a struct, or a `JsonResponse` (with `response_model`) to choose the status itself.
@@ -91,6 +93,7 @@ class MsgspecRoute(APIRoute):
             "caller" if hint is callers[0] else _argument_key(name, hint)
             for name, hint in hints.items()
         ]
+        self._takes_peer = Peer in self._argument_keys
         self._client_id_in = [
             name
             for name in ("query", "body")
@@ -137,6 +140,8 @@ class MsgspecRoute(APIRoute):
             principal, member = await admission.check(parts[Identity], scope, self.access)
             caller_id = principal.owner_id if principal else ""
             values = {**parts, **scope["path_params"], "caller": member or principal}
+            if self._takes_peer:
+                values[Peer] = peer_of(scope, admission.public_url)
             if fields or self.query_type:
                 values["query"] = parse_query(fields, self.query_type)
             if self._decoder:  # Not yet counted as work, so that slow uploads crowd nobody out.
