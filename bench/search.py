@@ -109,6 +109,7 @@ def seed(
                 reaction_revision=0,
                 reply_count=0,
                 last_reply_at=None,
+                extras=None,
             )
             batch.append(message)
         q.message_insert(sorted(batch))

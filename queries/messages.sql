@@ -5,8 +5,8 @@
 -- row: ScopeMessage
 INSERT INTO scope_messages
   (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at,
-   prior_seq, prior_other_seq)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+   prior_seq, prior_other_seq, extras)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: MessageListStored :many
 -- Which sends of a batch are repeats. It reads only the index.
@@ -28,18 +28,20 @@ SELECT * FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/);
 
 -- name: MessageListShortInRanges :many
--- The same, without the messages whose text and reactions take more than `longest` bytes.
+-- The same, without the messages whose text, reactions and extras take more than `longest` bytes.
 -- type: longest=int
 -- bound: sum(through - after for _, after, through in ranges)
 SELECT * FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)
-  AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= sqlc.arg(longest);
+  AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) + IFNULL(LENGTH(extras), 0)
+      <= sqlc.arg(longest);
 
 -- name: MessageListSizesInRanges :many
--- The bytes of text and reactions in each message, to choose the long ones that fit an answer.
+-- The bytes of each message, to choose the long ones that fit an answer.
 -- type: size=int
 -- bound: sum(through - after for _, after, through in ranges)
-SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size
+SELECT scope_id, seq,
+  IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) + IFNULL(LENGTH(extras), 0) AS size
 FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/);
 
@@ -50,10 +52,12 @@ WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.ar
 -- row: ScopeMessage
 INSERT INTO scope_messages
   (scope_id, seq, id, workspace_id, author_member_id, body, created_at, prior_seq, prior_other_seq,
-   revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+   revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at,
+   extras)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
   body = VALUES(body),
+  extras = VALUES(extras),
   revision = VALUES(revision),
   edited_at = VALUES(edited_at),
   first_body_digest = VALUES(first_body_digest),

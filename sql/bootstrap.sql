@@ -244,6 +244,8 @@ CREATE TABLE IF NOT EXISTS scope_messages (
   -- The summary of the thread under this message.
   reply_count BIGINT NOT NULL DEFAULT 0,
   last_reply_at BIGINT,
+  -- JSON for what few messages carry: a state other than complete, actions, files. NULL once deleted.
+  extras MEDIUMTEXT,
   PRIMARY KEY (scope_id, seq) /*T![clustered_index] CLUSTERED */,
   -- Finds a message by id, and refuses to store a retried send twice.
   UNIQUE KEY by_id (scope_id, id)
@@ -263,6 +265,31 @@ CREATE TABLE IF NOT EXISTS message_summaries (
   reply_count BIGINT NOT NULL,
   last_reply_at BIGINT,
   PRIMARY KEY (scope_id, seq) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- A message that is still being streamed. Its text so far is its row's body, then its pieces, then
+-- `tail`. An append rewrites only this small row. The end moves the text into the body, and deletes
+-- the draft and the pieces.
+CREATE TABLE IF NOT EXISTS message_drafts (
+  scope_id VARCHAR(24) NOT NULL,
+  message_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  author_member_id VARCHAR(24) NOT NULL,
+  -- The code points of the whole text so far.
+  characters INT NOT NULL,
+  tail TEXT NOT NULL,
+  appended_at BIGINT NOT NULL,
+  PRIMARY KEY (scope_id, message_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- A draft's tail moves here once it has 500 characters, so a message has at most 80 pieces however
+-- small its appends are.
+CREATE TABLE IF NOT EXISTS message_pieces (
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  start_offset INT NOT NULL,
+  piece MEDIUMTEXT NOT NULL,
+  PRIMARY KEY (scope_id, seq, start_offset) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- Everything in a scope that is not a new message. Entries point at what changed and hold no

@@ -1097,6 +1097,144 @@ DIAGNOSIS_GET_UNREAD_REACTION = Query(
     has_text=False,
     may_conflict=False,
 )
+DRAFT_LIST = Query(
+    name="DraftList",
+    method="draft_list",
+    file="queries/drafts.sql",
+    line=1,
+    kind="many",
+    sql=("SELECT * FROM message_drafts WHERE (scope_id, message_id) IN (sqlc.slice(pairs))"),
+    purpose="Where some streaming messages stand.",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+DRAFT_SAVE = Query(
+    name="DraftSave",
+    method="draft_save",
+    file="queries/drafts.sql",
+    line=7,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO message_drafts\n"
+        "  (scope_id, message_id, seq, author_member_id, characters, tail, appended_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  characters = VALUES(characters),\n"
+        "  tail = VALUES(tail),\n"
+        "  appended_at = VALUES(appended_at)"
+    ),
+    purpose="Starts streaming messages, and stores their appends.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.MessageDraft]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+DRAFT_DELETE = Query(
+    name="DraftDelete",
+    method="draft_delete",
+    file="queries/drafts.sql",
+    line=19,
+    kind="exec",
+    sql=("DELETE FROM message_drafts WHERE (scope_id, message_id) IN (sqlc.slice(pairs))"),
+    purpose="For messages that have ended or were deleted.",
+    bound="len(pairs)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("pairs", "Collection[tuple[str, str]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+DRAFT_LIST_TIMES = Query(
+    name="DraftListTimes",
+    method="draft_list_times",
+    file="queries/drafts.sql",
+    line=26,
+    kind="many",
+    sql=(
+        "SELECT scope_id, message_id, appended_at FROM message_drafts FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id > sqlc.arg(after_scope_id)\n"
+        "   OR (scope_id = sqlc.arg(after_scope_id) AND message_id > sqlc.arg(after_message_id))\n"
+        "ORDER BY scope_id, message_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of every message that is streaming now, to find the silent ones. An index by time would cost each append a write.",
+    bound="limit",
+    allowances=(Allowance("workspace", "background work pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_scope_id", "str"),
+        Parameter("after_message_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PIECE_INSERT = Query(
+    name="PieceInsert",
+    method="piece_insert",
+    file="queries/drafts.sql",
+    line=37,
+    kind="batchexec",
+    sql=("INSERT INTO message_pieces (scope_id, seq, start_offset, piece) VALUES (?, ?, ?, ?)"),
+    purpose="Stores the tails that have grown long.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.MessagePiece]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+PIECE_LIST = Query(
+    name="PieceList",
+    method="piece_list",
+    file="queries/drafts.sql",
+    line=43,
+    kind="many",
+    sql=(
+        "SELECT * FROM message_pieces FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:places*/ scope_id = ? AND seq = ? /*end*/)\n"
+        "ORDER BY scope_id, seq, start_offset\n"
+        "LIMIT ?"
+    ),
+    purpose="All the pieces of some streaming messages.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("places", "Sequence[tuple[str, int]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PIECE_DELETE = Query(
+    name="PieceDelete",
+    method="piece_delete",
+    file="queries/drafts.sql",
+    line=51,
+    kind="exec",
+    sql=("DELETE FROM message_pieces WHERE (scope_id, seq, start_offset) IN (sqlc.slice(places))"),
+    purpose="For messages that have ended or were deleted.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
 WITNESS_LIST_SCOPES = Query(
     name="WitnessListScopes",
     method="witness_list_scopes",
@@ -1664,8 +1802,8 @@ MESSAGE_INSERT = Query(
     sql=(
         "INSERT INTO scope_messages\n"
         "  (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at,\n"
-        "   prior_seq, prior_other_seq)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        "   prior_seq, prior_other_seq, extras)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
     ),
     purpose="Stores a batch of sends.",
     bound="len(rows)",
@@ -1742,9 +1880,10 @@ MESSAGE_LIST_SHORT_IN_RANGES = Query(
     sql=(
         "SELECT * FROM scope_messages FORCE INDEX (PRIMARY)\n"
         "WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)\n"
-        "  AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= sqlc.arg(longest)"
+        "  AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) + IFNULL(LENGTH(extras), 0)\n"
+        "      <= sqlc.arg(longest)"
     ),
-    purpose="The same, without the messages whose text and reactions take more than `longest` bytes.",
+    purpose="The same, without the messages whose text, reactions and extras take more than `longest` bytes.",
     bound="sum(through - after for _, after, through in ranges)",
     allowances=(),
     engine=None,
@@ -1760,14 +1899,15 @@ MESSAGE_LIST_SIZES_IN_RANGES = Query(
     name="MessageListSizesInRanges",
     method="message_list_sizes_in_ranges",
     file="queries/messages.sql",
-    line=38,
+    line=39,
     kind="many",
     sql=(
-        "SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size\n"
+        "SELECT scope_id, seq,\n"
+        "  IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) + IFNULL(LENGTH(extras), 0) AS size\n"
         "FROM scope_messages FORCE INDEX (PRIMARY)\n"
         "WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)"
     ),
-    purpose="The bytes of text and reactions in each message, to choose the long ones that fit an answer.",
+    purpose="The bytes of each message, to choose the long ones that fit an answer.",
     bound="sum(through - after for _, after, through in ranges)",
     allowances=(),
     engine=None,
@@ -1780,15 +1920,17 @@ MESSAGE_SAVE = Query(
     name="MessageSave",
     method="message_save",
     file="queries/messages.sql",
-    line=46,
+    line=48,
     kind="batchexec",
     sql=(
         "INSERT INTO scope_messages\n"
         "  (scope_id, seq, id, workspace_id, author_member_id, body, created_at, prior_seq, prior_other_seq,\n"
-        "   revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "   revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at,\n"
+        "   extras)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
         "  body = VALUES(body),\n"
+        "  extras = VALUES(extras),\n"
         "  revision = VALUES(revision),\n"
         "  edited_at = VALUES(edited_at),\n"
         "  first_body_digest = VALUES(first_body_digest),\n"
@@ -1810,7 +1952,7 @@ MESSAGE_SAVE_SUMMARIES = Query(
     name="MessageSaveSummaries",
     method="message_save_summaries",
     file="queries/messages.sql",
-    line=65,
+    line=69,
     kind="batchexec",
     sql=(
         "INSERT INTO scope_messages\n"
@@ -1837,7 +1979,7 @@ MESSAGE_LIST_LINKS = Query(
     name="MessageListLinks",
     method="message_list_links",
     file="queries/messages.sql",
-    line=81,
+    line=85,
     kind="many",
     sql=(
         "SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted\n"
@@ -1861,7 +2003,7 @@ MESSAGE_SHORTEN_LINKS = Query(
     name="MessageShortenLinks",
     method="message_shorten_links",
     file="queries/messages.sql",
-    line=89,
+    line=93,
     kind="exec",
     sql=(
         "UPDATE scope_messages\n"
@@ -4178,6 +4320,13 @@ QUERIES: dict[str, Query] = {
     "DiagnosisListCheckpoints": DIAGNOSIS_LIST_CHECKPOINTS,
     "DiagnosisGetUnreadMessage": DIAGNOSIS_GET_UNREAD_MESSAGE,
     "DiagnosisGetUnreadReaction": DIAGNOSIS_GET_UNREAD_REACTION,
+    "DraftList": DRAFT_LIST,
+    "DraftSave": DRAFT_SAVE,
+    "DraftDelete": DRAFT_DELETE,
+    "DraftListTimes": DRAFT_LIST_TIMES,
+    "PieceInsert": PIECE_INSERT,
+    "PieceList": PIECE_LIST,
+    "PieceDelete": PIECE_DELETE,
     "WitnessListScopes": WITNESS_LIST_SCOPES,
     "WitnessListMemberships": WITNESS_LIST_MEMBERSHIPS,
     "WitnessListStreamRows": WITNESS_LIST_STREAM_ROWS,
@@ -4407,6 +4556,7 @@ COLUMNS: dict[str, list[str]] = {
         "reaction_revision",
         "reply_count",
         "last_reply_at",
+        "extras",
     ],
     "message_summaries": [
         "scope_id",
@@ -4418,6 +4568,16 @@ COLUMNS: dict[str, list[str]] = {
         "reply_count",
         "last_reply_at",
     ],
+    "message_drafts": [
+        "scope_id",
+        "message_id",
+        "seq",
+        "author_member_id",
+        "characters",
+        "tail",
+        "appended_at",
+    ],
+    "message_pieces": ["scope_id", "seq", "start_offset", "piece"],
     "scope_activity_events": [
         "scope_id",
         "pos",

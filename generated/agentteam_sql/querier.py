@@ -658,6 +658,98 @@ class Querier:
         _value: int = _r[0]
         return _value
 
+    def draft_list(self, *, pairs: Collection[tuple[str, str]]) -> list[_rows.MessageDraft]:
+        """Where some streaming messages stand."""
+        if not pairs:
+            return []
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
+        _found, _ = self._run(
+            _catalog.DRAFT_LIST,
+            f"SELECT scope_id, message_id, seq, author_member_id, characters, tail, appended_at FROM message_drafts WHERE (scope_id, message_id) IN ({_pairs_sql})",
+        )
+        return [_rows.MessageDraft(*_r) for _r in _found]
+
+    def draft_save(self, rows: Sequence[_rows.MessageDraft]) -> int:
+        """Starts streaming messages, and stores their appends."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.scope_id)}, {_text(_r.message_id)}, {_r.seq:d}, {_text(_r.author_member_id)}, {_r.characters:d}, {_text(_r.tail)}, {_r.appended_at:d})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.DRAFT_SAVE,
+                f"INSERT INTO message_drafts (scope_id, message_id, seq, author_member_id, characters, tail, appended_at) VALUES {_batch} ON DUPLICATE KEY UPDATE characters = VALUES(characters), tail = VALUES(tail), appended_at = VALUES(appended_at)",
+            )
+            _total += _count
+        return _total
+
+    def draft_delete(self, *, pairs: Collection[tuple[str, str]]) -> None:
+        """For messages that have ended or were deleted."""
+        if not pairs:
+            return
+        _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
+        self._run(
+            _catalog.DRAFT_DELETE,
+            f"DELETE FROM message_drafts WHERE (scope_id, message_id) IN ({_pairs_sql})",
+        )
+
+    def draft_list_times(
+        self, *, after_scope_id: str, after_message_id: str, limit: int
+    ) -> list[_rows.DraftListTimesRow]:
+        """A page of every message that is streaming now, to find the silent ones. An index by
+        time would cost each append a write.
+        """
+        _found, _ = self._run(
+            _catalog.DRAFT_LIST_TIMES,
+            f"SELECT scope_id, message_id, appended_at FROM message_drafts FORCE INDEX (PRIMARY) WHERE scope_id > {_text(after_scope_id)} OR (scope_id = {_text(after_scope_id)} AND message_id > {_text(after_message_id)}) ORDER BY scope_id, message_id LIMIT {limit:d}",
+        )
+        return [_rows.DraftListTimesRow(*_r) for _r in _found]
+
+    def piece_insert(self, rows: Sequence[_rows.MessagePiece]) -> int:
+        """Stores the tails that have grown long."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.scope_id)}, {_r.seq:d}, {_r.start_offset:d}, {_text(_r.piece)})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.PIECE_INSERT,
+                f"INSERT INTO message_pieces (scope_id, seq, start_offset, piece) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    def piece_list(
+        self, *, places: Sequence[tuple[str, int]], limit: int
+    ) -> list[_rows.MessagePiece]:
+        """All the pieces of some streaming messages."""
+        if not places:
+            return []
+        _places_sql = " OR ".join(
+            [f"(scope_id = {_text(scope_id)} AND seq = {seq:d})" for scope_id, seq in places]
+        )
+        _found, _ = self._run(
+            _catalog.PIECE_LIST,
+            f"SELECT scope_id, seq, start_offset, piece FROM message_pieces FORCE INDEX (PRIMARY) WHERE (({_places_sql})) ORDER BY scope_id, seq, start_offset LIMIT {limit:d}",
+        )
+        return [_rows.MessagePiece(*_r) for _r in _found]
+
+    def piece_delete(self, *, places: Collection[tuple[str, int, int]]) -> None:
+        """For messages that have ended or were deleted."""
+        if not places:
+            return
+        _places_sql = ",".join([f"({_text(_0)},{_1:d},{_2:d})" for _0, _1, _2 in places])
+        self._run(
+            _catalog.PIECE_DELETE,
+            f"DELETE FROM message_pieces WHERE (scope_id, seq, start_offset) IN ({_places_sql})",
+        )
+
     def witness_list_scopes(
         self, *, ids: Collection[str], workspace_ids: Collection[str]
     ) -> list[_rows.ScopeVersion]:
@@ -1009,14 +1101,14 @@ class Querier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.author_member_id)}, {_NULL if _r.client_message_id is None else _text(_r.client_message_id)}, {_NULL if _r.body is None else _text(_r.body)}, {_r.created_at:d}, {_r.prior_seq:d}, {_r.prior_other_seq:d})"
+            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.author_member_id)}, {_NULL if _r.client_message_id is None else _text(_r.client_message_id)}, {_NULL if _r.body is None else _text(_r.body)}, {_r.created_at:d}, {_r.prior_seq:d}, {_r.prior_other_seq:d}, {_NULL if _r.extras is None else _text(_r.extras)})"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = self._run(
                 _catalog.MESSAGE_INSERT,
-                f"INSERT INTO scope_messages (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq) VALUES {_batch}",
+                f"INSERT INTO scope_messages (scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, extras) VALUES {_batch}",
             )
             _total += _count
         return _total
@@ -1042,7 +1134,7 @@ class Querier:
         )
         _found, _ = self._run(
             _catalog.MESSAGE_LIST_BY_IDS,
-            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at, extras FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql}))",
         )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
@@ -1063,15 +1155,15 @@ class Querier:
         )
         _found, _ = self._run(
             _catalog.MESSAGE_LIST_IN_RANGES,
-            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at, extras FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
         )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
     def message_list_short_in_ranges(
         self, *, ranges: Sequence[tuple[str, int, int]], longest: int
     ) -> list[_rows.ScopeMessage]:
-        """The same, without the messages whose text and reactions take more than `longest`
-        bytes.
+        """The same, without the messages whose text, reactions and extras take more than
+        `longest` bytes.
         """
         if not ranges:
             return []
@@ -1083,16 +1175,14 @@ class Querier:
         )
         _found, _ = self._run(
             _catalog.MESSAGE_LIST_SHORT_IN_RANGES,
-            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) <= {longest:d}",
+            f"SELECT scope_id, seq, id, workspace_id, author_member_id, client_message_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at, extras FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) + IFNULL(LENGTH(extras), 0) <= {longest:d}",
         )
         return [_rows.ScopeMessage(*_r) for _r in _found]
 
     def message_list_sizes_in_ranges(
         self, *, ranges: Sequence[tuple[str, int, int]]
     ) -> list[_rows.MessageListSizesInRangesRow]:
-        """The bytes of text and reactions in each message, to choose the long ones that fit an
-        answer.
-        """
+        """The bytes of each message, to choose the long ones that fit an answer."""
         if not ranges:
             return []
         _ranges_sql = " OR ".join(
@@ -1103,7 +1193,7 @@ class Querier:
         )
         _found, _ = self._run(
             _catalog.MESSAGE_LIST_SIZES_IN_RANGES,
-            f"SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) AS size FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
+            f"SELECT scope_id, seq, IFNULL(LENGTH(body), 0) + IFNULL(LENGTH(reactions), 0) + IFNULL(LENGTH(extras), 0) AS size FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql}))",
         )
         return [_rows.MessageListSizesInRangesRow(_r[0], _r[1], int(_r[2])) for _r in _found]
 
@@ -1112,14 +1202,14 @@ class Querier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.author_member_id)}, {_NULL if _r.body is None else _text(_r.body)}, {_r.created_at:d}, {_r.prior_seq:d}, {_r.prior_other_seq:d}, {_r.revision:d}, {_NULL if _r.edited_at is None else _integer(_r.edited_at)}, {_NULL if _r.first_body_digest is None else _text(_r.first_body_digest)}, {_NULL if _r.reactions is None else _text(_r.reactions)}, {_r.reaction_revision:d}, {_r.reply_count:d}, {_NULL if _r.last_reply_at is None else _integer(_r.last_reply_at)})"
+            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.author_member_id)}, {_NULL if _r.body is None else _text(_r.body)}, {_r.created_at:d}, {_r.prior_seq:d}, {_r.prior_other_seq:d}, {_r.revision:d}, {_NULL if _r.edited_at is None else _integer(_r.edited_at)}, {_NULL if _r.first_body_digest is None else _text(_r.first_body_digest)}, {_NULL if _r.reactions is None else _text(_r.reactions)}, {_r.reaction_revision:d}, {_r.reply_count:d}, {_NULL if _r.last_reply_at is None else _integer(_r.last_reply_at)}, {_NULL if _r.extras is None else _text(_r.extras)})"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = self._run(
                 _catalog.MESSAGE_SAVE,
-                f"INSERT INTO scope_messages (scope_id, seq, id, workspace_id, author_member_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at) VALUES {_batch} ON DUPLICATE KEY UPDATE body = VALUES(body), revision = VALUES(revision), edited_at = VALUES(edited_at), first_body_digest = VALUES(first_body_digest), reactions = VALUES(reactions), reaction_revision = VALUES(reaction_revision), reply_count = VALUES(reply_count), last_reply_at = VALUES(last_reply_at)",
+                f"INSERT INTO scope_messages (scope_id, seq, id, workspace_id, author_member_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at, extras) VALUES {_batch} ON DUPLICATE KEY UPDATE body = VALUES(body), extras = VALUES(extras), revision = VALUES(revision), edited_at = VALUES(edited_at), first_body_digest = VALUES(first_body_digest), reactions = VALUES(reactions), reaction_revision = VALUES(reaction_revision), reply_count = VALUES(reply_count), last_reply_at = VALUES(last_reply_at)",
             )
             _total += _count
         return _total

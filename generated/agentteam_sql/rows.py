@@ -39,6 +39,12 @@ class ConversationListBeforeRow(msgspec.Struct, gc=False, order=True):
     sort_key: int
 
 
+class DraftListTimesRow(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    message_id: str
+    appended_at: int
+
+
 class EmbeddedBody(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int
@@ -166,6 +172,16 @@ class MembershipLockRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
 
 
+class MessageDraft(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    message_id: str
+    seq: int
+    author_member_id: str
+    characters: int
+    tail: str
+    appended_at: int
+
+
 class MessageListLinksRow(msgspec.Struct, gc=False, order=True):
     seq: int
     author_member_id: str
@@ -189,6 +205,13 @@ class MessageListSizesInRangesRow(msgspec.Struct, gc=False, order=True):
 class MessageListStoredRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     id: str
+
+
+class MessagePiece(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    seq: int
+    start_offset: int
+    piece: str
 
 
 class MessageState(msgspec.Struct, gc=False, order=True):
@@ -354,6 +377,7 @@ class ScopeMessage(msgspec.Struct, gc=False, order=True):
     reaction_revision: int
     reply_count: int
     last_reply_at: int | None
+    extras: str | None
 
 
 class ScopeMessageReaction(msgspec.Struct, gc=False, order=True):

@@ -104,7 +104,7 @@ def test_any_mix_of_changes_ends_at_the_same_message(alice, bob, seed):
 
 def test_text_that_was_read_before_an_edit_does_not_get_a_later_revision():
     message = rows.ScopeMessage(
-        "s", 1, "m", "w", "a", None, LONG, 1, 0, 0, 1, None, None, None, 0, 0, None
+        "s", 1, "m", "w", "a", None, LONG, 1, 0, 0, 1, None, None, None, 0, 0, None, None
     )
     after_a_reply = rows.MessageSummary("s", 1, 2, None, None, 0, 1, 5)
     apply_summary(message, replace(after_a_reply, revision=4, edited_at=7))

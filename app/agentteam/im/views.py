@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping
 
 import msgspec
+from msgspec import UNSET
 
 from agentteam.clock import moment
 from agentteam.ids import conversation_id_of, thread_id_of
 from agentteam.im.authz.scope_access import Key, ScopeAccess
 from agentteam.im.commit.access_loader import load_memberships
 from agentteam.im.commit.conversation_order import sort_at
+from agentteam.im.extras import Extras, extras_of
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire import models
 
@@ -27,7 +29,7 @@ def thread_badge(row: rows.ScopeMessage) -> models.ThreadBadge | None:
 
 
 def message_view(row: rows.ScopeMessage) -> models.Message:
-    return models.Message(
+    view = models.Message(
         row.id,
         row.scope_id,
         row.seq,
@@ -42,6 +44,17 @@ def message_view(row: rows.ScopeMessage) -> models.Message:
         row.reaction_revision,
         thread_badge(row),
     )
+    if row.extras:
+        _show_extras(view, extras_of(row))
+    return view
+
+
+def _show_extras(view: models.Message, extras: Extras) -> None:
+    view.state = extras.state
+    view.actions = list(extras.actions) or UNSET
+    view.actor_ids = list(extras.actor_ids) or UNSET
+    if made := extras.decision:
+        view.decision = models.Decision(made.action_id, made.member_id, moment(made.decided_at))
 
 
 def member_view(row: rows.WorkspaceMember) -> models.Member:

@@ -3,12 +3,13 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 Role = Literal["owner", "admin", "member", "guest"]
 ScopeType = Literal["channel", "dm", "thread"]
 Visibility = Literal["private", "public"]
 Notification = Literal["active", "quiet", "mute", "auto-wake", "no-wake"]
+MessageState = Literal["complete", "streaming", "stopped", "failed"]
 
 WorkspaceId = Annotated[str, Meta(max_length=64, examples=["wsp_6b1f0c52d7a94e38b2c5"])]
 UserId = Annotated[str, Meta(max_length=64, examples=["usr_c40e7a19f35b82d6e1a7"])]
@@ -33,8 +34,20 @@ class ThreadBadge(Model):
     last_reply_at: datetime
 
 
+class Action(Model):
+    action_id: Annotated[str, Meta(min_length=1, max_length=64, examples=["approve"])]
+    label: Annotated[str, Meta(min_length=1, max_length=100, examples=["Approve"])]
+
+
+class Decision(Model):
+    action_id: str
+    member_id: MemberId
+    decided_at: datetime
+
+
 class Message(Model):
-    """`revision` covers the body and the thread badge; `reactionRevision` the reactions."""
+    """`reactionRevision` covers the reactions, and `revision` all else, but for the text that is
+    appended while `state` is `streaming`."""
 
     message_id: MessageId
     scope_id: ScopeId
@@ -49,6 +62,13 @@ class Message(Model):
     reactions: list[ReactionCount]
     reaction_revision: int
     thread: ThreadBadge | None
+    state: MessageState = "complete"
+    actions: list[Action] | UnsetType = UNSET
+    actor_ids: Annotated[
+        list[MemberId] | UnsetType,
+        Meta(description="Who may choose an action. Absent: any person who may write here."),
+    ] = UNSET
+    decision: Decision | UnsetType = UNSET
 
 
 class Scope(Model):

@@ -6,6 +6,17 @@ from typing import TypeAlias
 from agentteam_client.bases import Model, Secret
 
 
+class Action(Model):
+    action_id: str
+    label: str
+
+
+class Decision(Model):
+    action_id: str
+    member_id: str
+    decided_at: datetime
+
+
 class Event(Model, tag_field="type", kw_only=True):
     """A change. Only `presence.changed` lacks `eventSeq`; inside a batch none has a `cursor`."""
 
@@ -180,7 +191,10 @@ class ThreadBadge(Model):
 
 
 class Message(Model):
-    """`revision` covers the body and the thread badge; `reactionRevision` the reactions."""
+    """
+    `reactionRevision` covers the reactions, and `revision` all else, but for the text that is
+    appended while `state` is `streaming`.
+    """
 
     message_id: str
     scope_id: str
@@ -196,6 +210,10 @@ class Message(Model):
     reactions: list[ReactionCount]
     reaction_revision: int
     thread: ThreadBadge | None
+    state: str | None = None
+    actions: list[Action] | None = None
+    actor_ids: list[str] | None = None
+    decision: Decision | None = None
 
 
 class Activity(Model):

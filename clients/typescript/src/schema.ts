@@ -953,6 +953,13 @@ export interface components {
             /** @enum {unknown} */
             kind: "ack";
         };
+        /** Action */
+        Action: {
+            /** @example approve */
+            actionId: string;
+            /** @example Approve */
+            label: string;
+        };
         /**
          * Activity
          * @description Something other than a new message. `message` is the one concerned, as it is now.
@@ -1145,6 +1152,13 @@ export interface components {
         };
         DaemonClientFrame: components["schemas"]["Ready"] | components["schemas"]["DeliveryAck"];
         DaemonServerFrame: components["schemas"]["ReadyOk"] | components["schemas"]["Delivery"] | components["schemas"]["ErrorFrame"];
+        /** Decision */
+        Decision: {
+            actionId: string;
+            decidedAt: string;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+        };
         /**
          * Delivery
          * @description A message for an agent, as it is now. Each new connection gets it again until it is acked.
@@ -1345,9 +1359,13 @@ export interface components {
         };
         /**
          * Message
-         * @description `revision` covers the body and the thread badge; `reactionRevision` the reactions.
+         * @description `reactionRevision` covers the reactions, and `revision` all else, but for the text that is
+         *     appended while `state` is `streaming`.
          */
         Message: {
+            actions?: components["schemas"]["Action"][];
+            /** @description Who may choose an action. Absent: any person who may write here. */
+            actorIds?: string[];
             /** @example mem_9d27b4e0a1c65f83d4b9 */
             authorMemberId: string;
             /**
@@ -1357,6 +1375,7 @@ export interface components {
             body: string | null;
             clientMessageId: string | null;
             createdAt: string;
+            decision?: components["schemas"]["Decision"];
             deleted: boolean;
             editedAt: string | null;
             /** @example msg_f1c6083b9ae2574d0c3a */
@@ -1367,6 +1386,11 @@ export interface components {
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
             seq: number;
+            /**
+             * @default complete
+             * @enum {unknown}
+             */
+            state?: "complete" | "failed" | "stopped" | "streaming";
             thread: components["schemas"]["ThreadBadge"] | null;
         };
         /** MessageAnswer */

@@ -84,6 +84,7 @@ class Mutation(RowSet):
         author_id: str,
         body: str,
         client_message_id: str | None,
+        extras: str | None = None,
     ) -> rows.ScopeMessage:
         if scope.live_author_id != author_id:
             scope.live_other_seq, scope.live_author_id = scope.live_seq, author_id
@@ -95,7 +96,7 @@ class Mutation(RowSet):
             scope.id, scope.latest_seq, message_id, scope.workspace_id, author_id,
             client_message_id, body, scope.latest_message_at, prior_seq, scope.live_other_seq,
             revision=1, edited_at=None, first_body_digest=None, reactions=None,
-            reaction_revision=0, reply_count=0, last_reply_at=None,
+            reaction_revision=0, reply_count=0, last_reply_at=None, extras=extras,
         )
         # fmt: on
         self.mark_changed(scope).messages.append(message)

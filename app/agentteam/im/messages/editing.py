@@ -76,6 +76,7 @@ class Delete(Write[rows.ScopeMessage]):
             raise NextBatch
         await newest_undeleted.repair(mutation.q, scope, message)
         await clear_reactions(mutation, message)
+        message.extras = None
         _replace_body(mutation, message, None, self.member.id)
         if scope.parent_scope_id and scope.parent_message_id:
             root = await stored_message(mutation, scope.parent_scope_id, scope.parent_message_id)

@@ -35,7 +35,7 @@ _encode = msgspec.json.Encoder().encode
 
 def total_size(messages: Collection[rows.ScopeMessage]) -> int:
     """About the bytes of their JSON. Escapes can make a body six times its stored size."""
-    chosen = [(message.body, message.client_message_id, message.reactions) for message in messages]
+    chosen = [(m.body, m.client_message_id, m.reactions, m.extras) for m in messages]
     return MESSAGE_BYTES * len(messages) + len(_encode(chosen))
 
 

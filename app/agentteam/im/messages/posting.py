@@ -11,6 +11,7 @@ from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.row_set import RowSet
 from agentteam.im.commit.write import MESSAGE_WEIGHT, Write
+from agentteam.im.extras import Extras, encode_extras
 from agentteam.im.messages import dms
 from agentteam.im.messages.stored import (
     IS_STORED,
@@ -47,6 +48,7 @@ class Post(Write[SendResult]):
     client_message_id: str | None
     root_id: str | None = None
     """The message of this scope that it replies to. A send to a thread is a reply too."""
+    extras: Extras | None = None
 
     def weight(self) -> int:
         return len(self.body) + (MESSAGE_WEIGHT if self.root_id else 0)
@@ -122,7 +124,12 @@ class Post(Write[SendResult]):
 
     def _append(self, mutation: Mutation, scope: rows.Scope) -> SendResult:
         message = mutation.append_message(
-            scope, self.message_id, self.author.id, self.body, self.client_message_id
+            scope,
+            self.message_id,
+            self.author.id,
+            self.body,
+            self.client_message_id,
+            self.extras and encode_extras(self.extras),
         )
         key = (scope.id, message.id)
         mutation.put(IS_STORED, key, True)

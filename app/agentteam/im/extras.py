@@ -1,0 +1,44 @@
+"""What few messages carry beside their text. It is one JSON column, so that a page of history
+needs no join and a plain message costs nothing."""
+
+import msgspec
+from msgspec import Struct
+
+from agentteam.storage import rows
+from agentteam.wire.models import Action, MessageState
+
+
+class Decision(Struct, frozen=True):
+    action_id: str
+    member_id: str
+    decided_at: int
+
+
+class Extras(Struct, frozen=True, omit_defaults=True):
+    """The field names are part of the stored format."""
+
+    state: MessageState = "complete"
+    actions: tuple[Action, ...] = ()
+    actor_ids: tuple[str, ...] = ()
+    decision: Decision | None = None
+    timed_out: bool = False
+    revision: int = 0
+    """The message's, when its state or decision last changed."""
+
+
+NO_EXTRAS = Extras()
+_decode = msgspec.json.Decoder(Extras).decode
+
+
+def extras_of(message: rows.ScopeMessage) -> Extras:
+    # A server from before the column leaves it when it deletes a message.
+    return _decode(message.extras) if message.extras and message.body is not None else NO_EXTRAS
+
+
+def is_streaming(message: rows.ScopeMessage) -> bool:
+    return message.extras is not None and extras_of(message).state == "streaming"
+
+
+def encode_extras(extras: Extras | None) -> str | None:
+    """To change a message's, assign this and call `revise_message` with `body_changed`."""
+    return None if extras is None or extras == NO_EXTRAS else msgspec.json.encode(extras).decode()
