@@ -9,11 +9,12 @@ from time import monotonic
 from agentteam.accounts import users
 from agentteam.ids import new_id
 from agentteam.im import workspaces
+from agentteam.im.authz.callers import Principal
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
 from agentteam.im.scopes.manage import create_scope
 from agentteam.storage import Database, DatabaseAddress, migrate
-from agentteam.wire.requests import CreateScope
+from agentteam.wire.requests import CreateScope, CreateWorkspace
 from bench.databases import mysql_or_tidb
 from bench.delay import start_delay
 from bench.target import Options
@@ -46,8 +47,8 @@ async def workspace_counter(seconds: float, delay_ms: float, tidb: Path | None) 
 async def _compare(store: Store, seconds: float) -> Result:
     """Each writer has a scope of its own, as the servers of a cluster mostly would."""
     user = await users.create_user(store, "writer")
-    workspace = await workspaces.create_workspace(store, user.user_id, "bench")
-    member = await workspaces.find_member(store.q, workspace.workspace_id, workspace.member_id)
+    creator = Principal(user.user_id, None)
+    member, _ = await workspaces.create_workspace(store, creator, CreateWorkspace("bench"))
     request = CreateScope("channel", "bench")
     scope_ids = [(await create_scope(store, member, request))[0].scope.id for _ in range(WRITERS)]
 

@@ -17,13 +17,26 @@ ON DUPLICATE KEY UPDATE id = id;
 -- bound: 1
 SELECT * FROM users WHERE id = ?;
 
+-- name: UserLock :one
+-- Orders a change of name or a deactivation with the user's joining a workspace.
+-- bound: 1
+SELECT * FROM users WHERE id = ? FOR UPDATE;
+
 -- name: TokenInsert :exec
 -- bound: 1
-INSERT INTO auth_tokens (id, digest, owner_id, created_at) VALUES (?, ?, ?, ?)
+-- row: AuthToken
+INSERT INTO auth_tokens (id, digest, owner_id, created_at, kind, name, read_only, expires_at)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE id = id;
 
+-- name: TokenAuthenticate :one
+-- Authenticates a request. `active` is NULL unless the token is a user's.
+-- bound: 2
+SELECT t.digest, t.owner_id, t.kind, t.read_only, t.expires_at, u.active
+FROM auth_tokens t LEFT JOIN users u ON u.id = t.owner_id
+WHERE t.id = ?;
+
 -- name: TokenGet :one
--- Authenticates a request.
 -- bound: 1
 SELECT * FROM auth_tokens WHERE id = ?;
 
@@ -44,6 +57,6 @@ SELECT COUNT(*) AS found FROM auth_tokens WHERE id IN (sqlc.slice(ids));
 -- bound: len(ids)
 SELECT id FROM auth_tokens WHERE id IN (sqlc.slice(ids));
 
--- name: TokenDelete :exec
+-- name: TokenDelete :execrows
 -- bound: 1
 DELETE FROM auth_tokens WHERE id = ?;

@@ -60,6 +60,13 @@ CREATE TABLE IF NOT EXISTS users (
   id VARCHAR(24) NOT NULL,
   name VARCHAR(100) NOT NULL,
   created_at BIGINT NOT NULL,
+  -- A deactivated user's tokens are refused. Their memberships and messages stay.
+  active BOOLEAN NOT NULL DEFAULT TRUE,
+  -- Counts only where the operator has limited who creates workspaces.
+  may_create_workspaces BOOLEAN NOT NULL DEFAULT FALSE,
+  -- The profile, which tells namesakes apart.
+  title VARCHAR(100),
+  picture_id VARCHAR(24),
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
@@ -67,17 +74,23 @@ CREATE TABLE IF NOT EXISTS users (
 -- presented token is found by primary key. Revoking deletes the row.
 CREATE TABLE IF NOT EXISTS auth_tokens (
   id VARCHAR(24) NOT NULL,
+  -- Hashed twice if the token is limited in any way, so that a server which knows no limits refuses it.
   digest VARBINARY(32) NOT NULL,
   -- A user, a machine, or a member that is an agent or a service account: see the id's prefix.
   owner_id VARCHAR(24) NOT NULL,
   created_at BIGINT NOT NULL,
+  -- 'session': from signing in. 'borrowed': the operator holds it, to act as its owner.
+  kind ENUM('api', 'session', 'borrowed') NOT NULL DEFAULT 'api',
+  name VARCHAR(100),
+  read_only BOOLEAN NOT NULL DEFAULT FALSE,
+  expires_at BIGINT,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Lists an owner's tokens.
   KEY by_owner (owner_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
--- No message or activity touches this row. It is locked only to change roles, so that two
--- owners cannot demote each other at once.
+-- No message or activity touches this row. It is locked only to rename it, and to change roles, so
+-- that two owners cannot demote each other at once.
 CREATE TABLE IF NOT EXISTS workspaces (
   id VARCHAR(24) NOT NULL,
   name VARCHAR(100) NOT NULL,
@@ -109,6 +122,64 @@ CREATE TABLE IF NOT EXISTS workspace_members (
   -- Pages a workspace's members, and finds removals that a crash interrupted.
   -- allow: hot-key: written only when a member is added or removed
   KEY by_state (state, workspace_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Who did what to members, roles, tokens and the like. Written in the action's own transaction,
+-- and never changed. Its times order it for reading, and nothing else: no counter spans it.
+CREATE TABLE IF NOT EXISTS audit_entries (
+  id VARCHAR(24) NOT NULL,
+  -- Empty for what concerns an account and no workspace.
+  workspace_id VARCHAR(24) NOT NULL,
+  -- The person to whom it was done, if any.
+  user_id VARCHAR(24),
+  created_at BIGINT NOT NULL,
+  action VARCHAR(40) NOT NULL,
+  -- A member, a user, or 'operator'.
+  actor_id VARCHAR(24) NOT NULL,
+  -- The user behind the actor, if that is a person.
+  actor_user_id VARCHAR(24),
+  token_id VARCHAR(24),
+  -- Also set when the operator acted as someone else.
+  by_operator BOOLEAN NOT NULL,
+  subject_id VARCHAR(24) NOT NULL,
+  -- A JSON object.
+  details TEXT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Pages a workspace's log.
+  -- allow: hot-key: written only by administration, never by a message or an activity
+  -- allow: global-sequence: it sorts a list for people; nothing is allocated or resumed from it
+  KEY by_workspace (workspace_id, created_at, id),
+  -- Pages what was done to a user.
+  KEY by_user (user_id, created_at, id),
+  -- Pages what a user did.
+  KEY by_actor (actor_user_id, created_at, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Who created each thing that goes on working without them. Removing the thing deletes its row.
+CREATE TABLE IF NOT EXISTS creations (
+  -- The id of the workspace, machine, agent, service account, webhook or invitation.
+  id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  kind VARCHAR(24) NOT NULL,
+  name VARCHAR(100),
+  -- The owner of the token that did it. For a person that is the user, who outlasts the member.
+  creator_id VARCHAR(24) NOT NULL,
+  creator_member_id VARCHAR(24),
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Lists what someone created.
+  KEY by_creator (creator_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- One row for each thing that was created with a `clientRequestId`. It tells a retry from another
+-- request under the same id, even after the thing has been renamed.
+CREATE TABLE IF NOT EXISTS client_requests (
+  -- The thing's id: a hash of the caller and their `clientRequestId`.
+  id VARCHAR(24) NOT NULL,
+  -- The request's SHA-256.
+  digest VARBINARY(32) NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------

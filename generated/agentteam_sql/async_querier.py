@@ -381,6 +381,94 @@ class AsyncQuerier:
         )
         return _count
 
+    async def audit_insert(self, row: _rows.AuditEntry) -> int:
+        """Changes no row if a transaction that was stored runs again."""
+        _, _count = await self._run(
+            _catalog.AUDIT_INSERT,
+            f"INSERT INTO audit_entries (id, workspace_id, user_id, created_at, action, actor_id, actor_user_id, token_id, by_operator, subject_id, details) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_NULL if row.user_id is None else _text(row.user_id)}, {row.created_at:d}, {_text(row.action)}, {_text(row.actor_id)}, {_NULL if row.actor_user_id is None else _text(row.actor_user_id)}, {_NULL if row.token_id is None else _text(row.token_id)}, {row.by_operator:d}, {_text(row.subject_id)}, {_text(row.details)}) ON DUPLICATE KEY UPDATE id = id",
+        )
+        return _count
+
+    async def audit_list_by_workspace(
+        self, *, workspace_id: str, before_at: int, before_id: str, limit: int
+    ) -> list[_rows.AuditEntry]:
+        """A page of a workspace's audit log, newest first."""
+        _found, _ = await self._run(
+            _catalog.AUDIT_LIST_BY_WORKSPACE,
+            f"SELECT id, workspace_id, user_id, created_at, action, actor_id, actor_user_id, token_id, by_operator, subject_id, details FROM audit_entries FORCE INDEX (by_workspace) WHERE workspace_id = {_text(workspace_id)} AND (created_at < {before_at:d} OR (created_at = {before_at:d} AND id < {_text(before_id)})) ORDER BY created_at DESC, id DESC LIMIT {limit:d}",
+        )
+        return [
+            _rows.AuditEntry(
+                _r[0], _r[1], _r[2], _r[3], _r[4], _r[5], _r[6], _r[7], bool(_r[8]), _r[9], _r[10]
+            )
+            for _r in _found
+        ]
+
+    async def audit_list_by_user(
+        self, *, user_id: str | None, before_at: int, before_id: str, limit: int
+    ) -> list[_rows.AuditEntry]:
+        """A page of what was done to a user, newest first."""
+        _found, _ = await self._run(
+            _catalog.AUDIT_LIST_BY_USER,
+            f"SELECT id, workspace_id, user_id, created_at, action, actor_id, actor_user_id, token_id, by_operator, subject_id, details FROM audit_entries FORCE INDEX (by_user) WHERE user_id = {_NULL if user_id is None else _text(user_id)} AND (created_at < {before_at:d} OR (created_at = {before_at:d} AND id < {_text(before_id)})) ORDER BY created_at DESC, id DESC LIMIT {limit:d}",
+        )
+        return [
+            _rows.AuditEntry(
+                _r[0], _r[1], _r[2], _r[3], _r[4], _r[5], _r[6], _r[7], bool(_r[8]), _r[9], _r[10]
+            )
+            for _r in _found
+        ]
+
+    async def audit_list_by_actor(
+        self, *, actor_user_id: str | None, before_at: int, before_id: str, limit: int
+    ) -> list[_rows.AuditEntry]:
+        """A page of what a user did, newest first."""
+        _found, _ = await self._run(
+            _catalog.AUDIT_LIST_BY_ACTOR,
+            f"SELECT id, workspace_id, user_id, created_at, action, actor_id, actor_user_id, token_id, by_operator, subject_id, details FROM audit_entries FORCE INDEX (by_actor) WHERE actor_user_id = {_NULL if actor_user_id is None else _text(actor_user_id)} AND (created_at < {before_at:d} OR (created_at = {before_at:d} AND id < {_text(before_id)})) ORDER BY created_at DESC, id DESC LIMIT {limit:d}",
+        )
+        return [
+            _rows.AuditEntry(
+                _r[0], _r[1], _r[2], _r[3], _r[4], _r[5], _r[6], _r[7], bool(_r[8]), _r[9], _r[10]
+            )
+            for _r in _found
+        ]
+
+    async def creation_insert(self, row: _rows.Creation) -> None:
+        await self._run(
+            _catalog.CREATION_INSERT,
+            f"INSERT INTO creations (id, workspace_id, kind, name, creator_id, creator_member_id, created_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_text(row.kind)}, {_NULL if row.name is None else _text(row.name)}, {_text(row.creator_id)}, {_NULL if row.creator_member_id is None else _text(row.creator_member_id)}, {row.created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    async def creation_delete(self, *, id: str, workspace_id: str) -> None:
+        await self._run(
+            _catalog.CREATION_DELETE,
+            f"DELETE FROM creations WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    async def creation_list(
+        self, *, ids: Collection[str], workspace_id: str
+    ) -> list[_rows.Creation]:
+        """Who created these."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.CREATION_LIST,
+            f"SELECT id, workspace_id, kind, name, creator_id, creator_member_id, created_at FROM creations FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return [_rows.Creation(*_r) for _r in _found]
+
+    async def creation_list_by_creator(
+        self, *, creator_id: str, after_id: str, limit: int
+    ) -> list[_rows.Creation]:
+        """A page of what one user, agent or service account created."""
+        _found, _ = await self._run(
+            _catalog.CREATION_LIST_BY_CREATOR,
+            f"SELECT id, workspace_id, kind, name, creator_id, creator_member_id, created_at FROM creations FORCE INDEX (by_creator) WHERE creator_id = {_text(creator_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.Creation(*_r) for _r in _found]
+
     async def backfill_get(self, *, name: str) -> _rows.Backfill | None:
         _found, _ = await self._run(
             _catalog.BACKFILL_GET,
@@ -858,30 +946,58 @@ class AsyncQuerier:
 
     async def user_get(self, *, id: str) -> _rows.User | None:
         _found, _ = await self._run(
-            _catalog.USER_GET, f"SELECT id, name, created_at FROM users WHERE id = {_text(id)}"
+            _catalog.USER_GET,
+            f"SELECT id, name, created_at, active, may_create_workspaces, title, picture_id FROM users WHERE id = {_text(id)}",
         )
         if not _found:
             return None
         _r = _found[0]
-        _value: _rows.User = _rows.User(*_r)
+        _value: _rows.User = _rows.User(_r[0], _r[1], _r[2], bool(_r[3]), bool(_r[4]), _r[5], _r[6])
         return _value
 
-    async def token_insert(self, *, id: str, digest: bytes, owner_id: str, created_at: int) -> None:
-        await self._run(
-            _catalog.TOKEN_INSERT,
-            f"INSERT INTO auth_tokens (id, digest, owner_id, created_at) VALUES ({_text(id)}, {_binary(digest)}, {_text(owner_id)}, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
-        )
-
-    async def token_get(self, *, id: str) -> _rows.AuthToken | None:
-        """Authenticates a request."""
+    async def user_lock(self, *, id: str) -> _rows.User | None:
+        """Orders a change of name or a deactivation with the user's joining a workspace."""
         _found, _ = await self._run(
-            _catalog.TOKEN_GET,
-            f"SELECT id, digest, owner_id, created_at FROM auth_tokens WHERE id = {_text(id)}",
+            _catalog.USER_LOCK,
+            f"SELECT id, name, created_at, active, may_create_workspaces, title, picture_id FROM users WHERE id = {_text(id)} FOR UPDATE",
         )
         if not _found:
             return None
         _r = _found[0]
-        _value: _rows.AuthToken = _rows.AuthToken(*_r)
+        _value: _rows.User = _rows.User(_r[0], _r[1], _r[2], bool(_r[3]), bool(_r[4]), _r[5], _r[6])
+        return _value
+
+    async def token_insert(self, row: _rows.AuthToken) -> None:
+        await self._run(
+            _catalog.TOKEN_INSERT,
+            f"INSERT INTO auth_tokens (id, digest, owner_id, created_at, kind, name, read_only, expires_at) VALUES ({_text(row.id)}, {_binary(row.digest)}, {_text(row.owner_id)}, {row.created_at:d}, {_text(row.kind)}, {_NULL if row.name is None else _text(row.name)}, {row.read_only:d}, {_NULL if row.expires_at is None else _integer(row.expires_at)}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    async def token_authenticate(self, *, id: str) -> _rows.TokenAuthenticateRow | None:
+        """Authenticates a request. `active` is NULL unless the token is a user's."""
+        _found, _ = await self._run(
+            _catalog.TOKEN_AUTHENTICATE,
+            f"SELECT t.digest, t.owner_id, t.kind, t.read_only, t.expires_at, u.active FROM auth_tokens t LEFT JOIN users u ON u.id = t.owner_id WHERE t.id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.TokenAuthenticateRow = _rows.TokenAuthenticateRow(
+            _r[0], _r[1], _r[2], bool(_r[3]), _r[4], None if _r[5] is None else bool(_r[5])
+        )
+        return _value
+
+    async def token_get(self, *, id: str) -> _rows.AuthToken | None:
+        _found, _ = await self._run(
+            _catalog.TOKEN_GET,
+            f"SELECT id, digest, owner_id, created_at, kind, name, read_only, expires_at FROM auth_tokens WHERE id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.AuthToken = _rows.AuthToken(
+            _r[0], _r[1], _r[2], _r[3], _r[4], _r[5], bool(_r[6]), _r[7]
+        )
         return _value
 
     async def token_list_by_owner(
@@ -889,9 +1005,12 @@ class AsyncQuerier:
     ) -> list[_rows.AuthToken]:
         _found, _ = await self._run(
             _catalog.TOKEN_LIST_BY_OWNER,
-            f"SELECT id, digest, owner_id, created_at FROM auth_tokens FORCE INDEX (by_owner) WHERE owner_id = {_text(owner_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+            f"SELECT id, digest, owner_id, created_at, kind, name, read_only, expires_at FROM auth_tokens FORCE INDEX (by_owner) WHERE owner_id = {_text(owner_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
         )
-        return [_rows.AuthToken(*_r) for _r in _found]
+        return [
+            _rows.AuthToken(_r[0], _r[1], _r[2], _r[3], _r[4], _r[5], bool(_r[6]), _r[7])
+            for _r in _found
+        ]
 
     async def token_count_existing(self, *, ids: Collection[str]) -> int | None:
         """Tells in one row whether any open socket's token has been revoked."""
@@ -918,8 +1037,11 @@ class AsyncQuerier:
         )
         return [_r[0] for _r in _found]
 
-    async def token_delete(self, *, id: str) -> None:
-        await self._run(_catalog.TOKEN_DELETE, f"DELETE FROM auth_tokens WHERE id = {_text(id)}")
+    async def token_delete(self, *, id: str) -> int:
+        _, _count = await self._run(
+            _catalog.TOKEN_DELETE, f"DELETE FROM auth_tokens WHERE id = {_text(id)}"
+        )
+        return _count
 
     async def marker_save(self, rows: Sequence[_rows.MemberScopeSyncDirty]) -> int:
         """Marks scopes dirty. Revision 0, which restores swept markers, changes no existing row."""
@@ -1431,6 +1553,25 @@ class AsyncQuerier:
             f"SELECT scope_id, id, reactions FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_keys_sql}))",
         )
         return [_rows.MessageListReactionsRow(*_r) for _r in _found]
+
+    async def client_request_insert(self, *, id: str, digest: bytes, created_at: int) -> int:
+        """Changes no row for a repeat, after waiting for the first try to commit."""
+        _, _count = await self._run(
+            _catalog.CLIENT_REQUEST_INSERT,
+            f"INSERT INTO client_requests (id, digest, created_at) VALUES ({_text(id)}, {_binary(digest)}, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+        return _count
+
+    async def client_request_get(self, *, id: str) -> bytes | None:
+        _found, _ = await self._run(
+            _catalog.CLIENT_REQUEST_GET,
+            f"SELECT digest FROM client_requests WHERE id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: bytes = _r[0]
+        return _value
 
     async def scope_insert(
         self,

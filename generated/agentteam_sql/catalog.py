@@ -583,6 +583,214 @@ OUTBOX_DELETE_BETWEEN = Query(
     has_text=False,
     may_conflict=True,
 )
+AUDIT_INSERT = Query(
+    name="AuditInsert",
+    method="audit_insert",
+    file="queries/audit.sql",
+    line=1,
+    kind="execrows",
+    sql=(
+        "INSERT INTO audit_entries\n"
+        "  (id, workspace_id, user_id, created_at, action, actor_id, actor_user_id, token_id, by_operator,\n"
+        "   subject_id, details)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="Changes no row if a transaction that was stored runs again.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("user_id", "str | None"),
+        Parameter("created_at", "int"),
+        Parameter("action", "str"),
+        Parameter("actor_id", "str"),
+        Parameter("actor_user_id", "str | None"),
+        Parameter("token_id", "str | None"),
+        Parameter("by_operator", "bool"),
+        Parameter("subject_id", "str"),
+        Parameter("details", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+AUDIT_LIST_BY_WORKSPACE = Query(
+    name="AuditListByWorkspace",
+    method="audit_list_by_workspace",
+    file="queries/audit.sql",
+    line=11,
+    kind="many",
+    sql=(
+        "SELECT * FROM audit_entries FORCE INDEX (by_workspace)\n"
+        "WHERE workspace_id = ?\n"
+        "  AND (created_at < sqlc.arg(before_at) OR (created_at = sqlc.arg(before_at) AND id < sqlc.arg(before_id)))\n"
+        "ORDER BY created_at DESC, id DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's audit log, newest first.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("before_at", "int"),
+        Parameter("before_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+AUDIT_LIST_BY_USER = Query(
+    name="AuditListByUser",
+    method="audit_list_by_user",
+    file="queries/audit.sql",
+    line=20,
+    kind="many",
+    sql=(
+        "SELECT * FROM audit_entries FORCE INDEX (by_user)\n"
+        "WHERE user_id = ?\n"
+        "  AND (created_at < sqlc.arg(before_at) OR (created_at = sqlc.arg(before_at) AND id < sqlc.arg(before_id)))\n"
+        "ORDER BY created_at DESC, id DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of what was done to a user, newest first.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the operator follows one user through every workspace"),),
+    engine=None,
+    parameters=(
+        Parameter("user_id", "str | None"),
+        Parameter("before_at", "int"),
+        Parameter("before_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+AUDIT_LIST_BY_ACTOR = Query(
+    name="AuditListByActor",
+    method="audit_list_by_actor",
+    file="queries/audit.sql",
+    line=30,
+    kind="many",
+    sql=(
+        "SELECT * FROM audit_entries FORCE INDEX (by_actor)\n"
+        "WHERE actor_user_id = ?\n"
+        "  AND (created_at < sqlc.arg(before_at) OR (created_at = sqlc.arg(before_at) AND id < sqlc.arg(before_id)))\n"
+        "ORDER BY created_at DESC, id DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of what a user did, newest first.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the operator follows one user through every workspace"),),
+    engine=None,
+    parameters=(
+        Parameter("actor_user_id", "str | None"),
+        Parameter("before_at", "int"),
+        Parameter("before_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+CREATION_INSERT = Query(
+    name="CreationInsert",
+    method="creation_insert",
+    file="queries/audit.sql",
+    line=40,
+    kind="exec",
+    sql=(
+        "INSERT INTO creations (id, workspace_id, kind, name, creator_id, creator_member_id, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("kind", "str"),
+        Parameter("name", "str | None"),
+        Parameter("creator_id", "str"),
+        Parameter("creator_member_id", "str | None"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+CREATION_DELETE = Query(
+    name="CreationDelete",
+    method="creation_delete",
+    file="queries/audit.sql",
+    line=47,
+    kind="exec",
+    sql=("DELETE FROM creations WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+CREATION_LIST = Query(
+    name="CreationList",
+    method="creation_list",
+    file="queries/audit.sql",
+    line=51,
+    kind="many",
+    sql=(
+        "SELECT * FROM creations FORCE INDEX (PRIMARY) WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="Who created these.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+CREATION_LIST_BY_CREATOR = Query(
+    name="CreationListByCreator",
+    method="creation_list_by_creator",
+    file="queries/audit.sql",
+    line=56,
+    kind="many",
+    sql=(
+        "SELECT * FROM creations FORCE INDEX (by_creator)\n"
+        "WHERE creator_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of what one user, agent or service account created.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the operator follows one user through every workspace"),),
+    engine=None,
+    parameters=(
+        Parameter("creator_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 BACKFILL_GET = Query(
     name="BackfillGet",
     method="backfill_get",
@@ -1406,14 +1614,31 @@ USER_GET = Query(
     has_text=False,
     may_conflict=False,
 )
+USER_LOCK = Query(
+    name="UserLock",
+    method="user_lock",
+    file="queries/identity.sql",
+    line=20,
+    kind="one",
+    sql=("SELECT * FROM users WHERE id = ? FOR UPDATE"),
+    purpose="Orders a change of name or a deactivation with the user's joining a workspace.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
 TOKEN_INSERT = Query(
     name="TokenInsert",
     method="token_insert",
     file="queries/identity.sql",
-    line=20,
+    line=25,
     kind="exec",
     sql=(
-        "INSERT INTO auth_tokens (id, digest, owner_id, created_at) VALUES (?, ?, ?, ?)\n"
+        "INSERT INTO auth_tokens (id, digest, owner_id, created_at, kind, name, read_only, expires_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE id = id"
     ),
     purpose="",
@@ -1425,19 +1650,43 @@ TOKEN_INSERT = Query(
         Parameter("digest", "bytes"),
         Parameter("owner_id", "str"),
         Parameter("created_at", "int"),
+        Parameter("kind", "Literal['api', 'session', 'borrowed']"),
+        Parameter("name", "str | None"),
+        Parameter("read_only", "bool"),
+        Parameter("expires_at", "int | None"),
     ),
     writes=True,
     has_text=True,
     may_conflict=True,
 )
+TOKEN_AUTHENTICATE = Query(
+    name="TokenAuthenticate",
+    method="token_authenticate",
+    file="queries/identity.sql",
+    line=32,
+    kind="one",
+    sql=(
+        "SELECT t.digest, t.owner_id, t.kind, t.read_only, t.expires_at, u.active\n"
+        "FROM auth_tokens t LEFT JOIN users u ON u.id = t.owner_id\n"
+        "WHERE t.id = ?"
+    ),
+    purpose="Authenticates a request. `active` is NULL unless the token is a user's.",
+    bound="2",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 TOKEN_GET = Query(
     name="TokenGet",
     method="token_get",
     file="queries/identity.sql",
-    line=25,
+    line=39,
     kind="one",
     sql=("SELECT * FROM auth_tokens WHERE id = ?"),
-    purpose="Authenticates a request.",
+    purpose="",
     bound="1",
     allowances=(),
     engine=None,
@@ -1450,7 +1699,7 @@ TOKEN_LIST_BY_OWNER = Query(
     name="TokenListByOwner",
     method="token_list_by_owner",
     file="queries/identity.sql",
-    line=30,
+    line=43,
     kind="many",
     sql=(
         "SELECT * FROM auth_tokens FORCE INDEX (by_owner)\n"
@@ -1475,7 +1724,7 @@ TOKEN_COUNT_EXISTING = Query(
     name="TokenCountExisting",
     method="token_count_existing",
     file="queries/identity.sql",
-    line=37,
+    line=50,
     kind="one",
     sql=("SELECT COUNT(*) AS found FROM auth_tokens WHERE id IN (sqlc.slice(ids))"),
     purpose="Tells in one row whether any open socket's token has been revoked.",
@@ -1491,7 +1740,7 @@ TOKEN_LIST_EXISTING = Query(
     name="TokenListExisting",
     method="token_list_existing",
     file="queries/identity.sql",
-    line=42,
+    line=55,
     kind="many",
     sql=("SELECT id FROM auth_tokens WHERE id IN (sqlc.slice(ids))"),
     purpose="Tells which of them were.",
@@ -1507,8 +1756,8 @@ TOKEN_DELETE = Query(
     name="TokenDelete",
     method="token_delete",
     file="queries/identity.sql",
-    line=47,
-    kind="exec",
+    line=60,
+    kind="execrows",
     sql=("DELETE FROM auth_tokens WHERE id = ?"),
     purpose="",
     bound="1",
@@ -2315,6 +2564,45 @@ MESSAGE_LIST_REACTIONS = Query(
     allowances=(),
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+CLIENT_REQUEST_INSERT = Query(
+    name="ClientRequestInsert",
+    method="client_request_insert",
+    file="queries/retries.sql",
+    line=1,
+    kind="execrows",
+    sql=(
+        "INSERT INTO client_requests (id, digest, created_at) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="Changes no row for a repeat, after waiting for the first try to commit.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("digest", "bytes"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+CLIENT_REQUEST_GET = Query(
+    name="ClientRequestGet",
+    method="client_request_get",
+    file="queries/retries.sql",
+    line=7,
+    kind="one",
+    sql=("SELECT digest FROM client_requests WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
     writes=False,
     has_text=False,
     may_conflict=False,
@@ -4296,6 +4584,14 @@ QUERIES: dict[str, Query] = {
     "OutboxGetNextMachine": OUTBOX_GET_NEXT_MACHINE,
     "OutboxListNewestTimes": OUTBOX_LIST_NEWEST_TIMES,
     "OutboxDeleteBetween": OUTBOX_DELETE_BETWEEN,
+    "AuditInsert": AUDIT_INSERT,
+    "AuditListByWorkspace": AUDIT_LIST_BY_WORKSPACE,
+    "AuditListByUser": AUDIT_LIST_BY_USER,
+    "AuditListByActor": AUDIT_LIST_BY_ACTOR,
+    "CreationInsert": CREATION_INSERT,
+    "CreationDelete": CREATION_DELETE,
+    "CreationList": CREATION_LIST,
+    "CreationListByCreator": CREATION_LIST_BY_CREATOR,
     "BackfillGet": BACKFILL_GET,
     "BackfillInsertIfAbsent": BACKFILL_INSERT_IF_ABSENT,
     "BackfillSave": BACKFILL_SAVE,
@@ -4336,7 +4632,9 @@ QUERIES: dict[str, Query] = {
     "SecretGet": SECRET_GET,
     "UserInsert": USER_INSERT,
     "UserGet": USER_GET,
+    "UserLock": USER_LOCK,
     "TokenInsert": TOKEN_INSERT,
+    "TokenAuthenticate": TOKEN_AUTHENTICATE,
     "TokenGet": TOKEN_GET,
     "TokenListByOwner": TOKEN_LIST_BY_OWNER,
     "TokenCountExisting": TOKEN_COUNT_EXISTING,
@@ -4377,6 +4675,8 @@ QUERIES: dict[str, Query] = {
     "ReactionListOfMessage": REACTION_LIST_OF_MESSAGE,
     "ReactionListMessages": REACTION_LIST_MESSAGES,
     "MessageListReactions": MESSAGE_LIST_REACTIONS,
+    "ClientRequestInsert": CLIENT_REQUEST_INSERT,
+    "ClientRequestGet": CLIENT_REQUEST_GET,
     "ScopeInsert": SCOPE_INSERT,
     "ScopeLock": SCOPE_LOCK,
     "ScopeLockMany": SCOPE_LOCK_MANY,
@@ -4474,8 +4774,17 @@ COLUMNS: dict[str, list[str]] = {
     "schema_history": ["version", "name", "checksum", "applied_at"],
     "backfills": ["name", "resume_after", "finished", "revision", "lease_ends_at"],
     "server_secrets": ["name", "secret"],
-    "users": ["id", "name", "created_at"],
-    "auth_tokens": ["id", "digest", "owner_id", "created_at"],
+    "users": ["id", "name", "created_at", "active", "may_create_workspaces", "title", "picture_id"],
+    "auth_tokens": [
+        "id",
+        "digest",
+        "owner_id",
+        "created_at",
+        "kind",
+        "name",
+        "read_only",
+        "expires_at",
+    ],
     "workspaces": ["id", "name", "owner_count", "created_at"],
     "workspace_members": [
         "id",
@@ -4489,6 +4798,29 @@ COLUMNS: dict[str, list[str]] = {
         "revision",
         "created_at",
     ],
+    "audit_entries": [
+        "id",
+        "workspace_id",
+        "user_id",
+        "created_at",
+        "action",
+        "actor_id",
+        "actor_user_id",
+        "token_id",
+        "by_operator",
+        "subject_id",
+        "details",
+    ],
+    "creations": [
+        "id",
+        "workspace_id",
+        "kind",
+        "name",
+        "creator_id",
+        "creator_member_id",
+        "created_at",
+    ],
+    "client_requests": ["id", "digest", "created_at"],
     "scopes": [
         "id",
         "workspace_id",

@@ -7,11 +7,29 @@ from typing import Literal
 import msgspec
 
 
+class AuditEntry(msgspec.Struct, gc=False, order=True):
+    id: str
+    workspace_id: str
+    user_id: str | None
+    created_at: int
+    action: str
+    actor_id: str
+    actor_user_id: str | None
+    token_id: str | None
+    by_operator: bool
+    subject_id: str
+    details: str
+
+
 class AuthToken(msgspec.Struct, gc=False, order=True):
     id: str
     digest: bytes
     owner_id: str
     created_at: int
+    kind: Literal["api", "session", "borrowed"]
+    name: str | None
+    read_only: bool
+    expires_at: int | None
 
 
 class Backfill(msgspec.Struct, gc=False, order=True):
@@ -34,9 +52,25 @@ class ClientPosition(msgspec.Struct, gc=False, order=True):
     updated_at: int
 
 
+class ClientRequest(msgspec.Struct, gc=False, order=True):
+    id: str
+    digest: bytes
+    created_at: int
+
+
 class ConversationListBeforeRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     sort_key: int
+
+
+class Creation(msgspec.Struct, gc=False, order=True):
+    id: str
+    workspace_id: str
+    kind: str
+    name: str | None
+    creator_id: str
+    creator_member_id: str | None
+    created_at: int
 
 
 class DraftListTimesRow(msgspec.Struct, gc=False, order=True):
@@ -502,10 +536,23 @@ class SummaryListPlacesRow(msgspec.Struct, gc=False, order=True):
     seq: int
 
 
+class TokenAuthenticateRow(msgspec.Struct, gc=False, order=True):
+    digest: bytes
+    owner_id: str
+    kind: Literal["api", "session", "borrowed"]
+    read_only: bool
+    expires_at: int | None
+    active: bool | None
+
+
 class User(msgspec.Struct, gc=False, order=True):
     id: str
     name: str
     created_at: int
+    active: bool
+    may_create_workspaces: bool
+    title: str | None
+    picture_id: str | None
 
 
 class VectorListNearestRow(msgspec.Struct, gc=False, order=True):

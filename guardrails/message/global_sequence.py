@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from guardrails.project import Module, Project, Table
-from guardrails.rules import Finding
+from guardrails.rules import Finding, without_allowed
 
 _GLOBAL = re.compile(r"(global|latest_?message|workspace(_?message)?)_?seq", re.IGNORECASE)
 _COUNTER = re.compile(r"(^|_)(seq|sequence|pos|position|counter|offset|serial|next|latest)(_|$)")
@@ -37,8 +37,13 @@ def _named_in(module: Module) -> Iterator[Finding]:
 def _orders_a_workspace(table: Table) -> Iterator[Finding]:
     for index in table.indexes:
         first, *rest = index.columns
-        if first == "workspace_id" and rest and table.is_integer(rest[0]):
-            yield index.place.breaks(RULE, f"it orders a whole workspace by {rest[0]}")
+        is_ordered = first == "workspace_id" and rest and table.is_integer(rest[0])
+        found = (
+            [index.place.breaks(RULE, f"it orders a whole workspace by {rest[0]}")]
+            if is_ordered
+            else []
+        )
+        yield from without_allowed(index.place, found, index.allowed.keys() & {RULE})
     # At most a few rows for each workspace, or for the whole database.
     is_shared = table.name == "workspaces" or not any(
         column == "id" or (column.endswith("_id") and column != "workspace_id")

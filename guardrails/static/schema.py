@@ -27,7 +27,8 @@ def check(project: Project) -> Iterator[Finding]:
             found = _index_findings(
                 project.config, table, index, is_used=index.place.subject in users
             )
-            yield from without_allowed(index.place, found, index.allowed)
+            allowed = index.allowed.keys() - {"global-sequence"}  # That has a check of its own.
+            yield from without_allowed(index.place, found, allowed)
 
 
 def index_users(project: Project) -> dict[str, list[str]]:

@@ -24,7 +24,11 @@ def chat_awkwardly(author, reader, scope_id):
 def store_every_byte(database_url):
     for start in range(0, 256, 32):
         row = [f"tok_{start}", bytes(range(start, start + 32))]
-        run_sql(database_url, "INSERT INTO auth_tokens VALUES (%s, %s, 'usr_0', 0)", row)
+        run_sql(
+            database_url,
+            "INSERT INTO auth_tokens (id, digest, owner_id, created_at) VALUES (%s, %s, 'u', 0)",
+            row,
+        )
 
 
 def contents(database_url):

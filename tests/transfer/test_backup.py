@@ -108,7 +108,10 @@ def test_a_dump_is_of_one_moment(small_database):
         with closing(address.connect()) as connection, connection.cursor() as cursor:
             for number in itertools.takewhile(lambda _: not finished.wait(0.002), range(50_000)):
                 connection.begin()
-                cursor.execute(f"INSERT INTO auth_tokens VALUES ('first_{number}', '', '', 0)")
+                cursor.execute(
+                    "INSERT INTO auth_tokens (id, digest, owner_id, created_at) "
+                    f"VALUES ('first_{number}', '', '', 0)"
+                )
                 cursor.execute(f"INSERT INTO workspaces VALUES ('last_{number}', '', 1, 0)")
                 connection.commit()
 

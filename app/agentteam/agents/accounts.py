@@ -6,7 +6,7 @@ from agentteam.clock import now_ms
 from agentteam.cluster.messages import AccessRevoked
 from agentteam.errors import Conflict, NotFound
 from agentteam.ids import new_id
-from agentteam.im import authz
+from agentteam.im import audit, authz
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import new_token, store_token
 from agentteam.im.paging import key_after, split_page
@@ -36,6 +36,7 @@ async def create_machine(store: Store, actor: authz.Member, name: str) -> Create
             id=machine_id, workspace_id=actor.workspace_id, name=name, created_at=now_ms()
         )
         await store_token(q, issued, machine_id)
+        await audit.record(q, actor, "machine.created", machine_id, name=name)
 
     await store.db.transact(create, idempotent=True)
     return CreatedMachine(issued.token_id, issued.token, machine_id)
@@ -71,6 +72,7 @@ async def remove_machine(store: Store, actor: authz.Member, machine_id: str) -> 
                 "machine_in_use",
             )
         await q.machine_delete(id=machine_id, workspace_id=actor.workspace_id)
+        await audit.record(q, actor, "machine.removed", machine_id)
         return await _delete_tokens(q, machine_id)
 
     store.hints.publish(*map(AccessRevoked, await store.db.transact(remove)))
@@ -92,6 +94,15 @@ async def create_agent(store: Store, actor: authz.Member, request: CreateAgent) 
         await insert_member(q, agent)
         await q.agent_save([rows.MachineAgent(machine_id, agent.id, 0, 0, 0)])
         await store_token(q, issued, agent.id)
+        await audit.record(
+            q,
+            actor,
+            "agent.created",
+            agent.id,
+            name=agent.name,
+            role=agent.role,
+            machine_id=machine_id,
+        )
 
     await store.db.transact(create)
     return CreatedAccount(issued.token_id, issued.token, agent.id)
@@ -107,6 +118,9 @@ async def create_service_account(
     async def create(q: AsyncQuerier) -> None:
         await insert_member(q, account)
         await store_token(q, issued, account.id)
+        await audit.record(
+            q, actor, "service_account.created", account.id, name=account.name, role=account.role
+        )
 
     await store.db.transact(create)
     return CreatedAccount(issued.token_id, issued.token, account.id)
@@ -127,6 +141,7 @@ async def replace_token(
                 raise NotFound("agent" if kind == "agent" else "service account")
         revoked = await _delete_tokens(q, owner_id)
         await store_token(q, issued, owner_id)
+        await audit.record(q, actor, "token.replaced", owner_id, new_token_id=issued.token_id)
         return revoked
 
     store.hints.publish(*map(AccessRevoked, await store.db.transact(replace)))

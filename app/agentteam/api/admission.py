@@ -13,6 +13,7 @@ from agentteam.api.parsing import bearer_token
 from agentteam.cluster.watch import DatabaseWatch
 from agentteam.errors import Forbidden, RateLimited, Unauthenticated, Unavailable
 from agentteam.im import authz
+from agentteam.im.authz.callers import require_may_write
 from agentteam.im.identity import OPERATOR, Identity, Principal
 from agentteam.im.sign_in import TokenExpired
 from agentteam.limits import rates
@@ -20,6 +21,7 @@ from agentteam.limits.capacity import Capacity, HandshakeQueue
 from agentteam.settings import Settings
 
 CACHE_SIZE = 100_000
+SAFE_METHODS = ("GET", "HEAD")
 ADMISSION_KEY = "agentteam.admission"
 """In the lifespan's state, for `protocols.py` alone: a mounted app does not get that state."""
 CALLER_KEY = "agentteam.caller"
@@ -111,9 +113,18 @@ class Admission:
         self._reads = self.capacity.queues["read"]
 
     async def check(
-        self, identity: Identity, scope: Scope, access: Access, *, even_if_overloaded: bool = False
+        self,
+        identity: Identity,
+        scope: Scope,
+        access: Access,
+        *,
+        even_if_overloaded: bool = False,
+        only_reads: bool = False,
     ) -> tuple[Principal | None, authz.Member | None]:
-        """The token's owner and, where `access` asks for a member, their membership; or raises."""
+        """The token's owner and, where `access` asks for a member, their membership; or raises.
+
+        A read-only token passes for GET and HEAD. For any other method, and for a socket, the
+        route must say that it `only_reads`."""
         if access is Access.PUBLIC:
             return None, None
         self.in_progress += 1
@@ -132,6 +143,8 @@ class Admission:
             scope[CALLER_KEY] = principal.owner_id
             if limits:
                 limits.count_request(principal.owner_id)
+            if principal.read_only and not only_reads and scope.get("method") not in SAFE_METHODS:
+                require_may_write(principal)
             if access is Access.SENDER or access is Access.MEMBER:
                 find = identity.sender if access is Access.SENDER else identity.member
                 return principal, await find(principal, scope["path_params"]["workspaceId"])

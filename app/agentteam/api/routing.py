@@ -49,6 +49,8 @@ SendingMember = Annotated[authz.Member, Access.SENDER]
 """For a write that needs a joined scope, which is checked under lock. The role may be cached."""
 BULK = "bulk_write"
 """Annotates the caller of a write that may touch thousands of rows. Few of those run at once."""
+ONLY_READS = "only_reads"
+"""Annotates the caller of a route that is open to read-only tokens although it is not a GET."""
 _NO_QUEUE = nullcontext()
 
 log = structlog.get_logger()
@@ -81,6 +83,7 @@ class MsgspecRoute(APIRoute):
         self.handler, [self.method] = endpoint, options["methods"]
         self.label = f"{self.method} {path}"
         self.access: Access = callers[0].__metadata__[0]
+        self.only_reads = ONLY_READS in callers[0].__metadata__
         self.query_type: type | None = hints.get("query")
         self.body_type: type | None = hints.get("body")
         self.response_type = options["response_model"] if returns is JsonResponse else returns
@@ -137,7 +140,9 @@ class MsgspecRoute(APIRoute):
         caller_id = ""
         try:
             fields = query_fields(scope)
-            principal, member = await admission.check(parts[Identity], scope, self.access)
+            principal, member = await admission.check(
+                parts[Identity], scope, self.access, only_reads=self.only_reads
+            )
             caller_id = principal.owner_id if principal else ""
             values = {**parts, **scope["path_params"], "caller": member or principal}
             if self._takes_peer:

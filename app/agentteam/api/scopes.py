@@ -21,7 +21,7 @@ async def create_scope(
 ) -> JsonResponse:
     """Create a channel or open a DM.
 
-    The caller is a member. A DM of the same people already exists: 200.
+    The caller is a member. A DM of the same people exists, or a `clientRequestId` is repeated: 200.
     """
     access, is_new = await manage.create_scope(store, member, body)
     return JsonResponse(scope_view(access), 201 if is_new else 200)

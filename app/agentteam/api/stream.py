@@ -55,7 +55,9 @@ class EventStream:
             await socket.held.enter_async_context(admission.handshakes.slot())
             admission.require_not_draining()
             fields = query_fields(socket.scope)
-            principal, member = await admission.check(self.identity, socket.scope, Access.MEMBER)
+            principal, member = await admission.check(
+                self.identity, socket.scope, Access.MEMBER, only_reads=True
+            )
             query = parse_query(fields, StreamQuery)
             assert principal is not None
             assert member is not None

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter
 
-from agentteam.api.routing import API, BULK, AnyMember, AnyToken, MsgspecRoute, W
+from agentteam.api.routing import API, BULK, ONLY_READS, AnyMember, AnyToken, MsgspecRoute, W
 from agentteam.im.commit.store import Store
 from agentteam.im.events.checkpoints import Checkpoints
 from agentteam.im.events.streams import Streams
@@ -29,7 +29,10 @@ async def get_snapshot(
 
 @router.post(API + "/messages/sync/cursors", status_code=201)
 async def create_sync_cursor(
-    identity: Identity, sync: Sync, principal: Annotated[AnyToken, BULK], body: CreateSyncCursor
+    identity: Identity,
+    sync: Sync,
+    principal: Annotated[AnyToken, BULK, ONLY_READS],
+    body: CreateSyncCursor,
 ) -> SyncCursor:
     """Create a sync cursor. Everything visible now is behind it."""
     member = await identity.member(principal, body.workspace_id)

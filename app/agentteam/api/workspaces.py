@@ -1,22 +1,39 @@
 from fastapi import APIRouter
 
-from agentteam.api.routing import API, AnyMember, MsgspecRoute, User, W
+from agentteam.api.responses import JsonResponse
+from agentteam.api.routing import ALSO_200, API, AnyMember, MsgspecRoute, User, W
 from agentteam.im import workspaces
 from agentteam.im.commit.store import Store
 from agentteam.im.unread import UnreadRuntime
 from agentteam.im.views import member_view
 from agentteam.wire.models import Member, Workspace
-from agentteam.wire.requests import AddMember, ChangeMember, Named, PageQuery, WorkspacesQuery
+from agentteam.wire.requests import (
+    AddMember,
+    ChangeMember,
+    CreateWorkspace,
+    PageQuery,
+    WorkspacesQuery,
+)
 from agentteam.wire.responses import MemberPage, WorkspacePage
 
 router = APIRouter(route_class=MsgspecRoute, tags=["Workspaces"])
 MEMBER = W + "/members/{memberId}"
 
 
-@router.post(API + "/workspaces", status_code=201)
-async def create_workspace(store: Store, principal: User, body: Named) -> Workspace:
-    """Create a workspace, with the caller as its owner."""
-    return await workspaces.create_workspace(store, principal.owner_id, body.name)
+@router.post(API + "/workspaces", status_code=201, responses=ALSO_200, response_model=Workspace)
+async def create_workspace(
+    store: Store, unread: UnreadRuntime, principal: User, body: CreateWorkspace
+) -> JsonResponse:
+    """Create a workspace, with the caller as its owner.
+
+    A repeated `clientRequestId` is a 200.
+    """
+    member, is_new = await workspaces.create_workspace(store, principal, body)
+    if is_new:
+        return JsonResponse(
+            Workspace(member.workspace_id, body.name, member.id, "owner", False), 201
+        )
+    return JsonResponse((await workspaces.describe_workspaces(store, unread, [member]))[0], 200)
 
 
 @router.get(API + "/workspaces")

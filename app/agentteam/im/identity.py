@@ -6,19 +6,23 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from time import monotonic
-from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from agentteam.clock import now_ms
 from agentteam.cluster.messages import AccessRevoked, HintsLost, RoleChanged
 from agentteam.errors import Forbidden, NotFound, Unauthenticated
 from agentteam.ids import ID_BYTES
-from agentteam.im import authz
+from agentteam.im import audit, authz
+from agentteam.im.authz.callers import OPERATOR as OPERATOR
+from agentteam.im.authz.callers import Caller
+from agentteam.im.authz.callers import Principal as Principal
 from agentteam.im.commit.store import Store
-from agentteam.im.sign_in import Provider
-from agentteam.storage import AsyncQuerier
+from agentteam.im.sign_in import Provider, TokenExpired
+from agentteam.storage import AsyncQuerier, rows
+from agentteam.wire.models import TokenKind
 from agentteam.wire.responses import IssuedToken
 
-OPERATOR = "operator"
 # Under the five seconds within which a revoked token must stop working on every server.
 CACHE_SECONDS = 4.0
 CONFIRMED_SECONDS = 60.0
@@ -26,27 +30,22 @@ CONFIRMED_SECONDS = 60.0
 CACHE_CAPACITY = 50_000
 
 
-class Principal(NamedTuple):
-    owner_id: str
-    """A user, machine or member id, or `OPERATOR`."""
-    token_id: str | None
-    """None unless the token is a row of `auth_tokens`."""
-    expires_at: int | None = None
-    """Seconds since 1970. Only a JWT expires."""
-
-    @property
-    def is_user(self) -> bool:
-        return self.owner_id.startswith("usr_")
-
-
 def _digest(token: str) -> tuple[str, bytes]:
     digest = hashlib.sha256(token.encode()).digest()
     return "tok_" + digest[:ID_BYTES].hex(), digest
 
 
-def _seconds_left(expires_at: int) -> float:
-    now = time.time()
-    return min(expires_at, now + CACHE_SECONDS) - now  # A claim can be too large for a float.
+def _limited_digest(digest: bytes) -> bytes:
+    """A server from before tokens had limits would ignore them. This makes it refuse the token."""
+    return hashlib.sha256(digest).digest()
+
+
+def _has_expired(principal: Principal) -> bool:
+    return principal.expires_at is not None and principal.expires_at <= time.time()
+
+
+def deactivated() -> Unauthenticated:
+    return Unauthenticated("this user has been deactivated", "user_deactivated")
 
 
 def new_token() -> IssuedToken:
@@ -54,9 +53,23 @@ def new_token() -> IssuedToken:
     return IssuedToken(_digest(token)[0], token)
 
 
-async def store_token(q: AsyncQuerier, issued: IssuedToken, owner_id: str) -> None:
+async def store_token(
+    q: AsyncQuerier,
+    issued: IssuedToken,
+    owner_id: str,
+    *,
+    kind: TokenKind = "api",
+    name: str | None = None,
+    read_only: bool = False,
+    expires_at: int | None = None,
+) -> None:
+    """`expires_at` is in milliseconds since 1970."""
     token_id, digest = _digest(issued.token)
-    await q.token_insert(id=token_id, digest=digest, owner_id=owner_id, created_at=now_ms())
+    if read_only or expires_at is not None:
+        digest = _limited_digest(digest)
+    await q.token_insert(
+        rows.AuthToken(token_id, digest, owner_id, now_ms(), kind, name, read_only, expires_at)
+    )
 
 
 class Identity:
@@ -70,6 +83,7 @@ class Identity:
         self._operator_digest = _digest(operator_token)[1]
         self._principals: dict[str, tuple[float, Principal]] = {}
         self._members: dict[tuple[str, str], tuple[float, authz.Member]] = {}
+        self._visits: LRUCache[tuple[str, str], bool] = LRUCache(1_000)
         self._confirmed: set[str] = set()
         self._confirmed_until = 0.0
         store.hints.listen(HintsLost, self._forget_members)
@@ -97,17 +111,18 @@ class Identity:
     def remembered(self, token: str) -> Principal | None:
         """Whose the token was found to be a moment ago."""
         cached = self._principals.get(token)
-        return cached[1] if cached and self._is_trusted(cached[0], cached[1].token_id) else None
+        if cached is None or not self._is_trusted(cached[0], cached[1].token_id):
+            return None
+        return None if _has_expired(cached[1]) else cached[1]
 
     async def authenticate(self, token: str) -> Principal:
         principals, now = self._principals, monotonic()
         principal = await self._look_up(token)
-        trusted_until = now + CACHE_SECONDS
-        if principal.expires_at is not None:
-            trusted_until = min(trusted_until, monotonic() + _seconds_left(principal.expires_at))
+        if _has_expired(principal):
+            raise TokenExpired
         if len(principals) >= CACHE_CAPACITY:
             principals.clear()
-        principals[token] = (trusted_until, principal)
+        principals[token] = (now + CACHE_SECONDS, principal)
         return principal
 
     async def _look_up(self, token: str) -> Principal:
@@ -116,21 +131,40 @@ class Identity:
             return Principal(OPERATOR, None)
         if self.provider is not None and token.count(".") == 2:
             return await self._sign_in(self.provider, token)
-        row = await self._store.q.token_get(id=token_id)
-        if row is None or not hmac.compare_digest(row.digest, digest):
+        row = await self._store.q.token_authenticate(id=token_id)
+        if row is None or not (
+            hmac.compare_digest(row.digest, digest)
+            or hmac.compare_digest(row.digest, _limited_digest(digest))
+        ):
             raise Unauthenticated("the token is unknown or has been revoked")
-        return Principal(row.owner_id, token_id)
+        if row.active is False:
+            raise deactivated()
+        expires_at = None if row.expires_at is None else row.expires_at / 1000
+        return Principal(row.owner_id, token_id, expires_at, row.kind, row.read_only)
 
     async def _sign_in(self, provider: Provider, token: str) -> Principal:
         user_id, name, expires_at = await provider.verify(token)
-        if await self._store.q.user_get(id=user_id) is None:
-            await self._store.db.transact(
-                lambda q: q.user_insert(id=user_id, name=name, created_at=now_ms()), idempotent=True
-            )
-        return Principal(user_id, None, expires_at)
+        principal = Principal(user_id, None, expires_at)
+
+        async def create(q: AsyncQuerier) -> None:
+            await q.user_insert(id=user_id, name=name, created_at=now_ms())
+            await audit.record(q, principal, "user.created", user_id)
+
+        user = await self._store.q.user_get(id=user_id)
+        if user is None:
+            await self._store.db.transact(create, idempotent=True)
+        elif not user.active:
+            raise deactivated()
+        return principal
 
     async def member(self, principal: Principal, workspace_id: str) -> authz.Member:
         """The workspace guard."""
+        caller = Caller.of(await self._find_member(principal, workspace_id), principal)
+        if principal.kind == "borrowed":
+            await self._record_visit(caller)
+        return caller
+
+    async def _find_member(self, principal: Principal, workspace_id: str) -> authz.Member:
         q, owner_id = self._store.q, principal.owner_id
         members, now = self._members, monotonic()
         if principal.is_user:
@@ -150,11 +184,21 @@ class Identity:
         members[owner_id, workspace_id] = (now + CACHE_SECONDS, member)
         return member
 
+    async def _record_visit(self, caller: Caller) -> None:
+        """Whatever the operator goes on to do as this member, reading too, the log has it first."""
+        token_id = caller.principal.token_id
+        assert token_id is not None
+        if (token_id, caller.id) not in self._visits:
+            await self._store.db.transact(
+                lambda q: audit.record(q, caller, "operator.acted_as", token_id), idempotent=True
+            )
+            self._visits[token_id, caller.id] = True
+
     async def sender(self, principal: Principal, workspace_id: str) -> authz.Member:
         """Like `member`, but cached. That is safe for a send, which rechecks the scope membership
         under the scope's lock: a removal ends that membership before it is confirmed."""
         cached = self._members.get((principal.owner_id, workspace_id))
-        if cached and self._is_trusted(cached[0], cached[1].id):
+        if cached and self._is_trusted(cached[0], cached[1].id) and principal.kind != "borrowed":
             return cached[1]
         member = await self.member(principal, workspace_id)
         self._store.placement.serve(workspace_id)  # To learn who else writes to its scopes.

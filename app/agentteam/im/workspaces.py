@@ -6,7 +6,8 @@ from agentteam.clock import now_ms
 from agentteam.cluster.messages import AccessRevoked, RoleChanged
 from agentteam.errors import Conflict, NotFound
 from agentteam.ids import new_id
-from agentteam.im import authz, views
+from agentteam.im import audit, authz, retries, views
+from agentteam.im.authz.callers import Caller, Principal
 from agentteam.im.commit.store import Store
 from agentteam.im.paging import key_after, split_page
 from agentteam.im.scopes.manage import leave_scopes
@@ -14,7 +15,7 @@ from agentteam.im.unread import UnreadRuntime
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire import models
 from agentteam.wire.models import Role
-from agentteam.wire.requests import PageQuery, WorkspacesQuery
+from agentteam.wire.requests import CreateWorkspace, PageQuery, WorkspacesQuery
 from agentteam.wire.responses import MemberPage, WorkspacePage
 
 LEAVE_BATCH = 20
@@ -35,6 +36,11 @@ def new_member(
 
 
 async def insert_member(q: AsyncQuerier, member: authz.Member) -> None:
+    """Locks a person's user, so that a new name or a deactivation cannot miss the new member."""
+    if member.user_id and (user := await q.user_lock(id=member.user_id)):
+        if not user.active:
+            raise Conflict("the user has been deactivated", "user_deactivated")
+        member.name = user.name
     if not await q.member_insert(member):
         raise Conflict("the user is a member already", "already_member")
     await q.head_save([rows.HeadSaveParams(member.id, 0, 0, member.revision)])
@@ -54,16 +60,27 @@ async def find_member(q: AsyncQuerier, workspace_id: str, member_id: str) -> aut
     return member
 
 
-async def create_workspace(store: Store, user_id: str, name: str) -> models.Workspace:
-    user = await find_user(store.q, user_id)
-    owner = new_member(new_id("wsp"), user.name, "owner", user_id=user_id)
+async def create_workspace(
+    store: Store, creator: Principal, request: CreateWorkspace
+) -> tuple[authz.Member, bool]:
+    """Returns the creator as a member, and whether the workspace is new."""
+    user = await find_user(store.q, creator.owner_id)
+    workspace_id = retries.creation_id("wsp", user.id, request)
+    owner = new_member(workspace_id, user.name, "owner", user_id=user.id)
 
-    async def create(q: AsyncQuerier) -> None:
-        await q.workspace_insert(id=owner.workspace_id, name=name, created_at=owner.created_at)
+    async def create(q: AsyncQuerier) -> authz.Member | None:
+        if await retries.is_repeat(q, workspace_id, request):
+            return await q.member_get_by_user(user_id=user.id, workspace_id=workspace_id)
+        await q.workspace_insert(id=workspace_id, name=request.name, created_at=owner.created_at)
         await insert_member(q, owner)
+        caller = Caller.of(owner, creator)
+        await audit.record(q, caller, "workspace.created", workspace_id, name=request.name)
+        return owner
 
-    await store.db.transact(create)
-    return models.Workspace(owner.workspace_id, name, owner.id, owner.role, has_unread=False)
+    member = await store.db.transact(create, idempotent=request.client_request_id is not None)
+    if member is None:  # They have left it since the first try.
+        raise NotFound("workspace")
+    return member, member.id == owner.id
 
 
 async def describe_workspaces(
@@ -114,6 +131,7 @@ async def add_member(store: Store, actor: authz.Member, user_id: str, role: Role
             owners = await q.workspace_lock_owners(id=actor.workspace_id) or 0
             await q.workspace_set_owners(owner_count=owners + 1, id=actor.workspace_id)
         await insert_member(q, member)
+        await audit.record(q, actor, "member.added", member.id, user_id=user_id, role=role)
 
     await store.db.transact(add)
     return member
@@ -152,6 +170,15 @@ async def change_role(
         member = await _check_role_change(q, actor, member_id, role)
         if member.role != role:
             await q.member_set_role(role=role, id=member_id, workspace_id=actor.workspace_id)
+            await audit.record(
+                q,
+                actor,
+                "member.role_changed",
+                member_id,
+                user_id=member.user_id,
+                role=role,
+                old_role=member.role,
+            )
             member.role = role
         return member
 
@@ -166,6 +193,9 @@ async def remove_member(store: Store, actor: authz.Member, member_id: str) -> au
     async def revoke_access(q: AsyncQuerier) -> authz.Member:
         member = await _check_role_change(q, actor, member_id, None)
         await q.member_set_gone(state="leaving", id=member_id, workspace_id=actor.workspace_id)
+        await audit.record(
+            q, actor, "member.removed", member_id, user_id=member.user_id, role=member.role
+        )
         return member
 
     member = await store.db.transact(revoke_access)

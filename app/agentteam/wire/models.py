@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 Role = Literal["owner", "admin", "member", "guest"]
+TokenKind = Literal["api", "session", "borrowed"]
 ScopeType = Literal["channel", "dm", "thread"]
 Visibility = Literal["private", "public"]
 Notification = Literal["active", "quiet", "mute", "auto-wake", "no-wake"]

@@ -31,6 +31,15 @@ Topic = Annotated[str, Meta(max_length=500, examples=["What ships this week"])]
 MemberIds = Annotated[list[MemberId], Meta(max_length=MAX_LIST)]
 ClientId = Annotated[str, Meta(min_length=1, max_length=200, examples=["laptop"])]
 ClientMessageId = Annotated[str, Meta(min_length=1, max_length=128, examples=["7c1e-0042"])]
+ClientRequestId = Annotated[
+    str,
+    Meta(
+        min_length=1,
+        max_length=128,
+        description="Makes a retry safe: a repeat is a 200 with what the first try created.",
+        examples=["9f4b-0007"],
+    ),
+]
 # The length is checked by hand, since too long a body is a 413 and not a 400.
 Body = Annotated[
     str, Meta(examples=["Shipped."], extra_json_schema={"maxLength": MAX_BODY_CHARACTERS})
@@ -92,6 +101,14 @@ class Named(Request):
         self.name = clean_name(self.name)
 
 
+class CreateWorkspace(Named):
+    client_request_id: ClientRequestId | None = None
+
+    def __post_init__(self) -> None:
+        Named.__post_init__(self)
+        check_opaque(self.client_request_id, "clientRequestId")
+
+
 class AddMember(Request):
     user_id: UserId
     role: Role = "member"
@@ -109,8 +126,10 @@ class CreateScope(Request):
         Visibility | None, Meta(description="A channel is private unless this says otherwise.")
     ] = None
     member_ids: MemberIds = []
+    client_request_id: ClientRequestId | None = None
 
     def __post_init__(self) -> None:
+        check_opaque(self.client_request_id, "clientRequestId")
         self.topic = clean_topic(self.topic)
         if self.type == "channel":
             if self.name is None:

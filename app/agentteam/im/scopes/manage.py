@@ -6,8 +6,8 @@ from msgspec import UNSET
 
 from agentteam.batching import fetch_chunked
 from agentteam.errors import BadRequest, NotFound
-from agentteam.ids import derived_id, new_id
-from agentteam.im import authz
+from agentteam.ids import derived_id
+from agentteam.im import authz, retries
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
@@ -24,20 +24,25 @@ async def create_scope(
     store: Store, member: authz.Member, request: CreateScope
 ) -> tuple[ScopeAccess, bool]:
     """Locks the scope, a public name, then the memberships. Its members get `scope.upserted` and
-    `conversation.upserted`. Also says whether it is new: a DM of the same people may exist."""
+    `conversation.upserted`. Also says whether it is new: a DM of the same people may exist,
+    and a channel's request may be a repeat."""
     people = sorted({member.id, *request.member_ids})
     is_dm = request.type == "dm"
     if not is_dm:
         authz.require_may_create_channels(member)
     elif len(people) > MAX_DM_PEOPLE:
         raise BadRequest(f"a DM holds at most {MAX_DM_PEOPLE} people; make a private channel")
-    await _require_members(store.q, member.workspace_id, people)
-    scope_id = derived_id("scp", *people) if is_dm else new_id("scp")
+    scope_id = (
+        derived_id("scp", *people) if is_dm else retries.creation_id("scp", member.id, request)
+    )
     is_public = request.visibility == "public"
     if is_public:
         await list_workspace(store, member.workspace_id)
 
     async def create(mutation: Mutation) -> bool:
+        if not is_dm and await retries.is_repeat(mutation.q, scope_id, request):
+            return False
+        await _require_members(mutation.q, member.workspace_id, people)
         await mutation.lock([scope_id])
         if is_new := scope_id not in mutation.locked:
             if is_public:

@@ -1,0 +1,52 @@
+"""Who is calling, and what their token lets them do, whatever their role."""
+
+from typing import NamedTuple
+
+from msgspec.structs import astuple
+
+from agentteam.errors import Forbidden
+from agentteam.storage import rows
+from agentteam.wire.models import TokenKind
+
+OPERATOR = "operator"
+
+
+class Principal(NamedTuple):
+    owner_id: str
+    """A user, machine or member id, or `OPERATOR`."""
+    token_id: str | None
+    """None unless the token is a row of `auth_tokens`."""
+    expires_at: float | None = None
+    """Seconds since 1970."""
+    kind: TokenKind = "api"
+    read_only: bool = False
+
+    @property
+    def is_user(self) -> bool:
+        return self.owner_id.startswith("usr_")
+
+
+class Caller(rows.WorkspaceMember):
+    """The member behind a request, with the token that it came with, for the audit log."""
+
+    principal: Principal
+
+    @classmethod
+    def of(cls, member: rows.WorkspaceMember, principal: Principal) -> "Caller":
+        return cls(*astuple(member), principal)  # type: ignore[call-arg]
+
+
+def require_may_write(principal: Principal) -> None:
+    if principal.read_only:
+        raise Forbidden("this token is read-only", "read_only_token")
+
+
+def require_may_issue(principal: Principal, expires_at: float | None = None) -> None:
+    """Before making a way into an account: a token, a sign-in link, a password. `expires_at` is
+    when that ends. It must not outlast the caller's own token, unless a person has signed in."""
+    if principal.kind == "borrowed":
+        raise Forbidden("the operator issues this in their own name, not while acting as a user")
+    if principal.kind == "session" or principal.expires_at is None:
+        return
+    if expires_at is None or expires_at > principal.expires_at:
+        raise Forbidden("a token that expires cannot be exchanged for one that lasts longer")
