@@ -34,6 +34,29 @@ UPDATE machines SET daemon_version = ? WHERE id = ? AND workspace_id = ?;
 -- bound: 1
 DELETE FROM machines WHERE id = ? AND workspace_id = ?;
 
+-- name: DaemonClaim :exec
+-- Gives a machine's lease to a new connection.
+-- bound: 1
+INSERT INTO machine_daemons (machine_id, generation, online_until, working)
+VALUES (sqlc.arg(machine_id), 1, sqlc.arg(online_until), '')
+ON DUPLICATE KEY UPDATE
+  generation = generation + 1,
+  online_until = sqlc.arg(online_until),
+  working = '';
+
+-- name: DaemonRenew :execrows
+-- Renews or ends a lease. It counts no row once a newer connection has taken over.
+-- bound: 1
+UPDATE machine_daemons SET online_until = ?, working = ? WHERE machine_id = ? AND generation = ?;
+
+-- name: DaemonList :many
+-- bound: len(machine_ids)
+SELECT * FROM machine_daemons WHERE machine_id IN (sqlc.slice(machine_ids));
+
+-- name: DaemonDelete :exec
+-- bound: 1
+DELETE FROM machine_daemons WHERE machine_id = ?;
+
 -- name: AccountLock :one
 -- Serialises replacements of an agent's or a service account's token.
 -- bound: 1

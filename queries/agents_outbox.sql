@@ -23,6 +23,12 @@ WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq 
 UPDATE scope_fanout_outbox SET status = 'sent'
 WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/);
 
+-- name: OutboxCountAttempt :exec
+-- The agent names the attempt, so a repeated call counts once.
+-- bound: len(keys)
+UPDATE scope_fanout_outbox SET attempts = sqlc.arg(attempts)
+WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/);
+
 -- name: OutboxDelete :exec
 -- Deletes what was acked, or is no longer due.
 -- bound: len(keys)

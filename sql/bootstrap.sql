@@ -515,6 +515,18 @@ CREATE TABLE IF NOT EXISTS machines (
   KEY by_workspace (workspace_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
+-- The lease of a machine's one daemon, written by the server that holds its socket.
+CREATE TABLE IF NOT EXISTS machine_daemons (
+  machine_id VARCHAR(24) NOT NULL,
+  -- Counts the machine's connections. Only the newest may write the row, or be sent deliveries.
+  generation BIGINT NOT NULL,
+  -- Renewed while the socket is open, and zero once it has closed.
+  online_until BIGINT NOT NULL,
+  -- The member ids of the agents that have an unacked delivery, with spaces between them.
+  working TEXT NOT NULL,
+  PRIMARY KEY (machine_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
 -- A machine's agents, and the count that ends loops between them. Delivery writes it and a send
 -- only reads it, so two scopes never wait for each other here.
 CREATE TABLE IF NOT EXISTS machine_agents (
@@ -553,6 +565,8 @@ CREATE TABLE IF NOT EXISTS scope_fanout_outbox (
   chain BIGINT,
   -- 'sent': counted in machine_agents and offered to a daemon, which has not acked it.
   status ENUM('queued', 'sent') NOT NULL,
+  -- How often the agent has said that it is beginning work on it.
+  attempts INT NOT NULL DEFAULT 0,
   PRIMARY KEY (machine_id, created_at, scope_id, seq, agent_member_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 

@@ -5,7 +5,9 @@ It extends no stream, since that would cure what it is asked to explain.
 
 from typing import NamedTuple
 
+from agentteam.agents.attempts import was_set_aside
 from agentteam.agents.chains import MAX_AGENT_WAKES
+from agentteam.agents.lease import is_held
 from agentteam.agents.service import Agents
 from agentteam.agents.waking import wake_reason
 from agentteam.clock import moment, now_ms
@@ -232,15 +234,21 @@ async def _read_wake(
         keys=[(machine_id, message.created_at, message.scope_id, message.seq, agent.id)]
     )
     status = waiting[0].status if waiting else None
+    attempts = waiting[0].attempts if waiting else 0
+    is_set_aside = await was_set_aside(q, agent.id, message)
     counts = await q.agent_list(keys=[(machine_id, agent.id)])
     is_at_limit = any(row.agent_wakes >= MAX_AGENT_WAKES for row in counts)
     reason = None
     if message.author_member_id != agent.id and message.seq > access.start[0]:
         reason = wake_reason(access, message.seq, is_mentioned=agent.id in mentions(message.body))
-    if status == "queued":
+    if is_set_aside:
+        explanation = "It was set aside, as the agent failed at every attempt, and the asker was "
+        explanation += "told. The agent's own log has the errors."
+    elif status == "queued":
         explanation = "It waits in the outbox: the daemon is away, or has a full window unacked."
     elif status == "sent":
         explanation = "It was sent to the daemon, which has not acked it."
+        explanation += f" The agent has begun attempt {attempts}." if attempts else ""
     elif reason is None:
         explanation = "It does not wake the agent: that takes a DM, a mention or `auto-wake`, "
         explanation += "from someone else, in a joined scope that is not `mute` or `no-wake`."
@@ -249,8 +257,10 @@ async def _read_wake(
         explanation += "may, so if an agent wrote it, it may have been dropped to end a loop."
     else:
         explanation = "It has left the outbox: acked, unless it was no longer due or was swept."
-    is_connected = machine_id in sources.agents.daemons
-    return wire.WakeFacts(machine_id, is_connected, reason, status, is_at_limit, explanation)
+    is_connected = await is_held(q, machine_id)
+    return wire.WakeFacts(
+        machine_id, is_connected, reason, status, is_at_limit, explanation, attempts, is_set_aside
+    )
 
 
 async def _compare_unread(sources: Sources, member: authz.Member) -> wire.UnreadFacts:

@@ -6,6 +6,7 @@ from functools import partial
 
 from agentteam import diagnosis
 from agentteam.agents.service import Agents
+from agentteam.agents.status import StatusFeed
 from agentteam.backfills import Backfill, Backfills
 from agentteam.background import Step, repeating
 from agentteam.im.commit import summaries
@@ -50,6 +51,7 @@ class Services:
         self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
         self.sweeper = Sweeper(store, settings)
         self.agents = Agents(store, settings, self.identity, self.hub)
+        self.status_feed = StatusFeed(store, self.presence)
         self.diagnosis = diagnosis.Sources(
             store, self.streams, self.checkpoints, self.hub, self.unread, self.agents
         )
@@ -80,6 +82,7 @@ class Services:
             self.sweeper.step,
             self.backfills.step,
             *self.agents.background_steps(),
+            self.status_feed.step,
             *self.search.background_steps(),
         ]
 

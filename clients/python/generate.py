@@ -27,8 +27,8 @@ REF = "#/components/schemas/"
 
 # These are generated, with all that they refer to.
 WANTED = """
-    AgentHistory Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent Machine
-    Me Member Reactions ReadCheck SearchResult Snapshot SyncedScope ThreadPage TokenSummary
+    AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
+    Machine Me Member Reactions ReadCheck SearchResult Snapshot SyncedScope ThreadPage TokenSummary
     WorkspaceInfo
 """
 RENAMED = {"EventFrame": "Event", "Workspace": "WorkspaceInfo"}

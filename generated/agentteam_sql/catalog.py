@@ -215,11 +215,92 @@ MACHINE_DELETE = Query(
     has_text=False,
     may_conflict=True,
 )
+DAEMON_CLAIM = Query(
+    name="DaemonClaim",
+    method="daemon_claim",
+    file="queries/agents.sql",
+    line=37,
+    kind="exec",
+    sql=(
+        "INSERT INTO machine_daemons (machine_id, generation, online_until, working)\n"
+        "VALUES (sqlc.arg(machine_id), 1, sqlc.arg(online_until), '')\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  generation = generation + 1,\n"
+        "  online_until = sqlc.arg(online_until),\n"
+        "  working = ''"
+    ),
+    purpose="Gives a machine's lease to a new connection.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("online_until", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+DAEMON_RENEW = Query(
+    name="DaemonRenew",
+    method="daemon_renew",
+    file="queries/agents.sql",
+    line=47,
+    kind="execrows",
+    sql=(
+        "UPDATE machine_daemons SET online_until = ?, working = ? WHERE machine_id = ? AND generation = ?"
+    ),
+    purpose="Renews or ends a lease. It counts no row once a newer connection has taken over.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("online_until", "int"),
+        Parameter("working", "str"),
+        Parameter("machine_id", "str"),
+        Parameter("generation", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+DAEMON_LIST = Query(
+    name="DaemonList",
+    method="daemon_list",
+    file="queries/agents.sql",
+    line=52,
+    kind="many",
+    sql=("SELECT * FROM machine_daemons WHERE machine_id IN (sqlc.slice(machine_ids))"),
+    purpose="",
+    bound="len(machine_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("machine_ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+DAEMON_DELETE = Query(
+    name="DaemonDelete",
+    method="daemon_delete",
+    file="queries/agents.sql",
+    line=56,
+    kind="exec",
+    sql=("DELETE FROM machine_daemons WHERE machine_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("machine_id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 ACCOUNT_LOCK = Query(
     name="AccountLock",
     method="account_lock",
     file="queries/agents.sql",
-    line=37,
+    line=60,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ? FOR UPDATE"),
     purpose="Serialises replacements of an agent's or a service account's token.",
@@ -238,7 +319,7 @@ AGENT_SAVE = Query(
     name="AgentSave",
     method="agent_save",
     file="queries/agents.sql",
-    line=42,
+    line=65,
     kind="batchexec",
     sql=(
         "INSERT INTO machine_agents (machine_id, member_id, chain, agent_wakes, agent_woke_at)\n"
@@ -261,7 +342,7 @@ AGENT_LIST = Query(
     name="AgentList",
     method="agent_list",
     file="queries/agents.sql",
-    line=52,
+    line=75,
     kind="many",
     sql=(
         "SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)"
@@ -279,7 +360,7 @@ AGENT_LOCK = Query(
     name="AgentLock",
     method="agent_lock",
     file="queries/agents.sql",
-    line=56,
+    line=79,
     kind="many",
     sql=(
         "SELECT * FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)\n"
@@ -298,7 +379,7 @@ AGENT_LIST_OF_MACHINE = Query(
     name="AgentListOfMachine",
     method="agent_list_of_machine",
     file="queries/agents.sql",
-    line=62,
+    line=85,
     kind="many",
     sql=("SELECT member_id FROM machine_agents WHERE machine_id = ? ORDER BY member_id LIMIT ?"),
     purpose="",
@@ -317,7 +398,7 @@ AGENT_DELETE = Query(
     name="AgentDelete",
     method="agent_delete",
     file="queries/agents.sql",
-    line=66,
+    line=89,
     kind="exec",
     sql=(
         "DELETE FROM machine_agents WHERE (/*each:keys*/ machine_id = ? AND member_id = ? /*end*/)"
@@ -335,7 +416,7 @@ SCOPE_AGENT_LIST = Query(
     name="ScopeAgentList",
     method="scope_agent_list",
     file="queries/agents.sql",
-    line=71,
+    line=94,
     kind="many",
     sql=(
         "SELECT * FROM scope_agents WHERE scope_id IN (sqlc.slice(scope_ids))\n"
@@ -358,7 +439,7 @@ SCOPE_AGENT_SAVE = Query(
     name="ScopeAgentSave",
     method="scope_agent_save",
     file="queries/agents.sql",
-    line=78,
+    line=101,
     kind="batchexec",
     sql=(
         "INSERT INTO scope_agents (scope_id, member_id, machine_id) VALUES (?, ?, ?)\n"
@@ -377,7 +458,7 @@ SCOPE_AGENT_DELETE = Query(
     name="ScopeAgentDelete",
     method="scope_agent_delete",
     file="queries/agents.sql",
-    line=83,
+    line=106,
     kind="exec",
     sql=("DELETE FROM scope_agents WHERE (/*each:keys*/ scope_id = ? AND member_id = ? /*end*/)"),
     purpose="",
@@ -393,7 +474,7 @@ ACTIVITY_LIST_BY_SEQ = Query(
     name="ActivityListBySeq",
     method="activity_list_by_seq",
     file="queries/agents.sql",
-    line=87,
+    line=110,
     kind="many",
     sql=(
         "SELECT * FROM scope_activity_events FORCE INDEX (by_seq)\n"
@@ -494,11 +575,33 @@ OUTBOX_MARK_SENT = Query(
     has_text=False,
     may_conflict=True,
 )
+OUTBOX_COUNT_ATTEMPT = Query(
+    name="OutboxCountAttempt",
+    method="outbox_count_attempt",
+    file="queries/agents_outbox.sql",
+    line=26,
+    kind="exec",
+    sql=(
+        "UPDATE scope_fanout_outbox SET attempts = sqlc.arg(attempts)\n"
+        "WHERE (/*each:keys*/ machine_id = ? AND created_at = ? AND scope_id = ? AND seq = ? AND agent_member_id = ? /*end*/)"
+    ),
+    purpose="The agent names the attempt, so a repeated call counts once.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("attempts", "int"),
+        Parameter("keys", "Sequence[tuple[str, int, str, int, str]]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 OUTBOX_DELETE = Query(
     name="OutboxDelete",
     method="outbox_delete",
     file="queries/agents_outbox.sql",
-    line=26,
+    line=32,
     kind="exec",
     sql=(
         "DELETE FROM scope_fanout_outbox\n"
@@ -517,7 +620,7 @@ OUTBOX_GET_NEXT_MACHINE = Query(
     name="OutboxGetNextMachine",
     method="outbox_get_next_machine",
     file="queries/agents_outbox.sql",
-    line=32,
+    line=38,
     kind="one",
     sql=(
         "SELECT machine_id, created_at FROM scope_fanout_outbox WHERE machine_id > sqlc.arg(after_machine_id)\n"
@@ -537,7 +640,7 @@ OUTBOX_LIST_NEWEST_TIMES = Query(
     name="OutboxListNewestTimes",
     method="outbox_list_newest_times",
     file="queries/agents_outbox.sql",
-    line=40,
+    line=46,
     kind="many",
     sql=(
         "SELECT created_at FROM scope_fanout_outbox WHERE machine_id = ? AND created_at >= sqlc.arg(since)\n"
@@ -561,7 +664,7 @@ OUTBOX_DELETE_BETWEEN = Query(
     name="OutboxDeleteBetween",
     method="outbox_delete_between",
     file="queries/agents_outbox.sql",
-    line=47,
+    line=53,
     kind="execrows",
     sql=(
         "DELETE FROM scope_fanout_outbox\n"
@@ -4566,6 +4669,10 @@ QUERIES: dict[str, Query] = {
     "MachineListByIds": MACHINE_LIST_BY_IDS,
     "MachineSetVersion": MACHINE_SET_VERSION,
     "MachineDelete": MACHINE_DELETE,
+    "DaemonClaim": DAEMON_CLAIM,
+    "DaemonRenew": DAEMON_RENEW,
+    "DaemonList": DAEMON_LIST,
+    "DaemonDelete": DAEMON_DELETE,
     "AccountLock": ACCOUNT_LOCK,
     "AgentSave": AGENT_SAVE,
     "AgentList": AGENT_LIST,
@@ -4580,6 +4687,7 @@ QUERIES: dict[str, Query] = {
     "OutboxListOldest": OUTBOX_LIST_OLDEST,
     "OutboxList": OUTBOX_LIST,
     "OutboxMarkSent": OUTBOX_MARK_SENT,
+    "OutboxCountAttempt": OUTBOX_COUNT_ATTEMPT,
     "OutboxDelete": OUTBOX_DELETE,
     "OutboxGetNextMachine": OUTBOX_GET_NEXT_MACHINE,
     "OutboxListNewestTimes": OUTBOX_LIST_NEWEST_TIMES,
@@ -4969,6 +5077,7 @@ COLUMNS: dict[str, list[str]] = {
     "message_sync_cursors": ["member_id", "client_id", "event_seq", "updated_at"],
     "im_conversation_index": ["member_id", "scope_id", "sort_key"],
     "machines": ["id", "workspace_id", "name", "daemon_version", "created_at"],
+    "machine_daemons": ["machine_id", "generation", "online_until", "working"],
     "machine_agents": ["machine_id", "member_id", "chain", "agent_wakes", "agent_woke_at"],
     "scope_agents": ["scope_id", "member_id", "machine_id"],
     "scope_fanout_outbox": [
@@ -4980,6 +5089,7 @@ COLUMNS: dict[str, list[str]] = {
         "reason",
         "chain",
         "status",
+        "attempts",
     ],
     "search_queue": ["home_id", "scope_id", "seq", "pos", "activity_seq"],
     "search_heads": ["home_id", "open_block", "spans"],

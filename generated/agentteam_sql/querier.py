@@ -135,6 +135,39 @@ class Querier:
             f"DELETE FROM machines WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
         )
 
+    def daemon_claim(self, *, machine_id: str, online_until: int) -> None:
+        """Gives a machine's lease to a new connection."""
+        self._run(
+            _catalog.DAEMON_CLAIM,
+            f"INSERT INTO machine_daemons (machine_id, generation, online_until, working) VALUES ({_text(machine_id)}, 1, {online_until:d}, '') ON DUPLICATE KEY UPDATE generation = generation + 1, online_until = {online_until:d}, working = ''",
+        )
+
+    def daemon_renew(
+        self, *, online_until: int, working: str, machine_id: str, generation: int
+    ) -> int:
+        """Renews or ends a lease. It counts no row once a newer connection has taken over."""
+        _, _count = self._run(
+            _catalog.DAEMON_RENEW,
+            f"UPDATE machine_daemons SET online_until = {online_until:d}, working = {_text(working)} WHERE machine_id = {_text(machine_id)} AND generation = {generation:d}",
+        )
+        return _count
+
+    def daemon_list(self, *, machine_ids: Collection[str]) -> list[_rows.MachineDaemon]:
+        if not machine_ids:
+            return []
+        _machine_ids_sql = _texts(machine_ids)
+        _found, _ = self._run(
+            _catalog.DAEMON_LIST,
+            f"SELECT machine_id, generation, online_until, working FROM machine_daemons WHERE machine_id IN ({_machine_ids_sql})",
+        )
+        return [_rows.MachineDaemon(*_r) for _r in _found]
+
+    def daemon_delete(self, *, machine_id: str) -> None:
+        self._run(
+            _catalog.DAEMON_DELETE,
+            f"DELETE FROM machine_daemons WHERE machine_id = {_text(machine_id)}",
+        )
+
     def account_lock(self, *, id: str, workspace_id: str) -> _rows.WorkspaceMember | None:
         """Serialises replacements of an agent's or a service account's token."""
         _found, _ = self._run(
@@ -290,7 +323,7 @@ class Querier:
         """
         _found, _ = self._run(
             _catalog.OUTBOX_LIST_OLDEST,
-            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status, attempts FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
         )
         return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
 
@@ -307,7 +340,7 @@ class Querier:
         )
         _found, _ = self._run(
             _catalog.OUTBOX_LIST,
-            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status FROM scope_fanout_outbox WHERE (({_keys_sql}))",
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status, attempts FROM scope_fanout_outbox WHERE (({_keys_sql}))",
         )
         return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
 
@@ -323,6 +356,23 @@ class Querier:
         self._run(
             _catalog.OUTBOX_MARK_SENT,
             f"UPDATE scope_fanout_outbox SET status = 'sent' WHERE (({_keys_sql}))",
+        )
+
+    def outbox_count_attempt(
+        self, *, attempts: int, keys: Sequence[tuple[str, int, str, int, str]]
+    ) -> None:
+        """The agent names the attempt, so a repeated call counts once."""
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(machine_id = {_text(machine_id)} AND created_at = {created_at:d} AND scope_id = {_text(scope_id)} AND seq = {seq:d} AND agent_member_id = {_text(agent_member_id)})"
+                for machine_id, created_at, scope_id, seq, agent_member_id in keys
+            ]
+        )
+        self._run(
+            _catalog.OUTBOX_COUNT_ATTEMPT,
+            f"UPDATE scope_fanout_outbox SET attempts = {attempts:d} WHERE (({_keys_sql}))",
         )
 
     def outbox_delete(self, *, keys: Sequence[tuple[str, int, str, int, str]]) -> None:

@@ -170,6 +170,13 @@ class MachineAgent(msgspec.Struct, gc=False, order=True):
     agent_woke_at: int
 
 
+class MachineDaemon(msgspec.Struct, gc=False, order=True):
+    machine_id: str
+    generation: int
+    online_until: int
+    working: str
+
+
 class MemberScopeSyncDirty(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
@@ -365,6 +372,7 @@ class ScopeFanoutOutbox(msgspec.Struct, gc=False, order=True):
     reason: Literal["dm", "mention", "auto-wake"]
     chain: int | None
     status: Literal["queued", "sent"]
+    attempts: int
 
 
 class ScopeListNamesRow(msgspec.Struct, gc=False, order=True):

@@ -3,7 +3,7 @@
 import json
 from itertools import count
 
-from agentteam.agents.daemon import WINDOW
+from agentteam.wire.agents import DEFAULT_WINDOW as WINDOW
 from guardrails.live.visitor import Visitor, expect, read_until
 
 RUNTIME = "W/agent-runtime"
@@ -33,7 +33,13 @@ async def agents(v: Visitor) -> None:
         delivery = await read_until(socket, lambda frame: frame["kind"] == "delivery")
         await socket.send(json.dumps({"kind": "ack", "deliveryId": delivery["deliveryId"]}))
         await stage.until_run("OutboxDelete")
+        newest = await read_until(socket, lambda frame: frame["kind"] == "delivery")
     await stage.until(lambda: not stage.im.agents.daemons, "the daemon's socket to close")
+    path = f"POST {RUNTIME}/deliveries/{newest['deliveryId']}"
+    begun = await v.call("begin an attempt", agent, f"{path}/attempts", {"attempt": 1})
+    expect(begun["history"], "the conversation so far")
+    await v.call("set a delivery aside", agent, f"{path}/set-aside")
+    await v.call("typing", agent, f"POST W/scopes/{world.hot}/typing")
     cursor = (await v.call("", "agent 1", "GET W/snapshot"))["streamCursor"]
     async with v.socket("", "agent 1", f"W/events/stream?clientId=a&cursor={cursor}"):
         await stage.until_run("MachineListByIds")

@@ -3,6 +3,7 @@
 import secrets
 from functools import cached_property
 
+from tests.agents.kit import delivery_id
 from tests.support.team import Person, Team
 
 SECRET = "quetzalcoatl"
@@ -71,6 +72,10 @@ class Cast:
 
     def new_service_account(self):
         return self.owner.post("/service-accounts", name="service")
+
+    def new_delivery(self):
+        agent = self.callers["agent"]
+        return delivery_id(agent, self.author.send(self.room, f"<@{agent.id}>"))
 
     def new_machine(self):
         return self.owner.post("/machines", name="spare")["machineId"]

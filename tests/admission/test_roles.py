@@ -48,6 +48,9 @@ OWNERS = ADMINS | given(403, "admin", "bystander")
 IN_SCOPE = MEMBERS | OURS | {"bystander": 404}
 SCOPE_ADMINS = ADMINS | OURS | {"bystander": 404}
 AUTHOR = IN_SCOPE | given(403, *JOINED)
+ITS_AGENT = {name: 404 if status == OK else status for name, status in MEMBERS.items()} | {
+    "agent": OK
+}
 MACHINE = given(403, *CALLERS) | NO_TOKEN | {"machine": OK}
 WEB_PAGE = ["/", "/app.js", "/app.css", "/icon.svg"]
 PUBLIC_PATHS = [
@@ -158,6 +161,16 @@ TABLE = [
     row(f"POST {W}/agent-runtime/send", IN_SCOPE, in_room(**TEXT)),
     row(f"GET {W}/agent-runtime/history", IN_SCOPE, query=in_room()),
     row(f"GET {W}/agent-runtime/read-check", IN_SCOPE, query=in_room()),
+    *(
+        row(
+            f"POST {W}/agent-runtime/deliveries/{{deliveryId}}/{path}",
+            ITS_AGENT,
+            body,
+            deliveryId=Cast.new_delivery,
+        )
+        for path, body in (("attempts", {"attempt": 1}), ("set-aside", None))
+    ),
+    row(f"POST {W}/scopes/{{scopeId}}/typing", IN_SCOPE),
     row(f"GET {W}/machines", ADMINS),
     row(f"POST {W}/machines", ADMINS, NAME),
     row(f"DELETE {W}/machines/{{machineId}}", ADMINS | OURS, machineId=Cast.new_machine),

@@ -6,6 +6,7 @@ from contextlib import suppress
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from testkit.databases import run_sql
 from testkit.waiting import WAIT_SECONDS
 from tests.support.team import Person, frame_validator
 
@@ -26,9 +27,9 @@ class Machine:
         """One that has not said `ready`."""
         return DaemonSocket(server or self.admin.server, self.admin.base, self.token)
 
-    def daemon(self, version="1.0.0", server=None):
+    def daemon(self, version="1.0.0", server=None, **more):
         daemon = self.socket(server)
-        daemon.send("ready", daemonVersion=version)
+        daemon.send("ready", daemonVersion=version, **more)
         assert daemon.frame() == {"kind": "ready.ok", "machineId": self.id}
         return daemon
 
@@ -74,6 +75,16 @@ class DaemonSocket:
             while True:
                 self.frame()
         return self.socket.close_code
+
+
+def delivery_id(agent, message):
+    """Of the wake that waits for the agent, without a daemon."""
+    scope_id, seq = message["scopeId"], message["seq"]
+    sql = (
+        f"SELECT created_at FROM scope_fanout_outbox WHERE scope_id = '{scope_id}' AND seq = {seq}"
+    )
+    created_at = run_sql(agent.server.database_url, sql)[0][0]
+    return f"dlv_{created_at}_{scope_id[4:]}_{seq}_{agent.id[4:]}"
 
 
 def texts(deliveries):

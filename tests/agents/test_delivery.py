@@ -1,7 +1,7 @@
 import pytest
 
-from agentteam.agents.daemon import WINDOW
 from agentteam.agents.sweeping import KEEP_MS, MAX_BACKLOG
+from agentteam.wire.agents import DEFAULT_WINDOW as WINDOW
 from testkit.databases import run_sql
 from testkit.waiting import eventually
 from tests.agents.kit import Machine, as_member, texts
@@ -178,7 +178,8 @@ def test_the_sweep_drops_the_old_and_the_excess(team, alice, machine, bot):
         f"('{flooded.id}', {4 * 10**12 + n}, 's', {n}, 'm', 'dm', NULL, 'queued')"
         for n in range(MAX_BACKLOG + 7)
     )
-    run_sql(server.database_url, f"INSERT INTO scope_fanout_outbox VALUES {rows}")
+    columns = "machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status"
+    run_sql(server.database_url, f"INSERT INTO scope_fanout_outbox ({columns}) VALUES {rows}")
     succeeded(call(server, server.admin_token, "POST", "/api/v1/sweep"))
     where = f"FROM scope_fanout_outbox WHERE machine_id = '{flooded.id}'"
     assert run_sql(server.database_url, f"SELECT MIN(seq) {where}")[0][0] == 7

@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from agentteam.agents import daemon, scan_start, sweeping
+from agentteam.agents.lease import Lease
 from agentteam.agents.scan_start import MARGIN_MS, ScanStart
 from agentteam.clock import now_ms
 from agentteam.cluster.messages import HintsLost
@@ -53,7 +54,10 @@ async def send_at(im, monkeypatch, clock_error_ms, person, scope_id, body):
 async def connected(im, machine, *, acks=True):
     """A function that waits for the next delivery's text."""
     frames = asyncio.Queue()
-    connection = daemon.Daemon(im.store, machine.id, "token", "1.0.0", frames.put)
+    row = await im.store.q.machine_get(id=machine.id, workspace_id=machine.admin.workspace_id)
+    connection = daemon.Daemon(
+        im.store, await Lease.claim(im.store, row), "token", "1.0.0", frames.put
+    )
 
     async def next_text():
         frame = json.loads(await asyncio.wait_for(frames.get(), WAIT_SECONDS))

@@ -10,7 +10,7 @@ from agentteam.api.routing import W
 from guardrails.live.isolation import PROVEN
 from testkit.databases import run_sql
 from testkit.waiting import eventually
-from tests.agents.kit import Machine
+from tests.agents.kit import Machine, delivery_id
 from tests.support.operating import metric
 from tests.support.tables import WITHOUT_INDEXER, wait_for_backfills
 from tests.support.team import Person, Team, bodies, call
@@ -52,6 +52,9 @@ REQUESTS = [
     ("POST W/agent-runtime/send", {"scopeId": "<scope>", "body": "hi"}),
     ("GET W/agent-runtime/history", {"scopeId": "<scope>"}),
     ("GET W/agent-runtime/read-check", {"scopeId": "<scope>"}),
+    ("POST W/agent-runtime/deliveries/<delivery>/attempts", {"attempt": 1}),
+    ("POST W/agent-runtime/deliveries/<delivery>/set-aside", {}),
+    (f"POST {SCOPE}/typing", {}),
     ("GET W/machines/<machine>/agents", {}),
     ("POST W/machines/<machine>/token", {}),
     ("DELETE W/machines/<machine>", {}),
@@ -90,6 +93,7 @@ class Workspace:
         makers = {
             "member": lambda: self.team.add().id,
             "dm": lambda: owner.dm(self.team.add()),
+            "delivery": lambda: delivery_id(self.agent, owner.send(owner.dm(self.agent), "secret")),
             "machine": lambda: Machine(owner).id,
             "agent": lambda: Machine(owner).agent().id,
             "account": lambda: owner.post("/service-accounts", name="s")["memberId"],

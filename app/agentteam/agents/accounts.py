@@ -73,6 +73,7 @@ async def remove_machine(store: Store, actor: authz.Member, machine_id: str) -> 
             )
         await q.machine_delete(id=machine_id, workspace_id=actor.workspace_id)
         await audit.record(q, actor, "machine.removed", machine_id)
+        await q.daemon_delete(machine_id=machine_id)
         return await _delete_tokens(q, machine_id)
 
     store.hints.publish(*map(AccessRevoked, await store.db.transact(remove)))

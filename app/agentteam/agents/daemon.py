@@ -8,6 +8,7 @@ from time import monotonic
 import msgspec
 
 from agentteam.agents import outbox
+from agentteam.agents.lease import Lease
 from agentteam.agents.scan_start import ScanStart
 from agentteam.batching import chunks
 from agentteam.clock import now_ms
@@ -15,11 +16,11 @@ from agentteam.im.commit.store import Store
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.im.stream.connection import SocketClosed, encode_frame
 from agentteam.limits.pacing import Gatherer
-from agentteam.wire.agents import DaemonClientFrame, DeliveryAck, Ready
+from agentteam.wire.agents import DEFAULT_WINDOW, DaemonClientFrame, Delivery, DeliveryAck, Ready
 from agentteam.wire.frames import ErrorFrame, Frame
 
-WINDOW = 100
-"""The most deliveries that may be unacked on one connection."""
+BATCH = 100
+"""The most deliveries that are prepared together."""
 MAX_UNSAVED_ACKS = 1_000
 POLL_SECONDS = 3.0
 PERIOD_SECONDS = 0.1
@@ -48,12 +49,14 @@ class Daemon:
     def __init__(
         self,
         store: Store,
-        machine_id: str,
+        lease: Lease,
         token_id: str,
         version: str,
         send: Callable[[str], Awaitable[None]],
+        window: int = DEFAULT_WINDOW,
     ) -> None:
-        self.machine_id, self.token_id, self.version = machine_id, token_id, version
+        self.machine_id, self.token_id, self.version = lease.machine_id, token_id, version
+        self.lease, self._window = lease, window
         self.ended: asyncio.Future[SocketClosed] = asyncio.get_running_loop().create_future()
         self.scan_start = ScanStart()
         self._store, self._send = store, send
@@ -108,21 +111,31 @@ class Daemon:
 
     async def _deliver_some(self) -> bool:
         """Returns whether more may be waiting."""
-        room = WINDOW - len(self._unacked)
+        due, has_more = await self._take_due()
+        self._unacked.update(key for key, _ in due)
+        working = {agent_id for *_, agent_id in self._unacked}
+        # Before the deliveries, so that a connection that has been replaced is sent no more.
+        if (due or self.lease.is_due(working)) and not await self.lease.renew(working):
+            is_replaced = await self.lease.is_taken_over()
+            raise SocketClosed(CloseCode.REPLACED if is_replaced else CloseCode.RESTARTING)
+        for _, delivery in due:
+            await self.write(delivery)
+        return has_more
+
+    async def _take_due(self) -> tuple[list[tuple[outbox.Key, Delivery]], bool]:
+        room = min(BATCH, self._window - len(self._unacked))
         if room == 0:
-            return False
+            return [], False
+        limit = len(self._unacked) + room
         began_ms, since = now_ms(), self.scan_start.begin(monotonic())
         oldest = await self._store.q.outbox_list_oldest(
-            machine_id=self.machine_id, since=since, limit=WINDOW
+            machine_id=self.machine_id, since=since, limit=limit
         )
         waiting = [row for row in oldest if outbox.key_of(row) not in self._unacked]
         taken, deliveries = (
             await outbox.prepare(self._store, waiting[:room]) if waiting else (0, [])
         )
-        has_more = len(oldest) == WINDOW or taken < len(waiting)
+        has_more = len(oldest) == limit or taken < len(waiting)
         times = [row.created_at for row in waiting[:taken]]
         self.scan_start.finish(monotonic(), began_ms, times, has_more)
-        for key, delivery in deliveries:
-            self._unacked.add(key)
-            await self.write(delivery)
-        return has_more
+        return deliveries, has_more

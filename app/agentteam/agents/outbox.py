@@ -77,6 +77,7 @@ async def prepare(store: Store, waiting: list[Row]) -> tuple[int, list[tuple[Key
             scope_type=scope.type,
             parent_scope_id=scope.parent_scope_id,
             parent_message_id=scope.parent_message_id,
+            attempts=row.attempts,
         )
         deliveries.append((key_of(row), delivery))
     return len(waiting), deliveries

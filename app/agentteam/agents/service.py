@@ -8,10 +8,17 @@ from contextlib import contextmanager
 
 from agentteam.agents.daemon import Daemon
 from agentteam.agents.gate import VersionGate
+from agentteam.agents.lease import is_held
 from agentteam.agents.sweeping import OutboxSweeper
 from agentteam.agents.waking import Waker
 from agentteam.batching import fetch_chunked
-from agentteam.cluster.messages import AccessRevoked, DeliveriesQueued, HintsLost, TopicsLost
+from agentteam.cluster.messages import (
+    AccessRevoked,
+    DaemonConnected,
+    DeliveriesQueued,
+    HintsLost,
+    TopicsLost,
+)
 from agentteam.errors import RateLimited, Unavailable
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import Identity
@@ -44,6 +51,7 @@ class Agents:
         store.committer.row_hooks.append(waker.name_rows)
         store.committer.write_hooks.append(waker.on_write)
         store.hints.listen(DeliveriesQueued, self._on_queued)
+        store.hints.listen(DaemonConnected, self._on_connected)
         store.hints.listen(HintsLost, lambda _: self._wake(self.daemons))
         store.hints.listen(TopicsLost, lambda lost: self._wake(lost.topics & self.daemons.keys()))
         store.placement.holders.append(self.daemons.keys)
@@ -82,9 +90,9 @@ class Agents:
         reason = upgrade_reason(version, self.gate.minimum)
         # Read again: another daemon may have reported while this socket waited for `ready`.
         stored = await self._store.q.machine_get(id=machine.id, workspace_id=machine.workspace_id)
-        # Other processes go by the record, so it stays that of the daemon that is live here.
-        is_live = machine.id in self.daemons
-        if stored and stored.daemon_version != version and not (reason and is_live):
+        # Other processes go by the record, so it stays that of the daemon that is live.
+        is_live = reason and await is_held(self._store.q, machine.id)
+        if stored and stored.daemon_version != version and not is_live:
             await self._store.q.machine_set_version(
                 daemon_version=version, id=machine.id, workspace_id=machine.workspace_id
             )
@@ -95,15 +103,22 @@ class Agents:
     @contextmanager
     def track(self, daemon: Daemon) -> Iterator[None]:
         """The newer of two connections wins: the older is usually dead and does not know it."""
-        if earlier := self.daemons.get(daemon.machine_id):
-            earlier.end(CloseCode.REPLACED)
-        self.daemons[daemon.machine_id] = daemon
+        rival = self.daemons.get(daemon.machine_id, daemon)
+        older, newer = sorted((rival, daemon), key=lambda one: one.lease.generation)
+        if older is not newer:
+            older.end(CloseCode.REPLACED)
+        self.daemons[daemon.machine_id] = newer
         self._store.placement.serve(daemon.machine_id)
         try:
             yield
         finally:
             if self.daemons.get(daemon.machine_id) is daemon:
                 del self.daemons[daemon.machine_id]
+
+    def _on_connected(self, hint: DaemonConnected) -> None:
+        daemon = self.daemons.get(hint.machine_id)
+        if daemon and daemon.lease.generation < hint.generation:
+            daemon.end(CloseCode.REPLACED)
 
     def _on_queued(self, hint: DeliveriesQueued) -> None:
         self.sweeper.note(hint.machine_id, hint.oldest)

@@ -1,7 +1,8 @@
 from fastapi import APIRouter
 
-from agentteam.agents import accounts, reading
+from agentteam.agents import accounts, attempts, reading
 from agentteam.agents.service import Agents
+from agentteam.agents.status import add_statuses
 from agentteam.api.messages import sent
 from agentteam.api.responses import JsonResponse
 from agentteam.api.routing import ALSO_200, AnyMember, MsgspecRoute, SendingMember, W
@@ -13,6 +14,8 @@ from agentteam.wire.agents import (
     AgentHistory,
     AgentHistoryQuery,
     AgentSend,
+    Attempt,
+    BeginAttempt,
     CreateAgent,
     CreatedAccount,
     CreatedMachine,
@@ -27,6 +30,7 @@ from agentteam.wire.responses import Done, IssuedToken, MemberPage, Sent
 
 router = APIRouter(route_class=MsgspecRoute, tags=["Agents"])
 RUNTIME = W + "/agent-runtime"
+DELIVERY = RUNTIME + "/deliveries/{deliveryId}"
 MACHINE = W + "/machines/{machineId}"
 
 
@@ -52,6 +56,27 @@ async def agent_history(store: Store, member: AnyMember, query: AgentHistoryQuer
 async def agent_read_check(store: Store, member: AnyMember, query: ReadCheckQuery) -> ReadCheck:
     """Whether a scope has a message after `after_seq`, the caller's own included."""
     return await reading.read_check(store, member, query)
+
+
+@router.post(DELIVERY + "/attempts")
+async def begin_attempt(
+    store: Store, member: AnyMember, delivery_id: str, body: BeginAttempt
+) -> Attempt:
+    """Count an attempt at one of the caller's deliveries, and get the conversation so far.
+
+    A 404 `delivery_gone` means that it needs no more work.
+    """
+    return await attempts.begin_attempt(store, member, delivery_id, body)
+
+
+@router.post(DELIVERY + "/set-aside")
+async def set_delivery_aside(store: Store, member: AnyMember, delivery_id: str) -> Done:
+    """Give up on one of the caller's deliveries.
+
+    The asker is told in a message from the agent, whose `state` is `failed`.
+    """
+    await attempts.set_aside(store, member, delivery_id)
+    return Done()
 
 
 @router.post(W + "/machines", status_code=201)
@@ -101,8 +126,9 @@ async def list_machine_agents(store: Store, member: AnyMember, machine_id: str) 
 
     For owners and admins. They fit one page.
     """
-    agents = await accounts.list_agents(store, member, machine_id)
-    return MemberPage([member_view(agent) for agent in agents], None)
+    agents = [member_view(row) for row in await accounts.list_agents(store, member, machine_id)]
+    await add_statuses(store.q, member.workspace_id, agents)
+    return MemberPage(agents, None)
 
 
 @router.post(MACHINE + "/token", status_code=201)

@@ -8,6 +8,7 @@ from time import monotonic
 from starlette.types import Message, Scope
 
 from agentteam.agents.daemon import Daemon, read_frame
+from agentteam.agents.lease import Lease
 from agentteam.agents.service import Agents
 from agentteam.api.admission import Access, Admission
 from agentteam.api.parsing import parse_query, query_fields
@@ -54,10 +55,11 @@ class DaemonStream:
             if not await self.store.q.token_list_existing(ids=[token_id]):
                 raise SocketClosed(CloseCode.TOKEN_REVOKED)
             version = await self.agents.take_version(machine, ready.daemon_version)
+            lease = await Lease.claim(self.store, machine)
         except Exception as error:
             await socket.close(socket.close_for(error))
             return
-        daemon = Daemon(self.store, machine.id, token_id, version, socket.send_text)
+        daemon = Daemon(self.store, lease, token_id, version, socket.send_text, ready.window)
 
         async def read() -> None:
             while message := await self._receive(socket, machine.id):
@@ -71,8 +73,9 @@ class DaemonStream:
             start(write())
             start(read())
             closed = await daemon.ended
-        with suppress(DatabaseError):  # Those deliveries are then repeated.
+        with suppress(DatabaseError):  # Those deliveries are repeated, and the lease runs out.
             await daemon.save_acks()
+            await lease.release()
         await socket.close(closed)
 
     async def _authenticate(self, scope: Scope) -> tuple[rows.Machine, str]:

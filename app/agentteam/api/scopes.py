@@ -2,14 +2,16 @@ from typing import Annotated
 
 from fastapi import APIRouter
 
+from agentteam.agents.status import add_statuses
 from agentteam.api.responses import JsonResponse
 from agentteam.api.routing import ALSO_200, BULK, AnyMember, MsgspecRoute, W
 from agentteam.im.commit.store import Store
 from agentteam.im.scopes import listing, manage
+from agentteam.im.stream.presence import Presence
 from agentteam.im.views import scope_view
 from agentteam.wire.models import Scope
 from agentteam.wire.requests import ChangeScope, CreateScope, PageQuery, ScopesQuery
-from agentteam.wire.responses import MemberPage, ScopePage
+from agentteam.wire.responses import Done, MemberPage, ScopePage
 
 router = APIRouter(route_class=MsgspecRoute, tags=["Scopes"])
 SCOPE = W + "/scopes/{scopeId}"
@@ -55,4 +57,16 @@ async def list_scope_members(
     store: Store, member: AnyMember, scope_id: str, query: PageQuery
 ) -> MemberPage:
     """List a scope's members."""
-    return await listing.list_scope_members(store, member, scope_id, query)
+    page = await listing.list_scope_members(store, member, scope_id, query)
+    await add_statuses(store.q, member.workspace_id, page.members)
+    return page
+
+
+@router.post(SCOPE + "/typing")
+async def show_typing(presence: Presence, member: AnyMember, scope_id: str) -> Done:
+    """Show the caller as typing for six seconds.
+
+    The same as the stream's `typing` frame, for a caller with no socket.
+    """
+    await presence.show_typing(member, scope_id)
+    return Done()

@@ -1,5 +1,6 @@
 from fastapi import APIRouter
 
+from agentteam.agents.status import add_statuses
 from agentteam.api.responses import JsonResponse
 from agentteam.api.routing import ALSO_200, API, AnyMember, MsgspecRoute, User, W
 from agentteam.im import workspaces
@@ -65,13 +66,17 @@ async def list_members(store: Store, member: AnyMember, query: PageQuery) -> Mem
 
     Not for guests.
     """
-    return await workspaces.list_members(store, member, query)
+    page = await workspaces.list_members(store, member, query)
+    await add_statuses(store.q, member.workspace_id, page.members)
+    return page
 
 
 @router.get(MEMBER)
 async def get_member(store: Store, member: AnyMember, member_id: str) -> Member:
     """One member, even a removed one: old messages still name them."""
-    return member_view(await workspaces.find_member(store.q, member.workspace_id, member_id))
+    found = member_view(await workspaces.find_member(store.q, member.workspace_id, member_id))
+    await add_statuses(store.q, member.workspace_id, [found])
+    return found
 
 
 @router.patch(MEMBER)

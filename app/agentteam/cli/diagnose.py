@@ -107,7 +107,7 @@ def _facts(found: "Diagnosis") -> Iterator[tuple[str, str]]:
         )
         yield "Client", ", ".join(part for part in parts if part)
     if wake := found.wake:
-        daemon = "connected" if wake.daemon_connected else "not connected to this process"
+        daemon = "connected" if wake.daemon_connected else "not connected"
         yield "Daemon", f"{wake.machine_id}, {daemon}"
         yield "Wake", wake.explanation
     dots = {True: "unread", False: "all read"}

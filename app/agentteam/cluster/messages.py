@@ -9,6 +9,7 @@ from typing import Literal
 from msgspec import Raw, Struct
 
 from agentteam.storage import rows
+from agentteam.wire.models import AgentStatus
 
 
 class Message(Struct, tag=True, omit_defaults=True):
@@ -63,6 +64,34 @@ class DeliveriesQueued(Message):
         return self.machine_id
 
 
+class DaemonConnected(Message):
+    """Connections of the machine with a lower generation are to close."""
+
+    machine_id: str
+    generation: int
+
+    @property
+    def topic(self) -> str:
+        return self.machine_id
+
+    @property
+    def is_counted(self) -> bool:
+        return False
+
+
+class AgentStatusChanged(Message):
+    workspace_id: str
+    statuses: dict[str, AgentStatus]
+
+    @property
+    def topic(self) -> str:
+        return self.workspace_id
+
+    @property
+    def is_counted(self) -> bool:
+        return False
+
+
 class StreamExtended(Message):
     """A committed row of a stream that another server holds too."""
 
@@ -92,6 +121,8 @@ PlainHint = (
     | AccessRevoked
     | PresenceChanged
     | DeliveriesQueued
+    | DaemonConnected
+    | AgentStatusChanged
     | StreamExtended
     | HintsLost
     | TopicsLost

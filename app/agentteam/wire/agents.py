@@ -13,6 +13,7 @@ from agentteam.wire.responses import IssuedToken, MessagePage, NextCursor
 MachineId = Annotated[str, Meta(max_length=64, examples=["mch_52c7e9a04b1d86f3c0e8"])]
 DeliveryId = Annotated[str, Meta(max_length=200, description="Opaque; the same in a repeat.")]
 WakeReason = Literal["dm", "mention", "auto-wake"]
+DEFAULT_WINDOW = 100
 
 
 class CreateServiceAccount(Named, kw_only=True):
@@ -37,6 +38,31 @@ class AgentHistoryQuery(HistoryQuery, rename="camel", kw_only=True):
 class ReadCheckQuery(Request):
     scope_id: ScopeId
     after_seq: Annotated[Seq, Meta(description="Also spelled `after_seq`.")] = 0
+
+
+class BeginAttempt(Request):
+    attempt: Annotated[int, Meta(ge=1, le=1_000_000, description="The first is 1.")]
+    history: Annotated[int, Meta(ge=0, le=200, description="How many earlier messages.")] = 50
+
+
+class Utterance(Model):
+    """A message as a model should read it."""
+
+    message_id: MessageId
+    author_member_id: MemberId
+    author_name: str
+    text: Annotated[str, Meta(description="The body, with `@name` for each mention.")]
+    created_at: datetime
+
+
+class Attempt(Model):
+    agent_name: str
+    message: Annotated[Message, Meta(description="The delivery's, as it is now.")]
+    history: Annotated[list[Utterance], Meta(description="It ends with the delivery's message.")]
+    answer: Annotated[
+        Message | None,
+        Meta(description="The agent's message whose `clientMessageId` is the `deliveryId`."),
+    ]
 
 
 class CreatedMachine(IssuedToken):
@@ -87,6 +113,9 @@ class Ready(Frame, tag="ready"):
     """A daemon's first frame."""
 
     daemon_version: Annotated[str | None, Meta(examples=["agentteam/v1.4.0"])] = None
+    window: Annotated[
+        int, Meta(ge=1, le=1_000, description="The most deliveries to be unacked at a time.")
+    ] = DEFAULT_WINDOW
 
 
 class DeliveryAck(Frame, tag="ack"):
@@ -111,6 +140,7 @@ class Delivery(Frame, tag="delivery"):
     scope_type: ScopeType
     parent_scope_id: ScopeId | None
     parent_message_id: MessageId | None
+    attempts: Annotated[int, Meta(description="How many the agent has begun.")] = 0
 
 
 DaemonClientFrame = Ready | DeliveryAck

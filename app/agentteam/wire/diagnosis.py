@@ -81,11 +81,13 @@ class ClientFacts(Model):
 
 class WakeFacts(Model):
     machine_id: MachineId
-    daemon_connected: Annotated[bool, Meta(description="To the server process that answered.")]
+    daemon_connected: bool
     reason: Annotated[WakeReason | None, Meta(description="By the agent's present settings.")]
     outbox: Literal["queued", "sent"] | None
     loop_limit_reached: bool
     explanation: str
+    attempts: Annotated[int, Meta(description="Begun by the agent, while it is in the outbox.")] = 0
+    set_aside: bool = False
 
 
 class UnreadFacts(Model):

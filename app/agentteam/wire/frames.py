@@ -178,7 +178,16 @@ class ErrorFrame(Frame, tag="error"):
     message: str
 
 
-ServerFrame = Hello | EventFrame | EventsFrame | Ping | SnapshotRequired | ErrorFrame
+class AgentStatuses(Frame, tag="agent.status"):
+    """Agents whose status has changed, by member id. It goes to sockets that subscribe to a scope,
+    but not a guest's, and is not replayed."""
+
+    statuses: dict[str, models.AgentStatus]
+
+
+ServerFrame = (
+    Hello | EventFrame | EventsFrame | AgentStatuses | Ping | SnapshotRequired | ErrorFrame
+)
 
 
 class Ack(Frame, tag="ack"):

@@ -11,6 +11,7 @@ ScopeType = Literal["channel", "dm", "thread"]
 Visibility = Literal["private", "public"]
 Notification = Literal["active", "quiet", "mute", "auto-wake", "no-wake"]
 MessageState = Literal["complete", "streaming", "stopped", "failed"]
+AgentStatus = Literal["offline", "online", "working"]
 
 WorkspaceId = Annotated[str, Meta(max_length=64, examples=["wsp_6b1f0c52d7a94e38b2c5"])]
 UserId = Annotated[str, Meta(max_length=64, examples=["usr_c40e7a19f35b82d6e1a7"])]
@@ -141,3 +142,7 @@ class Member(Model):
     name: Annotated[str, Meta(examples=["Release bot"])]
     role: Role
     removed: bool
+    status: Annotated[
+        AgentStatus | UnsetType,
+        Meta(description="Of an agent, where members are read. `working`: it has a delivery."),
+    ] = UNSET

@@ -162,6 +162,7 @@ class Member(Model):
     name: str
     role: Role
     removed: bool
+    status: str | None = None
 
 
 class MembershipPayload(Model):
@@ -276,6 +277,8 @@ class Delivery(Model):
     scope_type: ScopeType
     parent_scope_id: str | None
     parent_message_id: str | None
+    attempts: int = 0
+    """How many the agent has begun."""
 
 
 class MessagePage(Model):
@@ -354,6 +357,26 @@ class ThreadUpdated(Event, tag="thread.updated"):
 class TokenSummary(Model):
     token_id: str
     created_at: datetime
+
+
+class Utterance(Model):
+    """A message as a model should read it."""
+
+    message_id: str
+    author_member_id: str
+    author_name: str
+    text: str
+    """The body, with `@name` for each mention."""
+    created_at: datetime
+
+
+class Attempt(Model):
+    agent_name: str
+    message: Message
+    history: list[Utterance]
+    """It ends with the delivery's message."""
+    answer: Message | None
+    """The agent's message whose `clientMessageId` is the `deliveryId`."""
 
 
 Visibility: TypeAlias = str

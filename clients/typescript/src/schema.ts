@@ -187,7 +187,9 @@ export interface paths {
         put?: never;
         /**
          * Create a workspace, with the caller as its owner
-         * @description Open to a user's token.
+         * @description A repeated `clientRequestId` is a 200.
+         *
+         *     Open to a user's token.
          */
         post: operations["create_workspace"];
         delete?: never;
@@ -210,6 +212,50 @@ export interface paths {
         get: operations["get_workspace"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/agent-runtime/deliveries/{deliveryId}/attempts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Count an attempt at one of the caller's deliveries, and get the conversation so far
+         * @description A 404 `delivery_gone` means that it needs no more work.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["begin_attempt"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/agent-runtime/deliveries/{deliveryId}/set-aside": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give up on one of the caller's deliveries
+         * @description The asker is told in a message from the agent, whose `state` is `failed`.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["set_delivery_aside"];
         delete?: never;
         options?: never;
         head?: never;
@@ -619,7 +665,7 @@ export interface paths {
         put?: never;
         /**
          * Create a channel or open a DM
-         * @description The caller is a member. A DM of the same people already exists: 200.
+         * @description The caller is a member. A DM of the same people exists, or a `clientRequestId` is repeated: 200.
          *
          *     Open to a member of the workspace.
          */
@@ -799,6 +845,28 @@ export interface paths {
          *     Open to a member of the scope.
          */
         post: operations["send_reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/typing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Show the caller as typing for six seconds
+         * @description The same as the stream's `typing` frame, for a caller with no socket.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["show_typing"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1004,6 +1072,38 @@ export interface components {
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
         };
+        /**
+         * AgentStatuses
+         * @description Agents whose status has changed, by member id. It goes to sockets that subscribe to a scope,
+         *     but not a guest's, and is not replayed.
+         */
+        AgentStatuses: {
+            /** @enum {unknown} */
+            kind: "agent.status";
+            statuses: {
+                [key: string]: "offline" | "online" | "working";
+            };
+        };
+        /** Attempt */
+        Attempt: {
+            agentName: string;
+            /** @description The agent's message whose `clientMessageId` is the `deliveryId`. */
+            answer: components["schemas"]["Message"] | null;
+            /** @description It ends with the delivery's message. */
+            history: components["schemas"]["Utterance"][];
+            /** @description The delivery's, as it is now. */
+            message: components["schemas"]["Message"];
+        };
+        /** BeginAttempt */
+        BeginAttempt: {
+            /** @description The first is 1. */
+            attempt: number;
+            /**
+             * @description How many earlier messages.
+             * @default 50
+             */
+            history?: number;
+        };
         /** ChangeConversation */
         ChangeConversation: {
             archived?: boolean;
@@ -1119,6 +1219,8 @@ export interface components {
         };
         /** CreateScope */
         CreateScope: {
+            /** @default null */
+            clientRequestId?: string | null;
             /** @default [] */
             memberIds?: string[];
             /** @default null */
@@ -1150,6 +1252,13 @@ export interface components {
             /** @example wsp_6b1f0c52d7a94e38b2c5 */
             workspaceId: string;
         };
+        /** CreateWorkspace */
+        CreateWorkspace: {
+            /** @default null */
+            clientRequestId?: string | null;
+            /** @example releases */
+            name: string;
+        };
         DaemonClientFrame: components["schemas"]["Ready"] | components["schemas"]["DeliveryAck"];
         DaemonServerFrame: components["schemas"]["ReadyOk"] | components["schemas"]["Delivery"] | components["schemas"]["ErrorFrame"];
         /** Decision */
@@ -1166,6 +1275,11 @@ export interface components {
         Delivery: {
             /** @example mem_9d27b4e0a1c65f83d4b9 */
             agentMemberId: string;
+            /**
+             * @description How many the agent has begun.
+             * @default 0
+             */
+            attempts?: number;
             /** @description Opaque; the same in a repeat. */
             deliveryId: string;
             /** @enum {unknown} */
@@ -1330,6 +1444,11 @@ export interface components {
             removed: boolean;
             /** @enum {unknown} */
             role: "admin" | "guest" | "member" | "owner";
+            /**
+             * @description Of an agent, where members are read. `working`: it has a delivery.
+             * @enum {unknown}
+             */
+            status?: "offline" | "online" | "working";
             userId: string | null;
         };
         /** MemberPage */
@@ -1546,6 +1665,11 @@ export interface components {
             daemonVersion?: string | null;
             /** @enum {unknown} */
             kind: "ready";
+            /**
+             * @description The most deliveries to be unacked at a time.
+             * @default 100
+             */
+            window?: number;
         };
         /** ReadyOk */
         ReadyOk: {
@@ -1669,7 +1793,7 @@ export interface components {
             message: components["schemas"]["Message"];
             scope: components["schemas"]["ScopeTail"];
         };
-        ServerFrame: components["schemas"]["Hello"] | components["schemas"]["EventFrame"] | components["schemas"]["EventsFrame"] | components["schemas"]["Ping"] | components["schemas"]["SnapshotRequired"] | components["schemas"]["ErrorFrame"];
+        ServerFrame: components["schemas"]["Hello"] | components["schemas"]["EventFrame"] | components["schemas"]["EventsFrame"] | components["schemas"]["AgentStatuses"] | components["schemas"]["Ping"] | components["schemas"]["SnapshotRequired"] | components["schemas"]["ErrorFrame"];
         /**
          * Snapshot
          * @description The first conversations, with their scopes, newest messages and read state by scope id.
@@ -1818,9 +1942,27 @@ export interface components {
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
         };
+        /**
+         * Utterance
+         * @description A message as a model should read it.
+         */
+        Utterance: {
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            authorMemberId: string;
+            authorName: string;
+            createdAt: string;
+            /** @example msg_f1c6083b9ae2574d0c3a */
+            messageId: string;
+            /** @description The body, with `@name` for each mention. */
+            text: string;
+        };
         /** WakeFacts */
         WakeFacts: {
-            /** @description To the server process that answered. */
+            /**
+             * @description Begun by the agent, while it is in the outbox.
+             * @default 0
+             */
+            attempts?: number;
             daemonConnected: boolean;
             explanation: string;
             loopLimitReached: boolean;
@@ -1829,6 +1971,8 @@ export interface components {
             outbox: ("queued" | "sent") | null;
             /** @description By the agent's present settings. */
             reason: ("auto-wake" | "dm" | "mention") | null;
+            /** @default false */
+            setAside?: boolean;
         };
         /** Workspace */
         Workspace: {
@@ -2091,10 +2235,19 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Named"];
+                "application/json": components["schemas"]["CreateWorkspace"];
             };
         };
         responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
             /** @description Success. */
             201: {
                 headers: {
@@ -2124,6 +2277,56 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Workspace"];
+                };
+            };
+        };
+    };
+    begin_attempt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                deliveryId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BeginAttempt"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attempt"];
+                };
+            };
+        };
+    };
+    set_delivery_aside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                deliveryId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
         };
@@ -3107,6 +3310,29 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Sent"];
+                };
+            };
+        };
+    };
+    show_typing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
         };

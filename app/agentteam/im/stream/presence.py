@@ -59,12 +59,11 @@ class Presence:
                 return
         # The role may have changed since the handshake.
         member = await self._identity.member(connection.principal, connection.member.workspace_id)
-        access = await self._store.visible(member, scope_id)
         if isinstance(frame, Typing):
-            authz.require_writable(member, access)
+            await self.show_typing(member, scope_id)
             self._typed[connection] = (scope_id, monotonic())
-            self._publish(member, scope_id, "typing")
             return
+        access = await self._store.visible(member, scope_id)
         subscriptions = self._subscriptions[connection]
         if len(subscriptions | {scope_id}) > MAX_SUBSCRIPTIONS:
             raise BadRequest(
@@ -78,6 +77,14 @@ class Presence:
         self._subscribers.setdefault(scope_id, {})[connection] = is_shown
         if is_shown:
             self._publish(member, scope_id, "active", greeting=True)
+
+    async def show_typing(self, member: authz.Member, scope_id: str) -> None:
+        authz.require_writable(member, await self._store.visible(member, scope_id))
+        self._publish(member, scope_id, "typing")
+
+    def viewers(self) -> list[Connection]:
+        """The connections that subscribe to some scope."""
+        return [connection for connection, scope_ids in self._subscriptions.items() if scope_ids]
 
     def forget(self, connection: Connection) -> None:
         for scope_id in list(self._subscriptions.get(connection, ())):
