@@ -9,6 +9,9 @@ from agentteam.agents.service import Agents
 from agentteam.agents.status import StatusFeed
 from agentteam.backfills import Backfill, Backfills
 from agentteam.background import Step, repeating
+from agentteam.blobs.address import open_backend
+from agentteam.blobs.images import Thumbnailer
+from agentteam.blobs.store import Blobs
 from agentteam.im.commit import summaries
 from agentteam.im.commit.store import Store
 from agentteam.im.events.checkpoints import Checkpoints
@@ -56,6 +59,8 @@ class Services:
             store, self.streams, self.checkpoints, self.hub, self.unread, self.agents
         )
         self.search = Search(store, settings)
+        self.blobs = Blobs(db.q, open_backend(settings.files_url, settings.data_dir))
+        self.thumbnailer = Thumbnailer(settings.max_image_pixels)
         self.backfills = Backfills(
             db.q,
             [

@@ -11,6 +11,7 @@ import platformdirs
 from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from agentteam.blobs.address import parse_address
 from agentteam.cluster.bus_address import BusAddress
 from agentteam.errors import CommandError
 from agentteam.versions import parse_version
@@ -37,6 +38,10 @@ class Settings(BaseSettings):
     jwt_identity_claim: str = "sub"
     cors_origins: CommaSeparated = ()
     trusted_proxies: CommaSeparated = ()
+
+    files_url: str | None = Field(default=None, repr=False)
+    max_file_bytes: int = Field(default=100 * 2**20, ge=1, le=40 * 2**30)
+    max_image_pixels: int = Field(default=52_000_000, ge=0)
 
     rate_limits: bool = True
     max_requests: int = Field(default=8_000, ge=1)
@@ -147,6 +152,13 @@ class Settings(BaseSettings):
             return None
         BusAddress.parse(url)
         return urlsplit(url).geturl()
+
+    @field_validator("files_url")
+    @classmethod
+    def _is_a_folder_or_a_bucket(cls, url: str | None) -> str | None:
+        if url is not None:
+            parse_address(url)
+        return url
 
     @field_validator("daemon_min_version")
     @classmethod

@@ -1546,6 +1546,46 @@ PIECE_DELETE = Query(
     has_text=False,
     may_conflict=False,
 )
+FILE_STORE_BIND = Query(
+    name="FileStoreBind",
+    method="file_store_bind",
+    file="queries/file_store.sql",
+    line=3,
+    kind="execrows",
+    sql=(
+        "INSERT INTO server_secrets (name, secret) VALUES ('file_store', ?)\n"
+        "ON DUPLICATE KEY UPDATE name = name"
+    ),
+    purpose="Names the store, before its first blob. It changes no row if another server was first.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("secret", "str"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+FILE_STORE_REBIND = Query(
+    name="FileStoreRebind",
+    method="file_store_rebind",
+    file="queries/file_store.sql",
+    line=9,
+    kind="execrows",
+    sql=(
+        "UPDATE server_secrets SET secret = sqlc.arg(new) WHERE name = 'file_store' AND secret = sqlc.arg(old)"
+    ),
+    purpose="Records the store's latest mark, unless another server has just left one.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("new", "str"),
+        Parameter("old", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
 WITNESS_LIST_SCOPES = Query(
     name="WitnessListScopes",
     method="witness_list_scopes",
@@ -4731,6 +4771,8 @@ QUERIES: dict[str, Query] = {
     "PieceInsert": PIECE_INSERT,
     "PieceList": PIECE_LIST,
     "PieceDelete": PIECE_DELETE,
+    "FileStoreBind": FILE_STORE_BIND,
+    "FileStoreRebind": FILE_STORE_REBIND,
     "WitnessListScopes": WITNESS_LIST_SCOPES,
     "WitnessListMemberships": WITNESS_LIST_MEMBERSHIPS,
     "WitnessListStreamRows": WITNESS_LIST_STREAM_ROWS,

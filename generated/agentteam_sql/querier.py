@@ -886,6 +886,22 @@ class Querier:
             f"DELETE FROM message_pieces WHERE (scope_id, seq, start_offset) IN ({_places_sql})",
         )
 
+    def file_store_bind(self, *, secret: str) -> int:
+        """Names the store, before its first blob. It changes no row if another server was first."""
+        _, _count = self._run(
+            _catalog.FILE_STORE_BIND,
+            f"INSERT INTO server_secrets (name, secret) VALUES ('file_store', {_text(secret)}) ON DUPLICATE KEY UPDATE name = name",
+        )
+        return _count
+
+    def file_store_rebind(self, *, new: str, old: str) -> int:
+        """Records the store's latest mark, unless another server has just left one."""
+        _, _count = self._run(
+            _catalog.FILE_STORE_REBIND,
+            f"UPDATE server_secrets SET secret = {_text(new)} WHERE name = 'file_store' AND secret = {_text(old)}",
+        )
+        return _count
+
     def witness_list_scopes(
         self, *, ids: Collection[str], workspace_ids: Collection[str]
     ) -> list[_rows.ScopeVersion]:

@@ -44,6 +44,8 @@ def test_a_send_answers_with_the_message_and_the_tail(alice, room):
         "reactions": [],
         "reactionRevision": 0,
         "thread": None,
+        "state": "complete",
+        "files": [],
     }
     assert alice.get(path_of(message))["message"] == message
 

@@ -22,6 +22,7 @@ from websockets import http11
 from websockets.protocol import State
 
 from agentteam.api.admission import ADMISSION_KEY, CALLER_KEY, Admission
+from agentteam.api.binary import ALLOWANCE_KEY, MOVED_KEY
 from agentteam.api.sockets import EXTENSION
 from agentteam.limits.unsent import Claim
 from agentteam.wire.responses import ErrorAnswer, ErrorDetail
@@ -33,6 +34,8 @@ MAX_JOINED_BYTES = 32 * 1024
 SLICE_BYTES = 8 * 1024
 """Parsed at a time: one read can hold ten thousand tiny requests or frames."""
 CHECKS_PER_DEADLINE = 4
+PROGRESS_BYTES = 64 * 1024
+"""What a file must move within each deadline."""
 LINGER_SECONDS = 15.0
 LINGER_AT_SHUTDOWN_SECONDS = 2.0
 MAX_RETRANSMISSIONS = 8
@@ -52,6 +55,10 @@ def _raw_error(status: HTTPStatus, code: str, message: str, *more_headers: str) 
         *more_headers,
     ]
     return "\r\n".join([*head, "", ""]).encode() + body
+
+
+def _noted(scope: Any, key: str) -> int:
+    return int(scope.get(key, 0)) if scope else 0
 
 
 def _has_vanished(transport: asyncio.Transport) -> bool:
@@ -134,7 +141,7 @@ class HttpProtocol(_CountsUnsent, HttpToolsProtocol):
     _measured: object = None
     _received = 0
     """Bytes of the request `_measured`, not counting the slice that it began in."""
-    _progress: tuple[object, int] = (None, 0)
+    _progress: tuple[object, object] = (None, None)
     _checks_without_progress = 0
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
@@ -225,7 +232,7 @@ class HttpProtocol(_CountsUnsent, HttpToolsProtocol):
             self._measured, self._received = self.scope, 0
             return
         self._received += len(data)
-        if self._received > MAX_DISCARDED_BYTES:
+        if self._received > MAX_DISCARDED_BYTES + _noted(self.scope, ALLOWANCE_KEY):
             self.transport.abort()
         elif self._received > MAX_HEAD_BYTES and self._awaits_head and self in self.connections:
             self._reject_large_head()
@@ -291,8 +298,9 @@ class HttpProtocol(_CountsUnsent, HttpToolsProtocol):
         """Ends a connection that is idle, or stuck sending a request or reading a response."""
         self._check_later()
         unsent = self.transport.get_write_buffer_size()
-        if self.scope is not self._progress[0] or unsent != self._progress[1]:
-            self._progress, self._checks_without_progress = (self.scope, unsent), 0
+        moved = _noted(self._current and self._current.scope, MOVED_KEY) // PROGRESS_BYTES
+        if self.scope is not self._progress[0] or (unsent, moved) != self._progress[1]:
+            self._progress, self._checks_without_progress = (self.scope, (unsent, moved)), 0
             return
         self._checks_without_progress += 1
         waited = self._checks_without_progress * self._check_seconds

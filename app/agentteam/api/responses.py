@@ -8,6 +8,7 @@ import msgspec
 import structlog
 from starlette.responses import Response
 
+from agentteam.api.binary import RangeNotSatisfiable
 from agentteam.errors import ApiError, TooLarge, Unavailable
 from agentteam.limits.rates import Limiter, Rate
 from agentteam.storage import DatabaseUnavailable, OutcomeUnknown, WritesRefused, WriteTooLarge
@@ -76,6 +77,8 @@ def error_response(cause: Exception, request_id: bytes, route: str) -> JsonRespo
     response.raw_headers += ((REQUEST_ID, request_id), NO_STORE)
     if error.retry_after is not None:
         response.raw_headers.append((b"retry-after", b"%d" % error.retry_after))
+    if isinstance(error, RangeNotSatisfiable):
+        response.raw_headers.append((b"content-range", b"bytes */%d" % error.size))
     if error.status == 401:
         response.raw_headers.append((b"www-authenticate", b"Bearer"))
     return response

@@ -16,10 +16,12 @@ import msgspec
 import structlog
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
+from starlette.datastructures import Headers
 from starlette.types import Receive, Scope
 
 from agentteam.api import schemas
 from agentteam.api.admission import Access, Admission
+from agentteam.api.binary import Download, Upload
 from agentteam.api.histogram import Histogram
 from agentteam.api.parsing import parse_body, parse_query, peer_of, query_fields, read_body
 from agentteam.api.parts import Parts
@@ -69,9 +71,11 @@ class MsgspecRoute(APIRoute):
     - `query` and `body` are msgspec structs;
     - `scope_id` is `{scopeId}` in the path;
     - `peer: Peer` has the client's address, and the server's for making links;
+    - `upload: Upload` is a body of any bytes, and `headers: Headers` the request's headers;
     - any other is the part of the server that has its type, such as `store: Store`.
 
-    It returns a struct, or a `JsonResponse` (with `response_model`) to choose the status itself.
+    It returns a struct, a `Download`, or a `JsonResponse` (with `response_model`) to choose the
+    status itself.
     """
 
     def __init__(self, path: str, endpoint: Callable[..., Awaitable[Any]], **options: Any) -> None:
@@ -87,6 +91,8 @@ class MsgspecRoute(APIRoute):
         self.query_type: type | None = hints.get("query")
         self.body_type: type | None = hints.get("body")
         self.response_type = options["response_model"] if returns is JsonResponse else returns
+        if returns is Download:
+            self.response_type = bytes
         self.status_counts: Counter[int] = Counter()
         self.seconds = Histogram()
 
@@ -97,6 +103,7 @@ class MsgspecRoute(APIRoute):
             for name, hint in hints.items()
         ]
         self._takes_peer = Peer in self._argument_keys
+        self._takes_raw = not {Upload, Headers}.isdisjoint(self._argument_keys)
         self._client_id_in = [
             name
             for name in ("query", "body")
@@ -107,6 +114,8 @@ class MsgspecRoute(APIRoute):
         self._queue: str | None = "read" if self.method == "GET" else "write"
         if BULK in callers[0].__metadata__:
             self._queue = BULK
+        elif Upload in self._argument_keys:
+            self._queue = "upload"
         elif self.access in (Access.PUBLIC, Access.SENDER):  # The committer has the queue.
             self._queue = None
 
@@ -120,11 +129,13 @@ class MsgspecRoute(APIRoute):
             "openapi_extra": schemas.describe_operation(
                 path,
                 self.query_type,
-                self.body_type,
+                bytes if Upload in self._argument_keys else self.body_type,
                 dict.fromkeys([self._status, *options["responses"]], self.response_type),
                 needs_token=self.access is not Access.PUBLIC,
             ),
         }
+        if returns is Download:
+            options["response_class"] = Response  # Or FastAPI would document JSON too.
         super().__init__(path, _no_parameters, **options)
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
@@ -147,6 +158,9 @@ class MsgspecRoute(APIRoute):
             values = {**parts, **scope["path_params"], "caller": member or principal}
             if self._takes_peer:
                 values[Peer] = peer_of(scope, admission.public_url)
+            if self._takes_raw:
+                values[Upload] = upload = Upload(scope, receive)
+                values[Headers] = upload.headers
             if fields or self.query_type:
                 values["query"] = parse_query(fields, self.query_type)
             if self._decoder:  # Not yet counted as work, so that slow uploads crowd nobody out.
@@ -166,7 +180,7 @@ class MsgspecRoute(APIRoute):
                 finally:
                     admission.in_progress -= 1
             response = (
-                result if type(result) is JsonResponse else JsonResponse(result, self._status)
+                result if isinstance(result, Response) else JsonResponse(result, self._status)
             )
             response.raw_headers += ((REQUEST_ID, request_id), *self._headers)
         except Exception as error:

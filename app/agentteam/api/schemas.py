@@ -45,7 +45,9 @@ def _components(kinds: Iterable[object], ref: str) -> Json:
     return components
 
 
-def _json_content(kind: object) -> Json:
+def _content(kind: object, bytes_type: str = "application/octet-stream") -> Json:
+    if kind is bytes:
+        return {bytes_type: {"schema": {"type": "string", "format": "binary"}}}
     return {"application/json": {"schema": _schema(kind)}}
 
 
@@ -66,14 +68,19 @@ def describe_operation(
             for name, schema in fields["properties"].items()
         ]
     responses: Json = {
-        str(status): {"description": "Success.", "content": _json_content(kind)}
+        str(status): {"description": "Success.", "content": _content(kind, "*/*")}
         for status, kind in results.items()
     }
     description: Json = {"parameters": parameters, "responses": responses | ERROR_REFS}
+    if 206 in results:
+        description["responses"]["416"] = {
+            "description": "The range is outside the file.",
+            "content": _content(ErrorAnswer),
+        }
     if needs_token:
         description["security"] = [{"bearer": []}]
     if body:
-        description["requestBody"] = {"required": True, "content": _json_content(body)}
+        description["requestBody"] = {"required": True, "content": _content(body)}
     return description
 
 
@@ -91,7 +98,7 @@ def with_components(document: Json, kinds: Iterable[object]) -> Json:
     renamed = {name: f"App{name}" for name in added if name in ours}
     components["schemas"] = {renamed.get(name, name): added[name] for name in added} | ours
     components["responses"] = {
-        f"E{status}": {"description": text, "content": _json_content(ErrorAnswer)}
+        f"E{status}": {"description": text, "content": _content(ErrorAnswer)}
         for status, text in ERRORS.items()
     }
     components.setdefault("securitySchemes", {})["bearer"] = {"type": "http", "scheme": "bearer"}

@@ -5,7 +5,7 @@ import msgspec
 from msgspec import Struct
 
 from agentteam.storage import rows
-from agentteam.wire.models import Action, MessageState
+from agentteam.wire.models import Action, File, MessageState
 
 
 class Decision(Struct, frozen=True):
@@ -21,6 +21,7 @@ class Extras(Struct, frozen=True, omit_defaults=True):
     actions: tuple[Action, ...] = ()
     actor_ids: tuple[str, ...] = ()
     decision: Decision | None = None
+    files: tuple[File, ...] = ()
     timed_out: bool = False
     revision: int = 0
     """The message's, when its state or decision last changed."""

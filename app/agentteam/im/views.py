@@ -50,7 +50,7 @@ def message_view(row: rows.ScopeMessage) -> models.Message:
 
 
 def _show_extras(view: models.Message, extras: Extras) -> None:
-    view.state = extras.state
+    view.state, view.files = extras.state, extras.files
     view.actions = list(extras.actions) or UNSET
     view.actor_ids = list(extras.actor_ids) or UNSET
     if made := extras.decision:

@@ -15,6 +15,7 @@ WAIT_SECONDS = 8.0
 """Client libraries give a request or a handshake about ten."""
 MAX_QUEUE = rates.REQUESTS.burst
 LARGE_FRAMES_AT_ONCE = 16
+UPLOADS_PER_CALLER, UPLOADS_AT_ONCE = 16, 512
 
 
 class _Permits(asyncio.Semaphore):
@@ -129,6 +130,7 @@ class Capacity:
         self.queues = {
             "read": FairQueue(per_caller, 4 * pool_size, self.unsent),
             "replay": FairQueue(max(1, per_caller // 2), pool_size, self.unsent),
+            "upload": FairQueue(UPLOADS_PER_CALLER, UPLOADS_AT_ONCE),
             # Writes share no slots: those stuck on one scope's lock would fill them.
             "bulk_write": FairQueue(per_caller, None, self.unsent),
         }

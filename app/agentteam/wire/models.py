@@ -19,6 +19,7 @@ MemberId = Annotated[str, Meta(max_length=64, examples=["mem_9d27b4e0a1c65f83d4b
 ScopeId = Annotated[str, Meta(max_length=64, examples=["scp_3e8a5d71c09f4b26a7e0"])]
 ConversationId = Annotated[str, Meta(max_length=64, examples=["cnv_3e8a5d71c09f4b26a7e0"])]
 MessageId = Annotated[str, Meta(max_length=64, examples=["msg_f1c6083b9ae2574d0c3a"])]
+FileId = Annotated[str, Meta(max_length=64, examples=["fil_7a40d9c2e61b85f3a0d4"])]
 
 
 class Model(Struct, rename="camel", gc=False):
@@ -47,6 +48,24 @@ class Decision(Model):
     decided_at: datetime
 
 
+class ImageSize(Model):
+    width: int
+    height: int
+
+
+class File(Model):
+    file_id: FileId
+    name: Annotated[str, Meta(examples=["plan.pdf"])]
+    size: Annotated[int, Meta(description="In bytes.")]
+    content_type: Annotated[
+        str,
+        Meta(description="Without `image`, only the uploader's word.", examples=["text/plain"]),
+    ]
+    image: Annotated[
+        ImageSize | None, Meta(description="Set if it is safe to show. It then has a thumbnail.")
+    ] = None
+
+
 class Message(Model):
     """`reactionRevision` covers the reactions, and `revision` all else, but for the text that is
     appended while `state` is `streaming`."""
@@ -71,6 +90,7 @@ class Message(Model):
         Meta(description="Who may choose an action. Absent: any person who may write here."),
     ] = UNSET
     decision: Decision | UnsetType = UNSET
+    files: tuple[File, ...] = ()
 
 
 class Scope(Model):

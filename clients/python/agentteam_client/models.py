@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import TypeAlias
 
 from agentteam_client.bases import Model, Secret
+from msgspec import field
 
 
 class Action(Model):
@@ -28,6 +29,22 @@ class Event(Model, tag_field="type", kw_only=True):
     kind: str = "event"
     event_seq: int | None = None
     cursor: str | None = None
+
+
+class ImageSize(Model):
+    width: int
+    height: int
+
+
+class File(Model):
+    file_id: str
+    name: str
+    size: int
+    """In bytes."""
+    content_type: str
+    """Without `image`, only the uploader's word."""
+    image: ImageSize | None = None
+    """Set if it is safe to show. It then has a thumbnail."""
 
 
 class IssuedToken(Secret):
@@ -215,6 +232,7 @@ class Message(Model):
     actions: list[Action] | None = None
     actor_ids: list[str] | None = None
     decision: Decision | None = None
+    files: list[File] = field(default_factory=list)
 
 
 class Activity(Model):

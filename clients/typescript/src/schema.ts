@@ -1386,6 +1386,25 @@ export interface components {
             /** @enum {unknown} */
             kind: "events";
         };
+        /** File */
+        File: {
+            /**
+             * @description Without `image`, only the uploader's word.
+             * @example text/plain
+             */
+            contentType: string;
+            /** @example fil_7a40d9c2e61b85f3a0d4 */
+            fileId: string;
+            /**
+             * @description Set if it is safe to show. It then has a thumbnail.
+             * @default null
+             */
+            image?: components["schemas"]["ImageSize"] | null;
+            /** @example plan.pdf */
+            name: string;
+            /** @description In bytes. */
+            size: number;
+        };
         /** Hello */
         Hello: {
             cursorGeneration: string;
@@ -1399,6 +1418,11 @@ export interface components {
             viewerRole: "admin" | "guest" | "member" | "owner";
             /** @example wsp_6b1f0c52d7a94e38b2c5 */
             workspaceId: string;
+        };
+        /** ImageSize */
+        ImageSize: {
+            height: number;
+            width: number;
         };
         /** IssuedToken */
         IssuedToken: {
@@ -1497,6 +1521,8 @@ export interface components {
             decision?: components["schemas"]["Decision"];
             deleted: boolean;
             editedAt: string | null;
+            /** @default [] */
+            files?: components["schemas"]["File"][];
             /** @example msg_f1c6083b9ae2574d0c3a */
             messageId: string;
             reactionRevision: number;
