@@ -1,0 +1,1 @@
+"""Slack's message formats, turned into Markdown. No I/O."""
