@@ -672,3 +672,19 @@ CREATE TABLE IF NOT EXISTS servers (
   schema_version INT NOT NULL DEFAULT 1,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Secret URLs that post to a channel, at most 50 for each. A webhook writes as the member whose
+-- id differs from its own only in the prefix. Revoking deletes the row.
+CREATE TABLE IF NOT EXISTS incoming_webhooks (
+  -- The first 80 bits of the digest.
+  id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  -- The SHA-256 of the URL's secret.
+  digest VARBINARY(32) NOT NULL,
+  created_by VARCHAR(24) NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Lists a channel's webhooks.
+  KEY by_scope (scope_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

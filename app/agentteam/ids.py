@@ -26,3 +26,12 @@ def scope_id_of(conversation_id: str) -> str:
 
 def thread_id_of(scope_id: str, message_id: str) -> str:
     return derived_id("scp", scope_id, message_id)
+
+
+def author_id_of(webhook_id: str) -> str:
+    """The member that an incoming webhook writes as."""
+    return "mem" + webhook_id[3:]
+
+
+def webhook_id_of(member_id: str) -> str:
+    return "whk" + member_id[3:]

@@ -30,6 +30,7 @@ WANTED = """
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
     Machine Me Member Reactions ReadCheck SearchResult Snapshot SyncedScope ThreadPage TokenSummary
     WorkspaceInfo
+    CreatedWebhook WebhookList
 """
 RENAMED = {"EventFrame": "Event", "Workspace": "WorkspaceInfo"}
 PARENTS = {
@@ -38,6 +39,7 @@ PARENTS = {
     "CreatedAccount": "IssuedToken",
     "CreatedMachine": "IssuedToken",
     "CreatedUser": "IssuedToken",
+    "CreatedWebhook": "Webhook",
 }
 NAMED_ENUMS = {
     "Notification": ("Scope", "notification"),

@@ -2631,6 +2631,39 @@ class AsyncQuerier:
             f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, LOWER(HEX(RANDOM_BYTES(32)))) ON DUPLICATE KEY UPDATE secret = VALUES(secret)",
         )
 
+    async def webhook_insert(self, row: _rows.IncomingWebhook) -> None:
+        await self._run(
+            _catalog.WEBHOOK_INSERT,
+            f"INSERT INTO incoming_webhooks (id, workspace_id, scope_id, digest, created_by, created_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_text(row.scope_id)}, {_binary(row.digest)}, {_text(row.created_by)}, {row.created_at:d})",
+        )
+
+    async def webhook_get(self, *, id: str, workspace_id: str) -> _rows.IncomingWebhook | None:
+        _found, _ = await self._run(
+            _catalog.WEBHOOK_GET,
+            f"SELECT id, workspace_id, scope_id, digest, created_by, created_at FROM incoming_webhooks WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.IncomingWebhook = _rows.IncomingWebhook(*_r)
+        return _value
+
+    async def webhook_list_of_scope(
+        self, *, scope_id: str, limit: int
+    ) -> list[_rows.IncomingWebhook]:
+        _found, _ = await self._run(
+            _catalog.WEBHOOK_LIST_OF_SCOPE,
+            f"SELECT id, workspace_id, scope_id, digest, created_by, created_at FROM incoming_webhooks FORCE INDEX (by_scope) WHERE scope_id = {_text(scope_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.IncomingWebhook(*_r) for _r in _found]
+
+    async def webhook_delete(self, *, id: str, workspace_id: str) -> int:
+        _, _count = await self._run(
+            _catalog.WEBHOOK_DELETE,
+            f"DELETE FROM incoming_webhooks WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
     async def workspace_insert(self, *, id: str, name: str, created_at: int) -> None:
         await self._run(
             _catalog.WORKSPACE_INSERT,

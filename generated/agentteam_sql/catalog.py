@@ -4397,6 +4397,91 @@ SECRET_REPLACE = Query(
     has_text=True,
     may_conflict=True,
 )
+WEBHOOK_INSERT = Query(
+    name="WebhookInsert",
+    method="webhook_insert",
+    file="queries/webhooks.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO incoming_webhooks (id, workspace_id, scope_id, digest, created_by, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?)"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("scope_id", "str"),
+        Parameter("digest", "bytes"),
+        Parameter("created_by", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+WEBHOOK_GET = Query(
+    name="WebhookGet",
+    method="webhook_get",
+    file="queries/webhooks.sql",
+    line=7,
+    kind="one",
+    sql=("SELECT * FROM incoming_webhooks WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+WEBHOOK_LIST_OF_SCOPE = Query(
+    name="WebhookListOfScope",
+    method="webhook_list_of_scope",
+    file="queries/webhooks.sql",
+    line=11,
+    kind="many",
+    sql=(
+        "SELECT * FROM incoming_webhooks FORCE INDEX (by_scope) WHERE scope_id = ? ORDER BY id LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+WEBHOOK_DELETE = Query(
+    name="WebhookDelete",
+    method="webhook_delete",
+    file="queries/webhooks.sql",
+    line=15,
+    kind="execrows",
+    sql=("DELETE FROM incoming_webhooks WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 WORKSPACE_INSERT = Query(
     name="WorkspaceInsert",
     method="workspace_insert",
@@ -4904,6 +4989,10 @@ QUERIES: dict[str, Query] = {
     "SummaryDelete": SUMMARY_DELETE,
     "SummaryListPlaces": SUMMARY_LIST_PLACES,
     "SecretReplace": SECRET_REPLACE,
+    "WebhookInsert": WEBHOOK_INSERT,
+    "WebhookGet": WEBHOOK_GET,
+    "WebhookListOfScope": WEBHOOK_LIST_OF_SCOPE,
+    "WebhookDelete": WEBHOOK_DELETE,
     "WorkspaceInsert": WORKSPACE_INSERT,
     "WorkspaceList": WORKSPACE_LIST,
     "WorkspaceLockOwners": WORKSPACE_LOCK_OWNERS,
@@ -5141,6 +5230,7 @@ COLUMNS: dict[str, list[str]] = {
     "search_embedding_queue": ["scope_id", "after_seq", "through_seq", "pos", "lease_ends_at"],
     "search_embeddings": ["scope_id", "seq", "model", "body_digest", "embedding"],
     "servers": ["id", "beat", "hints_published", "stopped", "schema_version"],
+    "incoming_webhooks": ["id", "workspace_id", "scope_id", "digest", "created_by", "created_at"],
 }
 TIDB_COLUMNS: dict[str, list[str]] = {
     "search_vectors": ["scope_id", "seq", "model", "body_digest", "embedding"]

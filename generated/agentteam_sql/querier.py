@@ -2589,6 +2589,37 @@ class Querier:
             f"INSERT INTO server_secrets (name, secret) VALUES ({_text(name)}, LOWER(HEX(RANDOM_BYTES(32)))) ON DUPLICATE KEY UPDATE secret = VALUES(secret)",
         )
 
+    def webhook_insert(self, row: _rows.IncomingWebhook) -> None:
+        self._run(
+            _catalog.WEBHOOK_INSERT,
+            f"INSERT INTO incoming_webhooks (id, workspace_id, scope_id, digest, created_by, created_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_text(row.scope_id)}, {_binary(row.digest)}, {_text(row.created_by)}, {row.created_at:d})",
+        )
+
+    def webhook_get(self, *, id: str, workspace_id: str) -> _rows.IncomingWebhook | None:
+        _found, _ = self._run(
+            _catalog.WEBHOOK_GET,
+            f"SELECT id, workspace_id, scope_id, digest, created_by, created_at FROM incoming_webhooks WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.IncomingWebhook = _rows.IncomingWebhook(*_r)
+        return _value
+
+    def webhook_list_of_scope(self, *, scope_id: str, limit: int) -> list[_rows.IncomingWebhook]:
+        _found, _ = self._run(
+            _catalog.WEBHOOK_LIST_OF_SCOPE,
+            f"SELECT id, workspace_id, scope_id, digest, created_by, created_at FROM incoming_webhooks FORCE INDEX (by_scope) WHERE scope_id = {_text(scope_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.IncomingWebhook(*_r) for _r in _found]
+
+    def webhook_delete(self, *, id: str, workspace_id: str) -> int:
+        _, _count = self._run(
+            _catalog.WEBHOOK_DELETE,
+            f"DELETE FROM incoming_webhooks WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
     def workspace_insert(self, *, id: str, name: str, created_at: int) -> None:
         self._run(
             _catalog.WORKSPACE_INSERT,

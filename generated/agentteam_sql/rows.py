@@ -154,6 +154,15 @@ class ImStreamPosition(msgspec.Struct, gc=False, order=True):
     event_seq: int
 
 
+class IncomingWebhook(msgspec.Struct, gc=False, order=True):
+    id: str
+    workspace_id: str
+    scope_id: str
+    digest: bytes
+    created_by: str
+    created_at: int
+
+
 class Machine(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str

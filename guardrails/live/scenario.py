@@ -9,6 +9,7 @@ from agentteam.im.commit import summaries
 from agentteam.im.events.encoding import stream_cursor
 from guardrails.live.scenario_agents import agents, machines
 from guardrails.live.scenario_search import indexing, search
+from guardrails.live.scenario_webhooks import incoming_webhooks
 from guardrails.live.visitor import Visitor, expect, read_until
 from guardrails.live.world import QUIET_MESSAGES
 
@@ -305,5 +306,6 @@ SCENES = (
     diagnosis,
     agents,
     machines,
+    incoming_webhooks,
 )
 CLOSING_SCENES = (backfills, failover, indexing, housekeeping)

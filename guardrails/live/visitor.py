@@ -72,7 +72,7 @@ class Visitor:
             recorder.request = ""
         if refused_as != ("" if response.is_success else response.json()["error"]["code"]):
             raise ScenarioFailed(f"{request} answered {response.status_code}: {response.text}")
-        return response.json()
+        return response.json() if "json" in response.headers["content-type"] else response.content
 
     @asynccontextmanager
     async def socket(self, name: str, who: str, path: str) -> AsyncIterator[ClientConnection]:

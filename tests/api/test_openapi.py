@@ -89,7 +89,9 @@ def test_the_protocol_page_names_every_route_event_reason_and_close_code():
         for methods, path in re.findall(r"^\| `([A-Z, ]+) ([W/][^`]*)` \|", page, re.MULTILINE)
         for method in methods.split(", ")
     }
-    elsewhere = [op for op in MSGSPEC_ROUTES if op.tags[0] in ("Agents", "Search", "Service")]
+    elsewhere = [
+        op for op in MSGSPEC_ROUTES if op.tags[0] in ("Agents", "Search", "Service", "Webhooks")
+    ]
     served = {label.replace(W, "W"): op for label, op in OPERATIONS.items()}
     assert {label for label, op in served.items() if op not in elsewhere} <= documented
     assert documented <= served.keys()
@@ -115,6 +117,9 @@ def real_ids(owner, other, path):
         real["userId"] = Person.new_user(owner.server).user_id
     elif "{tokenId}" in path:
         real["tokenId"] = owner.post(f"/api/v1/users/{owner.user_id}/tokens")["tokenId"]
+    elif "hooks/" in path:
+        made = owner.post(f"/scopes/{scope_id}/webhooks", name="alerts")
+        real |= {"webhookId": made["webhookId"], "secret": made["url"].rpartition("/")[2]}
     elif "/service-accounts/" in path:
         real["memberId"] = owner.post("/service-accounts", name="deploys")["memberId"]
     elif "/machines" in path or "/agents" in path:

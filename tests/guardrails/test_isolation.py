@@ -14,6 +14,7 @@ from tests.agents.kit import Machine, delivery_id
 from tests.support.operating import metric
 from tests.support.tables import WITHOUT_INDEXER, wait_for_backfills
 from tests.support.team import Person, Team, bodies, call
+from tests.webhooks.kit import new_webhook
 
 SCOPE, MESSAGE = "W/scopes/<scope>", "W/scopes/<scope>/messages/<message>"
 REQUESTS = [
@@ -61,6 +62,9 @@ REQUESTS = [
     ("POST W/agents", {"name": "bot", "machineId": "<machine>"}),
     ("POST W/agents/<agent>/token", {}),
     ("POST W/service-accounts/<account>/token", {}),
+    (f"POST {SCOPE}/webhooks", {"name": "alerts"}),
+    (f"GET {SCOPE}/webhooks", {}),
+    ("DELETE W/webhooks/<webhook>", {}),
     ("GET W/members/<member>", {}),
     ("PATCH W/members/<member>", {"role": "admin"}),
     ("DELETE W/members/<member>", {}),
@@ -96,6 +100,7 @@ class Workspace:
             "delivery": lambda: delivery_id(self.agent, owner.send(owner.dm(self.agent), "secret")),
             "machine": lambda: Machine(owner).id,
             "agent": lambda: Machine(owner).agent().id,
+            "webhook": lambda: new_webhook(owner, owner.channel())["webhookId"],
             "account": lambda: owner.post("/service-accounts", name="s")["memberId"],
         }
         return ids | {kind: make() for kind, make in makers.items() if kind in kinds}

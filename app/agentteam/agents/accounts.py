@@ -5,7 +5,7 @@ from typing import Literal
 from agentteam.clock import now_ms
 from agentteam.cluster.messages import AccessRevoked
 from agentteam.errors import Conflict, NotFound
-from agentteam.ids import new_id
+from agentteam.ids import new_id, webhook_id_of
 from agentteam.im import audit, authz
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import new_token, store_token
@@ -140,6 +140,9 @@ async def replace_token(
             account = await q.account_lock(id=owner_id, workspace_id=actor.workspace_id)
             if account is None or account.kind != kind or account.state != "active":
                 raise NotFound("agent" if kind == "agent" else "service account")
+            # A token would let an admin read the webhook's channel, which may be private.
+            if await q.webhook_get(id=webhook_id_of(owner_id), workspace_id=actor.workspace_id):
+                raise Conflict("this member is a webhook, which only posts and has no token")
         revoked = await _delete_tokens(q, owner_id)
         await store_token(q, issued, owner_id)
         await audit.record(q, actor, "token.replaced", owner_id, new_token_id=issued.token_id)

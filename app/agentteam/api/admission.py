@@ -1,10 +1,11 @@
 """What a request must get past before any work is done for it: load, token, rates, role."""
 
 import math
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from enum import Enum
 from time import monotonic
+from typing import TypeVar
 
 from cachetools import LRUCache
 from starlette.types import Scope
@@ -19,6 +20,8 @@ from agentteam.im.sign_in import TokenExpired
 from agentteam.limits import rates
 from agentteam.limits.capacity import Capacity, HandshakeQueue
 from agentteam.settings import Settings
+
+T = TypeVar("T")
 
 CACHE_SIZE = 100_000
 SAFE_METHODS = ("GET", "HEAD")
@@ -74,7 +77,9 @@ class RateLimits:
             raise _too_many("new client ids: reuse a `clientId`", self._new_client_ids, owner_id)
         self._client_ids[key] = True
 
-    async def authenticate(self, identity: Identity, token: str, scope: Scope) -> Principal:
+    async def authenticate(
+        self, find: Callable[[str], Awaitable[T]], token: str, scope: Scope
+    ) -> T:
         """An office shares an address, so one client that keeps trying its revoked token must not
         use up the address's allowance, and a token that has worked before is never held back."""
         key, address = hash(token), (scope.get("client") or ("",))[0]
@@ -84,7 +89,7 @@ class RateLimits:
         if not is_known and self._bad_tokens.wait(address, monotonic()):
             raise _too_many("bad tokens from this address", self._bad_tokens, address)
         try:
-            principal = await identity.authenticate(token)
+            owner = await find(token)
         except Unauthenticated as error:
             self._same_bad_token.take(key, monotonic())
             if not (is_known or key in self._refused_tokens or isinstance(error, TokenExpired)):
@@ -92,7 +97,7 @@ class RateLimits:
             self._refused_tokens[key] = True
             raise
         self._good_tokens[key] = True
-        return principal
+        return owner
 
 
 class Admission:
@@ -136,7 +141,7 @@ class Admission:
             principal = identity.remembered(token) if scope["type"] == "http" else None
             if principal is None:
                 principal = await (
-                    limits.authenticate(identity, token, scope)
+                    limits.authenticate(identity.authenticate, token, scope)
                     if limits
                     else identity.authenticate(token)
                 )

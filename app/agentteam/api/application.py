@@ -23,6 +23,8 @@ from agentteam.api import (
     sync,
     users,
     web,
+    webhook_posts,
+    webhooks,
     workspaces,
 )
 from agentteam.api.parts import Parts
@@ -37,6 +39,8 @@ ROUTERS = [
     scopes.router,
     search.router,
     agents.router,
+    webhook_posts.router,
+    webhooks.router,
     workspaces.router,
     users.router,
     service.router,

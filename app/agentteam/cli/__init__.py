@@ -11,7 +11,18 @@ from typing import Annotated
 import typer
 
 from agentteam import __version__
-from agentteam.cli import chat, demo, diagnose, migrate, reindex, serve, transfer, users, workspaces
+from agentteam.cli import (
+    chat,
+    demo,
+    diagnose,
+    migrate,
+    reindex,
+    serve,
+    transfer,
+    users,
+    webhooks,
+    workspaces,
+)
 from agentteam.cli.streams import drop_unwritable_output, prepare_streams
 from agentteam.errors import CommandError
 
@@ -33,6 +44,7 @@ cli.add_typer(transfer.commands)
 cli.add_typer(users.user)
 cli.add_typer(users.token)
 cli.add_typer(workspaces.commands)
+cli.add_typer(webhooks.commands)
 
 
 def _print_version(asked: bool) -> None:

@@ -21,7 +21,7 @@ CONVERSATIONS = 50
 MAX_NAMED_MENTIONS = 50
 
 
-async def _find_scope(team: "Workspace", given: str) -> str:
+async def find_scope(team: "Workspace", given: str) -> str:
     from agentteam.names import name_key
 
     if re.fullmatch(r"scp_[0-9a-f]{20}", given.strip()):
@@ -68,7 +68,7 @@ async def send(
     """Send a message."""
     body = read_text() if not text or text == ["-"] else " ".join(text)
     async with in_workspace(url, user, workspace, retry) as team:
-        message = await team.send(await _find_scope(team, scope), body, message_key)
+        message = await team.send(await find_scope(team, scope), body, message_key)
     if as_json:
         print_json(message)
     else:
@@ -92,7 +92,7 @@ async def tail(
     import agentteam_client as sdk
 
     async with in_workspace(url, user, workspace) as team:
-        only = await _find_scope(team, scope) if scope else None
+        only = await find_scope(team, scope) if scope else None
         printer = _Printer(team, as_json)
         has_started, is_connected = False, None
         events = team.events(limit_scopes=CONVERSATIONS, limit_messages=0 if only else lines)

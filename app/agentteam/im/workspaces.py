@@ -5,7 +5,7 @@ from typing import Literal
 from agentteam.clock import now_ms
 from agentteam.cluster.messages import AccessRevoked, RoleChanged
 from agentteam.errors import Conflict, NotFound
-from agentteam.ids import new_id
+from agentteam.ids import new_id, webhook_id_of
 from agentteam.im import audit, authz, retries, views
 from agentteam.im.authz.callers import Caller, Principal
 from agentteam.im.commit.store import Store
@@ -193,6 +193,7 @@ async def remove_member(store: Store, actor: authz.Member, member_id: str) -> au
     async def revoke_access(q: AsyncQuerier) -> authz.Member:
         member = await _check_role_change(q, actor, member_id, None)
         await q.member_set_gone(state="leaving", id=member_id, workspace_id=actor.workspace_id)
+        await forget_webhook(q, actor, member)
         await audit.record(
             q, actor, "member.removed", member_id, user_id=member.user_id, role=member.role
         )
@@ -203,6 +204,15 @@ async def remove_member(store: Store, actor: authz.Member, member_id: str) -> au
     await finish_removal(store, member)
     member.state, member.user_id = "removed", None
     return member
+
+
+async def forget_webhook(q: AsyncQuerier, actor: authz.Member, member: authz.Member) -> None:
+    """Revoke the incoming webhook that writes as this member, if one does."""
+    webhook_id, workspace_id = webhook_id_of(member.id), member.workspace_id
+    if member.kind == "service" and await q.webhook_delete(
+        id=webhook_id, workspace_id=workspace_id
+    ):
+        await audit.record(q, actor, "webhook.removed", webhook_id, name=member.name)
 
 
 async def finish_removal(store: Store, member: authz.Member) -> None:

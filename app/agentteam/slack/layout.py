@@ -171,7 +171,9 @@ class _Reader:
                 return mrkdwn.quoted(self._spans(part)) + "\n "
             case "rich_text_list":
                 depth = part.get("indent")
-                indent = "    " * min(depth, MAX_INDENT) if isinstance(depth, int) and depth > 0 else ""
+                indent = (
+                    "    " * min(depth, MAX_INDENT) if isinstance(depth, int) and depth > 0 else ""
+                )
                 is_ordered = part.get("style") == "ordered"
                 return "\n".join(
                     f"{indent}{f'{number}.' if is_ordered else '-'} {self._spans(item)}"

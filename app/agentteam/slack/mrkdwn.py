@@ -172,9 +172,9 @@ def to_markdown(text: str, names: Names = NO_NAMES) -> str:
     def hold(found: re.Match[str]) -> str:
         if found["block"]:
             start, end = found.span()
-            before, after = text[start - 1 : start], text[end : end + 1]
+            before, after = text[start - 1 : start].strip("\n"), text[end : end + 1].strip("\n")
             held.append(fenced(unescape(found["block"])))
-            return "\n" * (before not in "\n") + _HELD + "\n" * (after not in "\n")
+            return "\n" * len(before) + _HELD + "\n" * len(after)
         held.append(_angled(found["angled"], names) if found["angled"] else unescape(found[0]))
         return _HELD
 

@@ -7,10 +7,13 @@ from agentteam_client.loops import workspace_path
 from agentteam_client.models import (
     CreatedAccount,
     CreatedMachine,
+    CreatedWebhook,
     IssuedToken,
     Machine,
     Member,
     Role,
+    Webhook,
+    WebhookList,
 )
 from agentteam_client.transport import Transport, path_of
 
@@ -65,6 +68,18 @@ class Administration:
 
     async def create_service_account(self, name: str, role: Role = "member") -> CreatedAccount:
         return await self._create(CreatedAccount, "service-accounts", name=name, role=role)
+
+    async def create_webhook(self, scope_id: str, name: str) -> CreatedWebhook:
+        """Its `url` posts to the channel, and is shown only this once."""
+        return await self._create(CreatedWebhook, "scopes", scope_id, "webhooks", name=name)
+
+    async def webhooks(self, scope_id: str) -> list[Webhook]:
+        path = self._path("scopes", scope_id, "webhooks")
+        return (await self._transport.call(WebhookList, "GET", path)).webhooks
+
+    async def revoke_webhook(self, webhook_id: str) -> None:
+        path = self._path("webhooks", webhook_id)
+        await self._transport.call(object, "DELETE", path, repeatable=False)
 
     async def replace_token(self, owner_id: str) -> IssuedToken:
         """Of a machine, an agent or a service account. The old one is revoked."""

@@ -477,6 +477,25 @@ class Snapshot(Model):
     snapshot_version: str = ""
 
 
+class Webhook(Model):
+    webhook_id: str
+    scope_id: str
+    member_id: str
+    """The author of its messages."""
+    name: str
+    created_by: str
+    created_at: datetime
+
+
+class CreatedWebhook(Webhook):
+    url: str
+    """A secret, shown only this once."""
+
+
+class WebhookList(Model):
+    webhooks: list[Webhook]
+
+
 class WorkspaceInfo(Model):
     workspace_id: str
     name: str

@@ -458,6 +458,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/hooks/{secret}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Post through an incoming webhook
+         * @description The URL is the secret. The body may also be a form, with the JSON in its field `payload`.
+         *
+         *     Open to anyone.
+         */
+        post: operations["post_to_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/machines": {
         parameters: {
             query?: never;
@@ -873,6 +895,34 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a channel's webhooks, without their URLs
+         * @description For its managers.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["list_webhooks"];
+        put?: never;
+        /**
+         * Make a URL that posts to a channel
+         * @description For its managers. The URL is a secret, and takes what Slack's incoming webhooks take.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["create_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/search": {
         parameters: {
             query?: never;
@@ -955,6 +1005,28 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/webhooks/{webhookId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke a webhook
+         * @description For its channel's managers, and for admins. Its messages stay.
+         *
+         *     Open to a member of the workspace.
+         */
+        delete: operations["remove_webhook"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1216,6 +1288,25 @@ export interface components {
             tokenId: string;
             /** @example usr_c40e7a19f35b82d6e1a7 */
             userId: string;
+        };
+        /** CreatedWebhook */
+        CreatedWebhook: {
+            createdAt: string;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            createdBy: string;
+            /**
+             * @description The author of its messages.
+             * @example mem_9d27b4e0a1c65f83d4b9
+             */
+            memberId: string;
+            /** @example Grafana */
+            name: string;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            /** @description A secret, shown only this once. */
+            url: string;
+            /** @example whk_81d4c6a02f7e93b5d1c8 */
+            webhookId: string;
         };
         /** CreateScope */
         CreateScope: {
@@ -1821,6 +1912,23 @@ export interface components {
         };
         ServerFrame: components["schemas"]["Hello"] | components["schemas"]["EventFrame"] | components["schemas"]["EventsFrame"] | components["schemas"]["AgentStatuses"] | components["schemas"]["Ping"] | components["schemas"]["SnapshotRequired"] | components["schemas"]["ErrorFrame"];
         /**
+         * SlackMessage
+         * @description What a Slack incoming webhook takes. Other fields, such as `channel`, are ignored.
+         */
+        SlackMessage: {
+            /** @default null */
+            attachments?: Record<string, never>[] | null;
+            /** @default null */
+            blocks?: Record<string, never>[] | null;
+            /** @default true */
+            mrkdwn?: boolean;
+            /**
+             * @default null
+             * @example *Deployed* <https://example.com/7|build 7>
+             */
+            text?: string | null;
+        };
+        /**
          * Snapshot
          * @description The first conversations, with their scopes, newest messages and read state by scope id.
          */
@@ -1999,6 +2107,27 @@ export interface components {
             reason: ("auto-wake" | "dm" | "mention") | null;
             /** @default false */
             setAside?: boolean;
+        };
+        /** Webhook */
+        Webhook: {
+            createdAt: string;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            createdBy: string;
+            /**
+             * @description The author of its messages.
+             * @example mem_9d27b4e0a1c65f83d4b9
+             */
+            memberId: string;
+            /** @example Grafana */
+            name: string;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            /** @example whk_81d4c6a02f7e93b5d1c8 */
+            webhookId: string;
+        };
+        /** WebhookList */
+        WebhookList: {
+            webhooks: components["schemas"]["Webhook"][];
         };
         /** Workspace */
         Workspace: {
@@ -2626,6 +2755,33 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Diagnosis"];
+                };
+            };
+        };
+    };
+    post_to_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                secret: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SlackMessage"];
+            };
+        };
+        responses: {
+            /** @description Stored. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": "ok";
                 };
             };
         };
@@ -3363,6 +3519,56 @@ export interface operations {
             };
         };
     };
+    list_webhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookList"];
+                };
+            };
+        };
+    };
+    create_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Named"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedWebhook"];
+                };
+            };
+        };
+    };
     search: {
         parameters: {
             query: {
@@ -3467,6 +3673,29 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Snapshot"];
+                };
+            };
+        };
+    };
+    remove_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhookId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
         };

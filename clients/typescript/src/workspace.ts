@@ -181,6 +181,21 @@ export class WorkspaceClient {
     return this.client.request("get", `${W}/members/{memberId}`, input);
   }
 
+  /** Its `url` posts to the channel, and is shown only this once. */
+  createWebhook(scopeId: string, name: string) {
+    const input = { path: this.#path({ scopeId }), body: { name } };
+    return this.client.request("post", `${SCOPE}/webhooks`, input);
+  }
+
+  webhooks(scopeId: string) {
+    return this.client.request("get", `${SCOPE}/webhooks`, { path: this.#path({ scopeId }) });
+  }
+
+  revokeWebhook(webhookId: string) {
+    const input = { path: this.#path({ webhookId }) };
+    return this.client.request("delete", `${W}/webhooks/{webhookId}`, input);
+  }
+
   addMember(body: Schemas["AddMember"]) {
     return this.client.request("post", `${W}/members`, { path: this.#path({}), body });
   }
