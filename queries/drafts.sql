@@ -12,6 +12,8 @@ INSERT INTO message_drafts
   (scope_id, message_id, seq, author_member_id, characters, tail, appended_at)
 VALUES (?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
+  seq = VALUES(seq),
+  author_member_id = VALUES(author_member_id),
   characters = VALUES(characters),
   tail = VALUES(tail),
   appended_at = VALUES(appended_at);

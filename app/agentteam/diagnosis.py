@@ -16,11 +16,11 @@ from agentteam.im import authz
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import with_summaries
+from agentteam.im.events.backlog import oldest_replayable
 from agentteam.im.events.checkpoints import Checkpoints
 from agentteam.im.events.segments import RoleSegment, Span, StreamRow, size_of
 from agentteam.im.events.streams import Streams
 from agentteam.im.stream.hub import Hub
-from agentteam.im.stream.protocol import MAX_BACKLOG
 from agentteam.im.unread import UnreadRuntime
 from agentteam.im.workspaces import find_member
 from agentteam.mentions import mentions
@@ -192,13 +192,15 @@ async def _read_clients(
         checkpoint = await q.checkpoint_get(member_id=member.id, client_id=only)
         checkpoints = [checkpoint] if checkpoint else []
     connected = {c.session.client_id for c in sources.hub.by_member.get(member.id, ())}
+    positions = [row.acked_event_seq for row in checkpoints]
+    oldest = await oldest_replayable(q, member.id, positions, stream.floor, stream.head)
     clients = [
         ClientFacts(
             row.client_id,
             "stream",
             row.acked_event_seq,
             row.client_id in connected,
-            _client_verdict(stream, row.acked_event_seq, row.fence_event_seq, MAX_BACKLOG)
+            _client_verdict(stream, row.acked_event_seq, row.fence_event_seq, oldest)
             if row.cursor_generation == generation
             else "snapshot_required",
             row.acked_event_id if 0 < row.acked_event_id_seq == row.acked_event_seq else None,
@@ -210,16 +212,16 @@ async def _read_clients(
         for client_id in sorted(connected - {row.client_id for row in checkpoints})
     ]
     for cursor in await q.sync_cursor_list(starts=[(member.id, "")], limit=MAX_CLIENTS):
-        verdict = _client_verdict(stream, cursor.event_seq, 0, stream.head)
+        verdict = _client_verdict(stream, cursor.event_seq, 0, stream.floor)
         clients.append(ClientFacts(cursor.client_id, "sync", cursor.event_seq, False, verdict))
     return [client for client in clients if only in (None, client.client_id)]
 
 
-def _client_verdict(stream: StreamFacts, position: int, fence: int, longest_replay: int) -> Verdict:
+def _client_verdict(stream: StreamFacts, position: int, fence: int, oldest: int) -> Verdict:
     event_seq = stream.event_seq or stream.event_seq_at_most or 0
     if position >= event_seq:
         return "skipped_by_snapshot" if fence >= event_seq else "acked"
-    if position < stream.floor or stream.head - position > longest_replay:
+    if position < oldest:
         return "snapshot_required"
     return "not_acked" if stream.event_seq else "unknown"
 

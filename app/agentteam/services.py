@@ -19,8 +19,10 @@ from agentteam.im.events.sequencer import Sequencer
 from agentteam.im.events.streams import Streams
 from agentteam.im.identity import Identity
 from agentteam.im.messages import reactions, rollback
+from agentteam.im.messages.approvals import Choose
 from agentteam.im.messages.editing import Delete, Edit
 from agentteam.im.messages.posting import Post
+from agentteam.im.messages.streaming import Append, Finish, SilenceWatch, Stop
 from agentteam.im.read_state import MarkRead
 from agentteam.im.retention import Sweeper
 from agentteam.im.scopes import channel_names
@@ -32,7 +34,7 @@ from agentteam.search.service import Search
 from agentteam.settings import Settings
 from agentteam.storage import AsyncQuerier, Database, DatabaseAddress, DatabaseError
 
-FORWARDABLE = (Post, Edit, Delete, reactions.SetReaction, MarkRead)
+FORWARDABLE = (Post, Edit, Delete, Append, Finish, Stop, Choose, reactions.SetReaction, MarkRead)
 """The writes that another server may commit: plain values, with plain results."""
 
 
@@ -53,6 +55,7 @@ class Services:
         self.unread = UnreadRuntime(store)
         self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
         self.sweeper = Sweeper(store, settings)
+        self.silence_watch = SilenceWatch(store, settings.answer_timeout_seconds)
         self.agents = Agents(store, settings, self.identity, self.hub)
         self.status_feed = StatusFeed(store, self.presence)
         self.diagnosis = diagnosis.Sources(
@@ -85,6 +88,7 @@ class Services:
             self.presence.deliver_step,
             self.presence.repeat_step,
             self.sweeper.step,
+            self.silence_watch.step,
             self.backfills.step,
             *self.agents.background_steps(),
             self.status_feed.step,

@@ -57,6 +57,7 @@ class Settings(BaseSettings):
     embedding_model: str | None = None
     """A model's name or folder. Set, it turns semantic search on."""
 
+    answer_timeout_seconds: float = Field(default=300, ge=1, le=86_400)
     sweep_seconds: float = Field(default=300, gt=0)
     marker_quiet_seconds: int = Field(default=600, ge=0)
     stream_retention_seconds: int = Field(default=7 * 86_400, ge=0)

@@ -39,6 +39,9 @@ class _Event(_Wire):
 
 class _Frame(_Event):
     events: list[_Event] | None = None
+    message_id: str = ""
+    offset: int = 0
+    text: str = ""
 
 
 _decode_frame = msgspec.json.Decoder(_Frame).decode
@@ -51,10 +54,15 @@ class Replica:
     def __init__(self) -> None:
         self.versions: dict[Hashable, int] = {}
         self.out_of_order = 0
-        """New messages that came twice, or after a gap."""
+        """New messages and deltas that came twice, or after a gap."""
 
     def receive(self, data: bytes) -> None:
         frame, versions = _decode_frame(data), self.versions
+        if frame.text:
+            key = ("length", frame.message_id)
+            self.out_of_order += versions.get(key, 0) != frame.offset
+            versions[key] = frame.offset + len(frame.text)
+            return
         for event in frame.events or (frame,):
             payload = event.payload
             message = payload.message

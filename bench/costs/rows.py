@@ -26,6 +26,7 @@ ROWS = {
     "send": Row({"send": 1}),
     "read": Row({"mark_read": 1}),
     "edit": Row({"edit": 1}),
+    "append": Row({"append": 1}),
     "reaction": Row({"react": 1}),
     "reply": Row({"reply": 1}),
     "new-thread": Row({"start_thread": 1}),
@@ -34,6 +35,7 @@ ROWS = {
     "office": Row({"send": 10, "mark_read": 30, "reply": 5, "react": 3, "edit": 1}),
     "spread-2": Row({"send": 1}, servers=2),
     "spread-4": Row({"send": 1}, servers=4),
+    "append-4": Row({"append": 1}, servers=4),
     "routed-2": Row({"send": 1}, servers=2, routed=True),
     "routed-4": Row({"send": 1}, servers=4, routed=True),
 }

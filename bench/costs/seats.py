@@ -1,5 +1,6 @@
 """A person in a room, and the writes that they make there."""
 
+import asyncio
 import itertools
 import json
 import secrets
@@ -49,7 +50,8 @@ class Seat:
         self.read_seq = 0
         self._messages = f"{room.workspace_path}/scopes/{room.scope_id}/messages"
         self._own_ids: list[str] = []
-        self._edits = self._reactions = 0
+        self._edits = self._reactions = self._length = 0
+        self._appending = asyncio.Lock()
 
     async def _call(self, method: str, path: str, body: str) -> bytes:
         return await self.person.http.request(method, path, self.person.token, body.encode())
@@ -97,6 +99,18 @@ class Seat:
         body = f'{{"body":"{self._edits} {next(_texts)}"}}'
         message = await self._write("PATCH", f"{self._messages}/{message_id}", body)
         self.room.audience.expect(("revision", message_id), message.revision)
+
+    async def start_answer(self) -> None:
+        await self._send('{"streaming":true}')
+
+    async def append(self) -> None:
+        """20 characters, to the seat's one answer."""
+        message_id = self._own_ids[0]
+        async with self._appending:
+            body = f'{{"offset":{self._length},"text":"{next(_texts)[:20]}"}}'
+            answer = await self._call("POST", f"{self._messages}/{message_id}/append", body)
+            self._length = json.loads(answer)["length"]
+        self.room.audience.expect(("length", message_id), self._length)
 
     async def react(self) -> None:
         """Goes round the room's first messages, with another emoji on each lap."""

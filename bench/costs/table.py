@@ -106,6 +106,9 @@ async def _prepare(site: Site, layout: Layout, seconds: float) -> None:
     per_room = max(needed.get(operation, 0) for operation in mix)
     for _ in range(0, round(per_room), layout.room_size):
         await gather_some((seat.send() for seat in seats), CALLERS_PER_SERVER)
+    if "append" in mix:
+        await gather_some(seat.start_answer() for seat in seats)
+        await _settle(site)
     if "reply" in mix:
         await gather_some(seat.reply() for seat in seats)
 

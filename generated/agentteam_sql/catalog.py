@@ -1435,6 +1435,8 @@ DRAFT_SAVE = Query(
         "  (scope_id, message_id, seq, author_member_id, characters, tail, appended_at)\n"
         "VALUES (?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
+        "  seq = VALUES(seq),\n"
+        "  author_member_id = VALUES(author_member_id),\n"
         "  characters = VALUES(characters),\n"
         "  tail = VALUES(tail),\n"
         "  appended_at = VALUES(appended_at)"
@@ -1452,7 +1454,7 @@ DRAFT_DELETE = Query(
     name="DraftDelete",
     method="draft_delete",
     file="queries/drafts.sql",
-    line=19,
+    line=21,
     kind="exec",
     sql=("DELETE FROM message_drafts WHERE (scope_id, message_id) IN (sqlc.slice(pairs))"),
     purpose="For messages that have ended or were deleted.",
@@ -1468,7 +1470,7 @@ DRAFT_LIST_TIMES = Query(
     name="DraftListTimes",
     method="draft_list_times",
     file="queries/drafts.sql",
-    line=26,
+    line=28,
     kind="many",
     sql=(
         "SELECT scope_id, message_id, appended_at FROM message_drafts FORCE INDEX (PRIMARY)\n"
@@ -1494,7 +1496,7 @@ PIECE_INSERT = Query(
     name="PieceInsert",
     method="piece_insert",
     file="queries/drafts.sql",
-    line=37,
+    line=39,
     kind="batchexec",
     sql=("INSERT INTO message_pieces (scope_id, seq, start_offset, piece) VALUES (?, ?, ?, ?)"),
     purpose="Stores the tails that have grown long.",
@@ -1510,7 +1512,7 @@ PIECE_LIST = Query(
     name="PieceList",
     method="piece_list",
     file="queries/drafts.sql",
-    line=43,
+    line=45,
     kind="many",
     sql=(
         "SELECT * FROM message_pieces FORCE INDEX (PRIMARY)\n"
@@ -1534,7 +1536,7 @@ PIECE_DELETE = Query(
     name="PieceDelete",
     method="piece_delete",
     file="queries/drafts.sql",
-    line=51,
+    line=53,
     kind="exec",
     sql=("DELETE FROM message_pieces WHERE (scope_id, seq, start_offset) IN (sqlc.slice(places))"),
     purpose="For messages that have ended or were deleted.",

@@ -817,7 +817,7 @@ class Querier:
         for _batch in _batches(_rows_sql):
             _, _count = self._run(
                 _catalog.DRAFT_SAVE,
-                f"INSERT INTO message_drafts (scope_id, message_id, seq, author_member_id, characters, tail, appended_at) VALUES {_batch} ON DUPLICATE KEY UPDATE characters = VALUES(characters), tail = VALUES(tail), appended_at = VALUES(appended_at)",
+                f"INSERT INTO message_drafts (scope_id, message_id, seq, author_member_id, characters, tail, appended_at) VALUES {_batch} ON DUPLICATE KEY UPDATE seq = VALUES(seq), author_member_id = VALUES(author_member_id), characters = VALUES(characters), tail = VALUES(tail), appended_at = VALUES(appended_at)",
             )
             _total += _count
         return _total

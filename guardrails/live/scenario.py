@@ -8,6 +8,7 @@ from typing import Any
 from agentteam.im.commit import summaries
 from agentteam.im.events.encoding import stream_cursor
 from guardrails.live.scenario_agents import agents, machines
+from guardrails.live.scenario_answers import answers
 from guardrails.live.scenario_search import indexing, search
 from guardrails.live.scenario_webhooks import incoming_webhooks
 from guardrails.live.visitor import Visitor, expect, read_until
@@ -299,6 +300,7 @@ SCENES = (
     live,
     messages,
     long_messages,
+    answers,
     long_walk,
     scopes,
     people,

@@ -49,6 +49,7 @@ STEP_HEADER = "guardrail-step"
 HELD_STEPS = {
     "Backfills.step",
     "Checkpoints.step",
+    "SilenceWatch.step",
     "Streams.compact_step",
     "Streams.slow_check_step",
     "Indexer.step",

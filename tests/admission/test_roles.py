@@ -78,6 +78,14 @@ def in_room(**more):
     return lambda c: {"scopeId": c.room, **more}
 
 
+def streaming(c):
+    return c.author.send(c.room, "", streaming=True)["messageId"]
+
+
+def question(c):
+    return c.author.send(c.room, "?", actions=[{"actionId": "ok", "label": "OK"}])["messageId"]
+
+
 def spare_token(c):
     member = c.callers["member"]
     return member.post(f"{API}/users/{member.user_id}/tokens")["tokenId"]
@@ -128,6 +136,15 @@ TABLE = [
         f"DELETE {MESSAGE}",
         SCOPE_ADMINS,
         messageId=lambda c: c.author.send(c.room, "doomed")["messageId"],
+    ),
+    row(f"POST {MESSAGE}/append", AUTHOR, {"offset": 0, "text": "x"}, messageId=streaming),
+    row(f"POST {MESSAGE}/finish", AUTHOR, {"state": "failed"}, messageId=streaming),
+    row(f"POST {MESSAGE}/stop", IN_SCOPE, messageId=streaming),
+    row(
+        f"POST {MESSAGE}/actions",
+        IN_SCOPE | given(403, "agent", "service"),
+        {"actionId": "ok"},
+        messageId=question,
     ),
     row(f"GET {MESSAGE}/thread", IN_SCOPE),
     row(f"POST {MESSAGE}/thread", IN_SCOPE, TEXT),

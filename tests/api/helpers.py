@@ -9,6 +9,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from testkit.client import RawClient
+from testkit.databases import run_sql
 
 NOT_FOUND = (404, "not_found")
 FORBIDDEN = (403, "forbidden")
@@ -115,3 +116,17 @@ def handshake_refusal(open_socket):
         open_socket()
     response = refused.value.response
     return response.status_code, json.loads(response.body)["error"]["code"]
+
+
+def log_edits(author, message, count, kind="message"):
+    """The entries that so many outdated edits leave in a log, written at once."""
+    url, scope_id = author.server.database_url, message["scopeId"]
+    tails = "SELECT latest_seq, latest_activity_seq FROM scopes WHERE id = %s"
+    [(seq, last)] = run_sql(url, tails, [scope_id])
+    entries = [
+        (scope_id, seq + n, n, kind, author.id, message["seq"], 0, None, 1)
+        for n in range(last + 1, last + count + 1)
+    ]
+    run_sql(url, "INSERT INTO scope_activity_events VALUES " + ",".join(["%s"] * count), entries)
+    moved = "UPDATE scopes SET latest_activity_seq = %s, version = version + 1 WHERE id = %s"
+    run_sql(url, moved, [last + count, scope_id])

@@ -16,6 +16,7 @@ from agentteam.storage import OutcomeUnknown
 from agentteam.wire.requests import SendMessage
 from testkit.nats import NatsServer
 from testkit.waiting import WAIT_SECONDS, eventually
+from tests.answers.kit import append, finish, next_delta, start
 from tests.support.operating import metric
 from tests.support.team import Team, bodies, path_of, refusal
 
@@ -42,6 +43,25 @@ def contend(pair, person, room):
 
 def texts(person, room):
     return [m["body"] for m in person.history(room) if not (m["body"] or "").startswith("warm")]
+
+
+def test_an_answer_streams_through_either_server_to_both(with_bus):
+    team = Team(with_bus.a)
+    alice, bob = team.add(), team.add()
+    room = alice.channel(bob)
+    with alice.follow() as here, bob.on(with_bus.b).follow() as there:
+        origin, writer = contend(with_bus, alice, room)
+        before = forwarded(origin)
+        answer = start(alice.on(origin), room, actions=[{"actionId": "ok", "label": "OK"}])
+        for device in (here, there):
+            device.until_message(answer)
+        for offset, server in enumerate([origin, writer] * 3):
+            append(alice.on(server), answer, offset, "😀")
+            assert next_delta(here)["offset"] == next_delta(there)["offset"] == offset
+        assert finish(alice.on(origin), answer)["body"] == "😀" * 6
+        chosen = bob.on(origin).post(path_of(answer) + "/actions", actionId="ok")["message"]
+        assert chosen["decision"]["memberId"] == bob.id
+        assert forwarded(origin) > before
 
 
 def test_every_kind_of_write_and_refusal_is_the_same_when_forwarded(with_bus):

@@ -23,6 +23,10 @@ REQUESTS = [
     (f"GET {MESSAGE}", {}),
     (f"PATCH {MESSAGE}", {"body": "edited"}),
     (f"DELETE {MESSAGE}", {}),
+    (f"POST {MESSAGE}/append", {"offset": 0, "text": "more"}),
+    (f"POST {MESSAGE}/finish", {"body": "whole"}),
+    (f"POST {MESSAGE}/stop", {}),
+    (f"POST {MESSAGE}/actions", {"actionId": "ok"}),
     (f"GET {MESSAGE}/thread", {}),
     (f"POST {MESSAGE}/thread", {"body": "hi"}),
     (f"GET {MESSAGE}/reactions", {}),
@@ -70,7 +74,7 @@ REQUESTS = [
     ("DELETE W/members/<member>", {}),
     ("GET W/diagnosis", {"memberId": "<member>", "scopeId": "<scope>", "messageId": "<message>"}),
 ]
-OF_NO_WORKSPACE = {"userId", "tokenId", "clientId", "clientMessageId"}
+OF_NO_WORKSPACE = {"actionId", "actorIds", "userId", "tokenId", "clientId", "clientMessageId"}
 ID = re.compile(r"\b[a-z]{3}_[0-9a-f]{20}")
 VARYING = re.compile(rf'{ID.pattern}|"(requestId|checkedAt|runtimeWasWarm)":[^,}}]+')
 

@@ -66,19 +66,6 @@ def test_where_a_connection_starts(url_cursor, checkpoint, expected):
     assert Session("laptop", GENERATION, now=0).start(url_cursor, checkpoint) == expected
 
 
-@pytest.mark.parametrize(
-    ("head", "expected"),
-    [
-        (4, required("cursor_invalid")),
-        (5, None),
-        (10_005, None),
-        (10_006, required("backlog_too_large")),
-    ],
-)
-def test_how_far_behind_a_client_may_be(head, expected):
-    assert opened().check_backlog(5, head) == expected
-
-
 @pytest.mark.parametrize("session", [{}, {"sent": 9}, {"checkpoint": (4, 4), "sent": 9}])
 @pytest.mark.parametrize(
     ("kind", "fields", "expected"),

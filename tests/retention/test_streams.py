@@ -2,14 +2,15 @@
 
 import pytest
 
+from agentteam.im.events.backlog import MAX_BACKLOG
 from agentteam.im.retention import MAX_CLIENTS_PER_MEMBER, MAX_SYNC_BACKLOG
-from agentteam.im.stream.protocol import MAX_BACKLOG
 from testkit.databases import run_sql
 from testkit.waiting import eventually
+from tests.api.helpers import log_edits
 from tests.retention.conftest import CLIENT_IDLE_SECONDS, RETENTION_SECONDS
 from tests.support.replica import Replica, follow_until_equal, sync_to_end
 from tests.support.tables import count_rows, sweep
-from tests.support.team import bodies, refusal
+from tests.support.team import bodies, message_in, path_of, refusal
 
 TIMESTAMPS = {
     "im_stream_events": "created_at",
@@ -205,6 +206,18 @@ def test_young_rows_go_once_no_socket_could_replay_them(alice, bob, room):
     let_time_pass(bob, 200)
     assert floor_of(bob) == head - MAX_BACKLOG
     assert rows_of(bob, "im_stream_events") == MAX_BACKLOG
+
+
+def test_a_checkpoint_holds_the_rows_of_edits_that_collapse(alice, bob, room):
+    with bob.follow(client_id="laggard") as phone:
+        ack(bob, phone, phone.until_message(message := alice.send(room, "seen"))[-1])
+    for count in (10, MAX_BACKLOG + 700):
+        log_edits(alice, message, count)
+        alice.patch(path_of(message), body=f"after {count}")
+        bob.snapshot()
+    let_time_pass(bob, 200)
+    with bob.device(client_id="laggard") as phone:
+        assert message_in(phone.until_type("message.updated")[-1])["body"] == f"after {count}"
 
 
 @pytest.mark.parametrize("behind", [300, MAX_SYNC_BACKLOG + 1])

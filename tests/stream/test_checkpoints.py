@@ -3,8 +3,8 @@ import pytest
 from agentteam.im.stream.close_codes import CloseCode
 from testkit.databases import run_sql
 from testkit.waiting import eventually
-from tests.api.helpers import send_many, so_far
-from tests.support.team import bodies, refusal
+from tests.api.helpers import log_edits, send_many, so_far
+from tests.support.team import bodies, message_in, path_of, refusal
 
 
 def stored_ack(person, client_id):
@@ -117,6 +117,22 @@ def test_a_backlog_of_ten_thousand_is_replayed_and_no_more(alice, bob, room):
     assert reason_for_snapshot(bob.device(before)) == "backlog_too_large"
     with bob.follow(after, batch=True) as device:
         assert [device.frame()["entitySeq"] for _ in range(10_000)] == list(range(2, 10_002))
+
+
+def test_repeated_edits_count_once_towards_that_limit(alice, bob, room):
+    first, second = alice.send(room, "first"), alice.send(room, "second")
+    cursor = bob.snapshot()["streamCursor"]
+    for message in (first, second):
+        log_edits(alice, message, 6_000)
+        alice.patch(path_of(message), body="final")
+        bob.snapshot()
+    with bob.follow(cursor) as device:
+        assert [message_in(device.frame())["seq"] for _ in "12"] == [first["seq"], second["seq"]]
+    log_edits(alice, first, 9_998, kind="reacted")
+    bob.snapshot()
+    bob.follow(cursor).close()
+    alice.send(room, "one too many")
+    assert reason_for_snapshot(bob.device(cursor)) == "backlog_too_large"
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from starlette.types import Lifespan, Receive, Scope, Send
 
 from agentteam.api import (
     agents,
+    answers,
     conversations,
     daemon,
     error_handlers,
@@ -34,6 +35,7 @@ from agentteam.api.worker_metrics import WorkerMetrics
 # Routes are tried in turn, so the send comes first.
 ROUTERS = [
     messages.router,
+    answers.router,
     sync.router,
     conversations.router,
     scopes.router,

@@ -103,6 +103,8 @@ def parse_body(body: bytes, decoder: msgspec.json.Decoder[T]) -> T:
         if body.startswith(BOM_UTF8) and not body.startswith(BOM_UTF8 * 2):
             return parse_body(body.removeprefix(BOM_UTF8), decoder)
         if not body.strip():
+            if getattr(decoder.type, "may_be_absent", False):
+                return decoder.decode(b"{}")
             raise BadRequest("this call needs a JSON body") from None
         raise BadRequest(f"in the JSON body: {str(error)[:300]}") from None
     except UnicodeDecodeError:

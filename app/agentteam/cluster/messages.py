@@ -52,6 +52,24 @@ class PresenceChanged(Message):
         return False
 
 
+class TextAppended(Message):
+    workspace_id: str
+    scope_id: str
+    message_id: str
+    offset: int
+    text: str
+    roster_pos: int
+    parent_roster_pos: int
+
+    @property
+    def topic(self) -> str:
+        return self.workspace_id
+
+    @property
+    def is_counted(self) -> bool:
+        return False
+
+
 class DeliveriesQueued(Message):
     """A machine's outbox has grown."""
 
@@ -120,6 +138,7 @@ PlainHint = (
     RoleChanged
     | AccessRevoked
     | PresenceChanged
+    | TextAppended
     | DeliveriesQueued
     | DaemonConnected
     | AgentStatusChanged

@@ -23,8 +23,10 @@ class Extras(Struct, frozen=True, omit_defaults=True):
     decision: Decision | None = None
     files: tuple[File, ...] = ()
     timed_out: bool = False
-    revision: int = 0
-    """The message's, when its state or decision last changed."""
+    changed_at: int | None = None
+    """The row's `edited_at` after the last change of state or decision, which is no edit."""
+    edited_at: int | None = None
+    """The last real edit before that."""
 
 
 NO_EXTRAS = Extras()
@@ -40,6 +42,9 @@ def is_streaming(message: rows.ScopeMessage) -> bool:
     return message.extras is not None and extras_of(message).state == "streaming"
 
 
+def last_edit(message: rows.ScopeMessage, extras: Extras) -> int | None:
+    return extras.edited_at if message.edited_at == extras.changed_at else message.edited_at
+
+
 def encode_extras(extras: Extras | None) -> str | None:
-    """To change a message's, assign this and call `revise_message` with `body_changed`."""
     return None if extras is None or extras == NO_EXTRAS else msgspec.json.encode(extras).decode()

@@ -14,10 +14,10 @@ from agentteam.clock import now_ms
 from agentteam.im.authz.scope_access import Key, ScopeAccess, pos_of
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
+from agentteam.im.events.backlog import MAX_BACKLOG, oldest_replayable
 from agentteam.im.events.member_stream import Frontier, MemberStream
 from agentteam.im.events.streams import trust_ms
 from agentteam.im.scopes.manage import leave_scopes
-from agentteam.im.stream.protocol import MAX_BACKLOG
 from agentteam.im.workspaces import finish_removal
 from agentteam.settings import Settings
 from agentteam.storage import AsyncQuerier, LockBusy, rows
@@ -48,25 +48,24 @@ class Expiry(NamedTuple):
         )
 
 
-def _expiry(
+async def _expiry(
+    q: AsyncQuerier,
     head: rows.WorkspaceEventCursor,
     checkpoints: list[rows.ClientPosition],
     sync_clients: list[rows.ClientPosition],
     retention_ms: int,
 ) -> Expiry:
     compacted, now = head.folded_event_seq, now_ms()
-
-    def slowest(clients: list[rows.ClientPosition], longest_backlog: int) -> int:
-        lowest = max(head.floor_event_seq, compacted - longest_backlog)
-        return min([compacted, *(c.event_seq for c in clients if c.event_seq >= lowest)])
-
-    synced = slowest(sync_clients, MAX_SYNC_BACKLOG)
+    lowest = max(head.floor_event_seq, compacted - MAX_SYNC_BACKLOG)
+    synced = min([compacted, *(c.event_seq for c in sync_clients if c.event_seq >= lowest)])
+    positions = [checkpoint.event_seq for checkpoint in checkpoints]
+    acked = await oldest_replayable(q, head.member_id, positions, head.floor_event_seq, compacted)
     return Expiry(
         # The last compacted row always stays: its presence tells a server that it is behind.
-        old_through=min(compacted - 1, synced, slowest(checkpoints, MAX_BACKLOG)),
+        old_through=min(compacted - 1, synced, acked),
         old_since=now - retention_ms,
         # A sync client may ask again with an earlier cursor, as a socket may with its own.
-        unreachable_through=synced - MAX_BACKLOG,
+        unreachable_through=min(synced - MAX_BACKLOG, acked),
         untrusted_since=now - 2 * trust_ms(retention_ms),
     )
 
@@ -175,8 +174,8 @@ class Sweeper:
         )
         retention_ms = self._settings.stream_retention_seconds * 1000
         expiries = {
-            head.member_id: _expiry(
-                head, checkpoints[head.member_id], sync_clients[head.member_id], retention_ms
+            head.member_id: await _expiry(
+                q, head, checkpoints[head.member_id], sync_clients[head.member_id], retention_ms
             )
             for head in heads
         }

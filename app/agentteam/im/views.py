@@ -10,7 +10,7 @@ from agentteam.ids import conversation_id_of, thread_id_of
 from agentteam.im.authz.scope_access import Key, ScopeAccess
 from agentteam.im.commit.access_loader import load_memberships
 from agentteam.im.commit.conversation_order import sort_at
-from agentteam.im.extras import Extras, extras_of
+from agentteam.im.extras import Extras, extras_of, last_edit
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire import models
 
@@ -45,11 +45,13 @@ def message_view(row: rows.ScopeMessage) -> models.Message:
         thread_badge(row),
     )
     if row.extras:
-        _show_extras(view, extras_of(row))
+        _show_extras(view, row, extras_of(row))
     return view
 
 
-def _show_extras(view: models.Message, extras: Extras) -> None:
+def _show_extras(view: models.Message, row: rows.ScopeMessage, extras: Extras) -> None:
+    edited_at = last_edit(row, extras)
+    view.edited_at = None if edited_at is None else moment(edited_at)
     view.state, view.files = extras.state, extras.files
     view.actions = list(extras.actions) or UNSET
     view.actor_ids = list(extras.actor_ids) or UNSET

@@ -149,6 +149,16 @@ class EventsFrame(Frame, tag="events"):
     cursor: str
 
 
+class Delta(Frame, tag="delta"):
+    """Text appended to a streaming message. It is not replayed and may be lost: an `offset` past
+    the code points that the client has shows a gap."""
+
+    scope_id: ScopeId
+    message_id: models.MessageId
+    offset: int
+    text: str
+
+
 class Hello(Frame, tag="hello"):
     workspace_id: models.WorkspaceId
     member_id: MemberId
@@ -186,7 +196,7 @@ class AgentStatuses(Frame, tag="agent.status"):
 
 
 ServerFrame = (
-    Hello | EventFrame | EventsFrame | AgentStatuses | Ping | SnapshotRequired | ErrorFrame
+    Hello | EventFrame | EventsFrame | Delta | AgentStatuses | Ping | SnapshotRequired | ErrorFrame
 )
 
 

@@ -9,6 +9,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from agentteam.errors import BadRequest, TooLarge
 from agentteam.names import visible_text, without_strays
 from agentteam.wire.models import (
+    Action,
     MemberId,
     Notification,
     Role,
@@ -19,6 +20,8 @@ from agentteam.wire.models import (
 )
 
 MAX_BODY_CHARACTERS = 40_000
+MAX_ACTIONS = 25
+MAX_ACTORS = 100
 MAX_LIST = 1_000
 MAX_PAGE = 200
 MAX_SEQ = 2**53 - 1
@@ -157,25 +160,46 @@ class ChangeScope(Request):
             raise BadRequest("a member is in both `addMemberIds` and `removeMemberIds`")
 
 
+def check_text(text: str, field: str, *, may_be_blank: bool = True) -> None:
+    if len(text) > MAX_BODY_CHARACTERS:
+        raise TooLarge(f"`{field}` is longer than {MAX_BODY_CHARACTERS:,} characters")
+    if not may_be_blank and (not text or text.isspace()):
+        raise BadRequest(f"`{field}` is blank")
+    if "\0" in text:
+        raise BadRequest(f"`{field}` contains a NUL character")
+
+
 class EditMessage(Request):
     body: Body
 
     def __post_init__(self) -> None:
-        body = self.body
-        if len(body) > MAX_BODY_CHARACTERS:
-            raise TooLarge(f"`body` is longer than {MAX_BODY_CHARACTERS:,} characters")
-        if not body or body.isspace():
-            raise BadRequest("`body` is blank")
-        if "\0" in body:
-            raise BadRequest("`body` contains a NUL character")
+        check_text(self.body, "body", may_be_blank=False)
 
 
-class SendMessage(EditMessage):
+class SendMessage(Request):
+    body: Annotated[Body, Meta(description="It may be blank only if `streaming`.")] = ""
     client_message_id: ClientMessageId | None = None
+    streaming: Annotated[bool, Meta(description="More text will be appended.")] = False
+    actions: Annotated[tuple[Action, ...], Meta(max_length=MAX_ACTIONS)] = ()
+    actor_ids: Annotated[
+        Annotated[tuple[MemberId, ...], Meta(min_length=1, max_length=MAX_ACTORS)] | None,
+        Meta(description="Who may choose an action. By default, any person who may write here."),
+    ] = None
 
     def __post_init__(self) -> None:
-        EditMessage.__post_init__(self)
+        check_text(self.body, "body", may_be_blank=self.streaming)
         check_opaque(self.client_message_id, "clientMessageId")
+        if self.actions or self.actor_ids:
+            self._check_actions()
+
+    def _check_actions(self) -> None:
+        if not self.actions:
+            raise BadRequest("`actorIds` needs `actions`")
+        if len({action.action_id for action in self.actions}) < len(self.actions):
+            raise BadRequest("two `actions` have the same `actionId`")
+        for action in self.actions:
+            check_opaque(action.action_id, "actionId")
+            action.label = _visible_line(action.label, "label", 100)
 
 
 class React(Request):

@@ -10,7 +10,7 @@ from typing import Any
 from agentteam_client.cursors import CursorStore, Position
 from agentteam_client.errors import ApiError
 from agentteam_client.events import Connected, Disconnected, parse_event
-from agentteam_client.models import Delivery, Event, MessageCreated, Snapshot, SyncedScope
+from agentteam_client.models import Delivery, Delta, Event, MessageCreated, Snapshot, SyncedScope
 from agentteam_client.sockets import FAILURES, Reconnection, Socket, open_socket
 from agentteam_client.transport import Transport, convert, given, path_of
 
@@ -38,7 +38,9 @@ async def follow_events(
     client_id: str,
     store: CursorStore | None,
     load_snapshot: LoadSnapshot,
-) -> AsyncGenerator[Snapshot | Event | Connected | Disconnected, None]:
+    *,
+    deltas: bool,
+) -> AsyncGenerator[Snapshot | Event | Delta | Connected | Disconnected, None]:
     key = f"stream {transport.url} {workspace_id} {client_id}"
     path = workspace_path(workspace_id) + "/events/stream"
     saved = await store.load(key) if store is not None else None
@@ -55,7 +57,7 @@ async def follow_events(
         if store is not None:
             await store.save(key, str(position))
 
-    async def read(socket: Socket) -> AsyncGenerator[Event | Connected, None]:
+    async def read(socket: Socket) -> AsyncGenerator[Event | Delta | Connected, None]:
         """Until the server asks for a snapshot."""
         handled = 0
         while (frame := await socket.receive())["kind"] != "snapshot.required":
@@ -64,6 +66,8 @@ async def follow_events(
                 if handled == frame["resumeFrom"]:
                     await socket.send("ack", ackedEventSeq=handled)
                 yield Connected(viewer_role=frame["viewerRole"])
+            elif frame["kind"] == "delta" and deltas:
+                yield convert(frame, Delta)
             for fields in (batch := _events_in(frame)):
                 event_seq = fields.get("eventSeq")
                 if event_seq is not None and event_seq <= handled:

@@ -18,6 +18,20 @@ class Decision(Model):
     decided_at: datetime
 
 
+class Delta(Model):
+    """
+    Text appended to a streaming message. It is not replayed and may be lost: an `offset` past
+    the code points that the client has shows a gap.
+    """
+
+    kind: str
+    """`delta`, or a newer value."""
+    scope_id: str
+    message_id: str
+    offset: int
+    text: str
+
+
 class Event(Model, tag_field="type", kw_only=True):
     """A change. Only `presence.changed` lacks `eventSeq`; inside a batch none has a `cursor`."""
 

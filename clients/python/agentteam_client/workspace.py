@@ -1,10 +1,10 @@
 """The calls and loops of one workspace."""
 
 import uuid
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping, Sequence
 from datetime import date
 from functools import partial
-from typing import Literal
+from typing import Literal, TypedDict, Unpack
 
 from agentteam_client import loops
 from agentteam_client.administration import Administration
@@ -15,6 +15,7 @@ from agentteam_client.models import (
     AgentHistory,
     Conversation,
     Delivery,
+    Delta,
     Event,
     Member,
     Message,
@@ -34,6 +35,15 @@ from agentteam_client.models import (
 from agentteam_client.transport import given
 
 
+class SendOptions(TypedDict, total=False):
+    streaming: bool
+    """More text will be appended."""
+    actions: Mapping[str, str]
+    """A label for each action's id."""
+    actor_ids: Sequence[str] | None
+    """Who may choose one."""
+
+
 class Workspace(Administration):
     def events(
         self,
@@ -42,17 +52,18 @@ class Workspace(Administration):
         *,
         limit_scopes: int = 50,
         limit_messages: int = 30,
-    ) -> AsyncGenerator[Snapshot | Event | Connected | Disconnected, None]:
+        deltas: bool = False,
+    ) -> AsyncGenerator[Snapshot | Event | Delta | Connected | Disconnected, None]:
         """Follow the workspace until `StreamEnded`. The limits size each snapshot.
 
         An item counts as handled when the loop asks for the next. A later run with the same
-        `client_id` goes on from there.
+        `client_id` goes on from there. With `deltas`, the text of streaming messages comes too.
         """
         if store is not None and client_id is None:
             raise ValueError("a store keeps the place of one `client_id`: give that too")
         load = partial(self.snapshot, limit_scopes, limit_messages)
         client_id = client_id or f"python-{uuid.uuid4()}"
-        return loops.follow_events(self._transport, self.id, client_id, store, load)
+        return loops.follow_events(self._transport, self.id, client_id, store, load, deltas=deltas)
 
     def sync(
         self, client_id: str, store: CursorStore, *, limit: int = 100
@@ -75,16 +86,28 @@ class Workspace(Administration):
         query = {"limitScopes": limit_scopes, "limitMessages": limit_messages}
         return await self._transport.call(Snapshot, "GET", self._path("snapshot"), query=query)
 
-    async def send(self, scope_id: str, body: str, client_message_id: str | None = None) -> Message:
+    async def send(
+        self,
+        scope_id: str,
+        body: str,
+        client_message_id: str | None = None,
+        **options: Unpack[SendOptions],
+    ) -> Message:
         """Stored once, however often it is retried. Give the id to retry across runs too."""
-        return await self._send(self._path("scopes", scope_id, "messages"), body, client_message_id)
+        path = self._path("scopes", scope_id, "messages")
+        return await self._send(path, body, client_message_id, options)
 
     async def reply(
-        self, scope_id: str, message_id: str, body: str, client_message_id: str | None = None
+        self,
+        scope_id: str,
+        message_id: str,
+        body: str,
+        client_message_id: str | None = None,
+        **options: Unpack[SendOptions],
     ) -> Message:
         """Send to the thread under a message."""
         path = self._message_path(scope_id, message_id, "thread")
-        return await self._send(path, body, client_message_id)
+        return await self._send(path, body, client_message_id, options)
 
     async def answer(self, delivery: Delivery, body: str) -> Message | None:
         """With an agent's token: send the one answer to a delivery, in the scope it came from.
@@ -104,8 +127,48 @@ class Workspace(Administration):
                 raise
             return None
 
-    async def _send(self, path: str, body: str, client_message_id: str | None) -> Message:
-        fields = {"body": body, "clientMessageId": client_message_id or str(uuid.uuid4())}
+    async def _send(
+        self, path: str, body: str, client_message_id: str | None, options: SendOptions
+    ) -> Message:
+        actions = options.get("actions", {})
+        fields = given(
+            body=body,
+            clientMessageId=client_message_id or str(uuid.uuid4()),
+            streaming=options.get("streaming"),
+            actions=[{"actionId": key, "label": label} for key, label in actions.items()] or None,
+            actorIds=options.get("actor_ids"),
+        )
+        return (await self._transport.call(MessagePayload, "POST", path, fields)).message
+
+    async def append(self, scope_id: str, message_id: str, offset: int, text: str) -> int:
+        """Add to a streaming message that has `offset` characters. Returns its new length."""
+        path = self._message_path(scope_id, message_id, "append")
+        fields = {"offset": offset, "text": text}
+        return (await self._transport.call(dict[str, int], "POST", path, fields))["length"]
+
+    async def finish(
+        self,
+        scope_id: str,
+        message_id: str,
+        body: str | None = None,
+        *,
+        state: Literal["complete", "failed"] = "complete",
+    ) -> Message:
+        """End a streaming message. `body` replaces its text."""
+        path, fields = (
+            self._message_path(scope_id, message_id, "finish"),
+            given(body=body, state=state),
+        )
+        return (await self._transport.call(MessagePayload, "POST", path, fields)).message
+
+    async def stop(self, scope_id: str, message_id: str) -> Message:
+        """Stop anyone's streaming message."""
+        path = self._message_path(scope_id, message_id, "stop")
+        return (await self._transport.call(MessagePayload, "POST", path)).message
+
+    async def choose(self, scope_id: str, message_id: str, action_id: str) -> Message:
+        """Choose one of a message's actions. The first choice stands."""
+        path, fields = self._message_path(scope_id, message_id, "actions"), {"actionId": action_id}
         return (await self._transport.call(MessagePayload, "POST", path, fields)).message
 
     def _message_path(self, scope_id: str, message_id: str, *more: str) -> str:

@@ -10,6 +10,7 @@ import {
 } from "./state.js";
 import type {
   Conversation,
+  Delta,
   Message,
   ReadState,
   Role,
@@ -22,6 +23,7 @@ import type {
 export type Action =
   | { type: "snapshot"; snapshot: Snapshot }
   | { type: "event"; event: StreamEvent; now: number }
+  | { type: "delta"; delta: Delta }
   | { type: "role"; role: Role }
   | { type: "scope"; scope: Scope }
   | { type: "forget"; scopeId: string }
@@ -44,6 +46,8 @@ export function reduce(state: State, action: Action): State {
       return fromSnapshot(action.snapshot, state.epoch + 1);
     case "event":
       return withEvent(state, action.event, action.now);
+    case "delta":
+      return withDelta(state, action.delta);
     case "role":
       return withRole(state, action.role);
     case "scope":
@@ -181,9 +185,41 @@ function withBadge(message: Message, summary: ThreadSummary | undefined): Messag
 
 function merged(known: Message | undefined, message: Message): Message {
   if (!known) return message;
+  if (known.state === "streaming" && message.state === "streaming") {
+    // Appends raise no revision, and the text only grows.
+    const isLonger = (message.body ?? "").length > (known.body ?? "").length;
+    const body = isLonger ? message.body : known.body;
+    [known, message] = [
+      { ...known, body },
+      { ...message, body },
+    ];
+  }
   return message.revision > known.revision
     ? withCounts(message, known)
     : withCounts(known, message);
+}
+
+function streaming(state: State, { scopeId, messageId }: Delta): Message | undefined {
+  const message = state.timelines[scopeId]?.messages.findLast((m) => m.messageId === messageId);
+  return message?.state === "streaming" ? message : undefined;
+}
+
+/** Whether text is missing before this delta, so that its message has to be read again. */
+export function leavesGap(state: State, delta: Delta): boolean {
+  const message = streaming(state, delta);
+  return message !== undefined && delta.offset > codePoints(message.body ?? "");
+}
+
+function codePoints(text: string): number {
+  return text.length - (text.match(/[\ud800-\udbff]/g)?.length ?? 0);
+}
+
+function withDelta(state: State, delta: Delta): State {
+  const message = streaming(state, delta);
+  const repeated = codePoints(message?.body ?? "") - delta.offset;
+  if (!message || repeated < 0) return state;
+  const body = (message.body ?? "") + [...delta.text].slice(repeated).join("");
+  return withMessages(state, delta.scopeId, [{ ...message, body }]);
 }
 
 function withMessages(state: State, scopeId: string, page: Message[], isNewest = false): State {

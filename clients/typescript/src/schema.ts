@@ -803,6 +803,74 @@ export interface paths {
         patch: operations["edit_message"];
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/actions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Choose one of a message's actions
+         * @description For people only. The first choice stands, and any other is a 409 `already_decided`.
+         *
+         *     Open to a member of the scope.
+         */
+        post: operations["choose_action"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/append": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add text to one's own streaming message
+         * @description A repeat changes nothing. A gap, or other text at that place, is a 409 `offset_mismatch`. After
+         *     the end it is a 409 `message_finished`.
+         *
+         *     Open to a member of the scope.
+         */
+        post: operations["append_text"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End one's own streaming message
+         * @description A repeat changes nothing. If it has ended otherwise, that is a 409 `message_finished`; but one
+         *     that failed by silence can still be given a whole `body`.
+         *
+         *     Open to a member of the scope.
+         */
+        post: operations["finish_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/reactions": {
         parameters: {
             query?: never;
@@ -842,6 +910,28 @@ export interface paths {
          * @description Open to a member of the scope.
          */
         delete: operations["remove_reaction"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop a streaming message
+         * @description For anyone who may write there. It keeps the text so far.
+         *
+         *     Open to a member of the scope.
+         */
+        post: operations["stop_message"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1137,12 +1227,28 @@ export interface components {
         };
         /** AgentSend */
         AgentSend: {
-            /** @example Shipped. */
-            body: string;
+            /** @default [] */
+            actions?: components["schemas"]["Action"][];
+            /**
+             * @description Who may choose an action. By default, any person who may write here.
+             * @default null
+             */
+            actorIds?: string[] | null;
+            /**
+             * @description It may be blank only if `streaming`.
+             * @default
+             * @example Shipped.
+             */
+            body?: string;
             /** @default null */
             clientMessageId?: string | null;
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
+            /**
+             * @description More text will be appended.
+             * @default false
+             */
+            streaming?: boolean;
         };
         /**
          * AgentStatuses
@@ -1155,6 +1261,21 @@ export interface components {
             statuses: {
                 [key: string]: "offline" | "online" | "working";
             };
+        };
+        /** Appended */
+        Appended: {
+            /** @description In code points. */
+            length: number;
+        };
+        /** AppendText */
+        AppendText: {
+            /** @description The code points that the message has already. */
+            offset: number;
+            /**
+             * @description Empty, it only shows that the author is at work.
+             * @example Shipped.
+             */
+            text: string;
         };
         /** Attempt */
         Attempt: {
@@ -1200,6 +1321,11 @@ export interface components {
             topic?: string | null;
             /** @enum {unknown} */
             visibility?: "private" | "public";
+        };
+        /** ChooseAction */
+        ChooseAction: {
+            /** @example approve */
+            actionId: string;
         };
         /** ClientFacts */
         ClientFacts: {
@@ -1396,6 +1522,21 @@ export interface components {
             /** @enum {unknown} */
             kind: "ack";
         };
+        /**
+         * Delta
+         * @description Text appended to a streaming message. It is not replayed and may be lost: an `offset` past
+         *     the code points that the client has shows a gap.
+         */
+        Delta: {
+            /** @enum {unknown} */
+            kind: "delta";
+            /** @example msg_f1c6083b9ae2574d0c3a */
+            messageId: string;
+            offset: number;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            text: string;
+        };
         /** Diagnosis */
         Diagnosis: {
             checkedAt: string;
@@ -1495,6 +1636,19 @@ export interface components {
             name: string;
             /** @description In bytes. */
             size: number;
+        };
+        /** FinishMessage */
+        FinishMessage: {
+            /**
+             * @description Replaces the text.
+             * @default null
+             */
+            body?: string | null;
+            /**
+             * @default complete
+             * @enum {unknown}
+             */
+            state?: "complete" | "failed";
         };
         /** Hello */
         Hello: {
@@ -1900,17 +2054,33 @@ export interface components {
         };
         /** SendMessage */
         SendMessage: {
-            /** @example Shipped. */
-            body: string;
+            /** @default [] */
+            actions?: components["schemas"]["Action"][];
+            /**
+             * @description Who may choose an action. By default, any person who may write here.
+             * @default null
+             */
+            actorIds?: string[] | null;
+            /**
+             * @description It may be blank only if `streaming`.
+             * @default
+             * @example Shipped.
+             */
+            body?: string;
             /** @default null */
             clientMessageId?: string | null;
+            /**
+             * @description More text will be appended.
+             * @default false
+             */
+            streaming?: boolean;
         };
         /** Sent */
         Sent: {
             message: components["schemas"]["Message"];
             scope: components["schemas"]["ScopeTail"];
         };
-        ServerFrame: components["schemas"]["Hello"] | components["schemas"]["EventFrame"] | components["schemas"]["EventsFrame"] | components["schemas"]["AgentStatuses"] | components["schemas"]["Ping"] | components["schemas"]["SnapshotRequired"] | components["schemas"]["ErrorFrame"];
+        ServerFrame: components["schemas"]["Hello"] | components["schemas"]["EventFrame"] | components["schemas"]["EventsFrame"] | components["schemas"]["Delta"] | components["schemas"]["AgentStatuses"] | components["schemas"]["Ping"] | components["schemas"]["SnapshotRequired"] | components["schemas"]["ErrorFrame"];
         /**
          * SlackMessage
          * @description What a Slack incoming webhook takes. Other fields, such as `channel`, are ignored.
@@ -3354,6 +3524,90 @@ export interface operations {
             };
         };
     };
+    choose_action: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChooseAction"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MessageAnswer"];
+                };
+            };
+        };
+    };
+    append_text: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AppendText"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Appended"];
+                };
+            };
+        };
+    };
+    finish_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FinishMessage"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MessageAnswer"];
+                };
+            };
+        };
+    };
     get_reactions: {
         parameters: {
             query?: never;
@@ -3427,6 +3681,30 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Reactions"];
+                };
+            };
+        };
+    };
+    stop_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MessageAnswer"];
                 };
             };
         };

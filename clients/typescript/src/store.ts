@@ -1,9 +1,9 @@
 import { ApiError } from "./errors.js";
 import type { CallOptions } from "./http.js";
-import { type Action, reduce } from "./reducer.js";
+import { type Action, leavesGap, reduce } from "./reducer.js";
 import { emptyState, isStreamed, type State } from "./state.js";
 import type { EventStream, StreamOptions, StreamStatus } from "./stream.js";
-import type { Message, StreamEvent } from "./types.js";
+import type { Delta, Message, StreamEvent } from "./types.js";
 import type { HistoryQuery, WorkspaceClient } from "./workspace.js";
 
 export type StoreOptions = Pick<StreamOptions, "clientId" | "storage" | "snapshot"> & {
@@ -33,6 +33,7 @@ export class WorkspaceStore {
         options.onSnapshot?.();
       },
       onHello: (hello) => this.dispatch({ type: "role", role: hello.viewerRole }),
+      onDelta: (delta) => this.#append(delta),
       onEvent: async (event) => {
         await this.#apply(event);
         options.onEvent?.(event);
@@ -115,6 +116,19 @@ export class WorkspaceStore {
       for (const doubted of doubts) await this.#loadScope(doubted);
       await this.#refreshUnfollowedThread(event);
     });
+  }
+
+  async #append(delta: Delta): Promise<void> {
+    const { scopeId, messageId } = delta;
+    if (leavesGap(this.state, delta)) {
+      await this.#unlessGone(scopeId, () =>
+        this.#load(async () => {
+          const message = await this.api.message({ scopeId, messageId }, this.#patiently);
+          return [{ type: "messages", scopeId, messages: [message] }];
+        }),
+      );
+    }
+    this.dispatch({ type: "delta", delta });
   }
 
   /** The scopes whose red dot may change in a way that only the server can work out. */

@@ -2,7 +2,7 @@ import { backoffMs, Sleepers } from "./backoff.js";
 import { type CursorStorage, MemoryStorage, type Position, SavedPosition } from "./cursors.js";
 import { ApiError, isTemporary, StreamEnded } from "./errors.js";
 import { FrameSocket } from "./socket.js";
-import type { Schemas, Snapshot, StreamEvent } from "./types.js";
+import type { Delta, Schemas, Snapshot, StreamEvent } from "./types.js";
 import type { WorkspaceClient } from "./workspace.js";
 
 export type StreamStatus = "connecting" | "connected" | "reconnecting" | "ended";
@@ -24,6 +24,8 @@ export interface StreamOptions {
   onSnapshot?(snapshot: Snapshot): unknown;
   /** Awaited, one event at a time. If it throws, the run fails and the event comes again. */
   onEvent(event: StreamEvent): unknown;
+  /** Text appended to a streaming message. One may be lost: the next one's offset shows it. */
+  onDelta?(delta: Delta): unknown;
   onHello?(hello: Schemas["Hello"]): unknown;
   onStatus?(status: StreamStatus): void;
   /** The server refused a frame, such as typing in a scope that has just been archived. */
@@ -208,6 +210,8 @@ export class EventStream {
         return;
       } else if (frame.kind === "error") {
         this.#options.onRefusal?.(frame);
+      } else if (frame.kind === "delta") {
+        await this.#options.onDelta?.(frame);
       } else if (frame.kind === "event") {
         await this.#handle([frame], generation, frame.cursor);
       } else if (frame.kind === "events") {

@@ -18,6 +18,11 @@ export type HistoryQuery = QueryOf<"/scopes/{scopeId}/messages">;
 export interface SendOptions extends CallOptions {
   /** Made up unless given. Give one to make a send safe to repeat across restarts too. */
   clientMessageId?: string;
+  /** More text will be appended. */
+  streaming?: boolean;
+  actions?: Schemas["Action"][];
+  /** Who may choose an action. By default, any person who may write there. */
+  actorIds?: string[];
 }
 
 export interface SyncOptions {
@@ -86,6 +91,34 @@ export class WorkspaceClient {
     const input = { path: this.#path(root), body: draft(body, options) };
     const path = `${MESSAGE}/thread` as const;
     return (await this.client.request("post", path, input, this.#repeatable(options))).message;
+  }
+
+  /** Add to a streaming message that has `offset` code points. Returns how many it then has. */
+  async append(message: MessageRef, offset: number, text: string, options?: CallOptions) {
+    const input = { path: this.#path(message), body: { offset, text } };
+    const path = `${MESSAGE}/append` as const;
+    return (await this.client.request("post", path, input, this.#repeatable(options))).length;
+  }
+
+  /** End a streaming message. A `body` replaces its text. */
+  async finish(message: MessageRef, end: Schemas["FinishMessage"] = {}, options?: CallOptions) {
+    const input = { path: this.#path(message), body: end };
+    const path = `${MESSAGE}/finish` as const;
+    return (await this.client.request("post", path, input, this.#repeatable(options))).message;
+  }
+
+  /** Stop anyone's streaming message. */
+  async stop(message: MessageRef): Promise<Message> {
+    const input = { path: this.#path(message) };
+    return (await this.client.request("post", `${MESSAGE}/stop`, input, this.#repeatable()))
+      .message;
+  }
+
+  /** Choose one of a message's actions. The first choice stands. */
+  async choose(message: MessageRef, actionId: string): Promise<Message> {
+    const input = { path: this.#path(message), body: { actionId } };
+    const path = `${MESSAGE}/actions` as const;
+    return (await this.client.request("post", path, input, this.#repeatable())).message;
   }
 
   history(scopeId: string, query?: HistoryQuery, options?: CallOptions) {
@@ -209,6 +242,7 @@ export class WorkspaceClient {
   }
 }
 
-function draft(body: string, { clientMessageId = randomId() }: SendOptions) {
-  return { body, clientMessageId };
+function draft(body: string, options: SendOptions) {
+  const { clientMessageId = randomId(), streaming, actions, actorIds } = options;
+  return { body, clientMessageId, streaming, actions, actorIds };
 }

@@ -100,10 +100,18 @@ def require_manager(member: Member, access: ScopeAccess, creator: ScopeAccess) -
         raise Forbidden("only an admin or the scope's creator may manage it")
 
 
-def require_may_edit(member: Member, access: ScopeAccess, message: rows.ScopeMessage) -> None:
+def require_may_edit(member: Member, access: ScopeAccess, author_id: str) -> None:
     require_writable(member, access)
-    if message.author_member_id != member.id:
+    if author_id != member.id:
         raise Forbidden("only its author may edit a message")
+
+
+def require_may_choose(member: Member, access: ScopeAccess, actor_ids: tuple[str, ...]) -> None:
+    require_writable(member, access)
+    if member.kind != "human":
+        raise Forbidden("only a person may choose an action")
+    if actor_ids and member.id not in actor_ids:
+        raise Forbidden("only those in the message's `actorIds` may choose an action")
 
 
 def require_may_delete(member: Member, access: ScopeAccess, message: rows.ScopeMessage) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from agentteam.background import repeating
 from agentteam.cluster.bus import PATIENCE_SECONDS
-from agentteam.cluster.messages import HintsLost
+from agentteam.cluster.messages import HintsLost, TextAppended
 from agentteam.cluster.node import Node
 from agentteam.im.commit.forwarding import Committed, Declined, Forwarded, Forwarder, build_of
 from agentteam.im.commit.hints import AnyHint, ScopeChanged
@@ -48,6 +48,9 @@ class Relay:
         if type(message) is ScopeChanged:
             if message.messages or message.activities:
                 self.forwarder.note_remote_commit(message.scope.id)
+        elif type(message) is TextAppended:
+            if scope := self._store.scopes.peek(message.scope_id):
+                self.forwarder.note_remote_commit(scope.parent_scope_id or scope.id)
         elif isinstance(message, Forwarded | Committed | Declined):
             self.forwarder.receive(sender_id, message)
             return

@@ -279,6 +279,6 @@ class RowSet:
             await self.load()
         return found[key]
 
-    def put(self, source: Source[K, V], key: K, value: V) -> None:
+    def put(self, source: Source[K, V], key: K, value: V | None) -> None:
         """Make a row that this transaction will write known to later decisions."""
         self._found[source][key] = value

@@ -6,10 +6,11 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Protocol
 
-from agentteam.cluster.messages import RoleChanged
+from agentteam.cluster.messages import RoleChanged, TextAppended
 from agentteam.im import authz
 from agentteam.im.commit.hints import ScopeChanged
 from agentteam.im.commit.store import Store
+from agentteam.im.events.deltas import Deltas
 from agentteam.im.events.encoding import EventBatch
 from agentteam.im.events.member_stream import Frontier, MemberStream
 from agentteam.im.events.recent_rows import RecentRows
@@ -45,6 +46,9 @@ class Listener(Protocol):
     def fall_behind(self) -> None:
         """The stream has grown by events that will not be pushed."""
 
+    def offer(self, frames: list[bytes]) -> None:
+        """Take frames that may be lost. Never waits."""
+
 
 class Sequencer:
     """Works in rounds. Each takes all waiting hints, commits a stream row for every connected
@@ -60,6 +64,7 @@ class Sequencer:
         self._changed_roles: set[MemberStream] = set()
         self._unpushed: list[tuple[MemberStream, StreamRow]] = []
         self._recent = RecentRows(store.scopes)
+        self._deltas = Deltas(store.scopes)
         self.shared = SharedStreams(store, streams, self._recent)
         self._due_deliveries = 0
         self._gatherer, self._spread = Gatherer(), 1
@@ -71,6 +76,7 @@ class Sequencer:
         store.committer.back_pressure.append(self._wait_for_room)
         store.hints.listen(ScopeChanged, self._on_scope_changed)
         store.hints.listen(RoleChanged, self._on_role_changed)
+        store.hints.listen(TextAppended, self._on_text_appended)
 
     @contextmanager
     def follow(self, member: authz.Member, listener: Listener) -> Iterator[MemberStream]:
@@ -114,12 +120,19 @@ class Sequencer:
         if watchers := streams.watchers.get(scope.id):
             self._changed_scopes[scope.id] = self._store.scopes.peek(scope.id) or scope
             self._recent.add(hint)
+            if hint.revised:
+                self._deltas.drop_ended(hint)
             self._due_deliveries += len(watchers) * (len(hint.messages) + len(hint.activities))
             self._wake()
 
     def _on_role_changed(self, hint: RoleChanged) -> None:
         if (stream := self._streams.held.get(hint.member_id)) and stream.has_socket:
             self._changed_roles.add(stream)
+            self._wake()
+
+    def _on_text_appended(self, hint: TextAppended) -> None:
+        if hint.scope_id in self._streams.watchers:
+            self._deltas.add(hint)
             self._wake()
 
     def _on_row(self, stream: MemberStream, row: StreamRow) -> None:
@@ -130,16 +143,18 @@ class Sequencer:
         await self._work.wait()
         began, woken_at = monotonic(), self._woken_at
         self._recent.begin_round()
+        self._deltas.begin_round()
         self._due_deliveries = 0
         self._room.set()
         try:
             scopes = self._take_scopes()
             is_cut = bool(self._changed_scopes)
             stream_count = await self._extend(scopes)
-            if not (self._changed_scopes or self._marked or self._changed_roles):
+            if not (self._changed_scopes or self._marked or self._changed_roles or self._deltas):
                 self._work.clear()
             self._woken_at = monotonic()
             await self._push()
+            await self._push_deltas()
         except Exception:
             self._streams.rescan()
             raise
@@ -237,6 +252,15 @@ class Sequencer:
             await pacer.yield_if_due()
         if len(live) < len(unpushed):
             self._leave_to_replay(unpushed)
+
+    async def _push_deltas(self) -> None:
+        pacer = Pacer(PUSH_SLICE_SECONDS)
+        for scope, parent, frames in self._deltas.take():
+            for frontier in list(self._streams.watchers.get(scope.id, ())):
+                if frontier.has_cached_access(scope, parent):
+                    for listener in self._listeners.get(frontier.stream, ()):
+                        listener.offer(frames)
+            await pacer.yield_if_due()
 
     def _leave_to_replay(self, unpushed: list[tuple[MemberStream, StreamRow]]) -> None:
         for stream, _ in unpushed:

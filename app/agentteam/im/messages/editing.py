@@ -8,10 +8,17 @@ from agentteam.im.commit.row_set import RowSet
 from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import UnusedSummaries, is_long
 from agentteam.im.commit.write import MESSAGE_WEIGHT, NextBatch, Write
+from agentteam.im.extras import Extras, encode_extras, extras_of, is_streaming, last_edit
 from agentteam.im.messages import newest_undeleted
+from agentteam.im.messages.drafts import DRAFTS, discard_draft
 from agentteam.im.messages.posting import body_digest
 from agentteam.im.messages.reactions import clear_reactions
-from agentteam.im.messages.stored import need_message, require_undeleted, stored_message
+from agentteam.im.messages.stored import (
+    need_message,
+    require_ended,
+    require_undeleted,
+    stored_message,
+)
 from agentteam.im.scopes.roster import change_roster
 from agentteam.mentions import CHANNEL, mentions
 from agentteam.storage import rows
@@ -35,16 +42,15 @@ class Edit(Write[rows.ScopeMessage]):
     async def decide(self, mutation: Mutation) -> rows.ScopeMessage:
         access = await mutation.lock_visible(self.member, self.scope_id)
         message = await stored_message(mutation, self.scope_id, self.message_id)
-        authz.require_may_edit(self.member, access, message)
+        authz.require_may_edit(self.member, access, message.author_member_id)
         require_undeleted(message)
+        require_ended(message)
         if message.body != self.body:
             if access.parent and (
                 named := mentions(self.body) - mentions(message.body) - {CHANNEL}
             ):
                 await change_roster(mutation, access.scope, self.member.id, add=named)
-            # Readers tell the last edit from the scope's other entries by its time.
-            entry = _replace_body(mutation, message, self.body, self.member.id)
-            message.edited_at = entry.created_at = max(mutation.now, (message.edited_at or 0) + 1)
+            _edit(mutation, message, self.body, self.member.id)
         return replace(message)  # A later edit of the batch may change it again.
 
 
@@ -76,6 +82,10 @@ class Delete(Write[rows.ScopeMessage]):
             raise NextBatch
         await newest_undeleted.repair(mutation.q, scope, message)
         await clear_reactions(mutation, message)
+        if is_streaming(message) and (draft := await mutation.get(DRAFTS, (scope.id, message.id))):
+            await discard_draft(mutation, draft)
+        if extras_of(message).changed_at is not None:
+            message.edited_at = last_edit(message, extras_of(message))
         message.extras = None
         _replace_body(mutation, message, None, self.member.id)
         if scope.parent_scope_id and scope.parent_message_id:
@@ -93,6 +103,28 @@ async def delete_message(
             return await store.commit(Delete(scope_id, member, message_id))
         except newest_undeleted.LongWalk as long:
             await newest_undeleted.add_shortcuts(store.q, long.walk)
+
+
+def revise_unedited(
+    mutation: Mutation,
+    message: rows.ScopeMessage,
+    extras: Extras,
+    actor_id: str,
+    body: str | None = None,
+) -> None:
+    """Save a new state or decision. It is logged as an edit, so that replay and search treat it as
+    one, but clients do not see the message as edited."""
+    edited_at = last_edit(message, extras)
+    _edit(mutation, message, (message.body or "") if body is None else body, actor_id)
+    message.extras = encode_extras(
+        replace(extras, changed_at=message.edited_at, edited_at=edited_at)
+    )
+
+
+def _edit(mutation: Mutation, message: rows.ScopeMessage, body: str, actor_id: str) -> None:
+    # Readers tell the last edit from the scope's other entries by its time.
+    entry = _replace_body(mutation, message, body, actor_id)
+    message.edited_at = entry.created_at = max(mutation.now, (message.edited_at or 0) + 1)
 
 
 def _replace_body(

@@ -10,6 +10,7 @@ from agentteam.errors import NotFound
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import with_summaries
+from agentteam.im.messages.drafts import Drafts, load_drafts, with_text_so_far
 from agentteam.im.views import message_view
 from agentteam.storage import AsyncQuerier, DatabaseUnavailable, rows
 from agentteam.wire.requests import HistoryQuery
@@ -94,8 +95,28 @@ async def _load_within(q: AsyncQuerier, keys: list[MessageKey], budget: int) -> 
         whole = await fetch_chunked(lambda part: q.message_list_in_ranges(ranges=part), ranges)
         if len(whole) < len(long):
             raise DatabaseUnavailable("the database lacks a message that it has confirmed")
-        found |= _by_key(await with_summaries(q, whole))
+        by_key = _by_key(await with_summaries(q, whole))
+        found |= _by_key(await _fill_within(q, [by_key[key] for key in long], budget))
     return found
+
+
+async def _fill_within(
+    q: AsyncQuerier, messages: list[rows.ScopeMessage], budget: int
+) -> list[rows.ScopeMessage]:
+    """A streaming message's row does not show its size. The list ends where they stop fitting."""
+    drafts = await load_drafts(q, messages)
+    for index, message in enumerate(messages):
+        budget -= _streamed_bytes(message, drafts)
+        if budget < 0 and index:
+            del messages[index:]
+            break
+    return await with_text_so_far(q, messages, drafts)
+
+
+def _streamed_bytes(message: rows.ScopeMessage, drafts: Drafts) -> int:
+    """At most."""
+    draft = drafts.get((message.scope_id, message.id))
+    return 4 * draft.characters if draft else 0
 
 
 async def _first_that_fit(q: AsyncQuerier, keys: list[MessageKey], budget: int) -> list[MessageKey]:
@@ -136,14 +157,16 @@ async def _load_short(
     short = await fetch_chunked(
         lambda chunk: q.message_list_short_in_ranges(ranges=chunk, longest=longest), ranges
     )
-    return await with_summaries(q, short)
+    if drafts := await load_drafts(q, short):
+        short = [message for message in short if _streamed_bytes(message, drafts) <= longest]
+    return await with_text_so_far(q, await with_summaries(q, short), drafts)
 
 
 async def find_message(q: AsyncQuerier, scope_id: str, message_id: str) -> rows.ScopeMessage:
     found = await with_summaries(q, await q.message_list_by_ids(keys=[(scope_id, message_id)]))
     if not found:
         raise NotFound("message")
-    return found[0]
+    return (await with_text_so_far(q, found))[0]
 
 
 async def page_of(

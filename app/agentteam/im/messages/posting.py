@@ -11,8 +11,9 @@ from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.row_set import RowSet
 from agentteam.im.commit.write import MESSAGE_WEIGHT, Write
-from agentteam.im.extras import Extras, encode_extras
+from agentteam.im.extras import NO_EXTRAS, Extras, encode_extras, extras_of
 from agentteam.im.messages import dms
+from agentteam.im.messages.drafts import start_draft
 from agentteam.im.messages.stored import (
     IS_STORED,
     MESSAGES,
@@ -129,11 +130,13 @@ class Post(Write[SendResult]):
             self.author.id,
             self.body,
             self.client_message_id,
-            self.extras and encode_extras(self.extras),
+            encode_extras(self.extras) if self.extras else None,
         )
         key = (scope.id, message.id)
         mutation.put(IS_STORED, key, True)
         mutation.put(MESSAGES, key, message)
+        if self.extras and self.extras.state == "streaming":
+            start_draft(mutation, message)
         return SendResult(message, message.seq, True)
 
     async def _repeat(self, mutation: Mutation, scope: rows.Scope) -> SendResult:
@@ -142,6 +145,9 @@ class Post(Write[SendResult]):
             differs = first.first_body_digest != body_digest(self.body)
         else:  # Of a message deleted a while ago, nothing is left to compare with.
             differs = first.body not in (None, self.body)
+        if first.body is not None and (first.extras or self.extras):
+            stored, sent = extras_of(first), self.extras or NO_EXTRAS
+            differs |= (stored.actions, stored.actor_ids) != (sent.actions, sent.actor_ids)
         if differs:
             raise Conflict(
                 "this `clientMessageId` was first sent with another body", "idempotency_conflict"

@@ -3,6 +3,7 @@
 from agentteam.errors import Conflict, NotFound
 from agentteam.im.commit.row_set import RowSet, Source
 from agentteam.im.commit.summaries import BACKFILL, FINISHED, SUMMARIES, apply_summary, is_long
+from agentteam.im.extras import is_streaming
 from agentteam.storage import AsyncQuerier, rows
 
 MessageId = tuple[str, str]
@@ -43,3 +44,8 @@ async def stored_message(found: RowSet, scope_id: str, message_id: str) -> rows.
 def require_undeleted(message: rows.ScopeMessage) -> None:
     if message.body is None:
         raise Conflict("the message is deleted", "message_deleted")
+
+
+def require_ended(message: rows.ScopeMessage) -> None:
+    if is_streaming(message):
+        raise Conflict("the message is still streaming", "message_streaming")

@@ -11,6 +11,7 @@ import msgspec
 from agentteam.errors import ApiError, CursorExpired
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
+from agentteam.im.events.backlog import MAX_BACKLOG, is_too_far
 from agentteam.im.events.checkpoints import Checkpoints
 from agentteam.im.events.encoding import (
     EventBatch,
@@ -85,6 +86,8 @@ class Connection:
         self._drain, self._takes_thread_events = drain, takes_thread_events
         self._frames = packed_frames if query.batch else single_frames
         self._page_size = REPLAY_PAGE
+        self._counted_through = 0
+        """The backlog up to here is long, but mostly edits that collapse."""
         self._unsent: list[bytes] = []
         """Frames that an offer left over. They come before the queued batches."""
         self._batches: list[EventBatch] = []
@@ -107,6 +110,12 @@ class Connection:
         if left := encoded[self._offer(encoded) :] if is_idle else encoded:
             self._notices += left[: MAX_QUEUED_NOTICES - len(self._notices)]
             self._wake()
+
+    def offer(self, frames: list[bytes]) -> None:
+        """Deltas are never queued: a client sees a gap by the next one's offset."""
+        is_idle = self._wakeup is not None and self.session.state == "live"
+        if is_idle and (sum(map(len, frames)) <= SMALL_BYTES or self._has_room()):
+            self._offer(frames)
 
     def push(self, batch: EventBatch) -> None:
         if self._queued_bytes >= MAX_QUEUED_BYTES:
@@ -180,7 +189,8 @@ class Connection:
         session = self.session
         if event_seq > stream.head:
             await self._streams.extender.refresh([stream])
-        error = session.check_backlog(event_seq, stream.head)
+        self._counted_through = 0
+        error = await self._check_backlog(stream, event_seq)
         if error is None:
             stored = await nonce_at(self._store.q, stream, event_seq)
             if stored is None:  # It may be the floor of a sweep since the stream was loaded.
@@ -195,6 +205,19 @@ class Connection:
         session.move_to(cause, event_seq)
         self._unsent, self._batches, self._queued_bytes = [], [], 0
         self._wake()
+
+    async def _check_backlog(
+        self, stream: MemberStream, position: int
+    ) -> frames.SnapshotRequired | None:
+        session, head = self.session, stream.head
+        if position > head:
+            return session.snapshot_required("cursor_invalid")
+        if head - max(position, self._counted_through) > MAX_BACKLOG:
+            async with self._capacity.queues["replay"].turn(self._claim.caller, None):
+                if await is_too_far(self._store.q, stream.member_id, position, head):
+                    return session.snapshot_required("backlog_too_large")
+            self._counted_through = head
+        return None
 
     async def write_forever(self, stream: MemberStream) -> None:
         loop = asyncio.get_running_loop()
@@ -272,7 +295,7 @@ class Connection:
         if position >= stream.head:
             session.on("caught_up")
             return
-        if error := session.check_backlog(position, stream.head):
+        if error := await self._check_backlog(stream, position):
             raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error)
         try:
             batches = await self._read_page(stream, position)

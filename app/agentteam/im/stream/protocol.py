@@ -36,7 +36,6 @@ TRANSITIONS: dict[Input, dict[State, State]] = {
     "close": {"connecting": "closed", "replaying": "closed", "live": "closed"},
 }
 
-MAX_BACKLOG = 10_000
 MAX_SENT_IDS = 1_000
 PING_SECONDS = 45.0
 SILENCE_SECONDS = 120.0
@@ -101,13 +100,6 @@ class Session:
         if event_seq < self.fence:
             return Start(self.fence, None)
         return Start(event_seq, int(parts[3], 16))
-
-    def check_backlog(self, position: int, head: int) -> SnapshotRequired | None:
-        if position > head:
-            return self.snapshot_required("cursor_invalid")
-        if head - position > MAX_BACKLOG:
-            return self.snapshot_required("backlog_too_large")
-        return None
 
     def move_to(self, cause: Literal["hello", "resume"], event_seq: int) -> None:
         self.on(cause)

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def room(alice, bob):
+    return alice.channel(bob)
