@@ -44,6 +44,10 @@ INSERT INTO creations (id, workspace_id, kind, name, creator_id, creator_member_
 VALUES (?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE id = id;
 
+-- name: CreationRename :exec
+-- bound: 1
+UPDATE creations SET name = ? WHERE id = ? AND workspace_id = ?;
+
 -- name: CreationDelete :exec
 -- bound: 1
 DELETE FROM creations WHERE id = ? AND workspace_id = ?;
@@ -54,7 +58,7 @@ DELETE FROM creations WHERE id = ? AND workspace_id = ?;
 SELECT * FROM creations FORCE INDEX (PRIMARY) WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?;
 
 -- name: CreationListByCreator :many
--- A page of what one user, agent or service account created.
+-- A page of what a user created.
 -- bound: limit
 -- allow: workspace: the operator follows one user through every workspace
 SELECT * FROM creations FORCE INDEX (by_creator)

@@ -22,6 +22,26 @@ SELECT * FROM users WHERE id = ?;
 -- bound: 1
 SELECT * FROM users WHERE id = ? FOR UPDATE;
 
+-- name: UserList :many
+-- The profiles of a page of members.
+-- bound: len(ids)
+SELECT * FROM users WHERE id IN (sqlc.slice(ids));
+
+-- name: UserListAll :many
+-- bound: limit
+SELECT * FROM users WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?;
+
+-- name: UserListInactive :many
+-- Which of the users who opened a socket with a JWT have been deactivated.
+-- bound: len(ids)
+SELECT id FROM users WHERE id IN (sqlc.slice(ids)) AND active = FALSE;
+
+-- name: UserSave :exec
+-- bound: 1
+-- row: User
+UPDATE users SET name = ?, active = ?, may_create_workspaces = ?, title = ?, picture_id = ?
+WHERE id = ?;
+
 -- name: TokenInsert :exec
 -- bound: 1
 -- row: AuthToken
@@ -56,6 +76,27 @@ SELECT COUNT(*) AS found FROM auth_tokens WHERE id IN (sqlc.slice(ids));
 -- Tells which of them were.
 -- bound: len(ids)
 SELECT id FROM auth_tokens WHERE id IN (sqlc.slice(ids));
+
+-- name: TokenListExpired :many
+-- bound: limit
+SELECT id FROM auth_tokens FORCE INDEX (by_expiry)
+WHERE kind = ? AND expires_at < sqlc.arg(before)
+ORDER BY expires_at, id
+LIMIT ?;
+
+-- name: TokenOwnerMachine :one
+-- bound: 1
+-- allow: workspace: the operator finds whose a token is, in whichever workspace
+SELECT * FROM machines WHERE id = ?;
+
+-- name: TokenOwnerMember :one
+-- bound: 1
+-- allow: workspace: the operator finds whose a token is, in whichever workspace
+SELECT * FROM workspace_members WHERE id = ?;
+
+-- name: TokenDeleteMany :execrows
+-- bound: len(ids)
+DELETE FROM auth_tokens WHERE id IN (sqlc.slice(ids));
 
 -- name: TokenDelete :execrows
 -- bound: 1

@@ -15,6 +15,10 @@ SELECT owner_count FROM workspaces WHERE id = ? FOR UPDATE;
 -- bound: 1
 UPDATE workspaces SET owner_count = ? WHERE id = ?;
 
+-- name: WorkspaceRename :execrows
+-- bound: 1
+UPDATE workspaces SET name = ? WHERE id = ?;
+
 -- name: MemberInsert :execrows
 -- Changes no row if the user is a member already.
 -- bound: 1
@@ -69,6 +73,12 @@ LIMIT ?;
 -- bound: len(ids)
 SELECT id FROM workspace_members FORCE INDEX (PRIMARY)
 WHERE id IN (sqlc.slice(ids)) AND workspace_id IN (sqlc.slice(workspace_ids)) AND state <> 'active';
+
+-- name: MemberRename :exec
+-- Gives a user's members their new name.
+-- bound: len(workspace_ids)
+UPDATE workspace_members SET name = ?
+WHERE user_id = ? AND workspace_id IN (sqlc.slice(workspace_ids));
 
 -- name: MemberSetRole :exec
 -- bound: 1

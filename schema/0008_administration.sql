@@ -17,6 +17,8 @@ ALTER TABLE auth_tokens ADD COLUMN read_only BOOLEAN NOT NULL DEFAULT FALSE;
 
 ALTER TABLE auth_tokens ADD COLUMN expires_at BIGINT;
 
+ALTER TABLE auth_tokens ADD KEY by_expiry (kind, expires_at, id);
+
 CREATE TABLE IF NOT EXISTS audit_entries (
   id VARCHAR(24) NOT NULL,
   workspace_id VARCHAR(24) NOT NULL,

@@ -86,7 +86,9 @@ CREATE TABLE IF NOT EXISTS auth_tokens (
   expires_at BIGINT,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Lists an owner's tokens.
-  KEY by_owner (owner_id, id)
+  KEY by_owner (owner_id, id),
+  -- Finds expired sessions, to sweep them.
+  KEY by_expiry (kind, expires_at, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- No message or activity touches this row. It is locked only to rename it, and to change roles, so
@@ -162,7 +164,7 @@ CREATE TABLE IF NOT EXISTS creations (
   workspace_id VARCHAR(24) NOT NULL,
   kind VARCHAR(24) NOT NULL,
   name VARCHAR(100),
-  -- The owner of the token that did it. For a person that is the user, who outlasts the member.
+  -- A user, who outlasts their membership; also for what their agents and service accounts create.
   creator_id VARCHAR(24) NOT NULL,
   creator_member_id VARCHAR(24),
   created_at BIGINT NOT NULL,

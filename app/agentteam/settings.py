@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
     jwt_identity_claim: str = "sub"
+    workspace_creators: Literal["anyone", "chosen"] = "anyone"
     cors_origins: CommaSeparated = ()
     trusted_proxies: CommaSeparated = ()
 
@@ -80,10 +81,10 @@ class Settings(BaseSettings):
             raise ValueError(f"signing in with a JWT also needs {' and '.join(missing)}")
         return self
 
-    @field_validator("log_level", mode="before")
+    @field_validator("log_level", "workspace_creators", mode="before")
     @classmethod
-    def _in_any_case(cls, level: str) -> str:
-        return level.lower()
+    def _in_any_case(cls, choice: str) -> str:
+        return choice.lower()
 
     @field_validator("cors_origins", "trusted_proxies", mode="before")
     @classmethod

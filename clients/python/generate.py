@@ -28,6 +28,7 @@ REF = "#/components/schemas/"
 # These are generated, with all that they refer to.
 WANTED = """
     Delta
+    AuditPage ChangedUser TokenOwner User
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
     Machine Me Member Reactions ReadCheck SearchResult Snapshot SyncedScope ThreadPage TokenSummary
     WorkspaceInfo
@@ -37,6 +38,7 @@ RENAMED = {"EventFrame": "Event", "Workspace": "WorkspaceInfo"}
 PARENTS = {
     "AgentHistory": "MessagePage",
     "ThreadPage": "MessagePage",
+    "ChangedUser": "User",
     "CreatedAccount": "IssuedToken",
     "CreatedMachine": "IssuedToken",
     "CreatedUser": "IssuedToken",

@@ -490,6 +490,12 @@ class AsyncQuerier:
             f"INSERT INTO creations (id, workspace_id, kind, name, creator_id, creator_member_id, created_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_text(row.kind)}, {_NULL if row.name is None else _text(row.name)}, {_text(row.creator_id)}, {_NULL if row.creator_member_id is None else _text(row.creator_member_id)}, {row.created_at:d}) ON DUPLICATE KEY UPDATE id = id",
         )
 
+    async def creation_rename(self, *, name: str | None, id: str, workspace_id: str) -> None:
+        await self._run(
+            _catalog.CREATION_RENAME,
+            f"UPDATE creations SET name = {_NULL if name is None else _text(name)} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
     async def creation_delete(self, *, id: str, workspace_id: str) -> None:
         await self._run(
             _catalog.CREATION_DELETE,
@@ -512,7 +518,7 @@ class AsyncQuerier:
     async def creation_list_by_creator(
         self, *, creator_id: str, after_id: str, limit: int
     ) -> list[_rows.Creation]:
-        """A page of what one user, agent or service account created."""
+        """A page of what a user created."""
         _found, _ = await self._run(
             _catalog.CREATION_LIST_BY_CREATOR,
             f"SELECT id, workspace_id, kind, name, creator_id, creator_member_id, created_at FROM creations FORCE INDEX (by_creator) WHERE creator_id = {_text(creator_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
@@ -1033,6 +1039,45 @@ class AsyncQuerier:
         _value: _rows.User = _rows.User(_r[0], _r[1], _r[2], bool(_r[3]), bool(_r[4]), _r[5], _r[6])
         return _value
 
+    async def user_list(self, *, ids: Collection[str]) -> list[_rows.User]:
+        """The profiles of a page of members."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.USER_LIST,
+            f"SELECT id, name, created_at, active, may_create_workspaces, title, picture_id FROM users WHERE id IN ({_ids_sql})",
+        )
+        return [
+            _rows.User(_r[0], _r[1], _r[2], bool(_r[3]), bool(_r[4]), _r[5], _r[6]) for _r in _found
+        ]
+
+    async def user_list_all(self, *, after_id: str, limit: int) -> list[_rows.User]:
+        _found, _ = await self._run(
+            _catalog.USER_LIST_ALL,
+            f"SELECT id, name, created_at, active, may_create_workspaces, title, picture_id FROM users WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [
+            _rows.User(_r[0], _r[1], _r[2], bool(_r[3]), bool(_r[4]), _r[5], _r[6]) for _r in _found
+        ]
+
+    async def user_list_inactive(self, *, ids: Collection[str]) -> list[str]:
+        """Which of the users who opened a socket with a JWT have been deactivated."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.USER_LIST_INACTIVE,
+            f"SELECT id FROM users WHERE id IN ({_ids_sql}) AND active = FALSE",
+        )
+        return [_r[0] for _r in _found]
+
+    async def user_save(self, row: _rows.User) -> None:
+        await self._run(
+            _catalog.USER_SAVE,
+            f"UPDATE users SET name = {_text(row.name)}, active = {row.active:d}, may_create_workspaces = {row.may_create_workspaces:d}, title = {_NULL if row.title is None else _text(row.title)}, picture_id = {_NULL if row.picture_id is None else _text(row.picture_id)} WHERE id = {_text(row.id)}",
+        )
+
     async def token_insert(self, row: _rows.AuthToken) -> None:
         await self._run(
             _catalog.TOKEN_INSERT,
@@ -1102,6 +1147,46 @@ class AsyncQuerier:
             _catalog.TOKEN_LIST_EXISTING, f"SELECT id FROM auth_tokens WHERE id IN ({_ids_sql})"
         )
         return [_r[0] for _r in _found]
+
+    async def token_list_expired(
+        self, *, kind: Literal["api", "session", "borrowed"], before: int | None, limit: int
+    ) -> list[str]:
+        _found, _ = await self._run(
+            _catalog.TOKEN_LIST_EXPIRED,
+            f"SELECT id FROM auth_tokens FORCE INDEX (by_expiry) WHERE kind = {_text(kind)} AND expires_at < {_NULL if before is None else _integer(before)} ORDER BY expires_at, id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def token_owner_machine(self, *, id: str) -> _rows.Machine | None:
+        _found, _ = await self._run(
+            _catalog.TOKEN_OWNER_MACHINE,
+            f"SELECT id, workspace_id, name, daemon_version, created_at FROM machines WHERE id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Machine = _rows.Machine(*_r)
+        return _value
+
+    async def token_owner_member(self, *, id: str) -> _rows.WorkspaceMember | None:
+        _found, _ = await self._run(
+            _catalog.TOKEN_OWNER_MEMBER,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members WHERE id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.WorkspaceMember = _rows.WorkspaceMember(*_r)
+        return _value
+
+    async def token_delete_many(self, *, ids: Collection[str]) -> int:
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = await self._run(
+            _catalog.TOKEN_DELETE_MANY, f"DELETE FROM auth_tokens WHERE id IN ({_ids_sql})"
+        )
+        return _count
 
     async def token_delete(self, *, id: str) -> int:
         _, _count = await self._run(
@@ -2700,6 +2785,13 @@ class AsyncQuerier:
             f"UPDATE workspaces SET owner_count = {owner_count:d} WHERE id = {_text(id)}",
         )
 
+    async def workspace_rename(self, *, name: str, id: str) -> int:
+        _, _count = await self._run(
+            _catalog.WORKSPACE_RENAME,
+            f"UPDATE workspaces SET name = {_text(name)} WHERE id = {_text(id)}",
+        )
+        return _count
+
     async def member_insert(self, row: _rows.WorkspaceMember) -> int:
         """Changes no row if the user is a member already."""
         _, _count = await self._run(
@@ -2786,6 +2878,18 @@ class AsyncQuerier:
             f"SELECT id FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id IN ({_workspace_ids_sql}) AND state <> 'active'",
         )
         return [_r[0] for _r in _found]
+
+    async def member_rename(
+        self, *, name: str, user_id: str | None, workspace_ids: Collection[str]
+    ) -> None:
+        """Gives a user's members their new name."""
+        if not workspace_ids:
+            return
+        _workspace_ids_sql = _texts(workspace_ids)
+        await self._run(
+            _catalog.MEMBER_RENAME,
+            f"UPDATE workspace_members SET name = {_text(name)} WHERE user_id = {_NULL if user_id is None else _text(user_id)} AND workspace_id IN ({_workspace_ids_sql})",
+        )
 
     async def member_set_role(
         self, *, role: Literal["owner", "admin", "member", "guest"], id: str, workspace_id: str

@@ -829,11 +829,31 @@ CREATION_INSERT = Query(
     has_text=True,
     may_conflict=True,
 )
+CREATION_RENAME = Query(
+    name="CreationRename",
+    method="creation_rename",
+    file="queries/audit.sql",
+    line=47,
+    kind="exec",
+    sql=("UPDATE creations SET name = ? WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name", "str | None"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
 CREATION_DELETE = Query(
     name="CreationDelete",
     method="creation_delete",
     file="queries/audit.sql",
-    line=47,
+    line=51,
     kind="exec",
     sql=("DELETE FROM creations WHERE id = ? AND workspace_id = ?"),
     purpose="",
@@ -852,7 +872,7 @@ CREATION_LIST = Query(
     name="CreationList",
     method="creation_list",
     file="queries/audit.sql",
-    line=51,
+    line=55,
     kind="many",
     sql=(
         "SELECT * FROM creations FORCE INDEX (PRIMARY) WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
@@ -873,7 +893,7 @@ CREATION_LIST_BY_CREATOR = Query(
     name="CreationListByCreator",
     method="creation_list_by_creator",
     file="queries/audit.sql",
-    line=56,
+    line=60,
     kind="many",
     sql=(
         "SELECT * FROM creations FORCE INDEX (by_creator)\n"
@@ -881,7 +901,7 @@ CREATION_LIST_BY_CREATOR = Query(
         "ORDER BY id\n"
         "LIMIT ?"
     ),
-    purpose="A page of what one user, agent or service account created.",
+    purpose="A page of what a user created.",
     bound="limit",
     allowances=(Allowance("workspace", "the operator follows one user through every workspace"),),
     engine=None,
@@ -1775,11 +1795,88 @@ USER_LOCK = Query(
     has_text=False,
     may_conflict=True,
 )
+USER_LIST = Query(
+    name="UserList",
+    method="user_list",
+    file="queries/identity.sql",
+    line=25,
+    kind="many",
+    sql=("SELECT * FROM users WHERE id IN (sqlc.slice(ids))"),
+    purpose="The profiles of a page of members.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+USER_LIST_ALL = Query(
+    name="UserListAll",
+    method="user_list_all",
+    file="queries/identity.sql",
+    line=30,
+    kind="many",
+    sql=("SELECT * FROM users WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+USER_LIST_INACTIVE = Query(
+    name="UserListInactive",
+    method="user_list_inactive",
+    file="queries/identity.sql",
+    line=34,
+    kind="many",
+    sql=("SELECT id FROM users WHERE id IN (sqlc.slice(ids)) AND active = FALSE"),
+    purpose="Which of the users who opened a socket with a JWT have been deactivated.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+USER_SAVE = Query(
+    name="UserSave",
+    method="user_save",
+    file="queries/identity.sql",
+    line=39,
+    kind="exec",
+    sql=(
+        "UPDATE users SET name = ?, active = ?, may_create_workspaces = ?, title = ?, picture_id = ?\n"
+        "WHERE id = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name", "str"),
+        Parameter("active", "bool"),
+        Parameter("may_create_workspaces", "bool"),
+        Parameter("title", "str | None"),
+        Parameter("picture_id", "str | None"),
+        Parameter("id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
 TOKEN_INSERT = Query(
     name="TokenInsert",
     method="token_insert",
     file="queries/identity.sql",
-    line=25,
+    line=45,
     kind="exec",
     sql=(
         "INSERT INTO auth_tokens (id, digest, owner_id, created_at, kind, name, read_only, expires_at)\n"
@@ -1808,7 +1905,7 @@ TOKEN_AUTHENTICATE = Query(
     name="TokenAuthenticate",
     method="token_authenticate",
     file="queries/identity.sql",
-    line=32,
+    line=52,
     kind="one",
     sql=(
         "SELECT t.digest, t.owner_id, t.kind, t.read_only, t.expires_at, u.active\n"
@@ -1828,7 +1925,7 @@ TOKEN_GET = Query(
     name="TokenGet",
     method="token_get",
     file="queries/identity.sql",
-    line=39,
+    line=59,
     kind="one",
     sql=("SELECT * FROM auth_tokens WHERE id = ?"),
     purpose="",
@@ -1844,7 +1941,7 @@ TOKEN_LIST_BY_OWNER = Query(
     name="TokenListByOwner",
     method="token_list_by_owner",
     file="queries/identity.sql",
-    line=43,
+    line=63,
     kind="many",
     sql=(
         "SELECT * FROM auth_tokens FORCE INDEX (by_owner)\n"
@@ -1869,7 +1966,7 @@ TOKEN_COUNT_EXISTING = Query(
     name="TokenCountExisting",
     method="token_count_existing",
     file="queries/identity.sql",
-    line=50,
+    line=70,
     kind="one",
     sql=("SELECT COUNT(*) AS found FROM auth_tokens WHERE id IN (sqlc.slice(ids))"),
     purpose="Tells in one row whether any open socket's token has been revoked.",
@@ -1885,7 +1982,7 @@ TOKEN_LIST_EXISTING = Query(
     name="TokenListExisting",
     method="token_list_existing",
     file="queries/identity.sql",
-    line=55,
+    line=75,
     kind="many",
     sql=("SELECT id FROM auth_tokens WHERE id IN (sqlc.slice(ids))"),
     purpose="Tells which of them were.",
@@ -1897,11 +1994,88 @@ TOKEN_LIST_EXISTING = Query(
     has_text=False,
     may_conflict=False,
 )
+TOKEN_LIST_EXPIRED = Query(
+    name="TokenListExpired",
+    method="token_list_expired",
+    file="queries/identity.sql",
+    line=80,
+    kind="many",
+    sql=(
+        "SELECT id FROM auth_tokens FORCE INDEX (by_expiry)\n"
+        "WHERE kind = ? AND expires_at < sqlc.arg(before)\n"
+        "ORDER BY expires_at, id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("kind", "Literal['api', 'session', 'borrowed']"),
+        Parameter("before", "int | None"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TOKEN_OWNER_MACHINE = Query(
+    name="TokenOwnerMachine",
+    method="token_owner_machine",
+    file="queries/identity.sql",
+    line=87,
+    kind="one",
+    sql=("SELECT * FROM machines WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(
+        Allowance("workspace", "the operator finds whose a token is, in whichever workspace"),
+    ),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TOKEN_OWNER_MEMBER = Query(
+    name="TokenOwnerMember",
+    method="token_owner_member",
+    file="queries/identity.sql",
+    line=92,
+    kind="one",
+    sql=("SELECT * FROM workspace_members WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(
+        Allowance("workspace", "the operator finds whose a token is, in whichever workspace"),
+    ),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+TOKEN_DELETE_MANY = Query(
+    name="TokenDeleteMany",
+    method="token_delete_many",
+    file="queries/identity.sql",
+    line=97,
+    kind="execrows",
+    sql=("DELETE FROM auth_tokens WHERE id IN (sqlc.slice(ids))"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 TOKEN_DELETE = Query(
     name="TokenDelete",
     method="token_delete",
     file="queries/identity.sql",
-    line=60,
+    line=101,
     kind="execrows",
     sql=("DELETE FROM auth_tokens WHERE id = ?"),
     purpose="",
@@ -4555,11 +4729,30 @@ WORKSPACE_SET_OWNERS = Query(
     has_text=False,
     may_conflict=True,
 )
+WORKSPACE_RENAME = Query(
+    name="WorkspaceRename",
+    method="workspace_rename",
+    file="queries/workspaces.sql",
+    line=18,
+    kind="execrows",
+    sql=("UPDATE workspaces SET name = ? WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name", "str"),
+        Parameter("id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
 MEMBER_INSERT = Query(
     name="MemberInsert",
     method="member_insert",
     file="queries/workspaces.sql",
-    line=18,
+    line=22,
     kind="execrows",
     sql=(
         "INSERT INTO workspace_members\n"
@@ -4589,7 +4782,7 @@ MEMBER_GET = Query(
     name="MemberGet",
     method="member_get",
     file="queries/workspaces.sql",
-    line=27,
+    line=31,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ?"),
     purpose="",
@@ -4608,7 +4801,7 @@ MEMBER_GET_BY_USER = Query(
     name="MemberGetByUser",
     method="member_get_by_user",
     file="queries/workspaces.sql",
-    line=31,
+    line=35,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?"),
     purpose="Checks that a request's user is a member of its workspace.",
@@ -4627,7 +4820,7 @@ MEMBER_LIST = Query(
     name="MemberList",
     method="member_list",
     file="queries/workspaces.sql",
-    line=36,
+    line=40,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -4649,7 +4842,7 @@ MEMBER_LIST_BY_USER = Query(
     name="MemberListByUser",
     method="member_list_by_user",
     file="queries/workspaces.sql",
-    line=41,
+    line=45,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_user)\n"
@@ -4674,7 +4867,7 @@ MEMBER_LIST_ACTIVE = Query(
     name="MemberListActive",
     method="member_list_active",
     file="queries/workspaces.sql",
-    line=50,
+    line=54,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -4699,7 +4892,7 @@ MEMBER_LIST_LEAVING = Query(
     name="MemberListLeaving",
     method="member_list_leaving",
     file="queries/workspaces.sql",
-    line=58,
+    line=62,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -4722,7 +4915,7 @@ MEMBER_LIST_GONE = Query(
     name="MemberListGone",
     method="member_list_gone",
     file="queries/workspaces.sql",
-    line=67,
+    line=71,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -4740,11 +4933,34 @@ MEMBER_LIST_GONE = Query(
     has_text=False,
     may_conflict=False,
 )
+MEMBER_RENAME = Query(
+    name="MemberRename",
+    method="member_rename",
+    file="queries/workspaces.sql",
+    line=77,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_members SET name = ?\n"
+        "WHERE user_id = ? AND workspace_id IN (sqlc.slice(workspace_ids))"
+    ),
+    purpose="Gives a user's members their new name.",
+    bound="len(workspace_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name", "str"),
+        Parameter("user_id", "str | None"),
+        Parameter("workspace_ids", "Collection[str]"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
 MEMBER_SET_ROLE = Query(
     name="MemberSetRole",
     method="member_set_role",
     file="queries/workspaces.sql",
-    line=73,
+    line=83,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
@@ -4767,7 +4983,7 @@ MEMBER_SET_GONE = Query(
     name="MemberSetGone",
     method="member_set_gone",
     file="queries/workspaces.sql",
-    line=78,
+    line=88,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"
@@ -4824,6 +5040,7 @@ QUERIES: dict[str, Query] = {
     "AuditListByUser": AUDIT_LIST_BY_USER,
     "AuditListByActor": AUDIT_LIST_BY_ACTOR,
     "CreationInsert": CREATION_INSERT,
+    "CreationRename": CREATION_RENAME,
     "CreationDelete": CREATION_DELETE,
     "CreationList": CREATION_LIST,
     "CreationListByCreator": CREATION_LIST_BY_CREATOR,
@@ -4870,12 +5087,20 @@ QUERIES: dict[str, Query] = {
     "UserInsert": USER_INSERT,
     "UserGet": USER_GET,
     "UserLock": USER_LOCK,
+    "UserList": USER_LIST,
+    "UserListAll": USER_LIST_ALL,
+    "UserListInactive": USER_LIST_INACTIVE,
+    "UserSave": USER_SAVE,
     "TokenInsert": TOKEN_INSERT,
     "TokenAuthenticate": TOKEN_AUTHENTICATE,
     "TokenGet": TOKEN_GET,
     "TokenListByOwner": TOKEN_LIST_BY_OWNER,
     "TokenCountExisting": TOKEN_COUNT_EXISTING,
     "TokenListExisting": TOKEN_LIST_EXISTING,
+    "TokenListExpired": TOKEN_LIST_EXPIRED,
+    "TokenOwnerMachine": TOKEN_OWNER_MACHINE,
+    "TokenOwnerMember": TOKEN_OWNER_MEMBER,
+    "TokenDeleteMany": TOKEN_DELETE_MANY,
     "TokenDelete": TOKEN_DELETE,
     "MarkerSave": MARKER_SAVE,
     "MarkerListWindow": MARKER_LIST_WINDOW,
@@ -4999,6 +5224,7 @@ QUERIES: dict[str, Query] = {
     "WorkspaceList": WORKSPACE_LIST,
     "WorkspaceLockOwners": WORKSPACE_LOCK_OWNERS,
     "WorkspaceSetOwners": WORKSPACE_SET_OWNERS,
+    "WorkspaceRename": WORKSPACE_RENAME,
     "MemberInsert": MEMBER_INSERT,
     "MemberGet": MEMBER_GET,
     "MemberGetByUser": MEMBER_GET_BY_USER,
@@ -5007,6 +5233,7 @@ QUERIES: dict[str, Query] = {
     "MemberListActive": MEMBER_LIST_ACTIVE,
     "MemberListLeaving": MEMBER_LIST_LEAVING,
     "MemberListGone": MEMBER_LIST_GONE,
+    "MemberRename": MEMBER_RENAME,
     "MemberSetRole": MEMBER_SET_ROLE,
     "MemberSetGone": MEMBER_SET_GONE,
 }

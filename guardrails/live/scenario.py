@@ -7,6 +7,7 @@ from typing import Any
 
 from agentteam.im.commit import summaries
 from agentteam.im.events.encoding import stream_cursor
+from guardrails.live.scenario_administration import administration
 from guardrails.live.scenario_agents import agents, machines
 from guardrails.live.scenario_answers import answers
 from guardrails.live.scenario_search import indexing, search
@@ -309,5 +310,6 @@ SCENES = (
     agents,
     machines,
     incoming_webhooks,
+    administration,
 )
 CLOSING_SCENES = (backfills, failover, indexing, housekeeping)

@@ -18,7 +18,7 @@ RULE = "workspace-row"
 
 
 def check(project: Project) -> Iterator[Finding]:
-    """Only the code that changes roles may call a query that locks or writes `workspaces`."""
+    """Only changes of role or name may call a query that locks or writes `workspaces`."""
     guarded = {
         statement.method: statement
         for statement in project.statements.values()

@@ -97,7 +97,22 @@ TABLE = [
     row(f"POST {API}/sweep", OPERATOR),
     row(f"GET {W}/diagnosis", OPERATOR, query=lambda c: in_room(memberId=c.author.id)(c)),
     row(f"POST {API}/users", OPERATOR, NAME),
+    row(f"GET {API}/users", OPERATOR),
     row(f"GET {API}/me", USERS),
+    row(f"GET {API}/users/{{userId}}", ONESELF),
+    row(f"PATCH {API}/users/{{userId}}", ONESELF, {"title": "new"}),
+    row(f"PATCH {API}/users/{{userId}}", ONESELF | {"member": 403}, {"active": True}),
+    row(f"PATCH {API}/users/{{userId}}", ONESELF | {"member": 403}, {"mayCreateWorkspaces": True}),
+    *(
+        row(f"GET {API}/users/{{userId}}/{listing}", OPERATOR)
+        for listing in ("creations", "workspaces", "audit-log")
+    ),
+    row(f"GET {API}/audit-log", OPERATOR),
+    row(f"GET {W}/audit-log", ADMINS | {"operator": OK}),
+    row(f"POST {API}/token-lookup", OPERATOR, lambda c: {"token": c.author.token}),
+    row(f"POST {API}/users/{{userId}}/tokens", ONESELF | {"member": 403}, {"borrowed": True}),
+    row(f"PATCH {W}", ADMINS, NAME),
+    row(f"POST {W}/owners", OPERATOR, lambda c: {"userId": c.owner.user_id}),
     row(f"GET {API}/users/{{userId}}/tokens", ONESELF),
     row(f"POST {API}/users/{{userId}}/tokens", ONESELF),
     row(

@@ -115,6 +115,8 @@ def real_ids(owner, other, path):
         real["cursor"] = owner.sync_cursor()
     elif path == W + "/members":
         real["userId"] = Person.new_user(owner.server).user_id
+    elif path.endswith("/token-lookup"):
+        real["token"] = owner.token
     elif "{tokenId}" in path:
         real["tokenId"] = owner.post(f"/api/v1/users/{owner.user_id}/tokens")["tokenId"]
     elif "hooks/" in path:

@@ -74,7 +74,15 @@ REQUESTS = [
     ("DELETE W/members/<member>", {}),
     ("GET W/diagnosis", {"memberId": "<member>", "scopeId": "<scope>", "messageId": "<message>"}),
 ]
-OF_NO_WORKSPACE = {"actionId", "actorIds", "userId", "tokenId", "clientId", "clientMessageId"}
+OF_NO_WORKSPACE = {
+    "actionId",
+    "actorIds",
+    "userId",
+    "tokenId",
+    "clientId",
+    "clientMessageId",
+    "clientRequestId",
+}
 ID = re.compile(r"\b[a-z]{3}_[0-9a-f]{20}")
 VARYING = re.compile(rf'{ID.pattern}|"(requestId|checkedAt|runtimeWasWarm)":[^,}}]+')
 

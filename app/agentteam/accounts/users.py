@@ -4,7 +4,7 @@ from msgspec import UNSET
 
 from agentteam.clock import moment, now_ms
 from agentteam.cluster.messages import AccessRevoked
-from agentteam.errors import NotFound
+from agentteam.errors import Forbidden, NotFound
 from agentteam.ids import new_id
 from agentteam.im import audit
 from agentteam.im.authz import callers
@@ -23,13 +23,21 @@ BATCH = 200
 """A user's tokens and memberships are changed this many to a transaction."""
 
 
-def may_create_workspaces(settings: Settings, user: rows.User) -> bool:
-    return settings.workspace_creators == "anyone" or user.may_create_workspaces
-
-
 def user_view(settings: Settings, row: rows.User) -> User:
-    may_create = may_create_workspaces(settings, row)
+    may_create = settings.workspace_creators == "anyone" or row.may_create_workspaces
     return User(row.id, row.name, row.title, row.active, may_create, moment(row.created_at))
+
+
+async def require_may_create_workspaces(
+    store: Store, settings: Settings, caller: Principal
+) -> None:
+    """The operator, acting as a user, can give anyone a workspace."""
+    if settings.workspace_creators == "anyone" or caller.kind == "borrowed":
+        return
+    if not (await find_user(store.q, caller.owner_id)).may_create_workspaces:
+        raise Forbidden(
+            "only users whom the operator has chosen may create workspaces", "workspaces_limited"
+        )
 
 
 async def find_managed_user(q: AsyncQuerier, principal: Principal, user_id: str) -> rows.User:

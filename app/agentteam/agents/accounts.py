@@ -8,7 +8,7 @@ from agentteam.errors import Conflict, NotFound
 from agentteam.ids import new_id, webhook_id_of
 from agentteam.im import audit, authz
 from agentteam.im.commit.store import Store
-from agentteam.im.identity import new_token, store_token
+from agentteam.im.identity import expiry_after, new_token, store_token
 from agentteam.im.paging import key_after, split_page
 from agentteam.im.workspaces import insert_member, new_member
 from agentteam.storage import AsyncQuerier, rows
@@ -74,7 +74,7 @@ async def remove_machine(store: Store, actor: authz.Member, machine_id: str) -> 
         await q.machine_delete(id=machine_id, workspace_id=actor.workspace_id)
         await audit.record(q, actor, "machine.removed", machine_id)
         await q.daemon_delete(machine_id=machine_id)
-        return await _delete_tokens(q, machine_id)
+        return [token.id for token in await _delete_tokens(q, machine_id)]
 
     store.hints.publish(*map(AccessRevoked, await store.db.transact(remove)))
 
@@ -94,7 +94,7 @@ async def create_agent(store: Store, actor: authz.Member, request: CreateAgent) 
             )
         await insert_member(q, agent)
         await q.agent_save([rows.MachineAgent(machine_id, agent.id, 0, 0, 0)])
-        await store_token(q, issued, agent.id)
+        await _store_account_token(q, issued, agent.id, request)
         await audit.record(
             q,
             actor,
@@ -118,7 +118,7 @@ async def create_service_account(
 
     async def create(q: AsyncQuerier) -> None:
         await insert_member(q, account)
-        await store_token(q, issued, account.id)
+        await _store_account_token(q, issued, account.id, request)
         await audit.record(
             q, actor, "service_account.created", account.id, name=account.name, role=account.role
         )
@@ -144,9 +144,17 @@ async def replace_token(
             if await q.webhook_get(id=webhook_id_of(owner_id), workspace_id=actor.workspace_id):
                 raise Conflict("this member is a webhook, which only posts and has no token")
         revoked = await _delete_tokens(q, owner_id)
-        await store_token(q, issued, owner_id)
+        # The new token has the old one's limits, and its lifetime starts again.
+        lifetimes = [old.expires_at - old.created_at for old in revoked if old.expires_at]
+        await store_token(
+            q,
+            issued,
+            owner_id,
+            read_only=any(old.read_only for old in revoked),
+            expires_at=now_ms() + min(lifetimes) if lifetimes else None,
+        )
         await audit.record(q, actor, "token.replaced", owner_id, new_token_id=issued.token_id)
-        return revoked
+        return [old.id for old in revoked]
 
     store.hints.publish(*map(AccessRevoked, await store.db.transact(replace)))
     return issued
@@ -165,9 +173,15 @@ async def _count_agents(q: AsyncQuerier, actor: authz.Member, machine_id: str) -
     return len(ids) - len(gone)
 
 
-async def _delete_tokens(q: AsyncQuerier, owner_id: str) -> list[str]:
+async def _store_account_token(
+    q: AsyncQuerier, issued: IssuedToken, member_id: str, request: CreateServiceAccount
+) -> None:
+    expires_at = expiry_after(request.expires_in_seconds)
+    await store_token(q, issued, member_id, read_only=request.read_only, expires_at=expires_at)
+
+
+async def _delete_tokens(q: AsyncQuerier, owner_id: str) -> list[rows.AuthToken]:
     """These owners have one token at a time, so a page holds them all."""
     tokens = await q.token_list_by_owner(owner_id=owner_id, after_id="", limit=TOKEN_PAGE)
-    for token in tokens:
-        await q.token_delete(id=token.id)
-    return [token.id for token in tokens]
+    await q.token_delete_many(ids=[token.id for token in tokens])
+    return tokens

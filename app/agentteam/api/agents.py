@@ -9,7 +9,7 @@ from agentteam.api.routing import ALSO_200, AnyMember, MsgspecRoute, SendingMemb
 from agentteam.clock import moment
 from agentteam.im.commit.store import Store
 from agentteam.im.messages import sending
-from agentteam.im.views import member_view
+from agentteam.im.views import member_views
 from agentteam.wire.agents import (
     AgentHistory,
     AgentHistoryQuery,
@@ -126,7 +126,7 @@ async def list_machine_agents(store: Store, member: AnyMember, machine_id: str) 
 
     For owners and admins. They fit one page.
     """
-    agents = [member_view(row) for row in await accounts.list_agents(store, member, machine_id)]
+    agents = await member_views(store.q, await accounts.list_agents(store, member, machine_id))
     await add_statuses(store.q, member.workspace_id, agents)
     return MemberPage(agents, None)
 

@@ -11,6 +11,7 @@ from starlette.types import Lifespan, Receive, Scope, Send
 from agentteam.api import (
     agents,
     answers,
+    audit_log,
     conversations,
     daemon,
     error_handlers,
@@ -45,6 +46,7 @@ ROUTERS = [
     webhooks.router,
     workspaces.router,
     users.router,
+    audit_log.router,
     service.router,
     stream.router,
     daemon.router,

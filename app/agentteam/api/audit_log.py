@@ -9,7 +9,7 @@ from agentteam.im.workspaces import find_user, find_workspace
 from agentteam.wire.administration import AuditPage
 from agentteam.wire.requests import PageQuery
 
-router = APIRouter(route_class=MsgspecRoute, tags=["Administration"])
+router = APIRouter(route_class=MsgspecRoute, tags=["Audit log"])
 
 
 @router.get(W + "/audit-log")

@@ -80,7 +80,8 @@ def describe_operation(
     if needs_token:
         description["security"] = [{"bearer": []}]
     if body:
-        description["requestBody"] = {"required": True, "content": _content(body)}
+        is_required = not getattr(body, "may_be_absent", False)
+        description["requestBody"] = {"required": is_required, "content": _content(body)}
     return description
 
 

@@ -39,7 +39,9 @@ async def get_me(store: Store, principal: User) -> Me:
 
 
 @router.get(USER)
-async def get_user(store: Store, settings: Settings, principal: AnyToken, user_id: str) -> wire.User:
+async def get_user(
+    store: Store, settings: Settings, principal: AnyToken, user_id: str
+) -> wire.User:
     """One user.
 
     For the user themselves, or the operator.

@@ -104,6 +104,9 @@ async def record(
     if is_creation:
         name = str(details["name"]) if details.get("name") else None
         member_id = None if isinstance(actor, Principal) else actor_id
+        if owner_id == member_id:  # What a program creates is listed under whoever created it.
+            for own in await q.creation_list(ids=[owner_id], workspace_id=workspace_id):
+                owner_id = own.creator_id
         await q.creation_insert(
             rows.Creation(
                 subject_id, workspace_id, noun, name, owner_id, member_id, entry.created_at

@@ -48,9 +48,17 @@ def deactivated() -> Unauthenticated:
     return Unauthenticated("this user has been deactivated", "user_deactivated")
 
 
+def token_id_of(token: str) -> str:
+    return _digest(token)[0]
+
+
+def expiry_after(seconds: int | None) -> int | None:
+    return None if seconds is None else now_ms() + seconds * 1000
+
+
 def new_token() -> IssuedToken:
     token = "atk_" + secrets.token_hex(24)
-    return IssuedToken(_digest(token)[0], token)
+    return IssuedToken(token_id_of(token), token)
 
 
 async def store_token(

@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from agentteam.batching import MAX_KEYS, chunks
-from agentteam.clock import now_ms
+from agentteam.clock import DAY_MS, now_ms
 from agentteam.im.authz.scope_access import Key, ScopeAccess, pos_of
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
@@ -21,12 +21,16 @@ from agentteam.im.scopes.manage import leave_scopes
 from agentteam.im.workspaces import finish_removal
 from agentteam.settings import Settings
 from agentteam.storage import AsyncQuerier, LockBusy, rows
+from agentteam.wire.models import TokenKind
 
 MAX_CLIENTS_PER_MEMBER = 100
 MAX_SYNC_BACKLOG = 100_000
 """A sync client further behind than this keeps no rows from being swept."""
 PAGE = 500
 SCOPES_PER_LOCK = 20
+EXPIRING_KINDS: tuple[TokenKind, ...] = ("session", "borrowed")
+EXPIRED_TOKEN_MS = DAY_MS
+"""For this long, their holders are told "expired" and not "unknown"."""
 
 ListClients = Callable[[Sequence[tuple[str, str]]], Awaitable[list[rows.ClientPosition]]]
 DeleteClients = Callable[[Sequence[tuple[str, str, int]]], Awaitable[int]]
@@ -85,6 +89,7 @@ class Sweeper:
         store = self._store
         for member in await store.q.member_list_leaving(limit=PAGE):
             await finish_removal(store, member)
+        await self._sweep_tokens()
         after = ("", "")
         while markers := await store.q.marker_list_all(
             after_member_id=after[0], after_scope_id=after[1], limit=MAX_KEYS
@@ -95,6 +100,13 @@ class Sweeper:
         while heads := await store.q.head_list_all(after_member_id=after_id, limit=MAX_KEYS):
             await self._sweep_members(heads)
             after_id = heads[-1].member_id
+
+    async def _sweep_tokens(self) -> None:
+        """An expired API token stays until it is revoked, so that its owner sees what stopped."""
+        q, before = self._store.q, now_ms() - EXPIRED_TOKEN_MS
+        for kind in EXPIRING_KINDS:
+            while ids := await q.token_list_expired(kind=kind, before=before, limit=PAGE):
+                self.swept["tokens"] += await q.token_delete_many(ids=ids)
 
     async def _sweep_markers(self, markers: list[rows.MemberScopeSyncDirty]) -> None:
         store, q = self._store, self._store.q

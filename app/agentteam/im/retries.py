@@ -37,7 +37,7 @@ async def is_repeat(q: AsyncQuerier, created_id: str, request: Retryable) -> boo
         return False
     if await q.client_request_get(id=created_id) != digest:
         raise Conflict(
-            "this `clientRequestId` was first sent with a different request", "request_id_reused"
+            "this `clientRequestId` was first sent with a different request", "idempotency_conflict"
         )
     return True
 

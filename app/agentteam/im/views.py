@@ -1,6 +1,6 @@
 """Rows as clients see them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 from msgspec import UNSET
@@ -59,8 +59,31 @@ def _show_extras(view: models.Message, row: rows.ScopeMessage, extras: Extras) -
         view.decision = models.Decision(made.action_id, made.member_id, moment(made.decided_at))
 
 
-def member_view(row: rows.WorkspaceMember) -> models.Member:
-    return models.Member(row.id, row.user_id, row.kind, row.name, row.role, row.state != "active")
+async def member_views(
+    q: AsyncQuerier, members: Sequence[rows.WorkspaceMember]
+) -> list[models.Member]:
+    """Members of one workspace, with each person's profile and each program's creator."""
+    if not members:
+        return []
+    users = {u.id: u for u in await q.user_list(ids={m.user_id for m in members if m.user_id})}
+    creations = await q.creation_list(
+        ids=[m.id for m in members if m.kind != "human"], workspace_id=members[0].workspace_id
+    )
+    creators = {row.id: row.creator_member_id for row in creations}
+    views = []
+    for row in members:
+        view = models.Member(
+            row.id, row.user_id, row.kind, row.name, row.role, row.state != "active"
+        )
+        if user := users.get(row.user_id or ""):
+            view.title, view.deactivated = user.title, not user.active
+        view.created_by = creators.get(row.id)
+        views.append(view)
+    return views
+
+
+async def member_view(q: AsyncQuerier, member: rows.WorkspaceMember) -> models.Member:
+    return (await member_views(q, [member]))[0]
 
 
 def scope_view(access: ScopeAccess) -> models.Scope:

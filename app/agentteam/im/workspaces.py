@@ -15,7 +15,7 @@ from agentteam.im.unread import UnreadRuntime
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire import models
 from agentteam.wire.models import Role
-from agentteam.wire.requests import CreateWorkspace, PageQuery, WorkspacesQuery
+from agentteam.wire.requests import CreateWorkspace, PageQuery
 from agentteam.wire.responses import MemberPage, WorkspacePage
 
 LEAVE_BATCH = 20
@@ -51,6 +51,13 @@ async def find_user(q: AsyncQuerier, user_id: str) -> rows.User:
     if user is None:
         raise NotFound("user")
     return user
+
+
+async def find_workspace(q: AsyncQuerier, workspace_id: str) -> rows.Workspace:
+    found = await q.workspace_list(ids=[workspace_id])
+    if not found:
+        raise NotFound("workspace")
+    return found[0]
 
 
 async def find_member(q: AsyncQuerier, workspace_id: str, member_id: str) -> authz.Member:
@@ -101,14 +108,63 @@ async def describe_workspaces(
 
 
 async def list_workspaces(
-    store: Store, unread: UnreadRuntime, user_id: str, query: WorkspacesQuery
+    store: Store, unread: UnreadRuntime | None, user_id: str, query: PageQuery
 ) -> WorkspacePage:
     found = await store.q.member_list_by_user(
         user_id=user_id, after_workspace_id=key_after(query.cursor), limit=query.limit + 1
     )
     members, cursor = split_page(found, query.limit, lambda row: row.workspace_id)
-    runtime = unread if query.include_unread else None
-    return WorkspacePage(await describe_workspaces(store, runtime, list(members)), cursor)
+    return WorkspacePage(await describe_workspaces(store, unread, list(members)), cursor)
+
+
+async def rename_workspace(store: Store, actor: authz.Member, name: str) -> None:
+    """Locks the workspace's row. Nobody gets an event."""
+    authz.require_admin(actor, "rename the workspace")
+    workspace_id = actor.workspace_id
+
+    async def rename(q: AsyncQuerier) -> None:
+        if await q.workspace_rename(name=name, id=workspace_id):
+            await audit.record(q, actor, "workspace.changed", workspace_id, name=name)
+            await q.creation_rename(name=name, id=workspace_id, workspace_id=workspace_id)
+
+    await store.db.transact(rename, idempotent=True)
+
+
+async def appoint_owner(
+    store: Store, operator: Principal, workspace_id: str, user_id: str
+) -> authz.Member:
+    """For a workspace whose owners cannot do it. Locks and tells as `change_role` does."""
+
+    async def appoint(q: AsyncQuerier) -> authz.Member:
+        owners = await q.workspace_lock_owners(id=workspace_id)
+        if owners is None:
+            raise NotFound("workspace")
+        member = await q.member_get_by_user(user_id=user_id, workspace_id=workspace_id)
+        if member is None:
+            raise NotFound("member: the user must be in the workspace")
+        if member.role != "owner":
+            await q.workspace_set_owners(owner_count=owners + 1, id=workspace_id)
+            await _set_role(q, operator, member, "owner")
+        return member
+
+    member = await store.db.transact(appoint, idempotent=True)
+    store.hints.publish(RoleChanged(member.id))
+    return member
+
+
+async def _set_role(q: AsyncQuerier, actor: audit.Actor, member: authz.Member, role: Role) -> None:
+    await q.member_set_role(role=role, id=member.id, workspace_id=member.workspace_id)
+    await audit.record(
+        q,
+        actor,
+        "member.role_changed",
+        member.id,
+        workspace_id=member.workspace_id,
+        user_id=member.user_id,
+        role=role,
+        old_role=member.role,
+    )
+    member.role = role
 
 
 async def list_members(store: Store, member: authz.Member, query: PageQuery) -> MemberPage:
@@ -117,7 +173,7 @@ async def list_members(store: Store, member: authz.Member, query: PageQuery) -> 
         workspace_id=member.workspace_id, after_id=key_after(query.cursor), limit=query.limit + 1
     )
     members, cursor = split_page(found, query.limit, lambda row: row.id)
-    return MemberPage([views.member_view(row) for row in members], cursor)
+    return MemberPage(await views.member_views(store.q, members), cursor)
 
 
 async def add_member(store: Store, actor: authz.Member, user_id: str, role: Role) -> authz.Member:
@@ -169,17 +225,7 @@ async def change_role(
     async def change(q: AsyncQuerier) -> authz.Member:
         member = await _check_role_change(q, actor, member_id, role)
         if member.role != role:
-            await q.member_set_role(role=role, id=member_id, workspace_id=actor.workspace_id)
-            await audit.record(
-                q,
-                actor,
-                "member.role_changed",
-                member_id,
-                user_id=member.user_id,
-                role=role,
-                old_role=member.role,
-            )
-            member.role = role
+            await _set_role(q, actor, member, role)
         return member
 
     member = await store.db.transact(change)

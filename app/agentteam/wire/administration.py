@@ -1,19 +1,16 @@
 """Users, their tokens and the audit log: the calls and their answers."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from msgspec import UNSET, Meta, UnsetType
 
 from agentteam.errors import BadRequest
 from agentteam.names import without_strays
 from agentteam.wire.models import MemberId, Model, TokenKind, UserId, WorkspaceId
-from agentteam.wire.requests import Name, OptionalBody, Request, clean_name, one_line
+from agentteam.wire.requests import Lifetime, Name, Request, clean_name, one_line
 from agentteam.wire.responses import NextCursor
 
-LONGEST_TOKEN_SECONDS = 10 * 366 * 86_400
-
-Lifetime = Annotated[int, Meta(ge=1, le=LONGEST_TOKEN_SECONDS, examples=[86_400])]
 Title = Annotated[str, Meta(max_length=100, examples=["Support, Lisbon"])]
 
 
@@ -21,7 +18,9 @@ class ChangeUser(Request):
     name: Name | UnsetType = UNSET
     title: Title | UnsetType | None = UNSET
     active: Annotated[bool, Meta(description="For the operator.")] | UnsetType = UNSET
-    may_create_workspaces: Annotated[bool, Meta(description="For the operator.")] | UnsetType = UNSET
+    may_create_workspaces: Annotated[bool, Meta(description="For the operator.")] | UnsetType = (
+        UNSET
+    )
 
     def __post_init__(self) -> None:
         if self.name is not UNSET:
@@ -30,7 +29,9 @@ class ChangeUser(Request):
             self.title = one_line(without_strays(self.title or ""), "title", 100) or None
 
 
-class CreateToken(OptionalBody):
+class CreateToken(Request):
+    may_be_absent: ClassVar[bool] = True
+
     name: Name | None = None
     expires_in_seconds: Lifetime | None = None
     read_only: bool = False
@@ -78,7 +79,9 @@ class Creation(Model):
     id: str
     kind: Annotated[
         str,
-        Meta(examples=["workspace", "machine", "agent", "service_account", "webhook", "invitation"]),
+        Meta(
+            examples=["workspace", "machine", "agent", "service_account", "webhook", "invitation"]
+        ),
     ]
     name: str | None
     workspace_id: WorkspaceId

@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from agentteam.wire.frames import ErrorFrame, EventType, Frame
 from agentteam.wire.models import MemberId, Message, MessageId, Model, ScopeId, ScopeType
-from agentteam.wire.requests import HistoryQuery, Named, Request, SendMessage, Seq
+from agentteam.wire.requests import HistoryQuery, Lifetime, Named, Request, SendMessage, Seq
 from agentteam.wire.responses import IssuedToken, MessagePage, NextCursor
 
 MachineId = Annotated[str, Meta(max_length=64, examples=["mch_52c7e9a04b1d86f3c0e8"])]
@@ -18,6 +18,8 @@ DEFAULT_WINDOW = 100
 
 class CreateServiceAccount(Named, kw_only=True):
     role: Literal["admin", "member", "guest"] = "member"
+    read_only: Annotated[bool, Meta(description="Of its token, and of each replacement.")] = False
+    expires_in_seconds: Lifetime | None = None
 
 
 class CreateAgent(CreateServiceAccount, kw_only=True):

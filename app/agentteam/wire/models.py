@@ -166,3 +166,8 @@ class Member(Model):
         AgentStatus | UnsetType,
         Meta(description="Of an agent, where members are read. `working`: it has a delivery."),
     ] = UNSET
+    title: Annotated[str | None, Meta(examples=["Support, Lisbon"])] = None
+    deactivated: Annotated[bool, Meta(description="Still a member, but cannot sign in.")] = False
+    created_by: Annotated[
+        MemberId | None, Meta(description="Who added an agent or a service account.")
+    ] = None

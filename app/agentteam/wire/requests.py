@@ -43,6 +43,8 @@ ClientRequestId = Annotated[
         examples=["9f4b-0007"],
     ),
 ]
+Lifetime = Annotated[int, Meta(ge=1, le=10 * 366 * 86_400, examples=[86_400])]
+"""A token's, in seconds."""
 # The length is checked by hand, since too long a body is a 413 and not a 400.
 Body = Annotated[
     str, Meta(examples=["Shipped."], extra_json_schema={"maxLength": MAX_BODY_CHARACTERS})

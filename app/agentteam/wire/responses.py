@@ -52,16 +52,6 @@ class CreatedUser(IssuedToken):
     user_id: UserId
 
 
-class TokenSummary(Model):
-    token_id: str
-    created_at: datetime
-
-
-class TokenPage(Model):
-    tokens: list[TokenSummary]
-    next_cursor: NextCursor
-
-
 class Me(Model):
     user_id: UserId
     name: str

@@ -1,7 +1,7 @@
 """What calls return and loops yield. Made by `make generate`. Do not edit."""
 
 from datetime import datetime
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from agentteam_client.bases import Model, Secret
 from msgspec import field
@@ -10,6 +10,52 @@ from msgspec import field
 class Action(Model):
     action_id: str
     label: str
+
+
+class AuditEntry(Model):
+    entry_id: str
+    created_at: datetime
+    action: str
+    workspace_id: str | None
+    """Null in the log of accounts."""
+    actor_id: str
+    """A member, a user, or `operator`."""
+    actor_user_id: str | None
+    by_operator: bool
+    """Also true if the operator acted as the actor."""
+    token_id: str | None
+    """The token that the actor called with."""
+    subject_id: str
+    """What it was done to."""
+    user_id: str | None
+    """The person it was done to, if any."""
+    details: dict[str, Any]
+
+
+class AuditPage(Model):
+    entries: list[AuditEntry]
+    names: dict[str, str]
+    """By id, what the page's users and members are called now."""
+    next_cursor: str | None
+    """Null on the last page. A page before it may be short."""
+
+
+class Creation(Model):
+    """Something that goes on working without the person who created it."""
+
+    id: str
+    kind: str
+    name: str | None
+    workspace_id: str
+    created_by: str | None
+    """The person, or an agent or service account of theirs."""
+    created_at: datetime
+
+
+class CreationPage(Model):
+    creations: list[Creation]
+    next_cursor: str | None
+    """Null on the last page. A page before it may be short."""
 
 
 class Decision(Model):
@@ -194,6 +240,11 @@ class Member(Model):
     role: Role
     removed: bool
     status: str | None = None
+    title: str | None = None
+    deactivated: bool = False
+    """Still a member, but cannot sign in."""
+    created_by: str | None = None
+    """Who added an agent or a service account."""
 
 
 class MembershipPayload(Model):
@@ -389,6 +440,36 @@ class ThreadUpdated(Event, tag="thread.updated"):
 class TokenSummary(Model):
     token_id: str
     created_at: datetime
+    kind: str | None = None
+    name: str | None = None
+    read_only: bool = False
+    expires_at: datetime | None = None
+
+
+class TokenOwner(Model):
+    token: TokenSummary
+    owner_id: str
+    """A user, a machine, an agent or a service account."""
+    owner_name: str
+    workspace_id: str | None
+    """Null for a user."""
+    works: bool
+    """False once it has expired, or its owner has gone."""
+
+
+class User(Model):
+    user_id: str
+    name: str
+    title: str | None
+    active: bool
+    may_create_workspaces: bool
+    """True for everyone, unless the operator has limited it."""
+    created_at: datetime
+
+
+class ChangedUser(User):
+    created: CreationPage | None
+    """With `active: false`, the first page of what the user created."""
 
 
 class Utterance(Model):

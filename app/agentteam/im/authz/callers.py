@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import astuple
 
-from agentteam.errors import Forbidden
+from agentteam.errors import Forbidden, NotFound
 from agentteam.storage import rows
 from agentteam.wire.models import TokenKind
 
@@ -34,6 +34,17 @@ class Caller(rows.WorkspaceMember):
     @classmethod
     def of(cls, member: rows.WorkspaceMember, principal: Principal) -> "Caller":
         return cls(*astuple(member), principal)  # type: ignore[call-arg]
+
+
+def require_operator(principal: Principal, action: str) -> None:
+    if principal.owner_id != OPERATOR:
+        raise Forbidden(f"only the operator may {action}")
+
+
+def require_own_account(principal: Principal, user_id: str) -> None:
+    """A user spans workspaces, so no workspace's admin has a say in their account."""
+    if principal.owner_id not in (OPERATOR, user_id):
+        raise NotFound("user")
 
 
 def require_may_write(principal: Principal) -> None:

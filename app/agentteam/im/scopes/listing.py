@@ -59,4 +59,4 @@ async def list_scope_members(
         member_ids = [key[0] for key, access in accesses.items() if access.joined]
     members = await store.q.member_list(ids=member_ids, workspace_id=member.workspace_id)
     members.sort(key=lambda row: row.id)
-    return MemberPage([views.member_view(row) for row in members], cursor)
+    return MemberPage(await views.member_views(store.q, members), cursor)

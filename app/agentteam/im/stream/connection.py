@@ -79,7 +79,9 @@ class Connection:
         """`send` waits for room, and `drain` only waits. `offer` never does, and says how many
         frames it took."""
         self.principal, self.member = principal, member
-        self.session = Session(query.client_id, streams.generation(member.id), monotonic())
+        self.session = Session(
+            query.client_id, streams.generation(member.id), monotonic(), principal.read_only
+        )
         self.ended: asyncio.Future[SocketClosed] = asyncio.get_running_loop().create_future()
         self._store, self._streams, self._checkpoints = store, streams, checkpoints
         self._on_presence, self._query, self._send, self._offer = on_presence, query, send, offer

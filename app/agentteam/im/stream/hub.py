@@ -23,8 +23,8 @@ IDS_PER_CHECK = 1_000
 
 
 class Hub:
-    """Pings sockets, and closes the silent and the stalled. Those of a revoked token or a removed
-    member close within five seconds, even if the hint is lost."""
+    """Pings sockets, and closes the silent and the stalled. Those of a revoked token, a deactivated
+    user or a removed member close within five seconds, even if the hint is lost."""
 
     def __init__(self, store: Store, identity: Identity) -> None:
         self.by_member: dict[str, list[Connection]] = {}
@@ -54,7 +54,7 @@ class Hub:
         for connection in self.connections():
             if connection.member.id in subject_ids:
                 connection.end(CloseCode.MEMBER_REMOVED)
-            elif connection.principal.token_id in subject_ids:
+            elif subject_ids & {connection.principal.token_id, connection.principal.owner_id}:
                 connection.end(CloseCode.TOKEN_REVOKED)
 
     async def tick_step(self) -> None:
@@ -80,6 +80,10 @@ class Hub:
         for ids in chunks(token_ids, IDS_PER_CHECK):
             if await q.token_count_existing(ids=ids) != len(ids):
                 gone |= set(ids) - set(await q.token_list_existing(ids=ids))
+        # Deactivation deletes a user's tokens, but a JWT has no row.
+        user_ids = {c.principal.owner_id for c in self.connections() if not c.principal.token_id}
+        for ids in chunks(user_ids, IDS_PER_CHECK):
+            gone.update(await q.user_list_inactive(ids=ids))
         for ids in chunks(workspaces, IDS_PER_CHECK):
             theirs = {workspaces[member_id] for member_id in ids}
             gone.update(await q.member_list_gone(ids=ids, workspace_ids=theirs))

@@ -71,6 +71,7 @@ class Presence:
                 "too_many_subscriptions",
             )
         is_shown = frame.mode == "active" and access.active and not access.scope.is_large
+        is_shown = is_shown and not connection.principal.read_only
         if not is_shown:
             self._unsubscribe(connection, scope_id)
         subscriptions.add(scope_id)

@@ -36,6 +36,8 @@ TRANSITIONS: dict[Input, dict[State, State]] = {
     "close": {"connecting": "closed", "replaying": "closed", "live": "closed"},
 }
 
+READING_FRAMES = (Ack, Resume, frames.Pong, frames.Subscribe, frames.Unsubscribe)
+"""All that a read-only token may send."""
 MAX_SENT_IDS = 1_000
 PING_SECONDS = 45.0
 SILENCE_SECONDS = 120.0
@@ -62,8 +64,11 @@ class Start(NamedTuple):
 
 
 class Session:
-    def __init__(self, client_id: str, generation: str, now: float) -> None:
+    def __init__(
+        self, client_id: str, generation: str, now: float, is_read_only: bool = False
+    ) -> None:
         self.client_id, self.generation = client_id, generation
+        self.is_read_only = is_read_only
         self.state: State = "connecting"
         self.position = -1
         self.acked = self.fence = self.highest_sent = self.moves = 0
@@ -137,6 +142,8 @@ class Session:
         except (msgspec.DecodeError, RecursionError) as error:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
             return ErrorFrame("bad_frame", cause[:300])
+        if self.is_read_only and not isinstance(frame, READING_FRAMES):
+            return ErrorFrame("read_only_token", "this token is read-only")
         if not isinstance(frame, Ack | Resume):
             return frame
         if frame.client_id not in (None, self.client_id):
