@@ -153,6 +153,10 @@ def test_tail_shows_text_as_text(server, alice, bob):
         alice.reply(message, "in a thread")
         alice.patch(path_of(message), body="better")
         lines += tail.lines_through("better")
+        answer = alice.send(room, "so", streaming=True)
+        lines += tail.lines_through("streaming")
+        alice.post(path_of(answer) + "/finish", body="so it ends")
+        lines += tail.lines_through("ends")
         alice.patch(f"/scopes/{room}", removeMemberIds=[bob.id])
         lines += tail.lines_through("agentteam:")
         assert tail.exit_status() == 1
@@ -162,6 +166,8 @@ def test_tail_shows_text_as_text(server, alice, bob):
         f"#general alice: {SHOWN}",
         "    | 00:00 #general owner: forged @bob",
         "#general alice (edited): better",
+        "#general alice (streaming): so",
+        "#general alice: so it ends",
         "agentteam: the scope was archived, or you are no longer in it",
     ]
 

@@ -38,6 +38,21 @@ async def first(items, kind):
     raise AssertionError("the loop ended")
 
 
+async def test_streaming_and_choosing(workspace, alice):
+    room = alice.channel()
+    async with aclosing(workspace.events(deltas=True)) as items:
+        await first(items, sdk.Connected)
+        answer = await workspace.send(room, "", streaming=True, actions={"ok": "Fine"})
+        at = (room, answer.message_id)
+        await first(items, sdk.MessageCreated)
+        assert await workspace.append(*at, 0, "😀 go") == 4
+        assert (await first(items, sdk.Delta)).text == "😀 go"
+    assert (await workspace.finish(*at)).body == "😀 go"
+    assert (await workspace.choose(*at, "ok")).decision.member_id == alice.id
+    other = await workspace.reply(*at, "", streaming=True)
+    assert (await workspace.stop(other.scope_id, other.message_id)).state == "stopped"
+
+
 async def test_typed_calls(client, workspace, alice, bob):
     assert (await client.me()).name == "alice"
     assert [w.workspace_id async for w in client.workspaces()] == [workspace.id]

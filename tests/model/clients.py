@@ -8,8 +8,9 @@ from tests.support.replica import WINDOW, Replica
 def message_outline(message):
     counts = {entry["reaction"]: entry["count"] for entry in message["reactions"]}
     replies = message["thread"] and message["thread"]["replyCount"]
-    fields = ("messageId", "seq", "authorMemberId", "body")
-    return (*(message[name] for name in fields), counts, replies)
+    state, decision = message["state"], message.get("decision", {}).get("memberId")
+    text = (state, state == "streaming" or message["body"], decision)
+    return message["messageId"], message["seq"], message["authorMemberId"], text, counts, replies
 
 
 def outline_of(view):
@@ -120,12 +121,22 @@ class Device(Client):
             except TimeoutError:
                 assert self.state() == wanted, "the stream has nothing more to say"
                 raise
+            if event["kind"] == "delta":
+                self._receive(event)
+                continue
             if is_replay:
                 self.require_current_event(event)
             self._receive(event)
             is_inside_batch = "cursor" not in event
 
     def _receive(self, event):
+        if event["kind"] == "delta":
+            [scope] = [scope for scope in self.model.scopes if scope.id == event["scopeId"]]
+            [message] = [message for message in scope.messages if message.id == event["messageId"]]
+            assert self.person.id in scope.places, "a delta went to an outsider"
+            if message.state == "streaming":
+                assert message.body.startswith(event["text"], event["offset"])
+            return
         assert event["kind"] == "event", event
         self._cursor = event.get("cursor", self._cursor)
         assert event["eventSeq"] > self._event_seq

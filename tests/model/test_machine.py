@@ -102,7 +102,10 @@ class Machine(RuleBasedStateMachine):
             scope.id = answer["scopeId"]
 
     def post(self, author, message, where, body, key):
-        answer = self.ask(author, message, "POST", where, {"body": body, "clientMessageId": key})
+        fields = {"body": body, "clientMessageId": key}
+        if message and message.has_actions:
+            fields |= {"streaming": True, "actions": [{"actionId": "ok", "label": "OK"}]}
+        answer = self.ask(author, message, "POST", where, fields)
         if message:
             message.id, message.scope.id = (
                 answer["message"]["messageId"],
@@ -161,6 +164,31 @@ class Machine(RuleBasedStateMachine):
         member = self.someone(chance, message.author.__eq__)
         allowed = self.model.edit(member, message, body, named)
         self.ask(member, allowed, "PATCH", path(message), {"body": body})
+
+    @rule(chance=chances)
+    def stream_or_choose(self, chance):
+        answers = [m for scope in self.model.scopes for m in scope.messages if m.has_actions]
+        if not answers or chance.random() < 0.3:
+            scope, key = self.some_scope(chance), f"key {next(self.serial)}"
+            author = self.someone(chance, scope.takes_writes_of)
+            if not (message := self.model.send(author, scope, "so", key, [])):
+                return
+            message.state, message.has_actions = "streaming", True
+            self.post(author, message, f"/scopes/{scope.id}/messages", "so", key)
+            answers = [message]
+        message = chance.choice(answers[-3:])
+        for step in chance.choices(("append", "append", "complete", "stopped", "choose"), k=3):
+            member = self.someone(chance, message.author.__eq__)
+            if step == "append":
+                fields = {"offset": len(message.body), "text": " 😀" * chance.choice((1, 600))}
+                verb, allowed = step, self.model.append(member, message, fields["text"])
+            elif step == "choose":
+                verb, fields = "actions", {"actionId": "ok"}
+                allowed = self.model.choose(member, message)
+            else:
+                verb, fields = ("finish", {}) if step == "complete" else ("stop", None)
+                allowed = self.model.end(member, message, step)
+            self.ask(member, allowed, "POST", f"{path(message)}/{verb}", fields)
 
     @rule(chance=chances)
     def delete(self, chance):

@@ -19,11 +19,16 @@ class Message:
     id: str = ""
     reactions: set[tuple[str, str]] = field(default_factory=set)
     thread: "Scope | None" = None
+    state: str = "complete"
+    decision: str | None = None
+    has_actions: bool = False
 
     def outline(self):
         replies = self.thread and sum(reply.body is not None for reply in self.thread.messages)
         counts = dict(Counter(reaction for _, reaction in self.reactions))
-        return self.id, self.seq, self.author, self.body, counts, replies
+        # Deltas may be lost, so a client need not hold the text before the end.
+        text = (self.state, self.state == "streaming" or self.body, self.decision)
+        return self.id, self.seq, self.author, text, counts, replies
 
 
 @dataclass
@@ -173,6 +178,8 @@ class Workspace:
         scope = message.scope
         if message.author != member or message.body is None or not scope.takes_writes_of(member):
             return False
+        if message.state == "streaming":
+            return False
         if scope.parent:
             for named in set(mentioned) - message.mentioned:
                 scope.join(named)
@@ -189,7 +196,29 @@ class Workspace:
         for reactor, reaction in list(message.reactions):
             self._take_back(reactor, message, reaction)
         message.body, message.mentioned = None, set()
+        message.state, message.decision, message.has_actions = "complete", None, False
         return True
+
+    def append(self, member, message, text):
+        is_open = message.state == "streaming" and message.scope.takes_writes_of(member)
+        if allowed := is_open and member == message.author:
+            message.body += text
+        return allowed
+
+    def end(self, member, message, state):
+        is_entitled = state == "stopped" or member == message.author
+        if not is_entitled or message.body is None or not message.scope.takes_writes_of(member):
+            return False
+        if message.state == "streaming":
+            message.state = state
+        return message.state == state
+
+    def choose(self, member, message):
+        is_open = message.has_actions and message.state != "streaming"
+        if not is_open or not message.scope.takes_writes_of(member):
+            return False
+        message.decision = message.decision or member
+        return message.decision == member
 
     def react(self, member, message, reaction, *, on):
         if not message.scope.takes_writes_of(member) or (on and message.body is None):

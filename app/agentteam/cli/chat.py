@@ -167,6 +167,21 @@ async def _first_conversations(team: "Workspace", snapshot: "Snapshot") -> list[
     return list(scope_ids)
 
 
+_AS_SENT = (False, None, "complete", None)
+
+
+def _changes_of(message: "Message") -> object:
+    return message.deleted, message.edited_at, message.state or "complete", message.decision
+
+
+def _notes_on(message: "Message") -> list[str]:
+    if message.deleted:
+        return ["deleted"]
+    notes = [] if message.state in (None, "complete") else [str(message.state)]
+    notes += [f"chosen: {message.decision.action_id}"] if message.decision else []
+    return notes + (["edited"] if message.edited_at else [])
+
+
 class _Printer:
     def __init__(self, team: "Workspace", as_json: bool) -> None:
         self._team, self._as_json = team, as_json
@@ -184,14 +199,14 @@ class _Printer:
 
     async def show_change(self, message: "Message") -> None:
         """A new reply updates its root too, but leaves its text as it is: that is not shown."""
-        if message.deleted or message.edited_at:
-            state = (message.deleted, message.edited_at)
-            if self._edits.get(message.message_id) != state:
-                await self._show(message)
+        if self._edits.get(message.message_id, _AS_SENT) != _changes_of(message):
+            await self._show(message)
 
     async def _show(self, message: "Message") -> None:
-        if message.deleted or message.edited_at:
-            self._edits[message.message_id] = (message.deleted, message.edited_at)
+        if (changes := _changes_of(message)) == _AS_SENT:
+            self._edits.pop(message.message_id, None)
+        else:
+            self._edits[message.message_id] = changes
         if self._as_json:
             print_json(message)
             return
@@ -200,7 +215,7 @@ class _Printer:
         body = replace_mentions(message.body or "", lambda key: "@" + self._names.get(key, key))
         place = await self._name(message.scope_id)
         author = await self._name(message.author_member_id)
-        note = " (deleted)" if message.deleted else " (edited)" if message.edited_at else ""
+        note = "".join(f" ({word})" for word in _notes_on(message))
         heading = f"{message.created_at.astimezone():%H:%M} {place} {author}{note}"
         typer.echo(f"{one_line(heading)}: {block(body)}")
 

@@ -7,6 +7,7 @@ from agentteam_client.events import Connected, Disconnected
 from agentteam_client.models import (
     ConversationUpserted,
     Delivery,
+    Delta,
     Event,
     Member,
     MembershipChanged,
@@ -34,6 +35,7 @@ __all__ = [
     "ConversationUpserted",
     "CursorStore",
     "Delivery",
+    "Delta",
     "Disconnected",
     "Event",
     "FileStore",

@@ -12,6 +12,7 @@ import {
   type Scope,
   type State,
 } from "../src/index.js";
+import { leavesGap } from "../src/reducer.js";
 import {
   conversation,
   event,
@@ -233,4 +234,22 @@ test("a badge is kept whether it comes before or after its message, and never go
     }),
     { seed: 1 },
   );
+});
+
+test("deltas extend a streaming message by code points, and a gap is seen", () => {
+  const answer = message("a", 1, { state: "streaming", body: "😀" });
+  const delta = (offset: number, text: string) => ({
+    type: "delta" as const,
+    delta: { kind: "delta" as const, scopeId: "a", messageId: answer.messageId, offset, text },
+  });
+  const body = (state: State) => state.timelines.a?.messages[0]?.body;
+  const state = after(start(scope("a")), created(answer), delta(1, "a😀"), delta(2, "😀b"));
+  assert.equal(body(state), "😀a😀b");
+  assert.deepEqual(
+    [4, 5].map((at) => leavesGap(state, delta(at, "c").delta)),
+    [false, true],
+  );
+  assert.equal(body(after(state, delta(5, "c"), page({ ...answer, revision: 2 }))), "😀a😀b");
+  const ended = page({ ...answer, state: "stopped", body: "whole", revision: 2 });
+  assert.equal(body(after(state, ended, delta(5, "late"))), "whole");
 });
