@@ -1,10 +1,12 @@
 -- name: OutboxInsert :batchexec
--- Queues the wakes of a batch of sends, in their transaction.
+-- Queues the wakes of a batch of writes, in their transaction. Two for one message in the same
+-- millisecond are one.
 -- bound: len(rows)
 -- under-lock: the scope
 INSERT INTO scope_fanout_outbox
-  (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status)
-VALUES (?, ?, ?, ?, ?, ?, ?, 'queued');
+  (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, cause, status)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'queued')
+ON DUPLICATE KEY UPDATE seq = seq;
 
 -- name: OutboxListOldest :many
 -- What a machine is sent next, with some that it has not acked yet. `since` skips deleted rows.

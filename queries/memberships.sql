@@ -1,13 +1,14 @@
 -- name: MembershipList :many
--- Memberships by whole key, each with its notification setting. The limit is the number of keys: it
--- keeps the list below the join, where TiDB plans it several times faster.
+-- Memberships by whole key, each with its notification setting and mention marks. The limit is the
+-- number of keys: it keeps the list below the join, where TiDB plans it several times faster.
 -- bound: 2 * len(pairs)
 -- type: pairs=tuple[str, str]
 -- row: Membership
 SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq,
        m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq,
        m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision,
-       m.list_revision, m.settings_revision, n.mode AS notification
+       m.list_revision, m.settings_revision, n.mode AS notification,
+       n.mention_seq, n.mention_activity_seq, n.mention_pos
 FROM (
   SELECT * FROM scope_memberships FORCE INDEX (PRIMARY)
   WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN (sqlc.slice(pairs))

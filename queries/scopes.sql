@@ -49,8 +49,8 @@ LIMIT ?;
 -- row: Scope
 INSERT INTO scopes
   (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id,
-   live_other_seq, markers_armed, search_queued)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+   live_other_seq, markers_armed, search_queued, mention_pos)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
   version = VALUES(version),
   latest_seq = VALUES(latest_seq),
@@ -60,7 +60,8 @@ ON DUPLICATE KEY UPDATE
   live_author_id = VALUES(live_author_id),
   live_other_seq = VALUES(live_other_seq),
   markers_armed = VALUES(markers_armed),
-  search_queued = VALUES(search_queued);
+  search_queued = VALUES(search_queued),
+  mention_pos = VALUES(mention_pos);
 
 -- name: ScopeSave :batchexec
 -- Saves the whole of some locked scopes, and makes threads under their parent's lock.
@@ -71,8 +72,9 @@ INSERT INTO scopes
   (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id,
    parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq,
    member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq,
-   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued,
+   mention_pos, channel_mentions)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
   visibility = VALUES(visibility),
   name = VALUES(name),
@@ -84,6 +86,7 @@ ON DUPLICATE KEY UPDATE
   is_large = VALUES(is_large),
   revision = VALUES(revision),
   roster_pos = VALUES(roster_pos),
+  channel_mentions = VALUES(channel_mentions),
   version = VALUES(version),
   latest_seq = VALUES(latest_seq),
   latest_activity_seq = VALUES(latest_activity_seq),
@@ -92,4 +95,5 @@ ON DUPLICATE KEY UPDATE
   live_author_id = VALUES(live_author_id),
   live_other_seq = VALUES(live_other_seq),
   markers_armed = VALUES(markers_armed),
-  search_queued = VALUES(search_queued);
+  search_queued = VALUES(search_queued),
+  mention_pos = VALUES(mention_pos);

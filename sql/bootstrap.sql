@@ -232,6 +232,11 @@ CREATE TABLE IF NOT EXISTS scopes (
   markers_armed BOOLEAN NOT NULL,
   -- The search indexer has this scope in its queue, so a send need not put it there.
   search_queued BOOLEAN NOT NULL,
+  -- The log position at which a member's mention marks last changed. A copy of a membership from
+  -- before it may lack a mention.
+  mention_pos BIGINT NOT NULL DEFAULT 0,
+  -- The newest `<@channel>` mentions, as JSON: up to four [author, seq, activity seq].
+  channel_mentions VARCHAR(500),
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Pages a workspace's public channels. No send changes these columns.
   -- allow: hot-key: written only when a scope is created or its visibility changes
@@ -280,13 +285,40 @@ CREATE TABLE IF NOT EXISTS scope_memberships (
   KEY by_scope (scope_id, state, member_id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
--- A member's current notification setting; no row means 'active'. Written under the lock of the
--- membership row.
+-- A member's notification setting and newest mentions; no row means 'active' and none. It is read
+-- with the membership, but written under the scope's lock, so a send that mentions someone never
+-- waits for their read marks.
 CREATE TABLE IF NOT EXISTS scope_notification_settings (
   member_id VARCHAR(24) NOT NULL,
   scope_id VARCHAR(24) NOT NULL,
   mode ENUM('active', 'quiet', 'mute', 'auto-wake', 'no-wake') NOT NULL,
+  -- The highest seq and activity_seq among the member's unread rows in message_mentions. If none
+  -- is unread, they are at or below the read positions.
+  mention_seq BIGINT,
+  mention_activity_seq BIGINT,
+  -- The scope's log position when they were written. Of two copies, the higher has the newer seq.
+  mention_pos BIGINT,
   PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- One row for each member whom a message mentions, and one in all for its `<@channel>`.
+CREATE TABLE IF NOT EXISTS message_mentions (
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  -- A member of the scope other than the author or, for `<@channel>`, the workspace.
+  target_id VARCHAR(24) NOT NULL,
+  author_member_id VARCHAR(24) NOT NULL,
+  -- The edit that added it, or the end of a streamed message. 0 if it came with the send.
+  activity_seq BIGINT NOT NULL,
+  created_at BIGINT NOT NULL,
+  -- An edit or a delete has taken it away. The row stays, so that it cannot count twice.
+  withdrawn BOOLEAN NOT NULL,
+  PRIMARY KEY (scope_id, seq, target_id) /*T![clustered_index] CLUSTERED */,
+  -- Pages a member's mentions.
+  KEY by_time (target_id, withdrawn, created_at, scope_id, seq),
+  -- After a withdrawal, these find the newest that remain.
+  KEY by_seq (scope_id, target_id, withdrawn, seq),
+  KEY by_activity (scope_id, target_id, withdrawn, activity_seq, seq)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- The only place where a body is stored. A page of history is one range of the primary key.
@@ -558,6 +590,7 @@ CREATE TABLE IF NOT EXISTS scope_fanout_outbox (
   machine_id VARCHAR(24) NOT NULL,
   -- The message's own time, which never falls within a scope. So the key keeps each scope's
   -- order, and a busy scope does not starve the others. A row can land below those already read.
+  -- A wake for a later change to the message has that change's time, and so a key of its own.
   created_at BIGINT NOT NULL,
   scope_id VARCHAR(24) NOT NULL,
   seq BIGINT NOT NULL,
@@ -569,6 +602,8 @@ CREATE TABLE IF NOT EXISTS scope_fanout_outbox (
   status ENUM('queued', 'sent') NOT NULL,
   -- How often the agent has said that it is beginning work on it.
   attempts INT NOT NULL DEFAULT 0,
+  -- Why a 'mention' wakes the agent, unless the message mentioned it when it was sent.
+  cause ENUM('edit', 'reply', 'action'),
   PRIMARY KEY (machine_id, created_at, scope_id, seq, agent_member_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 

@@ -14,16 +14,19 @@ from agentteam.clock import moment, now_ms
 from agentteam.errors import NotFound
 from agentteam.im import authz
 from agentteam.im.authz.scope_access import ScopeAccess
+from agentteam.im.commit.mutation import Wake
 from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import with_summaries
 from agentteam.im.events.backlog import oldest_replayable
 from agentteam.im.events.checkpoints import Checkpoints
 from agentteam.im.events.segments import RoleSegment, Span, StreamRow, size_of
 from agentteam.im.events.streams import Streams
+from agentteam.im.extras import extras_of
+from agentteam.im.messages import telling
+from agentteam.im.messages.mention_rows import CHANNEL_LOOKBACK
 from agentteam.im.stream.hub import Hub
 from agentteam.im.unread import UnreadRuntime
 from agentteam.im.workspaces import find_member
-from agentteam.mentions import mentions
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire import diagnosis as wire
 from agentteam.wire.diagnosis import ClientFacts, Diagnosis, DiagnosisQuery, StreamFacts, Verdict
@@ -226,23 +229,42 @@ def _client_verdict(stream: StreamFacts, position: int, fence: int, oldest: int)
     return "not_acked" if stream.event_seq else "unknown"
 
 
+async def _possible_wakes(
+    q: AsyncQuerier, agent: authz.Member, scope: rows.Scope, message: rows.ScopeMessage
+) -> list[Wake]:
+    """Each moment at which the message may have woken the agent."""
+    extras, wakes = extras_of(message), []
+    if extras.state == "complete":
+        answered = await telling.answered_by(q, scope, message)
+        wakes.append(Wake(message, message.created_at, (), answered))
+        if message.edited_at:  # It may be the end of a streamed message.
+            wakes.append(Wake(message, telling.time_of(message, message.edited_at), (), answered))
+    for row in await q.mention_list(keys=[(scope.id, message.seq, agent.id)]):
+        wakes.insert(0, Wake(message, row.created_at, [agent.id]))
+    if extras.decision:
+        at = telling.time_of(message, extras.decision.decided_at)
+        wakes.append(Wake(message, at, [message.author_member_id], cause="action"))
+    return wakes
+
+
 async def _read_wake(
     sources: Sources, agent: authz.Member, access: ScopeAccess, message: rows.ScopeMessage
 ) -> wire.WakeFacts | None:
     q, machine_id = sources.store.q, agent.machine_id
     if machine_id is None:
         return None
+    wakes = await _possible_wakes(q, agent, access.scope, message)
     waiting = await q.outbox_list(
-        keys=[(machine_id, message.created_at, message.scope_id, message.seq, agent.id)]
+        keys=[(machine_id, wake.at, message.scope_id, message.seq, agent.id) for wake in wakes]
     )
     status = waiting[0].status if waiting else None
     attempts = waiting[0].attempts if waiting else 0
     is_set_aside = await was_set_aside(q, agent.id, message)
     counts = await q.agent_list(keys=[(machine_id, agent.id)])
     is_at_limit = any(row.agent_wakes >= MAX_AGENT_WAKES for row in counts)
-    reason = None
-    if message.author_member_id != agent.id and message.seq > access.start[0]:
-        reason = wake_reason(access, message.seq, is_mentioned=agent.id in mentions(message.body))
+    is_new = message.seq > access.start[0]
+    whys = (wake_reason(access, agent.id, wake) for wake in wakes if wake.mentioned or is_new)
+    reason = next((why[0] for why in whys if why), None)
     if is_set_aside:
         explanation = "It was set aside, as the agent failed at every attempt, and the asker was "
         explanation += "told. The agent's own log has the errors."
@@ -251,9 +273,12 @@ async def _read_wake(
     elif status == "sent":
         explanation = "It was sent to the daemon, which has not acked it."
         explanation += f" The agent has begun attempt {attempts}." if attempts else ""
+    elif not wakes:
+        explanation = "It wakes nobody: a streamed message must first finish as `complete`."
     elif reason is None:
-        explanation = "It does not wake the agent: that takes a DM, a mention or `auto-wake`, "
-        explanation += "from someone else, in a joined scope that is not `mute` or `no-wake`."
+        explanation = "It does not wake the agent: that takes a DM, a mention outside code, a "
+        explanation += "reply to the agent or `auto-wake`, from someone else, in a joined scope "
+        explanation += "that is not `mute` or `no-wake`. With `quiet` it takes a mention."
     elif is_at_limit:
         explanation = "It has left the outbox. Other agents have woken this one as often as they "
         explanation += "may, so if an agent wrote it, it may have been dropped to end a loop."
@@ -268,19 +293,37 @@ async def _read_wake(
 async def _compare_unread(sources: Sources, member: authz.Member) -> wire.UnreadFacts:
     was_warm = sources.unread.is_warm(member.id)
     for _ in range(2):  # A message or a read between the two looks must not count as a fault.
-        scope_id = await _find_unread_scope(sources.store, member.id)
-        runtime = await sources.unread.has_unread(member.workspace_id, member.id)
+        scope_id = await _find_unread_scope(sources.store, member)
+        runtime = await sources.unread.has_unread(member)
         if agree := runtime == (scope_id is not None):
             break
     return wire.UnreadFacts(runtime, was_warm, scope_id is not None, scope_id, agree)
 
 
-async def _find_unread_scope(store: Store, member_id: str) -> str | None:
-    async for scope_ids in store.joined_scope_ids(member_id, SCOPE_PAGE):
-        for access in (await store.accesses_of(member_id, scope_ids)).values():
-            if access.active and not access.silenced and await _is_unread(store.q, access):
+async def _find_unread_scope(store: Store, member: authz.Member) -> str | None:
+    async for scope_ids in store.joined_scope_ids(member.id, SCOPE_PAGE):
+        for access in (await store.accesses_of(member.id, scope_ids)).values():
+            if (access.active and not access.silenced) and (
+                (not access.quiet and await _is_unread(store.q, access))
+                or await _has_unread_mention(store.q, member, access)
+            ):
                 return access.scope.id
     return None
+
+
+async def _has_unread_mention(q: AsyncQuerier, member: authz.Member, access: ScopeAccess) -> bool:
+    scope, limits = access.scope, {}
+    if scope.mention_pos:
+        limits[member.id] = 1
+    if scope.channel_mentions and authz.is_person(member):
+        limits[member.workspace_id] = CHANNEL_LOOKBACK
+    for target_id, limit in limits.items():
+        for newest in (q.mention_list_newest, q.mention_list_newest_added):
+            for row in await newest(scope_id=scope.id, target_id=target_id, limit=limit):
+                is_own = row.author_member_id == member.id
+                if not is_own and access.is_mention_unread(row.seq, row.activity_seq):
+                    return True
+    return False
 
 
 async def _is_unread(q: AsyncQuerier, access: ScopeAccess) -> bool:

@@ -18,7 +18,7 @@ from agentteam.im.events.checkpoints import Checkpoints
 from agentteam.im.events.sequencer import Sequencer
 from agentteam.im.events.streams import Streams
 from agentteam.im.identity import Identity
-from agentteam.im.messages import reactions, rollback
+from agentteam.im.messages import mention_list, reactions, rollback
 from agentteam.im.messages.approvals import Choose
 from agentteam.im.messages.editing import Delete, Edit
 from agentteam.im.messages.posting import Post
@@ -54,6 +54,7 @@ class Services:
         self.presence = Presence(store, self.identity, self.hub)
         self.unread = UnreadRuntime(store)
         self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
+        self.mentions = mention_list.MentionList(store, cursor_key)
         self.sweeper = Sweeper(store, settings)
         self.silence_watch = SilenceWatch(store, settings.answer_timeout_seconds)
         self.agents = Agents(store, settings, self.identity, self.hub)
@@ -71,6 +72,7 @@ class Services:
                 Backfill(reactions.BACKFILL, 3, partial(reactions.backfill_spellings, store)),
                 Backfill("scrub_old_text", 4, self.search.scrubber.backfill),
                 Backfill(summaries.BACKFILL, 6, partial(rollback.copy_summaries, store)),
+                Backfill(mention_list.BACKFILL, 11, partial(mention_list.backfill, store)),
             ],
         )
 

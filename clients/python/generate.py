@@ -27,7 +27,7 @@ REF = "#/components/schemas/"
 
 # These are generated, with all that they refer to.
 WANTED = """
-    Delta
+    Delta Mention
     AuditPage ChangedUser TokenOwner User
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
     Machine Me Member Reactions ReadCheck SearchResult Snapshot SyncedScope ThreadPage TokenSummary

@@ -307,18 +307,20 @@ class AsyncQuerier:
         return [_rows.ScopeActivityEvent(*_r) for _r in _found]
 
     async def outbox_insert(self, rows: Sequence[_rows.OutboxInsertParams]) -> int:
-        """Queues the wakes of a batch of sends, in their transaction."""
+        """Queues the wakes of a batch of writes, in their transaction. Two for one message in
+        the same millisecond are one.
+        """
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.machine_id)}, {_r.created_at:d}, {_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.agent_member_id)}, {_text(_r.reason)}, {_NULL if _r.chain is None else _integer(_r.chain)}, 'queued')"
+            f"({_text(_r.machine_id)}, {_r.created_at:d}, {_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.agent_member_id)}, {_text(_r.reason)}, {_NULL if _r.chain is None else _integer(_r.chain)}, {_NULL if _r.cause is None else _text(_r.cause)}, 'queued')"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.OUTBOX_INSERT,
-                f"INSERT INTO scope_fanout_outbox (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status) VALUES {_batch}",
+                f"INSERT INTO scope_fanout_outbox (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, cause, status) VALUES {_batch} ON DUPLICATE KEY UPDATE seq = seq",
             )
             _total += _count
         return _total
@@ -331,7 +333,7 @@ class AsyncQuerier:
         """
         _found, _ = await self._run(
             _catalog.OUTBOX_LIST_OLDEST,
-            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status, attempts FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status, attempts, cause FROM scope_fanout_outbox WHERE machine_id = {_text(machine_id)} AND created_at >= {since:d} ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
         )
         return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
 
@@ -348,7 +350,7 @@ class AsyncQuerier:
         )
         _found, _ = await self._run(
             _catalog.OUTBOX_LIST,
-            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status, attempts FROM scope_fanout_outbox WHERE (({_keys_sql}))",
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status, attempts, cause FROM scope_fanout_outbox WHERE (({_keys_sql}))",
         )
         return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
 
@@ -1260,15 +1262,16 @@ class AsyncQuerier:
     async def membership_list(
         self, *, pairs: Collection[tuple[str, str]], limit: int
     ) -> list[_rows.Membership]:
-        """Memberships by whole key, each with its notification setting. The limit is the number
-        of keys: it keeps the list below the join, where TiDB plans it several times faster.
+        """Memberships by whole key, each with its notification setting and mention marks. The
+        limit is the number of keys: it keeps the list below the join, where TiDB plans it
+        several times faster.
         """
         if not pairs:
             return []
         _pairs_sql = ",".join([f"({_text(_0)},{_text(_1)})" for _0, _1 in pairs])
         _found, _ = await self._run(
             _catalog.MEMBERSHIP_LIST,
-            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
+            f"SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq, m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq, m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision, m.list_revision, m.settings_revision, n.mode AS notification, n.mention_seq, n.mention_activity_seq, n.mention_pos FROM ( SELECT member_id, scope_id, state, effective_from_seq, effective_from_activity_seq, parent_epoch, joined_at, last_read_seq, last_read_activity_seq, latest_reaction_seq, pinned, archived, revision, read_revision, list_revision, settings_revision FROM scope_memberships FORCE INDEX (PRIMARY) WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN ({_pairs_sql}) LIMIT {limit:d} ) m LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id",
         )
         return [
             _rows.Membership(
@@ -1289,6 +1292,9 @@ class AsyncQuerier:
                 _r[14],
                 _r[15],
                 _r[16],
+                _r[17],
+                _r[18],
+                _r[19],
             )
             for _r in _found
         ]
@@ -1384,6 +1390,110 @@ class AsyncQuerier:
             _catalog.NOTIFICATION_SAVE,
             f"INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES ({_text(member_id)}, {_text(scope_id)}, {_text(mode)}) ON DUPLICATE KEY UPDATE mode = VALUES(mode)",
         )
+
+    async def mention_save(self, rows: Sequence[_rows.MessageMention]) -> int:
+        """Stores new mentions, and withdraws or restores old ones."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.target_id)}, {_text(_r.author_member_id)}, {_r.activity_seq:d}, {_r.created_at:d}, {_r.withdrawn:d})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.MENTION_SAVE,
+                f"INSERT INTO message_mentions (scope_id, seq, target_id, author_member_id, activity_seq, created_at, withdrawn) VALUES {_batch} ON DUPLICATE KEY UPDATE author_member_id = VALUES(author_member_id), activity_seq = VALUES(activity_seq), withdrawn = VALUES(withdrawn)",
+            )
+            _total += _count
+        return _total
+
+    async def mention_list(
+        self, *, keys: Sequence[tuple[str, int, str]]
+    ) -> list[_rows.MessageMention]:
+        """Which of a changed message's mentions have counted before."""
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq = {seq:d} AND target_id = {_text(target_id)})"
+                for scope_id, seq, target_id in keys
+            ]
+        )
+        _found, _ = await self._run(
+            _catalog.MENTION_LIST,
+            f"SELECT scope_id, seq, target_id, author_member_id, activity_seq, created_at, withdrawn FROM message_mentions FORCE INDEX (PRIMARY) WHERE (({_keys_sql}))",
+        )
+        return [
+            _rows.MessageMention(_r[0], _r[1], _r[2], _r[3], _r[4], _r[5], bool(_r[6]))
+            for _r in _found
+        ]
+
+    async def mention_list_before(
+        self, *, target_id: str, before_at: int, before_scope_id: str, before_seq: int, limit: int
+    ) -> list[_rows.MessageMention]:
+        """A page of the mentions of a member, or of a workspace's `<@channel>`, newest first."""
+        _found, _ = await self._run(
+            _catalog.MENTION_LIST_BEFORE,
+            f"SELECT scope_id, seq, target_id, author_member_id, activity_seq, created_at, withdrawn FROM message_mentions FORCE INDEX (by_time) WHERE target_id = {_text(target_id)} AND withdrawn = FALSE AND (created_at < {before_at:d} OR (created_at = {before_at:d} AND scope_id < {_text(before_scope_id)}) OR (created_at = {before_at:d} AND scope_id = {_text(before_scope_id)} AND seq < {before_seq:d})) ORDER BY created_at DESC, scope_id DESC, seq DESC LIMIT {limit:d}",
+        )
+        return [
+            _rows.MessageMention(_r[0], _r[1], _r[2], _r[3], _r[4], _r[5], bool(_r[6]))
+            for _r in _found
+        ]
+
+    async def mention_list_newest(
+        self, *, scope_id: str, target_id: str, limit: int
+    ) -> list[_rows.MessageMention]:
+        """After a withdrawal: the remaining mentions in the newest messages."""
+        _found, _ = await self._run(
+            _catalog.MENTION_LIST_NEWEST,
+            f"SELECT scope_id, seq, target_id, author_member_id, activity_seq, created_at, withdrawn FROM message_mentions FORCE INDEX (by_seq) WHERE scope_id = {_text(scope_id)} AND target_id = {_text(target_id)} AND withdrawn = FALSE ORDER BY seq DESC LIMIT {limit:d}",
+        )
+        return [
+            _rows.MessageMention(_r[0], _r[1], _r[2], _r[3], _r[4], _r[5], bool(_r[6]))
+            for _r in _found
+        ]
+
+    async def mention_list_newest_added(
+        self, *, scope_id: str, target_id: str, limit: int
+    ) -> list[_rows.MessageMention]:
+        """The same, for those that were added after their message was sent."""
+        _found, _ = await self._run(
+            _catalog.MENTION_LIST_NEWEST_ADDED,
+            f"SELECT scope_id, seq, target_id, author_member_id, activity_seq, created_at, withdrawn FROM message_mentions FORCE INDEX (by_activity) WHERE scope_id = {_text(scope_id)} AND target_id = {_text(target_id)} AND withdrawn = FALSE AND activity_seq > 0 ORDER BY activity_seq DESC, seq DESC LIMIT {limit:d}",
+        )
+        return [
+            _rows.MessageMention(_r[0], _r[1], _r[2], _r[3], _r[4], _r[5], bool(_r[6]))
+            for _r in _found
+        ]
+
+    async def mention_mark_save(self, rows: Sequence[_rows.MentionMarkSaveParams]) -> int:
+        """Records members' newest mentions. A send gives no activity, and leaves that as it is."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.member_id)}, {_text(_r.scope_id)}, 'active', {_NULL if _r.mention_seq is None else _integer(_r.mention_seq)}, {_NULL if _r.mention_activity_seq is None else _integer(_r.mention_activity_seq)}, {_NULL if _r.mention_pos is None else _integer(_r.mention_pos)})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.MENTION_MARK_SAVE,
+                f"INSERT INTO scope_notification_settings (member_id, scope_id, mode, mention_seq, mention_activity_seq, mention_pos) VALUES {_batch} ON DUPLICATE KEY UPDATE mention_seq = VALUES(mention_seq), mention_activity_seq = IFNULL(VALUES(mention_activity_seq), mention_activity_seq), mention_pos = VALUES(mention_pos)",
+            )
+            _total += _count
+        return _total
+
+    async def mention_list_candidates(
+        self, *, after_scope_id: str, after_seq: int, limit: int
+    ) -> list[_rows.MentionListCandidatesRow]:
+        """A page of every message, for the backfill: which may hold a mention."""
+        _found, _ = await self._run(
+            _catalog.MENTION_LIST_CANDIDATES,
+            f"SELECT scope_id, seq, id, IFNULL(INSTR(body, '<@'), 0) > 0 AS may_mention FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id > {_text(after_scope_id)} OR (scope_id = {_text(after_scope_id)} AND seq > {after_seq:d}) ORDER BY scope_id, seq LIMIT {limit:d}",
+        )
+        return [_rows.MentionListCandidatesRow(_r[0], _r[1], _r[2], bool(_r[3])) for _r in _found]
 
     async def message_insert(self, rows: Sequence[_rows.ScopeMessage]) -> int:
         """Stores a batch of sends."""
@@ -1782,7 +1892,7 @@ class AsyncQuerier:
         _ids_sql = _texts(ids)
         _found, _ = await self._run(
             _catalog.SCOPE_LIST,
-            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id IN ({_ids_sql})",
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions FROM scopes WHERE id IN ({_ids_sql})",
         )
         return [
             _rows.Scope(
@@ -1813,6 +1923,8 @@ class AsyncQuerier:
                 _r[24],
                 bool(_r[25]),
                 bool(_r[26]),
+                _r[27],
+                _r[28],
             )
             for _r in _found
         ]
@@ -1830,14 +1942,14 @@ class AsyncQuerier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.id)}, {_r.version:d}, {_r.latest_seq:d}, {_r.latest_activity_seq:d}, {_r.latest_message_at:d}, {_r.live_seq:d}, {_text(_r.live_author_id)}, {_r.live_other_seq:d}, {_r.markers_armed:d}, {_r.search_queued:d})"
+            f"({_text(_r.id)}, {_r.version:d}, {_r.latest_seq:d}, {_r.latest_activity_seq:d}, {_r.latest_message_at:d}, {_r.live_seq:d}, {_text(_r.live_author_id)}, {_r.live_other_seq:d}, {_r.markers_armed:d}, {_r.search_queued:d}, {_r.mention_pos:d})"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.SCOPE_SAVE_TAILS,
-                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES {_batch} ON DUPLICATE KEY UPDATE version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued)",
+                f"INSERT INTO scopes (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos) VALUES {_batch} ON DUPLICATE KEY UPDATE version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued), mention_pos = VALUES(mention_pos)",
             )
             _total += _count
         return _total
@@ -1847,14 +1959,14 @@ class AsyncQuerier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.type)}, {_text(_r.visibility)}, {_NULL if _r.name is None else _text(_r.name)}, {_NULL if _r.topic is None else _text(_r.topic)}, {_NULL if _r.dm_member_ids is None else _text(_r.dm_member_ids)}, {_NULL if _r.parent_scope_id is None else _text(_r.parent_scope_id)}, {_NULL if _r.parent_message_id is None else _text(_r.parent_message_id)}, {_text(_r.created_by)}, {_r.created_at:d}, {_r.archived:d}, {_r.restored_seq:d}, {_r.restored_activity_seq:d}, {_r.member_count:d}, {_r.is_large:d}, {_r.revision:d}, {_r.roster_pos:d}, {_r.version:d}, {_r.latest_seq:d}, {_r.latest_activity_seq:d}, {_r.latest_message_at:d}, {_r.live_seq:d}, {_text(_r.live_author_id)}, {_r.live_other_seq:d}, {_r.markers_armed:d}, {_r.search_queued:d})"
+            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.type)}, {_text(_r.visibility)}, {_NULL if _r.name is None else _text(_r.name)}, {_NULL if _r.topic is None else _text(_r.topic)}, {_NULL if _r.dm_member_ids is None else _text(_r.dm_member_ids)}, {_NULL if _r.parent_scope_id is None else _text(_r.parent_scope_id)}, {_NULL if _r.parent_message_id is None else _text(_r.parent_message_id)}, {_text(_r.created_by)}, {_r.created_at:d}, {_r.archived:d}, {_r.restored_seq:d}, {_r.restored_activity_seq:d}, {_r.member_count:d}, {_r.is_large:d}, {_r.revision:d}, {_r.roster_pos:d}, {_r.version:d}, {_r.latest_seq:d}, {_r.latest_activity_seq:d}, {_r.latest_message_at:d}, {_r.live_seq:d}, {_text(_r.live_author_id)}, {_r.live_other_seq:d}, {_r.markers_armed:d}, {_r.search_queued:d}, {_r.mention_pos:d}, {_NULL if _r.channel_mentions is None else _text(_r.channel_mentions)})"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.SCOPE_SAVE,
-                f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued) VALUES {_batch} ON DUPLICATE KEY UPDATE visibility = VALUES(visibility), name = VALUES(name), topic = VALUES(topic), archived = VALUES(archived), restored_seq = VALUES(restored_seq), restored_activity_seq = VALUES(restored_activity_seq), member_count = VALUES(member_count), is_large = VALUES(is_large), revision = VALUES(revision), roster_pos = VALUES(roster_pos), version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued)",
+                f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions) VALUES {_batch} ON DUPLICATE KEY UPDATE visibility = VALUES(visibility), name = VALUES(name), topic = VALUES(topic), archived = VALUES(archived), restored_seq = VALUES(restored_seq), restored_activity_seq = VALUES(restored_activity_seq), member_count = VALUES(member_count), is_large = VALUES(is_large), revision = VALUES(revision), roster_pos = VALUES(roster_pos), channel_mentions = VALUES(channel_mentions), version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued), mention_pos = VALUES(mention_pos)",
             )
             _total += _count
         return _total
@@ -2181,7 +2293,7 @@ class AsyncQuerier:
         """A page of every scope, for the backfill."""
         _found, _ = await self._run(
             _catalog.SCRUB_SCOPE_LIST,
-            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued FROM scopes WHERE id >= {_text(first_id)} ORDER BY id LIMIT {limit:d}",
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions FROM scopes WHERE id >= {_text(first_id)} ORDER BY id LIMIT {limit:d}",
         )
         return [
             _rows.Scope(
@@ -2212,6 +2324,8 @@ class AsyncQuerier:
                 _r[24],
                 bool(_r[25]),
                 bool(_r[26]),
+                _r[27],
+                _r[28],
             )
             for _r in _found
         ]

@@ -501,10 +501,11 @@ OUTBOX_INSERT = Query(
     kind="batchexec",
     sql=(
         "INSERT INTO scope_fanout_outbox\n"
-        "  (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, 'queued')"
+        "  (machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, cause, status)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'queued')\n"
+        "ON DUPLICATE KEY UPDATE seq = seq"
     ),
-    purpose="Queues the wakes of a batch of sends, in their transaction.",
+    purpose="Queues the wakes of a batch of writes, in their transaction. Two for one message in the same millisecond are one.",
     bound="len(rows)",
     allowances=(),
     engine=None,
@@ -517,7 +518,7 @@ OUTBOX_LIST_OLDEST = Query(
     name="OutboxListOldest",
     method="outbox_list_oldest",
     file="queries/agents_outbox.sql",
-    line=9,
+    line=11,
     kind="many",
     sql=(
         "SELECT * FROM scope_fanout_outbox WHERE machine_id = ? AND created_at >= sqlc.arg(since)\n"
@@ -541,7 +542,7 @@ OUTBOX_LIST = Query(
     name="OutboxList",
     method="outbox_list",
     file="queries/agents_outbox.sql",
-    line=16,
+    line=18,
     kind="many",
     sql=(
         "SELECT * FROM scope_fanout_outbox\n"
@@ -560,7 +561,7 @@ OUTBOX_MARK_SENT = Query(
     name="OutboxMarkSent",
     method="outbox_mark_sent",
     file="queries/agents_outbox.sql",
-    line=21,
+    line=23,
     kind="exec",
     sql=(
         "UPDATE scope_fanout_outbox SET status = 'sent'\n"
@@ -579,7 +580,7 @@ OUTBOX_COUNT_ATTEMPT = Query(
     name="OutboxCountAttempt",
     method="outbox_count_attempt",
     file="queries/agents_outbox.sql",
-    line=26,
+    line=28,
     kind="exec",
     sql=(
         "UPDATE scope_fanout_outbox SET attempts = sqlc.arg(attempts)\n"
@@ -601,7 +602,7 @@ OUTBOX_DELETE = Query(
     name="OutboxDelete",
     method="outbox_delete",
     file="queries/agents_outbox.sql",
-    line=32,
+    line=34,
     kind="exec",
     sql=(
         "DELETE FROM scope_fanout_outbox\n"
@@ -620,7 +621,7 @@ OUTBOX_GET_NEXT_MACHINE = Query(
     name="OutboxGetNextMachine",
     method="outbox_get_next_machine",
     file="queries/agents_outbox.sql",
-    line=38,
+    line=40,
     kind="one",
     sql=(
         "SELECT machine_id, created_at FROM scope_fanout_outbox WHERE machine_id > sqlc.arg(after_machine_id)\n"
@@ -640,7 +641,7 @@ OUTBOX_LIST_NEWEST_TIMES = Query(
     name="OutboxListNewestTimes",
     method="outbox_list_newest_times",
     file="queries/agents_outbox.sql",
-    line=46,
+    line=48,
     kind="many",
     sql=(
         "SELECT created_at FROM scope_fanout_outbox WHERE machine_id = ? AND created_at >= sqlc.arg(since)\n"
@@ -664,7 +665,7 @@ OUTBOX_DELETE_BETWEEN = Query(
     name="OutboxDeleteBetween",
     method="outbox_delete_between",
     file="queries/agents_outbox.sql",
-    line=53,
+    line=55,
     kind="execrows",
     sql=(
         "DELETE FROM scope_fanout_outbox\n"
@@ -2185,7 +2186,8 @@ MEMBERSHIP_LIST = Query(
         "SELECT m.member_id, m.scope_id, m.state, m.effective_from_seq, m.effective_from_activity_seq,\n"
         "       m.parent_epoch, m.joined_at, m.last_read_seq, m.last_read_activity_seq,\n"
         "       m.latest_reaction_seq, m.pinned, m.archived, m.revision, m.read_revision,\n"
-        "       m.list_revision, m.settings_revision, n.mode AS notification\n"
+        "       m.list_revision, m.settings_revision, n.mode AS notification,\n"
+        "       n.mention_seq, n.mention_activity_seq, n.mention_pos\n"
         "FROM (\n"
         "  SELECT * FROM scope_memberships FORCE INDEX (PRIMARY)\n"
         "  WHERE (scope_memberships.member_id, scope_memberships.scope_id) IN (sqlc.slice(pairs))\n"
@@ -2193,7 +2195,7 @@ MEMBERSHIP_LIST = Query(
         ") m\n"
         "LEFT JOIN scope_notification_settings n ON n.member_id = m.member_id AND n.scope_id = m.scope_id"
     ),
-    purpose="Memberships by whole key, each with its notification setting. The limit is the number of keys: it keeps the list below the join, where TiDB plans it several times faster.",
+    purpose="Memberships by whole key, each with its notification setting and mention marks. The limit is the number of keys: it keeps the list below the join, where TiDB plans it several times faster.",
     bound="2 * len(pairs)",
     allowances=(),
     engine=None,
@@ -2209,7 +2211,7 @@ MEMBERSHIP_LOCK = Query(
     name="MembershipLock",
     method="membership_lock",
     file="queries/memberships.sql",
-    line=18,
+    line=19,
     kind="many",
     sql=(
         "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (PRIMARY)\n"
@@ -2229,7 +2231,7 @@ MEMBERSHIP_SAVE = Query(
     name="MembershipSave",
     method="membership_save",
     file="queries/memberships.sql",
-    line=26,
+    line=27,
     kind="batchexec",
     sql=(
         "INSERT INTO scope_memberships\n"
@@ -2266,7 +2268,7 @@ MEMBERSHIP_LIST_SCOPES = Query(
     name="MembershipListScopes",
     method="membership_list_scopes",
     file="queries/memberships.sql",
-    line=52,
+    line=53,
     kind="many",
     sql=(
         "SELECT scope_id FROM scope_memberships FORCE INDEX (by_member)\n"
@@ -2292,7 +2294,7 @@ MEMBERSHIP_LIST_MEMBERS = Query(
     name="MembershipListMembers",
     method="membership_list_members",
     file="queries/memberships.sql",
-    line=60,
+    line=61,
     kind="many",
     sql=(
         "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -2318,7 +2320,7 @@ MEMBERSHIP_LIST_ROSTERS = Query(
     name="MembershipListRosters",
     method="membership_list_rosters",
     file="queries/memberships.sql",
-    line=68,
+    line=69,
     kind="many",
     sql=(
         "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -2342,7 +2344,7 @@ NOTIFICATION_SAVE = Query(
     name="NotificationSave",
     method="notification_save",
     file="queries/memberships.sql",
-    line=76,
+    line=77,
     kind="exec",
     sql=(
         "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"
@@ -2360,6 +2362,180 @@ NOTIFICATION_SAVE = Query(
     writes=True,
     has_text=False,
     may_conflict=True,
+)
+MENTION_SAVE = Query(
+    name="MentionSave",
+    method="mention_save",
+    file="queries/mentions.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO message_mentions\n"
+        "  (scope_id, seq, target_id, author_member_id, activity_seq, created_at, withdrawn)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  author_member_id = VALUES(author_member_id),\n"
+        "  activity_seq = VALUES(activity_seq),\n"
+        "  withdrawn = VALUES(withdrawn)"
+    ),
+    purpose="Stores new mentions, and withdraws or restores old ones.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.MessageMention]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+MENTION_LIST = Query(
+    name="MentionList",
+    method="mention_list",
+    file="queries/mentions.sql",
+    line=13,
+    kind="many",
+    sql=(
+        "SELECT * FROM message_mentions FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:keys*/ scope_id = ? AND seq = ? AND target_id = ? /*end*/)"
+    ),
+    purpose="Which of a changed message's mentions have counted before.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MENTION_LIST_BEFORE = Query(
+    name="MentionListBefore",
+    method="mention_list_before",
+    file="queries/mentions.sql",
+    line=19,
+    kind="many",
+    sql=(
+        "SELECT * FROM message_mentions FORCE INDEX (by_time)\n"
+        "WHERE target_id = ? AND withdrawn = FALSE\n"
+        "  AND (created_at < sqlc.arg(before_at)\n"
+        "    OR (created_at = sqlc.arg(before_at) AND scope_id < sqlc.arg(before_scope_id))\n"
+        "    OR (created_at = sqlc.arg(before_at) AND scope_id = sqlc.arg(before_scope_id) AND seq < sqlc.arg(before_seq)))\n"
+        "ORDER BY created_at DESC, scope_id DESC, seq DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the mentions of a member, or of a workspace's `<@channel>`, newest first.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("target_id", "str"),
+        Parameter("before_at", "int"),
+        Parameter("before_scope_id", "str"),
+        Parameter("before_seq", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MENTION_LIST_NEWEST = Query(
+    name="MentionListNewest",
+    method="mention_list_newest",
+    file="queries/mentions.sql",
+    line=30,
+    kind="many",
+    sql=(
+        "SELECT * FROM message_mentions FORCE INDEX (by_seq)\n"
+        "WHERE scope_id = ? AND target_id = ? AND withdrawn = FALSE\n"
+        "ORDER BY seq DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="After a withdrawal: the remaining mentions in the newest messages.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("target_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MENTION_LIST_NEWEST_ADDED = Query(
+    name="MentionListNewestAdded",
+    method="mention_list_newest_added",
+    file="queries/mentions.sql",
+    line=38,
+    kind="many",
+    sql=(
+        "SELECT * FROM message_mentions FORCE INDEX (by_activity)\n"
+        "WHERE scope_id = ? AND target_id = ? AND withdrawn = FALSE AND activity_seq > 0\n"
+        "ORDER BY activity_seq DESC, seq DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="The same, for those that were added after their message was sent.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("target_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MENTION_MARK_SAVE = Query(
+    name="MentionMarkSave",
+    method="mention_mark_save",
+    file="queries/mentions.sql",
+    line=46,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO scope_notification_settings\n"
+        "  (member_id, scope_id, mode, mention_seq, mention_activity_seq, mention_pos)\n"
+        "VALUES (?, ?, 'active', ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  mention_seq = VALUES(mention_seq),\n"
+        "  mention_activity_seq = IFNULL(VALUES(mention_activity_seq), mention_activity_seq),\n"
+        "  mention_pos = VALUES(mention_pos)"
+    ),
+    purpose="Records members' newest mentions. A send gives no activity, and leaves that as it is.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.MentionMarkSaveParams]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+MENTION_LIST_CANDIDATES = Query(
+    name="MentionListCandidates",
+    method="mention_list_candidates",
+    file="queries/mentions.sql",
+    line=58,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, id, IFNULL(INSTR(body, '<@'), 0) > 0 AS may_mention\n"
+        "FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id > sqlc.arg(after_scope_id)\n"
+        "   OR (scope_id = sqlc.arg(after_scope_id) AND seq > sqlc.arg(after_seq))\n"
+        "ORDER BY scope_id, seq\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of every message, for the backfill: which may hold a mention.",
+    bound="limit",
+    allowances=(Allowance("workspace", "a backfill pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_scope_id", "str"),
+        Parameter("after_seq", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 MESSAGE_INSERT = Query(
     name="MessageInsert",
@@ -3075,8 +3251,8 @@ SCOPE_SAVE_TAILS = Query(
     sql=(
         "INSERT INTO scopes\n"
         "  (id, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id,\n"
-        "   live_other_seq, markers_armed, search_queued)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "   live_other_seq, markers_armed, search_queued, mention_pos)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
         "  version = VALUES(version),\n"
         "  latest_seq = VALUES(latest_seq),\n"
@@ -3086,7 +3262,8 @@ SCOPE_SAVE_TAILS = Query(
         "  live_author_id = VALUES(live_author_id),\n"
         "  live_other_seq = VALUES(live_other_seq),\n"
         "  markers_armed = VALUES(markers_armed),\n"
-        "  search_queued = VALUES(search_queued)"
+        "  search_queued = VALUES(search_queued),\n"
+        "  mention_pos = VALUES(mention_pos)"
     ),
     purpose="Updates many locked scopes in one statement. The rows exist, so nothing is inserted.",
     bound="len(rows)",
@@ -3101,15 +3278,16 @@ SCOPE_SAVE = Query(
     name="ScopeSave",
     method="scope_save",
     file="queries/scopes.sql",
-    line=65,
+    line=66,
     kind="batchexec",
     sql=(
         "INSERT INTO scopes\n"
         "  (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id,\n"
         "   parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq,\n"
         "   member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq,\n"
-        "   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued,\n"
+        "   mention_pos, channel_mentions)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
         "  visibility = VALUES(visibility),\n"
         "  name = VALUES(name),\n"
@@ -3121,6 +3299,7 @@ SCOPE_SAVE = Query(
         "  is_large = VALUES(is_large),\n"
         "  revision = VALUES(revision),\n"
         "  roster_pos = VALUES(roster_pos),\n"
+        "  channel_mentions = VALUES(channel_mentions),\n"
         "  version = VALUES(version),\n"
         "  latest_seq = VALUES(latest_seq),\n"
         "  latest_activity_seq = VALUES(latest_activity_seq),\n"
@@ -3129,7 +3308,8 @@ SCOPE_SAVE = Query(
         "  live_author_id = VALUES(live_author_id),\n"
         "  live_other_seq = VALUES(live_other_seq),\n"
         "  markers_armed = VALUES(markers_armed),\n"
-        "  search_queued = VALUES(search_queued)"
+        "  search_queued = VALUES(search_queued),\n"
+        "  mention_pos = VALUES(mention_pos)"
     ),
     purpose="Saves the whole of some locked scopes, and makes threads under their parent's lock.",
     bound="len(rows)",
@@ -5113,6 +5293,13 @@ QUERIES: dict[str, Query] = {
     "MembershipListMembers": MEMBERSHIP_LIST_MEMBERS,
     "MembershipListRosters": MEMBERSHIP_LIST_ROSTERS,
     "NotificationSave": NOTIFICATION_SAVE,
+    "MentionSave": MENTION_SAVE,
+    "MentionList": MENTION_LIST,
+    "MentionListBefore": MENTION_LIST_BEFORE,
+    "MentionListNewest": MENTION_LIST_NEWEST,
+    "MentionListNewestAdded": MENTION_LIST_NEWEST_ADDED,
+    "MentionMarkSave": MENTION_MARK_SAVE,
+    "MentionListCandidates": MENTION_LIST_CANDIDATES,
     "MessageInsert": MESSAGE_INSERT,
     "MessageListStored": MESSAGE_LIST_STORED,
     "MessageListByIds": MESSAGE_LIST_BY_IDS,
@@ -5317,6 +5504,8 @@ COLUMNS: dict[str, list[str]] = {
         "live_other_seq",
         "markers_armed",
         "search_queued",
+        "mention_pos",
+        "channel_mentions",
     ],
     "channel_names": ["name_id", "scope_id"],
     "scope_memberships": [
@@ -5337,7 +5526,23 @@ COLUMNS: dict[str, list[str]] = {
         "list_revision",
         "settings_revision",
     ],
-    "scope_notification_settings": ["member_id", "scope_id", "mode"],
+    "scope_notification_settings": [
+        "member_id",
+        "scope_id",
+        "mode",
+        "mention_seq",
+        "mention_activity_seq",
+        "mention_pos",
+    ],
+    "message_mentions": [
+        "scope_id",
+        "seq",
+        "target_id",
+        "author_member_id",
+        "activity_seq",
+        "created_at",
+        "withdrawn",
+    ],
     "scope_messages": [
         "scope_id",
         "seq",
@@ -5450,6 +5655,7 @@ COLUMNS: dict[str, list[str]] = {
         "chain",
         "status",
         "attempts",
+        "cause",
     ],
     "search_queue": ["home_id", "scope_id", "seq", "pos", "activity_seq"],
     "search_heads": ["home_id", "open_block", "spans"],

@@ -210,6 +210,9 @@ class Membership(msgspec.Struct, gc=False, order=True):
     list_revision: int
     settings_revision: int
     notification: Literal["active", "quiet", "mute", "auto-wake", "no-wake"] | None
+    mention_seq: int | None
+    mention_activity_seq: int | None
+    mention_pos: int | None
 
 
 class MembershipListRostersRow(msgspec.Struct, gc=False, order=True):
@@ -220,6 +223,21 @@ class MembershipListRostersRow(msgspec.Struct, gc=False, order=True):
 class MembershipLockRow(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
+
+
+class MentionListCandidatesRow(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    seq: int
+    id: str
+    may_mention: bool
+
+
+class MentionMarkSaveParams(msgspec.Struct, gc=False, order=True):
+    member_id: str
+    scope_id: str
+    mention_seq: int | None
+    mention_activity_seq: int | None
+    mention_pos: int | None
 
 
 class MessageDraft(msgspec.Struct, gc=False, order=True):
@@ -255,6 +273,16 @@ class MessageListSizesInRangesRow(msgspec.Struct, gc=False, order=True):
 class MessageListStoredRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     id: str
+
+
+class MessageMention(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    seq: int
+    target_id: str
+    author_member_id: str
+    activity_seq: int
+    created_at: int
+    withdrawn: bool
 
 
 class MessagePiece(msgspec.Struct, gc=False, order=True):
@@ -304,6 +332,7 @@ class OutboxInsertParams(msgspec.Struct, gc=False, order=True):
     agent_member_id: str
     reason: Literal["dm", "mention", "auto-wake"]
     chain: int | None
+    cause: Literal["edit", "reply", "action"] | None
 
 
 class ReactionListMessagesRow(msgspec.Struct, gc=False, order=True):
@@ -352,6 +381,8 @@ class Scope(msgspec.Struct, gc=False, order=True):
     live_other_seq: int
     markers_armed: bool
     search_queued: bool
+    mention_pos: int
+    channel_mentions: str | None
 
 
 class ScopeActivityEvent(msgspec.Struct, gc=False, order=True):
@@ -382,6 +413,7 @@ class ScopeFanoutOutbox(msgspec.Struct, gc=False, order=True):
     chain: int | None
     status: Literal["queued", "sent"]
     attempts: int
+    cause: Literal["edit", "reply", "action"] | None
 
 
 class ScopeListNamesRow(msgspec.Struct, gc=False, order=True):
@@ -444,6 +476,9 @@ class ScopeNotificationSetting(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
     mode: Literal["active", "quiet", "mute", "auto-wake", "no-wake"]
+    mention_seq: int | None
+    mention_activity_seq: int | None
+    mention_pos: int | None
 
 
 class ScopeVersion(msgspec.Struct, gc=False, order=True):

@@ -166,6 +166,7 @@ TABLE = [
     row(f"GET {MESSAGE}/reactions", IN_SCOPE),
     row(f"POST {MESSAGE}/reactions", IN_SCOPE, {"reaction": "yes"}),
     row(f"DELETE {MESSAGE}/reactions/{{reaction:path}}", IN_SCOPE, reaction="yes"),
+    row(f"GET {W}/mentions", MEMBERS),
     row(f"GET {W}/conversations", MEMBERS),
     row(f"GET {W}/conversations/{{conversationId}}", IN_SCOPE),
     row(f"PATCH {W}/conversations/{{conversationId}}", IN_SCOPE, {"pinned": True}),

@@ -17,7 +17,7 @@ def waiting(server, machine):
     ("mode", "expected"),
     [
         ("active", {"named": "mention", "direct": "dm"}),
-        ("quiet", {"named": "mention", "direct": "dm"}),
+        ("quiet", {"named": "mention"}),
         ("auto-wake", {"plain": "auto-wake", "named": "mention", "direct": "dm"}),
         ("no-wake", {}),
         ("mute", {}),

@@ -72,7 +72,7 @@ def test_edits_and_changes_to_the_scope_do_not_light_it(alice, bob, carol, room,
 
 @pytest.mark.parametrize(
     ("mode", "counts"),
-    [("quiet", True), ("auto-wake", True), ("mute", False), ("no-wake", False)],
+    [("quiet", False), ("auto-wake", True), ("mute", False), ("no-wake", False)],
 )
 def test_notification_settings_cover_a_scope_and_its_threads(alice, bob, room, dot, mode, counts):
     bob.patch(f"/scopes/{room}", notification=mode)
@@ -82,7 +82,7 @@ def test_notification_settings_cover_a_scope_and_its_threads(alice, bob, room, d
     assert dot()
     bob.patch(f"/scopes/{room}", notification=mode)
     alice.send(room, f"even a mention, <@{bob.id}>")
-    assert dot() == counts
+    assert dot() == (counts or mode == "quiet")
 
 
 def test_only_messages_of_the_present_stay_light_it(alice, bob, dot):

@@ -118,8 +118,8 @@ def spoil_the_server(monkeypatch):
             pass
         return await read_index(store, member_id, limit)
 
-    async def ask_the_database(runtime, _workspace_id, member_id):
-        return bool(await runtime._store.q.marker_list_window(starts=[(member_id, "")], limit=1))
+    async def ask_the_database(runtime, member):
+        return bool(await runtime._store.q.marker_list_window(starts=[(member.id, "")], limit=1))
 
     async def fan_out_under_a_workspace_lock(post, mutation):
         result = await decide(post, mutation)

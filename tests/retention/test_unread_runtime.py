@@ -27,6 +27,9 @@ JOIN scope_memberships stay
 LEFT JOIN scope_notification_settings silence
   ON silence.member_id = m.member_id AND silence.scope_id IN (s.id, root.id)
   AND silence.mode IN ('mute', 'no-wake')
+LEFT JOIN scope_notification_settings quiet
+  ON quiet.member_id = m.member_id AND quiet.scope_id IN (s.id, root.id) AND quiet.mode = 'quiet'
+JOIN workspace_members member ON member.id = m.member_id
 LEFT JOIN scope_messages message ON message.scope_id = s.id AND message.body IS NOT NULL
 LEFT JOIN scope_message_reactions r ON r.scope_id = s.id AND r.message_seq = message.seq
 WHERE s.workspace_id = %s AND silence.mode IS NULL
@@ -35,8 +38,10 @@ WHERE s.workspace_id = %s AND silence.mode IS NULL
     root.restored_seq + root.restored_activity_seq))
   AND (
     (message.author_member_id <> m.member_id
-      AND message.seq > m.last_read_seq AND message.seq >= m.effective_from_seq)
-    OR (message.author_member_id = m.member_id AND r.member_id <> m.member_id
+      AND message.seq > m.last_read_seq AND message.seq >= m.effective_from_seq
+      AND (quiet.mode IS NULL OR INSTR(message.body, CONCAT(' <@', m.member_id))
+        OR (member.kind = 'human' AND INSTR(message.body, ' <@channel>'))))
+    OR (quiet.mode IS NULL AND message.author_member_id = m.member_id AND r.member_id <> m.member_id
       AND r.activity_seq > m.last_read_activity_seq
       AND r.activity_seq >= m.effective_from_activity_seq))
 """
@@ -78,16 +83,21 @@ def alive(kind):
     return sum(type(thing) is kind for thing in gc.get_objects())
 
 
+async def has_unread(im, person):
+    return await im.unread.has_unread(await find_member(im.store.q, person.workspace_id, person.id))
+
+
 async def test_a_warm_red_dot_runs_no_statement(im, alice, bob):
     room = alice.channel(bob)
     author = await find_member(im.store.q, alice.workspace_id, alice.id)
+    reader = await find_member(im.store.q, bob.workspace_id, bob.id)
     statements = []
     im.store.db.observers.append(lambda *statement: statements.append(statement))
-    assert await im.unread.has_unread(bob.workspace_id, bob.id) is False
+    assert await im.unread.has_unread(reader) is False
     assert statements
     await sending.send(im.store, author, room, SendMessage("hello"))
     statements.clear()
-    assert await im.unread.has_unread(bob.workspace_id, bob.id) is True
+    assert await im.unread.has_unread(reader) is True
     assert statements == []
 
 
@@ -96,17 +106,18 @@ async def test_those_who_asked_longest_ago_are_forgotten_and_recovered(im, team,
     people = [team.add() for _ in range(12)]
     for person in people:
         alice.send(alice.dm(person), "hello")
-        assert await im.unread.has_unread(person.workspace_id, person.id)
+        assert await has_unread(im, person)
     assert [im.unread.is_warm(person.id) for person in people] == [False] * 7 + [True] * 5
     assert (alive(unread._MemberUnread), alive(unread._SharedScope)) == (readers + 5, scopes + 5)
-    assert await im.unread.has_unread(people[0].workspace_id, people[0].id)
+    assert await has_unread(im, people[0])
 
 
 async def test_scopes_joined_while_warm_count_against_the_bound(im, team, alice):
     creator = await find_member(im.store.q, alice.workspace_id, alice.id)
-    member_ids = [team.add().id for _ in range(5)]
-    for member_id in member_ids:
-        await im.unread.has_unread(team.owner.workspace_id, member_id)
+    people = [team.add() for _ in range(5)]
+    member_ids = [person.id for person in people]
+    for person in people:
+        await has_unread(im, person)
     for _ in range(10):
         await create_scope(im.store, creator, CreateScope("channel", "new", member_ids=member_ids))
     assert 0 < sum(map(im.unread.is_warm, member_ids)) <= 60 // (10 + 10)

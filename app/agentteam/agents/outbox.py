@@ -74,6 +74,7 @@ async def prepare(store: Store, waiting: list[Row]) -> tuple[int, list[tuple[Key
             seq=row.seq,
             message=message_view(messages[row.scope_id, row.seq]),
             reason=row.reason,
+            cause=row.cause,
             scope_type=scope.type,
             parent_scope_id=scope.parent_scope_id,
             parent_message_id=scope.parent_message_id,

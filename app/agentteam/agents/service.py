@@ -50,6 +50,7 @@ class Agents:
         waker = Waker()
         store.committer.row_hooks.append(waker.name_rows)
         store.committer.write_hooks.append(waker.on_write)
+        store.hints.listen(HintsLost, lambda _: waker.doubt_settings())
         store.hints.listen(DeliveriesQueued, self._on_queued)
         store.hints.listen(DaemonConnected, self._on_connected)
         store.hints.listen(HintsLost, lambda _: self._wake(self.daemons))

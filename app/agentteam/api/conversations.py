@@ -8,9 +8,10 @@ from agentteam.api.routing import BULK, AnyMember, MsgspecRoute, SendingMember, 
 from agentteam.im import conversations, read_state
 from agentteam.im.commit.store import Store
 from agentteam.im.events.streams import Streams
+from agentteam.im.messages.mention_list import MentionList
 from agentteam.wire.models import Conversation
-from agentteam.wire.requests import ChangeConversation, ConversationsQuery, MarkRead
-from agentteam.wire.responses import ConversationPage, Done, ReadStates
+from agentteam.wire.requests import ChangeConversation, ConversationsQuery, MarkRead, PageQuery
+from agentteam.wire.responses import ConversationPage, Done, MentionPage, ReadStates
 
 router = APIRouter(route_class=MsgspecRoute, tags=["Conversations"])
 CONVERSATION = W + "/conversations/{conversationId}"
@@ -36,6 +37,12 @@ async def change_conversation(
 ) -> Conversation:
     """Pin or archive a conversation, for the caller alone."""
     return await conversations.change_conversation(store, member, conversation_id, body)
+
+
+@router.get(W + "/mentions")
+async def list_mentions(mentions: MentionList, member: AnyMember, query: PageQuery) -> MentionPage:
+    """List the messages that mention the caller, newest first."""
+    return await mentions.page(member, query)
 
 
 @router.post(W + "/read")

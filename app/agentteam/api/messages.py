@@ -24,6 +24,8 @@ MESSAGE = MESSAGES + "/{messageId}"
 def sent(stored: SendResult) -> JsonResponse:
     message = stored.message
     content = Sent(message_view(message), ScopeTail(message.scope_id, stored.last_seq))
+    if stored.not_in_scope:
+        content.not_in_scope = stored.not_in_scope
     return JsonResponse(content, 201 if stored.is_new else 200)
 
 

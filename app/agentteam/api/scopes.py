@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from agentteam.agents.status import add_statuses
 from agentteam.api.responses import JsonResponse
 from agentteam.api.routing import ALSO_200, BULK, AnyMember, MsgspecRoute, W
+from agentteam.im.authz import is_person
 from agentteam.im.commit.store import Store
 from agentteam.im.scopes import listing, manage
 from agentteam.im.stream.presence import Presence
@@ -26,7 +27,7 @@ async def create_scope(
     The caller is a member. A DM of the same people exists, or a `clientRequestId` is repeated: 200.
     """
     access, is_new = await manage.create_scope(store, member, body)
-    return JsonResponse(scope_view(access), 201 if is_new else 200)
+    return JsonResponse(scope_view(access, is_person=is_person(member)), 201 if is_new else 200)
 
 
 @router.get(W + "/scopes")
@@ -38,7 +39,7 @@ async def list_scopes(store: Store, member: AnyMember, query: ScopesQuery) -> Sc
 @router.get(SCOPE)
 async def get_scope(store: Store, member: AnyMember, scope_id: str) -> Scope:
     """One scope."""
-    return scope_view(await store.visible(member, scope_id))
+    return scope_view(await store.visible(member, scope_id), is_person=is_person(member))
 
 
 @router.patch(SCOPE)
@@ -49,7 +50,8 @@ async def change_scope(
 
     To join a public channel or follow a thread, add your own member id; to leave, remove it.
     """
-    return scope_view(await manage.change_scope(store, member, scope_id, body))
+    access = await manage.change_scope(store, member, scope_id, body)
+    return scope_view(access, is_person=is_person(member))
 
 
 @router.get(SCOPE + "/members")

@@ -94,11 +94,16 @@ def _present_order(access: ScopeAccess) -> tuple[int, str]:
 
 
 async def load_page(
-    q: AsyncQuerier, listing: Listing, message_count: int = 0, budget: int = ANSWER_BYTES
+    q: AsyncQuerier,
+    listing: Listing,
+    message_count: int = 0,
+    budget: int = ANSWER_BYTES,
+    *,
+    is_person: bool,
 ) -> Page:
     """As many of the conversations as fit the budget, each with its newest messages."""
     accesses, cursor = listing.accesses, listing.next_cursor
-    scopes = {access.scope.id: views.scope_view(access) for access in accesses}
+    scopes = {access.scope.id: views.scope_view(access, is_person=is_person) for access in accesses}
     budget -= len(msgspec.json.encode(scopes)) + CONVERSATION_BYTES * len(scopes)
     newest = await load_newest(q, [s.scope for s in accesses], message_count, budget)
     if len(newest) < len(accesses):
@@ -116,7 +121,8 @@ async def load_page(
 
 
 async def _describe(store: Store, access: ScopeAccess) -> models.Conversation:
-    return (await load_page(store.q, Listing([access], {}, None))).conversations[0]
+    page = await load_page(store.q, Listing([access], {}, None), is_person=False)  # No scope shows.
+    return page.conversations[0]
 
 
 async def list_conversations(
@@ -137,7 +143,9 @@ async def list_conversations(
             store, member.id, query.limit, before=before, lowest=lowest, kind=query.kind
         )
         accesses = await streams.extender.ensure_opened(stream, listing.accesses)
-    page = await load_page(store.q, listing._replace(accesses=accesses))
+    page = await load_page(
+        store.q, listing._replace(accesses=accesses), is_person=authz.is_person(member)
+    )
     return ConversationPage(page.conversations, page.scopes, page.next_cursor)
 
 

@@ -22,6 +22,8 @@ class Extras(Struct, frozen=True, omit_defaults=True):
     actor_ids: tuple[str, ...] = ()
     decision: Decision | None = None
     files: tuple[File, ...] = ()
+    mentions: tuple[str, ...] = ()
+    """Those that count."""
     timed_out: bool = False
     changed_at: int | None = None
     """The row's `edited_at` after the last change of state or decision, which is no edit."""

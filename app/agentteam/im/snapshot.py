@@ -44,7 +44,9 @@ async def load_snapshot(
     read_state = {s.scope.id: views.read_state_view(s, peers) for s in accesses}
     budget = ANSWER_BYTES - len(msgspec.json.encode(read_state))
     listing = listing._replace(accesses=accesses)
-    page = await load_page(store.q, listing, query.limit_messages, budget)
+    page = await load_page(
+        store.q, listing, query.limit_messages, budget, is_person=authz.is_person(member)
+    )
     snapshot = Snapshot(
         workspace_id=member.workspace_id,
         member_id=member.id,

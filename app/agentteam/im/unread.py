@@ -4,8 +4,10 @@ import asyncio
 from weakref import WeakSet, WeakValueDictionary
 
 from cachetools import LRUCache
+from msgspec.structs import replace
 
 from agentteam.cluster.messages import HintsLost, TopicsLost
+from agentteam.im import authz
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.access_loader import load_memberships
 from agentteam.im.commit.hints import ScopeChanged
@@ -40,10 +42,21 @@ class _SharedScope:
 
 
 class _MemberUnread:
-    __slots__ = ("__weakref__", "memberships", "recovery", "scopes", "unchecked", "workspace_id")
+    __slots__ = (
+        "__weakref__",
+        "is_person",
+        "marks",
+        "memberships",
+        "recovery",
+        "scopes",
+        "unchecked",
+        "workspace_id",
+    )
 
-    def __init__(self, workspace_id: str) -> None:
-        self.workspace_id = workspace_id
+    def __init__(self, member: authz.Member) -> None:
+        self.workspace_id, self.is_person = member.workspace_id, authz.is_person(member)
+        self.marks: dict[str, tuple[int, int]] = {}
+        """By scope: `mention_pos` and `mention_seq`. A send moves them without a new revision."""
         self.memberships: dict[str, rows.Membership] = {}
         self.scopes: dict[str, _SharedScope] = {}
         self.unchecked: dict[str, None] = {}
@@ -51,6 +64,7 @@ class _MemberUnread:
         self.recovery: asyncio.Task[None] | None = None
 
     def update(self, membership: rows.Membership) -> None:
+        self.update_mark(membership)
         known = self.memberships.get(membership.scope_id)
         if known is None or membership.revision > known.revision:
             self.memberships[membership.scope_id] = membership
@@ -58,13 +72,22 @@ class _MemberUnread:
             if known and membership.notification != known.notification:
                 self.unchecked = dict.fromkeys(self.memberships)  # It covers its threads too.
 
+    def update_mark(self, row: rows.Membership | rows.MentionMarkSaveParams) -> None:
+        if row.mention_pos and row.mention_pos > self.marks.get(row.scope_id, (0, 0))[0]:
+            self.marks[row.scope_id] = row.mention_pos, row.mention_seq or 0
+            if row.scope_id in self.memberships:
+                self.unchecked[row.scope_id] = None
+
     def access(self, scope_id: str) -> ScopeAccess | None:
         shared = self.scopes.get(scope_id)
         if shared is None or shared.row is None:
             return None
         parent_id = shared.row.parent_scope_id
         parent = self.access(parent_id) if parent_id else None
-        return ScopeAccess(shared.row, self.memberships.get(scope_id), parent)
+        membership = self.memberships.get(scope_id)
+        if membership and (mark := self.marks.get(scope_id)):
+            membership = replace(membership, mention_pos=mark[0], mention_seq=mark[1])
+        return ScopeAccess(shared.row, membership, parent)
 
     def has_unread(self) -> bool | None:
         """None if more scopes are unchecked than it looks at in one go."""
@@ -73,7 +96,7 @@ class _MemberUnread:
                 return False
             scope_id = next(reversed(self.unchecked))
             access = self.access(scope_id)
-            if access is not None and access.has_unread:
+            if access is not None and access.is_unread(is_person=self.is_person):
                 return True
             self.unchecked.popitem()
             self.scopes[scope_id].found_read_by.add(self)
@@ -95,12 +118,13 @@ class UnreadRuntime:
     def is_warm(self, member_id: str) -> bool:
         return member_id in self._kept
 
-    async def has_unread(self, workspace_id: str, member_id: str) -> bool:
-        self._store.placement.serve(workspace_id, WARM_SECONDS)
+    async def has_unread(self, member: authz.Member) -> bool:
+        member_id = member.id
+        self._store.placement.serve(member.workspace_id, WARM_SECONDS)
         reader = self._readers.get(member_id)
         if reader is None:
             # Listed first, so that no hint is missed while its rows are being read.
-            reader = self._readers[member_id] = _MemberUnread(workspace_id)
+            reader = self._readers[member_id] = _MemberUnread(member)
             reader.recovery = asyncio.create_task(self._recover(member_id, reader))
         if reader.recovery is not None:
             await asyncio.shield(reader.recovery)
@@ -141,6 +165,9 @@ class UnreadRuntime:
                 reader.update(membership)
                 if is_new and membership.member_id in self._kept:
                     self._kept[membership.member_id] = reader  # Weighed again.
+        for mark in hint.mention_marks:
+            if reader := self._readers.get(mark.member_id):
+                reader.update_mark(mark)
         if shared := self._scopes.get(hint.scope.id):
             shared.update(self._store.scopes.peek(hint.scope.id) or hint.scope)
 

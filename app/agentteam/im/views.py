@@ -53,6 +53,7 @@ def _show_extras(view: models.Message, row: rows.ScopeMessage, extras: Extras) -
     edited_at = last_edit(row, extras)
     view.edited_at = None if edited_at is None else moment(edited_at)
     view.state, view.files = extras.state, extras.files
+    view.mentions = list(extras.mentions) or UNSET
     view.actions = list(extras.actions) or UNSET
     view.actor_ids = list(extras.actor_ids) or UNSET
     if made := extras.decision:
@@ -86,7 +87,7 @@ async def member_view(q: AsyncQuerier, member: rows.WorkspaceMember) -> models.M
     return (await member_views(q, [member]))[0]
 
 
-def scope_view(access: ScopeAccess) -> models.Scope:
+def scope_view(access: ScopeAccess, *, is_person: bool) -> models.Scope:
     scope = access.scope
     membership = access.membership if access.joined else None
     return models.Scope(
@@ -110,7 +111,8 @@ def scope_view(access: ScopeAccess) -> models.Scope:
         revision=access.revision,
         last_seq=scope.latest_seq,
         last_activity_seq=scope.latest_activity_seq,
-        has_unread=access.has_unread,
+        has_unread=access.is_unread(is_person=is_person),
+        has_mention=access.has_mention(is_person=is_person),
     )
 
 

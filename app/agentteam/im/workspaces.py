@@ -101,7 +101,7 @@ async def describe_workspaces(
             names[member.workspace_id],
             member.id,
             member.role,
-            await unread.has_unread(member.workspace_id, member.id) if unread else None,
+            await unread.has_unread(member) if unread else None,
         )
         for member in members
     ]

@@ -14,6 +14,7 @@ MachineId = Annotated[str, Meta(max_length=64, examples=["mch_52c7e9a04b1d86f3c0
 DeliveryId = Annotated[str, Meta(max_length=200, description="Opaque; the same in a repeat.")]
 WakeReason = Literal["dm", "mention", "auto-wake"]
 DEFAULT_WINDOW = 100
+WakeCause = Literal["edit", "reply", "action"]
 
 
 class CreateServiceAccount(Named, kw_only=True):
@@ -143,6 +144,9 @@ class Delivery(Frame, tag="delivery"):
     parent_scope_id: ScopeId | None
     parent_message_id: MessageId | None
     attempts: Annotated[int, Meta(description="How many the agent has begun.")] = 0
+    cause: Annotated[
+        WakeCause | None, Meta(description="Why a `mention` wakes it, unless the send mentions it.")
+    ] = None
 
 
 DaemonClientFrame = Ready | DeliveryAck

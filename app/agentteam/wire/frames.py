@@ -77,13 +77,14 @@ class ConversationPayload(Model):
 
 
 class ReadPayload(Model):
-    """`read_state.changed`. Only the reader's own devices get `readState` and `hasUnread`."""
+    """`read_state.changed`. Only the reader's own devices get the fields after `readSeq`."""
 
     scope_id: ScopeId
     member_id: MemberId
     read_seq: int
     read_state: models.ReadState | UnsetType = UNSET
     has_unread: bool | UnsetType = UNSET
+    has_mention: bool | UnsetType = UNSET
 
 
 class MembershipPayload(Model):

@@ -84,6 +84,10 @@ class Message(Model):
     reaction_revision: int
     thread: ThreadBadge | None
     state: MessageState = "complete"
+    mentions: Annotated[
+        list[str] | UnsetType,
+        Meta(description="The members whom it tells, and `channel`. Absent if there are none."),
+    ] = UNSET
     actions: list[Action] | UnsetType = UNSET
     actor_ids: Annotated[
         list[MemberId] | UnsetType,
@@ -94,8 +98,8 @@ class Message(Model):
 
 
 class Scope(Model):
-    """A channel, DM or thread as the caller sees it. The tails and `hasUnread` change without
-    `revision`."""
+    """A channel, DM or thread as the caller sees it. The tails, `hasUnread` and `hasMention`
+    change without `revision`."""
 
     scope_id: ScopeId
     workspace_id: WorkspaceId
@@ -120,6 +124,7 @@ class Scope(Model):
     last_seq: int
     last_activity_seq: int
     has_unread: bool
+    has_mention: bool = False
 
 
 class Conversation(Model):

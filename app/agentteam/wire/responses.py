@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from agentteam.wire.frames import EventFrame
 from agentteam.wire.models import (
@@ -11,6 +11,7 @@ from agentteam.wire.models import (
     Member,
     MemberId,
     Message,
+    MessageId,
     Model,
     ReactionCount,
     ReadState,
@@ -86,6 +87,10 @@ class ScopeTail(Model):
 class Sent(Model):
     message: Message
     scope: ScopeTail
+    not_in_scope: Annotated[
+        list[MemberId] | UnsetType,
+        Meta(description="Those mentioned who are not told. Absent if there are none."),
+    ] = UNSET
 
 
 class MessageAnswer(Model):
@@ -101,6 +106,19 @@ class ThreadPage(MessagePage):
     scope_id: Annotated[ScopeId | None, Meta(description="Null until the first reply.")]
     reply_count: int
     last_reply_at: datetime | None
+
+
+class Mention(Model):
+    message_id: MessageId
+    scope_id: ScopeId
+    seq: int
+    message: Message
+    unread: bool
+
+
+class MentionPage(Model):
+    results: list[Mention]
+    next_cursor: NextCursor
 
 
 class Reactions(Model):

@@ -207,13 +207,14 @@ class ReadState(Model):
 
 
 class ReadPayload(Model):
-    """`read_state.changed`. Only the reader's own devices get `readState` and `hasUnread`."""
+    """`read_state.changed`. Only the reader's own devices get the fields after `readSeq`."""
 
     scope_id: str
     member_id: str
     read_seq: int
     read_state: ReadState | None = None
     has_unread: bool | None = None
+    has_mention: bool | None = None
 
 
 class ReadStateChanged(Event, tag="read_state.changed"):
@@ -294,6 +295,7 @@ class Message(Model):
     reaction_revision: int
     thread: ThreadBadge | None
     state: str | None = None
+    mentions: list[str] | None = None
     actions: list[Action] | None = None
     actor_ids: list[str] | None = None
     decision: Decision | None = None
@@ -362,6 +364,16 @@ class Delivery(Model):
     parent_message_id: str | None
     attempts: int = 0
     """How many the agent has begun."""
+    cause: str | None = None
+    """Why a `mention` wakes it, unless the send mentions it."""
+
+
+class Mention(Model):
+    message_id: str
+    scope_id: str
+    seq: int
+    message: Message
+    unread: bool
 
 
 class MessagePage(Model):
@@ -498,8 +510,8 @@ Visibility: TypeAlias = str
 
 class Scope(Model):
     """
-    A channel, DM or thread as the caller sees it. The tails and `hasUnread` change without
-    `revision`.
+    A channel, DM or thread as the caller sees it. The tails, `hasUnread` and `hasMention`
+    change without `revision`.
     """
 
     scope_id: str
@@ -525,6 +537,7 @@ class Scope(Model):
     last_seq: int
     last_activity_seq: int
     has_unread: bool
+    has_mention: bool = False
 
 
 class ScopePayload(Model):

@@ -12,6 +12,10 @@ def is_admin(member: Member) -> bool:
     return member.role in ("owner", "admin")
 
 
+def is_person(member: Member) -> bool:
+    return member.kind == "human"
+
+
 def require_admin(member: Member, action: str) -> None:
     if not is_admin(member):
         raise Forbidden(f"only an owner or admin may {action}")

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from agentteam.im.authz import mention_marks
 from agentteam.storage import rows
 
 Key = tuple[str, str]
@@ -73,7 +74,28 @@ class ScopeAccess(Struct, eq=False):
         return own or (self.parent is not None and self.parent.silenced)
 
     @property
-    def has_unread(self) -> bool:
+    def quiet(self) -> bool:
+        """Only mentions count."""
+        own = self.membership is not None and self.membership.notification == "quiet"
+        return own or (self.parent is not None and self.parent.quiet)
+
+    def has_mention(self, *, is_person: bool) -> bool:
+        """`<@channel>` is for people only."""
+        own = self.membership
+        if own is None or not (own.mention_pos or self.scope.channel_mentions):
+            return False
+        marks = [(own.mention_seq, own.mention_activity_seq)]
+        if is_person:
+            everyone = mention_marks.channel_marks(self.scope)
+            marks += [(m.seq, m.activity_seq) for m in everyone if m.author_id != own.member_id]
+        return any(self.is_mention_unread(*mark) for mark in marks)
+
+    def is_mention_unread(self, seq: int | None, activity_seq: int | None) -> bool:
+        own = self.membership
+        behind = own is not None and mention_marks.is_unread(own, seq, activity_seq)
+        return behind and self.active and not self.silenced
+
+    def is_unread(self, *, is_person: bool) -> bool:
         """Joining moves the read positions to the tails, so they also exclude what came before."""
         scope, membership = self.scope, self.membership
         if membership is None:
@@ -84,4 +106,6 @@ class ScopeAccess(Struct, eq=False):
             newest_by_others > membership.last_read_seq
             or membership.latest_reaction_seq > membership.last_read_activity_seq
         )
-        return behind and self.active and not self.silenced
+        if behind and not self.quiet:
+            return self.active and not self.silenced
+        return self.has_mention(is_person=is_person)

@@ -23,6 +23,9 @@ class ScopeChanged(Message):
     activities: list[rows.ScopeActivityEvent] = field(default_factory=list)
     revised: list[rows.ScopeMessage] = field(default_factory=list)
     """Messages that an edit, a delete, a reaction or a reply changed, as they now are."""
+    new_mentions: list[rows.MessageMention] = field(default_factory=list)
+    """Those that count for the first time: by a send, an edit or the end of a streamed message."""
+    mention_marks: list[rows.MentionMarkSaveParams] = field(default_factory=list)
 
     @property
     def topic(self) -> str:

@@ -1,8 +1,9 @@
 """The transaction in which every change to a scope or a membership is made."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from typing import Any, Literal, Protocol, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from agentteam.batching import chunks
@@ -30,6 +31,18 @@ class PendingRows(Protocol):
 P = TypeVar("P", bound=PendingRows)
 
 
+class Wake(Struct, gc=False):
+    """A message that may wake agents for more than its being in their scope."""
+
+    message: rows.ScopeMessage
+    at: int
+    mentioned: Collection[str] = ()
+    answered: Collection[str] = ()
+    """For a reply: the authors of the root, and of the reply before it."""
+    cause: Literal["edit", "action"] | None = None
+    """If set, it wakes only those in `mentioned`."""
+
+
 def member_state(scope: rows.Scope) -> Literal["joined", "following"]:
     return "following" if scope.type == "thread" else "joined"
 
@@ -51,6 +64,7 @@ class Mutation(RowSet):
         self.changes: dict[str, ScopeChanged] = {}
         self.hints: list[AnyHint] = []
         """Published after the commit, with the changes."""
+        self.wakes: list[Wake] = []
         self.edits = 0
         """Rises with every change."""
         self._changed_rows: set[str] = set()
@@ -69,8 +83,12 @@ class Mutation(RowSet):
     def add_thread(self, thread: rows.Scope) -> None:
         """Nobody else can make it, or join it, while its parent is locked."""
         self.locked[thread.id], self._committed[thread.id] = thread, replace(thread)
-        self.mark_changed(thread)
-        self._changed_details.add(thread.id)
+        self.mark_details_changed(thread)
+
+    def mark_details_changed(self, scope: rows.Scope) -> None:
+        """Note that more than the tails of a locked scope's row have changed."""
+        self.mark_changed(scope)
+        self._changed_details.add(scope.id)
 
     def mark_changed(self, scope: rows.Scope) -> ScopeChanged:
         """Note that a locked scope's row has changed."""

@@ -20,6 +20,7 @@ from agentteam.im.commit.access_cache import AccessCache
 from agentteam.im.commit.access_loader import load_memberships
 from agentteam.im.commit.rewinds import RewindWatch
 from agentteam.im.commit.scope_cache import ScopeCache
+from agentteam.mentions import NOBODY, mentions
 from agentteam.storage import AsyncQuerier, LockBusy, Transaction, rows
 
 K = TypeVar("K")
@@ -70,6 +71,7 @@ class RowSet:
         self._current: set[Key] = set()
         self._held: set[Key] = set()
         self._found: dict[Source[Any, Any], dict[Any, Any]] = defaultdict(dict)
+        self._mentions: dict[str, frozenset[str]] = {}
         self._clear_named()
 
     def _clear_named(self) -> None:
@@ -84,6 +86,14 @@ class RowSet:
         if scope_id in self._committed:
             return self.locked.get(scope_id) or self._committed[scope_id]
         return self._scope_cache.peek(scope_id)
+
+    def mentions(self, body: str | None) -> frozenset[str]:
+        """Parses each body once, however often its write names its rows."""
+        if not body or "<@" not in body:
+            return NOBODY
+        if body not in self._mentions:
+            self._mentions[body] = mentions(body)
+        return self._mentions[body]
 
     def need_lock(self, scope_id: str) -> None:
         """Names a scope to lock, after its parent if it is a thread."""

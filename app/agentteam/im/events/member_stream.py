@@ -132,6 +132,7 @@ class MemberStream(Struct, eq=False):
 
     member_id: str
     workspace_id: str
+    is_person: bool = True
     frontiers: dict[str, Frontier] = {}
     head: int = 0
     nonce: int = 0

@@ -117,12 +117,13 @@ class RecentRows:
 
     def access(self, frontier: Frontier) -> ScopeAccess | None:
         """The access of a member whose own state in a channel or DM changed before this round.
-        Others change a membership only with an activity, so after one it is not known."""
+        Others change it only with an activity or a mention, so after one it is not known."""
         then = self._in_round.memberships.get(frontier.key)
         if then is None or (scope := self._scopes.peek(frontier.scope_id)) is None:
             return None
         is_current = (
             scope.latest_activity_seq == then.scope.latest_activity_seq
+            and scope.mention_pos == then.scope.mention_pos
             and frontier.has_cached_access(scope, None)
             and then.active
             and then.epoch == frontier.epoch

@@ -185,7 +185,11 @@ class _PersonalEvents:
         if isinstance(segment, Span):
             return [self._of_entry(stream, access, e) for e in self._log.personal[segment]]
         last = _last_key(access) if isinstance(segment, ListingChanged) else None
-        return [] if last and last not in self._newest else [self._of_membership(access, segment)]
+        return (
+            []
+            if last and last not in self._newest
+            else [self._of_membership(stream, access, segment)]
+        )
 
     def _event(
         self, kind: frames.EventType, scope: rows.Scope, name: str, seq: int, data: frames.Payload
@@ -199,13 +203,17 @@ class _PersonalEvents:
             return entry
         scope, name = access.scope, str(entry.pos)
         if entry.kind == "scope":
-            return self._scope_event(access, name) if entry.revision == scope.revision else None
+            return (
+                self._scope_event(stream, access, name)
+                if entry.revision == scope.revision
+                else None
+            )
         if entry.actor_member_id == stream.member_id:
             return None  # The reader's own devices hear it with the whole read state.
         payload = frames.ReadPayload(scope.id, entry.actor_member_id, entry.message_seq)
         return self._event("read_state.changed", scope, name, entry.message_seq, payload)
 
-    def _of_membership(self, access: ScopeAccess, segment: Personal) -> Event:
+    def _of_membership(self, stream: MemberStream, access: ScopeAccess, segment: Personal) -> Event:
         scope = access.scope
         name = f"{segment.__struct_config__.tag}{segment.epoch}.{segment.revision}"
         if isinstance(segment, ListingChanged):
@@ -215,12 +223,14 @@ class _PersonalEvents:
         if isinstance(segment, ReadChanged):
             state = views.read_state_view(access, self._peers)
             seq = state.last_read_seq
-            read = frames.ReadPayload(scope.id, state.member_id, seq, state, access.has_unread)
+            read = frames.ReadPayload(scope.id, state.member_id, seq, state)
+            read.has_unread = access.is_unread(is_person=stream.is_person)
+            read.has_mention = access.has_mention(is_person=stream.is_person)
             return self._event("read_state.changed", scope, name, seq, read)
-        return self._scope_event(access, name)
+        return self._scope_event(stream, access, name)
 
-    def _scope_event(self, access: ScopeAccess, name: str) -> Event:
-        view = views.scope_view(access)
+    def _scope_event(self, stream: MemberStream, access: ScopeAccess, name: str) -> Event:
+        view = views.scope_view(access, is_person=stream.is_person)
         payload = frames.ScopePayload(view, views.read_state_view(access, self._peers))
         return self._event("scope.upserted", access.scope, name, view.revision, payload)
 

@@ -60,7 +60,9 @@ class Streams:
         """The stream is loaded by its first `scan`."""
         stream = self.held.get(member.id)
         if stream is None:
-            stream = self.held[member.id] = MemberStream(member.id, member.workspace_id)
+            stream = self.held[member.id] = MemberStream(
+                member.id, member.workspace_id, authz.is_person(member)
+            )
         stream.holders += 1
         try:
             yield stream

@@ -8,6 +8,7 @@ from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.row_set import RowSet
 from agentteam.im.commit.write import MESSAGE_WEIGHT, Write
 from agentteam.im.extras import Decision, extras_of
+from agentteam.im.messages import telling
 from agentteam.im.messages.editing import revise_unedited
 from agentteam.im.messages.stored import (
     need_message,
@@ -47,6 +48,7 @@ class Choose(Write[rows.ScopeMessage]):
                 extras, decision=Decision(self.action_id, self.member.id, mutation.now)
             )
             revise_unedited(mutation, message, decided, self.member.id)
+            telling.wake_author(mutation, message)
         elif (made.action_id, made.member_id) != (self.action_id, self.member.id):
             raise Conflict("an action has been chosen already", "already_decided")
         return replace(message)

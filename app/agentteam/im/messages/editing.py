@@ -9,7 +9,7 @@ from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import UnusedSummaries, is_long
 from agentteam.im.commit.write import MESSAGE_WEIGHT, NextBatch, Write
 from agentteam.im.extras import Extras, encode_extras, extras_of, is_streaming, last_edit
-from agentteam.im.messages import newest_undeleted
+from agentteam.im.messages import newest_undeleted, telling
 from agentteam.im.messages.drafts import DRAFTS, discard_draft
 from agentteam.im.messages.posting import body_digest
 from agentteam.im.messages.reactions import clear_reactions
@@ -19,14 +19,12 @@ from agentteam.im.messages.stored import (
     require_undeleted,
     stored_message,
 )
-from agentteam.im.scopes.roster import change_roster
-from agentteam.mentions import CHANNEL, mentions
 from agentteam.storage import rows
 
 
 class Edit(Write[rows.ScopeMessage]):
-    """Locks the scope, and a thread's parent. Its members get `message.updated`. In a thread,
-    those newly mentioned start to follow it."""
+    """Locks the scope, and a thread's parent. Its members get `message.updated`. Those newly
+    mentioned are told, and follow the thread that it is in or is the root of."""
 
     member: authz.Member
     message_id: str
@@ -37,7 +35,8 @@ class Edit(Write[rows.ScopeMessage]):
 
     def name_rows(self, named: RowSet) -> None:
         named.need_visible(self.member, self.scope_id)
-        need_message(named, self.scope_id, self.message_id)
+        if message := need_message(named, self.scope_id, self.message_id):
+            telling.name_stored(named, message, self.body)
 
     async def decide(self, mutation: Mutation) -> rows.ScopeMessage:
         access = await mutation.lock_visible(self.member, self.scope_id)
@@ -46,11 +45,9 @@ class Edit(Write[rows.ScopeMessage]):
         require_undeleted(message)
         require_ended(message)
         if message.body != self.body:
-            if access.parent and (
-                named := mentions(self.body) - mentions(message.body) - {CHANNEL}
-            ):
-                await change_roster(mutation, access.scope, self.member.id, add=named)
-            _edit(mutation, message, self.body, self.member.id)
+            before = message.body or ""
+            entry = _edit(mutation, message, self.body, self.member.id)
+            await telling.tell_of_edit(mutation, message, before, entry)
         return replace(message)  # A later edit of the batch may change it again.
 
 
@@ -66,7 +63,8 @@ class Delete(Write[rows.ScopeMessage]):
 
     def name_rows(self, named: RowSet) -> None:
         scope = named.need_visible(self.member, self.scope_id)
-        need_message(named, self.scope_id, self.message_id)
+        if message := need_message(named, self.scope_id, self.message_id):
+            telling.name_stored(named, message, None)
         if scope is not None and scope.parent_scope_id and scope.parent_message_id:
             need_message(named, scope.parent_scope_id, scope.parent_message_id)
 
@@ -86,8 +84,9 @@ class Delete(Write[rows.ScopeMessage]):
             await discard_draft(mutation, draft)
         if extras_of(message).changed_at is not None:
             message.edited_at = last_edit(message, extras_of(message))
-        message.extras = None
-        _replace_body(mutation, message, None, self.member.id)
+        before, message.extras = message.body, None
+        entry = _replace_body(mutation, message, None, self.member.id)
+        await telling.tell_of_edit(mutation, message, before, entry)
         if scope.parent_scope_id and scope.parent_message_id:
             root = await stored_message(mutation, scope.parent_scope_id, scope.parent_message_id)
             root.reply_count -= 1
@@ -111,20 +110,24 @@ def revise_unedited(
     extras: Extras,
     actor_id: str,
     body: str | None = None,
-) -> None:
+) -> rows.ScopeActivityEvent:
     """Save a new state or decision. It is logged as an edit, so that replay and search treat it as
     one, but clients do not see the message as edited."""
     edited_at = last_edit(message, extras)
-    _edit(mutation, message, (message.body or "") if body is None else body, actor_id)
+    entry = _edit(mutation, message, (message.body or "") if body is None else body, actor_id)
     message.extras = encode_extras(
         replace(extras, changed_at=message.edited_at, edited_at=edited_at)
     )
+    return entry
 
 
-def _edit(mutation: Mutation, message: rows.ScopeMessage, body: str, actor_id: str) -> None:
+def _edit(
+    mutation: Mutation, message: rows.ScopeMessage, body: str, actor_id: str
+) -> rows.ScopeActivityEvent:
     # Readers tell the last edit from the scope's other entries by its time.
     entry = _replace_body(mutation, message, body, actor_id)
     message.edited_at = entry.created_at = max(mutation.now, (message.edited_at or 0) + 1)
+    return entry
 
 
 def _replace_body(

@@ -1,7 +1,6 @@
 """New messages and replies, and what makes sending one again harmless."""
 
 import hashlib
-from collections.abc import Collection
 
 from msgspec import Struct
 
@@ -11,8 +10,8 @@ from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.row_set import RowSet
 from agentteam.im.commit.write import MESSAGE_WEIGHT, Write
-from agentteam.im.extras import NO_EXTRAS, Extras, encode_extras, extras_of
-from agentteam.im.messages import dms
+from agentteam.im.extras import NO_EXTRAS, Extras, encode_extras, extras_of, is_streaming
+from agentteam.im.messages import dms, telling
 from agentteam.im.messages.drafts import start_draft
 from agentteam.im.messages.stored import (
     IS_STORED,
@@ -22,7 +21,6 @@ from agentteam.im.messages.stored import (
     stored_message,
 )
 from agentteam.im.scopes.roster import change_roster
-from agentteam.mentions import CHANNEL, mentions
 from agentteam.storage import rows
 
 
@@ -34,6 +32,7 @@ class SendResult(Struct, gc=False):
     message: rows.ScopeMessage
     last_seq: int
     is_new: bool
+    not_in_scope: list[str] | None = None
 
 
 class Post(Write[SendResult]):
@@ -66,23 +65,28 @@ class Post(Write[SendResult]):
             dms.name_people(named, scope)
         if named.need(IS_STORED, (target_id, self.message_id)):
             need_message(named, target_id, self.message_id)
+        if "<@" in self.body:
+            telling.name_mentioned(named, self.scope_id, self.body)
         named.posting_to.add(target_id)
 
     def _name_thread(self, named: RowSet, parent_id: str, root_id: str, thread_id: str) -> None:
         named.need_lock(thread_id)
         root = need_message(named, parent_id, root_id)
-        for member_id in self._followers(root) | ({root.author_member_id} if root else set()):
+        for member_id in self._followers(named, root) | _bystanders(named.scope(parent_id), root):
             named.need_access(member_id, parent_id, cached=True)
             named.need_access(member_id, thread_id, cached=True)
 
-    def _followers(self, root: rows.ScopeMessage | None) -> set[str]:
-        """Apart from the root's author."""
-        is_first = root is not None and root.last_reply_at is None
-        return {
-            self.author.id,
-            *mentions(self.body),
-            *mentions(root.body if root and is_first else ""),
-        } - {CHANNEL}
+    def _followers(self, found: RowSet, root: rows.ScopeMessage | None) -> set[str]:
+        """Those who follow the thread after this reply, even if they had left it."""
+        followers = {self.author.id}
+        if not self._is_streaming():
+            followers |= telling.members_in(found, self.body)
+        if root is not None and root.last_reply_at is None and not is_streaming(root):
+            followers |= telling.members_in(found, root.body)
+        return followers
+
+    def _is_streaming(self) -> bool:
+        return self.extras is not None and self.extras.state == "streaming"
 
     async def decide(self, mutation: Mutation) -> SendResult:
         access = await mutation.lock_visible(self.author, self.scope_id)
@@ -97,11 +101,14 @@ class Post(Write[SendResult]):
             return await self._repeat(mutation, scope)
         if scope.dm_member_ids:
             await dms.require_people(mutation, scope)
-        return self._append(mutation, scope)
+        result = self._append(mutation, scope)
+        if "<@" in self.body and not self._is_streaming():
+            result.not_in_scope = await telling.tell_of_new(mutation, result.message)
+        return result
 
     async def _reply(self, mutation: Mutation, parent: rows.Scope, root_id: str) -> SendResult:
         root = await stored_message(mutation, parent.id, root_id)
-        thread_id, followers = thread_id_of(parent.id, root_id), self._followers(root)
+        thread_id, followers = thread_id_of(parent.id, root_id), self._followers(mutation, root)
         if root.last_reply_at is None:
             require_undeleted(root)
             thread = _new_thread(thread_id, root, self.author.id, mutation.now)
@@ -116,8 +123,11 @@ class Post(Write[SendResult]):
             await dms.require_people(mutation, parent)
         if root.last_reply_at is None:
             mutation.add_thread(thread)
-        await _follow(mutation, thread, self.author.id, followers, root.author_member_id)
+        await _follow(mutation, thread, self.author.id, followers, _bystanders(parent, root))
+        answered = (root.author_member_id, thread.live_author_id)
         result = self._append(mutation, thread)
+        if not self._is_streaming():
+            result.not_in_scope = await telling.tell_of_new(mutation, result.message, answered)
         root.last_reply_at = result.message.created_at
         root.reply_count += 1
         mutation.revise_message(root, self.author.id)
@@ -135,7 +145,7 @@ class Post(Write[SendResult]):
         key = (scope.id, message.id)
         mutation.put(IS_STORED, key, True)
         mutation.put(MESSAGES, key, message)
-        if self.extras and self.extras.state == "streaming":
+        if self.extras and self._is_streaming():
             start_draft(mutation, message)
         return SendResult(message, message.seq, True)
 
@@ -152,23 +162,25 @@ class Post(Write[SendResult]):
             raise Conflict(
                 "this `clientMessageId` was first sent with another body", "idempotency_conflict"
             )
+        absent = await telling.outsiders(mutation, scope.id, first.body)
         # Without a key from the client, the earlier attempt was the server's own.
-        return SendResult(first, scope.latest_seq, self.client_message_id is None)
+        return SendResult(first, scope.latest_seq, self.client_message_id is None, absent)
+
+
+def _bystanders(parent: rows.Scope | None, root: rows.ScopeMessage | None) -> set[str]:
+    """The root's author, and a DM's people. They follow, unless they have chosen to leave."""
+    people = (parent.dm_member_ids or "").split() if parent else ()
+    return {root.author_member_id, *people} if root else set(people)
 
 
 async def _follow(
-    mutation: Mutation,
-    thread: rows.Scope,
-    actor_id: str,
-    followers: Collection[str],
-    root_author_id: str,
+    mutation: Mutation, thread: rows.Scope, actor_id: str, followers: set[str], bystanders: set[str]
 ) -> None:
-    """The root's author follows too, unless they have chosen to leave the thread."""
-    key = (root_author_id, thread.id)
-    followed = (await mutation.accesses([key], cached=True))[key].membership
-    has_left = followed is not None and followed.state == "left"
-    add = followers if has_left else {*followers, root_author_id}
-    await change_roster(mutation, thread, actor_id, add=add)
+    keys = [(member_id, thread.id) for member_id in bystanders]
+    for (member_id, _), access in (await mutation.accesses(keys, cached=True)).items():
+        if access.membership is None or access.membership.state != "left":
+            followers.add(member_id)
+    await change_roster(mutation, thread, actor_id, add=followers)
 
 
 def _new_thread(thread_id: str, root: rows.ScopeMessage, creator_id: str, now: int) -> rows.Scope:
@@ -200,4 +212,6 @@ def _new_thread(thread_id: str, root: rows.ScopeMessage, creator_id: str, now: i
         live_other_seq=0,
         markers_armed=True,
         search_queued=False,
+        mention_pos=0,
+        channel_mentions=None,
     )

@@ -18,7 +18,7 @@ from agentteam.im.commit.row_set import RowSet
 from agentteam.im.commit.store import Store
 from agentteam.im.commit.write import MESSAGE_WEIGHT, Write
 from agentteam.im.extras import extras_of
-from agentteam.im.messages import drafts
+from agentteam.im.messages import drafts, telling
 from agentteam.im.messages.editing import revise_unedited
 from agentteam.im.messages.stored import need_message, require_undeleted, stored_message
 from agentteam.storage import DatabaseError, rows
@@ -184,7 +184,9 @@ async def _end(
             body = await _text_of(mutation, message, draft)
         await drafts.discard_draft(mutation, draft)
     extras = replace(extras_of(message), state=state, timed_out=timed_out)
-    revise_unedited(mutation, message, extras, actor_id, body)
+    entry = revise_unedited(mutation, message, extras, actor_id, body)
+    if state == "complete":
+        await telling.tell_of_finished(mutation, message, entry)
 
 
 class SilenceWatch:

@@ -25,7 +25,9 @@ async def list_scopes(store: Store, member: authz.Member, query: ScopesQuery) ->
             break
     if len(listed) > query.limit:
         cursor = listed[query.limit - 1].scope.id
-    return ScopePage([views.scope_view(access) for access in listed[: query.limit]], cursor)
+    is_person = authz.is_person(member)
+    scopes = [views.scope_view(access, is_person=is_person) for access in listed[: query.limit]]
+    return ScopePage(scopes, cursor)
 
 
 async def _candidates(

@@ -77,7 +77,7 @@ async def change_scope(
     store: Store, member: authz.Member, scope_id: str, request: ChangeScope
 ) -> ScopeAccess:
     """Locks the scope, a new public name, then memberships. Members get `scope.upserted`, or
-    `scope.removed` if they lose it. A notification setting reaches only the caller."""
+    `scope.removed` if they lose it. A person's notification setting reaches only them."""
     details = {
         field: value
         for field in ("name", "topic", "visibility", "archived")
@@ -160,6 +160,8 @@ async def _set_notification(
             member_id=member.id, scope_id=membership.scope_id, mode=mode
         )
         mutation.save_membership(access, "settings")
+        if member.machine_id:  # Sends go by an agent's remembered setting until the roster moves.
+            mutation.revise_scope(access.scope, member.id, access_changed=True)
 
 
 async def _require_members(q: AsyncQuerier, workspace_id: str, member_ids: Collection[str]) -> None:

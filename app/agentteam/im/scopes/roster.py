@@ -73,4 +73,7 @@ def _fresh_membership(member_id: str, access: ScopeAccess, now: int) -> rows.Mem
         list_revision=0,
         settings_revision=0,
         notification=earlier.notification if earlier else None,
+        mention_seq=None,
+        mention_activity_seq=None,
+        mention_pos=None,
     )
