@@ -165,3 +165,17 @@ SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id)
 SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted
 FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE (scope_id, seq) IN (sqlc.slice(places));
+
+-- name: SearchMemberListNames :many
+-- A page of a workspace's members, for a query that names one.
+-- bound: limit
+SELECT id, name FROM workspace_members FORCE INDEX (by_state)
+WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)
+ORDER BY id
+LIMIT ?;
+
+-- name: SearchHomeListNames :many
+-- The channels and DMs that a member may see, for a query with `in:`.
+-- bound: len(ids)
+SELECT id, name, dm_member_ids FROM scopes FORCE INDEX (PRIMARY)
+WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?;

@@ -1,6 +1,6 @@
 """Keeps the lists that go into one statement short."""
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 K = TypeVar("K")
@@ -22,3 +22,13 @@ async def fetch_chunked(
     for chunk in chunks(keys, size):
         found += await fetch(chunk)
     return found
+
+
+async def keyset_pages(
+    fetch_after: Callable[[R | None], Awaitable[list[R]]], size: int
+) -> AsyncIterator[list[R]]:
+    """`fetch_after` reads up to `size` rows after the last one so far, which is None at first."""
+    page = await fetch_after(None)
+    while page:
+        yield page
+        page = await fetch_after(page[-1]) if len(page) >= size else []

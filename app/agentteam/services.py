@@ -30,6 +30,7 @@ from agentteam.im.stream.hub import Hub
 from agentteam.im.stream.presence import Presence
 from agentteam.im.sync import Sync
 from agentteam.im.unread import UnreadRuntime
+from agentteam.search import upgrade
 from agentteam.search.service import Search
 from agentteam.settings import Settings
 from agentteam.storage import AsyncQuerier, Database, DatabaseAddress, DatabaseError
@@ -71,6 +72,7 @@ class Services:
                 Backfill(channel_names.BACKFILL, 3, partial(channel_names.backfill_names, db.q)),
                 Backfill(reactions.BACKFILL, 3, partial(reactions.backfill_spellings, store)),
                 Backfill("scrub_old_text", 4, self.search.scrubber.backfill),
+                Backfill(upgrade.BACKFILL, 7, partial(upgrade.upgrade_index, store)),
                 Backfill(summaries.BACKFILL, 6, partial(rollback.copy_summaries, store)),
                 Backfill(mention_list.BACKFILL, 11, partial(mention_list.backfill, store)),
             ],

@@ -2240,6 +2240,34 @@ class AsyncQuerier:
         )
         return [_rows.MessageState(_r[0], _r[1], _r[2], _r[3], _r[4], bool(_r[5])) for _r in _found]
 
+    async def search_member_list_names(
+        self,
+        *,
+        state: Literal["active", "leaving", "removed"],
+        workspace_id: str,
+        after_id: str,
+        limit: int,
+    ) -> list[_rows.SearchMemberListNamesRow]:
+        """A page of a workspace's members, for a query that names one."""
+        _found, _ = await self._run(
+            _catalog.SEARCH_MEMBER_LIST_NAMES,
+            f"SELECT id, name FROM workspace_members FORCE INDEX (by_state) WHERE state = {_text(state)} AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.SearchMemberListNamesRow(*_r) for _r in _found]
+
+    async def search_home_list_names(
+        self, *, ids: Collection[str], workspace_id: str
+    ) -> list[_rows.SearchHomeListNamesRow]:
+        """The channels and DMs that a member may see, for a query with `in:`."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.SEARCH_HOME_LIST_NAMES,
+            f"SELECT id, name, dm_member_ids FROM scopes FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return [_rows.SearchHomeListNamesRow(*_r) for _r in _found]
+
     async def scrub_queue_add(self, rows: Sequence[_rows.ScrubRange]) -> int:
         """Queues a range, in the transaction that indexes an edit or a delete. An existing range
         widens.

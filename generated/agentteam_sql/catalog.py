@@ -3762,6 +3762,54 @@ SEARCH_MESSAGE_LIST_STATES = Query(
     has_text=False,
     may_conflict=False,
 )
+SEARCH_MEMBER_LIST_NAMES = Query(
+    name="SearchMemberListNames",
+    method="search_member_list_names",
+    file="queries/search.sql",
+    line=169,
+    kind="many",
+    sql=(
+        "SELECT id, name FROM workspace_members FORCE INDEX (by_state)\n"
+        "WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's members, for a query that names one.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("state", "Literal['active', 'leaving', 'removed']"),
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SEARCH_HOME_LIST_NAMES = Query(
+    name="SearchHomeListNames",
+    method="search_home_list_names",
+    file="queries/search.sql",
+    line=177,
+    kind="many",
+    sql=(
+        "SELECT id, name, dm_member_ids FROM scopes FORCE INDEX (PRIMARY)\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="The channels and DMs that a member may see, for a query with `in:`.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 SCRUB_QUEUE_ADD = Query(
     name="ScrubQueueAdd",
     method="scrub_queue_add",
@@ -5355,6 +5403,8 @@ QUERIES: dict[str, Query] = {
     "SearchShelfDeleteBefore": SEARCH_SHELF_DELETE_BEFORE,
     "SearchScopeList": SEARCH_SCOPE_LIST,
     "SearchMessageListStates": SEARCH_MESSAGE_LIST_STATES,
+    "SearchMemberListNames": SEARCH_MEMBER_LIST_NAMES,
+    "SearchHomeListNames": SEARCH_HOME_LIST_NAMES,
     "ScrubQueueAdd": SCRUB_QUEUE_ADD,
     "ScrubQueueList": SCRUB_QUEUE_LIST,
     "ScrubQueueGet": SCRUB_QUEUE_GET,

@@ -527,6 +527,17 @@ class SearchHead(msgspec.Struct, gc=False, order=True):
     spans: bytes
 
 
+class SearchHomeListNamesRow(msgspec.Struct, gc=False, order=True):
+    id: str
+    name: str | None
+    dm_member_ids: str | None
+
+
+class SearchMemberListNamesRow(msgspec.Struct, gc=False, order=True):
+    id: str
+    name: str
+
+
 class SearchProgress(msgspec.Struct, gc=False, order=True):
     home_id: str
     scope_id: str

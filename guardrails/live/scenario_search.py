@@ -6,6 +6,7 @@ from agentteam.search.rebuild import rebuild
 from guardrails.live.visitor import Visitor, expect
 
 EVERY_HOME = "it reads the index's head for each channel that the member can see, up to 10,000"
+EVERY_NAME = "it reads the names of up to 20,000 members, and of the channels that it searches"
 CANDIDATES = "it ranks the newest 5,000 messages, and the base workspace has fewer"
 
 
@@ -20,6 +21,8 @@ async def search(v: Visitor) -> None:
     expect(len(page["results"]) == 1, "the one message with the rare word")
     await v.call("agent search", "agent 0", "GET W/agent-runtime/search", q="seeded", scopeId=hot)
     await v.call("search a workspace", "reader", "GET W/search", q="rare", grows=EVERY_HOME)
+    named = "from:owner -in:@owner rare"
+    await v.call("search by names", "reader", "GET W/search", q=named, grows=EVERY_NAME)
     meaning = {"q": "seeded", "mode": "semantic", "scopeId": hot}
     page = await v.call("semantic search", "reader", "GET W/search", grows=CANDIDATES, **meaning)
     expect(page["results"], "results by meaning")

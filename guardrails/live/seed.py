@@ -142,10 +142,11 @@ class Seeder:
     def _index(self, scope_id: str, messages: int, activities: int, *, is_queued: bool) -> None:
         """The scope is wholly indexed, though the indexer may not have let it go yet."""
         rows, authors = self.rows, (self.world.member("owner"), self.world.member("reader"))
-        home = HomeIndex(stored.SearchHead(scope_id, 0, packing.encode(packing.HomeRanges())), [])
+        empty = packing.encode(packing.HomeRanges(version=packing.VERSION))
+        home = HomeIndex(stored.SearchHead(scope_id, 0, empty), [])
         for seq in range(1, messages + 1):
-            terms = terms_of(body_of(seq), authors[seq % 2])
-            home.add(packing.Doc("", seq, self.sent_at(seq), terms))
+            hashes = terms_of(body_of(seq), authors[seq % 2])
+            home.add(packing.Doc("", seq, self.sent_at(seq), *hashes))
         blocks = home.full_blocks
         if home.open_docs:
             blocks[home.block] = home.open_docs

@@ -7,7 +7,7 @@ import msgspec
 from agentteam.im.commit.hints import ScopeChanged
 from agentteam.search import index_scan, indexer, loading, message_cache, packing
 from agentteam.search.homes import HomeIndex
-from agentteam.search.text import join_terms
+from agentteam.search.matching import Lookups
 from agentteam.storage import Database, rows
 from agentteam.wire.search import SearchQuery
 from tests.budgets.kit import EMOJI, ESCAPES, MOST_BYTES
@@ -76,7 +76,7 @@ async def test_a_scan_keeps_only_the_hits_that_it_can_hand_out(idle_server, monk
     async with search_in_this_process(idle_server.database_url) as (store, search):
         await search.indexer.step()
         scan = index_scan.IndexScan(
-            store, index_scan.ScanFilter([scope], (), 0, index_scan.SortKey(10**15))
+            store, index_scan.ScanFilter([scope], Lookups(), 0, index_scan.SortKey(10**15))
         )
         await scan.start()
         assert [place.seq for place in await scan.take(10)] == list(range(30, 20, -1))
@@ -137,7 +137,7 @@ def test_the_message_cache_is_bounded_in_bytes():
 
 def test_words_chosen_for_their_hashes_cannot_outgrow_a_shelfs_row():
     home = HomeIndex(rows.SearchHead("s", 0, packing.encode(packing.HomeRanges())), [])
-    all_in_one_part = join_terms(range(45_000))
+    all_in_one_part = b"".join(n.to_bytes(4) for n in range(45_000))
     for seq in range(40):
         home.add(packing.Doc("", seq, seq, all_in_one_part))
-    assert max(map(len, home.shelved.values())) < 400_000
+    assert max(map(len, home.shelved.values())) < 500_000

@@ -103,4 +103,4 @@ def test_an_agent_finds_what_a_person_does(team, alice):
     alice.send(alice.channel(bot), "shared word")
     alice.send(alice.channel(), "hidden word")
     page = bot.get("/agent-runtime/search", q="word")
-    assert page == alice.get("/search", q="shared") and len(page["results"]) == 1
+    assert page == alice.get("/search", q="word -hidden") and len(page["results"]) == 1

@@ -131,20 +131,23 @@ def assert_index_holds_just_the_present_text(url):
     open_blocks = dict(run_sql(url, "SELECT home_id, open_block FROM search_heads"))
     for home, block, packed in run_sql(url, "SELECT home_id, block, docs FROM search_blocks"):
         for doc in packing.decode_docs(packed):
-            indexed.setdefault((doc.thread_id or home, doc.seq), []).append(split_terms(doc.terms))
+            hashes = split_terms(doc.terms + doc.prefix_keys)
+            indexed.setdefault((doc.thread_id or home, doc.seq), []).append(hashes)
             if block != open_blocks[home]:
-                shelves.setdefault((home, block), set()).update(split_terms(doc.terms))
+                shelves.setdefault((home, block), set()).update(hashes)
     for scope, seq, body, author, _ in messages:
         versions = indexed.get((scope, seq), [])
         if body is None:
             assert versions == []
         else:
-            present = split_terms(terms_of(body, author, *{scope} - open_blocks.keys()))
+            present = split_terms(b"".join(terms_of(body, author, *{scope} - open_blocks.keys())))
             assert present in versions and all(terms <= present for terms in versions)
     stored = {}
-    for home, entries in run_sql(url, "SELECT home_id, terms FROM search_shelves"):
+    for home, part, entries in run_sql(url, "SELECT home_id, part, terms FROM search_shelves"):
+        width = 5 if part < packing.TERM_PARTS else 4
         for block, _, start, end in packing._entries_in(entries):
-            stored.setdefault((home, block), set()).update(split_terms(entries[start:end]))
+            hashes = {entries[at : at + 4] for at in range(start, end, width)}
+            stored.setdefault((home, block), set()).update(hashes)
     assert stored == shelves
 
 

@@ -31,6 +31,7 @@ def test_finds_text_in_any_script(alice):
         wait_until_indexed(alice)
     message = sent["Deploy the CAFÉ menu"]
     result = {key: message[key] for key in ("messageId", "scopeId", "seq")} | {"message": message}
+    result["excerpt"] = {"text": message["body"], "ranges": [{"start": 16, "end": 20}]}
     assert alice.get("/search", q="menu") == {"results": [result], "nextCursor": None}
 
 
@@ -38,7 +39,7 @@ def test_long_messages_end_a_page_short_and_none_is_lost(alice):
     sent = send_all(alice, alice.channel(), ["needle " + "x" * 39_993] * 60)
     wait_until_indexed(alice)
     read = list(pages(alice, "needle", limit=200))
-    assert [len(page) for page in read] == [49, 11]
+    assert [len(page) for page in read] == [48, 12]
     assert {r["messageId"] for page in read for r in page} == {m["messageId"] for m in sent}
 
 

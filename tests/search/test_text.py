@@ -6,6 +6,7 @@ import sys
 import time
 import unicodedata
 from itertools import pairwise
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -14,64 +15,86 @@ from hypothesis import strategies as st
 
 from agentteam.limits import pacing
 from agentteam.limits.pacing import Pacer
-from agentteam.search import packing, text
-from agentteam.search.text import Pattern, term_of, terms_of, words_of
+from agentteam.search import folding, matching, packing, text
+from agentteam.search.excerpts import excerpt_of
+from agentteam.search.matching import Clause, Phrase, lookups_of
+from agentteam.search.text import prefix_key_of, split_terms, term_of, terms_of, words_of
 
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
-MIXED = st.text(
-    st.sampled_from("aAé İß-_1 北京大学ガｶﾞー회의กีनी👍🏽️\n，́") | st.characters(codec="utf-8")
-)
+TYPED = [*"aAcé İß-_1+#/ 北京大学ガー회의กีनीکي۱👍🏽\n，ﬁ㈱", "ｶﾞ", "e\u0301", "1️⃣", "🇺🇸"]
+TYPED += ["👩\u200d💻", "/%C3%A9", "/x%20", f"<@mem_{'a' * 20}>"]
+STRAY = st.sampled_from("\ufe0f\u0301\u200d") | st.characters(codec="utf-8")
+MIXED = st.lists(st.sampled_from(TYPED) | STRAY).map("".join)
 # Marks of many classes, what decomposes into marks, and what folding drops from between them.
 MARKS = "\u0f71\u0f72\u0f73\u0f74\u0f81\u0e38\u0e48\u094d\u093c\u3099\uff9e\u0301\u0345\u0653"
 MARKS += "\U0001e08f\u034f\u200d\ufdfa"
 
 
-def matches(pattern, body):
-    return asyncio.run(pattern.matches(body, Pacer()))
+def message_of(body):
+    return SimpleNamespace(body=body, extras=None)
 
 
-def term_set(packed):
-    return {packed[at : at + 4] for at in range(0, len(packed), 4)}
+def matches(phrase, body):
+    return asyncio.run(matching.matches(message_of(body), [Clause([phrase])], [], Pacer()))
 
 
 @quick
-@given(st.text(string.printable + "\x01\x1c\x7f"))
+@given(st.text(string.printable + "\x01\x1c\x7f") | st.text("ac1+#/%20 "))
 def test_the_quick_way_for_ascii_gives_the_same_terms(body):
-    assert term_set(terms_of(body)) == {term_of(word) for word in words_of(body)}
+    with patch.object(text, "_is_plain", lambda _: False):
+        expected = list(map(split_terms, terms_of(body)))
+    assert list(map(split_terms, terms_of(body))) == expected
 
 
 @quick
-@given(MIXED, MIXED, MIXED)
-def test_a_quoted_part_matches_and_its_terms_are_indexed(before, part, after):
-    assume(words_of(part) and not set(part) & set('"“”„＂'))
-    pattern, spaced, joined = (
-        Pattern(f'"{part}"'),
-        f"{before} {part} {after}",
-        before + part + after,
-    )
-    assert matches(pattern, spaced)
-    for body in (spaced, joined, before):
-        assert not matches(pattern, body) or set(pattern.terms) <= term_set(terms_of(body))
-
-
-def plain_words_of(body):
-    """What `words_of` must equal, or the index that is stored would no longer fit."""
-    decomposed = unicodedata.normalize("NFKD", text._SPELLED_SIGN.sub(r" \g<0> ", body))
-    folded = text._OPTIONAL.sub("", decomposed.casefold()).translate(str.maketrans(text._PLAIN))
-    return text._WORD.findall(unicodedata.normalize("NFC", folded))
+@given(MIXED, MIXED, MIXED, st.booleans())
+def test_a_part_matches_and_the_index_proposes_what_matches(before, part, after, is_prefix):
+    assume(words_of(part))
+    phrase, spaced = Phrase(part, is_prefix=is_prefix), f"{before} {part} {after}"
+    assert matches(phrase, spaced)
+    lookups = lookups_of([Clause([phrase])])
+    for body in filter(lambda body: matches(phrase, body), (spaced, before + part + after, before)):
+        stored = terms_of(body)
+        for lookup in (*lookups.current, *lookups.outdated):
+            assert any(probe.term in stored[probe.is_prefix] for probe in lookup)
 
 
 @quick
-@given(st.lists(MIXED | st.text(MARKS, min_size=30, max_size=90)).map("".join), st.booleans())
-def test_the_ways_around_slow_text_give_the_same_words(body, is_long):
-    with patch.object(text, "LONG_TEXT", 0 if is_long else text.LONG_TEXT):
-        assert words_of(body) == plain_words_of(body)
+@given(st.text("abcя1é", min_size=1, max_size=9), st.text("abcя1", max_size=4))
+def test_a_words_key_begins_with_that_of_its_prefix(prefix, rest):
+    [folded] = words_of(prefix)
+    key = prefix_key_of(folded)
+    assert terms_of(prefix + rest)[1].startswith(key) and bool(key) == (len(prefix) >= 3)
+
+
+@quick
+@given(st.lists(st.sampled_from(TYPED), max_size=30).map("".join), st.integers(0, 40), st.data())
+def test_a_range_holds_the_word_that_was_asked_for(body, repeats, data):
+    assume(words_of(body))
+    word = data.draw(st.sampled_from(words_of(body)))
+    assume(words_of(word) == [word])
+    body = "zzz, zzzz " * repeats + body + " zzz" * repeats
+    excerpt = excerpt_of(message_of(body), [Clause([Phrase(word)])])
+    assert excerpt.ranges and excerpt.text.strip("…") in body and len(excerpt.text) <= 262
+    first = excerpt.ranges[0]
+    assert word in " ".join(words_of("/" + excerpt.text[first.start : first.end]))
+    assert all(a.end < b.start for a, b in pairwise(excerpt.ranges))
+
+
+@quick
+@given(st.lists(MIXED | st.text(MARKS, min_size=30, max_size=90)).map("".join))
+def test_the_ways_around_slow_text_give_the_same_words(body):
+    with patch.object(folding, "_order_marks", lambda run: run[0]):
+        expected = words_of(body)
+    assert words_of(body) == expected
+    with patch.object(text, "LONG_TEXT", 0), patch.object(folding, "LONG_TEXT", 0):
+        assert words_of(body) == expected
 
 
 def test_every_character_that_decomposes_into_marks_counts_as_one():
     for character in map(chr, range(sys.maxunicode + 1)):
         if unicodedata.combining(unicodedata.normalize("NFKD", character)[0]):
-            assert text._MANY_MARKS.fullmatch(character * 32), ascii(character)
+            assert folding._MANY_MARKS.fullmatch(character * 32), ascii(character)
 
 
 @pytest.mark.parametrize(
@@ -105,24 +128,29 @@ async def test_long_steps_of_many_tasks_run_one_at_a_time(monkeypatch):
 
 
 def test_a_sign_does_not_join_the_word_beside_it():
-    assert words_of("Acme™ №5") == ["acme", "tm", "no", "5"]
-    assert matches(Pattern("acme"), "Try Acme™ today")
+    assert words_of("Acme™ №5") == ["acme", "™", "no", "5"]
+    assert matches(Phrase("acme"), "Try Acme™ today")
 
 
 def test_marks_that_spell_another_word_are_kept():
     assert words_of("Ünï\u00adcode ＡＢＣ שָׁלוֹם İZMİR") == ["unicode", "abc", "שלום", "izmir"]
     for one, other in (("が", "か"), ("काम", "कम"), ("한", "하")):
-        assert not matches(Pattern(other), one)
+        assert not matches(Phrase(other), one)
 
 
 @quick
 @given(st.lists(st.lists(st.integers(0, 500), min_size=1), min_size=1, max_size=4))
-def test_a_shelf_names_exactly_the_blocks_that_hold_a_term(blocks):
+def test_a_shelf_names_exactly_the_groups_that_hold_a_term(blocks):
     parts = [b""] * packing.PARTS
     for number, words in enumerate(blocks):
-        docs = [packing.Doc("", 1, number, terms_of(f"w{word}")) for word in words]
+        docs = [packing.Doc("", n, number, *terms_of(f"w{w:05}")) for n, w in enumerate(words)]
         parts = [a + b for a, b in zip(parts, packing.shelf_entries(number, docs), strict=True)]
     for word in {501, *(word for words in blocks for word in words)}:
-        term = term_of(f"w{word}")
-        holding = {n: (n, n) for n, words in enumerate(blocks) if word in words}
-        assert packing.blocks_with(term, parts[packing.part_of(term)]) == holding
+        term, key = term_of(f"w{word:05}"), prefix_key_of(f"w{word:05}")
+        held = {(b, n % 8) for b, ws in enumerate(blocks) for n, w in enumerate(ws) if w == word}
+        entries = parts[packing.part_of(term)]
+        places = packing.groups_with(term, entries)
+        assert places == sum(1 << 8 * block + group for block, group in held)
+        assert packing.periods_of(entries, places) == {b: (b, b) for b, _ in held}
+        by_key = packing.blocks_with(key, parts[packing.part_of(key, is_prefix=True)])
+        assert by_key & places == places

@@ -2,5 +2,5 @@
 
 Each channel or DM, with its threads, is a *home* and has an index of its own. A *doc* is the
 hashed words (*terms*) of one message. Docs are packed into *blocks*; a *shelf* records which of 32
-blocks hold each term; the home's *head* has the time range of every shelf.
+blocks hold each term, and each *prefix key*; the home's *head* has the time range of every shelf.
 """

@@ -54,27 +54,40 @@ async def read_backlogs(
     for scope_id, backlog in backlogs.items():
         seqs = range(backlog.start.seq + 1, scopes[scope_id].latest_seq + 1)
         keys += [(scope_id, seq) for seq in seqs[: count - len(keys)]]
-    for message in await _add_docs(q, backlogs, keys, known):
-        backlogs[message.scope_id].end.seq = message.seq
+    for scope_id, seq in await _add_docs(q, backlogs, keys, known):
+        backlogs[scope_id].end.seq = seq
     return [backlog for backlog in backlogs.values() if backlog.end != backlog.start]
+
+
+async def read_docs(
+    q: AsyncQuerier, home_ids: Mapping[str, str], keys: list[MessageKey], known: Messages
+) -> list[Doc | None]:
+    """Of the first messages, as many as fit the budget. A deleted one has none."""
+    pacer, spent = Pacer(in_background=True), 0
+    docs: list[Doc | None] = []
+    async for messages in read_messages(q, keys, known):
+        for message in messages:
+            if (body := message.body) is None:
+                docs.append(None)
+                continue
+            docs.append(doc_of(home_ids[message.scope_id], message))
+            spent += 5 + (len(body) // 8 if body.isascii() else len(body))
+            await pacer.yield_if_due()
+        if spent >= MAX_MICROSECONDS:
+            break
+    return docs
 
 
 async def _add_docs(
     q: AsyncQuerier, backlogs: Mapping[str, Backlog], keys: list[MessageKey], known: Messages
-) -> list[rows.ScopeMessage]:
-    """Returns the messages that fit the budget."""
-    pacer, spent, done = Pacer(in_background=True), 0, []
-    async for messages in read_messages(q, keys, known):
-        for message in messages:
-            await pacer.yield_if_due()
-            if (body := message.body) is not None:
-                spent += 5 + (len(body) // 8 if body.isascii() else len(body))
-                backlog = backlogs[message.scope_id]
-                backlog.docs.append(doc_of(backlog.start.home_id, message))
-        done += messages
-        if spent >= MAX_MICROSECONDS:
-            break
-    return done
+) -> list[MessageKey]:
+    """Returns the keys that fit the budget."""
+    home_ids = {scope_id: backlog.start.home_id for scope_id, backlog in backlogs.items()}
+    docs = await read_docs(q, home_ids, keys, known)
+    for (scope_id, _), doc in zip(keys, docs, strict=False):
+        if doc is not None:
+            backlogs[scope_id].docs.append(doc)
+    return keys[: len(docs)]
 
 
 async def _read_edits(
@@ -102,9 +115,9 @@ async def _read_edits(
         # Its last edit is logged at `edited_at`; the other entries are a thread's badge.
         if state.is_deleted or state.edited_at == entry.created_at:
             revisions.setdefault(key, entry)
-    for message in await _add_docs(q, backlogs, list(revisions), {}):
-        backlogs[message.scope_id].revised.append(message.seq)
-        del revisions[message.scope_id, message.seq]
+    for scope_id, seq in await _add_docs(q, backlogs, list(revisions), {}):
+        backlogs[scope_id].revised.append(seq)
+        del revisions[scope_id, seq]
     for entry in revisions.values():  # The budget did not reach these.
         ends[entry.scope_id] = min(ends[entry.scope_id], entry.pos - 1)
     for scope_id, pos in ends.items():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from agentteam.limits.pacing import Pacer
 from agentteam.search import packing
 from agentteam.search.loading import read_blocks
 from agentteam.search.packing import BLOCK_DOCS, BLOCK_TERM_BYTES, SHELF_BLOCKS, Doc, HomeRanges
@@ -21,15 +22,23 @@ class HomeIndex:
         self.block = head.open_block
         self.ranges = packing.decode_ranges(head.spans)
         self.open_docs = open_docs
-        self._open_bytes = sum([len(doc.terms) for doc in open_docs])
+        self._open_bytes = sum([len(doc.terms) + len(doc.prefix_keys) for doc in open_docs])
         self.full_blocks: dict[int, list[Doc]] = {}
         self.shelved: dict[tuple[int, int], bytes] = defaultdict(bytes)
 
-    def add(self, doc: Doc) -> None:
+    def add(self, doc: Doc) -> bool:
+        """Returns whether it has filled a block."""
         self.open_docs.append(doc)
-        self._open_bytes += len(doc.terms)
-        if len(self.open_docs) >= BLOCK_DOCS or self._open_bytes >= BLOCK_TERM_BYTES:
-            self._shelve()
+        self._open_bytes += len(doc.terms) + len(doc.prefix_keys)
+        if len(self.open_docs) < BLOCK_DOCS and self._open_bytes < BLOCK_TERM_BYTES:
+            return False
+        self._shelve()
+        return True
+
+    async def add_all(self, docs: list[Doc], pacer: Pacer) -> None:
+        for doc in docs:
+            if self.add(doc):
+                await pacer.yield_if_due()
 
     def start_shelf(self) -> int:
         """Whatever is added from now on is on the returned shelf or a later one."""
@@ -44,7 +53,7 @@ class HomeIndex:
 
     def _shelve(self) -> None:
         shelf, docs = self.block // SHELF_BLOCKS, self.open_docs
-        entries = list(packing.shelf_entries(self.block, docs))
+        entries = packing.shelf_entries(self.block, docs)
         for part, entry in enumerate(entries):
             self.shelved[shelf, part] += entry
         times = packing.time_range_of(docs) + self.ranges.shelves.get(shelf, ())
@@ -63,7 +72,8 @@ async def lock_homes(q: AsyncQuerier, home_ids: Collection[str]) -> dict[str, Ho
         async for home_id, _, docs in read_blocks(q, [(h.home_id, h.open_block) for h in heads])
     }
     missing = sorted(set(home_ids) - {head.home_id for head in heads})
-    new = [rows.SearchHead(home_id, 0, packing.encode(HomeRanges())) for home_id in missing]
+    empty = packing.encode(HomeRanges(version=packing.VERSION))
+    new = [rows.SearchHead(home_id, 0, empty) for home_id in missing]
     if await q.search_head_insert(new) < len(new):
         raise LockBusy
     heads += new

@@ -5,6 +5,7 @@ nothing unread could be newer, so a common word reads little, and a rare one rea
 """
 
 import heapq
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -15,9 +16,10 @@ from agentteam.im.commit.store import Store
 from agentteam.limits.pacing import Pacer
 from agentteam.search import packing
 from agentteam.search.backlog import read_backlogs
-from agentteam.search.loading import read_blocks, read_heads, read_shelves
-from agentteam.search.packing import Doc, TimeRange
-from agentteam.search.text import ANY_TERM, Term
+from agentteam.search.loading import Numbered, read_blocks, read_heads, read_shelves
+from agentteam.search.matching import Lookup, Lookups, Probe
+from agentteam.search.packing import Doc, Places, TimeRange
+from agentteam.search.text import ANY_TERM
 
 KEYS_PER_STATEMENT = 1_000
 MAX_BACKLOG_SCOPES = 200
@@ -29,9 +31,10 @@ MAX_BLOCKS = 1_500
 MAX_INDEX_BYTES = 64_000_000
 MAX_TAKEN = 5_000
 """The most messages that one scan hands out."""
-SHELF_TERMS = 4
+SHELF_LOOKUPS = 4
 FIRST_BATCH = 128
 MATCHING_BLOCK_WEIGHT = 8
+ANYTHING = (Probe(ANY_TERM),)
 
 
 class SortKey(NamedTuple):
@@ -45,7 +48,7 @@ class SortKey(NamedTuple):
 @dataclass(frozen=True)
 class ScanFilter:
     home_ids: Sequence[str]
-    terms: Sequence[Term]
+    lookups: Lookups
     since: int
     below: SortKey
 
@@ -59,7 +62,8 @@ class _Kind(IntEnum):
 class IndexScan:
     def __init__(self, store: Store, scan_filter: ScanFilter) -> None:
         self._store, self._filter = store, scan_filter
-        self._terms = scan_filter.terms or [ANY_TERM]
+        self._outdated: set[str] = set()
+        """The homes whose index awaits its rebuild."""
         self._unread: list[tuple[int, _Kind, str, int]] = []
         """A heap, so each time is negated."""
         self._hits: list[tuple[int, str, int]] = []
@@ -84,12 +88,14 @@ class IndexScan:
         # Those least behind go first, so that no flood hides a quiet scope.
         queued.sort(key=lambda row: scopes[row.scope_id].latest_seq - row.seq)
         for backlog in await read_backlogs(q, queued, scopes, MAX_BACKLOG_MESSAGES, {}):
-            await self._collect(backlog.start.home_id, backlog.docs)
+            await self._collect(backlog.start.home_id, backlog.docs, self._filter.lookups.current)
         self._sort_hits()
         for some in chunks(home_ids, KEYS_PER_STATEMENT):
             async for home_id, open_block, packed in read_heads(q, some):
                 await self._pacer.yield_if_due()
                 ranges = packing.decode_ranges(packed)
+                if ranges.version != packing.VERSION:
+                    self._outdated.add(home_id)
                 self._plan(_Kind.SHELF, home_id, ranges.shelves.items())
                 if ranges.open_block:
                     self._plan(_Kind.OPEN_BLOCK, home_id, [(open_block, ranges.open_block)])
@@ -131,33 +137,49 @@ class IndexScan:
                 blocks.append((home_id, number))
             room -= MATCHING_BLOCK_WEIGHT if kind is _Kind.MATCHING_BLOCK else 1
         self._batch_size = min(2 * self._batch_size, KEYS_PER_STATEMENT)
-        await self._read_shelves(shelves)
+        for is_current, lookups in zip((True, False), self._filter.lookups, strict=True):
+            await self._read_shelves(self._of_version(shelves, is_current), lookups, is_current)
+            await self._read_blocks(self._of_version(blocks, is_current), lookups)
+        self._sort_hits()
+
+    def _of_version(self, keys: list[Numbered], is_current: bool) -> list[Numbered]:
+        return [key for key in keys if (key[0] not in self._outdated) == is_current]
+
+    async def _read_blocks(self, blocks: list[Numbered], lookups: Sequence[Lookup]) -> None:
         self._rows_left -= len(blocks)
-        async for home_id, _, docs in read_blocks(self._store.q, blocks, self._terms[0]):
+        needed = [lookup[0].term for lookup in lookups if len(lookup) == 1] or [ANY_TERM]
+        async for home_id, _, docs in read_blocks(self._store.q, blocks, needed[0]):
             self._blocks_left -= 1
             self._bytes_left -= len(docs)
             await self._pacer.yield_if_due()
-            if all(term in docs for term in self._terms):
-                await self._collect(home_id, packing.decode_docs(docs))
-        self._sort_hits()
+            if all(term in docs for term in needed):
+                await self._collect(home_id, packing.decode_docs(docs), lookups)
 
-    async def _read_shelves(self, shelves: list[tuple[str, int]]) -> None:
-        matching: dict[tuple[str, int], dict[int, TimeRange]] = {}
-        for term in self._terms[:SHELF_TERMS]:
-            part, earlier, matching = packing.part_of(term), matching, {}
-            self._rows_left -= len(shelves)
-            async for home_id, shelf, entries in read_shelves(self._store.q, shelves, part, term):
-                self._bytes_left -= len(entries)
-                await self._pacer.yield_if_due()
-                key, blocks = (home_id, shelf), packing.blocks_with(term, entries)
-                if earlier:
-                    blocks = {n: period for n, period in blocks.items() if n in earlier[key]}
-                if blocks:
-                    matching[key] = blocks
-            shelves = list(matching)
-        for (home_id, _), blocks in matching.items():
+    async def _read_shelves(
+        self, shelves: list[Numbered], lookups: Sequence[Lookup], is_current: bool
+    ) -> None:
+        """Each lookup narrows down the places, and those that pass the last name their blocks."""
+        lookups = lookups[:SHELF_LOOKUPS] or [ANYTHING]
+        places: dict[Numbered, Places] = dict.fromkeys(shelves, -1)
+        blocks: dict[Numbered, dict[int, TimeRange]] = defaultdict(dict)
+        for left, lookup in enumerate(lookups, 1 - len(lookups)):
+            earlier, places = places, defaultdict(int)
+            for term, is_prefix in lookup:
+                part = packing.part_of(term, is_prefix=is_prefix)
+                is_exact = is_current and term and not is_prefix
+                find = packing.groups_with if is_exact else packing.blocks_with
+                self._rows_left -= len(earlier)
+                read = read_shelves(self._store.q, list(earlier), part, term)
+                async for home_id, shelf, entries in read:
+                    self._bytes_left -= len(entries)
+                    await self._pacer.yield_if_due()
+                    if found := find(term, entries) & earlier[home_id, shelf]:
+                        places[home_id, shelf] |= found
+                        if not left:
+                            blocks[home_id, shelf] |= packing.periods_of(entries, found)
+        for (home_id, _), periods in blocks.items():
             await self._pacer.yield_if_due()
-            self._plan(_Kind.MATCHING_BLOCK, home_id, blocks.items())
+            self._plan(_Kind.MATCHING_BLOCK, home_id, periods.items())
 
     def _plan(self, kind: _Kind, home_id: str, periods: Iterable[tuple[int, TimeRange]]) -> None:
         since, below = self._filter.since, self._filter.below
@@ -165,10 +187,17 @@ class IndexScan:
             if newest >= since and (oldest, "", 0) < below:
                 heapq.heappush(self._unread, (-newest, kind, home_id, number))
 
-    async def _collect(self, home_id: str, docs: list[Doc]) -> None:
-        for term in self._terms:
+    async def _collect(self, home_id: str, docs: list[Doc], lookups: Sequence[Lookup]) -> None:
+        for lookup in lookups:
             await self._pacer.yield_if_due()
-            docs = [doc for doc in docs if doc.terms.find(term) >= 0]
+            passing: dict[int, Doc] = {}
+            for term, is_prefix in lookup:
+                passing |= {
+                    id(doc): doc
+                    for doc in docs
+                    if (doc.prefix_keys if is_prefix else doc.terms).find(term) >= 0
+                }
+            docs = list(passing.values())
         since, below = self._filter.since, self._filter.below
         for doc in docs:
             key = (doc.created_at, doc.thread_id or home_id, doc.seq)

@@ -16,6 +16,7 @@ from typing import NamedTuple, Protocol
 
 import structlog
 
+from agentteam.batching import keyset_pages
 from agentteam.clock import now_ms
 from agentteam.im.commit.hints import ScopeChanged
 from agentteam.im.commit.mutation import Mutation
@@ -150,14 +151,14 @@ class Indexer:
     async def _whole_queue(
         self,
     ) -> AsyncIterator[tuple[list[rows.SearchProgress], dict[str, rows.Scope]]]:
-        after = ("", "")
-        while queued := await self._store.q.search_queue_list(
-            after_home_id=after[0], after_scope_id=after[1], limit=ROUND_SCOPES
-        ):
+        async def page_after(last: rows.SearchProgress | None) -> list[rows.SearchProgress]:
+            home_id, scope_id = _key(last) if last else ("", "")
+            return await self._store.q.search_queue_list(
+                after_home_id=home_id, after_scope_id=scope_id, limit=ROUND_SCOPES
+            )
+
+        async for queued in keyset_pages(page_after, ROUND_SCOPES):
             yield queued, await self._scopes_of(queued)
-            if len(queued) < ROUND_SCOPES:
-                break
-            after = _key(queued[-1])
 
     async def _scopes_of(self, queued: Sequence[rows.SearchProgress]) -> dict[str, rows.Scope]:
         return await self._store.scopes.read(self._store.q, [row.scope_id for row in queued])
@@ -247,9 +248,8 @@ class Indexer:
         homes = await lock_homes(q, {b.start.home_id for b in backlogs if b.docs})
         pacer = Pacer(in_background=True)
         for backlog in backlogs:
-            for doc in backlog.docs:
-                homes[backlog.start.home_id].add(doc)
-                await pacer.yield_if_due()
+            if backlog.docs:
+                await homes[backlog.start.home_id].add_all(backlog.docs, pacer)
         await save_homes(q, homes.values())
         await q.search_queue_save([backlog.end for backlog in backlogs])
         for listener in self.listeners:

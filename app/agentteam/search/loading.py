@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
 from agentteam.batching import chunks
 from agentteam.im.messages.history import MessageKey, Messages, load_prefix
-from agentteam.search.packing import PARTS
+from agentteam.search.packing import PARTS, TERM_PARTS
 from agentteam.search.text import ANY_TERM, Term
 from agentteam.storage import AsyncQuerier, rows
 
@@ -12,6 +12,8 @@ MESSAGES_AT_ONCE = 500
 MESSAGE_BYTES_AT_ONCE = 600_000
 INDEX_BYTES_AT_ONCE = 4_000_000
 _ANY_LENGTH = 1 << 24
+USUAL_BYTES = 16_000
+"""Few blocks or parts of shelves are longer, and those take a second statement."""
 
 Numbered = tuple[str, int]
 """A home's id, and the number of a block, a shelf or a part."""
@@ -35,6 +37,7 @@ def read_heads(q: AsyncQuerier, home_ids: Sequence[str]) -> Blobs:
     return _read_blobs(
         lambda some, longest: q.search_head_list(home_ids=[h for h, _ in some], longest=longest),
         [(home_id, 0) for home_id in home_ids],
+        usual_bytes=USUAL_BYTES // 4,
     )
 
 
@@ -54,6 +57,7 @@ def read_shelves(
             places=[(*shelf, part) for shelf in some], term=term, longest=longest
         ),
         shelves,
+        usual_bytes=USUAL_BYTES if part < TERM_PARTS else USUAL_BYTES * 2,
     )
 
 
@@ -70,19 +74,21 @@ def read_parts(q: AsyncQuerier, home_id: str, shelf: int) -> Blobs:
 async def _read_blobs(
     fetch: Callable[[Sequence[Numbered], int], Awaitable[list[rows.SearchBlob]]],
     keys: Sequence[Numbered],
+    usual_bytes: int = USUAL_BYTES,
 ) -> Blobs:
-    """One statement brings the short ones and the sizes of the rest, which follow in groups."""
+    """The short ones come with the sizes of the rest, which follow in groups."""
     groups: list[list[Numbered]] = []
     room = 0
-    for row in await fetch(keys, INDEX_BYTES_AT_ONCE // max(1, len(keys))):
-        if row.content is not None:
-            yield row.home_id, row.number, row.content
-            continue
-        if row.size > room:
-            groups.append([])
-            room = INDEX_BYTES_AT_ONCE
-        groups[-1].append((row.home_id, row.number))
-        room -= row.size
+    for some in chunks(keys, max(1, INDEX_BYTES_AT_ONCE // usual_bytes)):
+        for row in await fetch(some, INDEX_BYTES_AT_ONCE // len(some)):
+            if row.content is not None:
+                yield row.home_id, row.number, row.content
+                continue
+            if row.size > room:
+                groups.append([])
+                room = INDEX_BYTES_AT_ONCE
+            groups[-1].append((row.home_id, row.number))
+            room -= row.size
     for group in groups:
         for row in await fetch(group, _ANY_LENGTH):
             yield row.home_id, row.number, row.content or b""

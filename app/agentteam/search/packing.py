@@ -5,18 +5,29 @@ from collections.abc import Iterator
 
 import msgspec
 
-from agentteam.search.text import Term, join_terms, split_terms, terms_of
+from agentteam.search.content import features_of, texts_of
+from agentteam.search.text import Term, split_terms, terms_of
 from agentteam.storage import rows
 
+VERSION = 1
+"""Of what is indexed, and how. A home whose head has a lower one is rebuilt."""
 BLOCK_DOCS = 64
 BLOCK_TERM_BYTES = 32_000
 """Long messages fill a block sooner."""
 SHELF_BLOCKS = 32
 ENTRY_BYTES = 4_000
 """A block that adds more to some part of its shelf takes the room of several blocks."""
-PARTS = 16
-_PART_SHIFT = 28  # a term's first four bits choose its part
+TERM_PARTS = 16
+"""A term's first four bits choose its part of a shelf."""
+KEY_PARTS = 4
+"""Prefix keys have the parts after those, by their first two bits."""
+PARTS = TERM_PARTS + KEY_PARTS
+GROUPS = 8
+"""A shelf tells the messages of a block apart by `seq` modulo this."""
+_WHOLE_BLOCK = (1 << GROUPS) - 1
 
+Places = int
+"""A set of the groups on one shelf: a bit for each group of each block."""
 TimeRange = tuple[int, int]
 """The times of the oldest and the newest of some messages."""
 
@@ -29,6 +40,7 @@ class Doc(msgspec.Struct, array_like=True, gc=False):
     seq: int
     created_at: int
     terms: bytes
+    prefix_keys: bytes = b""
 
 
 class HomeRanges(msgspec.Struct, array_like=True):
@@ -36,6 +48,10 @@ class HomeRanges(msgspec.Struct, array_like=True):
 
     open_block: TimeRange | None = None
     shelves: dict[int, TimeRange] = {}
+    # A server from before these fields drops them when it adds to the home, as it should.
+    version: int = 0
+    rebuilt_from: int | None = None
+    """While it is outdated: the first shelf of the index that will replace it."""
 
 
 encode = msgspec.msgpack.Encoder().encode
@@ -46,9 +62,14 @@ _ENTRY = struct.Struct(">IqqI")  # a block, its period, and the length of the te
 
 def doc_of(home_id: str, message: rows.ScopeMessage) -> Doc:
     """The author and the thread are terms too, so filtering by them is as quick as by a word."""
-    thread = () if message.scope_id == home_id else (message.scope_id,)
-    terms = terms_of(message.body or "", message.author_member_id, *thread)
-    return Doc("".join(thread), message.seq, message.created_at, terms)
+    thread_id = "" if message.scope_id == home_id else message.scope_id
+    text, labels = message.body or "", [message.author_member_id]
+    if thread_id:
+        labels.append(thread_id)
+    if message.extras or "://" in text:
+        text = " ".join(texts_of(message))
+        labels += features_of(message)
+    return Doc(thread_id, message.seq, message.created_at, *terms_of(text, *labels))
 
 
 def time_range_of(docs: list[Doc]) -> TimeRange:
@@ -56,18 +77,31 @@ def time_range_of(docs: list[Doc]) -> TimeRange:
     return min(times), max(times)
 
 
-def part_of(term: Term) -> int:
-    return int.from_bytes(term) >> _PART_SHIFT
+def part_of(term: Term, *, is_prefix: bool = False) -> int:
+    first = term[0] if term else 0
+    return TERM_PARTS + (first >> 6) if is_prefix else first >> 4
 
 
-def shelf_entries(block: int, docs: list[Doc]) -> Iterator[bytes]:
-    """What a full block adds to each part of its shelf."""
-    parts: list[list[int]] = [[] for _ in range(PARTS)]
-    for term in split_terms(b"".join([doc.terms for doc in docs])):
-        parts[term >> _PART_SHIFT].append(term)
+def _first_place(block: int) -> int:
+    return block % SHELF_BLOCKS * GROUPS
+
+
+def shelf_entries(block: int, docs: list[Doc]) -> list[bytes]:
+    """What a full block adds to each part of its shelf. Each term is followed by one byte, the
+    place of a group that holds it. So words that share a block but no message seldom cost a read.
+    """
+    groups: list[list[bytes]] = [[] for _ in range(GROUPS)]
+    for doc in docs:
+        groups[doc.seq % GROUPS].append(doc.terms)
+    parts: list[list[bytes]] = [[] for _ in range(PARTS)]
+    for place, group in enumerate(groups, _first_place(block)):
+        suffix = place.to_bytes()
+        for term in split_terms(b"".join(group)):
+            parts[term[0] >> 4].append(term + suffix)
+    for key in split_terms(b"".join([doc.prefix_keys for doc in docs])):
+        parts[TERM_PARTS + (key[0] >> 6)].append(key)
     period = time_range_of(docs)
-    for terms in parts:
-        yield _ENTRY.pack(block, *period, 4 * len(terms)) + join_terms(terms)
+    return [_ENTRY.pack(block, *period, len(part)) + part for part in map(b"".join, parts)]
 
 
 def _entries_in(entries: bytes) -> Iterator[tuple[int, TimeRange, int, int]]:
@@ -85,10 +119,27 @@ def split_entries(entries: bytes) -> dict[int, bytes]:
     return {n: entries[start - _ENTRY.size : end] for n, _, start, end in _entries_in(entries)}
 
 
-def blocks_with(term: Term, entries: bytes) -> dict[int, TimeRange]:
-    """The blocks that hold a term, by one part of a shelf."""
+def groups_with(term: Term, entries: bytes) -> Places:
+    """By one part of a shelf of the present version."""
+    places, at, last = 0, -1, len(entries) - 1
+    while (at := entries.find(term, at + 1, last)) >= 0:
+        places |= 1 << entries[at + 4]
+    return places
+
+
+def blocks_with(term: Term, entries: bytes) -> Places:
+    """Whole blocks, for prefix keys and for a shelf of any version."""
+    places = 0
+    for block, _, start, end in _entries_in(entries):
+        if entries.find(term, start, end) >= 0:
+            places |= _WHOLE_BLOCK << _first_place(block)
+    return places
+
+
+def periods_of(entries: bytes, places: Places = -1) -> dict[int, TimeRange]:
+    """Of the blocks that some places are in, by any part of their shelf."""
     return {
         block: period
-        for block, period, start, end in _entries_in(entries)
-        if entries.find(term, start, end) >= 0
+        for block, period, _, _ in _entries_in(entries)
+        if places >> _first_place(block) & _WHOLE_BLOCK
     }

@@ -7,13 +7,13 @@ interrupted leaves some messages indexed twice, which no result shows.
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from agentteam.batching import chunks
+from agentteam.batching import chunks, keyset_pages
 from agentteam.im.authz.scope_access import pos_of
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
-from agentteam.search.homes import home_of, lock_homes, save_homes
+from agentteam.search.homes import HomeIndex, home_of, lock_homes, save_homes
 from agentteam.search.indexer import Indexer
-from agentteam.search.packing import SHELF_BLOCKS
+from agentteam.search.packing import SHELF_BLOCKS, VERSION
 from agentteam.storage import AsyncQuerier, rows
 
 LIST_PAGE = 1_000
@@ -43,25 +43,30 @@ async def rebuild(store: Store, indexer: Indexer, report: Report) -> int:
             await indexer.index([row for row, _ in behind])
         await indexer.release((await store.scopes.read(store.q, [s.id for s in some])).values())
     for home_id, shelf in first_shelves.items():
-        while shelf and await store.db.transact(
-            partial(_drop_oldest_before, home_id, shelf), idempotent=True
-        ):
+        while await store.db.transact(partial(drop_oldest_before, home_id, shelf), idempotent=True):
             pass
     report(total, total)
     return total
 
 
 async def _scopes_with_messages(store: Store) -> list[rows.SearchScopeListRow]:
-    scopes: list[rows.SearchScopeListRow] = []
-    after = ""
-    while page := await store.q.search_scope_list(after_id=after, limit=LIST_PAGE):
-        scopes += [scope for scope in page if scope.latest_seq]
-        after = page[-1].id
-    return scopes
+    async def page_after(last: rows.SearchScopeListRow | None) -> list[rows.SearchScopeListRow]:
+        return await store.q.search_scope_list(after_id=last.id if last else "", limit=LIST_PAGE)
+
+    pages = keyset_pages(page_after, LIST_PAGE)
+    return [scope async for page in pages for scope in page if scope.latest_seq]
+
+
+def start_replacing(home: HomeIndex) -> None:
+    """Marks where an outdated index ends. The mark never moves: a rebuild may be relying on it."""
+    if home.ranges.version != VERSION and home.ranges.rebuilt_from is None:
+        home.ranges.rebuilt_from = home.start_shelf()
 
 
 async def _start_shelves(home_ids: list[str], q: AsyncQuerier) -> dict[str, int]:
     homes = await lock_homes(q, home_ids)
+    for home in homes.values():
+        start_replacing(home)
     first_shelves = {home.id: home.start_shelf() for home in homes.values()}
     await save_homes(q, homes.values())
     return first_shelves
@@ -92,7 +97,7 @@ async def _behind(
     return [(row, tails[row.scope_id] - row.seq) for row in queued if row.seq < tails[row.scope_id]]
 
 
-async def _drop_oldest_before(home_id: str, first_kept: int, q: AsyncQuerier) -> bool:
+async def drop_oldest_before(home_id: str, first_kept: int, q: AsyncQuerier) -> bool:
     """Returns whether more are left. The head names a shelf for as long as it has rows, so that
     scrubbing finds them even after an interruption."""
     home = (await lock_homes(q, [home_id]))[home_id]
@@ -106,5 +111,7 @@ async def _drop_oldest_before(home_id: str, first_kept: int, q: AsyncQuerier) ->
     if DELETE_PAGE in deleted:
         return True
     home.forget_before(end)
+    if home.ranges.rebuilt_from is not None and home.ranges.rebuilt_from <= end:
+        home.ranges.version, home.ranges.rebuilt_from = VERSION, None
     await save_homes(q, [home])
     return end < first_kept

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
@@ -10,9 +10,13 @@ from agentteam.im.messages.history import MessageKey, encoded_size, load_prefix
 from agentteam.im.paging import bad_cursor
 from agentteam.im.views import message_view
 from agentteam.limits.pacing import Pacer
+from agentteam.search.content import features_of
+from agentteam.search.directory import Directory
+from agentteam.search.excerpts import excerpt_of
 from agentteam.search.homes import home_of
 from agentteam.search.index_scan import IndexScan, ScanFilter, SortKey
-from agentteam.search.text import Pattern, Term, term_of
+from agentteam.search.matching import Clause, Lookups, any_of, lookups_of, matches
+from agentteam.search.query import ParsedQuery, Parser
 from agentteam.storage import rows
 from agentteam.wire.responses import ANSWER_BYTES
 from agentteam.wire.search import SearchPage, SearchQuery, SearchResult
@@ -22,8 +26,8 @@ MAX_HOMES = 10_000
 MAX_MESSAGES = 1_000
 """Bodies that one request compares with the query."""
 MESSAGES_PER_READ = 50
-RESULT_BYTES = 120
-"""The JSON of a result, apart from its message."""
+RESULT_BYTES = 700
+"""About the JSON of a result, apart from its message."""
 
 _ID = r"(scp_[0-9a-f]{20}|)"
 _CURSOR = re.compile(
@@ -50,43 +54,67 @@ class Cursor(NamedTuple):
 
 
 class SearchRequest:
+    """Made by `open`, and the same for every mode."""
+
+    parsed: ParsedQuery
+    home_ids: list[str]
+    """Those that the member may see and that pass the filters."""
+    thread_id: str | None = None
+
     def __init__(self, store: Store, member: authz.Member, query: SearchQuery) -> None:
         self.cursor = Cursor.of(query)
         self.query = query
         self._store, self._member = store, member
-        self._thread_id: str | None = None
+        self._visible: list[str] | None = None
         self._next_homes: Cursor | None = None
         self._bytes_left = ANSWER_BYTES
+        self._pacer = Pacer(in_background=True)
 
-    async def start_scan(self, terms: Sequence[Term]) -> IndexScan:
-        query = self.query
+    @classmethod
+    async def open(cls, store: Store, member: authz.Member, query: SearchQuery) -> Self:
+        self = cls(store, member, query)
+        names = Directory(store.q, member)
+        self.parsed = await Parser(names, member, query, self._visible_homes).parse()
         if query.scope_id is None:
-            home_ids = await self._visible_homes()
+            home_ids, _ = await self._visible_homes()
         else:
-            scope = (await self._store.visible(self._member, query.scope_id)).scope
-            home_ids = [home_of(scope)]
-            self._thread_id = scope.id if scope.parent_scope_id else None
-        labels = [term_of(label) for label in (self._thread_id, query.author_member_id) if label]
-        first, last = query.period()
-        below = min(self.cursor.below, SortKey(last + 1))
-        terms = [*terms[:1], *labels, *terms[1:]]
-        scan = IndexScan(self._store, ScanFilter(home_ids, terms, first, below))
+            scope = (await store.visible(member, query.scope_id)).scope
+            home_ids, self._next_homes = [home_of(scope)], None
+            self.thread_id = scope.id if scope.parent_scope_id else None
+        self.home_ids = list(filter(self.parsed.homes.allows, home_ids))
+        return self
+
+    async def _visible_homes(self) -> tuple[list[str], bool]:
+        """Those that this page covers, and whether they are all."""
+        q, member, after = self._store.q, self._member, self.cursor.after_home_id
+        if self._visible is None:
+            found = await q.membership_list_scopes(
+                member_id=member.id, state="joined", after_scope_id=after, limit=MAX_HOMES + 1
+            )
+            if authz.may_browse(member):
+                found += await q.scope_list_public(
+                    workspace_id=member.workspace_id, after_id=after, limit=MAX_HOMES + 1
+                )
+            self._visible = sorted(set(found))
+            if len(self._visible) > MAX_HOMES:
+                self._next_homes = Cursor(self._visible[MAX_HOMES - 1])
+        return self._visible[:MAX_HOMES], not (after or self._next_homes)
+
+    async def start_scan(self, clauses: Sequence[Clause]) -> IndexScan:
+        """For the messages that may pass the filters and hold these clauses."""
+        parsed, words = self.parsed, lookups_of(clauses)
+        labels = any_of([self.thread_id] if self.thread_id else [])
+        labels += any_of(sorted(parsed.authors.only or ()))
+        features = [one for name, has in parsed.features.items() if has for one in any_of([name])]
+        lookups = Lookups(
+            current=[*words.current[:1], *labels, *features, *words.current[1:]],
+            outdated=[*words.outdated[:1], *labels, *words.outdated[1:]],
+        )
+        home_ids = [] if parsed.authors.only == set() else self.home_ids
+        below = min(self.cursor.below, SortKey(parsed.last + 1))
+        scan = IndexScan(self._store, ScanFilter(home_ids, lookups, parsed.first, below))
         await scan.start()
         return scan
-
-    async def _visible_homes(self) -> list[str]:
-        q, member, after = self._store.q, self._member, self.cursor.after_home_id
-        found = await q.membership_list_scopes(
-            member_id=member.id, state="joined", after_scope_id=after, limit=MAX_HOMES + 1
-        )
-        if authz.may_browse(member):
-            found += await q.scope_list_public(
-                workspace_id=member.workspace_id, after_id=after, limit=MAX_HOMES + 1
-            )
-        home_ids = sorted(set(found))
-        if len(home_ids) > MAX_HOMES:
-            self._next_homes = Cursor(home_ids[MAX_HOMES - 1])
-        return home_ids[:MAX_HOMES]
 
     async def load(self, keys: Sequence[MessageKey]) -> list[rows.ScopeMessage]:
         """The first of some messages. All that a request loads would fit in its answer."""
@@ -95,23 +123,36 @@ class SearchRequest:
         self._bytes_left -= sum([encoded_size(message) + RESULT_BYTES for message in found])
         return found if is_first or self._bytes_left >= 0 else []
 
-    def passes_filters(self, message: rows.ScopeMessage) -> bool:
-        return (
-            message.body is not None
-            and self.query.author_member_id in (None, message.author_member_id)
-            and self._thread_id in (None, message.scope_id)
-        )
+    async def passing(
+        self, messages: Sequence[rows.ScopeMessage], clauses: Sequence[Clause] = ()
+    ) -> list[rows.ScopeMessage]:
+        """Of some messages of `home_ids`, those that pass every filter and hold these clauses."""
+        parsed = self.parsed
+        return [
+            message
+            for message in messages
+            if message.body is not None
+            and parsed.first <= message.created_at <= parsed.last
+            and parsed.authors.allows(message.author_member_id)
+            and self.thread_id in (None, message.scope_id)
+            and all((name in features_of(message)) == has for name, has in parsed.features.items())
+            and await matches(message, clauses, parsed.unwanted, self._pacer)
+        ]
 
     async def page(
         self, messages: Sequence[rows.ScopeMessage], below: SortKey | None, skip: int = 0
     ) -> SearchPage:
         """Access is checked last, so nothing that was read after a removal can show."""
+        excerpts = []
+        for message in messages:
+            await self._pacer.yield_if_due()
+            excerpts.append(excerpt_of(message, self.parsed.wanted))
         scope_ids = {message.scope_id for message in messages}
         accesses = await self._store.accesses_of(self._member.id, scope_ids)
         visible = {key for key, found in accesses.items() if authz.can_see(self._member, found)}
         results = [
-            SearchResult(message.id, message.scope_id, message.seq, message_view(message))
-            for message in messages
+            SearchResult(message.id, message.scope_id, message.seq, message_view(message), excerpt)
+            for message, excerpt in zip(messages, excerpts, strict=True)
             if message.scope_id in visible
         ]
         rest = Cursor(self.cursor.after_home_id, below, skip) if below else self._next_homes
@@ -122,10 +163,16 @@ class SearchRequest:
 
 
 async def find_text(request: SearchRequest) -> SearchPage:
-    pattern, limit = Pattern(request.query.q), request.query.limit
-    scan = await request.start_scan(pattern.terms)
+    return await request.page(*await text_matches(request, request.query.limit))
+
+
+async def text_matches(
+    request: SearchRequest, limit: int
+) -> tuple[list[rows.ScopeMessage], SortKey | None]:
+    """The newest ones, and what the rest lie below."""
+    scan = await request.start_scan(request.parsed.wanted)
     found: list[rows.ScopeMessage] = []
-    compared, pacer = 0, Pacer(in_background=True)
+    compared = 0
     unread: list[SortKey] = []
     while len(found) <= limit and compared < MAX_MESSAGES and not unread:
         # One more than a page tells whether another follows. After misses, ask for more at once.
@@ -136,12 +183,9 @@ async def find_text(request: SearchRequest) -> SearchPage:
         messages = await request.load([(hit.scope_id, hit.seq) for hit in hits])
         compared += len(messages)
         unread = hits[len(messages) :]
-        passing = filter(request.passes_filters, messages)
-        found += [
-            message for message in passing if await pattern.matches(message.body or "", pacer)
-        ]
+        found += await request.passing(messages, request.parsed.wanted)
     if len(found) <= limit:
         rest = unread[0]._replace(seq=unread[0].seq + 1) if unread else scan.rest
-        return await request.page(found, rest)
+        return found, rest
     last = found[limit - 1]
-    return await request.page(found[:limit], SortKey(last.created_at, last.scope_id, last.seq))
+    return found[:limit], SortKey(last.created_at, last.scope_id, last.seq)

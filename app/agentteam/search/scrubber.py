@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import structlog
 
+from agentteam.batching import keyset_pages
 from agentteam.clock import now_ms
 from agentteam.im.commit.store import Store
 from agentteam.search.backlog import Backlog
@@ -71,14 +72,17 @@ class Scrubber:
                 self._visit_in(0, scope.workspace_id, scope.id)
 
     async def _whole_queue(self) -> AsyncIterator[tuple[rows.ScrubRange, rows.Scope]]:
-        q, after = self._store.q, ""
-        while queued := await q.scrub_queue_list(after_scope_id=after, limit=PAGE):
+        q = self._store.q
+
+        async def page_after(last: rows.ScrubRange | None) -> list[rows.ScrubRange]:
+            return await q.scrub_queue_list(
+                after_scope_id=last.scope_id if last else "", limit=PAGE
+            )
+
+        async for queued in keyset_pages(page_after, PAGE):
             scopes = await self._store.scopes.read(q, [row.scope_id for row in queued])
             for row in queued:
                 yield row, scopes[row.scope_id]
-            if len(queued) < PAGE:
-                break
-            after = queued[-1].scope_id
 
     async def step(self) -> None:
         if not self._waiting:

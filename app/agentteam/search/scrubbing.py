@@ -7,6 +7,8 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from agentteam.batching import chunks
 from agentteam.im.commit.store import Store
 from agentteam.im.messages.history import MessageKey
@@ -22,8 +24,8 @@ from agentteam.search.loading import (
     read_parts,
     read_shelves,
 )
-from agentteam.search.packing import PARTS, SHELF_BLOCKS, Doc, HomeRanges, TimeRange
-from agentteam.search.text import ANY_TERM, join_terms, split_terms
+from agentteam.search.packing import PARTS, SHELF_BLOCKS, Doc, TimeRange
+from agentteam.search.text import split_terms
 from agentteam.storage import AsyncQuerier, Transaction, rows
 
 SHELVES_AT_ONCE = 4
@@ -114,7 +116,7 @@ async def _scrub_shelf(
     ranges, pacer = packing.decode_ranges(head.spans), Pacer(in_background=True)
     periods: dict[int, TimeRange | None] = {}
     async for _, _, entries in read_shelves(q, [(home_id, shelf)], part=0):
-        periods |= packing.blocks_with(ANY_TERM, entries)
+        periods |= packing.periods_of(entries)
     if head.open_block // SHELF_BLOCKS == shelf:
         periods[head.open_block] = ranges.open_block
     wanted = [(home_id, block) for block, period in periods.items() if _covers(period, times)]
@@ -124,16 +126,14 @@ async def _scrub_shelf(
     for block in changed - {head.open_block}:
         docs = blocks[block]
         await pacer.yield_if_due()
-        entries_by_block[block] = (
-            list(packing.shelf_entries(block, docs)) if docs else [b""] * PARTS
-        )
+        entries_by_block[block] = packing.shelf_entries(block, docs) if docs else [b""] * PARTS
     for block in sorted(changed):
         packed = packing.encode(blocks[block])
         await q.later.search_block_save([rows.SearchBlock(home_id, block, packed)])
     if entries_by_block:
         await _replace_entries(q, home_id, shelf, entries_by_block)
     if head.open_block in changed and not blocks[head.open_block]:
-        emptied = packing.encode(HomeRanges(None, ranges.shelves))
+        emptied = packing.encode(replace(ranges, open_block=None))
         await q.search_head_save([rows.SearchHead(home_id, head.open_block, emptied)])
 
 
@@ -159,11 +159,14 @@ async def _remove_terms(
     async for messages in read_messages(q, list(edited)):
         for message in messages:
             await pacer.yield_if_due()
-            present = split_terms(packing.doc_of(home_id, message).terms)
+            present = packing.doc_of(home_id, message)
+            terms, keys = split_terms(present.terms), split_terms(present.prefix_keys)
             for block, doc in edited[message.scope_id, message.seq]:
                 await pacer.yield_if_due()
-                if not (terms := split_terms(doc.terms)) <= present:
-                    doc.terms = join_terms(terms & present)
+                had_terms, had_keys = split_terms(doc.terms), split_terms(doc.prefix_keys)
+                if not (had_terms <= terms and had_keys <= keys):
+                    doc.terms = b"".join(had_terms & terms)
+                    doc.prefix_keys = b"".join(had_keys & keys)
                     changed.add(block)
     return changed
 

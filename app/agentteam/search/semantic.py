@@ -123,7 +123,7 @@ class Semantic:
     async def find(self, request: SearchRequest) -> SearchPage:
         scan = await request.start_scan(())
         top = scan.rest
-        [target] = await self._model.embed([request.query.q], are_queries=True)
+        [target] = await self._model.embed([request.parsed.text], are_queries=True)
         candidates = [(hit.scope_id, hit.seq) for hit in await scan.take(MAX_TAKEN)]
         start = request.cursor.skip
         end = start + request.query.limit
@@ -133,7 +133,7 @@ class Semantic:
         end = start + len(loaded)
         messages = [
             message
-            for message in filter(request.passes_filters, loaded)
+            for message in await request.passing(loaded)
             if body_digest(message.body or "") == digests[message.scope_id, message.seq]
         ]
         # Later pages leave out what has been sent since, so that the ranks stand still.

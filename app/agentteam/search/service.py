@@ -39,7 +39,7 @@ class Search:
         await self.scrubber.sweep()
 
     async def find(self, member: authz.Member, query: SearchQuery) -> SearchPage:
-        request = SearchRequest(self._store, member, query)
+        request = await SearchRequest.open(self._store, member, query)
         if query.mode == "text":
             return await find_text(request)
         if self._semantic is None:

@@ -268,6 +268,20 @@ ScopeType: TypeAlias = str
 """`channel`, `dm`, `thread`, or a newer value."""
 
 
+class TextRange(Model):
+    """From `start` up to but not including `end`, counted in Unicode code points."""
+
+    start: int
+    end: int
+
+
+class Excerpt(Model):
+    """Up to about 260 characters of the body or of a file's name, with … where it is cut."""
+
+    text: str
+    ranges: list[TextRange]
+
+
 class ThreadBadge(Model):
     scope_id: str
     reply_count: int
@@ -411,6 +425,7 @@ class SearchResult(Model):
     scope_id: str
     seq: int
     message: Message
+    excerpt: Excerpt
 
 
 class SyncedScope(Model):

@@ -1,5 +1,25 @@
 // Made by `make -C clients build`. Do not edit.
 export interface paths {
+    "/api/v1/audit-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The audit log of accounts and their tokens, which belong to no workspace
+         * @description Open to the operator's token.
+         */
+        get: operations["get_accounts_audit_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/frames.schema.json": {
         parameters: {
             query?: never;
@@ -102,6 +122,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/token-lookup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find whose a token is. It is a POST because a token never travels in a URL
+         * @description Open to the operator's token.
+         */
+        post: operations["look_up_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tokens/{tokenId}": {
         parameters: {
             query?: never;
@@ -131,13 +171,86 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * List every user, active or not
+         * @description Open to the operator's token.
+         */
+        get: operations["list_users"];
         put?: never;
         /**
          * Create a user and their first token
          * @description Open to the operator's token.
          */
         post: operations["create_user"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{userId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * One user
+         * @description For the user themselves, or the operator.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["get_user"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change a user's profile, or deactivate them
+         * @description For the user themselves, or the operator. Deactivation revokes every token and session, and
+         *     their sockets close within five seconds.
+         *
+         *     Open to any valid token.
+         */
+        patch: operations["change_user"];
+        trace?: never;
+    };
+    "/api/v1/users/{userId}/audit-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * What a user did and what was done to them, in every workspace
+         * @description Open to the operator's token.
+         */
+        get: operations["get_user_audit_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{userId}/creations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what a user created that goes on working without them
+         * @description Open to the operator's token.
+         */
+        get: operations["list_creations"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -166,6 +279,26 @@ export interface paths {
          *     Open to any valid token.
          */
         post: operations["create_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{userId}/workspaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a user's workspaces, with their role in each
+         * @description Open to the operator's token.
+         */
+        get: operations["list_user_workspaces"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -215,7 +348,13 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Rename the workspace
+         * @description For owners and admins.
+         *
+         *     Open to a member of the workspace.
+         */
+        patch: operations["rename_workspace"];
         trace?: never;
     };
     "/api/v1/workspaces/{workspaceId}/agent-runtime/deliveries/{deliveryId}/attempts": {
@@ -386,6 +525,28 @@ export interface paths {
          *     Open to a member of the workspace.
          */
         post: operations["replace_agent_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/audit-log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A workspace's audit log, newest first
+         * @description For its owners and admins, and the operator.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["get_audit_log"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -628,6 +789,46 @@ export interface paths {
          * @description Open to a member of the workspace.
          */
         patch: operations["change_member"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/mentions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the messages that mention the caller, newest first
+         * @description Open to a member of the workspace.
+         */
+        get: operations["list_mentions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/owners": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a member an owner, such as when the only one has been deactivated
+         * @description Open to the operator's token.
+         */
+        post: operations["appoint_owner"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/workspaces/{workspaceId}/read": {
@@ -1277,6 +1478,11 @@ export interface components {
              */
             text: string;
         };
+        /** AppointOwner */
+        AppointOwner: {
+            /** @example usr_c40e7a19f35b82d6e1a7 */
+            userId: string;
+        };
         /** Attempt */
         Attempt: {
             agentName: string;
@@ -1286,6 +1492,37 @@ export interface components {
             history: components["schemas"]["Utterance"][];
             /** @description The delivery's, as it is now. */
             message: components["schemas"]["Message"];
+        };
+        /** AuditEntry */
+        AuditEntry: {
+            /** @example member.role_changed */
+            action: string;
+            /** @description A member, a user, or `operator`. */
+            actorId: string;
+            actorUserId: string | null;
+            /** @description Also true if the operator acted as the actor. */
+            byOperator: boolean;
+            createdAt: string;
+            details: Record<string, never>;
+            entryId: string;
+            /** @description What it was done to. */
+            subjectId: string;
+            /** @description The token that the actor called with. */
+            tokenId: string | null;
+            /** @description The person it was done to, if any. */
+            userId: string | null;
+            /** @description Null in the log of accounts. */
+            workspaceId: string | null;
+        };
+        /** AuditPage */
+        AuditPage: {
+            entries: components["schemas"]["AuditEntry"][];
+            /** @description By id, what the page's users and members are called now. */
+            names: {
+                [key: string]: string;
+            };
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
         };
         /** BeginAttempt */
         BeginAttempt: {
@@ -1301,6 +1538,20 @@ export interface components {
         ChangeConversation: {
             archived?: boolean;
             pinned?: boolean;
+        };
+        /** ChangedUser */
+        ChangedUser: {
+            active: boolean;
+            /** @description With `active: false`, the first page of what the user created. */
+            created: components["schemas"]["CreationPage"] | null;
+            createdAt: string;
+            /** @description True for everyone, unless the operator has limited it. */
+            mayCreateWorkspaces: boolean;
+            /** @example Ana */
+            name: string;
+            title: string | null;
+            /** @example usr_c40e7a19f35b82d6e1a7 */
+            userId: string;
         };
         /** ChangeMember */
         ChangeMember: {
@@ -1321,6 +1572,16 @@ export interface components {
             topic?: string | null;
             /** @enum {unknown} */
             visibility?: "private" | "public";
+        };
+        /** ChangeUser */
+        ChangeUser: {
+            /** @description For the operator. */
+            active?: boolean;
+            /** @description For the operator. */
+            mayCreateWorkspaces?: boolean;
+            /** @example releases */
+            name?: string;
+            title?: string | null;
         };
         /** ChooseAction */
         ChooseAction: {
@@ -1381,10 +1642,17 @@ export interface components {
         };
         /** CreateAgent */
         CreateAgent: {
+            /** @default null */
+            expiresInSeconds?: number | null;
             /** @example mch_52c7e9a04b1d86f3c0e8 */
             machineId: string;
             /** @example releases */
             name: string;
+            /**
+             * @description Of its token, and of each replacement.
+             * @default false
+             */
+            readOnly?: boolean;
             /**
              * @default member
              * @enum {unknown}
@@ -1454,8 +1722,15 @@ export interface components {
         };
         /** CreateServiceAccount */
         CreateServiceAccount: {
+            /** @default null */
+            expiresInSeconds?: number | null;
             /** @example releases */
             name: string;
+            /**
+             * @description Of its token, and of each replacement.
+             * @default false
+             */
+            readOnly?: boolean;
             /**
              * @default member
              * @enum {unknown}
@@ -1469,12 +1744,54 @@ export interface components {
             /** @example wsp_6b1f0c52d7a94e38b2c5 */
             workspaceId: string;
         };
+        /** CreateToken */
+        CreateToken: {
+            /**
+             * @description The operator keeps it, to act as the user. Its use is audited.
+             * @default false
+             */
+            borrowed?: boolean;
+            /** @default null */
+            expiresInSeconds?: number | null;
+            /** @default null */
+            name?: string | null;
+            /** @default false */
+            readOnly?: boolean;
+        };
         /** CreateWorkspace */
         CreateWorkspace: {
             /** @default null */
             clientRequestId?: string | null;
             /** @example releases */
             name: string;
+        };
+        /**
+         * Creation
+         * @description Something that goes on working without the person who created it.
+         */
+        Creation: {
+            createdAt: string;
+            /** @description The person, or an agent or service account of theirs. */
+            createdBy: string | null;
+            id: string;
+            /**
+             * @example workspace
+             * @example machine
+             * @example agent
+             * @example service_account
+             * @example webhook
+             * @example invitation
+             */
+            kind: string;
+            name: string | null;
+            /** @example wsp_6b1f0c52d7a94e38b2c5 */
+            workspaceId: string;
+        };
+        /** CreationPage */
+        CreationPage: {
+            creations: components["schemas"]["Creation"][];
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
         };
         DaemonClientFrame: components["schemas"]["Ready"] | components["schemas"]["DeliveryAck"];
         DaemonServerFrame: components["schemas"]["ReadyOk"] | components["schemas"]["Delivery"] | components["schemas"]["ErrorFrame"];
@@ -1497,6 +1814,11 @@ export interface components {
              * @default 0
              */
             attempts?: number;
+            /**
+             * @description Why a `mention` wakes it, unless the send mentions it.
+             * @default null
+             */
+            cause?: ("action" | "edit" | "reply") | null;
             /** @description Opaque; the same in a repeat. */
             deliveryId: string;
             /** @enum {unknown} */
@@ -1618,6 +1940,14 @@ export interface components {
             /** @enum {unknown} */
             kind: "events";
         };
+        /**
+         * Excerpt
+         * @description Up to about 260 characters of the body or of a file's name, with … where it is cut.
+         */
+        Excerpt: {
+            ranges: components["schemas"]["TextRange"][];
+            text: string;
+        };
         /** File */
         File: {
             /**
@@ -1675,6 +2005,11 @@ export interface components {
             token: string;
             tokenId: string;
         };
+        /** LookUpToken */
+        LookUpToken: {
+            /** @description A token, or its id. */
+            token: string;
+        };
         /** Machine */
         Machine: {
             createdAt: string;
@@ -1704,6 +2039,16 @@ export interface components {
         };
         /** Member */
         Member: {
+            /**
+             * @description Who added an agent or a service account.
+             * @default null
+             */
+            createdBy?: string | null;
+            /**
+             * @description Still a member, but cannot sign in.
+             * @default false
+             */
+            deactivated?: boolean;
             /** @enum {unknown} */
             kind: "agent" | "human" | "service";
             /** @example mem_9d27b4e0a1c65f83d4b9 */
@@ -1718,6 +2063,11 @@ export interface components {
              * @enum {unknown}
              */
             status?: "offline" | "online" | "working";
+            /**
+             * @default null
+             * @example Support, Lisbon
+             */
+            title?: string | null;
             userId: string | null;
         };
         /** MemberPage */
@@ -1745,6 +2095,22 @@ export interface components {
             /** @enum {unknown} */
             viewerRole: "admin" | "guest" | "member" | "owner";
         };
+        /** Mention */
+        Mention: {
+            message: components["schemas"]["Message"];
+            /** @example msg_f1c6083b9ae2574d0c3a */
+            messageId: string;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            seq: number;
+            unread: boolean;
+        };
+        /** MentionPage */
+        MentionPage: {
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+            results: components["schemas"]["Mention"][];
+        };
         /**
          * Message
          * @description `reactionRevision` covers the reactions, and `revision` all else, but for the text that is
@@ -1768,6 +2134,8 @@ export interface components {
             editedAt: string | null;
             /** @default [] */
             files?: components["schemas"]["File"][];
+            /** @description The members whom it tells, and `channel`. Absent if there are none. */
+            mentions?: string[];
             /** @example msg_f1c6083b9ae2574d0c3a */
             messageId: string;
             reactionRevision: number;
@@ -1885,9 +2253,10 @@ export interface components {
         };
         /**
          * ReadPayload
-         * @description `read_state.changed`. Only the reader's own devices get `readState` and `hasUnread`.
+         * @description `read_state.changed`. Only the reader's own devices get the fields after `readSeq`.
          */
         ReadPayload: {
+            hasMention?: boolean;
             hasUnread?: boolean;
             /** @example mem_9d27b4e0a1c65f83d4b9 */
             memberId: string;
@@ -1973,8 +2342,8 @@ export interface components {
         };
         /**
          * Scope
-         * @description A channel, DM or thread as the caller sees it. The tails and `hasUnread` change without
-         *     `revision`.
+         * @description A channel, DM or thread as the caller sees it. The tails, `hasUnread` and `hasMention`
+         *     change without `revision`.
          */
         Scope: {
             archived: boolean;
@@ -1985,6 +2354,8 @@ export interface components {
             createdBy: string;
             /** @description The first message that streams to the caller. */
             effectiveFromSeq: number | null;
+            /** @default false */
+            hasMention?: boolean;
             hasUnread: boolean;
             joined: boolean;
             lastActivitySeq: number;
@@ -2045,6 +2416,7 @@ export interface components {
         };
         /** SearchResult */
         SearchResult: {
+            excerpt: components["schemas"]["Excerpt"];
             message: components["schemas"]["Message"];
             /** @example msg_f1c6083b9ae2574d0c3a */
             messageId: string;
@@ -2078,6 +2450,8 @@ export interface components {
         /** Sent */
         Sent: {
             message: components["schemas"]["Message"];
+            /** @description Those mentioned who are not told. Absent if there are none. */
+            notInScope?: string[];
             scope: components["schemas"]["ScopeTail"];
         };
         ServerFrame: components["schemas"]["Hello"] | components["schemas"]["EventFrame"] | components["schemas"]["EventsFrame"] | components["schemas"]["Delta"] | components["schemas"]["AgentStatuses"] | components["schemas"]["Ping"] | components["schemas"]["SnapshotRequired"] | components["schemas"]["ErrorFrame"];
@@ -2183,6 +2557,14 @@ export interface components {
             /** @enum {unknown} */
             viewerRole: "admin" | "guest" | "member" | "owner";
         };
+        /**
+         * TextRange
+         * @description From `start` up to but not including `end`, counted in Unicode code points.
+         */
+        TextRange: {
+            end: number;
+            start: number;
+        };
         /** ThreadBadge */
         ThreadBadge: {
             lastReplyAt: string;
@@ -2213,6 +2595,17 @@ export interface components {
             seq: number;
             thread: components["schemas"]["ThreadBadge"];
         };
+        /** TokenOwner */
+        TokenOwner: {
+            /** @description A user, a machine, an agent or a service account. */
+            ownerId: string;
+            ownerName: string;
+            token: components["schemas"]["TokenSummary"];
+            /** @description False once it has expired, or its owner has gone. */
+            works: boolean;
+            /** @description Null for a user. */
+            workspaceId: string | null;
+        };
         /** TokenPage */
         TokenPage: {
             /** @description Null on the last page. A page before it may be short. */
@@ -2222,6 +2615,17 @@ export interface components {
         /** TokenSummary */
         TokenSummary: {
             createdAt: string;
+            /** @default null */
+            expiresAt?: string | null;
+            /**
+             * @default api
+             * @enum {unknown}
+             */
+            kind?: "api" | "borrowed" | "session";
+            /** @default null */
+            name?: string | null;
+            /** @default false */
+            readOnly?: boolean;
             tokenId: string;
         };
         /** Typing */
@@ -2245,6 +2649,24 @@ export interface components {
             kind: "unsubscribeVisibleScope";
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
+        };
+        /** User */
+        User: {
+            active: boolean;
+            createdAt: string;
+            /** @description True for everyone, unless the operator has limited it. */
+            mayCreateWorkspaces: boolean;
+            /** @example Ana */
+            name: string;
+            title: string | null;
+            /** @example usr_c40e7a19f35b82d6e1a7 */
+            userId: string;
+        };
+        /** UserPage */
+        UserPage: {
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+            users: components["schemas"]["User"][];
         };
         /**
          * Utterance
@@ -2327,6 +2749,29 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    get_accounts_audit_log: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+        };
+    };
     get_frame_schema: {
         parameters: {
             query?: never;
@@ -2434,6 +2879,30 @@ export interface operations {
             };
         };
     };
+    look_up_token: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LookUpToken"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TokenOwner"];
+                };
+            };
+        };
+    };
     revoke_token: {
         parameters: {
             query?: never;
@@ -2452,6 +2921,29 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+    list_users: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserPage"];
                 };
             };
         };
@@ -2476,6 +2968,104 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CreatedUser"];
+                };
+            };
+        };
+    };
+    get_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+        };
+    };
+    change_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangeUser"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChangedUser"];
+                };
+            };
+        };
+    };
+    get_user_audit_log: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+        };
+    };
+    list_creations: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreationPage"];
                 };
             };
         };
@@ -2514,7 +3104,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["CreateToken"];
+            };
+        };
         responses: {
             /** @description Success. */
             201: {
@@ -2523,6 +3117,31 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+        };
+    };
+    list_user_workspaces: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkspacePage"];
                 };
             };
         };
@@ -2594,6 +3213,32 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workspace"];
+                };
+            };
+        };
+    };
+    rename_workspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Named"];
+            };
+        };
         responses: {
             /** @description Success. */
             200: {
@@ -2719,6 +3364,7 @@ export interface operations {
                 mode?: "semantic" | "text";
                 q: string;
                 scopeId?: string | null;
+                timeZone?: string;
                 to?: string | null;
             };
             header?: never;
@@ -2820,6 +3466,31 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+        };
+    };
+    get_audit_log: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditPage"];
                 };
             };
         };
@@ -3186,6 +3857,57 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["ChangeMember"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+        };
+    };
+    list_mentions: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MentionPage"];
+                };
+            };
+        };
+    };
+    appoint_owner: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AppointOwner"];
             };
         };
         responses: {
@@ -3591,7 +4313,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["FinishMessage"];
             };
@@ -3857,6 +4579,7 @@ export interface operations {
                 mode?: "semantic" | "text";
                 q: string;
                 scopeId?: string | null;
+                timeZone?: string;
                 to?: string | null;
             };
             header?: never;
