@@ -14,6 +14,7 @@ from bench.costs import table
 from bench.costs.rows import LAYOUTS, ROWS
 from bench.counter import workspace_counter
 from bench.running import Timing
+from bench.streaming import Load, streaming_agents
 from bench.workloads import Result
 from testkit.process import unwind_on_termination
 from testkit.server import AGENTTEAM
@@ -86,6 +87,23 @@ def distant_database(
 ) -> None:
     """`write`, with and without a delay on each database round trip."""
     report(scaling.distant_database(Timing(seconds, repeats), delay_ms, tidb))
+
+
+@cli.command()
+def streaming(
+    *,
+    agents: Annotated[int, typer.Option(min=1, max=200)] = 200,
+    rooms: Annotated[int | None, typer.Option(min=1, help="Default: one for each agent.")] = None,
+    room_size: Annotated[int, typer.Option(min=1, max=1_000, help="Connected people.")] = 20,
+    rate: Annotated[float, typer.Option(min=1, max=1_000, help="Each one's pieces a second.")] = 20,
+    seconds: Annotated[float, typer.Option(min=2, max=600)] = 20,
+    tidb: Program = None,
+) -> None:
+    """Agents streaming answers into rooms: each piece's delay, and the CPU."""
+    rooms = rooms or agents
+    if not rooms <= agents <= 50 * rooms:
+        raise typer.BadParameter("a room takes from 1 to 50 agents")
+    report(streaming_agents(Load(agents, rooms, room_size, rate, seconds), tidb=tidb))
 
 
 @cli.command()

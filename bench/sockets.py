@@ -84,7 +84,7 @@ class Socket(asyncio.Protocol):
 
 
 class EventStream(Socket):
-    """Hands on only events, and acks them once a second."""
+    """Hands on only events and deltas, and acks once a second."""
 
     _unacked = b""
 
@@ -93,6 +93,8 @@ class EventStream(Socket):
             if not self._unacked:
                 asyncio.get_running_loop().call_later(ACK_SECONDS, self._ack)
             self._unacked = payload
+            self._on_message(payload)
+        elif payload.startswith(b'{"kind":"delta"'):
             self._on_message(payload)
         elif b'"ping"' in payload:
             self.send({"kind": "pong"})

@@ -14,6 +14,7 @@ import uvloop
 from agentteam.errors import CommandError
 from agentteam.storage import DatabaseAddress, DatabaseError
 from chaos import checker
+from chaos.agents import Plan, run_agents
 from chaos.errors import RunFailed
 from chaos.faults import run_faults
 from chaos.history import read_history
@@ -136,6 +137,33 @@ def regions(
             f"Accepted after a confirmed removal: {verdict.broken['accepted_after_removal']:,}"
         )
         _require(not verdict.broken and not failures and latest <= LATEST_DELIVERY_SECONDS)
+
+
+@cli.command()
+def agents(
+    *,
+    questions: Annotated[int, typer.Option(min=1, max=100_000)] = 1_000,
+    agent_kills: Annotated[int, typer.Option(min=0)] = 50,
+    server_kills: Annotated[int, typer.Option(min=0)] = 10,
+    typescript: Annotated[bool, typer.Option("--typescript", help="Use that SDK's agent.")] = False,
+    database_url: Annotated[
+        str | None, typer.Option(help="A TiDB or MySQL to make and drop a database on.")
+    ] = None,
+    seed: Seed = 1,
+    keep: Keep = False,
+) -> None:
+    """Kill a streaming agent and its server. Each question must get exactly one whole answer."""
+    if max(agent_kills, server_kills) > questions:
+        raise typer.BadParameter("there is at most one kill of each kind for a question")
+    server_url = None if database_url is None else _checked_url(database_url)
+    plan = Plan(questions, agent_kills, server_kills, "typescript" if typescript else "python")
+    with _folder(keep) as folder:
+        outcome = _play(run_agents(folder, seed, plan, server_url))
+        typer.echo(f"Questions: {questions:,}; kills: {agent_kills} agents, {server_kills} servers")
+        for attempt, count in sorted(outcome.answers_by_attempt.items()):
+            typer.echo(f"Finished by attempt {attempt}: {count:,}")
+        typer.echo("\n".join([f"Faults: {len(outcome.faults)}", *outcome.faults]))
+        _require(not outcome.faults)
 
 
 @cli.command()

@@ -86,6 +86,18 @@ class AgentTeam:
             members.append(member["memberId"])
         return members
 
+    async def create_agents(self, n: int) -> Sequence[str]:
+        machine = await self._post(f"{self._base}/machines", self._owner, name="box")
+        agents, fields = [], {"name": "agent", "machineId": machine["machineId"]}
+        for _ in range(n):
+            agent = await self._post(f"{self._base}/agents", self._owner, **fields)
+            self._tokens[agent["memberId"]] = agent["token"]
+            agents.append(agent["memberId"])
+        return agents
+
+    async def post_as(self, member: str, path: str, **body: object) -> Any:
+        return await self._post(self._base + path, self._tokens[member], **body)
+
     async def create_room(self, members: Sequence[str]) -> str:
         room = {"type": "channel", "name": secrets.token_hex(6), "memberIds": list(members[1:])}
         scope = await self._post(f"{self._base}/scopes", self._tokens[members[0]], **room)

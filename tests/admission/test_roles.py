@@ -237,7 +237,7 @@ FRAMES = {
     "subscribeVisibleScope": (SCOPE_FRAME, lambda c, hello: {"scopeId": c.room}),
     "unsubscribeVisibleScope": (EVERY_SOCKET, lambda c, hello: {"scopeId": c.room}),
 }
-DAEMON_FRAMES = {"ready", "ack"}
+DAEMON_FRAMES = {"ready", "ack", "ping"}
 
 
 @pytest.fixture(scope="module")

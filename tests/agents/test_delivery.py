@@ -158,6 +158,8 @@ def test_bad_frames_are_named_and_leave_the_socket_open(alice, machine, bot):
         assert daemon.frame()["code"] == "bad_frame"
         daemon.send("ready")
         assert daemon.frame()["kind"] == "ready.ok"
+        daemon.send("ping")
+        assert daemon.frame() == {"kind": "pong"}
         for bad in ("{", b"\x00", '{"kind":"ready"}', '{"kind":"ack"}', '{"kind":"receive"}'):
             daemon.socket.send(bad)
             assert daemon.frame()["code"] == "bad_frame"

@@ -16,8 +16,8 @@ from agentteam.im.commit.store import Store
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.im.stream.connection import SocketClosed, encode_frame
 from agentteam.limits.pacing import Gatherer
-from agentteam.wire.agents import DEFAULT_WINDOW, DaemonClientFrame, Delivery, DeliveryAck, Ready
-from agentteam.wire.frames import ErrorFrame, Frame
+from agentteam.wire.agents import DEFAULT_WINDOW, DaemonClientFrame, DaemonPing, Delivery, Ready
+from agentteam.wire.frames import ErrorFrame, Frame, Pong
 
 BATCH = 100
 """The most deliveries that are prepared together."""
@@ -30,7 +30,7 @@ STALL_SECONDS = 60.0
 _decode = msgspec.json.Decoder(DaemonClientFrame).decode
 
 
-def read_frame(text: str | None) -> Ready | DeliveryAck | ErrorFrame:
+def read_frame(text: str | None) -> DaemonClientFrame | ErrorFrame:
     """`text` is None for a binary frame."""
     if text is None:
         return ErrorFrame("bad_frame", "frames are JSON text, not binary")
@@ -82,6 +82,8 @@ class Daemon:
         frame = read_frame(text)
         if isinstance(frame, ErrorFrame):
             await self.write(frame)
+        elif isinstance(frame, DaemonPing):
+            await self.write(Pong())
         elif isinstance(frame, Ready):
             await self.write(ErrorFrame("bad_frame", "`ready` is sent once, as the first frame"))
         elif (key := outbox.parse_delivery_id(self.machine_id, frame.delivery_id)) is None:

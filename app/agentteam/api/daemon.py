@@ -20,7 +20,7 @@ from agentteam.im.identity import Identity
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.im.stream.connection import SocketClosed, encode_frame
 from agentteam.storage import DatabaseError, rows
-from agentteam.wire.agents import DeliveryAck, Ready, ReadyOk
+from agentteam.wire.agents import Ready, ReadyOk
 from agentteam.wire.frames import ErrorFrame
 
 PATH = W + "/daemon/stream"
@@ -105,7 +105,7 @@ class DaemonStream:
                     frame = read_frame(message.get("text"))
                     if isinstance(frame, Ready):
                         return frame
-                    if isinstance(frame, DeliveryAck):
+                    if not isinstance(frame, ErrorFrame):
                         frame = ErrorFrame("not_ready", "send `ready` with `daemonVersion` first")
                     await socket.send_text(encode_frame(frame))
         except TimeoutError:

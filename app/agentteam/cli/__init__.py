@@ -12,6 +12,7 @@ import typer
 
 from agentteam import __version__
 from agentteam.cli import (
+    agents,
     chat,
     demo,
     diagnose,
@@ -41,6 +42,7 @@ cli.command()(migrate.migrate)
 cli.command()(migrate.prepare_rollback)
 cli.command()(reindex.reindex)
 cli.add_typer(transfer.commands)
+cli.add_typer(agents.commands)
 cli.add_typer(users.user)
 cli.add_typer(users.token)
 cli.add_typer(workspaces.commands)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 @runs_async
 async def demo(url: Url = DEFAULT_URL) -> None:
     """Make a sample workspace, print a link into it, and run its example agent."""
-    from agentteam_client import Client, example_agent
+    from agentteam_client import Client, example_agent, serve
 
     from agentteam.settings import load_settings
 
@@ -50,7 +50,14 @@ Or from a terminal:
 The agent Word counter answers mentions and DMs until Ctrl-C. The workspace stays.""")
     # The example is this server's own, so it is as new as the server asks.
     version = load_settings().daemon_min_version or "1.0.0"
-    await example_agent.run(url, team.id, machine.token, agent.token, version)
+    await serve(
+        example_agent.count_words,
+        url=url,
+        workspace_id=team.id,
+        machine_token=machine.token,
+        agent_tokens=agent.token,
+        version=version,
+    )
 
 
 async def _write_tour(guide: "Workspace", general: str, people: list[str], agent_id: str) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from agentteam.wire.frames import ErrorFrame, EventType, Frame
+from agentteam.wire.frames import ErrorFrame, EventType, Frame, Pong
 from agentteam.wire.models import MemberId, Message, MessageId, Model, ScopeId, ScopeType
 from agentteam.wire.requests import HistoryQuery, Lifetime, Named, Request, SendMessage, Seq
 from agentteam.wire.responses import IssuedToken, MessagePage, NextCursor
@@ -127,6 +127,10 @@ class DeliveryAck(Frame, tag="ack"):
     delivery_id: DeliveryId
 
 
+class DaemonPing(Frame, tag="ping"):
+    """For a daemon whose WebSocket library shows no control frames. The answer is a `pong`."""
+
+
 class ReadyOk(Frame, tag="ready.ok"):
     machine_id: MachineId
 
@@ -149,5 +153,5 @@ class Delivery(Frame, tag="delivery"):
     ] = None
 
 
-DaemonClientFrame = Ready | DeliveryAck
-DaemonServerFrame = ReadyOk | Delivery | ErrorFrame
+DaemonClientFrame = Ready | DeliveryAck | DaemonPing
+DaemonServerFrame = ReadyOk | Delivery | Pong | ErrorFrame

@@ -25,6 +25,8 @@ from agentteam_client.models import (
     SyncedScope,
     ThreadUpdated,
 )
+from agentteam_client.runtime import serve
+from agentteam_client.turn import Turn
 from agentteam_client.workspace import Workspace
 
 __all__ = [
@@ -56,6 +58,8 @@ __all__ = [
     "StreamEnded",
     "SyncedScope",
     "ThreadUpdated",
+    "Turn",
     "Unreachable",
     "Workspace",
+    "serve",
 ]

@@ -1,8 +1,7 @@
-"""The three loops. In each, a position moves only when the caller comes back for the next item,
+"""Events and sync. In each, a position moves only when the caller comes back for the next item,
 so an item whose handling did not finish is yielded again on the next run."""
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from typing import Any
@@ -10,13 +9,12 @@ from typing import Any
 from agentteam_client.cursors import CursorStore, Position
 from agentteam_client.errors import ApiError
 from agentteam_client.events import Connected, Disconnected, parse_event
-from agentteam_client.models import Delivery, Delta, Event, MessageCreated, Snapshot, SyncedScope
+from agentteam_client.models import Delta, Event, MessageCreated, Snapshot, SyncedScope
 from agentteam_client.sockets import FAILURES, Reconnection, Socket, open_socket
 from agentteam_client.transport import Transport, convert, given, path_of
 
 PONG_SECONDS = 30.0
 MAX_UNREAD_FRAMES = 1_000
-REMEMBERED_DELIVERIES = 1_000
 
 LoadSnapshot = Callable[[], Awaitable[Snapshot]]
 
@@ -163,31 +161,3 @@ async def catch_up(
             yield snapshot
             role = snapshot.viewer_role
         await store.save(role_key, role)
-
-
-async def follow_deliveries(
-    transport: Transport, workspace_id: str, version: str
-) -> AsyncGenerator[Delivery | Connected | Disconnected, None]:
-    path = workspace_path(workspace_id) + "/daemon/stream"
-    handled: OrderedDict[str, None] = OrderedDict()
-    reconnection = Reconnection()
-    while True:
-        await reconnection.wait()
-        try:
-            # The server's own window bounds the queue.
-            async with open_socket(transport, path, {}, max_queue=None) as socket:
-                await socket.send("ready", daemonVersion=version)
-                while True:
-                    frame = await socket.receive()
-                    if frame["kind"] == "ready.ok":
-                        yield Connected(machine_id=frame["machineId"])
-                    elif frame["kind"] == "delivery":
-                        delivery = convert(frame, Delivery)
-                        if delivery.delivery_id not in handled:  # Else only its ack was lost.
-                            yield delivery
-                            handled[delivery.delivery_id] = None
-                            if len(handled) > REMEMBERED_DELIVERIES:
-                                handled.popitem(last=False)
-                        await socket.send("ack", deliveryId=delivery.delivery_id)
-        except FAILURES as error:
-            yield reconnection.failed(error)

@@ -9,10 +9,12 @@ from typing import Literal, TypedDict, Unpack
 from agentteam_client import loops
 from agentteam_client.administration import Administration
 from agentteam_client.cursors import CursorStore
+from agentteam_client.daemon import Daemon
 from agentteam_client.errors import ApiError
 from agentteam_client.events import Connected, Disconnected
 from agentteam_client.models import (
     AgentHistory,
+    Attempt,
     Conversation,
     Delivery,
     Delta,
@@ -76,8 +78,9 @@ class Workspace(Administration):
         return loops.catch_up(self._transport, self.id, client_id, store, self.snapshot, limit)
 
     def deliveries(self, version: str) -> AsyncGenerator[Delivery | Connected | Disconnected, None]:
-        """Be a machine's daemon, with its token. Asking for the next item acks a delivery."""
-        return loops.follow_deliveries(self._transport, self.id, version)
+        """Be a machine's daemon, with its token. Asking for the next item acks a delivery, so
+        finish with each first. `serve` handles many at a time."""
+        return Daemon(self._transport, self.id, version).one_at_a_time()
 
     async def info(self) -> WorkspaceInfo:
         return await self._transport.call(WorkspaceInfo, "GET", self._path())
@@ -126,6 +129,21 @@ class Workspace(Administration):
             if error.code != "idempotency_conflict":
                 raise
             return None
+
+    async def begin_attempt(self, delivery: Delivery, attempt: int, history: int = 50) -> Attempt:
+        """With an agent's token: count an attempt, and get the conversation so far."""
+        path = self._path("agent-runtime", "deliveries", delivery.delivery_id, "attempts")
+        fields = {"attempt": attempt, "history": history}
+        return await self._transport.call(Attempt, "POST", path, fields)
+
+    async def set_aside(self, delivery: Delivery) -> None:
+        """With an agent's token: give up on a delivery, and have the asker told."""
+        path = self._path("agent-runtime", "deliveries", delivery.delivery_id, "set-aside")
+        await self._transport.call(object, "POST", path)
+
+    async def typing(self, scope_id: str) -> None:
+        """Show as typing for six seconds."""
+        await self._transport.call(object, "POST", self._path("scopes", scope_id, "typing"))
 
     async def _send(
         self, path: str, body: str, client_message_id: str | None, options: SendOptions

@@ -16,7 +16,13 @@ export type Answer<Call> = Call extends { responses: infer All }
   : never;
 export type Query<Call> = Call extends { parameters: { query?: infer Fields } } ? Fields : never;
 export type Input<Call> = (Call extends { parameters: infer All } ? All : never) &
-  (Call extends { requestBody: Json<infer Body> } ? { body: Body } : { body?: never });
+  (Call extends { requestBody?: never }
+    ? { body?: never }
+    : Call extends { requestBody: Json<infer Body> }
+      ? { body: Body }
+      : Call extends { requestBody?: Json<infer Body> }
+        ? { body?: Body }
+        : never);
 
 export interface CallOptions {
   signal?: AbortSignal;

@@ -1,10 +1,12 @@
-/** The same SDK, with the `ws` package for sockets and a cursor store in a file. */
+/** The same SDK, with the `ws` package for sockets, a cursor store in a file, and `serve`. */
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import WebSocket from "ws";
 import { Client as BaseClient, type ClientOptions, MemoryStorage } from "./index.js";
 
 export * from "./index.js";
+export { type ServeOptions, serve } from "./runtime.js";
+export type { Handler, Turn } from "./turn.js";
 
 export class Client extends BaseClient {
   constructor(options: ClientOptions) {

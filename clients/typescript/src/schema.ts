@@ -1793,8 +1793,16 @@ export interface components {
             /** @description Null on the last page. A page before it may be short. */
             nextCursor: string | null;
         };
-        DaemonClientFrame: components["schemas"]["Ready"] | components["schemas"]["DeliveryAck"];
-        DaemonServerFrame: components["schemas"]["ReadyOk"] | components["schemas"]["Delivery"] | components["schemas"]["ErrorFrame"];
+        DaemonClientFrame: components["schemas"]["Ready"] | components["schemas"]["DeliveryAck"] | components["schemas"]["DaemonPing"];
+        /**
+         * DaemonPing
+         * @description For a daemon whose WebSocket library shows no control frames. The answer is a `pong`.
+         */
+        DaemonPing: {
+            /** @enum {unknown} */
+            kind: "ping";
+        };
+        DaemonServerFrame: components["schemas"]["ReadyOk"] | components["schemas"]["Delivery"] | components["schemas"]["Pong"] | components["schemas"]["ErrorFrame"];
         /** Decision */
         Decision: {
             actionId: string;

@@ -9,7 +9,8 @@ export type SocketClass = new (
   close(): void;
   addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
   addEventListener(type: "close", listener: (event: Closing) => void): void;
-  addEventListener(type: "error", listener: () => void): void;
+  addEventListener(type: "error", listener: (event: object) => void): void;
+  addEventListener(type: "open", listener: () => void): void;
 };
 
 export interface Closing {
@@ -24,28 +25,42 @@ const SILENCE_MS = 100_000;
 /** A socket cannot be paused, so one that outruns its handler is closed and opened again later. */
 const MAX_UNREAD_EVENTS = 5_000;
 
-const eventCount = (frame: ServerFrame) => (frame.kind === "events" ? frame.events.length : 1);
+interface Frame {
+  kind: string;
+  events?: unknown[];
+}
+
+const eventCount = (frame: Frame) => frame.events?.length ?? 1;
 
 /** One connection, read a frame at a time. It answers pings even while its reader is busy. */
-export class FrameSocket {
+export class FrameSocket<In extends Frame = ServerFrame, Out extends Frame = ClientFrame> {
   closing: Closing | null = null;
   wasAccepted = false;
+  /** The HTTP status of a refused handshake. Only the `ws` package tells it. */
+  refusedWith: number | undefined;
   readonly #socket: InstanceType<SocketClass>;
-  readonly #unread: ServerFrame[] = [];
+  readonly #unread: In[] = [];
   #unreadEvents = 0;
   #watchdog: ReturnType<typeof setTimeout> | undefined;
   #wake = () => {};
 
-  constructor(Socket: SocketClass, url: URL, token: string) {
+  constructor(Socket: SocketClass, url: URL, token: string, firstFrame?: Out) {
     this.#socket = new Socket(url.href.replace(/^http/, "ws"), [...PROTOCOLS, `bearer.${token}`]);
     this.#socket.addEventListener("message", ({ data }) => this.#receive(String(data)));
     this.#socket.addEventListener("close", (closing) => this.#finish(closing));
-    this.#socket.addEventListener("error", () => {}); // A close follows.
+    this.#socket.addEventListener("open", () => {
+      if (firstFrame) this.#socket.send(JSON.stringify(firstFrame));
+    });
+    // A close follows.
+    this.#socket.addEventListener("error", (event) => {
+      const status = "message" in event && /response: (\d+)/.exec(String(event.message));
+      if (status) this.refusedWith = Number(status[1]);
+    });
     this.#expectFrameWithin(GREETING_MS);
   }
 
   /** Null once the socket is closed and everything it received has been read. */
-  async next(): Promise<ServerFrame | null> {
+  async next(): Promise<In | null> {
     while (!this.#unread.length && !this.closing) {
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
@@ -56,7 +71,7 @@ export class FrameSocket {
     return frame ?? null;
   }
 
-  send(frame: ClientFrame): void {
+  send(frame: Out | { kind: "pong" }): void {
     if (this.wasAccepted && !this.closing) this.#socket.send(JSON.stringify(frame));
   }
 
@@ -68,7 +83,7 @@ export class FrameSocket {
 
   #receive(text: string): void {
     if (this.closing) return;
-    let frame: ServerFrame;
+    let frame: In;
     try {
       frame = JSON.parse(text);
     } catch {

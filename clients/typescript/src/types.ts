@@ -3,6 +3,7 @@ import type { components } from "./schema.js";
 export type Schemas = components["schemas"];
 export type Conversation = Schemas["Conversation"];
 export type Delta = Schemas["Delta"];
+export type Delivery = Schemas["Delivery"];
 export type Member = Schemas["Member"];
 export type Message = Schemas["Message"];
 export type ReadState = Schemas["ReadState"];

@@ -1,14 +1,16 @@
 import type { Client } from "./client.js";
 import { type CursorStorage, storageKey } from "./cursors.js";
+import { Daemon, type DaemonOptions } from "./daemon.js";
 import type { CallOptions, Query } from "./http.js";
 import { randomId } from "./identity.js";
 import type { paths } from "./schema.js";
 import { EventStream, type StreamOptions } from "./stream.js";
-import type { Message, Schemas } from "./types.js";
+import type { Delivery, Message, Schemas } from "./types.js";
 
 const W = "/api/v1/workspaces/{workspaceId}";
 const SCOPE = `${W}/scopes/{scopeId}` as const;
 const MESSAGE = `${SCOPE}/messages/{messageId}` as const;
+const DELIVERY = `${W}/agent-runtime/deliveries/{deliveryId}` as const;
 const CONVERSATION = `${W}/conversations/{conversationId}` as const;
 
 type QueryOf<Path extends string> = Query<paths[`${typeof W}${Path}` & keyof paths]["get"]>;
@@ -41,6 +43,38 @@ export class WorkspaceClient {
   /** Nothing happens until `run` is called on the result. */
   stream(options: StreamOptions): EventStream {
     return new EventStream(this, options);
+  }
+
+  /** Be a machine's daemon, with its token. Asking for the next delivery acks the last, so finish
+   * with each first. `serve` handles many at a time. */
+  async *deliveries(options: DaemonOptions): AsyncGenerator<Delivery> {
+    const daemon = new Daemon(this, options);
+    for await (const delivery of daemon.deliveries()) {
+      yield delivery;
+      daemon.ack(delivery);
+    }
+  }
+
+  /** With an agent's token: count an attempt, and get the conversation so far. */
+  beginAttempt({ deliveryId }: Delivery, attempt: number, history = 50, options?: CallOptions) {
+    const input = { path: this.#path({ deliveryId }), body: { attempt, history } };
+    return this.client.request("post", `${DELIVERY}/attempts`, input, this.#repeatable(options));
+  }
+
+  /** With an agent's token: give up on a delivery, and have the asker told. */
+  setAside({ deliveryId }: Delivery, options?: CallOptions) {
+    const input = { path: this.#path({ deliveryId }) };
+    return this.client.request("post", `${DELIVERY}/set-aside`, input, this.#repeatable(options));
+  }
+
+  /** Show as typing for six seconds, with no socket. */
+  typing(scopeId: string, options?: CallOptions) {
+    return this.client.request(
+      "post",
+      `${SCOPE}/typing`,
+      { path: this.#path({ scopeId }) },
+      options,
+    );
   }
 
   snapshot(query?: QueryOf<"/snapshot">, options?: CallOptions) {
