@@ -5,7 +5,7 @@ RUN python -m venv /opt/agentteam \
     && /opt/agentteam/bin/pip install --no-cache-dir --constraint /source/requirements.lock /source
 
 FROM python:3.11-slim
-RUN useradd --create-home --uid 10001 agentteam && install -d -o agentteam -m 0700 /data
+RUN useradd --create-home --uid 10001 agentteam && install -d -o agentteam -m 0700 /data /data/files
 COPY --from=build /opt/agentteam /opt/agentteam
 ENV PATH=/opt/agentteam/bin:$PATH AGENTTEAM_DATA_DIR=/data PYTHONUNBUFFERED=1
 USER 10001

@@ -8,6 +8,9 @@ x-server: &server
     AGENTTEAM_ADMIN_TOKEN: ${AGENTTEAM_ADMIN_TOKEN:?choose a long random token for the operator}
     AGENTTEAM_DATABASE_URL: mysql://root@tidb:4000/agentteam?ssl=off
     AGENTTEAM_BUS_URL: nats://nats:4222
+    AGENTTEAM_FILES_URL: ${AGENTTEAM_FILES_URL:-/data/files}
+  # Both servers must have the same files. On several hosts, use S3: see docs/files.md.
+  volumes: ["files:/data/files"]
   networks: [default, backend]
   depends_on: [tidb, nats]
   # A server exits if the database is not up yet; this is how it waits for it.
@@ -89,5 +92,6 @@ networks:
     internal: true
 
 volumes:
+  files:
   pd:
   tikv:

@@ -691,6 +691,36 @@ CREATE TABLE IF NOT EXISTS search_embeddings (
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------
+-- Files
+
+-- Uploads. Their bytes are in a folder or a bucket. A message repeats what it shows of its files in
+-- `extras`, so only a download, a send with files and a delete read this table.
+CREATE TABLE IF NOT EXISTS files (
+  id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  -- The channel or DM, for a file in a thread too. The row changes only under that scope's lock.
+  scope_id VARCHAR(24) NOT NULL,
+  -- Who uploaded it.
+  member_id VARCHAR(24) NOT NULL,
+  -- A deleted row stays until its bytes have been freed.
+  state ENUM('unsent', 'sent', 'deleted') NOT NULL,
+  -- Empty once deleted.
+  name VARCHAR(255) NOT NULL,
+  size BIGINT NOT NULL,
+  content_type VARCHAR(127) NOT NULL,
+  -- Both are 0 unless it is an image that is safe to show, and so has a thumbnail.
+  width INT NOT NULL,
+  height INT NOT NULL,
+  -- Both are NULL until it is sent.
+  message_scope_id VARCHAR(24),
+  message_id VARCHAR(24),
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- allow: hot-key: the sweep's queue; an upload writes far more than this entry, and a plain send none
+  KEY by_state (state, created_at, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- ---------------------------------------------------------------------------------------------
 -- Server processes
 
 -- One row for each running process, rewritten about once a second. The others read it to learn

@@ -1,11 +1,13 @@
 """Databases and servers for the whole suite; docs/development.md describes the fixtures."""
 
 import os
+import secrets
 from contextlib import ExitStack
 
 import pytest
 
 from testkit.databases import runs_tidb, throwaway_database
+from testkit.minio import MinioServer
 from testkit.mysql import temporary_mysql
 from testkit.server import ServerProcess
 from tests.support.team import Team
@@ -97,6 +99,20 @@ def start_server(database_server_url, tmp_path_factory):
             return cleanup.enter_context(process)
 
         yield start
+
+
+@pytest.fixture(scope="session")
+def minio(tmp_path_factory):
+    with MinioServer(tmp_path_factory.mktemp("minio")) as process:
+        yield process
+
+
+@pytest.fixture(params=["folder", "s3"])
+def files_url(request, tmp_path):
+    """An empty store of each kind."""
+    if request.param == "folder":
+        return str(tmp_path / "store")
+    return request.getfixturevalue("minio").url(f"tests/{secrets.token_hex(4)}")
 
 
 @pytest.fixture

@@ -31,8 +31,8 @@ from agentteam.settings import Settings, load_settings
 log = structlog.get_logger()
 CORS: dict[str, Any] = {
     "allow_methods": ["GET", "POST", "PATCH", "PUT", "DELETE"],
-    "allow_headers": ["Authorization", "Content-Type"],
-    "expose_headers": ["Request-Id", "Retry-After"],
+    "allow_headers": ["Authorization", "Content-Type", "If-Range", "Range"],
+    "expose_headers": ["Request-Id", "Retry-After", "Content-Disposition", "Content-Range", "ETag"],
 }
 
 

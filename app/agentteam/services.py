@@ -12,6 +12,8 @@ from agentteam.background import Step, repeating
 from agentteam.blobs.address import open_backend
 from agentteam.blobs.images import Thumbnailer
 from agentteam.blobs.store import Blobs
+from agentteam.files import freeing
+from agentteam.files.service import Files
 from agentteam.im.commit import summaries
 from agentteam.im.commit.store import Store
 from agentteam.im.events.checkpoints import Checkpoints
@@ -66,6 +68,7 @@ class Services:
         self.search = Search(store, settings)
         self.blobs = Blobs(db.q, open_backend(settings.files_url, settings.data_dir))
         self.thumbnailer = Thumbnailer(settings.max_image_pixels)
+        self.files = Files(store, self.blobs, self.thumbnailer, settings)
         self.backfills = Backfills(
             db.q,
             [
@@ -75,6 +78,7 @@ class Services:
                 Backfill(upgrade.BACKFILL, 7, partial(upgrade.upgrade_index, store)),
                 Backfill(summaries.BACKFILL, 6, partial(rollback.copy_summaries, store)),
                 Backfill(mention_list.BACKFILL, 11, partial(mention_list.backfill, store)),
+                Backfill(freeing.BACKFILL, 12, self.files.sweeper.backfill),
             ],
         )
 
@@ -94,6 +98,8 @@ class Services:
             self.sweeper.step,
             self.silence_watch.step,
             self.backfills.step,
+            self.files.sweeper.free_step,
+            self.files.sweeper.sweep_step,
             *self.agents.background_steps(),
             self.status_feed.step,
             *self.search.background_steps(),

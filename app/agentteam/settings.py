@@ -42,6 +42,7 @@ class Settings(BaseSettings):
 
     files_url: str | None = Field(default=None, repr=False)
     max_file_bytes: int = Field(default=100 * 2**20, ge=1, le=40 * 2**30)
+    unsent_file_seconds: int = Field(default=86_400, ge=0, le=10**9)
     max_image_pixels: int = Field(default=52_000_000, ge=0)
 
     rate_limits: bool = True

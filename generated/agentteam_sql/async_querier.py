@@ -928,6 +928,123 @@ class AsyncQuerier:
         )
         return _count
 
+    async def file_insert(self, row: _rows.File) -> None:
+        """An upload, before its bytes are published. A repeat changes nothing."""
+        await self._run(
+            _catalog.FILE_INSERT,
+            f"INSERT INTO files (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, created_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_text(row.scope_id)}, {_text(row.member_id)}, {_text(row.state)}, {_text(row.name)}, {row.size:d}, {_text(row.content_type)}, {row.width:d}, {row.height:d}, {row.created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    async def file_list(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.File]:
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(workspace_id = {_text(workspace_id)} AND id = {_text(id)})"
+                for workspace_id, id in keys
+            ]
+        )
+        _found, _ = await self._run(
+            _catalog.FILE_LIST,
+            f"SELECT id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at FROM files WHERE (({_keys_sql}))",
+        )
+        return [_rows.File(*_r) for _r in _found]
+
+    async def file_save(self, rows: Sequence[_rows.File]) -> int:
+        """Files that a commit has sent or deleted. Their rows exist, so this is a batch of
+        updates.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.scope_id)}, {_text(_r.member_id)}, {_text(_r.state)}, {_text(_r.name)}, {_r.size:d}, {_text(_r.content_type)}, {_r.width:d}, {_r.height:d}, {_NULL if _r.message_scope_id is None else _text(_r.message_scope_id)}, {_NULL if _r.message_id is None else _text(_r.message_id)}, {_r.created_at:d})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.FILE_SAVE,
+                f"INSERT INTO files (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at) VALUES {_batch} ON DUPLICATE KEY UPDATE state = VALUES(state), name = VALUES(name), message_scope_id = VALUES(message_scope_id), message_id = VALUES(message_id)",
+            )
+            _total += _count
+        return _total
+
+    async def message_list_undeleted(
+        self, *, keys: Sequence[tuple[str, str]]
+    ) -> list[_rows.MessageListUndeletedRow]:
+        """Whether files still have their messages."""
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [f"(scope_id = {_text(scope_id)} AND id = {_text(id)})" for scope_id, id in keys]
+        )
+        _found, _ = await self._run(
+            _catalog.MESSAGE_LIST_UNDELETED,
+            f"SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql})) AND body IS NOT NULL",
+        )
+        return [_rows.MessageListUndeletedRow(*_r) for _r in _found]
+
+    async def file_list_oldest(
+        self, *, state: Literal["unsent", "sent", "deleted"], through: int, limit: int
+    ) -> list[_rows.File]:
+        """The sweep's two queues: unsent files that have expired, and deleted ones."""
+        _found, _ = await self._run(
+            _catalog.FILE_LIST_OLDEST,
+            f"SELECT id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at FROM files FORCE INDEX (by_state) WHERE state = {_text(state)} AND created_at <= {through:d} ORDER BY created_at, id LIMIT {limit:d}",
+        )
+        return [_rows.File(*_r) for _r in _found]
+
+    async def file_list_all(self, *, after_id: str, limit: int) -> list[_rows.File]:
+        _found, _ = await self._run(
+            _catalog.FILE_LIST_ALL,
+            f"SELECT id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at FROM files WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.File(*_r) for _r in _found]
+
+    async def file_mark_deleted(self, *, ids: Collection[str]) -> None:
+        """For files whose messages are gone. Nothing else changes those rows, so it needs no
+        scope's lock.
+        """
+        if not ids:
+            return
+        _ids_sql = _texts(ids)
+        await self._run(
+            _catalog.FILE_MARK_DELETED,
+            f"UPDATE files SET state = 'deleted', name = '' WHERE id IN ({_ids_sql})",
+        )
+
+    async def file_delete(self, *, ids: Collection[str]) -> None:
+        """Once their bytes are gone."""
+        if not ids:
+            return
+        _ids_sql = _texts(ids)
+        await self._run(_catalog.FILE_DELETE, f"DELETE FROM files WHERE id IN ({_ids_sql})")
+
+    async def file_freeing_pause(self, *, seconds: int) -> bool | None:
+        """A backup holds this lock, so that no file of its moment loses its bytes before they
+        are copied. True once held. It ends with the connection.
+        """
+        _found, _ = await self._run(
+            _catalog.FILE_FREEING_PAUSE,
+            f"SELECT GET_LOCK(LEFT(SHA2(CONCAT('agentteam.files.', DATABASE()), 256), 60), {seconds:d}) AS held",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: bool = bool(_r[0])
+        return _value
+
+    async def file_freeing_is_allowed(self) -> bool | None:
+        _found, _ = await self._run(
+            _catalog.FILE_FREEING_IS_ALLOWED,
+            "SELECT IS_FREE_LOCK(LEFT(SHA2(CONCAT('agentteam.files.', DATABASE()), 256), 60)) AS allowed",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: bool = bool(_r[0])
+        return _value
+
     async def witness_list_scopes(
         self, *, ids: Collection[str], workspace_ids: Collection[str]
     ) -> list[_rows.ScopeVersion]:

@@ -1609,6 +1609,216 @@ FILE_STORE_REBIND = Query(
     has_text=True,
     may_conflict=True,
 )
+FILE_INSERT = Query(
+    name="FileInsert",
+    method="file_insert",
+    file="queries/files.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO files\n"
+        "  (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="An upload, before its bytes are published. A repeat changes nothing.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("scope_id", "str"),
+        Parameter("member_id", "str"),
+        Parameter("state", "Literal['unsent', 'sent', 'deleted']"),
+        Parameter("name", "str"),
+        Parameter("size", "int"),
+        Parameter("content_type", "str"),
+        Parameter("width", "int"),
+        Parameter("height", "int"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+FILE_LIST = Query(
+    name="FileList",
+    method="file_list",
+    file="queries/files.sql",
+    line=10,
+    kind="many",
+    sql=("SELECT * FROM files WHERE (/*each:keys*/ workspace_id = ? AND id = ? /*end*/)"),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+FILE_SAVE = Query(
+    name="FileSave",
+    method="file_save",
+    file="queries/files.sql",
+    line=14,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO files\n"
+        "  (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height,\n"
+        "   message_scope_id, message_id, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  state = VALUES(state),\n"
+        "  name = VALUES(name),\n"
+        "  message_scope_id = VALUES(message_scope_id),\n"
+        "  message_id = VALUES(message_id)"
+    ),
+    purpose="Files that a commit has sent or deleted. Their rows exist, so this is a batch of updates.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.File]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+MESSAGE_LIST_UNDELETED = Query(
+    name="MessageListUndeleted",
+    method="message_list_undeleted",
+    file="queries/files.sql",
+    line=28,
+    kind="many",
+    sql=(
+        "SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id)\n"
+        "WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/) AND body IS NOT NULL"
+    ),
+    purpose="Whether files still have their messages.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, str]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+FILE_LIST_OLDEST = Query(
+    name="FileListOldest",
+    method="file_list_oldest",
+    file="queries/files.sql",
+    line=34,
+    kind="many",
+    sql=(
+        "SELECT * FROM files FORCE INDEX (by_state) WHERE state = ? AND created_at <= sqlc.arg(through)\n"
+        "ORDER BY created_at, id\n"
+        "LIMIT ?"
+    ),
+    purpose="The sweep's two queues: unsent files that have expired, and deleted ones.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the sweep serves all workspaces"),),
+    engine=None,
+    parameters=(
+        Parameter("state", "Literal['unsent', 'sent', 'deleted']"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+FILE_LIST_ALL = Query(
+    name="FileListAll",
+    method="file_list_all",
+    file="queries/files.sql",
+    line=42,
+    kind="many",
+    sql=("SELECT * FROM files WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(
+        Allowance(
+            "workspace",
+            "a backfill, or an operator's command, pages through the whole table by key",
+        ),
+    ),
+    engine=None,
+    parameters=(
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+FILE_MARK_DELETED = Query(
+    name="FileMarkDeleted",
+    method="file_mark_deleted",
+    file="queries/files.sql",
+    line=47,
+    kind="exec",
+    sql=("UPDATE files SET state = 'deleted', name = '' WHERE id IN (sqlc.slice(ids))"),
+    purpose="For files whose messages are gone. Nothing else changes those rows, so it needs no scope's lock.",
+    bound="len(ids)",
+    allowances=(Allowance("workspace", "the backfill has just read these rows"),),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+FILE_DELETE = Query(
+    name="FileDelete",
+    method="file_delete",
+    file="queries/files.sql",
+    line=53,
+    kind="exec",
+    sql=("DELETE FROM files WHERE id IN (sqlc.slice(ids))"),
+    purpose="Once their bytes are gone.",
+    bound="len(ids)",
+    allowances=(Allowance("workspace", "the sweep has just read these rows"),),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+FILE_FREEING_PAUSE = Query(
+    name="FileFreeingPause",
+    method="file_freeing_pause",
+    file="queries/files.sql",
+    line=59,
+    kind="one",
+    sql=(
+        "SELECT GET_LOCK(LEFT(SHA2(CONCAT('agentteam.files.', DATABASE()), 256), 60), sqlc.arg(seconds)) AS held"
+    ),
+    purpose="A backup holds this lock, so that no file of its moment loses its bytes before they are copied. True once held. It ends with the connection.",
+    bound="0",
+    allowances=(Allowance("portability", "its holder takes no other lock, so it cannot deadlock"),),
+    engine=None,
+    parameters=(Parameter("seconds", "int"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+FILE_FREEING_IS_ALLOWED = Query(
+    name="FileFreeingIsAllowed",
+    method="file_freeing_is_allowed",
+    file="queries/files.sql",
+    line=67,
+    kind="one",
+    sql=(
+        "SELECT IS_FREE_LOCK(LEFT(SHA2(CONCAT('agentteam.files.', DATABASE()), 256), 60)) AS allowed"
+    ),
+    purpose="",
+    bound="0",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 WITNESS_LIST_SCOPES = Query(
     name="WitnessListScopes",
     method="witness_list_scopes",
@@ -5305,6 +5515,16 @@ QUERIES: dict[str, Query] = {
     "PieceDelete": PIECE_DELETE,
     "FileStoreBind": FILE_STORE_BIND,
     "FileStoreRebind": FILE_STORE_REBIND,
+    "FileInsert": FILE_INSERT,
+    "FileList": FILE_LIST,
+    "FileSave": FILE_SAVE,
+    "MessageListUndeleted": MESSAGE_LIST_UNDELETED,
+    "FileListOldest": FILE_LIST_OLDEST,
+    "FileListAll": FILE_LIST_ALL,
+    "FileMarkDeleted": FILE_MARK_DELETED,
+    "FileDelete": FILE_DELETE,
+    "FileFreeingPause": FILE_FREEING_PAUSE,
+    "FileFreeingIsAllowed": FILE_FREEING_IS_ALLOWED,
     "WitnessListScopes": WITNESS_LIST_SCOPES,
     "WitnessListMemberships": WITNESS_LIST_MEMBERSHIPS,
     "WitnessListStreamRows": WITNESS_LIST_STREAM_ROWS,
@@ -5714,6 +5934,21 @@ COLUMNS: dict[str, list[str]] = {
     "search_scrub_queue": ["scope_id", "after_seq", "through_seq"],
     "search_embedding_queue": ["scope_id", "after_seq", "through_seq", "pos", "lease_ends_at"],
     "search_embeddings": ["scope_id", "seq", "model", "body_digest", "embedding"],
+    "files": [
+        "id",
+        "workspace_id",
+        "scope_id",
+        "member_id",
+        "state",
+        "name",
+        "size",
+        "content_type",
+        "width",
+        "height",
+        "message_scope_id",
+        "message_id",
+        "created_at",
+    ],
     "servers": ["id", "beat", "hints_published", "stopped", "schema_version"],
     "incoming_webhooks": ["id", "workspace_id", "scope_id", "digest", "created_by", "created_at"],
 }

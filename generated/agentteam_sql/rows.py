@@ -100,6 +100,22 @@ class EmbeddingRun(msgspec.Struct, gc=False, order=True):
     lease_ends_at: int
 
 
+class File(msgspec.Struct, gc=False, order=True):
+    id: str
+    workspace_id: str
+    scope_id: str
+    member_id: str
+    state: Literal["unsent", "sent", "deleted"]
+    name: str
+    size: int
+    content_type: str
+    width: int
+    height: int
+    message_scope_id: str | None
+    message_id: str | None
+    created_at: int
+
+
 class Head(msgspec.Struct, gc=False, order=True):
     member_id: str
     folded_event_seq: int
@@ -271,6 +287,11 @@ class MessageListSizesInRangesRow(msgspec.Struct, gc=False, order=True):
 
 
 class MessageListStoredRow(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    id: str
+
+
+class MessageListUndeletedRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     id: str
 

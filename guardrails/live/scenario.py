@@ -10,6 +10,7 @@ from agentteam.im.events.encoding import stream_cursor
 from guardrails.live.scenario_administration import administration
 from guardrails.live.scenario_agents import agents, machines
 from guardrails.live.scenario_answers import answers
+from guardrails.live.scenario_files import files, files_of_the_operator
 from guardrails.live.scenario_search import indexing, search
 from guardrails.live.scenario_webhooks import incoming_webhooks
 from guardrails.live.visitor import Visitor, expect, read_until
@@ -309,7 +310,8 @@ SCENES = (
     diagnosis,
     agents,
     machines,
+    files,
     incoming_webhooks,
     administration,
 )
-CLOSING_SCENES = (backfills, failover, indexing, housekeeping)
+CLOSING_SCENES = (files_of_the_operator, backfills, failover, indexing, housekeeping)

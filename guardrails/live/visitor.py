@@ -64,8 +64,9 @@ class Visitor:
         recorder.request = headers[STEP_HEADER]
         try:
             url = self.base + path[1:] if path.startswith("W") else path
+            content: Any = {"content": body} if isinstance(body, bytes) else {"json": body}
             response = await self.stage.http.request(
-                method, url, json=body, params=query, headers=headers
+                method, url, params=query or None, headers=headers, **content
             )
             await settled()
         finally:

@@ -23,6 +23,7 @@ from agentteam.api.application import MSGSPEC_ROUTES
 from agentteam.api.routing import W
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.wire.frames import EventType, SnapshotReason
+from tests.files.pictures import picture
 from tests.support.team import Person, call, succeeded
 
 OPERATIONS = {route.label.replace(":path", ""): route for route in MSGSPEC_ROUTES}
@@ -117,6 +118,8 @@ def real_ids(owner, other, path):
         real["userId"] = Person.new_user(owner.server).user_id
     elif path.endswith("/token-lookup"):
         real["token"] = owner.token
+    elif "{fileId}" in path:
+        real["fileId"] = owner.upload(scope_id, picture())
     elif "{tokenId}" in path:
         real["tokenId"] = owner.post(f"/api/v1/users/{owner.user_id}/tokens")["tokenId"]
     elif "hooks/" in path:

@@ -11,6 +11,7 @@ from guardrails.live.isolation import PROVEN
 from testkit.databases import run_sql
 from testkit.waiting import eventually
 from tests.agents.kit import Machine, delivery_id
+from tests.files.pictures import picture
 from tests.support.operating import metric
 from tests.support.tables import WITHOUT_INDEXER, wait_for_backfills
 from tests.support.team import Person, Team, bodies, call
@@ -55,6 +56,7 @@ REQUESTS = [
     ("GET W/agent-runtime/search", {"q": "secret", "scopeId": "<scope>"}),
     ("GET W/agent-runtime/search", {"q": "secret", "authorMemberId": "<owner>"}),
     ("POST W/agent-runtime/send", {"scopeId": "<scope>", "body": "hi"}),
+    ("POST W/agent-runtime/send", {"scopeId": "<scope>", "fileIds": ["<agents_file>"]}),
     ("GET W/agent-runtime/history", {"scopeId": "<scope>"}),
     ("GET W/agent-runtime/read-check", {"scopeId": "<scope>"}),
     ("POST W/agent-runtime/deliveries/<delivery>/attempts", {"attempt": 1}),
@@ -72,6 +74,12 @@ REQUESTS = [
     ("GET W/members/<member>", {}),
     ("PATCH W/members/<member>", {"role": "admin"}),
     ("DELETE W/members/<member>", {}),
+    (f"POST {SCOPE}/files?name=a", {}),
+    ("GET W/files/<file>", {}),
+    ("GET W/files/<image>/thumbnail", {}),
+    ("DELETE W/files/<file>", {}),
+    (f"POST {SCOPE}/messages", {"fileIds": ["<file>"]}),
+    (f"POST {MESSAGE}/thread", {"fileIds": ["<file>"]}),
     ("GET W/diagnosis", {"memberId": "<member>", "scopeId": "<scope>", "messageId": "<message>"}),
 ]
 OF_NO_WORKSPACE = {
@@ -96,7 +104,7 @@ class Workspace:
         """New things, so that the other server has cached none of them."""
         owner = self.owner
         ids = {"workspace": owner.workspace_id, "owner": owner.id}
-        if kinds & {"scope", "thread", "conversation"}:
+        if kinds & {"file", "image", "scope", "thread", "conversation"}:
             ids["scope"] = owner.channel(self.agent, visibility="public")
             message = owner.send(ids["scope"], f"secret of {owner.workspace_id}")
             ids |= {"message": message["messageId"], "conversation": "cnv" + ids["scope"][3:]}
@@ -107,6 +115,9 @@ class Workspace:
                 reply = owner.reply(message, "secret reply")
                 ids |= {"thread": reply["scopeId"], "reply": reply["messageId"]}
         makers = {
+            "file": lambda: owner.upload(ids["scope"]),
+            "agents_file": lambda: self.agent.upload(ids["scope"]),
+            "image": lambda: owner.upload(ids["scope"], picture()),
             "member": lambda: self.team.add().id,
             "dm": lambda: owner.dm(self.team.add()),
             "delivery": lambda: delivery_id(self.agent, owner.send(owner.dm(self.agent), "secret")),
@@ -156,7 +167,9 @@ def send_across_together(server, *owners):
 def test_every_id_that_a_request_can_carry_is_tried():
     for route in MSGSPEC_ROUTES:
         pattern = re.sub(r"\{[\w:]+\}", "[^/]+", route.label.replace(W, "W"))
-        tried = [fields for line, fields in REQUESTS if re.fullmatch(pattern, line)]
+        tried = [
+            fields for line, fields in REQUESTS if re.fullmatch(pattern, line.partition("?")[0])
+        ]
         in_path = set(re.findall(r"\{(\w+Id)\}", route.path.replace(W, ""))) - OF_NO_WORKSPACE
         types = filter(None, (route.query_type, route.body_type))
         fields = {

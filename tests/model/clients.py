@@ -8,9 +8,18 @@ from tests.support.replica import WINDOW, Replica
 def message_outline(message):
     counts = {entry["reaction"]: entry["count"] for entry in message["reactions"]}
     replies = message["thread"] and message["thread"]["replyCount"]
+    files = tuple(file["fileId"] for file in message["files"])
     state, decision = message["state"], message.get("decision", {}).get("memberId")
     text = (state, state == "streaming" or message["body"], decision)
-    return message["messageId"], message["seq"], message["authorMemberId"], text, counts, replies
+    return (
+        message["messageId"],
+        message["seq"],
+        message["authorMemberId"],
+        text,
+        counts,
+        replies,
+        files,
+    )
 
 
 def outline_of(view):

@@ -22,7 +22,7 @@ from hypothesis.stateful import (
 
 from agentteam.im.commit.summaries import LONG_CHARACTERS
 from tests.model.clients import Device, Script, message_outline, outline_of
-from tests.model.workspace import Workspace
+from tests.model.workspace import File, Workspace
 from tests.support.replica import WINDOW, view_of
 from tests.support.tables import sweep
 from tests.support.team import Team
@@ -46,6 +46,7 @@ class Machine(RuleBasedStateMachine):
         self.server, self.may_restart = server, False
         self.team, self.model, self.serial = Team(server), Workspace(), count()
         self.people, self.devices, self.scripts = {}, [], []
+        self.files = []
         self.numberings = defaultdict(dict)
 
     @initialize(chance=chances)
@@ -101,8 +102,8 @@ class Machine(RuleBasedStateMachine):
             assert scope.id in ("", answer["scopeId"])
             scope.id = answer["scopeId"]
 
-    def post(self, author, message, where, body, key):
-        fields = {"body": body, "clientMessageId": key}
+    def post(self, author, message, where, body, key, file_ids=()):
+        fields = {"body": body, "clientMessageId": key, "fileIds": file_ids}
         if message and message.has_actions:
             fields |= {"streaming": True, "actions": [{"actionId": "ok", "label": "OK"}]}
         answer = self.ask(author, message, "POST", where, fields)
@@ -154,9 +155,42 @@ class Machine(RuleBasedStateMachine):
         if message.author in self.people:
             again = message if message.scope.takes_writes_of(message.author) else None
             where = f"/scopes/{message.scope.id}/messages"
-            self.post(message.author, again, where, message.first_body, message.key)
+            self.post(
+                message.author, again, where, message.first_body, message.key, message.file_ids
+            )
             if message.body is not None:  # Soon after a delete, nothing is left to compare with.
                 self.post(message.author, None, where, "another body", message.key)
+
+    @rule(chance=chances)
+    def share_a_file(self, chance):
+        scope, content = self.some_scope(chance), chance.randbytes(20)
+        member = self.someone(chance, scope.takes_writes_of)
+        uploaded = self.people[member].try_upload(scope.id, content)
+        assert uploaded.is_success == scope.takes_writes_of(member), uploaded.text
+        if uploaded.is_success:
+            self.files.append(File(uploaded.json()["fileId"], scope, member, content))
+        if not self.files or chance.random() < 0.2:
+            return
+        file = chance.choice(self.files[-2:])
+        author, key = self.someone(chance, file.uploader.__eq__), f"key {next(self.serial)}"
+        if chance.random() < 0.15:
+            allowed = file.message is None and self.model.can_download(author, file)
+            self.ask(author, allowed, "DELETE", f"/files/{file.id}")
+            file.is_discarded |= allowed
+        message = file.may_be_sent(author, scope) and self.model.send(author, scope, "", key, ())
+        if message:
+            file.message, message.file_ids = message, (file.id,)
+        self.post(author, message, f"/scopes/{scope.id}/messages", "", key, (file.id,))
+
+    @rule(chance=chances)
+    def download(self, chance):
+        for file in chance.sample(self.files, min(2, len(self.files))):
+            for member, person in self.people.items():
+                got = person.download(file.id)
+                if self.model.can_download(member, file):
+                    assert got.content == file.content
+                else:
+                    assert got.status_code == 404
 
     @rule(chance=chances)
     def edit(self, chance):

@@ -22,13 +22,33 @@ class Message:
     state: str = "complete"
     decision: str | None = None
     has_actions: bool = False
+    file_ids: tuple[str, ...] = ()
 
     def outline(self):
         replies = self.thread and sum(reply.body is not None for reply in self.thread.messages)
         counts = dict(Counter(reaction for _, reaction in self.reactions))
+        files = self.file_ids if self.body is not None else ()
         # Deltas may be lost, so a client need not hold the text before the end.
         text = (self.state, self.state == "streaming" or self.body, self.decision)
-        return self.id, self.seq, self.author, text, counts, replies
+        return self.id, self.seq, self.author, text, counts, replies, files
+
+
+@dataclass(eq=False)
+class File:
+    id: str
+    scope: "Scope"
+    uploader: str
+    content: bytes
+    message: Message | None = None
+    is_discarded: bool = False
+
+    @property
+    def exists(self):
+        return not self.is_discarded and (self.message is None or self.message.body is not None)
+
+    def may_be_sent(self, member, scope):
+        is_free = self.exists and self.message is None
+        return is_free and member == self.uploader and scope.root is self.scope.root
 
 
 @dataclass
@@ -114,6 +134,10 @@ class Workspace:
     def can_see(self, member, scope):
         is_open = scope.root.visibility == "public" and self.roles[member] != "guest"
         return scope.root.has(member) or is_open
+
+    def can_download(self, member, file):
+        is_shared = file.message is not None or member == file.uploader
+        return file.exists and is_shared and self.can_see(member, file.scope)
 
     def can_manage(self, member, scope):
         is_in_charge = self.is_admin(member) or scope.creator == member

@@ -144,3 +144,11 @@ def test_a_workspace_moves_when_its_server_dies(site):
         for server in site.servers:
             server.wait_until_ready()
     assert eventually(lambda: owner.request("GET", "").is_success)
+
+
+def test_a_file_passes_through_whatever_its_size(site):
+    owner = Team(site.proxy).owner
+    content = bytes(range(256)) * 12_000
+    file_id = owner.upload(owner.channel(), content)
+    assert owner.download(file_id).content == content
+    assert owner.download(file_id, Range="bytes=-3").content == content[-3:]

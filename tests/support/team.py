@@ -126,6 +126,19 @@ class Person:
     def reply(self, root, body, **more):
         return self.post(path_of(root) + "/thread", body=body, **more)["message"]
 
+    def try_upload(self, scope_id, content=b"bytes", name="notes.txt", **options):
+        url = f"{self.server.url}{self.base}/scopes/{scope_id}/files"
+        return request("POST", url, self.token, content=content, params={"name": name}, **options)
+
+    def upload(self, scope_id, content=b"bytes", name="notes.txt"):
+        """Returns the file's id."""
+        path = f"/scopes/{scope_id}/files"
+        return succeeded(self.request("POST", path, content=content, name=name))["fileId"]
+
+    def download(self, file_id, **headers):
+        url = f"{self.server.url}{self.base}/files/{file_id}"
+        return request("GET", url, self.token, headers=headers)
+
     def history(self, scope_id):
         """Every message, oldest first."""
         messages, has_more = [], True

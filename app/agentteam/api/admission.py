@@ -55,6 +55,7 @@ class RateLimits:
         self.daemon_frames = rates.Limiter(rates.DAEMON_FRAMES)
         self._requests = rates.Limiter(rates.REQUESTS)
         self._large_bodies = rates.Limiter(rates.BODY_BYTES)
+        self._uploads = rates.Limiter(rates.UPLOAD_BYTES)
         self._new_client_ids = rates.Limiter(rates.NEW_CLIENT_IDS)
         self._bad_tokens = rates.Limiter(rates.BAD_TOKENS)
         self._same_bad_token = rates.Limiter(rates.SAME_BAD_TOKEN)
@@ -70,6 +71,10 @@ class RateLimits:
     def count_body(self, owner_id: str, size: int) -> None:
         if not self._large_bodies.take(owner_id, monotonic(), size):
             raise _too_many("bytes in long requests", self._large_bodies, owner_id)
+
+    def count_upload(self, member_id: str, size: int) -> None:
+        if not self._uploads.take(member_id, monotonic(), size):
+            raise _too_many("bytes uploaded", self._uploads, member_id)
 
     def count_client_id(self, owner_id: str, client_id: str) -> None:
         key = hash((owner_id, client_id))

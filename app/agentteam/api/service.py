@@ -8,6 +8,7 @@ from agentteam.api.admission import Admission
 from agentteam.api.routing import API, Anyone, MsgspecRoute, Operator, W
 from agentteam.api.schemas import frame_schema
 from agentteam.errors import Unavailable
+from agentteam.files.service import Files
 from agentteam.im.commit.store import Store
 from agentteam.im.events.streams import Streams
 from agentteam.im.retention import Sweeper
@@ -47,13 +48,14 @@ async def get_frame_schema(_: Anyone) -> dict[str, Any]:
 
 @router.post(API + "/sweep")
 async def sweep(
-    streams: Streams, sweeper: Sweeper, agents: Agents, search: Search, _: Operator
+    streams: Streams, sweeper: Sweeper, agents: Agents, search: Search, files: Files, _: Operator
 ) -> Done:
     """Run the retention sweeps now. They also run by themselves."""
     await streams.compact_pending()
     await sweeper.sweep()
     await agents.sweeper.sweep_all()
     await search.sweep()
+    await files.sweeper.sweep()
     return Done()
 
 

@@ -16,6 +16,7 @@ from agentteam.cli import (
     chat,
     demo,
     diagnose,
+    files,
     migrate,
     reindex,
     serve,
@@ -43,6 +44,7 @@ cli.command()(migrate.prepare_rollback)
 cli.command()(reindex.reindex)
 cli.add_typer(transfer.commands)
 cli.add_typer(agents.commands)
+cli.add_typer(files.commands)
 cli.add_typer(users.user)
 cli.add_typer(users.token)
 cli.add_typer(workspaces.commands)

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import aclosing
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -53,6 +54,10 @@ async def send(
     text: Annotated[
         list[str] | None, typer.Argument(help="The message. Without it, or as -, standard input.")
     ] = None,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Option("--file", "-f", help="Attach a file; repeatable. The text is then optional."),
+    ] = None,
     message_key: Annotated[
         str | None,
         typer.Option("--id", help="A key of your own: run again with it, nothing is sent twice."),
@@ -66,9 +71,21 @@ async def send(
     as_json: AsJson = False,
 ) -> None:
     """Send a message."""
-    body = read_text() if not text or text == ["-"] else " ".join(text)
+    from agentteam_client import ApiError
+
+    body = read_text() if text == ["-"] or not (text or paths) else " ".join(text or ())
     async with in_workspace(url, user, workspace, retry) as team:
-        message = await team.send(await find_scope(team, scope), body, message_key)
+        scope_id = await find_scope(team, scope)
+        file_ids = [(await team.upload(scope_id, path)).file_id for path in paths or ()]
+        try:
+            message = await team.send(scope_id, body, message_key, file_ids=file_ids)
+        except ApiError as error:
+            if not file_ids or error.code != "idempotency_conflict":
+                raise
+            for file_id in file_ids:  # The first run's uploads had other ids.
+                await team.discard_file(file_id)
+            typer.echo("Nothing was sent: a message with this --id exists.", err=True)
+            return
     if as_json:
         print_json(message)
     else:
@@ -218,6 +235,8 @@ class _Printer:
         note = "".join(f" ({word})" for word in _notes_on(message))
         heading = f"{message.created_at.astimezone():%H:%M} {place} {author}{note}"
         typer.echo(f"{one_line(heading)}: {block(body)}")
+        for file in message.files:
+            typer.echo(f"    [{file.file_id}] {one_line(file.name)}, {file.size:,} bytes")
 
     async def _name(self, subject_id: str) -> str:
         from agentteam_client import ApiError, Unreachable

@@ -12,9 +12,12 @@ import typer
 from agentteam.errors import CommandError
 
 if TYPE_CHECKING:
+    from agentteam.blobs.backend import Backend
     from agentteam.storage import DatabaseAddress
+    from agentteam.transfer.stored_files import Survey
 
 TARGET_VARIABLE = "AGENTTEAM_TARGET_DATABASE_URL"
+TARGET_FILES_VARIABLE = "AGENTTEAM_TARGET_FILES_URL"
 
 commands = typer.Typer()
 
@@ -22,13 +25,18 @@ commands = typer.Typer()
 @commands.command()
 def backup(
     file: Annotated[Path, typer.Argument(help="A new file, such as chat.sql.gz.")],
+    with_files: Annotated[
+        bool, typer.Option("--files/--no-files", help="Leave files out if other means keep them.")
+    ] = True,
 ) -> None:
-    """Write the database, as of one moment, to a file. Servers may keep running."""
+    """Write the database and its files, as of one moment, to a file. Servers may keep running."""
     from agentteam.transfer.operations import back_up
 
-    with _database(f"write {file}", servers_may_run=True) as address:
-        back_up(address, file.expanduser())
+    with opened_database(f"write {file}", servers_may_run=True) as address:
+        survey = back_up(address, file.expanduser(), file_store() if with_files else None)
     typer.echo(f"Wrote {file}. It holds every message: keep it private.")
+    if survey.files:
+        typer.echo(describe_survey(survey))
 
 
 @commands.command()
@@ -41,12 +49,16 @@ def restore(
     """Load a backup into the database. Stop every server first."""
     from agentteam.transfer import operations
 
-    with _database(f"read {file}") as address:
-        made_at = operations.restore(address, file.expanduser(), replace=replace)
+    with opened_database(f"read {file}") as address:
+        made_at, survey = operations.restore(
+            address, file.expanduser(), file_store(), replace=replace
+        )
     typer.echo(
         f"Restored the backup of {made_at:%Y-%m-%d %H:%M:%S} UTC. "
         "Every client will be asked to load a snapshot."
     )
+    if survey.files or survey.strays:
+        typer.echo(describe_survey(survey))
 
 
 @commands.command()
@@ -54,7 +66,7 @@ def new_history() -> None:
     """Make every client load a snapshot. Run it after a restore by other means."""
     from agentteam.transfer.operations import start_new_history
 
-    with _database("start a new history") as address:
+    with opened_database("start a new history") as address:
         start_new_history(address)
     typer.echo("Started a new history. Every client will be asked to load a snapshot.")
 
@@ -64,19 +76,63 @@ def move() -> None:
     """Copy everything to the empty database that AGENTTEAM_TARGET_DATABASE_URL names.
 
     Stop every server first. The source is left as it is, and clients keep their cursors.
+    With AGENTTEAM_TARGET_FILES_URL, it copies the files there; with that alone, only the files.
     """
     from agentteam.settings import load_settings
     from agentteam.transfer import operations
 
-    target = _target()
-    with _database("move the data") as source:
+    target_store = _target_store()
+    is_only_files = target_store and not os.environ.get(TARGET_VARIABLE, "").strip()
+    target = None if is_only_files else _target()
+    with opened_database("move the data") as source:
+        if target_store:
+            copied = operations.move_files(source, file_store(), target_store)
+            typer.echo(
+                f"Copied {copied:,} files and pictures to {target_store}, and compared every one.\n"
+                "Set AGENTTEAM_FILES_URL to that store for every server."
+            )
+        if target is None:
+            return
         counts = operations.move(source, target)
+        if not target_store and operations.has_files(source):
+            typer.echo(f"The files stay in {file_store()}: every server must still reach that.")
     typer.echo(
         f"Copied {sum(counts.values()):,} rows of {len(counts)} tables to {target}, "
         "and compared every one.\nSet AGENTTEAM_DATABASE_URL to that database and start the server."
     )
     if load_settings().embedding_model:
         typer.echo("On TiDB, then run `agentteam reindex`, for semantic search.")
+
+
+def describe_survey(survey: "Survey") -> str:
+    lines = [f"Files in messages: {survey.files:,}, of {survey.size:,} bytes."]
+    if survey.missing:
+        lines.append(f"The store lacks {len(survey.missing):,} of them.")
+    if survey.strays:
+        lines.append(
+            f"Files and thumbnails in the store that the database does not know: "
+            f"{len(survey.strays):,}. `agentteam files check --prune` deletes them."
+        )
+    return "\n".join(lines)
+
+
+def file_store() -> "Backend":
+    from agentteam.blobs.address import open_backend
+    from agentteam.settings import load_settings
+
+    settings = load_settings()
+    return open_backend(settings.files_url, settings.data_dir)
+
+
+def _target_store() -> "Backend | None":
+    from agentteam.blobs.address import open_backend
+    from agentteam.settings import load_settings
+
+    url = os.environ.get(TARGET_FILES_VARIABLE, "").strip()
+    try:
+        return open_backend(url, load_settings().data_dir) if url else None
+    except ValueError as error:
+        raise CommandError(f"{TARGET_FILES_VARIABLE}: {error}") from None
 
 
 def _target() -> "DatabaseAddress":
@@ -93,7 +149,7 @@ def _target() -> "DatabaseAddress":
 
 
 @contextmanager
-def _database(attempt: str, *, servers_may_run: bool = False) -> Iterator["DatabaseAddress"]:
+def opened_database(attempt: str, *, servers_may_run: bool = False) -> Iterator["DatabaseAddress"]:
     from agentteam import bootstrap
     from agentteam.settings import load_settings
 

@@ -124,6 +124,20 @@ class StreamExtended(Message):
         return False
 
 
+class FilesDeleted(Message):
+    """There are bytes to free."""
+
+    workspace_id: str
+
+    @property
+    def topic(self) -> str:
+        return self.workspace_id
+
+    @property
+    def is_counted(self) -> bool:
+        return False
+
+
 class HintsLost(Message):
     """Something may have been committed without a hint: look in the database."""
 
@@ -143,6 +157,7 @@ PlainHint = (
     | DaemonConnected
     | AgentStatusChanged
     | StreamExtended
+    | FilesDeleted
     | HintsLost
     | TopicsLost
 )

@@ -16,6 +16,8 @@ REQUESTS = Rate(200, 2_000)
 BODY_BYTES = Rate(2_000_000, 32_000_000)
 """For each caller, in bodies longer than `SMALL_BODY_BYTES`: waiting requests hold theirs."""
 SMALL_BODY_BYTES = 10_000
+UPLOAD_BYTES = Rate(2_000_000, 2_000_000_000)
+"""For each member."""
 FRAMES = Rate(50, 1_000)
 """For each socket. An ack that moves forward is free: the server decides how many there are."""
 DAEMON_FRAMES = Rate(1_000, 20_000)

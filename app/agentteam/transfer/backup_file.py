@@ -1,27 +1,39 @@
-"""A backup: one comment that says what it holds, then mysqldump's output, all gzipped."""
+"""A backup: one comment that says what it holds, mysqldump's output, then the blobs; all gzipped.
 
+The blobs are comments in base64, so a backup is one file with one checksum, which `mysql` loads.
+"""
+
+import base64
 import gzip
 import os
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import takewhile
 from pathlib import Path
+from typing import IO
 
 import msgspec
 
+from agentteam.blobs.names import is_blob_name
 from agentteam.transfer.errors import TransferError
 
 HEADER_START = b"-- AgentTeam IM backup "
 LAST_LINE_START = b"\n-- Dump completed"
+BLOBS_START = b"-- AgentTeam IM blobs follow\n"
+BLOB_START, BLOB_END = b"-- blob ", b"-- end of blob\n"
 CHUNK = 1 << 20
+BLOB_LINE_BYTES = 48 * 1024
 
 
 class Header(msgspec.Struct):
     made_at: datetime
     migrations: list[int]
     """Those that a server must know to open it."""
+    file_store: str | None = None
+    """The database's `Binding`."""
 
 
 def name_taken(path: Path) -> TransferError:
@@ -50,6 +62,39 @@ def writing(path: Path, header: Header) -> Iterator[gzip.GzipFile]:
         os.fsync(folder)
     finally:
         os.close(folder)
+
+
+def write_blobs(file: gzip.GzipFile, blobs: Iterable[tuple[str, Iterable[bytes]]]) -> None:
+    file.write(BLOBS_START)
+    for name, chunks in blobs:
+        file.write(BLOB_START + name.encode() + b"\n")
+        for chunk in chunks:
+            for at in range(0, len(chunk), BLOB_LINE_BYTES):
+                file.write(b"-- " + base64.b64encode(chunk[at : at + BLOB_LINE_BYTES]) + b"\n")
+        file.write(BLOB_END)
+    file.write(LAST_LINE_START + b", with its blobs\n")
+
+
+def copy_sql(file: gzip.GzipFile, sql: IO[bytes]) -> bool:
+    """Returns whether blobs follow. No line of a dump starts inside a value."""
+    is_line_start = True
+    while piece := file.readline(CHUNK):
+        if is_line_start and piece == BLOBS_START:
+            return True
+        sql.write(piece)
+        is_line_start = piece.endswith(b"\n")
+    return False
+
+
+def read_blobs(file: gzip.GzipFile) -> Iterator[tuple[str, Iterator[bytes]]]:
+    """After `copy_sql`. Chunks that are not read are skipped."""
+    for line in iter(file.readline, b""):
+        if line.startswith(BLOB_START):
+            name = line.removeprefix(BLOB_START).decode().removesuffix("\n")
+            if not is_blob_name(name):
+                raise TransferError(f"the backup holds a blob with a bad name: {name!r}")
+            lines = takewhile(BLOB_END.__ne__, iter(file.readline, b""))
+            yield name, (base64.b64decode(text[3:]) for text in lines)
 
 
 @contextmanager

@@ -7,12 +7,15 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from agentteam.blobs.backend import Backend
+from agentteam.blobs.binding import Binding, next_binding
 from agentteam.storage import DatabaseAddress, DatabaseError, migrate
 from agentteam.storage.migrations import connect_creating, require_known
 from agentteam.storage.schema_files import TIDB_VERSIONS_FROM
 from agentteam.storage.whole_database import UNFINISHED_MARK, WholeDatabase
 from agentteam.transfer import backup_file
 from agentteam.transfer.errors import TransferError
+from agentteam.transfer.stored_files import StoredFiles, Survey, all_files, binding_of
 from agentteam.transfer.tools import dumping, loading
 
 OUR_TABLES = {"schema_migrations", "server_secrets", "scope_messages"}
@@ -20,27 +23,93 @@ OUR_TABLES = {"schema_migrations", "server_secrets", "scope_messages"}
 DISCONNECT_SECONDS = 3.0
 
 
-def back_up(address: DatabaseAddress, path: Path) -> None:
+def back_up(address: DatabaseAddress, path: Path, store: Backend | None) -> Survey:
+    """Without a `store`, only the database."""
     if path.exists():
         raise backup_file.name_taken(path)
-    with _opened_with_our_data(address) as database:
-        migrations = database.q.migration_list_required()
-    header = backup_file.Header(datetime.now(UTC).replace(microsecond=0), migrations)
-    with backup_file.writing(path, header) as file, dumping(address) as sql:
-        shutil.copyfileobj(sql, file)
+    with _opened_with_our_data(address) as pause:
+        migrations, binding = pause.q.migration_list_required(), binding_of(pause)
+        if store and binding:
+            StoredFiles(store, binding).require_marked(", or add --no-files")
+        while store and not pause.q.file_freeing_pause(seconds=1):
+            pass  # Another backup is at work.
+        made_at = datetime.now(UTC).replace(microsecond=0)
+        header = backup_file.Header(made_at, migrations, str(binding) if binding else None)
+        with backup_file.writing(path, header) as file:
+            with dumping(address) as sql:
+                shutil.copyfileobj(sql, file)
+            with _opened(address) as database:
+                binding = binding_of(database)
+            if not (store and binding):
+                return Survey()
+            files = StoredFiles(store, binding)
+            files.require_marked(", or add --no-files")
+            backup_file.write_blobs(file, files.contents())
+    with _opened(address) as database:
+        return files.survey(database)
 
 
-def restore(address: DatabaseAddress, path: Path, *, replace: bool) -> datetime:
-    """Returns when the backup was made."""
+def restore(
+    address: DatabaseAddress, path: Path, store: Backend, *, replace: bool
+) -> tuple[datetime, Survey]:
+    """Returns when the backup was made. It deletes nothing from the store."""
     with backup_file.reading(path) as (header, longest, file):
         advice = "add --replace to erase it and restore over it"
-        if_not_empty = None if replace else advice
-        with _load_into(address, header.migrations, if_not_empty, longest) as is_tidb:
+        if_not_empty, if_new = None if replace else advice, None
+        if binding := Binding.parse(header.file_store):
+            probe = next_binding(binding)  # A store that takes no writes is found in good time.
+            probe.leave_mark(store)
+            probe.remove_mark(store)
+            if not replace and any(StoredFiles(store, binding).entries()):
+                if_new = (
+                    f"{store} has files of the database that was backed up, and two databases "
+                    "would delete each other's; set AGENTTEAM_FILES_URL to another place, "
+                    "or add --replace if that database is no longer used"
+                )
+        with _load_into(address, header.migrations, if_not_empty, longest, if_new) as is_tidb:
             with loading(address, is_tidb=is_tidb) as sql:
-                shutil.copyfileobj(file, sql)
+                has_blobs = backup_file.copy_sql(file, sql)
             with _opened(address) as database:
                 database.start_new_history()
-    return header.made_at
+                binding = binding_of(database)
+                wanted = {f.id for f in all_files(database) if f.state != "deleted"}
+            if binding and has_blobs:
+                StoredFiles(store, binding).load(backup_file.read_blobs(file), wanted)
+    with _opened(address) as database:
+        return header.made_at, StoredFiles(store, binding).survey(database) if binding else Survey()
+
+
+def check_files(address: DatabaseAddress, store: Backend, *, prune: bool, adopt: bool) -> Survey:
+    with _opened_with_our_data(address) as database:
+        if (binding := binding_of(database)) is None:
+            return Survey()
+        if adopt:  # With a new mark, so that a server which has the old store refuses.
+            old, binding = binding, next_binding(binding)
+            binding.leave_mark(store)
+            if not database.q.file_store_rebind(new=str(binding), old=str(old)):
+                raise TransferError("a server has just written to its store; run it again")
+        files = StoredFiles(store, binding)
+        files.require_marked(", or add --adopt if that store is lost")
+        survey = files.survey(database)
+    while prune and survey.strays:
+        files.delete(survey.strays.pop())
+    return survey
+
+
+def move_files(address: DatabaseAddress, source: Backend, target: Backend) -> int:
+    """Copy every blob and compare it. Returns their count. The source is only read."""
+    with _opened_with_our_data(address) as database:
+        _require_unused(database, address)
+        if (binding := binding_of(database)) is None:
+            return 0
+    files = StoredFiles(source, binding)
+    files.require_marked()
+    return files.copy_to(target)
+
+
+def has_files(address: DatabaseAddress) -> bool:
+    with _opened(address) as database:
+        return binding_of(database) is not None
 
 
 def start_new_history(address: DatabaseAddress) -> None:
@@ -106,12 +175,17 @@ def _require_unused(database: WholeDatabase, address: DatabaseAddress) -> None:
 
 @contextmanager
 def _load_into(
-    address: DatabaseAddress, migrations: list[int], if_not_empty: str | None, longest: int = 0
+    address: DatabaseAddress,
+    migrations: list[int],
+    if_not_empty: str | None,
+    longest: int = 0,
+    if_new: str | None = None,
 ) -> Iterator[bool]:
     """Empty a database for a load, and migrate it afterwards. Yields whether it is TiDB.
 
     With `if_not_empty` as the advice, a database that has tables is refused. What an unfinished
     load left behind is always erased. `longest` is the size of the longest statement, if known.
+    `if_new` is a refusal of any load that does not repeat an unfinished one.
     """
     require_known(migrations)
     with closing(connect_creating(address)) as connection:
@@ -131,11 +205,13 @@ def _load_into(
                 )
             if if_not_empty:
                 raise TransferError(f"{address} is not empty; {if_not_empty}")
+        if if_new and UNFINISHED_MARK not in tables:
+            raise TransferError(if_new)
         _require_unused(database, address)
         database.begin_load()
         try:
             yield database.is_tidb
-        except (TransferError, DatabaseError) as error:
+        except (TransferError, DatabaseError, OSError) as error:
             raise TransferError(
                 f"{error}. No server will start on {address} until this command has succeeded"
             ) from None

@@ -10,6 +10,7 @@ from agentteam.errors import BadRequest, TooLarge
 from agentteam.names import visible_text, without_strays
 from agentteam.wire.models import (
     Action,
+    FileId,
     MemberId,
     Notification,
     Role,
@@ -22,6 +23,7 @@ from agentteam.wire.models import (
 MAX_BODY_CHARACTERS = 40_000
 MAX_ACTIONS = 25
 MAX_ACTORS = 100
+MAX_FILES = 10
 MAX_LIST = 1_000
 MAX_PAGE = 200
 MAX_SEQ = 2**53 - 1
@@ -179,7 +181,7 @@ class EditMessage(Request):
 
 
 class SendMessage(Request):
-    body: Annotated[Body, Meta(description="It may be blank only if `streaming`.")] = ""
+    body: Annotated[Body, Meta(description="It may be blank only with `streaming` or files.")] = ""
     client_message_id: ClientMessageId | None = None
     streaming: Annotated[bool, Meta(description="More text will be appended.")] = False
     actions: Annotated[tuple[Action, ...], Meta(max_length=MAX_ACTIONS)] = ()
@@ -187,9 +189,12 @@ class SendMessage(Request):
         Annotated[tuple[MemberId, ...], Meta(min_length=1, max_length=MAX_ACTORS)] | None,
         Meta(description="Who may choose an action. By default, any person who may write here."),
     ] = None
+    file_ids: Annotated[tuple[FileId, ...], Meta(max_length=MAX_FILES)] = ()
 
     def __post_init__(self) -> None:
-        check_text(self.body, "body", may_be_blank=self.streaming)
+        check_text(self.body, "body", may_be_blank=self.streaming or bool(self.file_ids))
+        if self.file_ids and len(set(self.file_ids)) < len(self.file_ids):
+            raise BadRequest("`fileIds` names a file twice")
         check_opaque(self.client_message_id, "clientMessageId")
         if self.actions or self.actor_ids:
             self._check_actions()

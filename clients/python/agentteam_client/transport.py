@@ -5,6 +5,8 @@ import random
 import re
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from contextlib import aclosing, asynccontextmanager
+from functools import partial
 from time import monotonic
 from typing import Any, TypeVar
 from urllib.parse import quote
@@ -19,7 +21,9 @@ from agentteam_client.route import LOOPBACK, Route
 T = TypeVar("T")
 Token = str | Callable[[], Awaitable[str]]
 Fields = Mapping[str, Any]
+Content = bytes | AsyncIterator[bytes] | None
 
+JSON = {"Content-Type": "application/json"}
 FIRST_PAUSE_SECONDS = 0.2
 LONGEST_PAUSE_SECONDS = 10.0
 TIMEOUT_SECONDS = 30.0
@@ -104,13 +108,21 @@ class Transport:
         *,
         repeatable: bool = True,
     ) -> T:
+        try:
+            content = None if body is None else msgspec.json.encode(body)
+        except UnicodeEncodeError:
+            raise AgentTeamError("the text is not valid Unicode") from None
+        attempt = partial(self.attempt, kind, method, path, content, query, JSON)
+        return await self.retrying(attempt, repeatable=repeatable)
+
+    async def retrying(self, call: Callable[[], Awaitable[T]], *, repeatable: bool = True) -> T:
         """A call that is not `repeatable` is tried again only if it certainly had no effect."""
         deadline, attempt = monotonic() + self._retry_seconds, 0
         while True:
             pause = pause_before(attempt)
             failure: AgentTeamError
             try:
-                return await self._attempt(kind, method, path, body, query)
+                return await call()
             except ApiError as error:
                 failure, pause = error, pause + error.retry_after
                 may_retry = error.is_temporary and (repeatable or error.status == 429)
@@ -123,23 +135,36 @@ class Transport:
             await asyncio.sleep(pause)
             attempt += 1
 
-    async def _attempt(
-        self, kind: type[T], method: str, path: str, body: Fields | None, query: Fields | None
-    ) -> T:
-        headers = await self.headers() | {"Content-Type": "application/json"}
+    @asynccontextmanager
+    async def request(
+        self, method: str, path: str, content: Content, query: Fields | None, headers: Fields
+    ) -> AsyncIterator[httpx.Response]:
+        """One try. Yields a successful response, with its body yet to be read."""
+        headers = {**await self.headers(), **headers}
         try:
-            response = await self._http.request(
-                method,
-                self.url + path,
-                content=None if body is None else msgspec.json.encode(body),
-                params=query,
-                headers=headers,
+            request = self._http.build_request(
+                method, self.url + path, content=content, params=query, headers=headers
             )
         except UnicodeEncodeError:
             raise AgentTeamError("the text is not valid Unicode") from None
-        if not response.is_success:
-            retry_after = response.headers.get("retry-after", "")
-            raise ApiError.from_answer(response.status_code, response.content, retry_after)
+        async with aclosing(await self._http.send(request, stream=True)) as response:
+            if not response.is_success:
+                retry_after = response.headers.get("retry-after", "")
+                answer = await response.aread()
+                raise ApiError.from_answer(response.status_code, answer, retry_after)
+            yield response
+
+    async def attempt(
+        self,
+        kind: type[T],
+        method: str,
+        path: str,
+        content: Content,
+        query: Fields | None,
+        headers: Fields,
+    ) -> T:
+        async with self.request(method, path, content, query, headers) as response:
+            await response.aread()
         try:
             return msgspec.json.decode(response.content, type=kind)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -7,11 +7,11 @@ from functools import partial
 from typing import Literal, TypedDict, Unpack
 
 from agentteam_client import loops
-from agentteam_client.administration import Administration
 from agentteam_client.cursors import CursorStore
 from agentteam_client.daemon import Daemon
 from agentteam_client.errors import ApiError
 from agentteam_client.events import Connected, Disconnected
+from agentteam_client.files import FileCalls
 from agentteam_client.models import (
     AgentHistory,
     Attempt,
@@ -44,9 +44,11 @@ class SendOptions(TypedDict, total=False):
     """A label for each action's id."""
     actor_ids: Sequence[str] | None
     """Who may choose one."""
+    file_ids: Sequence[str]
+    """From `upload`."""
 
 
-class Workspace(Administration):
+class Workspace(FileCalls):
     def events(
         self,
         client_id: str | None = None,
@@ -112,7 +114,9 @@ class Workspace(Administration):
         path = self._message_path(scope_id, message_id, "thread")
         return await self._send(path, body, client_message_id, options)
 
-    async def answer(self, delivery: Delivery, body: str) -> Message | None:
+    async def answer(
+        self, delivery: Delivery, body: str, *, file_ids: Sequence[str] = ()
+    ) -> Message | None:
         """With an agent's token: send the one answer to a delivery, in the scope it came from.
 
         Returns None if an earlier run has answered it already, in other words.
@@ -121,6 +125,7 @@ class Workspace(Administration):
             "scopeId": delivery.scope_id,
             "body": body,
             "clientMessageId": delivery.delivery_id,
+            **given(fileIds=file_ids or None),
         }
         path = self._path("agent-runtime", "send")
         try:
@@ -155,6 +160,7 @@ class Workspace(Administration):
             streaming=options.get("streaming"),
             actions=[{"actionId": key, "label": label} for key, label in actions.items()] or None,
             actorIds=options.get("actor_ids"),
+            fileIds=options.get("file_ids") or None,
         )
         return (await self._transport.call(MessagePayload, "POST", path, fields)).message
 

@@ -82,10 +82,38 @@ export class Http {
   ): Promise<Answer<paths[P][M]>> {
     const { body, ...parameters } = input as LooseInput;
     const url = this.address(path, parameters);
-    const deadline = Date.now() + retryForMs;
+    const attempt = () => this.#attempt(method, url, body, signal);
+    return (await this.#retrying(attempt, retryForMs, signal)) as Answer<paths[P][M]>;
+  }
+
+  /** A call that sends or gets bytes. It resolves once a successful answer has begun, and has no
+   * time limit but `signal`. */
+  transfer(
+    url: URL,
+    init: { method?: string; body?: Blob; headers?: Record<string, string> },
+    { signal, retryForMs = this.retryForMs }: CallOptions = {},
+  ): Promise<Response> {
+    const attempt = async () => {
+      const headers = { ...init.headers, authorization: `Bearer ${await this.token()}` };
+      let response: Response;
+      let text: string;
+      try {
+        response = await fetch(url, { ...init, headers, signal });
+        if (response.ok) return response;
+        text = await response.text();
+      } catch (cause) {
+        throw new ConnectionError(`no answer from ${this.url}`, { cause });
+      }
+      throw failure(response, text);
+    };
+    return this.#retrying(attempt, retryForMs, signal);
+  }
+
+  async #retrying<T>(attempt: () => Promise<T>, forMs: number, signal?: AbortSignal): Promise<T> {
+    const deadline = Date.now() + forMs;
     for (let failures = 0; ; failures++) {
       try {
-        return (await this.#attempt(method, url, body, signal)) as Answer<paths[P][M]>;
+        return await attempt();
       } catch (error) {
         signal?.throwIfAborted();
         const wait = backoffMs(failures, error);
@@ -138,15 +166,23 @@ export class Http {
   }
 }
 
-function interpret({ ok, status, headers }: Response, text: string): unknown {
-  const isJson = headers.get("content-type")?.startsWith("application/json");
-  if (ok && isJson) return JSON.parse(text);
-  if (ok && headers.get("content-type")?.startsWith("text/plain")) return text;
+const hasType = ({ headers }: Response, type: string) =>
+  headers.get("content-type")?.startsWith(type);
+
+function interpret(response: Response, text: string): unknown {
+  if (response.ok && hasType(response, "application/json")) return JSON.parse(text);
+  if (response.ok && hasType(response, "text/plain")) return text;
+  throw failure(response, text);
+}
+
+function failure(response: Response, text: string): Error {
+  const { status, headers } = response;
+  const isJson = hasType(response, "application/json");
   const { error }: Partial<Schemas["ErrorAnswer"]> = isJson ? JSON.parse(text) : {};
   const retryAfterMs = 1000 * (Number(headers.get("retry-after")) || 0);
-  if (error?.code) throw new ApiError(status, error.code, error.message, retryAfterMs);
+  if (error?.code) return new ApiError(status, error.code, error.message, retryAfterMs);
   if (status === 413)
-    throw new ApiError(status, "too_large", "a proxy found the request too large");
+    return new ApiError(status, "too_large", "a proxy found the request too large");
   // A proxy answers like this while the server behind it restarts.
-  throw new ConnectionError(`the answer (HTTP ${status}) is not from an AgentTeam server`);
+  return new ConnectionError(`the answer (HTTP ${status}) is not from an AgentTeam server`);
 }

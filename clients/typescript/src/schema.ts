@@ -619,6 +619,52 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/files/{fileId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A file's bytes, for whoever may read its message
+         * @description It takes one `Range`. Only a file with `image` is served inline and as its own type.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["download_file"];
+        put?: never;
+        post?: never;
+        /**
+         * Discard one's own unsent file
+         * @description Open to a member of the workspace.
+         */
+        delete: operations["discard_file"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/files/{fileId}/thumbnail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A small WebP of a file that has `image`
+         * @description Open to a member of the workspace.
+         */
+        get: operations["download_thumbnail"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/hooks/{secret}": {
         parameters: {
             query?: never;
@@ -923,6 +969,28 @@ export interface paths {
          *     Open to a member of the workspace.
          */
         patch: operations["change_scope"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Upload a file, to send with `fileIds` in this scope or its threads
+         * @description The body is its bytes. Until it is sent only the uploader can read it, and it expires.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["upload_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/members": {
@@ -1436,13 +1504,15 @@ export interface components {
              */
             actorIds?: string[] | null;
             /**
-             * @description It may be blank only if `streaming`.
+             * @description It may be blank only with `streaming` or files.
              * @default
              * @example Shipped.
              */
             body?: string;
             /** @default null */
             clientMessageId?: string | null;
+            /** @default [] */
+            fileIds?: string[];
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
             /**
@@ -2442,13 +2512,15 @@ export interface components {
              */
             actorIds?: string[] | null;
             /**
-             * @description It may be blank only if `streaming`.
+             * @description It may be blank only with `streaming` or files.
              * @default
              * @example Shipped.
              */
             body?: string;
             /** @default null */
             clientMessageId?: string | null;
+            /** @default [] */
+            fileIds?: string[];
             /**
              * @description More text will be appended.
              * @default false
@@ -3608,6 +3680,84 @@ export interface operations {
             };
         };
     };
+    download_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                fileId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            /** @description Success. */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+        };
+    };
+    discard_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                fileId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+    download_thumbnail: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                fileId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+        };
+    };
     post_to_webhook: {
         parameters: {
             query?: never;
@@ -4085,6 +4235,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Scope"];
+                };
+            };
+        };
+    };
+    upload_file: {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
                 };
             };
         };

@@ -11,6 +11,7 @@ const W = "/api/v1/workspaces/{workspaceId}";
 const SCOPE = `${W}/scopes/{scopeId}` as const;
 const MESSAGE = `${SCOPE}/messages/{messageId}` as const;
 const DELIVERY = `${W}/agent-runtime/deliveries/{deliveryId}` as const;
+const FILE = `${W}/files/{fileId}` as const;
 const CONVERSATION = `${W}/conversations/{conversationId}` as const;
 
 type QueryOf<Path extends string> = Query<paths[`${typeof W}${Path}` & keyof paths]["get"]>;
@@ -25,6 +26,13 @@ export interface SendOptions extends CallOptions {
   actions?: Schemas["Action"][];
   /** Who may choose an action. By default, any person who may write there. */
   actorIds?: string[];
+  /** From `upload`. */
+  fileIds?: string[];
+}
+
+export interface DownloadOptions extends CallOptions {
+  /** Only these bytes. As in `Blob.slice`, `end` is not included. */
+  range?: { start: number; end?: number };
 }
 
 export interface SyncOptions {
@@ -155,6 +163,34 @@ export class WorkspaceClient {
     return (await this.client.request("post", path, input, this.#repeatable())).message;
   }
 
+  /** Store a file, to send with `fileIds` in this scope or its threads. A retry may leave a second
+   * copy, which expires unsent. */
+  async upload(scopeId: string, content: Blob, name: string, options?: CallOptions) {
+    const input = { path: this.#path({ scopeId }), query: { name } };
+    const url = this.client.address(`${SCOPE}/files`, input);
+    const response = await this.client.transfer(url, { method: "POST", body: content }, options);
+    return (await response.json()) as Schemas["File"];
+  }
+
+  /** Read the answer with `blob()`, or as a stream from `body`. */
+  download(fileId: string, { range, ...options }: DownloadOptions = {}): Promise<Response> {
+    const last = range?.end === undefined ? "" : range.end - 1;
+    const headers = range && { range: `bytes=${range.start}-${last}` };
+    const url = this.client.address(FILE, { path: this.#path({ fileId }) });
+    return this.client.transfer(url, { headers }, options);
+  }
+
+  /** A WebP of at most 720 pixels each way, for a file that has `image`. */
+  async thumbnail(fileId: string, options?: CallOptions): Promise<Blob> {
+    const url = this.client.address(`${FILE}/thumbnail`, { path: this.#path({ fileId }) });
+    return (await this.client.transfer(url, {}, options)).blob();
+  }
+
+  /** Free an upload that will not be sent. */
+  discardFile(fileId: string) {
+    return this.client.request("delete", FILE, { path: this.#path({ fileId }) });
+  }
+
   history(scopeId: string, query?: HistoryQuery, options?: CallOptions) {
     const input = { path: this.#path({ scopeId }), query };
     return this.client.request("get", `${SCOPE}/messages`, input, options);
@@ -277,6 +313,6 @@ export class WorkspaceClient {
 }
 
 function draft(body: string, options: SendOptions) {
-  const { clientMessageId = randomId(), streaming, actions, actorIds } = options;
-  return { body, clientMessageId, streaming, actions, actorIds };
+  const { clientMessageId = randomId(), streaming, actions, actorIds, fileIds } = options;
+  return { body, clientMessageId, streaming, actions, actorIds, fileIds };
 }

@@ -86,6 +86,20 @@ async function refusalsNameTheirCause() {
   });
 }
 
+async function filesGoUpAndComeDown() {
+  const content = new Blob(['{"a": "é"}'], { type: "application/json" });
+  const file = await workspace.upload(SCOPE, content, "a & b.json");
+  assert.deepEqual([file.name, file.size, file.contentType], ["a & b.json", 11, content.type]);
+  const { files } = await workspace.send(SCOPE, "", { fileIds: [file.fileId] });
+  assert.deepEqual(files, [file]);
+  assert.equal(await (await workspace.download(file.fileId)).text(), await content.text());
+  const part = await workspace.download(file.fileId, { range: { start: 1, end: 4 } });
+  assert.equal(await part.text(), '"a"');
+  await assert.rejects(workspace.thumbnail(file.fileId), { name: "ApiError", status: 404 });
+  await assert.rejects(workspace.discardFile(file.fileId), { code: "file_sent" });
+}
+
+await filesGoUpAndComeDown();
 await syncLosesNothingWhenItsReaderStops();
 await aStreamResumesAfterWhatWasHandled();
 await refusalsNameTheirCause();

@@ -118,6 +118,19 @@ def require_may_choose(member: Member, access: ScopeAccess, actor_ids: tuple[str
         raise Forbidden("only those in the message's `actorIds` may choose an action")
 
 
+def may_send_file(member: Member, file: rows.File) -> bool:
+    return file.member_id == member.id and file.state != "deleted"
+
+
+def can_read_file(
+    member: Member, access: ScopeAccess | None, file: rows.File, *, has_message: bool
+) -> bool:
+    """Whoever can see its message; before it has one, its uploader."""
+    if access is None or not can_see(member, access):
+        return False
+    return has_message if file.state == "sent" else may_send_file(member, file)
+
+
 def require_may_delete(member: Member, access: ScopeAccess, message: rows.ScopeMessage) -> None:
     """Taking text down needs no join: an admin moderates any channel that they can see, even an
     archived one."""

@@ -9,7 +9,7 @@ from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import UnusedSummaries, is_long
 from agentteam.im.commit.write import MESSAGE_WEIGHT, NextBatch, Write
 from agentteam.im.extras import Extras, encode_extras, extras_of, is_streaming, last_edit
-from agentteam.im.messages import newest_undeleted, telling
+from agentteam.im.messages import attachments, newest_undeleted, telling
 from agentteam.im.messages.drafts import DRAFTS, discard_draft
 from agentteam.im.messages.posting import body_digest
 from agentteam.im.messages.reactions import clear_reactions
@@ -79,6 +79,7 @@ class Delete(Write[rows.ScopeMessage]):
         if (is_newest or message.reactions) and scope.id in mutation.changes:
             raise NextBatch
         await newest_undeleted.repair(mutation.q, scope, message)
+        await attachments.drop_files_of(mutation, message)
         await clear_reactions(mutation, message)
         if is_streaming(message) and (draft := await mutation.get(DRAFTS, (scope.id, message.id))):
             await discard_draft(mutation, draft)

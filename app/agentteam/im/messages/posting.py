@@ -1,8 +1,10 @@
 """New messages and replies, and what makes sending one again harmless."""
 
 import hashlib
+from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from agentteam.errors import BadRequest, Conflict, NotFound
 from agentteam.ids import thread_id_of
@@ -11,7 +13,7 @@ from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.row_set import RowSet
 from agentteam.im.commit.write import MESSAGE_WEIGHT, Write
 from agentteam.im.extras import NO_EXTRAS, Extras, encode_extras, extras_of, is_streaming
-from agentteam.im.messages import dms, telling
+from agentteam.im.messages import attachments, dms, telling
 from agentteam.im.messages.drafts import start_draft
 from agentteam.im.messages.stored import (
     IS_STORED,
@@ -49,6 +51,7 @@ class Post(Write[SendResult]):
     root_id: str | None = None
     """The message of this scope that it replies to. A send to a thread is a reply too."""
     extras: Extras | None = None
+    file_ids: tuple[str, ...] = ()
 
     def weight(self) -> int:
         return len(self.body) + (MESSAGE_WEIGHT if self.root_id else 0)
@@ -67,6 +70,8 @@ class Post(Write[SendResult]):
             need_message(named, target_id, self.message_id)
         if "<@" in self.body:
             telling.name_mentioned(named, self.scope_id, self.body)
+        if self.file_ids:
+            attachments.need_files(named, self.author.workspace_id, self.file_ids)
         named.posting_to.add(target_id)
 
     def _name_thread(self, named: RowSet, parent_id: str, root_id: str, thread_id: str) -> None:
@@ -101,10 +106,14 @@ class Post(Write[SendResult]):
             return await self._repeat(mutation, scope)
         if scope.dm_member_ids:
             await dms.require_people(mutation, scope)
-        result = self._append(mutation, scope)
+        files = await self._files(mutation, scope) if self.file_ids else ()
+        result = self._append(mutation, scope, files)
         if "<@" in self.body and not self._is_streaming():
             result.not_in_scope = await telling.tell_of_new(mutation, result.message)
         return result
+
+    async def _files(self, mutation: Mutation, scope: rows.Scope) -> list[rows.File]:
+        return await attachments.sendable(mutation, self.author, scope.id, self.file_ids)
 
     async def _reply(self, mutation: Mutation, parent: rows.Scope, root_id: str) -> SendResult:
         root = await stored_message(mutation, parent.id, root_id)
@@ -121,11 +130,12 @@ class Post(Write[SendResult]):
                 return await self._repeat(mutation, thread)
         if parent.dm_member_ids:
             await dms.require_people(mutation, parent)
+        files = await self._files(mutation, parent)
         if root.last_reply_at is None:
             mutation.add_thread(thread)
         await _follow(mutation, thread, self.author.id, followers, _bystanders(parent, root))
         answered = (root.author_member_id, thread.live_author_id)
-        result = self._append(mutation, thread)
+        result = self._append(mutation, thread, files)
         if not self._is_streaming():
             result.not_in_scope = await telling.tell_of_new(mutation, result.message, answered)
         root.last_reply_at = result.message.created_at
@@ -133,20 +143,27 @@ class Post(Write[SendResult]):
         mutation.revise_message(root, self.author.id)
         return result
 
-    def _append(self, mutation: Mutation, scope: rows.Scope) -> SendResult:
+    def _append(
+        self, mutation: Mutation, scope: rows.Scope, files: Sequence[rows.File]
+    ) -> SendResult:
+        extras = self.extras
+        if files:
+            extras = replace(extras or NO_EXTRAS, files=tuple(map(attachments.file_view, files)))
         message = mutation.append_message(
             scope,
             self.message_id,
             self.author.id,
             self.body,
             self.client_message_id,
-            encode_extras(self.extras) if self.extras else None,
+            encode_extras(extras) if extras else None,
         )
         key = (scope.id, message.id)
         mutation.put(IS_STORED, key, True)
         mutation.put(MESSAGES, key, message)
         if self.extras and self._is_streaming():
             start_draft(mutation, message)
+        if files:
+            attachments.attach(mutation, files, message)
         return SendResult(message, message.seq, True)
 
     async def _repeat(self, mutation: Mutation, scope: rows.Scope) -> SendResult:
@@ -155,9 +172,10 @@ class Post(Write[SendResult]):
             differs = first.first_body_digest != body_digest(self.body)
         else:  # Of a message deleted a while ago, nothing is left to compare with.
             differs = first.body not in (None, self.body)
-        if first.body is not None and (first.extras or self.extras):
+        if first.body is not None and (first.extras or self.extras or self.file_ids):
             stored, sent = extras_of(first), self.extras or NO_EXTRAS
             differs |= (stored.actions, stored.actor_ids) != (sent.actions, sent.actor_ids)
+            differs |= tuple(file.file_id for file in stored.files) != self.file_ids
         if differs:
             raise Conflict(
                 "this `clientMessageId` was first sent with another body", "idempotency_conflict"

@@ -25,7 +25,7 @@ async def send(
     if root_id:
         target_id = thread_id_of(scope_id, root_id)
     message_id = new_id("msg") if key is None else derived_id("msg", target_id, author.id, key)
-    post = Post(scope_id, author, message_id, request.body, key, root_id)
+    post = Post(scope_id, author, message_id, request.body, key, root_id, None, request.file_ids)
     if request.streaming or request.actions:
         post.extras = _extras(request)
     while True:

@@ -1,0 +1,1 @@
+"""Files in messages: uploads, downloads, and freeing their bytes."""

@@ -1,0 +1,78 @@
+"""Frees the bytes of files that were deleted, or never sent.
+
+A row is first marked `deleted`, then loses its blobs, and goes last, so a crash at any point leaves
+work that the next sweep finds. Every server sweeps, and two at once do no harm.
+"""
+
+import asyncio
+import random
+from collections import defaultdict
+from contextlib import suppress
+
+from agentteam.blobs.names import FILES, THUMBNAILS, blob_name
+from agentteam.blobs.store import Blobs
+from agentteam.clock import now_ms
+from agentteam.cluster.messages import FilesDeleted
+from agentteam.errors import Unavailable
+from agentteam.im.commit.store import Store
+from agentteam.im.messages.attachments import drop_unsent
+from agentteam.settings import Settings
+from agentteam.storage import rows
+
+PAGE = 100
+BACKFILL = "files_of_deleted_messages"
+
+
+class FileSweeper:
+    def __init__(self, store: Store, blobs: Blobs, settings: Settings) -> None:
+        self._store, self._blobs, self._settings = store, blobs, settings
+        self._has_deleted = asyncio.Event()
+        store.hints.listen(FilesDeleted, lambda _: self._has_deleted.set())
+
+    async def free_step(self) -> None:
+        await self._has_deleted.wait()
+        self._has_deleted.clear()
+        with suppress(Unavailable):  # The store has logged the cause, and a sweep tries again.
+            await self._free_deleted()
+
+    async def sweep_step(self) -> None:
+        with suppress(Unavailable):
+            await self._blobs.check()  # A wrong store is in the log from the start.
+        await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
+        await self.sweep()
+
+    async def sweep(self) -> None:
+        q, through = self._store.q, now_ms() - self._settings.unsent_file_seconds * 1000
+        while expired := await q.file_list_oldest(state="unsent", through=through, limit=PAGE):
+            by_scope: dict[str, list[rows.File]] = defaultdict(list)
+            for file in expired:
+                by_scope[file.scope_id].append(file)
+            for files in by_scope.values():
+                await drop_unsent(self._store, files)
+        with suppress(Unavailable):
+            await self._free_deleted()
+            await self._blobs.sweep_staging()
+
+    async def _free_deleted(self) -> None:
+        q = self._store.q
+        while deleted := await q.file_list_oldest(state="deleted", through=2**62, limit=PAGE):
+            # Asked second: a backup that starts later sees these rows as deleted too.
+            if not await q.file_freeing_is_allowed():
+                return
+            await self._blobs.delete(
+                *(blob_name(FILES, file.id) for file in deleted),
+                *(blob_name(THUMBNAILS, file.id) for file in deleted if file.width),
+            )
+            await q.file_delete(ids=[file.id for file in deleted])
+
+    async def backfill(self, after_id: str) -> str | None:
+        """A server from before files deletes a message and leaves them."""
+        q = self._store.q
+        page = await q.file_list_all(after_id=after_id, limit=PAGE)
+        sent = [(file, (file.message_scope_id or "", file.message_id or "")) for file in page]
+        sent = [(file, key) for file, key in sent if file.state == "sent"]
+        found = await q.message_list_undeleted(keys=list({key for _, key in sent}))
+        undeleted = {(message.scope_id, message.id) for message in found}
+        if left := [file.id for file, key in sent if key not in undeleted]:
+            await q.file_mark_deleted(ids=left)
+        return page[-1].id if len(page) == PAGE else None
