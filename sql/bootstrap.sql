@@ -87,6 +87,8 @@ CREATE TABLE IF NOT EXISTS auth_tokens (
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Lists an owner's tokens.
   KEY by_owner (owner_id, id),
+  -- Lists a user's sessions, however many other tokens they have.
+  KEY by_kind (owner_id, kind, id),
   -- Finds expired sessions, to sweep them.
   KEY by_expiry (kind, expires_at, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
@@ -182,6 +184,79 @@ CREATE TABLE IF NOT EXISTS client_requests (
   digest VARBINARY(32) NOT NULL,
   created_at BIGINT NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- ---------------------------------------------------------------------------------------------
+-- Getting in
+
+-- A user's login and password. Those who sign in by link, token or provider have no row.
+CREATE TABLE IF NOT EXISTS passwords (
+  user_id VARCHAR(24) NOT NULL,
+  -- A hash of the login without its case, spaces or Unicode form.
+  login_id VARCHAR(24) NOT NULL,
+  -- As it was first typed.
+  login VARCHAR(254) NOT NULL,
+  -- Argon2id, with its salt and costs. NULL once the operator has cleared it.
+  password_hash VARCHAR(200),
+  PRIMARY KEY (user_id) /*T![clustered_index] CLUSTERED */,
+  -- Finds who is signing in, and refuses a second user of one login.
+  UNIQUE KEY by_login (login_id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- One-time links. Using one deletes it, and a new one deletes its user's expired and surplus ones.
+CREATE TABLE IF NOT EXISTS sign_in_links (
+  -- The first 80 bits of the digest.
+  id VARCHAR(24) NOT NULL,
+  -- The code's SHA-256.
+  digest VARBINARY(32) NOT NULL,
+  -- Empty for the link that makes the first account.
+  user_id VARCHAR(24) NOT NULL,
+  -- The token that asked for it, and that it dies with. NULL for the operator's.
+  token_id VARCHAR(24),
+  expires_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Lists a user's links.
+  KEY by_user (user_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Links into a workspace. Revoking or using up one deletes it, and a new one deletes expired ones.
+CREATE TABLE IF NOT EXISTS invitations (
+  id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  -- The code's SHA-256.
+  digest VARBINARY(32) NOT NULL,
+  -- With the request's `clientRequestId`, which is not stored, it gives a retry the same code.
+  salt VARBINARY(16) NOT NULL,
+  role ENUM('owner', 'admin', 'member', 'guest') NOT NULL,
+  -- The channels to join, separated by spaces.
+  scope_ids VARCHAR(500) NOT NULL,
+  -- NULL for no limit.
+  max_uses INT,
+  uses INT NOT NULL,
+  created_by VARCHAR(24) NOT NULL,
+  created_at BIGINT NOT NULL,
+  expires_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Pages a workspace's open invitations, and finds its expired ones.
+  -- allow: hot-key: written only when an invitation is made or ends
+  -- allow: global-sequence: it sorts a list for admins; nothing is allocated or resumed from it
+  KEY by_expiry (workspace_id, expires_at, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- The public channels that a workspace's new people join.
+CREATE TABLE IF NOT EXISTS default_channels (
+  workspace_id VARCHAR(24) NOT NULL,
+  -- Separated by spaces.
+  scope_ids VARCHAR(500) NOT NULL,
+  -- allow: hot-key: one row for each workspace, written only when an admin changes the list
+  PRIMARY KEY (workspace_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Whom an e-mail domain has let into a workspace. It does so once, so that a removal lasts.
+CREATE TABLE IF NOT EXISTS domain_joins (
+  user_id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  PRIMARY KEY (user_id, workspace_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------

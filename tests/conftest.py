@@ -10,6 +10,7 @@ from testkit.databases import runs_tidb, throwaway_database
 from testkit.minio import MinioServer
 from testkit.mysql import temporary_mysql
 from testkit.server import ServerProcess
+from tests.sign_in.kit import company_site
 from tests.support.team import Team
 
 EXTERNAL_URL = os.environ.get("AGENTTEAM_TEST_DATABASE_URL", "").strip()
@@ -134,3 +135,10 @@ def bob(team):
 @pytest.fixture
 def carol(team):
     return team.add("carol")
+
+
+@pytest.fixture(scope="session")
+def company(database_server_url, tmp_path_factory):
+    """A `server` with rate limits and single sign-on, its first `owner`, and their `provider`."""
+    with company_site(database_server_url, tmp_path_factory.mktemp("company")) as site:
+        yield site

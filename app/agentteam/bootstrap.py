@@ -7,7 +7,7 @@ import os
 import re
 import secrets
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from agentteam.errors import CommandError
 from agentteam.local_mysql import private_mysql
 from agentteam.settings import Settings
-from agentteam.storage import DatabaseAddress, DatabaseError, migrate
+from agentteam.storage import BlockingExecutor, DatabaseAddress, DatabaseError, Querier, migrate
 
 DATA_FOLDER_USE = "use the data folder (AGENTTEAM_DATA_DIR)"
 TOKEN_FILE = "admin-token"
@@ -116,3 +116,14 @@ def ready_to_serve(
         if applied := migrate(parse_address(url)):
             on_migrated(applied)
         yield settings.model_copy(update={"database_url": url, "admin_token": token})
+
+
+def set_up_code(ready: Settings) -> str | None:
+    """For the link that makes the first account, while there is none."""
+    from agentteam.accounts import first_run  # Slow to import, and only `serve` needs it.
+
+    assert ready.database_url is not None
+    if not ready.passwords:
+        return None
+    with closing(parse_address(ready.database_url).connect()) as connection:
+        return first_run.issue_code(Querier(BlockingExecutor(connection)))

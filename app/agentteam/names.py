@@ -2,6 +2,7 @@
 
 import unicodedata
 
+import idna
 import regex
 
 _HIDDEN_CLASS = r"[\p{Default_Ignorable_Code_Point}\p{Cf}]"
@@ -26,6 +27,21 @@ def name_key(name: str) -> str:
     """Equal for names that differ only in case, width, gaps, hidden characters or a leading `#`."""
     folded = unicodedata.normalize("NFKD", visible_text(name)).casefold()
     return visible_text(unicodedata.normalize("NFKC", folded)).lstrip("# ")
+
+
+def login_key(login: str) -> str:
+    """Like `name_key`, but gaps do not count at all, and nor does the dot that Turkish keeps or
+    drops when an i changes case."""
+    joined = name_key(login).upper().casefold().replace(" ", "")
+    return unicodedata.normalize("NFKD", joined).replace("i\u0307", "i")
+
+
+def domain_key(domain: str) -> str | None:
+    """As DNS spells it, or None if it is no domain. Unlike a login, `ß` is not `ss` here."""
+    try:
+        return idna.encode(domain, uts46=True).decode()
+    except idna.IDNAError:
+        return None
 
 
 def reaction_key(reaction: str) -> str:

@@ -5,6 +5,9 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from agentteam import diagnosis
+from agentteam.accounts.passwords import Passwords
+from agentteam.accounts.sessions import Sessions
+from agentteam.accounts.sso import SingleSignOn
 from agentteam.agents.service import Agents
 from agentteam.agents.status import StatusFeed
 from agentteam.backfills import Backfill, Backfills
@@ -32,6 +35,7 @@ from agentteam.im.stream.hub import Hub
 from agentteam.im.stream.presence import Presence
 from agentteam.im.sync import Sync
 from agentteam.im.unread import UnreadRuntime
+from agentteam.limits.guesses import Guesses
 from agentteam.search import upgrade
 from agentteam.search.service import Search
 from agentteam.settings import Settings
@@ -50,6 +54,10 @@ class Services:
         self.store = store = Store(db)
         store.rewinds.history = history
         self.identity = Identity(store, settings.admin_token)
+        self.guesses = Guesses(is_on=settings.rate_limits)
+        self.sessions = Sessions(store, settings)
+        self.passwords = Passwords(store, settings, self.sessions, self.guesses)
+        self.sso = SingleSignOn(store, settings, self.sessions)
         self.streams = Streams(store, settings.stream_retention_seconds * 1000)
         self.sequencer = Sequencer(store, self.streams)
         self.checkpoints = Checkpoints(store)

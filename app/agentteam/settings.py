@@ -14,6 +14,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from agentteam.blobs.address import parse_address
 from agentteam.cluster.bus_address import BusAddress
 from agentteam.errors import CommandError
+from agentteam.names import domain_key
 from agentteam.versions import parse_version
 
 ENV_PREFIX = "AGENTTEAM_"
@@ -32,6 +33,14 @@ class Settings(BaseSettings):
     daemon_min_version: str | None = None
     public_url: str | None = None
 
+    passwords: bool = True
+    session_seconds: int = Field(default=30 * 86_400, ge=1, le=3_650 * 86_400)
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = Field(default=None, repr=False)
+    oidc_identity_claim: str = "sub"
+    oidc_domains: CommaSeparated = ()
+    """Each as `example.com=wsp_…`."""
     jwt_jwks_url: str | None = Field(default=None, repr=False)
     jwt_issuer: str | None = None
     jwt_audience: str | None = None
@@ -81,6 +90,36 @@ class Settings(BaseSettings):
         if 0 < len(missing) < len(names):
             raise ValueError(f"signing in with a JWT also needs {' and '.join(missing)}")
         return self
+
+    @model_validator(mode="after")
+    def _names_a_whole_client(self) -> Self:
+        names = ("oidc_issuer", "oidc_client_id", "public_url")
+        missing = [ENV_PREFIX + name.upper() for name in names if getattr(self, name) is None]
+        given = (self.oidc_issuer, self.oidc_client_id, self.oidc_client_secret, self.oidc_domains)
+        if missing and any(given):
+            raise ValueError(f"single sign-on also needs {' and '.join(missing)}")
+        return self
+
+    @field_validator("oidc_issuer")
+    @classmethod
+    def _is_an_issuer(cls, url: str | None) -> str | None:
+        host = r"https://[\w.:\[\]-]+|http://(localhost|127\.0\.0\.1|\[::1\])(:[0-9]+)?"
+        if url is not None and not re.fullmatch(rf"(?i)({host})(/[!-~]*)?", url):
+            raise ValueError("must be the provider's https:// issuer; http:// only on this machine")
+        return url and url.removesuffix("/.well-known/openid-configuration")
+
+    @field_validator("oidc_domains", mode="before")
+    @classmethod
+    def _pair_domains(cls, given: str | tuple[str, ...]) -> tuple[str, ...]:
+        text = given if isinstance(given, str) else ",".join(given)
+        pairs = []
+        for pair in re.sub(r"\s*=\s*", "=", text).replace(",", " ").split():
+            typed, _, workspace_id = pair.lower().partition("=")
+            domain = domain_key(typed.removeprefix("@"))
+            if domain is None or not re.fullmatch(r"wsp_[0-9a-f]{20}", workspace_id):
+                raise ValueError("must be domains with workspaces' ids: example.com=wsp_…")
+            pairs.append(f"{domain}={workspace_id}")
+        return tuple(pairs)
 
     @field_validator("log_level", "workspace_creators", mode="before")
     @classmethod

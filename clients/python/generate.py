@@ -27,6 +27,8 @@ REF = "#/components/schemas/"
 
 # These are generated, with all that they refer to.
 WANTED = """
+    CreatedInvitation DefaultChannels Invitation InvitationPreview Joined PasswordState Sessions
+    SignedIn SignInLink SignInMethods StartedSso
     Delta Mention
     AuditPage ChangedUser TokenOwner User
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
@@ -40,6 +42,7 @@ PARENTS = {
     "ThreadPage": "MessagePage",
     "ChangedUser": "User",
     "CreatedAccount": "IssuedToken",
+    "CreatedInvitation": "Invitation",
     "CreatedMachine": "IssuedToken",
     "CreatedUser": "IssuedToken",
     "CreatedWebhook": "Webhook",

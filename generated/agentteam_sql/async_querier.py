@@ -1313,6 +1313,83 @@ class AsyncQuerier:
         )
         return _count
 
+    async def invitation_insert(self, row: _rows.Invitation) -> None:
+        await self._run(
+            _catalog.INVITATION_INSERT,
+            f"INSERT INTO invitations (id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_binary(row.digest)}, {_binary(row.salt)}, {_text(row.role)}, {_text(row.scope_ids)}, {_NULL if row.max_uses is None else _integer(row.max_uses)}, {row.uses:d}, {_text(row.created_by)}, {row.created_at:d}, {row.expires_at:d})",
+        )
+
+    async def invitation_get(self, *, id: str, workspace_id: str) -> _rows.Invitation | None:
+        _found, _ = await self._run(
+            _catalog.INVITATION_GET,
+            f"SELECT id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at FROM invitations WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Invitation = _rows.Invitation(*_r)
+        return _value
+
+    async def invitation_lock(self, *, id: str, workspace_id: str) -> _rows.Invitation | None:
+        """Those who accept one invitation take turns, so that its uses are counted exactly."""
+        _found, _ = await self._run(
+            _catalog.INVITATION_LOCK,
+            f"SELECT id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at FROM invitations WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)} FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Invitation = _rows.Invitation(*_r)
+        return _value
+
+    async def invitation_list(
+        self, *, workspace_id: str, after_expires_at: int, after_id: str, limit: int
+    ) -> list[_rows.Invitation]:
+        """A page of a workspace's invitations, from the one that expires first."""
+        _found, _ = await self._run(
+            _catalog.INVITATION_LIST,
+            f"SELECT id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at FROM invitations FORCE INDEX (by_expiry) WHERE workspace_id = {_text(workspace_id)} AND (expires_at > {after_expires_at:d} OR (expires_at = {after_expires_at:d} AND id > {_text(after_id)})) ORDER BY expires_at, id LIMIT {limit:d}",
+        )
+        return [_rows.Invitation(*_r) for _r in _found]
+
+    async def invitation_list_expired(
+        self, *, workspace_id: str, before: int, limit: int
+    ) -> list[str]:
+        _found, _ = await self._run(
+            _catalog.INVITATION_LIST_EXPIRED,
+            f"SELECT id FROM invitations FORCE INDEX (by_expiry) WHERE workspace_id = {_text(workspace_id)} AND expires_at < {before:d} ORDER BY expires_at, id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def invitation_count_use(self, *, id: str, workspace_id: str) -> None:
+        await self._run(
+            _catalog.INVITATION_COUNT_USE,
+            f"UPDATE invitations SET uses = uses + 1 WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    async def invitation_delete(self, *, id: str, workspace_id: str) -> None:
+        await self._run(
+            _catalog.INVITATION_DELETE,
+            f"DELETE FROM invitations WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    async def default_channels_get(self, *, workspace_id: str) -> str | None:
+        _found, _ = await self._run(
+            _catalog.DEFAULT_CHANNELS_GET,
+            f"SELECT scope_ids FROM default_channels WHERE workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    async def default_channels_save(self, *, workspace_id: str, scope_ids: str) -> None:
+        await self._run(
+            _catalog.DEFAULT_CHANNELS_SAVE,
+            f"INSERT INTO default_channels (workspace_id, scope_ids) VALUES ({_text(workspace_id)}, {_text(scope_ids)}) ON DUPLICATE KEY UPDATE scope_ids = {_text(scope_ids)}",
+        )
+
     async def marker_save(self, rows: Sequence[_rows.MemberScopeSyncDirty]) -> int:
         """Marks scopes dirty. Revision 0, which restores swept markers, changes no existing row."""
         if not rows:
@@ -2743,6 +2820,120 @@ class AsyncQuerier:
     async def transaction_rollback(self) -> None:
         """Undo the transaction and release its locks."""
         await self._run(_catalog.TRANSACTION_ROLLBACK, "ROLLBACK")
+
+    async def user_first(self) -> str | None:
+        """Tells whether the server has any user yet."""
+        _found, _ = await self._run(_catalog.USER_FIRST, "SELECT id FROM users ORDER BY id LIMIT 1")
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    async def password_insert(self, row: _rows.Password) -> int:
+        """Changes no row if the login is taken."""
+        _, _count = await self._run(
+            _catalog.PASSWORD_INSERT,
+            f"INSERT INTO passwords (user_id, login_id, login, password_hash) VALUES ({_text(row.user_id)}, {_text(row.login_id)}, {_text(row.login)}, {_NULL if row.password_hash is None else _text(row.password_hash)}) ON DUPLICATE KEY UPDATE user_id = user_id",
+        )
+        return _count
+
+    async def password_get(self, *, user_id: str) -> _rows.Password | None:
+        _found, _ = await self._run(
+            _catalog.PASSWORD_GET,
+            f"SELECT user_id, login_id, login, password_hash FROM passwords WHERE user_id = {_text(user_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Password = _rows.Password(*_r)
+        return _value
+
+    async def password_get_by_login(self, *, login_id: str) -> _rows.Password | None:
+        _found, _ = await self._run(
+            _catalog.PASSWORD_GET_BY_LOGIN,
+            f"SELECT user_id, login_id, login, password_hash FROM passwords WHERE login_id = {_text(login_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Password = _rows.Password(*_r)
+        return _value
+
+    async def password_clear(self, *, user_id: str) -> int:
+        """Keeps the login for its user."""
+        _, _count = await self._run(
+            _catalog.PASSWORD_CLEAR,
+            f"UPDATE passwords SET password_hash = NULL WHERE user_id = {_text(user_id)}",
+        )
+        return _count
+
+    async def password_delete(self, *, user_id: str) -> None:
+        await self._run(
+            _catalog.PASSWORD_DELETE, f"DELETE FROM passwords WHERE user_id = {_text(user_id)}"
+        )
+
+    async def session_list(self, *, owner_id: str, limit: int) -> list[_rows.AuthToken]:
+        """A user's sessions, of which there are few: signing in ends the surplus."""
+        _found, _ = await self._run(
+            _catalog.SESSION_LIST,
+            f"SELECT id, digest, owner_id, created_at, kind, name, read_only, expires_at FROM auth_tokens FORCE INDEX (by_kind) WHERE owner_id = {_text(owner_id)} AND kind = 'session' ORDER BY id LIMIT {limit:d}",
+        )
+        return [
+            _rows.AuthToken(_r[0], _r[1], _r[2], _r[3], _r[4], _r[5], bool(_r[6]), _r[7])
+            for _r in _found
+        ]
+
+    async def session_delete(self, *, ids: Collection[str]) -> None:
+        if not ids:
+            return
+        _ids_sql = _texts(ids)
+        await self._run(
+            _catalog.SESSION_DELETE, f"DELETE FROM auth_tokens WHERE id IN ({_ids_sql})"
+        )
+
+    async def sign_in_link_insert(self, row: _rows.SignInLink) -> None:
+        await self._run(
+            _catalog.SIGN_IN_LINK_INSERT,
+            f"INSERT INTO sign_in_links (id, digest, user_id, token_id, expires_at) VALUES ({_text(row.id)}, {_binary(row.digest)}, {_text(row.user_id)}, {_NULL if row.token_id is None else _text(row.token_id)}, {row.expires_at:d})",
+        )
+
+    async def sign_in_link_get(self, *, id: str) -> _rows.SignInLink | None:
+        _found, _ = await self._run(
+            _catalog.SIGN_IN_LINK_GET,
+            f"SELECT id, digest, user_id, token_id, expires_at FROM sign_in_links WHERE id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.SignInLink = _rows.SignInLink(*_r)
+        return _value
+
+    async def sign_in_link_list(self, *, user_id: str, limit: int) -> list[_rows.SignInLink]:
+        """A user's links, of which there are few: a new one deletes the surplus."""
+        _found, _ = await self._run(
+            _catalog.SIGN_IN_LINK_LIST,
+            f"SELECT id, digest, user_id, token_id, expires_at FROM sign_in_links FORCE INDEX (by_user) WHERE user_id = {_text(user_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.SignInLink(*_r) for _r in _found]
+
+    async def sign_in_link_delete(self, *, ids: Collection[str]) -> int:
+        """Of two who use one link at once, the second changes no row."""
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = await self._run(
+            _catalog.SIGN_IN_LINK_DELETE, f"DELETE FROM sign_in_links WHERE id IN ({_ids_sql})"
+        )
+        return _count
+
+    async def domain_join_insert(self, *, user_id: str, workspace_id: str) -> int:
+        """Changes no row if the domain has let the user in before."""
+        _, _count = await self._run(
+            _catalog.DOMAIN_JOIN_INSERT,
+            f"INSERT INTO domain_joins (user_id, workspace_id) VALUES ({_text(user_id)}, {_text(workspace_id)}) ON DUPLICATE KEY UPDATE user_id = user_id",
+        )
+        return _count
 
     async def stream_append(self, rows: Sequence[_rows.ImStreamEvent]) -> int:
         """Extends many members' streams. A row that another server wrote first is left as it is,

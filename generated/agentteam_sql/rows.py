@@ -73,6 +73,16 @@ class Creation(msgspec.Struct, gc=False, order=True):
     created_at: int
 
 
+class DefaultChannel(msgspec.Struct, gc=False, order=True):
+    workspace_id: str
+    scope_ids: str
+
+
+class DomainJoin(msgspec.Struct, gc=False, order=True):
+    user_id: str
+    workspace_id: str
+
+
 class DraftListTimesRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     message_id: str
@@ -177,6 +187,20 @@ class IncomingWebhook(msgspec.Struct, gc=False, order=True):
     digest: bytes
     created_by: str
     created_at: int
+
+
+class Invitation(msgspec.Struct, gc=False, order=True):
+    id: str
+    workspace_id: str
+    digest: bytes
+    salt: bytes
+    role: Literal["owner", "admin", "member", "guest"]
+    scope_ids: str
+    max_uses: int | None
+    uses: int
+    created_by: str
+    created_at: int
+    expires_at: int
 
 
 class Machine(msgspec.Struct, gc=False, order=True):
@@ -354,6 +378,13 @@ class OutboxInsertParams(msgspec.Struct, gc=False, order=True):
     reason: Literal["dm", "mention", "auto-wake"]
     chain: int | None
     cause: Literal["edit", "reply", "action"] | None
+
+
+class Password(msgspec.Struct, gc=False, order=True):
+    user_id: str
+    login_id: str
+    login: str
+    password_hash: str | None
 
 
 class ReactionListMessagesRow(msgspec.Struct, gc=False, order=True):
@@ -613,6 +644,14 @@ class Server(msgspec.Struct, gc=False, order=True):
 class ServerSecret(msgspec.Struct, gc=False, order=True):
     name: str
     secret: str
+
+
+class SignInLink(msgspec.Struct, gc=False, order=True):
+    id: str
+    digest: bytes
+    user_id: str
+    token_id: str | None
+    expires_at: int
 
 
 class SummaryListPlacesRow(msgspec.Struct, gc=False, order=True):

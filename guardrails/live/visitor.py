@@ -17,6 +17,8 @@ from guardrails.live.world import World
 from guardrails.project import ROOT
 from guardrails.rules import Place
 
+STRANGER = "stranger without a token"
+
 
 class Visitor:
     """Plays in one workspace. Steps of the same name are compared between the workspaces."""
@@ -40,8 +42,9 @@ class Visitor:
         return step
 
     async def _headers(self, name: str, who: str | int, **reasons: str) -> dict[str, str]:
+        step = {STEP_HEADER: await self._begin(name, **reasons)}
         token = self.tokens.get(str(who)) or self.world.token(who)
-        return {"authorization": f"Bearer {token}", STEP_HEADER: await self._begin(name, **reasons)}
+        return step if who == STRANGER else step | {"authorization": f"Bearer {token}"}
 
     async def call(
         self,

@@ -16,7 +16,7 @@ from agentteam.wire.agents import DaemonClientFrame
 from agentteam.wire.frames import ClientFrame
 from testkit.waiting import WAIT_SECONDS
 from tests.admission.cast import CALLERS, INSIDERS, JOINED, SECRET, Cast
-from tests.support.team import Person, call
+from tests.support.team import Person, Team, call
 
 OK = "allowed"
 API = "/api/v1"
@@ -91,6 +91,27 @@ def spare_token(c):
     return member.post(f"{API}/users/{member.user_id}/tokens")["tokenId"]
 
 
+def new_invitation(c):
+    return c.owner.post("/invitations")["invitationId"]
+
+
+def invitation_code(c):
+    """To another workspace, so that nobody's place in ours changes."""
+    return {"code": Team(c.server).owner.post("/invitations")["code"]}
+
+
+def members_link(c):
+    member = c.callers["member"]
+    return {"code": member.post(f"{API}/users/{member.user_id}/sign-in-links")["code"]}
+
+
+def new_password(c):
+    return {"login": c.callers["member"].user_id, "password": SECRET, "currentPassword": SECRET}
+
+
+SIGN_OUT = f"DELETE {API}/sessions/current"
+ACCOUNT = {"code": "unknown", "login": "new", "password": SECRET, **NAME}
+
 TABLE = [
     *(row(f"GET {path}", ANYONE) for path in PUBLIC_PATHS),
     row("GET /metrics", OPERATOR),
@@ -120,6 +141,31 @@ TABLE = [
         ONESELF | given(403, "agent", "service", "machine"),
         tokenId=spare_token,
     ),
+    row(f"GET {API}/sign-in-methods", ANYONE),
+    row(f"POST {API}/set-up", given(404, *CALLERS), ACCOUNT | {"workspaceName": "new"}),
+    row(f"POST {API}/sessions", ANYONE, members_link),
+    row(SIGN_OUT, USERS),
+    row(f"POST {API}/sso/start", given(409, *CALLERS)),
+    row(f"POST {API}/sso/finish", given(409, *CALLERS), {"flow": "", "code": "", "state": ""}),
+    row(f"GET {API}/users/{{userId}}/sessions", ONESELF),
+    row(f"DELETE {API}/users/{{userId}}/sessions", ONESELF),
+    row(f"POST {API}/users/{{userId}}/sign-in-links", ONESELF),
+    row(f"GET {API}/users/{{userId}}/password", ONESELF),
+    row(f"POST {API}/users/{{userId}}/password", ONESELF, new_password),
+    row(f"DELETE {API}/users/{{userId}}/password", OPERATOR),
+    row(f"POST {API}/invitations/preview", ANYONE, invitation_code),
+    row(f"POST {API}/invitations/accept", USERS, invitation_code),
+    row(f"GET {W}/invitations", ADMINS),
+    row(f"POST {W}/invitations", ADMINS, {"role": "admin"}),
+    row(f"POST {W}/invitations", OWNERS, {"role": "owner"}),
+    row(f"POST {W}/invitations", SCOPE_ADMINS, lambda c: {"scopeIds": [c.room]}),
+    row(
+        f"DELETE {W}/invitations/{{invitationId}}",
+        ADMINS | OURS,
+        invitationId=new_invitation,
+    ),
+    row(f"GET {W}/default-channels", ADMINS),
+    row(f"PATCH {W}/default-channels", ADMINS, {"scopeIds": []}),
     row(f"GET {API}/workspaces", USERS),
     row(f"POST {API}/workspaces", USERS, NAME),
     row(f"GET {W}", MEMBERS),
@@ -262,6 +308,14 @@ def open_socket(caller, path):
     return connect(caller.server.ws_url + path, additional_headers=headers, proxy=None, legacy=True)
 
 
+def with_spare_token(caller):
+    me = caller.request("GET", f"{API}/me")
+    if not me.is_success:
+        return caller
+    spare = caller.post(f"{API}/users/{me.json()['userId']}/tokens")
+    return Person(caller.server, spare["token"], None)
+
+
 def attempt(caller, method, path, body, query):
     if method != "WS":
         response = call(caller.server, caller.token, method, path, body, **query)
@@ -293,7 +347,8 @@ def test_route(cast, route, expected, body, query, path):
     for name, caller in cast.callers.items():
         url = pattern.replace("{workspaceId}", caller.workspace_id)
         url = re.sub(r"\{(\w+)[^}]*\}", lambda parameter: value(parameter[1]), url)
-        found[name], text = attempt(caller, method, url, value("body"), value("query") or {})
+        sender = with_spare_token(caller) if route == SIGN_OUT else caller
+        found[name], text = attempt(sender, method, url, value("body"), value("query") or {})
         assert name in JOINED or SECRET not in text, f"{name} saw the private channel"
         if found[name] == OK:  # It may have used up its target.
             value.cache_clear()

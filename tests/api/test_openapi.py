@@ -24,6 +24,7 @@ from agentteam.api.routing import W
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.wire.frames import EventType, SnapshotReason
 from tests.files.pictures import picture
+from tests.sign_in.kit import set_up_codes
 from tests.support.team import Person, call, succeeded
 
 OPERATIONS = {route.label.replace(":path", ""): route for route in MSGSPEC_ROUTES}
@@ -120,6 +121,12 @@ def real_ids(owner, other, path):
         real["token"] = owner.token
     elif "{fileId}" in path:
         real["fileId"] = owner.upload(scope_id, picture())
+    elif "/invitations/" in path:
+        real |= {name: owner.post("/invitations")[name] for name in ("invitationId", "code")}
+    elif path == "/api/v1/sessions":
+        real["code"] = owner.post(f"/api/v1/users/{owner.user_id}/sign-in-links")["code"]
+    elif path.endswith("/set-up"):
+        real["code"] = set_up_codes(owner.server)[0]
     elif "{tokenId}" in path:
         real["tokenId"] = owner.post(f"/api/v1/users/{owner.user_id}/tokens")["tokenId"]
     elif "hooks/" in path:
@@ -140,6 +147,8 @@ def put_real_ids(case, real):
         for name, value in fields.items():
             if isinstance(value, str) and name in real:
                 fields[name] = real[name]
+            elif isinstance(value, list) and name == "scopeIds":
+                fields[name] = [real["scopeId"] if isinstance(v, str) else v for v in value]
             elif isinstance(value, list) and name.lower().endswith("memberids"):
                 fields[name] = [real["memberId"] if isinstance(v, str) else v for v in value]
 

@@ -38,6 +38,33 @@ def run(server, tmp_path):
     return invoke
 
 
+def test_people_are_invited_and_sign_in(run, server, team):
+    owner, login = {"token": team.owner.token}, f"Zoë {team.owner.id}"
+    general = team.owner.channel(visibility="public", name="general")
+    assert run("invite", "default-channels", "#General", **owner) == f"{general}\t#general\n"
+    link = run("invite", "create", "--uses", "2", "--as", team.owner.user_id).strip()
+    [zoe] = run("invite", "accept", link, "--login", login, "--json", stdin="first secret\r\n")
+    [listed] = run("invite", "list", "--json", **owner)
+    assert listed["uses"] == 1
+    run("invite", "revoke", listed["invitationId"], **owner)
+    with pytest.raises(CommandError, match="no such invitation"):
+        run("invite", "accept", link, token=zoe["token"])
+
+    as_zoe = {"token": run("login", login.upper(), stdin="\ufefffirst secret").strip()}
+    assert "number 1" in run("send", "general", "hello", **as_zoe)
+    assert run("session", "list", **as_zoe).count("tok_") == 2
+    with pytest.raises(CommandError, match="current password, then new password"):
+        run("password", "set", stdin="second secret", **as_zoe)
+    run("password", "set", stdin="first secret\nsecond secret\n", **as_zoe)
+    [left] = run("session", "list", zoe["userId"], "--json")
+    run("session", "revoke", zoe["userId"], "--only", left["tokenId"])
+    as_zoe = {"token": run("login", run("password", "reset", zoe["userId"]).strip()).strip()}
+    run("password", "set", stdin="third secret", **as_zoe)
+    assert "#sign-in=" in run("link", **as_zoe)
+    run("logout", **as_zoe)
+    assert run("session", "list", zoe["userId"]) == ""
+
+
 def test_the_operator_sets_up_a_team(run, server):
     [ada] = run("user", "create", "Ada", "--json")
     guest = re.search(r"usr_\w+", run("user", "create", "李"))[0]
@@ -188,7 +215,8 @@ def test_demo(server):
     env = environment(url=server.url, admin_token=server.admin_token)
     with Child([*AGENTTEAM, "demo"], env) as demo:
         printed = "\n".join(demo.lines_through("Ctrl-C"))
-        token, _ = re.findall(re.escape(server.url) + r"/#token=(\S+)", printed)
+        code, _ = re.findall(re.escape(server.url) + r"/#sign-in=(\S+)", printed)
+        token = call(server, None, "POST", "/api/v1/sessions", {"code": code}).json()["token"]
         you = Person(server, token, None, re.search(r"wsp_\w+", printed)[0])
         scopes = {scope["name"]: scope["scopeId"] for scope in you.get("/scopes")["scopes"]}
         you.send(scopes[None], "hello there")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from testkit.waiting import WAIT_SECONDS
-from tests.web.tab import Tab
+from tests.web.tab import Tab, link_for
 
 FLAGS = [
     "--disable-gpu",
@@ -57,7 +57,7 @@ def visit(new_tab):
 
     def open_as(person, scope_id=None, **options):
         tab = new_tab(**options)
-        tab.page.goto(f"{person.server.url}/#token={person.token}")
+        tab.page.goto(link_for(person))
         tab.expect_connection("Connected")
         if scope_id:
             tab.page.goto(f"{person.server.url}/#/{person.workspace_id}/{scope_id}")

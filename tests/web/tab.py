@@ -9,6 +9,10 @@ from testkit.waiting import WAIT_SECONDS
 PHONE = {"viewport": {"width": 375, "height": 720}, "is_mobile": True, "has_touch": True}
 
 
+def link_for(person):
+    return person.post(f"/api/v1/users/{person.user_id}/sign-in-links")["url"]
+
+
 def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 

@@ -1,39 +1,10 @@
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.support.team import Person, path_of
+from tests.support.team import path_of
 from tests.web.tab import PHONE, act_on, bodies_in, button, write
 
 MARKUP = "<img src=x onerror=\"document.title='broken'\"><b>bold</b> &amp; javascript:void(0)"
-
-
-def test_signing_in_and_switching_user(server, alice, new_tab):
-    newcomer, tab = Person.new_user(server, "newcomer"), new_tab()
-    page = tab.page
-    page.goto(server.url)
-    for typed, cause in [
-        ("wrong", "token"),
-        (server.admin_token, "not a user's"),
-        ("令牌", "ASCII"),
-    ]:
-        page.get_by_label("Token").fill(typed)
-        page.keyboard.press("Enter")
-        expect(page.get_by_role("alert")).to_contain_text(cause)
-    page.get_by_label("Token").fill(f" Bearer {newcomer.token} ")
-    page.keyboard.press("Enter")
-    page.get_by_label("Workspace name").fill("Fresh start")
-    page.keyboard.press("Enter")
-    expect(tab.sidebar.get_by_role("heading", level=1)).to_have_text("Fresh start")
-
-    for choice, workspace in [("Cancel", "Fresh start"), ("Switch user", "team")]:
-        page.goto(f"{server.url}/#token={alice.token}")
-        expect(tab.dialog).to_contain_text("Sign in as alice?")
-        assert alice.token not in page.evaluate("location.href")
-        button(tab.dialog, choice).click()
-        expect(tab.sidebar.get_by_role("heading", level=1)).to_have_text(workspace)
-    button(tab.rail, "Account").click()
-    button(tab.dialog, "Sign out").click()
-    expect(page.get_by_label("Token")).to_be_visible()
 
 
 def test_markup_stays_text(team, alice, visit):

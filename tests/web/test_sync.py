@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.embedding import example_site
 from tests.support.team import Team, path_of
-from tests.web.tab import act_on, bodies_in, button
+from tests.web.tab import act_on, bodies_in, button, link_for
 
 
 def checkpoint(person, client_id):
@@ -168,7 +168,7 @@ def test_a_refused_cursor_leads_to_a_new_snapshot(alice, bob, new_tab):
         route.fulfill(json=answer)
 
     tab.page.route("**/snapshot?*", spoil_first_cursor)
-    tab.page.goto(f"{alice.server.url}/#token={alice.token}")
+    tab.page.goto(link_for(alice))
     tab.expect_connection("Connected")
     bob.send(channel, "third")
     tab.expect_messages("first", "second", "third")
@@ -182,8 +182,7 @@ def test_roles_change_live_and_a_token_revoked_while_offline_signs_out(team, ali
 
     tab.page.context.set_offline(True)
     tab.expect_connection("Reconnecting…")
-    (token,) = alice.get(f"/api/v1/users/{alice.user_id}/tokens")["tokens"]
-    alice.delete(f"/api/v1/tokens/{token['tokenId']}")
+    alice.delete(f"/api/v1/users/{alice.user_id}/sessions")
     tab.page.context.set_offline(False)
     expect(tab.page.get_by_role("alert")).to_contain_text("no longer valid")
     assert tab.page.evaluate("localStorage.getItem('agentteam:token')") is None

@@ -2,6 +2,7 @@
 
 from msgspec import UNSET
 
+from agentteam.accounts import links
 from agentteam.clock import moment, now_ms
 from agentteam.cluster.messages import AccessRevoked
 from agentteam.errors import Forbidden, NotFound
@@ -152,6 +153,7 @@ async def set_active(store: Store, actor: Principal, user_id: str, active: bool)
             return True
         tokens = await q.token_list_by_owner(owner_id=user_id, after_id="", limit=BATCH)
         await q.token_delete_many(ids=[token.id for token in tokens])
+        await links.delete_all(q, user_id)
         is_last = len(tokens) < BATCH
         if user.active != active and (is_last or not active):
             user.active = active

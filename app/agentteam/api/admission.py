@@ -10,7 +10,7 @@ from typing import TypeVar
 from cachetools import LRUCache
 from starlette.types import Scope
 
-from agentteam.api.parsing import bearer_token
+from agentteam.api.parsing import bearer_token, has_token
 from agentteam.cluster.watch import DatabaseWatch
 from agentteam.errors import Forbidden, RateLimited, Unauthenticated, Unavailable
 from agentteam.im import authz
@@ -35,6 +35,7 @@ class Access(Enum):
     """Who may call a route."""
 
     PUBLIC = "anyone"
+    OPTIONAL = "anyone, with or without a token"
     TOKEN = "any valid token"
     OPERATOR = "the operator's token"
     USER = "a user's token"
@@ -135,7 +136,7 @@ class Admission:
 
         A read-only token passes for GET and HEAD. For any other method, and for a socket, the
         route must say that it `only_reads`."""
-        if access is Access.PUBLIC:
+        if access is Access.PUBLIC or (access is Access.OPTIONAL and not has_token(scope)):
             return None, None
         self.in_progress += 1
         try:

@@ -30,6 +30,10 @@ SCALAR_CURSOR_HINT = (
 )
 
 
+def has_token(scope: Scope) -> bool:
+    return any(name == b"authorization" for name, _ in scope["headers"])
+
+
 def bearer_token(scope: Scope) -> str:
     for name, value in scope["headers"]:
         if name == b"authorization":

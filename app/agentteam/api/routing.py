@@ -43,6 +43,7 @@ ALSO_200: dict[int | str, dict[str, Any]] = {200: {}}
 """The `responses` of a route that returns 200 in place of 201 when the thing exists already."""
 
 Anyone = Annotated[None, Access.PUBLIC]
+MaybeToken = Annotated[Principal | None, Access.OPTIONAL]
 AnyToken = Annotated[Principal, Access.TOKEN]
 Operator = Annotated[Principal, Access.OPERATOR]
 User = Annotated[Principal, Access.USER]
@@ -116,7 +117,8 @@ class MsgspecRoute(APIRoute):
             self._queue = BULK
         elif Upload in self._argument_keys:
             self._queue = "upload"
-        elif self.access in (Access.PUBLIC, Access.SENDER):  # The committer has the queue.
+        elif self.access in (Access.PUBLIC, Access.OPTIONAL, Access.SENDER):
+            # Strangers are not one caller, and a send's queue is the committer's.
             self._queue = None
 
         summary, _, details = (inspect.getdoc(endpoint) or "").partition("\n\n")
@@ -132,6 +134,7 @@ class MsgspecRoute(APIRoute):
                 bytes if Upload in self._argument_keys else self.body_type,
                 dict.fromkeys([self._status, *options["responses"]], self.response_type),
                 needs_token=self.access is not Access.PUBLIC,
+                is_token_optional=self.access is Access.OPTIONAL,
             ),
         }
         if returns is Download:

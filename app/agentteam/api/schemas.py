@@ -52,7 +52,12 @@ def _content(kind: object, bytes_type: str = "application/octet-stream") -> Json
 
 
 def describe_operation(
-    path: str, query: type | None, body: type | None, results: dict[int, object], needs_token: bool
+    path: str,
+    query: type | None,
+    body: type | None,
+    results: dict[int, object],
+    needs_token: bool,
+    is_token_optional: bool = False,
 ) -> Json:
     """A route's `openapi_extra`. `results` has the type of each successful status."""
     parameters = [
@@ -78,7 +83,7 @@ def describe_operation(
             "content": _content(ErrorAnswer),
         }
     if needs_token:
-        description["security"] = [{"bearer": []}]
+        description["security"] = [{"bearer": []}, *[{}] * is_token_optional]
     if body:
         is_required = not getattr(body, "may_be_absent", False)
         description["requestBody"] = {"required": is_required, "content": _content(body)}

@@ -17,9 +17,11 @@ from agentteam.cli import (
     demo,
     diagnose,
     files,
+    invitations,
     migrate,
     reindex,
     serve,
+    sign_in,
     transfer,
     users,
     webhooks,
@@ -42,6 +44,8 @@ cli.command()(diagnose.diagnose)
 cli.command()(migrate.migrate)
 cli.command()(migrate.prepare_rollback)
 cli.command()(reindex.reindex)
+cli.add_typer(sign_in.commands)
+cli.add_typer(invitations.commands)
 cli.add_typer(transfer.commands)
 cli.add_typer(agents.commands)
 cli.add_typer(files.commands)

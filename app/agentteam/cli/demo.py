@@ -21,6 +21,7 @@ async def demo(url: Url = DEFAULT_URL) -> None:
     async with operator(url) as server:
         you, teammate = await server.create_user("You"), await server.create_user("Teammate")
         url = server.transport.url
+        links = [(await server.create_sign_in_link(u.user_id)).url for u in (you, teammate)]
     async with Client(url, you.token, retry_seconds=RETRY_SECONDS) as client:
         created = await client.create_workspace("Demo")
         team = client.workspace(created.workspace_id)
@@ -31,15 +32,16 @@ async def demo(url: Url = DEFAULT_URL) -> None:
         general = await team.create_channel(
             "general", [*others, guide.member_id], visibility="public", topic="Start here"
         )
+        await team.set_default_channels([general.scope_id])
         await team.open_dm(agent.member_id)
     async with Client(url, guide.token, retry_seconds=RETRY_SECONDS) as client:
         people = [created.member_id, others[0]]
         await _write_tour(client.workspace(team.id), general.scope_id, people, agent.member_id)
     typer.echo(f"""\
-The sample workspace {team.id} is ready. Each link signs in whoever has it.
+The sample workspace {team.id} is ready. Each link works once; `agentteam link` makes more.
 
-  Open it:                  {url}/#token={you.token}
-  And in a private window:  {url}/#token={teammate.token}
+  Open it:                  {links[0]}
+  And in a private window:  {links[1]}
 
 Or from a terminal:
 

@@ -54,6 +54,12 @@ def _operator_token(url: str) -> str:
     )
 
 
+def anonymous(url: str) -> "Client":
+    from agentteam_client import Client
+
+    return Client(url, retry_seconds=RETRY_SECONDS)
+
+
 def operator(url: str) -> "Client":
     from agentteam_client import Client
 

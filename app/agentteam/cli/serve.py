@@ -43,11 +43,11 @@ def serve(
             settings, lambda ids: typer.echo(describe_migrations(ids))
         ) as ready,
     ):
-        typer.echo(_welcome(settings, listener))
+        typer.echo(_welcome(settings, listener, bootstrap.set_up_code(ready)))
         web_server.run(ready, listener, workers)
 
 
-def _welcome(settings: "Settings", listener: socket.socket) -> str:
+def _welcome(settings: "Settings", listener: socket.socket, set_up_code: str | None) -> str:
     from agentteam.bootstrap import TOKEN_FILE, parse_address
 
     host, port = listener.getsockname()[:2]
@@ -62,10 +62,16 @@ def _welcome(settings: "Settings", listener: socket.socket) -> str:
         if settings.admin_token
         else f"$(cat {shlex.quote(str(settings.data_dir / TOKEN_FILE))})"
     )
+    set_up = (
+        "\nMake the first account and workspace. This link works once, for a day:\n\n"
+        f"  {settings.public_url or reachable}/#set-up={set_up_code}\n"
+        if set_up_code
+        else ""
+    )
     return f"""\
 AgentTeam IM is listening on {_url(host, port)} (Ctrl-C stops it)
 Database: {database}
-
+{set_up}
 Try it: in another terminal, make a sample workspace and get a link into it:
 
   {shlex.quote(sys.executable)} -m agentteam demo --url {shlex.quote(reachable)}

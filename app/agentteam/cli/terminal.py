@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 import sys
+from datetime import datetime
 
 import msgspec
 import typer
@@ -21,6 +22,10 @@ def one_line(text: str) -> str:
 def block(text: str) -> str:
     """Later lines are marked as going on from the first."""
     return CONTINUATION.join(map(one_line, re.split(r"\r?\n", text)))
+
+
+def utc(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M:%S} UTC"
 
 
 def print_json(content: object) -> None:

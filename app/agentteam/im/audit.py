@@ -26,7 +26,10 @@ Action = Literal[
     "member.role_changed",
     "operator.acted_as",
     "password.changed",
+    "password.cleared",
     "service_account.created",
+    "session.created",
+    "session.revoked",
     "sign_in_link.created",
     "token.created",
     "token.replaced",
@@ -55,7 +58,7 @@ OUTLIVE_THEIR_CREATOR = (
 )
 """Their `….created` also adds a row to `creations`, which one of `ENDINGS` deletes."""
 ENDINGS = ("machine.removed", "member.removed", "webhook.removed", "invitation.revoked")
-ONCE = ("user.created", "token.created", "operator.acted_as")
+ONCE = ("user.created", "session.created", "token.created", "operator.acted_as")
 """Like creations, these have one entry for a subject, even if their transaction runs twice."""
 
 

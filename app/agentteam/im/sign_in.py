@@ -86,7 +86,7 @@ class Provider:
                 leeway=CLOCK_SKEW_SECONDS,
                 options={"require": ["exp", "iss", "aud", self._identity_claim]},
             )
-            user_id = self._user_id(claims)
+            user_id = user_id_in(claims, self._identity_claim)
             expires_at = int(claims["exp"])
         except jwt.ExpiredSignatureError:
             raise TokenExpired from None
@@ -96,14 +96,7 @@ class Provider:
             raise Unauthenticated("the JWT is malformed") from None
         if expires_at <= time.time():  # The leeway is for `nbf` and `iat` alone.
             raise TokenExpired
-        return SignedIn(user_id, _name_in(claims), expires_at)
-
-    def _user_id(self, claims: dict[str, Any]) -> str:
-        """Of the value alone, so that users keep their ids if it moves to another claim."""
-        identity = claims[self._identity_claim]
-        if type(identity) not in (str, int) or identity == "":
-            raise Unauthenticated(f"the JWT's `{self._identity_claim}` is empty, or is not an id")
-        return derived_id("usr", self._issuer, str(identity))
+        return SignedIn(user_id, name_in(claims), expires_at)
 
     async def _key(self, key_id: str | None, algorithm: str) -> jwt.PyJWK:
         now = time.monotonic()
@@ -158,7 +151,15 @@ def _signing_keys(key_set: dict[str, Any]) -> list[SigningKey]:
     return keys
 
 
-def _name_in(claims: dict[str, Any]) -> str:
+def user_id_in(claims: dict[str, Any], identity_claim: str) -> str:
+    """Of the value alone, so that users keep their ids if it moves to another claim."""
+    identity = claims.get(identity_claim)
+    if type(identity) not in (str, int) or identity == "":
+        raise Unauthenticated(f"the JWT's `{identity_claim}` is empty, or is not an id")
+    return derived_id("usr", claims["iss"], str(identity))
+
+
+def name_in(claims: dict[str, Any]) -> str:
     for claim in NAME_CLAIMS:
         if isinstance(text := claims.get(claim), str):
             text = unicodedata.normalize("NFC", " ".join(text[:1_000].split()))

@@ -27,6 +27,13 @@ NEW_CLIENT_IDS = Rate(1, 200)
 BAD_TOKENS = Rate(20, 1_000)
 """Different ones, from each address."""
 SAME_BAD_TOKEN = Rate(1, 30)
+SIGN_IN_CALLS = Rate(10, 200)
+"""From each address. `guesses.py` applies this and the next three."""
+GUESSES_AT_A_LOGIN = Rate(0.02, 10)
+"""From each address or known device."""
+GUESSES_FROM_AN_ADDRESS = Rate(0.2, 100)
+GUESSES_FROM_EVERYWHERE = Rate(0.02, 50)
+"""At each login. Past this nobody is refused, but one wrong guess uses up an address's burst."""
 
 
 class Limiter:
@@ -59,3 +66,8 @@ class Limiter:
             return False
         self._full_at[key] = full_at + amount * self._interval
         return True
+
+    def give_back(self, key: Hashable, amount: int = 1) -> None:
+        """Undo a `take`."""
+        if key in self._full_at:
+            self._full_at[key] -= amount * self._interval

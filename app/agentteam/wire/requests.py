@@ -76,8 +76,8 @@ def _visible_line(text: str, field: str, longest: int) -> str:
     return text
 
 
-def clean_name(name: str) -> str:
-    return _visible_line(name, "name", 100)
+def clean_name(name: str, field: str = "name") -> str:
+    return _visible_line(name, field, 100)
 
 
 def clean_topic(topic: str | None) -> str | None:

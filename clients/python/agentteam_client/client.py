@@ -4,19 +4,21 @@ from collections.abc import AsyncIterator
 from typing import Self
 
 from agentteam_client.models import CreatedUser, IssuedToken, Me, TokenSummary, WorkspaceInfo
+from agentteam_client.signing_in import SigningIn
 from agentteam_client.transport import Token, Transport, path_of
 from agentteam_client.workspace import Workspace
 
 API = "/api/v1"
 
 
-class Client:
+class Client(SigningIn):
     """`token` may be an async function, which is asked before each request and connection.
+    Without one, the client can only sign in.
 
     A call is retried for up to `retry_seconds` while the server is away or busy.
     """
 
-    def __init__(self, url: str, token: Token, *, retry_seconds: float = 60) -> None:
+    def __init__(self, url: str, token: Token | None = None, *, retry_seconds: float = 60) -> None:
         self.transport = Transport(url, token, retry_seconds)
 
     async def __aenter__(self) -> Self:

@@ -64,6 +64,10 @@ class Decision(Model):
     decided_at: datetime
 
 
+class DefaultChannels(Model):
+    scope_ids: list[str]
+
+
 class Delta(Model):
     """
     Text appended to a streaming message. It is not replayed and may be lost: an `offset` past
@@ -125,6 +129,16 @@ class CreatedUser(IssuedToken):
     user_id: str
 
 
+class Joined(Model):
+    """A new account also gets a session."""
+
+    user_id: str
+    workspace_id: str
+    member_id: str
+    token: str | None = None
+    device_key: str | None = None
+
+
 class Machine(Model):
     machine_id: str
     name: str
@@ -141,6 +155,11 @@ class Me(Model):
 
 Notification: TypeAlias = str
 """`active`, `auto-wake`, `mute`, `no-wake`, `quiet`, or a newer value."""
+
+
+class PasswordState(Model):
+    login: str | None
+    has_password: bool
 
 
 class PresencePayload(Model):
@@ -232,6 +251,31 @@ Role: TypeAlias = str
 """`admin`, `guest`, `member`, `owner`, or a newer value."""
 
 
+class Invitation(Model):
+    invitation_id: str
+    role: Role
+    scope_ids: list[str]
+    max_uses: int | None
+    uses: int
+    created_by: str
+    created_at: datetime
+    expires_at: datetime
+
+
+class CreatedInvitation(Invitation):
+    code: str
+    """Not listed later: only its hash is stored."""
+    url: str
+
+
+class InvitationPreview(Model):
+    workspace_name: str
+    invited_by: str
+    """A name."""
+    role: Role
+    expires_at: datetime
+
+
 class Member(Model):
     member_id: str
     user_id: str | None
@@ -266,6 +310,47 @@ class ScopeRemoved(Event, tag="scope.removed"):
 
 ScopeType: TypeAlias = str
 """`channel`, `dm`, `thread`, or a newer value."""
+
+
+class Session(Model):
+    token_id: str
+    device: str | None
+    """From the `User-Agent` that signed in."""
+    created_at: datetime
+    expires_at: datetime | None
+    current: bool
+
+
+class Sessions(Model):
+    sessions: list[Session]
+    """Newest first."""
+
+
+class SignInLink(Model):
+    code: str
+    url: str
+    expires_at: datetime
+
+
+class SignInMethods(Model):
+    password: bool
+    sso: bool
+
+
+class SignedIn(Model):
+    user_id: str
+    token_id: str
+    token: str
+    """The session's. Shown once: only its hash is stored."""
+    expires_at: datetime
+    device_key: str | None = None
+
+
+class StartedSso(Model):
+    url: str
+    """The provider's page, to send the browser to."""
+    flow: str
+    """A secret that ties the sign-in to the browser that began it."""
 
 
 class TextRange(Model):

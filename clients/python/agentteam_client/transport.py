@@ -72,7 +72,7 @@ def is_loopback(url: str) -> bool:
 
 
 class Transport:
-    def __init__(self, url: str, token: Token, retry_seconds: float) -> None:
+    def __init__(self, url: str, token: Token | None, retry_seconds: float) -> None:
         self.url = str(parse_url(url))
         self.route = route = Route(parse_url(url))
         self._token, self._retry_seconds = token, retry_seconds
@@ -93,6 +93,8 @@ class Transport:
         await self._http.aclose()
 
     async def headers(self) -> dict[str, str]:
+        if self._token is None:
+            return {}
         token = (self._token if isinstance(self._token, str) else await self._token()).strip()
         if not re.fullmatch(r"[!-~]+", token):
             raise AgentTeamError("a token is printable ASCII without spaces, and not empty")

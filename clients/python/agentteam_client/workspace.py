@@ -12,6 +12,7 @@ from agentteam_client.daemon import Daemon
 from agentteam_client.errors import ApiError
 from agentteam_client.events import Connected, Disconnected
 from agentteam_client.files import FileCalls
+from agentteam_client.invitations import Invitations
 from agentteam_client.models import (
     AgentHistory,
     Attempt,
@@ -48,7 +49,7 @@ class SendOptions(TypedDict, total=False):
     """From `upload`."""
 
 
-class Workspace(FileCalls):
+class Workspace(FileCalls, Invitations):
     def events(
         self,
         client_id: str | None = None,

@@ -1,4 +1,5 @@
 import { Http, type HttpOptions } from "./http.js";
+import { Auth } from "./signing-in.js";
 import type { SocketClass } from "./socket.js";
 import type { Schemas, Workspace } from "./types.js";
 import { WorkspaceClient } from "./workspace.js";
@@ -9,6 +10,7 @@ export interface ClientOptions extends HttpOptions {
 }
 
 export class Client extends Http {
+  readonly auth = new Auth(this);
   readonly Socket: SocketClass | undefined;
 
   constructor(options: ClientOptions) {

@@ -33,8 +33,9 @@ export interface CallOptions {
 
 export interface HttpOptions {
   url: string;
-  /** A function is asked before every call, so that it can renew a token that expires. */
-  token: string | (() => string | Promise<string>);
+  /** A function is asked before every call, so that it can renew a token that expires.
+   * Without one, the client can only sign in. */
+  token?: string | (() => string | Promise<string>);
   /** The default of `CallOptions.retryForMs`: two minutes. */
   retryForMs?: number;
   /** The limit on one attempt: 30 seconds. */
@@ -65,7 +66,7 @@ export class Http {
   }
 
   async token(): Promise<string> {
-    const source = this.#options.token;
+    const source = this.#options.token ?? "";
     const token = (typeof source === "string" ? source : await source()).trim();
     if (!/^[!-~]+$/.test(token)) {
       throw new ApiError(401, "unauthenticated", "a token is one word of ASCII characters");
@@ -144,7 +145,8 @@ export class Http {
 
   async #attempt(method: Method, url: URL, body: unknown, signal?: AbortSignal): Promise<unknown> {
     signal?.throwIfAborted();
-    const headers: Record<string, string> = { authorization: `Bearer ${await this.token()}` };
+    const headers: Record<string, string> = {};
+    if (this.#options.token !== undefined) headers.authorization = `Bearer ${await this.token()}`;
     if (body !== undefined) headers["content-type"] = "application/json";
     const attempt = new AbortController();
     const abort = () => attempt.abort();

@@ -6,6 +6,7 @@ export type { CallOptions } from "./http.js";
 export { randomId, tabClientId, tabInstanceId } from "./identity.js";
 export { type Action, reduce } from "./reducer.js";
 export type { components, operations, paths } from "./schema.js";
+export type { Auth } from "./signing-in.js";
 export type { SocketClass } from "./socket.js";
 export * from "./state.js";
 export { type StoreOptions, WorkspaceStore } from "./store.js";

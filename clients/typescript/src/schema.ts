@@ -40,6 +40,48 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/invitations/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Join a workspace, as the token's user or with a new account
+         * @description Someone who is a member already changes nothing: 200.
+         *
+         *     Open to anyone, with or without a token.
+         */
+        post: operations["accept_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitations/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * What a code invites to. It spends no use
+         * @description Open to anyone.
+         */
+        post: operations["preview_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/me": {
         parameters: {
             query?: never;
@@ -96,6 +138,128 @@ export interface paths {
          * @description Open to any valid token.
          */
         post: operations["create_sync_cursor"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Sign in, with a login and password or with a link's code
+         * @description Open to anyone.
+         */
+        post: operations["sign_in"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sessions/current": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke the caller's token. Its sockets close within five seconds
+         * @description Open to a user's token.
+         */
+        delete: operations["sign_out"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/set-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make the first account and its workspace
+         * @description With the code that a server without users prints when it starts.
+         *
+         *     Open to anyone.
+         */
+        post: operations["set_up"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sign-in-methods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * What a sign-in page should offer. A link always works
+         * @description Open to anyone.
+         */
+        get: operations["get_sign_in_methods"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sso/finish": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Sign in with what the provider sent the browser back with
+         * @description Open to anyone.
+         */
+        post: operations["finish_sso"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sso/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin single sign-on
+         * @description Open to anyone.
+         */
+        post: operations["start_sso"];
         delete?: never;
         options?: never;
         head?: never;
@@ -251,6 +415,88 @@ export interface paths {
         get: operations["list_creations"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{userId}/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A user's login, and whether they have a password
+         * @description For the user themselves, or the operator.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["get_login"];
+        put?: never;
+        /**
+         * Set or change a password, and the login with it
+         * @description For the user themselves, or the operator. A change ends the user's other sessions.
+         *
+         *     Open to any valid token.
+         */
+        post: operations["set_password"];
+        /**
+         * Clear a forgotten password, and end the user's sessions
+         * @description Open to the operator's token.
+         */
+        delete: operations["clear_password"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{userId}/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a user's sessions
+         * @description For the user themselves, or the operator. One is revoked as any token is.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["list_sessions"];
+        put?: never;
+        post?: never;
+        /**
+         * Revoke a user's sign-in links and sessions, except the caller's own
+         * @description For the user themselves, or the operator.
+         *
+         *     Open to any valid token.
+         */
+        delete: operations["revoke_sessions"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{userId}/sign-in-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Issue a link that signs the user in once
+         * @description For the user themselves, or the operator.
+         *
+         *     Open to any valid token.
+         */
+        post: operations["create_sign_in_link"];
         delete?: never;
         options?: never;
         head?: never;
@@ -597,6 +843,34 @@ export interface paths {
         patch: operations["change_conversation"];
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/default-channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The channels that new people join
+         * @description For owners and admins.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["get_default_channels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Replace the list of public channels that new people join
+         * @description For owners and admins. Guests, agents and service accounts join none.
+         *
+         *     Open to a member of the workspace.
+         */
+        patch: operations["set_default_channels"];
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/diagnosis": {
         parameters: {
             query?: never;
@@ -682,6 +956,56 @@ export interface paths {
          */
         post: operations["post_to_webhook"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/invitations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the invitations that can still be accepted
+         * @description For owners and admins.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["list_invitations"];
+        put?: never;
+        /**
+         * Make a link into the workspace
+         * @description For owners and admins. A repeated `clientRequestId` gets the same link: 200.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["create_invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/invitations/{invitationId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke an invitation
+         * @description For owners and admins. Those who have accepted it stay.
+         *
+         *     Open to a member of the workspace.
+         */
+        delete: operations["revoke_invitation"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1438,6 +1762,20 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         /**
+         * AcceptInvitation
+         * @description Only `code` with a user's token; all four without one, which makes an account.
+         */
+        AcceptInvitation: {
+            /** @description The code, or the whole link. */
+            code: string;
+            /** @default null */
+            login?: string | null;
+            /** @default null */
+            name?: string | null;
+            /** @default null */
+            password?: string | null;
+        };
+        /**
          * Ack
          * @description Everything up to this event has been applied.
          */
@@ -1737,6 +2075,22 @@ export interface components {
             token: string;
             tokenId: string;
         };
+        /** CreatedInvitation */
+        CreatedInvitation: {
+            /** @description Not listed later: only its hash is stored. */
+            code: string;
+            createdAt: string;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            createdBy: string;
+            expiresAt: string;
+            invitationId: string;
+            maxUses: number | null;
+            /** @enum {unknown} */
+            role: "admin" | "guest" | "member" | "owner";
+            scopeIds: string[];
+            url: string;
+            uses: number;
+        };
         /** CreatedMachine */
         CreatedMachine: {
             /** @example mch_52c7e9a04b1d86f3c0e8 */
@@ -1771,6 +2125,22 @@ export interface components {
             url: string;
             /** @example whk_81d4c6a02f7e93b5d1c8 */
             webhookId: string;
+        };
+        /** CreateInvitation */
+        CreateInvitation: {
+            /** @default null */
+            clientRequestId?: string | null;
+            /** @default 604800 */
+            expiresInSeconds?: number;
+            /** @default null */
+            maxUses?: number | null;
+            /**
+             * @default member
+             * @enum {unknown}
+             */
+            role?: "admin" | "guest" | "member" | "owner";
+            /** @default [] */
+            scopeIds?: string[];
         };
         /** CreateScope */
         CreateScope: {
@@ -1879,6 +2249,10 @@ export interface components {
             decidedAt: string;
             /** @example mem_9d27b4e0a1c65f83d4b9 */
             memberId: string;
+        };
+        /** DefaultChannels */
+        DefaultChannels: {
+            scopeIds: string[];
         };
         /**
          * Delivery
@@ -2058,6 +2432,16 @@ export interface components {
              */
             state?: "complete" | "failed";
         };
+        /**
+         * FinishSso
+         * @description `code` and `state` are what the provider added to the address.
+         */
+        FinishSso: {
+            code: string;
+            /** @description A secret that ties the sign-in to the browser that began it. */
+            flow: string;
+            state: string;
+        };
         /** Hello */
         Hello: {
             cursorGeneration: string;
@@ -2077,11 +2461,60 @@ export interface components {
             height: number;
             width: number;
         };
+        /** Invitation */
+        Invitation: {
+            createdAt: string;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            createdBy: string;
+            expiresAt: string;
+            invitationId: string;
+            maxUses: number | null;
+            /** @enum {unknown} */
+            role: "admin" | "guest" | "member" | "owner";
+            scopeIds: string[];
+            uses: number;
+        };
+        /** InvitationCode */
+        InvitationCode: {
+            /** @description The code, or the whole link. */
+            code: string;
+        };
+        /** InvitationPage */
+        InvitationPage: {
+            invitations: components["schemas"]["Invitation"][];
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+        };
+        /** InvitationPreview */
+        InvitationPreview: {
+            expiresAt: string;
+            /** @description A name. */
+            invitedBy: string;
+            /** @enum {unknown} */
+            role: "admin" | "guest" | "member" | "owner";
+            workspaceName: string;
+        };
         /** IssuedToken */
         IssuedToken: {
             /** @description Shown once: only its hash is stored. */
             token: string;
             tokenId: string;
+        };
+        /**
+         * Joined
+         * @description A new account also gets a session.
+         */
+        Joined: {
+            /** @default null */
+            deviceKey?: string | null;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            /** @default null */
+            token?: string | null;
+            /** @example usr_c40e7a19f35b82d6e1a7 */
+            userId: string;
+            /** @example wsp_6b1f0c52d7a94e38b2c5 */
+            workspaceId: string;
         };
         /** LookUpToken */
         LookUpToken: {
@@ -2258,6 +2691,11 @@ export interface components {
         Named: {
             /** @example releases */
             name: string;
+        };
+        /** PasswordState */
+        PasswordState: {
+            hasPassword: boolean;
+            login: string | null;
         };
         /** Ping */
         Ping: {
@@ -2535,6 +2973,89 @@ export interface components {
             scope: components["schemas"]["ScopeTail"];
         };
         ServerFrame: components["schemas"]["Hello"] | components["schemas"]["EventFrame"] | components["schemas"]["EventsFrame"] | components["schemas"]["Delta"] | components["schemas"]["AgentStatuses"] | components["schemas"]["Ping"] | components["schemas"]["SnapshotRequired"] | components["schemas"]["ErrorFrame"];
+        /** Session */
+        Session: {
+            createdAt: string;
+            current: boolean;
+            /** @description From the `User-Agent` that signed in. */
+            device: string | null;
+            expiresAt: string | null;
+            tokenId: string;
+        };
+        /** Sessions */
+        Sessions: {
+            /** @description Newest first. */
+            sessions: components["schemas"]["Session"][];
+        };
+        /** SetDefaultChannels */
+        SetDefaultChannels: {
+            scopeIds: string[];
+        };
+        /** SetPassword */
+        SetPassword: {
+            /**
+             * @description Needed if there is one, except from the operator.
+             * @default null
+             */
+            currentPassword?: string | null;
+            /**
+             * @description Needed the first time.
+             * @default null
+             */
+            login?: string | null;
+            password: string;
+        };
+        /** SetUp */
+        SetUp: {
+            /** @description The code, or the whole link. */
+            code: string;
+            /**
+             * @description Case, spaces and Unicode forms do not matter.
+             * @example ada@example.com
+             */
+            login: string;
+            /** @example releases */
+            name: string;
+            password: string;
+            /** @example releases */
+            workspaceName: string;
+        };
+        /** SignedIn */
+        SignedIn: {
+            /** @default null */
+            deviceKey?: string | null;
+            expiresAt: string;
+            /** @description The session's. Shown once: only its hash is stored. */
+            token: string;
+            tokenId: string;
+            /** @example usr_c40e7a19f35b82d6e1a7 */
+            userId: string;
+        };
+        /**
+         * SignIn
+         * @description Either `login` and `password`, or `code`.
+         */
+        SignIn: {
+            /** @default null */
+            code?: string | null;
+            /** @default null */
+            deviceKey?: string | null;
+            /** @default null */
+            login?: string | null;
+            /** @default null */
+            password?: string | null;
+        };
+        /** SignInLink */
+        SignInLink: {
+            code: string;
+            expiresAt: string;
+            url: string;
+        };
+        /** SignInMethods */
+        SignInMethods: {
+            password: boolean;
+            sso: boolean;
+        };
         /**
          * SlackMessage
          * @description What a Slack incoming webhook takes. Other fields, such as `channel`, are ignored.
@@ -2589,6 +3110,13 @@ export interface components {
             kind: "snapshot.required";
             /** @enum {unknown} */
             reason: "backlog_too_large" | "cursor_expired" | "cursor_invalid" | "no_cursor";
+        };
+        /** StartedSso */
+        StartedSso: {
+            /** @description A secret that ties the sign-in to the browser that began it. */
+            flow: string;
+            /** @description The provider's page, to send the browser to. */
+            url: string;
         };
         /** StreamFacts */
         StreamFacts: {
@@ -2872,6 +3400,63 @@ export interface operations {
             };
         };
     };
+    accept_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AcceptInvitation"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Joined"];
+                };
+            };
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Joined"];
+                };
+            };
+        };
+    };
+    preview_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationCode"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvitationPreview"];
+                };
+            };
+        };
+    };
     get_me: {
         parameters: {
             query?: never;
@@ -2935,6 +3520,138 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SyncCursor"];
+                };
+            };
+        };
+    };
+    sign_in: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SignIn"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignedIn"];
+                };
+            };
+        };
+    };
+    sign_out: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+    set_up: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetUp"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Joined"];
+                };
+            };
+        };
+    };
+    get_sign_in_methods: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInMethods"];
+                };
+            };
+        };
+    };
+    finish_sso: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FinishSso"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignedIn"];
+                };
+            };
+        };
+    };
+    start_sso: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StartedSso"];
                 };
             };
         };
@@ -3146,6 +3863,142 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CreationPage"];
+                };
+            };
+        };
+    };
+    get_login: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PasswordState"];
+                };
+            };
+        };
+    };
+    set_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetPassword"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PasswordState"];
+                };
+            };
+        };
+    };
+    clear_password: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PasswordState"];
+                };
+            };
+        };
+    };
+    list_sessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sessions"];
+                };
+            };
+        };
+    };
+    revoke_sessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
+                };
+            };
+        };
+    };
+    create_sign_in_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInLink"];
                 };
             };
         };
@@ -3652,6 +4505,54 @@ export interface operations {
             };
         };
     };
+    get_default_channels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DefaultChannels"];
+                };
+            };
+        };
+    };
+    set_default_channels: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetDefaultChannels"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DefaultChannels"];
+                };
+            };
+        };
+    };
     diagnose: {
         parameters: {
             query: {
@@ -3781,6 +4682,89 @@ export interface operations {
                 };
                 content: {
                     "text/plain": "ok";
+                };
+            };
+        };
+    };
+    list_invitations: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["InvitationPage"];
+                };
+            };
+        };
+    };
+    create_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateInvitation"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedInvitation"];
+                };
+            };
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedInvitation"];
+                };
+            };
+        };
+    };
+    revoke_invitation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                invitationId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
         };

@@ -303,6 +303,30 @@ export class WorkspaceClient {
     return this.client.request("post", `${W}/members`, { path: this.#path({}), body });
   }
 
+  /** Made once, however often the call is retried. */
+  invite(body: Partial<Schemas["CreateInvitation"]> = {}, options?: CallOptions) {
+    const input = { path: this.#path({}), body: { clientRequestId: randomId(), ...body } };
+    return this.client.request("post", `${W}/invitations`, input, this.#repeatable(options));
+  }
+
+  invitations(query?: QueryOf<"/invitations">) {
+    return this.client.request("get", `${W}/invitations`, { path: this.#path({}), query });
+  }
+
+  revokeInvitation(invitationId: string) {
+    const input = { path: this.#path({ invitationId }) };
+    return this.client.request("delete", `${W}/invitations/{invitationId}`, input);
+  }
+
+  defaultChannels() {
+    return this.client.request("get", `${W}/default-channels`, { path: this.#path({}) });
+  }
+
+  setDefaultChannels(scopeIds: string[]) {
+    const input = { path: this.#path({}), body: { scopeIds } };
+    return this.client.request("patch", `${W}/default-channels`, input);
+  }
+
   #path<Ids extends object>(ids: Ids): Ids & { workspaceId: string } {
     return { ...ids, workspaceId: this.workspaceId };
   }

@@ -100,7 +100,20 @@ async function filesGoUpAndComeDown() {
 }
 
 await filesGoUpAndComeDown();
+async function anInvitedPersonSignsInAndOut() {
+  const admin = new Client({ url, token: process.env.OWNER_TOKEN }).workspace(workspaceId);
+  const { url: code } = await admin.invite({ maxUses: 1 });
+  const { auth } = new Client({ url });
+  const secret = { login: workspaceId, password: "correct horse" };
+  const { userId } = await auth.acceptInvitation({ code, name: "new", ...secret });
+  const client = new Client({ url, token: (await auth.signIn(secret)).token });
+  assert.equal((await client.auth.sessions(userId)).length, 2);
+  await client.auth.signOut();
+  await assert.rejects(client.me(), { status: 401 });
+}
+
 await syncLosesNothingWhenItsReaderStops();
 await aStreamResumesAfterWhatWasHandled();
 await refusalsNameTheirCause();
 await syncTellsOfANewRole();
+await anInvitedPersonSignsInAndOut();

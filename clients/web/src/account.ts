@@ -1,28 +1,12 @@
-import { ApiError, Client, type Schemas, StreamEnded, type Workspace } from "agentteam-client";
+import { ApiError, type Client, type Schemas, StreamEnded, type Workspace } from "agentteam-client";
 import { Chat } from "./chat.js";
 import { act, redraw } from "./dom.js";
 import { explain, notice } from "./notices.js";
 import { Outbox, type Outgoing } from "./outbox.js";
+import { LAST_WORKSPACE_KEY, restartWith } from "./session.js";
 
-export const TOKEN_KEY = "agentteam:token";
-const LAST_WORKSPACE_KEY = "agentteam:workspace";
-export const FAREWELL_KEY = "agentteam:farewell";
 const POLL_MS = 10_000;
 const SETTLE_MS = 300;
-
-export function clientFor(token: string): Client {
-  return new Client({ url: new URL(".", location.href).href, token, retryForMs: 10_000 });
-}
-
-/** Reloading is the sure way to leave nothing of one user in the page for the next. */
-export function restartWith(token: string | null, farewell = ""): void {
-  if (token) localStorage.setItem(TOKEN_KEY, token);
-  else localStorage.removeItem(TOKEN_KEY);
-  sessionStorage.clear();
-  sessionStorage.setItem(FAREWELL_KEY, farewell);
-  history.replaceState(null, "", location.pathname);
-  location.reload();
-}
 
 /** A signed-in user: their workspaces, and the one that is open. */
 export class Account {
@@ -76,6 +60,12 @@ export class Account {
     this.enter(workspace);
   }
 
+  async join(code: string): Promise<void> {
+    const { workspaceId } = await this.client.auth.acceptInvitation({ code });
+    await this.#refresh();
+    this.enter(this.#find(workspaceId));
+  }
+
   hasUnread({ workspaceId, hasUnread }: Workspace): boolean {
     const state = workspaceId === this.chat?.workspaceId ? this.chat.state : undefined;
     return Boolean(hasUnread) || Object.values(state?.scopes ?? {}).some((s) => s.hasUnread);
@@ -105,7 +95,7 @@ export class Account {
   }
 
   #signOutRevoked(): void {
-    restartWith(null, "That token is no longer valid. Sign in with another.");
+    restartWith(null, "Your session is no longer valid. Sign in again.");
   }
 
   #onEnded(chat: Chat, error: unknown): void {

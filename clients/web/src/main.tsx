@@ -1,24 +1,20 @@
 import { ApiError, tabInstanceId } from "agentteam-client";
-import { Account, clientFor, FAREWELL_KEY, restartWith, TOKEN_KEY } from "./account.js";
+import { Account } from "./account.js";
 import { act, h, mount, redraw } from "./dom.js";
+import { Entrance, type Link, takeLink } from "./entrance.js";
 import { explain, notice, report } from "./notices.js";
+import { clientFor, FAREWELL_KEY, restartWith, revoke, TOKEN_KEY } from "./session.js";
 import { confirm, dialogs } from "./views/dialog.js";
 import { IconButton } from "./views/parts.js";
 import { onShortcut, Shell } from "./views/shell.js";
-import { Loading, SignIn } from "./views/welcome.js";
+import { Loading, refusal, SignIn } from "./views/welcome.js";
 
+const entrance = new Entrance();
 let account: Account | undefined;
 let isLoading = true;
-let refusal = sessionStorage.getItem(FAREWELL_KEY) ?? "";
+refusal.text = sessionStorage.getItem(FAREWELL_KEY) ?? "";
 
-/** Takes the token out of the address before anything else can see or keep it. */
-function takeLinkedToken(): string | null {
-  const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token !== null) history.replaceState(null, "", location.pathname);
-  return token;
-}
-
-async function signIn(token: string, retryForMs?: number): Promise<void> {
+async function enter(token: string, retryForMs = 0): Promise<void> {
   const client = clientFor(token);
   try {
     const me = await client.request("get", "/api/v1/me", {}, { retryForMs });
@@ -30,37 +26,76 @@ async function signIn(token: string, retryForMs?: number): Promise<void> {
     if (status === 401 && localStorage.getItem(TOKEN_KEY) === token) {
       localStorage.removeItem(TOKEN_KEY);
     }
-    refusal =
-      status === 403
-        ? "That token is not a user's. An operator's or an agent's token cannot sign in here."
-        : explain(error);
+    if (status !== 403) throw error;
+    throw new Error("That token is not a user's. An operator's or an agent's cannot sign in here");
   }
+  offerInvitation();
 }
 
-/** Anyone can send a link, so it never silently changes who is signed in. */
-async function followLink(token: string): Promise<void> {
-  if (!account) return signIn(token, 0);
-  const { me } = account;
-  const other = await clientFor(token).me();
-  if (other.userId === me.userId) return;
-  confirm({
-    title: `Sign in as ${other.name}?`,
-    text: `This link is for ${other.name}. Using it signs ${me.name} out of this browser.`,
-    verb: "Switch user",
-    action: () => restartWith(token),
+function offerInvitation(): void {
+  const [joiner, { invitation }] = [account, entrance];
+  if (!joiner || !invitation) return;
+  entrance.invitation = undefined;
+  dialogs.show({
+    title: `Join ${invitation.workspaceName}?`,
+    content: () => (
+      <p>
+        {invitation.invitedBy} has invited you. You will join as {joiner.me.name}.
+      </p>
+    ),
+    submit: { verb: "Join", action: () => joiner.join(invitation.code) },
   });
 }
 
-async function start(): Promise<void> {
-  const linked = takeLinkedToken();
-  const saved = localStorage.getItem(TOKEN_KEY);
-  sessionStorage.removeItem(FAREWELL_KEY);
-  try {
-    if (saved) await signIn(saved, Number.POSITIVE_INFINITY);
-    if (linked) await followLink(linked);
-  } finally {
-    isLoading = false;
+/** Anyone can send a link, so it never silently changes who is signed in, or what they are in. */
+async function followLink({ kind, code }: Link): Promise<void> {
+  const current = account;
+  if (kind === "token") {
+    throw new Error("Links no longer carry tokens. Ask for a sign-in link, and revoke that token");
   }
+  if (kind === "invite") {
+    await entrance.openInvitation(code);
+    offerInvitation();
+  } else if (kind === "set-up") {
+    if (current) throw new Error("Sign out, then open the set-up link again");
+    entrance.setUpCode = code;
+  } else if (current) {
+    confirm({
+      title: "Use this sign-in link?",
+      text: `Using it signs ${current.me.name} out of this browser.`,
+      verb: "Switch user",
+      async action() {
+        const token = await entrance.byCode(code);
+        await revoke(current.client);
+        restartWith(token);
+      },
+    });
+  } else {
+    await enter(await entrance.byCode(code));
+  }
+}
+
+async function explaining(work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (account) report(error);
+    else refusal.text = explain(error);
+  }
+}
+
+async function start(): Promise<void> {
+  const link = takeLink();
+  sessionStorage.removeItem(FAREWELL_KEY);
+  await explaining(async () => {
+    const returned = await entrance.fromProvider();
+    const token = returned?.token ?? localStorage.getItem(TOKEN_KEY);
+    if (token) await enter(token, Number.POSITIVE_INFINITY);
+    if (returned?.invitationCode) await account?.join(returned.invitationCode);
+  });
+  if (link) await explaining(() => followLink(link));
+  if (!account) await explaining(() => entrance.loadMethods());
+  isLoading = false;
 }
 
 function Page() {
@@ -70,7 +105,7 @@ function Page() {
   return [
     account && <Shell account={account} />,
     !account && isLoading && <Loading />,
-    !account && !isLoading && <SignIn refusal={refusal} signIn={(token) => signIn(token, 0)} />,
+    !account && !isLoading && <SignIn entrance={entrance} enter={enter} />,
     dialogs.view(),
     notice.text && (
       <div key="notice" class="notice" role="alert">
@@ -85,8 +120,8 @@ tabInstanceId(); // Claimed at once, before this tab can be duplicated.
 void act(start);
 mount(document.getElementById("root") as Element, Page, report);
 addEventListener("hashchange", () => {
-  const linked = takeLinkedToken();
-  void act(() => (linked ? followLink(linked) : account?.followAddress()));
+  const link = takeLink();
+  void act(() => (link ? explaining(() => followLink(link)) : account?.followAddress()));
 });
 addEventListener("storage", ({ key }) => {
   if (key !== TOKEN_KEY) return;

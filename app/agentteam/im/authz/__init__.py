@@ -21,10 +21,14 @@ def require_admin(member: Member, action: str) -> None:
         raise Forbidden(f"only an owner or admin may {action}")
 
 
+def may_assign(actor: Member, role: Role) -> bool:
+    return actor.role == "owner" if role == "owner" else is_admin(actor)
+
+
 def require_may_assign(actor: Member, *roles: Role) -> None:
     """`roles` are those given and those taken away."""
     require_admin(actor, "add, change or remove members")
-    if "owner" in roles and actor.role != "owner":
+    if not all(may_assign(actor, role) for role in roles):
         raise Forbidden("only an owner may make, change or remove an owner")
 
 

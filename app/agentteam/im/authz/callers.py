@@ -52,6 +52,15 @@ def require_may_write(principal: Principal) -> None:
         raise Forbidden("this token is read-only", "read_only_token")
 
 
+def require_may_invite(principal: Principal) -> None:
+    """Its holder could accept the invitation, and keep that account after the token has expired.
+    A session or a JWT is the person themselves."""
+    if principal.kind == "api" and principal.token_id and principal.expires_at is not None:
+        raise Forbidden(
+            "a token that expires cannot make an invitation, which gives lasting access"
+        )
+
+
 def require_may_issue(principal: Principal, expires_at: float | None = None) -> None:
     """Before making a way into an account: a token, a sign-in link, a password. `expires_at` is
     when that ends. It must not outlast the caller's own token, unless a person has signed in."""

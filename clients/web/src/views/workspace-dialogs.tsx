@@ -1,9 +1,11 @@
 import type { Role } from "agentteam-client";
-import { type Account, restartWith } from "../account.js";
+import type { Account } from "../account.js";
 import type { Chat } from "../chat.js";
 import { h, typedIn } from "../dom.js";
 import { notice } from "../notices.js";
+import { signOut } from "../session.js";
 import { dialogs, Field } from "./dialog.js";
+import { LOGIN, NEW_PASSWORD, OLD_PASSWORD } from "./welcome.js";
 
 const SHORTCUTS = {
   "Enter / Shift+Enter": "Send / new line",
@@ -37,10 +39,21 @@ export function addPerson(chat: Chat): void {
     chat.directory.add([member]);
     notice.show(`${member.name} is now in ${chat.workspace.name}.`);
   };
+  const invite = async () => {
+    const { url } = await chat.api.invite({ role });
+    const link = new Field("Invitation link", { readonly: true }, url);
+    const note = <p class="quiet">For seven days, whoever has this link can join as {role}.</p>;
+    dialogs.show({ title: "Invite people", content: () => [note, link.view()] });
+  };
   dialogs.show({
     title: "Add a person",
     content: () => [
-      <p class="quiet">They can find their user ID under Account once they have signed in.</p>,
+      <p class="quiet">
+        Give the user ID that they see under Account, or{" "}
+        <button type="button" class="link" onclick={() => dialogs.attempt(invite)}>
+          make an invitation link
+        </button>
+      </p>,
       userId.view(),
       <label class="field">
         <span>Role</span>
@@ -55,7 +68,26 @@ export function addPerson(chat: Chat): void {
   });
 }
 
-export function showAccount({ me, chat }: Account): void {
+async function setPassword({ client, me }: Account): Promise<void> {
+  const state = await client.auth.passwordState(me.userId);
+  const login = new Field("Login", LOGIN, state.login ?? "");
+  const current = state.hasPassword ? new Field("Current password", OLD_PASSWORD) : undefined;
+  const password = new Field("New password", NEW_PASSWORD);
+  const action = async () => {
+    const body = { login: login.value, password: password.value, currentPassword: current?.value };
+    await client.auth.setPassword(me.userId, body);
+    notice.show("Your password is set.");
+  };
+  dialogs.show({
+    title: "Set a password",
+    content: () => [login.view(), current?.view(), password.view()],
+    submit: { verb: "Save", action },
+  });
+}
+
+export function showAccount(account: Account): void {
+  const { me, chat, client } = account;
+  const onclick = () => dialogs.attempt(() => setPassword(account));
   dialogs.show({
     title: me.name,
     content: () => (
@@ -66,6 +98,12 @@ export function showAccount({ me, chat }: Account): void {
         </dd>
         <dt>Role here</dt>
         <dd>{chat?.state.viewerRole}</dd>
+        <dt>Password</dt>
+        <dd>
+          <button type="button" class="link" onclick={onclick}>
+            Set a password
+          </button>
+        </dd>
         {Object.entries(SHORTCUTS).map(([keys, effect]) => [
           <dt>
             <kbd>{keys}</kbd>
@@ -74,6 +112,6 @@ export function showAccount({ me, chat }: Account): void {
         ])}
       </dl>
     ),
-    submit: { verb: "Sign out", action: () => restartWith(null) },
+    submit: { verb: "Sign out", action: () => signOut(client) },
   });
 }
