@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: help setup run test guardrails chaos bench lint generate verify clients check-clients lock
+.PHONY: help setup semantic run test guardrails chaos bench lint generate verify clients check-clients lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -20,6 +20,9 @@ $(INSTALLED): requirements.lock pyproject.toml | $(BIN)/pip
 	@$(PIP_INSTALL) --no-deps --no-compile --requirement requirements.lock
 	@$(PIP_INSTALL) --no-deps --no-build-isolation --editable .
 	@touch $@
+
+semantic: setup ## Add the `semantic` extra to .venv, with which the tests run a real model
+	$(PIP_INSTALL) --constraint requirements.lock --no-build-isolation --editable '.[semantic]'
 
 run: setup ## Start the server; pass options as ARGS="--port 9000"
 	@exec $(BIN)/agentteam serve $(ARGS)

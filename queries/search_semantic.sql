@@ -1,9 +1,23 @@
 -- name: EmbeddingQueueAdd :batchexec
 -- Queues messages for embedding, in the transaction that indexes their text.
 -- bound: len(rows)
-INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, lease_ends_at)
-VALUES (?, ?, ?, ?, 0)
-ON DUPLICATE KEY UPDATE lease_ends_at = 0;
+INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, home_id, lease_ends_at)
+VALUES (?, ?, ?, ?, ?, 0)
+ON DUPLICATE KEY UPDATE home_id = VALUES(home_id), lease_ends_at = 0;
+
+-- name: EmbeddingQueueFindInHomes :one
+-- Whether a search lacks some messages.
+-- bound: len(home_ids) + 1
+SELECT home_id FROM search_embedding_queue FORCE INDEX (by_home)
+WHERE home_id IN (sqlc.slice(home_ids))
+ORDER BY home_id
+LIMIT 1;
+
+-- name: EmbeddingBackfillForget :exec
+-- Has the backfill of every other model start again, since this server's work is not theirs.
+-- bound: 20
+-- allow: unbounded: there is one such row, or one for each model while servers disagree
+DELETE FROM backfills WHERE name LIKE 'embed\_%' AND name <> sqlc.arg(kept_id);
 
 -- name: EmbeddingQueueList :many
 -- A page of the rare scan for runs that other servers have queued. Only a scope's first run counts.
@@ -46,7 +60,7 @@ ON DUPLICATE KEY UPDATE
 DELETE FROM search_embeddings WHERE scope_id = ? AND seq IN (sqlc.slice(seqs));
 
 -- name: EmbeddingList :many
--- The candidates of a search, to be ranked by the server.
+-- A search's shortlist, to be ranked by the server; or what need not be embedded again.
 -- bound: len(places)
 -- type: places=tuple[str, int]
 SELECT * FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places));
@@ -64,15 +78,22 @@ ON DUPLICATE KEY UPDATE
 -- bound: len(seqs)
 DELETE FROM search_vectors WHERE scope_id = ? AND seq IN (sqlc.slice(seqs));
 
--- name: VectorListNearest :many
--- The nearest of a search's candidates.
+-- name: VectorList :many
+-- What need not be embedded again.
+-- engine: tidb
+-- bound: len(places)
+-- type: places=tuple[str, int]
+SELECT * FROM search_vectors FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places));
+
+-- name: VectorListDistances :many
+-- Measures a search's shortlist.
 -- engine: tidb
 -- bound: len(places)
 -- type: places=tuple[str, int]
 -- type: target=str
+-- type: dimension=int
 -- type: distance=float
 SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, sqlc.arg(target)) AS distance
 FROM search_vectors FORCE INDEX (PRIMARY)
 WHERE (scope_id, seq) IN (sqlc.slice(places)) AND model = ?
-ORDER BY distance, scope_id, seq
-LIMIT ?;
+  AND VEC_DIMS(embedding) = sqlc.arg(dimension);

@@ -749,7 +749,11 @@ CREATE TABLE IF NOT EXISTS search_embedding_queue (
   pos BIGINT NOT NULL,
   -- A lease: no other server works on this row until then.
   lease_ends_at BIGINT NOT NULL,
-  PRIMARY KEY (scope_id, after_seq, through_seq, pos) /*T![clustered_index] CLUSTERED */
+  -- Empty in a row of version 0.1.0.
+  home_id VARCHAR(24) NOT NULL DEFAULT '',
+  PRIMARY KEY (scope_id, after_seq, through_seq, pos) /*T![clustered_index] CLUSTERED */,
+  -- Tells a search that it is partial.
+  KEY by_home (home_id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- Embeddings on MySQL. TiDB keeps them in search_vectors: see sql/tidb.sql.
@@ -762,6 +766,32 @@ CREATE TABLE IF NOT EXISTS search_embeddings (
   body_digest VARCHAR(32) NOT NULL,
   -- Little-endian float32, of length 1.
   embedding BLOB NOT NULL,
+  PRIMARY KEY (scope_id, seq) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Which blocks of sketches a channel or DM has. Its lock guards them and their places.
+CREATE TABLE IF NOT EXISTS search_sketch_heads (
+  home_id VARCHAR(24) NOT NULL,
+  -- MessagePack: each block's number, model, size, period and checksum.
+  blocks MEDIUMBLOB NOT NULL,
+  PRIMARY KEY (home_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- What a semantic search scans in place of the embeddings: 100 bytes for each of up to 512 messages.
+CREATE TABLE IF NOT EXISTS search_sketch_blocks (
+  home_id VARCHAR(24) NOT NULL,
+  block BIGINT NOT NULL,
+  sketches BLOB NOT NULL,
+  PRIMARY KEY (home_id, block) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Which block holds a message's sketch, so that an edit or a delete finds it.
+CREATE TABLE IF NOT EXISTS search_sketch_places (
+  scope_id VARCHAR(24) NOT NULL,
+  seq BIGINT NOT NULL,
+  block BIGINT NOT NULL,
+  -- Of the body that was sketched.
+  body_digest VARCHAR(32) NOT NULL,
   PRIMARY KEY (scope_id, seq) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 

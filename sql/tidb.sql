@@ -1,8 +1,8 @@
 -- What TiDB has in addition to sql/bootstrap.sql. The server builds it from schema/tidb/.
 
 -- Embeddings for semantic search; the columns are those of search_embeddings, which MySQL uses.
--- There is no vector index: a search filters by access first, which would turn one off, and then
--- ranks a bounded set of rows exactly. So any model's dimension fits, and TiFlash is not needed.
+-- There is no vector index: it needs TiFlash, and a filter for access would turn it off. A search
+-- takes a shortlist from search_sketch_blocks, and ranks those rows exactly.
 CREATE TABLE IF NOT EXISTS search_vectors (
   scope_id VARCHAR(24) NOT NULL,
   seq BIGINT NOT NULL,

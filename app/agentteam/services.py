@@ -87,6 +87,7 @@ class Services:
                 Backfill(summaries.BACKFILL, 6, partial(rollback.copy_summaries, store)),
                 Backfill(mention_list.BACKFILL, 11, partial(mention_list.backfill, store)),
                 Backfill(freeing.BACKFILL, 12, self.files.sweeper.backfill),
+                *self.search.backfills(),
             ],
         )
 

@@ -18,6 +18,7 @@ from agentteam.names import domain_key
 from agentteam.versions import parse_version
 
 ENV_PREFIX = "AGENTTEAM_"
+MODEL_RUNTIME = ("onnxruntime", "onnx", "tokenizers")
 CommaSeparated = Annotated[tuple[str, ...], NoDecode]
 
 
@@ -67,6 +68,9 @@ class Settings(BaseSettings):
 
     embedding_model: str | None = None
     """A model's name or folder. Set, it turns semantic search on."""
+    embedding_onnx_file: str | None = None
+    embedding_url: str | None = Field(default=None, repr=False)
+    embedding_api_key: str | None = Field(default=None, repr=False)
 
     answer_timeout_seconds: float = Field(default=300, ge=1, le=86_400)
     sweep_seconds: float = Field(default=300, gt=0)
@@ -173,19 +177,38 @@ class Settings(BaseSettings):
         except RuntimeError:
             raise ValueError("starts with the home folder of an unknown user") from None
 
-    @field_validator("admin_token")
+    @field_validator("admin_token", "embedding_api_key")
     @classmethod
     def _fits_a_header(cls, token: str | None) -> str | None:
         if token is not None and not re.fullmatch(r"[!-~]+", token):
             raise ValueError("must be printable ASCII without spaces, to fit an HTTP header")
         return token
 
-    @field_validator("embedding_model")
+    @field_validator("embedding_url")
     @classmethod
-    def _has_the_extra(cls, model: str | None) -> str | None:
-        if model is not None and not all(map(find_spec, ("sentence_transformers", "tidb_vector"))):
-            raise ValueError("needs the optional extra: pip install '.[semantic]' in the checkout")
-        return model
+    def _ends_at_the_embeddings(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        shape = r"(?i)(https?://[\w.:\[\]-]+(?:/[\w./~%:@-]*)?)(\?[!-~]*)?"
+        if not (parts := re.fullmatch(shape, url)):
+            raise ValueError("must be an API's address, such as https://api.openai.com/v1")
+        return parts[1].rstrip("/").removesuffix("/embeddings") + "/embeddings" + (parts[2] or "")
+
+    @model_validator(mode="after")
+    def _can_embed(self) -> Self:
+        if self.embedding_model is None:
+            if self.embedding_url:
+                raise ValueError(
+                    f"{ENV_PREFIX}EMBEDDING_URL also needs {ENV_PREFIX}EMBEDDING_MODEL"
+                )
+        elif not all(
+            map(find_spec, ["tidb_vector", *([] if self.embedding_url else MODEL_RUNTIME)])
+        ):
+            raise ValueError(
+                f"{ENV_PREFIX}EMBEDDING_MODEL needs the optional extra: "
+                "pip install '.[semantic]' in the checkout"
+            )
+        return self
 
     @field_validator("bus_url")
     @classmethod

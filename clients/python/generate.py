@@ -32,7 +32,7 @@ WANTED = """
     Delta Mention
     AuditPage ChangedUser TokenOwner User
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
-    Machine Me Member Reactions ReadCheck SearchResult Snapshot SyncedScope ThreadPage TokenSummary
+    Machine Me Member Reactions ReadCheck SearchPage Snapshot SyncedScope ThreadPage TokenSummary
     WorkspaceInfo
     CreatedWebhook WebhookList
 """

@@ -4439,9 +4439,9 @@ EMBEDDING_QUEUE_ADD = Query(
     line=1,
     kind="batchexec",
     sql=(
-        "INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, lease_ends_at)\n"
-        "VALUES (?, ?, ?, ?, 0)\n"
-        "ON DUPLICATE KEY UPDATE lease_ends_at = 0"
+        "INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, home_id, lease_ends_at)\n"
+        "VALUES (?, ?, ?, ?, ?, 0)\n"
+        "ON DUPLICATE KEY UPDATE home_id = VALUES(home_id), lease_ends_at = 0"
     ),
     purpose="Queues messages for embedding, in the transaction that indexes their text.",
     bound="len(rows)",
@@ -4452,11 +4452,52 @@ EMBEDDING_QUEUE_ADD = Query(
     has_text=False,
     may_conflict=True,
 )
+EMBEDDING_QUEUE_FIND_IN_HOMES = Query(
+    name="EmbeddingQueueFindInHomes",
+    method="embedding_queue_find_in_homes",
+    file="queries/search_semantic.sql",
+    line=8,
+    kind="one",
+    sql=(
+        "SELECT home_id FROM search_embedding_queue FORCE INDEX (by_home)\n"
+        "WHERE home_id IN (sqlc.slice(home_ids))\n"
+        "ORDER BY home_id\n"
+        "LIMIT 1"
+    ),
+    purpose="Whether a search lacks some messages.",
+    bound="len(home_ids) + 1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("home_ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+EMBEDDING_BACKFILL_FORGET = Query(
+    name="EmbeddingBackfillForget",
+    method="embedding_backfill_forget",
+    file="queries/search_semantic.sql",
+    line=16,
+    kind="exec",
+    sql=("DELETE FROM backfills WHERE name LIKE 'embed\\_%' AND name <> sqlc.arg(kept_id)"),
+    purpose="Has the backfill of every other model start again, since this server's work is not theirs.",
+    bound="20",
+    allowances=(
+        Allowance(
+            "unbounded", "there is one such row, or one for each model while servers disagree"
+        ),
+    ),
+    engine=None,
+    parameters=(Parameter("kept_id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 EMBEDDING_QUEUE_LIST = Query(
     name="EmbeddingQueueList",
     method="embedding_queue_list",
     file="queries/search_semantic.sql",
-    line=8,
+    line=22,
     kind="many",
     sql=(
         "SELECT * FROM search_embedding_queue WHERE scope_id > sqlc.arg(skip_scope_id)\n"
@@ -4479,7 +4520,7 @@ EMBEDDING_QUEUE_LIST_IN_SCOPE = Query(
     name="EmbeddingQueueListInScope",
     method="embedding_queue_list_in_scope",
     file="queries/search_semantic.sql",
-    line=17,
+    line=31,
     kind="many",
     sql=(
         "SELECT * FROM search_embedding_queue WHERE scope_id = ? AND after_seq >= sqlc.arg(first)\n"
@@ -4503,7 +4544,7 @@ EMBEDDING_QUEUE_LEASE = Query(
     name="EmbeddingQueueLease",
     method="embedding_queue_lease",
     file="queries/search_semantic.sql",
-    line=25,
+    line=39,
     kind="execrows",
     sql=(
         "UPDATE search_embedding_queue SET lease_ends_at = sqlc.arg(ends_at)\n"
@@ -4530,7 +4571,7 @@ EMBEDDING_QUEUE_DELETE = Query(
     name="EmbeddingQueueDelete",
     method="embedding_queue_delete",
     file="queries/search_semantic.sql",
-    line=32,
+    line=46,
     kind="exec",
     sql=(
         "DELETE FROM search_embedding_queue\n"
@@ -4554,7 +4595,7 @@ EMBEDDING_SAVE = Query(
     name="EmbeddingSave",
     method="embedding_save",
     file="queries/search_semantic.sql",
-    line=37,
+    line=51,
     kind="batchexec",
     sql=(
         "INSERT INTO search_embeddings (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
@@ -4574,7 +4615,7 @@ EMBEDDING_DELETE = Query(
     name="EmbeddingDelete",
     method="embedding_delete",
     file="queries/search_semantic.sql",
-    line=43,
+    line=57,
     kind="exec",
     sql=("DELETE FROM search_embeddings WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
     purpose="Deletes the embeddings of deleted messages.",
@@ -4593,12 +4634,12 @@ EMBEDDING_LIST = Query(
     name="EmbeddingList",
     method="embedding_list",
     file="queries/search_semantic.sql",
-    line=48,
+    line=62,
     kind="many",
     sql=(
         "SELECT * FROM search_embeddings FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places))"
     ),
-    purpose="The candidates of a search, to be ranked by the server.",
+    purpose="A search's shortlist, to be ranked by the server; or what need not be embedded again.",
     bound="len(places)",
     allowances=(),
     engine=None,
@@ -4611,7 +4652,7 @@ VECTOR_SAVE = Query(
     name="VectorSave",
     method="vector_save",
     file="queries/search_semantic.sql",
-    line=54,
+    line=68,
     kind="batchexec",
     sql=(
         "INSERT INTO search_vectors (scope_id, seq, model, body_digest, embedding) VALUES (?, ?, ?, ?, ?)\n"
@@ -4631,7 +4672,7 @@ VECTOR_DELETE = Query(
     name="VectorDelete",
     method="vector_delete",
     file="queries/search_semantic.sql",
-    line=61,
+    line=75,
     kind="exec",
     sql=("DELETE FROM search_vectors WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
     purpose="Deletes the embeddings of deleted messages.",
@@ -4646,20 +4687,37 @@ VECTOR_DELETE = Query(
     has_text=False,
     may_conflict=True,
 )
-VECTOR_LIST_NEAREST = Query(
-    name="VectorListNearest",
-    method="vector_list_nearest",
+VECTOR_LIST = Query(
+    name="VectorList",
+    method="vector_list",
     file="queries/search_semantic.sql",
-    line=67,
+    line=81,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_vectors FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="What need not be embedded again.",
+    bound="len(places)",
+    allowances=(),
+    engine="tidb",
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+VECTOR_LIST_DISTANCES = Query(
+    name="VectorListDistances",
+    method="vector_list_distances",
+    file="queries/search_semantic.sql",
+    line=88,
     kind="many",
     sql=(
         "SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, sqlc.arg(target)) AS distance\n"
         "FROM search_vectors FORCE INDEX (PRIMARY)\n"
         "WHERE (scope_id, seq) IN (sqlc.slice(places)) AND model = ?\n"
-        "ORDER BY distance, scope_id, seq\n"
-        "LIMIT ?"
+        "  AND VEC_DIMS(embedding) = sqlc.arg(dimension)"
     ),
-    purpose="The nearest of a search's candidates.",
+    purpose="Measures a search's shortlist.",
     bound="len(places)",
     allowances=(),
     engine="tidb",
@@ -4667,10 +4725,199 @@ VECTOR_LIST_NEAREST = Query(
         Parameter("target", "str"),
         Parameter("places", "Collection[tuple[str, int]]"),
         Parameter("model", "str"),
-        Parameter("limit", "int"),
+        Parameter("dimension", "int"),
     ),
     writes=False,
     has_text=True,
+    may_conflict=False,
+)
+SKETCH_HEAD_INSERT = Query(
+    name="SketchHeadInsert",
+    method="sketch_head_insert",
+    file="queries/search_sketches.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO search_sketch_heads (home_id, blocks) VALUES (?, X'90')\n"
+        "ON DUPLICATE KEY UPDATE home_id = home_id"
+    ),
+    purpose="Starts an empty index: 0x90 is MessagePack's empty list.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("home_id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+SKETCH_HEAD_LOCK = Query(
+    name="SketchHeadLock",
+    method="sketch_head_lock",
+    file="queries/search_sketches.sql",
+    line=7,
+    kind="one",
+    sql=("SELECT blocks FROM search_sketch_heads WHERE home_id = ? FOR UPDATE"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("home_id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+SKETCH_HEAD_SAVE = Query(
+    name="SketchHeadSave",
+    method="sketch_head_save",
+    file="queries/search_sketches.sql",
+    line=11,
+    kind="exec",
+    sql=("UPDATE search_sketch_heads SET blocks = ? WHERE home_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("blocks", "bytes"),
+        Parameter("home_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+SKETCH_HEAD_LIST = Query(
+    name="SketchHeadList",
+    method="sketch_head_list",
+    file="queries/search_sketches.sql",
+    line=16,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_sketch_heads FORCE INDEX (PRIMARY) WHERE home_id IN (sqlc.slice(home_ids))"
+    ),
+    purpose="",
+    bound="len(home_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("home_ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SKETCH_BLOCK_LIST = Query(
+    name="SketchBlockList",
+    method="sketch_block_list",
+    file="queries/search_sketches.sql",
+    line=20,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_sketch_blocks FORCE INDEX (PRIMARY)\n"
+        "WHERE (home_id, block) IN (sqlc.slice(places))"
+    ),
+    purpose="",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SKETCH_BLOCK_SAVE = Query(
+    name="SketchBlockSave",
+    method="sketch_block_save",
+    file="queries/search_sketches.sql",
+    line=26,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_sketch_blocks (home_id, block, sketches) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE sketches = VALUES(sketches)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.SearchSketchBlock]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+SKETCH_BLOCK_DELETE = Query(
+    name="SketchBlockDelete",
+    method="sketch_block_delete",
+    file="queries/search_sketches.sql",
+    line=32,
+    kind="exec",
+    sql=("DELETE FROM search_sketch_blocks WHERE home_id = ? AND block IN (sqlc.slice(blocks))"),
+    purpose="Deletes blocks that have lost their last sketch.",
+    bound="len(blocks)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("blocks", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+SKETCH_PLACE_LIST = Query(
+    name="SketchPlaceList",
+    method="sketch_place_list",
+    file="queries/search_sketches.sql",
+    line=38,
+    kind="many",
+    sql=(
+        "SELECT * FROM search_sketch_places FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"
+    ),
+    purpose="",
+    bound="len(seqs)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SKETCH_PLACE_SAVE = Query(
+    name="SketchPlaceSave",
+    method="sketch_place_save",
+    file="queries/search_sketches.sql",
+    line=43,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_sketch_places (scope_id, seq, block, body_digest) VALUES (?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE block = VALUES(block), body_digest = VALUES(body_digest)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.SearchSketchPlace]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+SKETCH_PLACE_DELETE = Query(
+    name="SketchPlaceDelete",
+    method="sketch_place_delete",
+    file="queries/search_sketches.sql",
+    line=49,
+    kind="exec",
+    sql=("DELETE FROM search_sketch_places WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
+    purpose="",
+    bound="len(seqs)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
     may_conflict=False,
 )
 SERVER_BEAT = Query(
@@ -6086,6 +6333,8 @@ QUERIES: dict[str, Query] = {
     "VectorListDigests": VECTOR_LIST_DIGESTS,
     "VectorDeleteStale": VECTOR_DELETE_STALE,
     "EmbeddingQueueAdd": EMBEDDING_QUEUE_ADD,
+    "EmbeddingQueueFindInHomes": EMBEDDING_QUEUE_FIND_IN_HOMES,
+    "EmbeddingBackfillForget": EMBEDDING_BACKFILL_FORGET,
     "EmbeddingQueueList": EMBEDDING_QUEUE_LIST,
     "EmbeddingQueueListInScope": EMBEDDING_QUEUE_LIST_IN_SCOPE,
     "EmbeddingQueueLease": EMBEDDING_QUEUE_LEASE,
@@ -6095,7 +6344,18 @@ QUERIES: dict[str, Query] = {
     "EmbeddingList": EMBEDDING_LIST,
     "VectorSave": VECTOR_SAVE,
     "VectorDelete": VECTOR_DELETE,
-    "VectorListNearest": VECTOR_LIST_NEAREST,
+    "VectorList": VECTOR_LIST,
+    "VectorListDistances": VECTOR_LIST_DISTANCES,
+    "SketchHeadInsert": SKETCH_HEAD_INSERT,
+    "SketchHeadLock": SKETCH_HEAD_LOCK,
+    "SketchHeadSave": SKETCH_HEAD_SAVE,
+    "SketchHeadList": SKETCH_HEAD_LIST,
+    "SketchBlockList": SKETCH_BLOCK_LIST,
+    "SketchBlockSave": SKETCH_BLOCK_SAVE,
+    "SketchBlockDelete": SKETCH_BLOCK_DELETE,
+    "SketchPlaceList": SKETCH_PLACE_LIST,
+    "SketchPlaceSave": SKETCH_PLACE_SAVE,
+    "SketchPlaceDelete": SKETCH_PLACE_DELETE,
     "ServerBeat": SERVER_BEAT,
     "ServerList": SERVER_LIST,
     "ServerDelete": SERVER_DELETE,
@@ -6411,8 +6671,18 @@ COLUMNS: dict[str, list[str]] = {
     "search_blocks": ["home_id", "block", "docs"],
     "search_shelves": ["home_id", "shelf", "part", "terms"],
     "search_scrub_queue": ["scope_id", "after_seq", "through_seq"],
-    "search_embedding_queue": ["scope_id", "after_seq", "through_seq", "pos", "lease_ends_at"],
+    "search_embedding_queue": [
+        "scope_id",
+        "after_seq",
+        "through_seq",
+        "pos",
+        "lease_ends_at",
+        "home_id",
+    ],
     "search_embeddings": ["scope_id", "seq", "model", "body_digest", "embedding"],
+    "search_sketch_heads": ["home_id", "blocks"],
+    "search_sketch_blocks": ["home_id", "block", "sketches"],
+    "search_sketch_places": ["scope_id", "seq", "block", "body_digest"],
     "files": [
         "id",
         "workspace_id",

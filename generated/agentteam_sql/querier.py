@@ -2594,17 +2594,41 @@ class Querier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.scope_id)}, {_r.after_seq:d}, {_r.through_seq:d}, {_r.pos:d}, 0)"
+            f"({_text(_r.scope_id)}, {_r.after_seq:d}, {_r.through_seq:d}, {_r.pos:d}, {_text(_r.home_id)}, 0)"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = self._run(
                 _catalog.EMBEDDING_QUEUE_ADD,
-                f"INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, lease_ends_at) VALUES {_batch} ON DUPLICATE KEY UPDATE lease_ends_at = 0",
+                f"INSERT INTO search_embedding_queue (scope_id, after_seq, through_seq, pos, home_id, lease_ends_at) VALUES {_batch} ON DUPLICATE KEY UPDATE home_id = VALUES(home_id), lease_ends_at = 0",
             )
             _total += _count
         return _total
+
+    def embedding_queue_find_in_homes(self, *, home_ids: Collection[str]) -> str | None:
+        """Whether a search lacks some messages."""
+        if not home_ids:
+            return None
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = self._run(
+            _catalog.EMBEDDING_QUEUE_FIND_IN_HOMES,
+            f"SELECT home_id FROM search_embedding_queue FORCE INDEX (by_home) WHERE home_id IN ({_home_ids_sql}) ORDER BY home_id LIMIT 1",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    def embedding_backfill_forget(self, *, kept_id: str) -> None:
+        """Has the backfill of every other model start again, since this server's work is not
+        theirs.
+        """
+        self._run(
+            _catalog.EMBEDDING_BACKFILL_FORGET,
+            f"DELETE FROM backfills WHERE name LIKE 'embed\\_%' AND name <> {_text(kept_id)}",
+        )
 
     def embedding_queue_list(self, *, skip_scope_id: str, limit: int) -> list[_rows.EmbeddingRun]:
         """A page of the rare scan for runs that other servers have queued. Only a scope's first
@@ -2612,7 +2636,7 @@ class Querier:
         """
         _found, _ = self._run(
             _catalog.EMBEDDING_QUEUE_LIST,
-            f"SELECT scope_id, after_seq, through_seq, pos, lease_ends_at FROM search_embedding_queue WHERE scope_id > {_text(skip_scope_id)} ORDER BY scope_id, after_seq, through_seq, pos LIMIT {limit:d}",
+            f"SELECT scope_id, after_seq, through_seq, pos, lease_ends_at, home_id FROM search_embedding_queue WHERE scope_id > {_text(skip_scope_id)} ORDER BY scope_id, after_seq, through_seq, pos LIMIT {limit:d}",
         )
         return [_rows.EmbeddingRun(*_r) for _r in _found]
 
@@ -2622,7 +2646,7 @@ class Querier:
         """The next runs of a scope, above those that have been deleted."""
         _found, _ = self._run(
             _catalog.EMBEDDING_QUEUE_LIST_IN_SCOPE,
-            f"SELECT scope_id, after_seq, through_seq, pos, lease_ends_at FROM search_embedding_queue WHERE scope_id = {_text(scope_id)} AND after_seq >= {first:d} ORDER BY after_seq, through_seq, pos LIMIT {limit:d}",
+            f"SELECT scope_id, after_seq, through_seq, pos, lease_ends_at, home_id FROM search_embedding_queue WHERE scope_id = {_text(scope_id)} AND after_seq >= {first:d} ORDER BY after_seq, through_seq, pos LIMIT {limit:d}",
         )
         return [_rows.EmbeddingRun(*_r) for _r in _found]
 
@@ -2671,7 +2695,7 @@ class Querier:
         )
 
     def embedding_list(self, *, places: Collection[tuple[str, int]]) -> list[_rows.SearchEmbedding]:
-        """The candidates of a search, to be ranked by the server."""
+        """A search's shortlist, to be ranked by the server; or what need not be embedded again."""
         if not places:
             return []
         _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
@@ -2707,18 +2731,135 @@ class Querier:
             f"DELETE FROM search_vectors WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
         )
 
-    def vector_list_nearest(
-        self, *, target: str, places: Collection[tuple[str, int]], model: str, limit: int
-    ) -> list[_rows.VectorListNearestRow]:
-        """The nearest of a search's candidates."""
+    def vector_list(self, *, places: Collection[tuple[str, int]]) -> list[_rows.SearchVector]:
+        """What need not be embedded again."""
         if not places:
             return []
         _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
         _found, _ = self._run(
-            _catalog.VECTOR_LIST_NEAREST,
-            f"SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, {_text(target)}) AS distance FROM search_vectors FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql}) AND model = {_text(model)} ORDER BY distance, scope_id, seq LIMIT {limit:d}",
+            _catalog.VECTOR_LIST,
+            f"SELECT scope_id, seq, model, body_digest, embedding FROM search_vectors FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
         )
-        return [_rows.VectorListNearestRow(_r[0], _r[1], _r[2], float(_r[3])) for _r in _found]
+        return [_rows.SearchVector(*_r) for _r in _found]
+
+    def vector_list_distances(
+        self, *, target: str, places: Collection[tuple[str, int]], model: str, dimension: int
+    ) -> list[_rows.VectorListDistancesRow]:
+        """Measures a search's shortlist."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.VECTOR_LIST_DISTANCES,
+            f"SELECT scope_id, seq, body_digest, VEC_COSINE_DISTANCE(embedding, {_text(target)}) AS distance FROM search_vectors FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql}) AND model = {_text(model)} AND VEC_DIMS(embedding) = {dimension:d}",
+        )
+        return [_rows.VectorListDistancesRow(_r[0], _r[1], _r[2], float(_r[3])) for _r in _found]
+
+    def sketch_head_insert(self, *, home_id: str) -> None:
+        """Starts an empty index: 0x90 is MessagePack's empty list."""
+        self._run(
+            _catalog.SKETCH_HEAD_INSERT,
+            f"INSERT INTO search_sketch_heads (home_id, blocks) VALUES ({_text(home_id)}, X'90') ON DUPLICATE KEY UPDATE home_id = home_id",
+        )
+
+    def sketch_head_lock(self, *, home_id: str) -> bytes | None:
+        _found, _ = self._run(
+            _catalog.SKETCH_HEAD_LOCK,
+            f"SELECT blocks FROM search_sketch_heads WHERE home_id = {_text(home_id)} FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: bytes = _r[0]
+        return _value
+
+    def sketch_head_save(self, *, blocks: bytes, home_id: str) -> None:
+        self._run(
+            _catalog.SKETCH_HEAD_SAVE,
+            f"UPDATE search_sketch_heads SET blocks = {_binary(blocks)} WHERE home_id = {_text(home_id)}",
+        )
+
+    def sketch_head_list(self, *, home_ids: Collection[str]) -> list[_rows.SearchSketchHead]:
+        if not home_ids:
+            return []
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = self._run(
+            _catalog.SKETCH_HEAD_LIST,
+            f"SELECT home_id, blocks FROM search_sketch_heads FORCE INDEX (PRIMARY) WHERE home_id IN ({_home_ids_sql})",
+        )
+        return [_rows.SearchSketchHead(*_r) for _r in _found]
+
+    def sketch_block_list(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.SearchSketchBlock]:
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.SKETCH_BLOCK_LIST,
+            f"SELECT home_id, block, sketches FROM search_sketch_blocks FORCE INDEX (PRIMARY) WHERE (home_id, block) IN ({_places_sql})",
+        )
+        return [_rows.SearchSketchBlock(*_r) for _r in _found]
+
+    def sketch_block_save(self, rows: Sequence[_rows.SearchSketchBlock]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [f"({_text(_r.home_id)}, {_r.block:d}, {_binary(_r.sketches)})" for _r in rows]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SKETCH_BLOCK_SAVE,
+                f"INSERT INTO search_sketch_blocks (home_id, block, sketches) VALUES {_batch} ON DUPLICATE KEY UPDATE sketches = VALUES(sketches)",
+            )
+            _total += _count
+        return _total
+
+    def sketch_block_delete(self, *, home_id: str, blocks: Collection[int]) -> None:
+        """Deletes blocks that have lost their last sketch."""
+        if not blocks:
+            return
+        _blocks_sql = ",".join([f"{_0:d}" for _0 in blocks])
+        self._run(
+            _catalog.SKETCH_BLOCK_DELETE,
+            f"DELETE FROM search_sketch_blocks WHERE home_id = {_text(home_id)} AND block IN ({_blocks_sql})",
+        )
+
+    def sketch_place_list(
+        self, *, scope_id: str, seqs: Collection[int]
+    ) -> list[_rows.SearchSketchPlace]:
+        if not seqs:
+            return []
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        _found, _ = self._run(
+            _catalog.SKETCH_PLACE_LIST,
+            f"SELECT scope_id, seq, block, body_digest FROM search_sketch_places FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
+        return [_rows.SearchSketchPlace(*_r) for _r in _found]
+
+    def sketch_place_save(self, rows: Sequence[_rows.SearchSketchPlace]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.scope_id)}, {_r.seq:d}, {_r.block:d}, {_text(_r.body_digest)})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.SKETCH_PLACE_SAVE,
+                f"INSERT INTO search_sketch_places (scope_id, seq, block, body_digest) VALUES {_batch} ON DUPLICATE KEY UPDATE block = VALUES(block), body_digest = VALUES(body_digest)",
+            )
+            _total += _count
+        return _total
+
+    def sketch_place_delete(self, *, scope_id: str, seqs: Collection[int]) -> None:
+        if not seqs:
+            return
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        self._run(
+            _catalog.SKETCH_PLACE_DELETE,
+            f"DELETE FROM search_sketch_places WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
 
     def server_beat(
         self, *, id: str, beat: int, hints_published: int, stopped: bool, schema_version: int

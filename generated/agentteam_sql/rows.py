@@ -100,6 +100,7 @@ class EmbeddingQueueAddParams(msgspec.Struct, gc=False, order=True):
     after_seq: int
     through_seq: int
     pos: int
+    home_id: str
 
 
 class EmbeddingRun(msgspec.Struct, gc=False, order=True):
@@ -108,6 +109,7 @@ class EmbeddingRun(msgspec.Struct, gc=False, order=True):
     through_seq: int
     pos: int
     lease_ends_at: int
+    home_id: str
 
 
 class File(msgspec.Struct, gc=False, order=True):
@@ -571,6 +573,7 @@ class SearchEmbeddingQueue(msgspec.Struct, gc=False, order=True):
     through_seq: int
     pos: int
     lease_ends_at: int
+    home_id: str
 
 
 class SearchHead(msgspec.Struct, gc=False, order=True):
@@ -623,6 +626,24 @@ class SearchShelf(msgspec.Struct, gc=False, order=True):
     shelf: int
     part: int
     terms: bytes
+
+
+class SearchSketchBlock(msgspec.Struct, gc=False, order=True):
+    home_id: str
+    block: int
+    sketches: bytes
+
+
+class SearchSketchHead(msgspec.Struct, gc=False, order=True):
+    home_id: str
+    blocks: bytes
+
+
+class SearchSketchPlace(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    seq: int
+    block: int
+    body_digest: str
 
 
 class SearchVector(msgspec.Struct, gc=False, order=True):
@@ -678,7 +699,7 @@ class User(msgspec.Struct, gc=False, order=True):
     picture_id: str | None
 
 
-class VectorListNearestRow(msgspec.Struct, gc=False, order=True):
+class VectorListDistancesRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int
     body_digest: str

@@ -7,7 +7,6 @@ from guardrails.live.visitor import Visitor, expect
 
 EVERY_HOME = "it reads the index's head for each channel that the member can see, up to 10,000"
 EVERY_NAME = "it reads the names of up to 20,000 members, and of the channels that it searches"
-CANDIDATES = "it ranks the newest 5,000 messages, and the base workspace has fewer"
 
 
 async def search(v: Visitor) -> None:
@@ -24,8 +23,11 @@ async def search(v: Visitor) -> None:
     named = "from:owner -in:@owner rare"
     await v.call("search by names", "reader", "GET W/search", q=named, grows=EVERY_NAME)
     meaning = {"q": "seeded", "mode": "semantic", "scopeId": hot}
-    page = await v.call("semantic search", "reader", "GET W/search", grows=CANDIDATES, **meaning)
+    page = await v.call("semantic search", "reader", "GET W/search", **meaning)
     expect(page["results"], "results by meaning")
+    both = {"q": "rare", "mode": "hybrid"}
+    page = await v.call("hybrid search", "reader", "GET W/search", grows=EVERY_HOME, **both)
+    expect("rare" in page["results"][0]["message"]["body"], "the match before what is only near")
 
 
 async def indexing(v: Visitor) -> None:

@@ -6,15 +6,21 @@ Only tables whose rows must agree with each other need to be here: `filler` seed
 import hashlib
 import struct
 from typing import Any
+from zlib import crc32
 
+import msgspec
+import numpy as np
+
+from agentteam.batching import chunks
 from agentteam.clock import DAY_MS, now_ms
 from agentteam.ids import ID_BYTES, derived_id
 from agentteam.im.commit.conversation_order import SECTION_SIZE
 from agentteam.im.events.segments import Span, StreamRow
 from agentteam.im.messages.posting import body_digest
 from agentteam.im.scopes.channel_names import LOCK_ROW, name_id_of
-from agentteam.search import packing
+from agentteam.search import packing, sketch_store
 from agentteam.search.homes import HomeIndex
+from agentteam.search.sketches import Sketcher
 from agentteam.search.text import terms_of
 from agentteam.storage import rows as stored
 from guardrails.live.rows import Rows
@@ -165,16 +171,39 @@ class Seeder:
         """The large channel's first and newest messages have theirs. Some quiet channels wait to
         be embedded, and to be scrubbed."""
         world, model = self.world, derived_id("mdl", MODEL)
-        for seq in (1, *range(world.history - 1_500, world.history + 1)):
+        newest = list(range(world.history - 1_500, world.history + 1))
+        self._sketches([[1], *chunks(newest, sketch_store.BLOCK_SKETCHES)])
+        for seq in (1, *newest):
             key = {"scope_id": world.hot, "seq": seq, "model": model}
             key["body_digest"] = body_digest(body_of(seq))
             self.rows.add("search_embeddings", **key, embedding=struct.pack("<2f", *EMBEDDING))
             self.rows.add("search_vectors", **key, embedding=str(list(EMBEDDING)))
         for number in range(0, world.scopes, 10):
-            run = {"through_seq": QUIET_MESSAGES, "pos": QUIET_MESSAGES + 1}
+            run: dict[str, object] = {"through_seq": QUIET_MESSAGES, "pos": QUIET_MESSAGES + 1}
+            run["home_id"] = world.quiet(number)
             self.rows.add("search_embedding_queue", scope_id=world.quiet(number), **run)
             self.rows.add("search_scrub_queue", scope_id=world.quiet(number), through_seq=1)
             self.rows.add("message_summaries", scope_id=world.quiet(number), seq=1)
+
+    def _sketches(self, blocks: list[list[int]]) -> None:
+        hot, vector, head = self.world.hot, np.array(EMBEDDING, np.float32), []
+        sketcher = Sketcher(derived_id("mdl", MODEL), [vector])
+        blank: dict[str, Any] = dict.fromkeys(stored.ScopeMessage.__struct_fields__)
+        authors = self.world.member("owner"), self.world.member("reader")
+        for number, seqs in enumerate(blocks):
+            packed = b""
+            for seq in seqs:
+                blank |= {"scope_id": hot, "seq": seq, "created_at": self.sent_at(seq)}
+                blank |= {"author_member_id": authors[seq % 2], "body": body_of(seq)}
+                packed += sketcher.sketch(stored.ScopeMessage(**blank), vector)
+                place = {"block": number, "body_digest": body_digest(body_of(seq))}
+                self.rows.add("search_sketch_places", scope_id=hot, seq=seq, **place)
+            self.rows.add("search_sketch_blocks", home_id=hot, block=number, sketches=packed)
+            period = self.sent_at(seqs[0]), self.sent_at(seqs[-1])
+            head.append(
+                sketch_store.Block(number, sketcher.space, len(seqs), *period, crc32(packed))
+            )
+        self.rows.add("search_sketch_heads", home_id=hot, blocks=msgspec.msgpack.encode(head))
 
     def sent_at(self, seq: int) -> int:
         return self.then - self.world.history + seq

@@ -25,6 +25,7 @@ from agentteam.api.routing import W
 from agentteam.background import Step
 from agentteam.im.scopes import channel_names
 from agentteam.search import semantic
+from agentteam.search.embedder import backfill_name
 from agentteam.search.vectors import Vector
 from agentteam.server import build_app
 from agentteam.services import Services
@@ -61,10 +62,10 @@ HELD_STEPS = {
 
 @dataclass
 class _StandInModel:
-    name: str
+    settings: Settings
 
-    async def load(self) -> bool:
-        return True
+    async def load(self) -> None:
+        pass
 
     async def embed(self, texts: list[str], *, are_queries: bool = False) -> list[Vector]:
         return [np.array(EMBEDDING, np.float32) for _ in texts]
@@ -146,6 +147,9 @@ def seeded_database(project: Project, server_url: str, engine: Engine) -> Iterat
             for world in WORLDS:
                 Seeder(rows, world).seed()
             rows.add("backfills", name=channel_names.BACKFILL, finished=True)
+            rows.add(
+                "backfills", name=backfill_name(MODEL, isinstance(engine, Tidb)), finished=True
+            )
             rows.fill_the_rest()
             rows.store(connection, is_tidb=isinstance(engine, Tidb))
             engine.prepare(connection, tables, seeded=True)

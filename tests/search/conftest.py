@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from agentteam.search import indexer, scrubber, semantic
+from agentteam.search import embedder, indexer, scrubber, semantic
 from tests.support.tables import WITHOUT_INDEXER
 
 
@@ -12,7 +12,7 @@ def idle_server(start_server, monkeypatch):
         (indexer, "ROUND_SECONDS"),
         (scrubber, "POLL_SECONDS"),
         (scrubber, "REVISIT_SECONDS"),
-        (semantic, "POLL_SECONDS"),
+        (embedder, "POLL_SECONDS"),
     ):
         monkeypatch.setattr(module, name, 0)
     return start_server(command=WITHOUT_INDEXER)
@@ -21,11 +21,11 @@ def idle_server(start_server, monkeypatch):
 class LengthModel:
     """Texts of like length are close."""
 
-    def __init__(self, _name):
+    def __init__(self, _settings):
         pass
 
     async def load(self):
-        return True
+        pass
 
     async def embed(self, texts, *, are_queries=False):
         angles = [len(text) / 40_000 for text in texts]

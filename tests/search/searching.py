@@ -42,13 +42,16 @@ def wait_until_indexed(person, *, released=False):
 
 
 @asynccontextmanager
-async def search_in_this_process(url, embedding_model=None):
+async def search_in_this_process(url, embedding_model=None, **settings):
     """With no background work running."""
     db = Database(DatabaseAddress.parse(url), pool_size=2)
     await db.open()
     try:
         store = Store(db)
-        yield store, Search(store, Settings.model_construct(embedding_model=embedding_model))
+        yield (
+            store,
+            Search(store, Settings.model_construct(embedding_model=embedding_model, **settings)),
+        )
     finally:
         await db.close()
 

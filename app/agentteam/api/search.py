@@ -11,8 +11,9 @@ router = APIRouter(route_class=MsgspecRoute, tags=["Search"])
 async def search(index: Search, member: AnyMember, query: SearchQuery) -> SearchPage:
     """Find messages that the caller may see.
 
-    Text results come newest first, and semantic ones nearest first. Follow `nextCursor` with the
-    same query until it is null: a short page does not mean the end.
+    Text results come newest first, semantic ones nearest first, and hybrid ones best first by
+    words and meaning together. Follow `nextCursor` with the same query until it is null: a short
+    page does not mean the end.
     """
     return await index.find(member, query)
 

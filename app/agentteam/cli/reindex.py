@@ -29,4 +29,4 @@ def reindex() -> None:
     with database(settings) as address:
         typer.echo(f"Indexed {asyncio.run(run(address)):,} messages.")
     if settings.embedding_model:
-        typer.echo("Running servers will start on their embeddings within a minute.")
+        typer.echo("Running servers will start to check their embeddings within a minute.")

@@ -78,7 +78,6 @@ def move() -> None:
     Stop every server first. The source is left as it is, and clients keep their cursors.
     With AGENTTEAM_TARGET_FILES_URL, it copies the files there; with that alone, only the files.
     """
-    from agentteam.settings import load_settings
     from agentteam.transfer import operations
 
     target_store = _target_store()
@@ -100,8 +99,6 @@ def move() -> None:
         f"Copied {sum(counts.values()):,} rows of {len(counts)} tables to {target}, "
         "and compared every one.\nSet AGENTTEAM_DATABASE_URL to that database and start the server."
     )
-    if load_settings().embedding_model:
-        typer.echo("On TiDB, then run `agentteam reindex`, for semantic search.")
 
 
 def describe_survey(survey: "Survey") -> str:

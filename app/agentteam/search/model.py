@@ -1,13 +1,14 @@
-"""The embedding model. It loads and runs on one thread of its own, never on the event loop."""
+"""The embedding model, wherever it runs: in this process, or behind an endpoint."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Protocol
 
+import numpy as np
 import structlog
+from numpy.typing import ArrayLike
 
 from agentteam.errors import Unavailable
 from agentteam.search.vectors import Vector
+from agentteam.settings import Settings
 
 MAX_CHARACTERS = 4_000
 """More than a small model reads; the rest would only be taken apart and dropped."""
@@ -15,38 +16,59 @@ MAX_CHARACTERS = 4_000
 log = structlog.get_logger()
 
 
+class Encoder(Protocol):
+    async def open(self) -> None: ...
+
+    async def encode(self, texts: list[str], *, are_queries: bool) -> ArrayLike:
+        """One row for each text."""
+
+
 class Model:
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._thread = ThreadPoolExecutor(1, "embedding")
-        self._loaded: Any = None
+    def __init__(self, settings: Settings) -> None:
+        assert settings.embedding_model is not None
+        self._name = settings.embedding_model
+        self._encoder: Encoder
+        if settings.embedding_url:
+            from agentteam.search.model_endpoint import Endpoint
+
+            self._encoder = Endpoint(self._name, settings.embedding_url, settings.embedding_api_key)
+        else:
+            from agentteam.search.model_local import LocalModel
+
+            self._encoder = LocalModel(self._name, settings.embedding_onnx_file)
+        self._dimension = 0
         self._excuse = "the embedding model is still loading; try again"
 
-    async def load(self) -> bool:
-        """Returns whether it is ready."""
-        if self._loaded is None:
+    async def load(self) -> None:
+        """If this fails, `embed` says so."""
+        if not self._dimension:
             try:
-                self._loaded = await asyncio.wrap_future(self._thread.submit(self._load))
+                await self._encoder.open()
+                self._dimension = (await self._encode(["hello"], are_queries=False)).shape[1]
             except Exception as error:
                 log.error("embedding_model_failed", model=self._name, cause=str(error))
                 self._excuse = (
                     "the model in AGENTTEAM_EMBEDDING_MODEL could not be loaded; "
                     "the server's log has the cause"
                 )
-        return self._loaded is not None
-
-    def _load(self) -> Any:
-        from sentence_transformers import SentenceTransformer  # takes seconds
-
-        return SentenceTransformer(self._name)
 
     async def embed(self, texts: list[str], *, are_queries: bool = False) -> list[Vector]:
-        if self._loaded is None:
+        if not self._dimension:
             raise Unavailable(self._excuse, "model_unavailable")
-        work = self._thread.submit(
-            self._loaded.encode_query if are_queries else self._loaded.encode_document,
-            [text[:MAX_CHARACTERS] for text in texts],
-            normalize_embeddings=True,
-            show_progress_bar=False,
-        )
-        return list(await asyncio.wrap_future(work))
+        try:
+            return list(await self._encode(texts, are_queries=are_queries)) if texts else []
+        except Exception as error:
+            log.warning("embedding_failed", model=self._name, cause=str(error))
+            raise Unavailable(
+                "the embedding model failed; the server's log has the cause", "model_unavailable"
+            ) from None
+
+    async def _encode(self, texts: list[str], *, are_queries: bool) -> Vector:
+        starts = [text.strip()[:MAX_CHARACTERS] for text in texts]
+        found = np.array(await self._encoder.encode(starts, are_queries=are_queries), np.float32)
+        if found.shape != (len(texts), self._dimension or found.shape[-1]):
+            raise ValueError(f"{len(texts)} texts gave embeddings of the shape {found.shape}")
+        lengths = np.linalg.norm(found, axis=1, keepdims=True)
+        if not (np.isfinite(lengths).all() and lengths.all()):
+            raise ValueError("an embedding is zero or not finite")
+        return np.asarray(found / lengths, np.float32)

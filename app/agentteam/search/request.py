@@ -31,7 +31,7 @@ RESULT_BYTES = 700
 
 _ID = r"(scp_[0-9a-f]{20}|)"
 _CURSOR = re.compile(
-    rf"(text|semantic)\.{_ID}\.([0-9]{{1,16}})\.{_ID}\.([0-9]{{1,16}})\.([0-9]{{1,6}})"
+    rf"(text|semantic|hybrid)\.{_ID}\.([0-9]{{1,16}})\.{_ID}\.([0-9]{{1,16}})\.([0-9]{{1,6}})"
 )
 TOP = SortKey(10**15)
 
@@ -98,7 +98,11 @@ class SearchRequest:
             self._visible = sorted(set(found))
             if len(self._visible) > MAX_HOMES:
                 self._next_homes = Cursor(self._visible[MAX_HOMES - 1])
-        return self._visible[:MAX_HOMES], not (after or self._next_homes)
+        return self._visible[:MAX_HOMES], self.covers_all_homes
+
+    @property
+    def covers_all_homes(self) -> bool:
+        return not (self.cursor.after_home_id or self._next_homes)
 
     async def start_scan(self, clauses: Sequence[Clause]) -> IndexScan:
         """For the messages that may pass the filters and hold these clauses."""
@@ -140,7 +144,11 @@ class SearchRequest:
         ]
 
     async def page(
-        self, messages: Sequence[rows.ScopeMessage], below: SortKey | None, skip: int = 0
+        self,
+        messages: Sequence[rows.ScopeMessage],
+        below: SortKey | None,
+        skip: int = 0,
+        notices: Sequence[str] = (),
     ) -> SearchPage:
         """Access is checked last, so nothing that was read after a removal can show."""
         excerpts = []
@@ -156,10 +164,9 @@ class SearchRequest:
             if message.scope_id in visible
         ]
         rest = Cursor(self.cursor.after_home_id, below, skip) if below else self._next_homes
-        if rest is None:
-            return SearchPage(results, None)
-        parts = (self.query.mode, rest.after_home_id, *rest.below, rest.skip)
-        return SearchPage(results, ".".join(map(str, parts)))
+        parts = (self.query.mode, rest.after_home_id, *rest.below, rest.skip) if rest else ()
+        cursor = ".".join(map(str, parts)) or None
+        return SearchPage(results, cursor, bool(notices), " ".join(notices) or None)
 
 
 async def find_text(request: SearchRequest) -> SearchPage:

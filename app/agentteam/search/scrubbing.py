@@ -25,6 +25,7 @@ from agentteam.search.loading import (
     read_shelves,
 )
 from agentteam.search.packing import PARTS, SHELF_BLOCKS, Doc, TimeRange
+from agentteam.search.sketch_store import drop_stale_sketches
 from agentteam.search.text import split_terms
 from agentteam.storage import AsyncQuerier, Transaction, rows
 
@@ -56,6 +57,7 @@ async def scrub(
         if deleted:
             await store.db.transact(partial(_clear_digests, scope.id, deleted), idempotent=True)
         await _drop_embeddings(store, list(revised))
+        await drop_stale_sketches(store, home_id, scope.id, [seq for _, seq in revised])
     times = sorted(state.created_at for state in revised.values())
     shelves: set[int] = set()
     async for _, open_block, packed in read_heads(q, [home_id]):

@@ -1,141 +1,216 @@
-"""Search by meaning: embeds what has been indexed, and ranks the newest candidates."""
+"""Search by meaning: shortlists messages by their sketches, and ranks those by their embeddings.
 
-import asyncio
+Results come in *tiers*. The first is the `TIER` messages whose sketches seem nearest, the second
+the next as many, and so on; each is in exact order. So a deep page costs no more than the first.
+"""
 
-from agentteam.clock import now_ms
-from agentteam.ids import derived_id
+from collections.abc import Sequence
+from copy import copy
+from datetime import UTC, datetime
+
+from agentteam.backfills import is_finished
+from agentteam.batching import chunks
+from agentteam.errors import Unavailable
 from agentteam.im.commit.store import Store
+from agentteam.im.messages.history import MessageKey
 from agentteam.im.messages.posting import body_digest
-from agentteam.search.backlog import Backlog
-from agentteam.search.index_scan import MAX_TAKEN
-from agentteam.search.loading import read_messages
+from agentteam.im.paging import bad_cursor
+from agentteam.search.backlog import is_caught_up
+from agentteam.search.embedder import Embedder
+from agentteam.search.index_scan import SortKey
 from agentteam.search.model import Model
-from agentteam.search.request import SearchRequest
-from agentteam.search.scheduling import QueueScanner, RoundRobin
-from agentteam.search.vectors import Vectors
-from agentteam.storage import AsyncQuerier, rows
+from agentteam.search.request import TOP, SearchRequest, text_matches
+from agentteam.search.sketch_store import HEADS_AT_ONCE, HomeBlock, SketchReader
+from agentteam.settings import Settings
+from agentteam.storage import rows
 from agentteam.wire.search import SearchPage
 
-RUN_MESSAGES = 16
-"""Embedded at once. A search waits for the model at most that long."""
-TURN_RUNS = 4
-SCAN_PAGE = 200
-LEASE_MS = 60_000
-POLL_SECONDS = 1.0
-RELOAD_SECONDS = 60.0
+MAX_SKETCHES = 1_000_000
+MAX_BLOCKS = 15_000
+MAX_QUEUED_SCOPES = 200
+TIER = 250
+TIERS = 20
+TIER_STRIDE = 1_000
+"""A cursor holds the tier times this, plus a place in the tier."""
+NEWEST_MATCHES = 100
+NEAREST_COMPARED = 50
+"""A hybrid search looks for its words in the text index, and in this many nearest messages."""
+FUSION_OFFSET = 60
+"""The usual constant of reciprocal rank fusion."""
+
+NOT_EMBEDDED = "Some messages are not embedded yet, and are missing from the ranking by meaning."
+NO_MODEL = "The embedding model is unavailable, so only the newest matches of the words are here."
+FEW_COMPARED = "The words were looked for only in the newest and the nearest messages."
+MORE_HOMES = "You can see more channels than one ranking covers; later pages rank the others."
+
+Ranking = dict[MessageKey, str]
+"""Best first, each with the digest of the body by which it was ranked."""
 
 
 class Semantic:
-    def __init__(self, store: Store, model_name: str) -> None:
-        self._store, self._q = store, store.q
-        self._model = Model(model_name)
-        self._vectors = Vectors(store.q, derived_id("mdl", model_name), in_tidb=store.db.is_tidb)
-        self._waiting: RoundRobin[int] = RoundRobin()
-        """For each scope, the `after_seq` from which its runs are queued."""
-        self._scanner = QueueScanner(store, self._scan)
-
-    async def queue(self, q: AsyncQuerier, backlogs: list[Backlog]) -> None:
-        runs = []
-        for backlog in backlogs:
-            end = backlog.end
-            runs += [
-                rows.EmbeddingQueueAddParams(
-                    end.scope_id, after, min(after + RUN_MESSAGES, end.seq), end.pos
-                )
-                for after in range(backlog.start.seq, end.seq, RUN_MESSAGES)
-            ]
-            runs += [
-                rows.EmbeddingQueueAddParams(end.scope_id, seq - 1, seq, end.pos)
-                for seq in backlog.revised
-            ]
-        await q.embedding_queue_add(runs)
-
-    def on_committed(self, backlogs: list[Backlog]) -> None:
-        for backlog in backlogs:
-            first = min([backlog.start.seq, *(seq - 1 for seq in backlog.revised)])
-            self._wait(backlog.workspace_id, backlog.start.scope_id, first)
-
-    def _wait(self, workspace_id: str, scope_id: str, first: int) -> None:
-        earlier = self._waiting.get(workspace_id, scope_id, first)
-        self._waiting.add(workspace_id, scope_id, min(first, earlier))
-
-    async def _scan(self) -> None:
-        after = ""
-        while runs := await self._q.embedding_queue_list(skip_scope_id=after, limit=SCAN_PAGE):
-            scopes = await self._store.scopes.read(self._q, {run.scope_id for run in runs})
-            for run in runs:
-                if self._scanner.is_mine(scope := scopes[run.scope_id]):
-                    self._wait(scope.workspace_id, run.scope_id, run.after_seq)
-            after = runs[-1].scope_id
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store, self._model = store, Model(settings)
+        self.embedder = Embedder(store, self._model, settings.embedding_model or "")
+        self._sketches = SketchReader(store.q)
 
     async def step(self) -> None:
-        if not await self._model.load():
-            await asyncio.sleep(RELOAD_SECONDS)
-            return
-        await self._scanner.scan_if_due()
-        if not self._waiting:
-            await asyncio.sleep(POLL_SECONDS)
-            return
-        workspace_id, scope_id, first = self._waiting.pop()
-        try:
-            runs = await self._q.embedding_queue_list_in_scope(
-                scope_id=scope_id, first=first, limit=TURN_RUNS
-            )
-            has_worked = any([await self._embed(run) for run in runs])
-        except Exception:
-            self._wait(workspace_id, scope_id, first)
-            raise
-        # A run that another server has leased is its own. If that one dies, a scan finds the run.
-        if len(runs) == TURN_RUNS and (has_worked or runs[-1].after_seq > first):
-            self._wait(workspace_id, scope_id, runs[-1].after_seq)
-
-    async def _embed(self, run: rows.EmbeddingRun) -> bool:
-        q, scope_id, after, through = self._q, run.scope_id, run.after_seq, run.through_seq
-        if run.lease_ends_at > now_ms() or not await q.embedding_queue_lease(
-            ends_at=now_ms() + LEASE_MS,
-            scope_id=scope_id,
-            after_seq=after,
-            through_seq=through,
-            pos=run.pos,
-            seen=run.lease_ends_at,
-        ):
-            return False
-        keys = [(scope_id, seq) for seq in range(after + 1, through + 1)]
-        saved: dict[int, str | None] = {}
-        # Read again after saving: another server may have saved a later edit just before.
-        while changed := [
-            message
-            async for messages in read_messages(q, keys)
-            for message in messages
-            if saved.get(message.seq, "") != message.body
-        ]:
-            if live := [message for message in changed if message.body is not None]:
-                await self._vectors.save(
-                    live, await self._model.embed([m.body or "" for m in live])
-                )
-            await self._vectors.delete(scope_id, [m.seq for m in changed if m.body is None])
-            saved |= {message.seq: message.body for message in changed}
-        await q.embedding_queue_delete(
-            scope_id=scope_id, after_seq=after, through_seq=through, pos=run.pos
-        )
-        return True
+        self._sketches.cache.expire()
+        await self.embedder.step()
 
     async def find(self, request: SearchRequest) -> SearchPage:
-        scan = await request.start_scan(())
-        top = scan.rest
+        tier, start = divmod(request.cursor.skip, TIER_STRIDE)
+        if tier >= TIERS:
+            raise bad_cursor()
+        draft = _Draft(request)
+        if request.query.mode == "hybrid":
+            await draft.match_words()
+        try:
+            await self._rank(draft, tier)
+        except Unavailable as error:
+            # A later page would go on in another order.
+            is_first_hybrid = request.query.mode == "hybrid" and not request.cursor.skip
+            if error.code != "model_unavailable" or not is_first_hybrid:
+                raise
+            draft.notices.append(NO_MODEL)
+            messages, _ = await _load(request, draft.matches, 0)
+            return await request.page(messages, None, notices=draft.notices)
+        ranking = await draft.ranking(tier)
+        messages, end = await _load(request, ranking, start)
+        if end < len(ranking):
+            return await request.page(messages, draft.top, tier * TIER_STRIDE + end, draft.notices)
+        below = draft.top if draft.has_next_tier else None
+        return await request.page(messages, below, (tier + 1) * TIER_STRIDE, draft.notices)
+
+    async def _rank(self, draft: "_Draft", tier: int) -> None:
+        request = draft.request
         [target] = await self._model.embed([request.parsed.text], are_queries=True)
-        candidates = [(hit.scope_id, hit.seq) for hit in await scan.take(MAX_TAKEN)]
-        start = request.cursor.skip
-        end = start + request.query.limit
-        ranked = await self._vectors.nearest(target, candidates, end + 1)
-        digests = {(near.scope_id, near.seq): near.body_digest for near in ranked[start:end]}
-        loaded = await request.load(list(digests))
-        end = start + len(loaded)
-        messages = [
-            message
-            for message in await request.passing(loaded)
-            if body_digest(message.body or "") == digests[message.scope_id, message.seq]
-        ]
-        # Later pages leave out what has been sent since, so that the ranks stand still.
-        below = min(top, request.cursor.below) if top and len(ranked) > end else None
-        return await request.page(messages, below, end)
+        sketcher = await self.embedder.load()
+        if await self._lacks_some(request.home_ids):
+            draft.notices.append(NOT_EMBEDDED)
+        blocks = draft.choose(await self._sketches.list_blocks(request.home_ids, sketcher.space))
+        first, end = tier * TIER, (tier + 1) * TIER
+        shortlist = await sketcher.shortlist(
+            target, self._sketches.read(blocks), draft.filters, request.thread_id, end + 1
+        )
+        draft.has_next_tier = len(shortlist) > end and tier + 1 < TIERS
+        keys = {*shortlist[first:end], *(() if tier else draft.matches)}
+        nearest = await self.embedder.vectors.rank(target, sorted(keys))
+        draft.nearest = {(near.scope_id, near.seq): near.body_digest for near in nearest}
+
+    async def _lacks_some(self, home_ids: Sequence[str]) -> bool:
+        """Each stage is read before the next, so that no message slips between two reads."""
+        q = self._store.q
+        if home_ids and not await is_finished(q, self.embedder.backfill_name):
+            return True
+        for some in chunks(home_ids, HEADS_AT_ONCE):
+            queued = await q.search_queue_list_in_homes(home_ids=some, limit=MAX_QUEUED_SCOPES)
+            scopes = await self._store.scopes.read(q, [row.scope_id for row in queued])
+            if (
+                len(queued) == MAX_QUEUED_SCOPES
+                or not all(is_caught_up(row, scopes[row.scope_id]) for row in queued)
+                or await q.embedding_queue_find_in_homes(home_ids=some)
+            ):
+                return True
+        return False
+
+
+class _Draft:
+    """What one request has found so far."""
+
+    def __init__(self, request: SearchRequest) -> None:
+        self.request = request
+        self.filters = copy(request.parsed)
+        self.filters.last = min(self.filters.last, request.cursor.below.created_at - 1)
+        self.matches: Ranking = {}
+        self.nearest: Ranking = {}
+        self.has_next_tier = False
+        self.notices = [] if request.covers_all_homes else [MORE_HOMES]
+        self._has_every_match = True
+        self._newest = 0
+
+    @property
+    def top(self) -> SortKey:
+        """Later pages leave out what has been sent since the first, so that ranks stand still."""
+        below = self.request.cursor.below
+        return SortKey(self._newest + 1) if below == TOP else below
+
+    async def match_words(self) -> None:
+        if self.request.parsed.wanted:
+            # On a copy, so that these reads leave the answer its whole budget.
+            found, rest = await text_matches(copy(self.request), NEWEST_MATCHES)
+            self.matches, self._has_every_match = _ranking_of(found), rest is None
+            self._newest = found[0].created_at if found else 0
+            if rest and len(found) < NEWEST_MATCHES:
+                self.notices.append(FEW_COMPARED)
+
+    def choose(self, blocks: list[HomeBlock]) -> list[HomeBlock]:
+        """The newest of the period, as far as the budget goes."""
+        first, last = self.filters.first, self.filters.last
+        blocks = [(home, b) for home, b in blocks if b.newest >= first and b.oldest <= last]
+        blocks.sort(key=lambda one: (-one[1].newest, one[0], -one[1].number))
+        self._newest = max(self._newest, blocks[0][1].newest if blocks else 0)
+        room = MAX_SKETCHES
+        for taken, (_, block) in enumerate(blocks):
+            room -= block.count
+            if room < 0 or taken == MAX_BLOCKS:
+                self.notices.append(_too_many(block.newest, last))
+                return blocks[:taken]
+        return blocks
+
+    async def ranking(self, tier: int) -> Ranking:
+        if tier:
+            return {key: digest for key, digest in self.nearest.items() if key not in self.matches}
+        matches = self.matches
+        if not self._has_every_match:
+            others = [key for key in list(self.nearest)[:NEAREST_COMPARED] if key not in matches]
+            request = copy(self.request)
+            loaded = await request.load(others)
+            matches = matches | _ranking_of(await request.passing(loaded, request.parsed.wanted))
+        return fuse(self.nearest, matches)
+
+
+def fuse(nearest: Ranking, matches: Ranking) -> Ranking:
+    """Reciprocal rank fusion. The text index has no measure of relevance, so its matches are
+    ranked by meaning too, after those that are not embedded yet."""
+    by_words = [key for key in matches if key not in nearest]
+    by_words += [key for key in nearest if key in matches]
+    scores = dict.fromkeys([*by_words, *nearest], 0.0)
+    for ranking in (by_words, nearest):
+        for rank, key in enumerate(ranking, 1):
+            scores[key] += 1 / (FUSION_OFFSET + rank)
+    digests = nearest | matches
+    return {key: digests[key] for key in sorted(scores, key=lambda key: -scores[key])}
+
+
+def _ranking_of(messages: Sequence[rows.ScopeMessage]) -> Ranking:
+    return {(m.scope_id, m.seq): body_digest(m.body or "") for m in messages}
+
+
+def _too_many(newest_left_out: int, last: int) -> str:
+    notice = "There are more messages than one search ranks by meaning"
+    if newest_left_out >= last:
+        return notice + ". Search fewer channels at a time, with in: or `scopeId`."
+    moment = datetime.fromtimestamp(newest_left_out // 1000 + 1, UTC)
+    return notice + f", so older ones are missing. For those, add to={moment:%Y-%m-%dT%H:%M:%SZ}"
+
+
+async def _load(
+    request: SearchRequest, ranking: Ranking, start: int
+) -> tuple[list[rows.ScopeMessage], int]:
+    """A page of the messages that pass the filters and are still as they were ranked, and the
+    place after it."""
+    keys, limit = list(ranking), request.query.limit
+    found: list[rows.ScopeMessage] = []
+    end = start
+    while len(found) < limit and end < len(keys):
+        # After misses, ask for more at once.
+        wanted = keys[end : end + max(limit - len(found), 4 * (end - start - len(found)))]
+        loaded = await request.load(wanted)
+        passing = _ranking_of(await request.passing(loaded))
+        for key, message in zip(wanted, loaded, strict=False):
+            if len(found) < limit:
+                end += 1
+                found += [message] if passing.get(key) == ranking[key] else []
+        if len(loaded) < len(wanted):
+            break
+    return found, end

@@ -1,9 +1,11 @@
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING
 
+from agentteam.backfills import Backfill
 from agentteam.errors import BadRequest
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
+from agentteam.search.embedding_off import EmbeddingOff
 from agentteam.search.indexer import Indexer
 from agentteam.search.request import SearchRequest, find_text
 from agentteam.search.scrubber import Scrubber
@@ -12,6 +14,8 @@ from agentteam.wire.search import SearchPage, SearchQuery
 
 if TYPE_CHECKING:
     from agentteam.search.semantic import Semantic
+
+SKETCHES_SINCE = 14
 
 
 class Search:
@@ -26,8 +30,14 @@ class Search:
         if settings.embedding_model:
             from agentteam.search import semantic  # needs the optional extra
 
-            self._semantic = semantic.Semantic(store, settings.embedding_model)
-            self.indexer.listeners.append(self._semantic)
+            self._semantic = semantic.Semantic(store, settings)
+        self.indexer.listeners.append(self._semantic.embedder if self._semantic else EmbeddingOff())
+
+    def backfills(self) -> list[Backfill]:
+        if self._semantic is None:
+            return []
+        embedder = self._semantic.embedder
+        return [Backfill(embedder.backfill_name, SKETCHES_SINCE, embedder.backfill)]
 
     def background_steps(self) -> list[Callable[[], Awaitable[None]]]:
         embedding = [self._semantic.step] if self._semantic else []

@@ -52,7 +52,7 @@ class SearchQuery(Request):
             examples=["release notes"],
         ),
     ]
-    mode: Literal["text", "semantic"] = "text"
+    mode: Literal["text", "semantic", "hybrid"] = "text"
     scope_id: Annotated[
         ScopeId | None, Meta(description="One thread, or a channel or DM with its threads.")
     ] = None
@@ -118,3 +118,7 @@ class SearchPage(Model):
 
     results: list[SearchResult]
     next_cursor: str | None
+    partial: bool
+    """Whether the ranking by meaning has left out messages that the caller may see."""
+    notice: str | None
+    """If it is partial: why, in sentences for the caller."""

@@ -513,6 +513,15 @@ class SearchResult(Model):
     excerpt: Excerpt
 
 
+class SearchPage(Model):
+    """A page may be short, or empty, and still have a `nextCursor`."""
+
+    results: list[SearchResult]
+    next_cursor: str | None
+    partial: bool
+    notice: str | None
+
+
 class SyncedScope(Model):
     scope_id: str
     messages: list[Message]

@@ -28,6 +28,7 @@ from agentteam_client.models import (
     Reactions,
     ReadCheck,
     Scope,
+    SearchPage,
     SearchResult,
     Snapshot,
     SyncedScope,
@@ -36,6 +37,25 @@ from agentteam_client.models import (
     WorkspaceInfo,
 )
 from agentteam_client.transport import given
+
+
+class SearchOptions(TypedDict, total=False):
+    """`since` and `until` are dates or datetimes, and inclusive."""
+
+    mode: Literal["text", "semantic", "hybrid"]
+    scope_id: str | None
+    author_member_id: str | None
+    since: date | None
+    until: date | None
+
+
+_SEARCH_PARAMETERS = {
+    "mode": "mode",
+    "scope_id": "scopeId",
+    "author_member_id": "authorMemberId",
+    "since": "from",
+    "until": "to",
+}
 
 
 class SendOptions(TypedDict, total=False):
@@ -270,29 +290,34 @@ class Workspace(FileCalls, Invitations):
         path = self._path("agent-runtime", "read-check")
         return await self._transport.call(ReadCheck, "GET", path, query=query)
 
-    def search(
+    async def search(
+        self, text: str, **options: Unpack[SearchOptions]
+    ) -> AsyncIterator[SearchResult]:
+        """The results of every page. `search_page` also tells whether a ranking is partial."""
+        cursor = None
+        while True:
+            page = await self.search_page(text, cursor=cursor, limit=50, **options)
+            for result in page.results:
+                yield result
+            if (cursor := page.next_cursor) is None:
+                return
+
+    async def search_page(
         self,
         text: str,
         *,
-        mode: Literal["text", "semantic"] = "text",
-        scope_id: str | None = None,
-        author_member_id: str | None = None,
-        since: date | None = None,
-        until: date | None = None,
-    ) -> AsyncIterator[SearchResult]:
-        """`since` and `until` are dates or datetimes, and inclusive."""
-        period = {"from": since and since.isoformat(), "to": until and until.isoformat()}
-        return self._transport.pages(
-            SearchResult,
-            self._path("search"),
-            "results",
-            q=text,
-            mode=mode,
-            scopeId=scope_id,
-            authorMemberId=author_member_id,
-            limit=50,
-            **period,
-        )
+        cursor: str | None = None,
+        limit: int = 20,
+        **options: Unpack[SearchOptions],
+    ) -> SearchPage:
+        query: dict[str, object] = {"q": text, "cursor": cursor, "limit": limit}
+        for name, value in options.items():
+            if name not in _SEARCH_PARAMETERS:
+                raise TypeError(f"a search has no option {name!r}")
+            query[_SEARCH_PARAMETERS[name]] = (
+                value.isoformat() if isinstance(value, date) else value
+            )
+        return await self._transport.call(SearchPage, "GET", self._path("search"), query=query)
 
     async def mark_read(self, scope_id: str, seq: int) -> None:
         targets = [{"scopeId": scope_id, "seq": seq}]

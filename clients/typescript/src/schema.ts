@@ -1615,8 +1615,9 @@ export interface paths {
         };
         /**
          * Find messages that the caller may see
-         * @description Text results come newest first, and semantic ones nearest first. Follow `nextCursor` with the
-         *     same query until it is null: a short page does not mean the end.
+         * @description Text results come newest first, semantic ones nearest first, and hybrid ones best first by
+         *     words and meaning together. Follow `nextCursor` with the same query until it is null: a short
+         *     page does not mean the end.
          *
          *     Open to a member of the workspace.
          */
@@ -2928,6 +2929,8 @@ export interface components {
          */
         SearchPage: {
             nextCursor: string | null;
+            notice: string | null;
+            partial: boolean;
             results: components["schemas"]["SearchResult"][];
         };
         /** SearchResult */
@@ -4294,7 +4297,7 @@ export interface operations {
                 cursor?: string | null;
                 from?: string | null;
                 limit?: number;
-                mode?: "semantic" | "text";
+                mode?: "hybrid" | "semantic" | "text";
                 q: string;
                 scopeId?: string | null;
                 timeZone?: string;
@@ -5747,7 +5750,7 @@ export interface operations {
                 cursor?: string | null;
                 from?: string | null;
                 limit?: number;
-                mode?: "semantic" | "text";
+                mode?: "hybrid" | "semantic" | "text";
                 q: string;
                 scopeId?: string | null;
                 timeZone?: string;
