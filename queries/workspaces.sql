@@ -42,6 +42,11 @@ SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?;
 SELECT * FROM workspace_members FORCE INDEX (PRIMARY)
 WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?;
 
+-- name: MemberGetWorkspace :one
+-- bound: 1
+-- allow: workspace: the id is that of the caller's own token
+SELECT workspace_id FROM workspace_members WHERE id = ?;
+
 -- name: MemberListByUser :many
 -- A page of the workspaces that a user belongs to.
 -- bound: limit

@@ -860,3 +860,23 @@ CREATE TABLE IF NOT EXISTS incoming_webhooks (
   -- Lists a channel's webhooks.
   KEY by_scope (scope_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- The URL to which a machine's deliveries are posted, in place of a daemon. The server that feeds
+-- it holds the machine's lease in machine_daemons.
+CREATE TABLE IF NOT EXISTS machine_endpoints (
+  machine_id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  url VARCHAR(2000) NOT NULL,
+  -- Random, and new whenever the endpoint is set. The signing secret derives from it and from one
+  -- of server_secrets, so that no statement holds it.
+  key_id VARCHAR(24) NOT NULL,
+  -- What the version gate takes it for.
+  daemon_version VARCHAR(128) NOT NULL,
+  created_at BIGINT NOT NULL,
+  -- How often in a row it could not be reached, and when to try next.
+  failures INT NOT NULL,
+  retry_at BIGINT NOT NULL,
+  -- Why the latest request failed; NULL if it succeeded.
+  last_error VARCHAR(300),
+  PRIMARY KEY (machine_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

@@ -12,6 +12,7 @@ from testkit.mysql import temporary_mysql
 from testkit.server import ServerProcess
 from tests.sign_in.kit import company_site
 from tests.support.team import Team
+from tests.webhooks.kit import LOOPBACK_ONLY
 
 EXTERNAL_URL = os.environ.get("AGENTTEAM_TEST_DATABASE_URL", "").strip()
 SERVER_URL = pytest.StashKey[str]()
@@ -82,7 +83,7 @@ def server(database_server_url, tmp_path_factory):
     """A running server shared by many tests, each of which makes its own workspace."""
     with (
         throwaway_database(database_server_url) as url,
-        ServerProcess(tmp_path_factory.mktemp("server"), url) as process,
+        ServerProcess(tmp_path_factory.mktemp("server"), url, **LOOPBACK_ONLY) as process,
     ):
         yield process
 

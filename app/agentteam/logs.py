@@ -74,4 +74,5 @@ def configure_logs(level: str) -> None:
     library_level = max(logging.WARNING, logging.getLevelNamesMapping()[level.upper()])
     handler.setLevel(library_level)
     logging.basicConfig(handlers=[handler], level=library_level, force=True)
+    logging.getLogger("mcp").setLevel(logging.CRITICAL)  # Its warnings quote the request.
     logging.captureWarnings(True)

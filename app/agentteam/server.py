@@ -31,7 +31,15 @@ from agentteam.settings import Settings, load_settings
 log = structlog.get_logger()
 CORS: dict[str, Any] = {
     "allow_methods": ["GET", "POST", "PATCH", "PUT", "DELETE"],
-    "allow_headers": ["Authorization", "Content-Type", "If-Range", "Range"],
+    "allow_headers": [
+        "Authorization",
+        "Content-Type",
+        "Mcp-Method",
+        "Mcp-Name",
+        "Mcp-Protocol-Version",
+        "If-Range",
+        "Range",
+    ],
     "expose_headers": ["Request-Id", "Retry-After", "Content-Disposition", "Content-Range", "ETag"],
 }
 

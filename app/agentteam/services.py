@@ -36,10 +36,12 @@ from agentteam.im.stream.presence import Presence
 from agentteam.im.sync import Sync
 from agentteam.im.unread import UnreadRuntime
 from agentteam.limits.guesses import Guesses
+from agentteam.outbound import Outbound
 from agentteam.search import upgrade
 from agentteam.search.service import Search
 from agentteam.settings import Settings
 from agentteam.storage import AsyncQuerier, Database, DatabaseAddress, DatabaseError
+from agentteam.webhooks.endpoints import Endpoints
 
 FORWARDABLE = (Post, Edit, Delete, Append, Finish, Stop, Choose, reactions.SetReaction, MarkRead)
 """The writes that another server may commit: plain values, with plain results."""
@@ -48,7 +50,9 @@ FORWARDABLE = (Post, Edit, Delete, Append, Finish, Stop, Choose, reactions.SetRe
 class Services:
     """Builds the parts. A handler asks for one by its class, so no two may have the same."""
 
-    def __init__(self, settings: Settings, db: Database, history: str, cursor_key: str) -> None:
+    def __init__(
+        self, settings: Settings, db: Database, history: str, cursor_key: str, outbound_key: str
+    ) -> None:
         assert settings.admin_token is not None
         self.settings = settings
         self.store = store = Store(db)
@@ -70,6 +74,8 @@ class Services:
         self.silence_watch = SilenceWatch(store, settings.answer_timeout_seconds)
         self.agents = Agents(store, settings, self.identity, self.hub)
         self.status_feed = StatusFeed(store, self.presence)
+        self.outbound = Outbound(settings.outbound_networks)
+        self.endpoints = Endpoints(store, self.agents, self.outbound, outbound_key)
         self.diagnosis = diagnosis.Sources(
             store, self.streams, self.checkpoints, self.hub, self.unread, self.agents
         )
@@ -111,6 +117,8 @@ class Services:
             self.files.sweeper.sweep_step,
             *self.agents.background_steps(),
             self.status_feed.step,
+            self.endpoints.scan_step,
+            self.endpoints.feed_step,
             *self.search.background_steps(),
         ]
 
@@ -130,7 +138,10 @@ async def open_services(settings: Settings) -> AsyncIterator[Services]:
     await db.open()
     try:
         history = await _shared_secret(db.q, "history")
-        yield Services(settings, db, history, await _shared_secret(db.q, "sync_cursor_key"))
+        cursor_key = await _shared_secret(db.q, "sync_cursor_key")
+        yield Services(
+            settings, db, history, cursor_key, await _shared_secret(db.q, "outbound_key")
+        )
     finally:
         await db.close()
 
@@ -141,5 +152,6 @@ async def run_in_background(im: Services) -> AsyncIterator[None]:
         async with repeating(im.background_steps()):
             yield
     finally:
+        await im.outbound.close()
         with suppress(DatabaseError):
             await im.checkpoints.save_all()

@@ -49,6 +49,7 @@ class Settings(BaseSettings):
     workspace_creators: Literal["anyone", "chosen"] = "anyone"
     cors_origins: CommaSeparated = ()
     trusted_proxies: CommaSeparated = ()
+    outbound_networks: CommaSeparated = ()
 
     files_url: str | None = Field(default=None, repr=False)
     max_file_bytes: int = Field(default=100 * 2**20, ge=1, le=40 * 2**30)
@@ -130,7 +131,7 @@ class Settings(BaseSettings):
     def _in_any_case(cls, choice: str) -> str:
         return choice.lower()
 
-    @field_validator("cors_origins", "trusted_proxies", mode="before")
+    @field_validator("cors_origins", "outbound_networks", "trusted_proxies", mode="before")
     @classmethod
     def _split(cls, given: object) -> object:
         return given.replace(",", " ").split() if isinstance(given, str) else given
@@ -143,7 +144,7 @@ class Settings(BaseSettings):
             raise ValueError("must be * or origins such as https://chat.example.com, without paths")
         return tuple(re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", o) for o in origins)
 
-    @field_validator("trusted_proxies")
+    @field_validator("outbound_networks", "trusted_proxies")
     @classmethod
     def _are_networks(cls, given: tuple[str, ...]) -> tuple[str, ...]:
         try:

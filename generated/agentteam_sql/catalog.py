@@ -5783,6 +5783,120 @@ WEBHOOK_DELETE = Query(
     has_text=False,
     may_conflict=True,
 )
+ENDPOINT_INSERT = Query(
+    name="EndpointInsert",
+    method="endpoint_insert",
+    file="queries/webhooks_endpoints.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO machine_endpoints\n"
+        "  (machine_id, workspace_id, url, key_id, daemon_version, created_at, failures, retry_at, last_error)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("workspace_id", "str"),
+        Parameter("url", "str"),
+        Parameter("key_id", "str"),
+        Parameter("daemon_version", "str"),
+        Parameter("created_at", "int"),
+        Parameter("failures", "int"),
+        Parameter("retry_at", "int"),
+        Parameter("last_error", "str | None"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+ENDPOINT_GET = Query(
+    name="EndpointGet",
+    method="endpoint_get",
+    file="queries/webhooks_endpoints.sql",
+    line=8,
+    kind="one",
+    sql=("SELECT * FROM machine_endpoints WHERE machine_id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ENDPOINT_LIST = Query(
+    name="EndpointList",
+    method="endpoint_list",
+    file="queries/webhooks_endpoints.sql",
+    line=12,
+    kind="many",
+    sql=(
+        "SELECT machine_id, workspace_id, key_id, retry_at FROM machine_endpoints\n"
+        "WHERE machine_id > sqlc.arg(after_machine_id)\n"
+        "ORDER BY machine_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of all endpoints, to find those that no server is feeding.",
+    bound="limit",
+    allowances=(Allowance("workspace", "a background step goes through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_machine_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ENDPOINT_SAVE_HEALTH = Query(
+    name="EndpointSaveHealth",
+    method="endpoint_save_health",
+    file="queries/webhooks_endpoints.sql",
+    line=21,
+    kind="exec",
+    sql=(
+        "UPDATE machine_endpoints SET failures = ?, retry_at = ?, last_error = ?\n"
+        "WHERE machine_id = ? AND key_id = ?"
+    ),
+    purpose="Changes nothing if the endpoint has been replaced.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("failures", "int"),
+        Parameter("retry_at", "int"),
+        Parameter("last_error", "str | None"),
+        Parameter("machine_id", "str"),
+        Parameter("key_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+ENDPOINT_DELETE = Query(
+    name="EndpointDelete",
+    method="endpoint_delete",
+    file="queries/webhooks_endpoints.sql",
+    line=28,
+    kind="execrows",
+    sql=("DELETE FROM machine_endpoints WHERE machine_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("machine_id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 WORKSPACE_INSERT = Query(
     name="WorkspaceInsert",
     method="workspace_insert",
@@ -5963,11 +6077,27 @@ MEMBER_LIST = Query(
     has_text=False,
     may_conflict=False,
 )
+MEMBER_GET_WORKSPACE = Query(
+    name="MemberGetWorkspace",
+    method="member_get_workspace",
+    file="queries/workspaces.sql",
+    line=45,
+    kind="one",
+    sql=("SELECT workspace_id FROM workspace_members WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(Allowance("workspace", "the id is that of the caller's own token"),),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 MEMBER_LIST_BY_USER = Query(
     name="MemberListByUser",
     method="member_list_by_user",
     file="queries/workspaces.sql",
-    line=45,
+    line=50,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_user)\n"
@@ -5992,7 +6122,7 @@ MEMBER_LIST_ACTIVE = Query(
     name="MemberListActive",
     method="member_list_active",
     file="queries/workspaces.sql",
-    line=54,
+    line=59,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -6017,7 +6147,7 @@ MEMBER_LIST_LEAVING = Query(
     name="MemberListLeaving",
     method="member_list_leaving",
     file="queries/workspaces.sql",
-    line=62,
+    line=67,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -6040,7 +6170,7 @@ MEMBER_LIST_GONE = Query(
     name="MemberListGone",
     method="member_list_gone",
     file="queries/workspaces.sql",
-    line=71,
+    line=76,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -6062,7 +6192,7 @@ MEMBER_RENAME = Query(
     name="MemberRename",
     method="member_rename",
     file="queries/workspaces.sql",
-    line=77,
+    line=82,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET name = ?\n"
@@ -6085,7 +6215,7 @@ MEMBER_SET_ROLE = Query(
     name="MemberSetRole",
     method="member_set_role",
     file="queries/workspaces.sql",
-    line=83,
+    line=88,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
@@ -6108,7 +6238,7 @@ MEMBER_SET_GONE = Query(
     name="MemberSetGone",
     method="member_set_gone",
     file="queries/workspaces.sql",
-    line=88,
+    line=93,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"
@@ -6399,6 +6529,11 @@ QUERIES: dict[str, Query] = {
     "WebhookGet": WEBHOOK_GET,
     "WebhookListOfScope": WEBHOOK_LIST_OF_SCOPE,
     "WebhookDelete": WEBHOOK_DELETE,
+    "EndpointInsert": ENDPOINT_INSERT,
+    "EndpointGet": ENDPOINT_GET,
+    "EndpointList": ENDPOINT_LIST,
+    "EndpointSaveHealth": ENDPOINT_SAVE_HEALTH,
+    "EndpointDelete": ENDPOINT_DELETE,
     "WorkspaceInsert": WORKSPACE_INSERT,
     "WorkspaceList": WORKSPACE_LIST,
     "WorkspaceLockOwners": WORKSPACE_LOCK_OWNERS,
@@ -6408,6 +6543,7 @@ QUERIES: dict[str, Query] = {
     "MemberGet": MEMBER_GET,
     "MemberGetByUser": MEMBER_GET_BY_USER,
     "MemberList": MEMBER_LIST,
+    "MemberGetWorkspace": MEMBER_GET_WORKSPACE,
     "MemberListByUser": MEMBER_LIST_BY_USER,
     "MemberListActive": MEMBER_LIST_ACTIVE,
     "MemberListLeaving": MEMBER_LIST_LEAVING,
@@ -6700,6 +6836,17 @@ COLUMNS: dict[str, list[str]] = {
     ],
     "servers": ["id", "beat", "hints_published", "stopped", "schema_version"],
     "incoming_webhooks": ["id", "workspace_id", "scope_id", "digest", "created_by", "created_at"],
+    "machine_endpoints": [
+        "machine_id",
+        "workspace_id",
+        "url",
+        "key_id",
+        "daemon_version",
+        "created_at",
+        "failures",
+        "retry_at",
+        "last_error",
+    ],
 }
 TIDB_COLUMNS: dict[str, list[str]] = {
     "search_vectors": ["scope_id", "seq", "model", "body_digest", "embedding"]

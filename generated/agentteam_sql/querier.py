@@ -3290,6 +3290,45 @@ class Querier:
         )
         return _count
 
+    def endpoint_insert(self, row: _rows.MachineEndpoint) -> None:
+        self._run(
+            _catalog.ENDPOINT_INSERT,
+            f"INSERT INTO machine_endpoints (machine_id, workspace_id, url, key_id, daemon_version, created_at, failures, retry_at, last_error) VALUES ({_text(row.machine_id)}, {_text(row.workspace_id)}, {_text(row.url)}, {_text(row.key_id)}, {_text(row.daemon_version)}, {row.created_at:d}, {row.failures:d}, {row.retry_at:d}, {_NULL if row.last_error is None else _text(row.last_error)})",
+        )
+
+    def endpoint_get(self, *, machine_id: str, workspace_id: str) -> _rows.MachineEndpoint | None:
+        _found, _ = self._run(
+            _catalog.ENDPOINT_GET,
+            f"SELECT machine_id, workspace_id, url, key_id, daemon_version, created_at, failures, retry_at, last_error FROM machine_endpoints WHERE machine_id = {_text(machine_id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.MachineEndpoint = _rows.MachineEndpoint(*_r)
+        return _value
+
+    def endpoint_list(self, *, after_machine_id: str, limit: int) -> list[_rows.EndpointListRow]:
+        """A page of all endpoints, to find those that no server is feeding."""
+        _found, _ = self._run(
+            _catalog.ENDPOINT_LIST,
+            f"SELECT machine_id, workspace_id, key_id, retry_at FROM machine_endpoints WHERE machine_id > {_text(after_machine_id)} ORDER BY machine_id LIMIT {limit:d}",
+        )
+        return [_rows.EndpointListRow(*_r) for _r in _found]
+
+    def endpoint_save_health(self, row: _rows.MachineEndpoint) -> None:
+        """Changes nothing if the endpoint has been replaced."""
+        self._run(
+            _catalog.ENDPOINT_SAVE_HEALTH,
+            f"UPDATE machine_endpoints SET failures = {row.failures:d}, retry_at = {row.retry_at:d}, last_error = {_NULL if row.last_error is None else _text(row.last_error)} WHERE machine_id = {_text(row.machine_id)} AND key_id = {_text(row.key_id)}",
+        )
+
+    def endpoint_delete(self, *, machine_id: str) -> int:
+        _, _count = self._run(
+            _catalog.ENDPOINT_DELETE,
+            f"DELETE FROM machine_endpoints WHERE machine_id = {_text(machine_id)}",
+        )
+        return _count
+
     def workspace_insert(self, *, id: str, name: str, created_at: int) -> None:
         self._run(
             _catalog.WORKSPACE_INSERT,
@@ -3377,6 +3416,17 @@ class Querier:
             f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
         )
         return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    def member_get_workspace(self, *, id: str) -> str | None:
+        _found, _ = self._run(
+            _catalog.MEMBER_GET_WORKSPACE,
+            f"SELECT workspace_id FROM workspace_members WHERE id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
 
     def member_list_by_user(
         self, *, user_id: str | None, after_workspace_id: str, limit: int

@@ -112,6 +112,13 @@ class EmbeddingRun(msgspec.Struct, gc=False, order=True):
     home_id: str
 
 
+class EndpointListRow(msgspec.Struct, gc=False, order=True):
+    machine_id: str
+    workspace_id: str
+    key_id: str
+    retry_at: int
+
+
 class File(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str
@@ -226,6 +233,18 @@ class MachineDaemon(msgspec.Struct, gc=False, order=True):
     generation: int
     online_until: int
     working: str
+
+
+class MachineEndpoint(msgspec.Struct, gc=False, order=True):
+    machine_id: str
+    workspace_id: str
+    url: str
+    key_id: str
+    daemon_version: str
+    created_at: int
+    failures: int
+    retry_at: int
+    last_error: str | None
 
 
 class MemberScopeSyncDirty(msgspec.Struct, gc=False, order=True):

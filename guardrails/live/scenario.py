@@ -11,9 +11,10 @@ from guardrails.live.scenario_administration import administration
 from guardrails.live.scenario_agents import agents, machines
 from guardrails.live.scenario_answers import answers
 from guardrails.live.scenario_files import files, files_of_the_operator
+from guardrails.live.scenario_mcp import mcp_tools
 from guardrails.live.scenario_search import indexing, search
 from guardrails.live.scenario_sign_in import SIGN_IN_SCENES
-from guardrails.live.scenario_webhooks import incoming_webhooks
+from guardrails.live.scenario_webhooks import endpoints, incoming_webhooks
 from guardrails.live.visitor import Visitor, expect, read_until
 from guardrails.live.world import QUIET_MESSAGES
 
@@ -312,8 +313,10 @@ SCENES = (
     agents,
     machines,
     files,
+    mcp_tools,
     incoming_webhooks,
     *SIGN_IN_SCENES,
     administration,
+    endpoints,
 )
 CLOSING_SCENES = (files_of_the_operator, backfills, failover, indexing, housekeeping)

@@ -306,6 +306,8 @@ class Seeder:
         ids = {"machine_id": machine_id, "member_id": member_id}
         rows.add("machines", id=machine_id, workspace_id=world.id, daemon_version="1.0.0")
         rows.add("machine_agents", **ids)
+        never = 2**46  # So that the scan reads it and starts nothing.
+        rows.add("machine_endpoints", machine_id=machine_id, workspace_id=world.id, retry_at=never)
         rows.add("scope_agents", **ids, scope_id=scope_id)
         rows.add(
             "workspace_members",

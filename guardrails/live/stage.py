@@ -24,6 +24,7 @@ from agentteam.api.application import ROUTES
 from agentteam.api.routing import W
 from agentteam.background import Step
 from agentteam.im.scopes import channel_names
+from agentteam.outbound import Outbound, Outcome
 from agentteam.search import semantic
 from agentteam.search.embedder import backfill_name
 from agentteam.search.vectors import Vector
@@ -51,6 +52,7 @@ HELD_STEPS = {
     "Backfills.step",
     "Checkpoints.step",
     "SilenceWatch.step",
+    "Endpoints.scan_step",
     "Streams.compact_step",
     "Streams.slow_check_step",
     "Indexer.step",
@@ -69,6 +71,17 @@ class _StandInModel:
 
     async def embed(self, texts: list[str], *, are_queries: bool = False) -> list[Vector]:
         return [np.array(EMBEDDING, np.float32) for _ in texts]
+
+
+class StandInOutbound(Outbound):
+    """Sends nothing. It answers with `statuses` in turn, and then with 200."""
+
+    def __init__(self) -> None:
+        super().__init__(["127.0.0.1"])
+        self.statuses: list[int] = []
+
+    async def post(self, *_: object, **__: object) -> Outcome:
+        return Outcome(self.statuses.pop(0) if self.statuses else 200, "a stand-in's answer")
 
 
 @dataclass
@@ -105,6 +118,11 @@ class Stage:
     """The endpoints that a named step has called."""
     held: dict[str, Step]
     steps: dict[str, StepNote] = field(default_factory=dict)
+
+    @property
+    def outbound(self) -> StandInOutbound:
+        assert isinstance(self.im.outbound, StandInOutbound)
+        return self.im.outbound
 
     async def until(self, is_so: Callable[[], object], what: str) -> None:
         for _ in range(int(WAIT_SECONDS / POLL_SECONDS)):
@@ -215,6 +233,7 @@ async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
         _nothing_purged(seeded.url),
         seeded.recorder.listening(),
         patch.object(semantic, "Model", _StandInModel),
+        patch("agentteam.services.Outbound", lambda _: StandInOutbound()),
         patch.object(background, "repeat", _labelled_repeat(background.repeat, held)),
     ):
         # Not read from the environment, which may name a real bus or database.

@@ -26,6 +26,7 @@ from agentteam.wire.frames import EventType, SnapshotReason
 from tests.files.pictures import picture
 from tests.sign_in.kit import set_up_codes
 from tests.support.team import Person, call, succeeded
+from tests.webhooks.kit import NOWHERE
 
 OPERATIONS = {route.label.replace(":path", ""): route for route in MSGSPEC_ROUTES}
 CHECKS = [
@@ -137,6 +138,8 @@ def real_ids(owner, other, path):
     elif "/machines" in path or "/agents" in path:
         machine_id = real["machineId"] = owner.post("/machines", name="desk")["machineId"]
         real["memberId"] = owner.post("/agents", name="bot", machineId=machine_id)["memberId"]
+        if path.endswith("/endpoint"):
+            real["url"] = owner.post(f"/machines/{machine_id}/endpoint", url=NOWHERE)["url"]
     return real
 
 

@@ -15,7 +15,7 @@ from tests.files.pictures import picture
 from tests.support.operating import metric
 from tests.support.tables import WITHOUT_INDEXER, wait_for_backfills
 from tests.support.team import Person, Team, bodies, call
-from tests.webhooks.kit import new_webhook
+from tests.webhooks.kit import LOOPBACK_ONLY, NOWHERE, new_webhook, set_endpoint
 
 SCOPE, MESSAGE = "W/scopes/<scope>", "W/scopes/<scope>/messages/<message>"
 REQUESTS = [
@@ -74,6 +74,9 @@ REQUESTS = [
     ("POST W/invitations", {"scopeIds": ["<scope>"]}),
     ("DELETE W/invitations/<invitation>", {}),
     ("PATCH W/default-channels", {"scopeIds": ["<scope>"]}),
+    ("POST W/machines/<machine>/endpoint", {"url": NOWHERE}),
+    ("GET W/machines/<endpoint>/endpoint", {}),
+    ("DELETE W/machines/<endpoint>/endpoint", {}),
     ("GET W/members/<member>", {}),
     ("PATCH W/members/<member>", {"role": "admin"}),
     ("DELETE W/members/<member>", {}),
@@ -127,6 +130,7 @@ class Workspace:
             "invitation": lambda: owner.post("/invitations")["invitationId"],
             "machine": lambda: Machine(owner).id,
             "agent": lambda: Machine(owner).agent().id,
+            "endpoint": lambda: set_endpoint(Machine(owner), NOWHERE)["machineId"],
             "webhook": lambda: new_webhook(owner, owner.channel())["webhookId"],
             "account": lambda: owner.post("/service-accounts", name="s")["memberId"],
         }
@@ -184,7 +188,9 @@ def test_every_id_that_a_request_can_carry_is_tried():
 
 
 def test_another_workspaces_ids_return_nothing(start_server, database_url):
-    home, away = (start_server(database_url, command=WITHOUT_INDEXER) for _ in range(2))
+    home, away = (
+        start_server(database_url, command=WITHOUT_INDEXER, **LOOPBACK_ONLY) for _ in range(2)
+    )
     wait_for_backfills(database_url)
     theirs, ours = Workspace(home), Workspace(home)
     their_ids = [theirs.make(kinds_in(request)) for request in REQUESTS]

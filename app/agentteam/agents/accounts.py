@@ -65,7 +65,7 @@ async def remove_machine(store: Store, actor: authz.Member, machine_id: str) -> 
     authz.require_admin(actor, "remove machines")
 
     async def remove(q: AsyncQuerier) -> list[str]:
-        await _lock_machine(q, actor, machine_id)
+        await lock_machine(q, actor, machine_id)
         if count := await _count_agents(q, actor, machine_id):
             raise Conflict(
                 f"remove this machine's agents from the workspace first; it has {count}",
@@ -74,6 +74,7 @@ async def remove_machine(store: Store, actor: authz.Member, machine_id: str) -> 
         await q.machine_delete(id=machine_id, workspace_id=actor.workspace_id)
         await audit.record(q, actor, "machine.removed", machine_id)
         await q.daemon_delete(machine_id=machine_id)
+        await q.endpoint_delete(machine_id=machine_id)
         return [token.id for token in await _delete_tokens(q, machine_id)]
 
     store.hints.publish(*map(AccessRevoked, await store.db.transact(remove)))
@@ -87,7 +88,7 @@ async def create_agent(store: Store, actor: authz.Member, request: CreateAgent) 
     )
 
     async def create(q: AsyncQuerier) -> None:
-        await _lock_machine(q, actor, machine_id)
+        await lock_machine(q, actor, machine_id)
         if await _count_agents(q, actor, machine_id) >= MAX_AGENTS_PER_MACHINE:
             raise Conflict(
                 f"a machine runs at most {MAX_AGENTS_PER_MACHINE} agents", "too_many_agents"
@@ -135,7 +136,7 @@ async def replace_token(
 
     async def replace(q: AsyncQuerier) -> list[str]:
         if kind == "machine":
-            await _lock_machine(q, actor, owner_id)
+            await lock_machine(q, actor, owner_id)
         else:
             account = await q.account_lock(id=owner_id, workspace_id=actor.workspace_id)
             if account is None or account.kind != kind or account.state != "active":
@@ -160,7 +161,7 @@ async def replace_token(
     return issued
 
 
-async def _lock_machine(q: AsyncQuerier, actor: authz.Member, machine_id: str) -> None:
+async def lock_machine(q: AsyncQuerier, actor: authz.Member, machine_id: str) -> None:
     if await q.machine_lock(id=machine_id, workspace_id=actor.workspace_id) is None:
         raise NotFound("machine")
 

@@ -50,7 +50,7 @@ class Daemon:
         self,
         store: Store,
         lease: Lease,
-        token_id: str,
+        token_id: str | None,
         version: str,
         send: Callable[[str], Awaitable[None]],
         window: int = DEFAULT_WINDOW,

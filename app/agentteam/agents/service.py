@@ -141,7 +141,7 @@ class Agents:
     async def access_step(self) -> None:
         """Close daemons whose token is gone, and the streams of agents whose daemon is too old."""
         await asyncio.sleep(ACCESS_CHECK_SECONDS)
-        token_ids = {daemon.token_id for daemon in self.daemons.values()}
+        token_ids = {daemon.token_id for daemon in self.daemons.values() if daemon.token_id}
         valid = await fetch_chunked(
             lambda ids: self._store.q.token_list_existing(ids=ids), token_ids
         )

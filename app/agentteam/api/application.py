@@ -32,6 +32,7 @@ from agentteam.api import (
     webhooks,
     workspaces,
 )
+from agentteam.api.mcp import route as mcp
 from agentteam.api.parts import Parts
 from agentteam.api.routing import MsgspecRoute
 from agentteam.api.worker_metrics import WorkerMetrics
@@ -56,6 +57,7 @@ ROUTERS = [
     service.router,
     stream.router,
     daemon.router,
+    mcp.router,
     metrics.router,
     web.router,
 ]

@@ -16,8 +16,10 @@ from agentteam.cli import (
     chat,
     demo,
     diagnose,
+    endpoints,
     files,
     invitations,
+    mcp,
     migrate,
     reindex,
     serve,
@@ -40,6 +42,7 @@ cli.command()(serve.serve)
 cli.command()(demo.demo)
 cli.command()(chat.send)
 cli.command()(chat.tail)
+cli.command()(mcp.mcp)
 cli.command()(diagnose.diagnose)
 cli.command()(migrate.migrate)
 cli.command()(migrate.prepare_rollback)
@@ -53,6 +56,7 @@ cli.add_typer(users.user)
 cli.add_typer(users.token)
 cli.add_typer(workspaces.commands)
 cli.add_typer(webhooks.commands)
+cli.add_typer(endpoints.commands)
 
 
 def _print_version(asked: bool) -> None:

@@ -15,6 +15,9 @@ from agentteam.storage import AsyncQuerier, rows
 
 Action = Literal[
     "agent.created",
+    "endpoint.changed",
+    "endpoint.removed",
+    "endpoint.set",
     "export.created",
     "invitation.accepted",
     "invitation.created",

@@ -1,11 +1,15 @@
 """Incoming webhooks, and the endpoints of machines."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from agentteam.wire.models import MemberId, Model, ScopeId
+from agentteam.wire.agents import Delivery, MachineId
+from agentteam.wire.models import MemberId, Model, ScopeId, WorkspaceId
+from agentteam.wire.requests import Request
+
+MAX_URL = 2_000
 
 WebhookId = Annotated[str, Meta(max_length=64, examples=["whk_81d4c6a02f7e93b5d1c8"])]
 
@@ -36,3 +40,33 @@ class CreatedWebhook(Webhook):
 
 class WebhookList(Model):
     webhooks: list[Webhook]
+
+
+class SetEndpoint(Request):
+    url: Annotated[str, Meta(max_length=MAX_URL, examples=["https://agent.example.com/wake"])]
+    daemon_version: Annotated[
+        str | None, Meta(description="For the version gate, as a daemon gives it in `ready`.")
+    ] = None
+
+
+class CreatedEndpoint(Model):
+    machine_id: MachineId
+    url: str
+    secret: Annotated[str, Meta(description="Verifies the requests. Shown only this once.")]
+
+
+class Endpoint(Model):
+    machine_id: MachineId
+    url: str
+    created_at: datetime
+    last_error: Annotated[str | None, Meta(description="Null if the latest request succeeded.")]
+    retry_at: Annotated[datetime | None, Meta(description="Set while it cannot be reached.")]
+
+
+class DeliveryWebhook(Model):
+    """The body of a request to an endpoint."""
+
+    type: Literal["delivery"]
+    timestamp: datetime
+    workspace_id: WorkspaceId
+    data: Delivery

@@ -6,8 +6,10 @@ from typing import TypeVar
 from agentteam_client.loops import workspace_path
 from agentteam_client.models import (
     CreatedAccount,
+    CreatedEndpoint,
     CreatedMachine,
     CreatedWebhook,
+    Endpoint,
     IssuedToken,
     Machine,
     Member,
@@ -79,6 +81,21 @@ class Administration:
 
     async def revoke_webhook(self, webhook_id: str) -> None:
         path = self._path("webhooks", webhook_id)
+        await self._transport.call(object, "DELETE", path, repeatable=False)
+
+    async def set_endpoint(
+        self, machine_id: str, url: str, daemon_version: str | None = None
+    ) -> CreatedEndpoint:
+        """Have the machine's deliveries posted to `url`. Its `secret` verifies them."""
+        path = ("machines", machine_id, "endpoint")
+        return await self._create(CreatedEndpoint, *path, url=url, daemonVersion=daemon_version)
+
+    async def endpoint(self, machine_id: str) -> Endpoint:
+        path = self._path("machines", machine_id, "endpoint")
+        return await self._transport.call(Endpoint, "GET", path)
+
+    async def remove_endpoint(self, machine_id: str) -> None:
+        path = self._path("machines", machine_id, "endpoint")
         await self._transport.call(object, "DELETE", path, repeatable=False)
 
     async def replace_token(self, owner_id: str) -> IssuedToken:

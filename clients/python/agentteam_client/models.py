@@ -40,6 +40,13 @@ class AuditPage(Model):
     """Null on the last page. A page before it may be short."""
 
 
+class CreatedEndpoint(Model):
+    machine_id: str
+    url: str
+    secret: str
+    """Verifies the requests. Shown only this once."""
+
+
 class Creation(Model):
     """Something that goes on working without the person who created it."""
 
@@ -80,6 +87,16 @@ class Delta(Model):
     message_id: str
     offset: int
     text: str
+
+
+class Endpoint(Model):
+    machine_id: str
+    url: str
+    created_at: datetime
+    last_error: str | None
+    """Null if the latest request succeeded."""
+    retry_at: datetime | None
+    """Set while it cannot be reached."""
 
 
 class Event(Model, tag_field="type", kw_only=True):

@@ -1083,6 +1083,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/machines/{machineId}/endpoint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A machine's endpoint, and why it is failing if it is
+         * @description For owners and admins.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["get_endpoint"];
+        put?: never;
+        /**
+         * Post a machine's deliveries to a URL, in place of a daemon
+         * @description For owners and admins. It replaces any earlier URL, and its secret.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["set_endpoint"];
+        /**
+         * Remove a machine's endpoint
+         * @description For owners and admins. Its deliveries wait for a daemon.
+         *
+         *     Open to a member of the workspace.
+         */
+        delete: operations["remove_endpoint"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/machines/{machineId}/token": {
         parameters: {
             query?: never;
@@ -2076,6 +2110,14 @@ export interface components {
             token: string;
             tokenId: string;
         };
+        /** CreatedEndpoint */
+        CreatedEndpoint: {
+            /** @example mch_52c7e9a04b1d86f3c0e8 */
+            machineId: string;
+            /** @description Verifies the requests. Shown only this once. */
+            secret: string;
+            url: string;
+        };
         /** CreatedInvitation */
         CreatedInvitation: {
             /** @description Not listed later: only its hash is stored. */
@@ -2337,6 +2379,17 @@ export interface components {
         EditMessage: {
             /** @example Shipped. */
             body: string;
+        };
+        /** Endpoint */
+        Endpoint: {
+            createdAt: string;
+            /** @description Null if the latest request succeeded. */
+            lastError: string | null;
+            /** @example mch_52c7e9a04b1d86f3c0e8 */
+            machineId: string;
+            /** @description Set while it cannot be reached. */
+            retryAt: string | null;
+            url: string;
         };
         /** ErrorAnswer */
         ErrorAnswer: {
@@ -2993,6 +3046,16 @@ export interface components {
         /** SetDefaultChannels */
         SetDefaultChannels: {
             scopeIds: string[];
+        };
+        /** SetEndpoint */
+        SetEndpoint: {
+            /**
+             * @description For the version gate, as a daemon gives it in `ready`.
+             * @default null
+             */
+            daemonVersion?: string | null;
+            /** @example https://agent.example.com/wake */
+            url: string;
         };
         /** SetPassword */
         SetPassword: {
@@ -4865,6 +4928,79 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MemberPage"];
+                };
+            };
+        };
+    };
+    get_endpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                machineId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Endpoint"];
+                };
+            };
+        };
+    };
+    set_endpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                machineId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetEndpoint"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CreatedEndpoint"];
+                };
+            };
+        };
+    };
+    remove_endpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                machineId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
         };

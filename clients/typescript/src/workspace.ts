@@ -12,6 +12,7 @@ const SCOPE = `${W}/scopes/{scopeId}` as const;
 const MESSAGE = `${SCOPE}/messages/{messageId}` as const;
 const DELIVERY = `${W}/agent-runtime/deliveries/{deliveryId}` as const;
 const FILE = `${W}/files/{fileId}` as const;
+const ENDPOINT = `${W}/machines/{machineId}/endpoint` as const;
 const CONVERSATION = `${W}/conversations/{conversationId}` as const;
 
 type QueryOf<Path extends string> = Query<paths[`${typeof W}${Path}` & keyof paths]["get"]>;
@@ -297,6 +298,19 @@ export class WorkspaceClient {
   revokeWebhook(webhookId: string) {
     const input = { path: this.#path({ webhookId }) };
     return this.client.request("delete", `${W}/webhooks/{webhookId}`, input);
+  }
+
+  /** Have a machine's deliveries posted to a URL. The answer's `secret` verifies them. */
+  setEndpoint(machineId: string, body: Schemas["SetEndpoint"]) {
+    return this.client.request("post", ENDPOINT, { path: this.#path({ machineId }), body });
+  }
+
+  endpoint(machineId: string) {
+    return this.client.request("get", ENDPOINT, { path: this.#path({ machineId }) });
+  }
+
+  removeEndpoint(machineId: string) {
+    return this.client.request("delete", ENDPOINT, { path: this.#path({ machineId }) });
   }
 
   addMember(body: Schemas["AddMember"]) {
