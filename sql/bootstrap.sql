@@ -70,6 +70,14 @@ CREATE TABLE IF NOT EXISTS users (
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
+-- Profile pictures that may be in the file store although no user has them: those being uploaded,
+-- and, with a time of 0, those that were replaced. The sweep deletes their bytes.
+CREATE TABLE IF NOT EXISTS stray_pictures (
+  id VARCHAR(24) NOT NULL,
+  created_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
 -- Bearer tokens, of which only the SHA-256 is kept. The id is the digest's first 80 bits, so a
 -- presented token is found by primary key. Revoking deletes the row.
 CREATE TABLE IF NOT EXISTS auth_tokens (

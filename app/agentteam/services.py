@@ -6,6 +6,7 @@ from functools import partial
 
 from agentteam import diagnosis
 from agentteam.accounts.passwords import Passwords
+from agentteam.accounts.pictures import Pictures
 from agentteam.accounts.sessions import Sessions
 from agentteam.accounts.sso import SingleSignOn
 from agentteam.agents.service import Agents
@@ -83,6 +84,7 @@ class Services:
         self.blobs = Blobs(db.q, open_backend(settings.files_url, settings.data_dir))
         self.thumbnailer = Thumbnailer(settings.max_image_pixels)
         self.files = Files(store, self.blobs, self.thumbnailer, settings)
+        self.pictures = Pictures(store, settings, self.blobs, self.thumbnailer)
         self.backfills = Backfills(
             db.q,
             [
@@ -111,6 +113,7 @@ class Services:
             self.presence.deliver_step,
             self.presence.repeat_step,
             self.sweeper.step,
+            self.pictures.step,
             self.silence_watch.step,
             self.backfills.step,
             self.files.sweeper.free_step,

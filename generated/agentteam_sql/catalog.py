@@ -3289,6 +3289,62 @@ MIGRATION_RECORD = Query(
     has_text=True,
     may_conflict=True,
 )
+STRAY_PICTURE_INSERT = Query(
+    name="StrayPictureInsert",
+    method="stray_picture_insert",
+    file="queries/pictures.sql",
+    line=1,
+    kind="exec",
+    sql=(
+        "INSERT INTO stray_pictures (id, created_at) VALUES (?, ?)\nON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+STRAY_PICTURE_LIST = Query(
+    name="StrayPictureList",
+    method="stray_picture_list",
+    file="queries/pictures.sql",
+    line=6,
+    kind="many",
+    sql=("SELECT * FROM stray_pictures WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+STRAY_PICTURE_DELETE = Query(
+    name="StrayPictureDelete",
+    method="stray_picture_delete",
+    file="queries/pictures.sql",
+    line=10,
+    kind="execrows",
+    sql=("DELETE FROM stray_pictures WHERE id IN (sqlc.slice(ids))"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 REACTION_INSERT = Query(
     name="ReactionInsert",
     method="reaction_insert",
@@ -6410,6 +6466,9 @@ QUERIES: dict[str, Query] = {
     "MigrationRequire": MIGRATION_REQUIRE,
     "MigrationListApplied": MIGRATION_LIST_APPLIED,
     "MigrationRecord": MIGRATION_RECORD,
+    "StrayPictureInsert": STRAY_PICTURE_INSERT,
+    "StrayPictureList": STRAY_PICTURE_LIST,
+    "StrayPictureDelete": STRAY_PICTURE_DELETE,
     "ReactionInsert": REACTION_INSERT,
     "ReactionListOwn": REACTION_LIST_OWN,
     "ReactionDelete": REACTION_DELETE,
@@ -6558,6 +6617,7 @@ COLUMNS: dict[str, list[str]] = {
     "backfills": ["name", "resume_after", "finished", "revision", "lease_ends_at"],
     "server_secrets": ["name", "secret"],
     "users": ["id", "name", "created_at", "active", "may_create_workspaces", "title", "picture_id"],
+    "stray_pictures": ["id", "created_at"],
     "auth_tokens": [
         "id",
         "digest",

@@ -1881,6 +1881,28 @@ class Querier:
             _total += _count
         return _total
 
+    def stray_picture_insert(self, *, id: str, created_at: int) -> None:
+        self._run(
+            _catalog.STRAY_PICTURE_INSERT,
+            f"INSERT INTO stray_pictures (id, created_at) VALUES ({_text(id)}, {created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+        )
+
+    def stray_picture_list(self, *, after_id: str, limit: int) -> list[_rows.StrayPicture]:
+        _found, _ = self._run(
+            _catalog.STRAY_PICTURE_LIST,
+            f"SELECT id, created_at FROM stray_pictures WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.StrayPicture(*_r) for _r in _found]
+
+    def stray_picture_delete(self, *, ids: Collection[str]) -> int:
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = self._run(
+            _catalog.STRAY_PICTURE_DELETE, f"DELETE FROM stray_pictures WHERE id IN ({_ids_sql})"
+        )
+        return _count
+
     def reaction_insert(self, rows: Sequence[_rows.ScopeMessageReaction]) -> int:
         if not rows:
             return 0

@@ -694,6 +694,11 @@ class SignInLink(msgspec.Struct, gc=False, order=True):
     expires_at: int
 
 
+class StrayPicture(msgspec.Struct, gc=False, order=True):
+    id: str
+    created_at: int
+
+
 class SummaryListPlacesRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     seq: int

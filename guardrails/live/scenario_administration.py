@@ -1,5 +1,9 @@
 """The scenario's steps for users, tokens and the audit log."""
 
+import io
+
+from PIL import Image
+
 from agentteam.im.authz.callers import Principal
 from guardrails.live.visitor import Visitor, expect, read_until
 
@@ -8,6 +12,7 @@ API = "/api/v1"
 
 async def administration(v: Visitor) -> None:
     await _users(v)
+    await _pictures(v)
     await _retries(v)
     await _tokens(v)
     await _deactivation(v)
@@ -31,6 +36,16 @@ async def _users(v: Visitor) -> None:
     await v.call("rename a user", "reader", f"PATCH {reader}", {"name": "R", "title": "Reads"})
     await v.call("", "veteran", f"PATCH {veteran}", {"name": "In many workspaces"})
     await v.call("rename a workspace", "owner", "PATCH W", {"name": "renamed"})
+
+
+async def _pictures(v: Visitor) -> None:
+    own, image = f"{API}/users/{v.world.user('reader')}/picture", io.BytesIO()
+    Image.new("RGB", (8, 8)).save(image, "PNG")
+    await v.call("", "reader", f"POST {own}", image.getvalue())
+    await v.call("replace a picture", "reader", f"POST {own}", image.getvalue())
+    await v.call("a user's picture", "reader", f"GET {own}")
+    await v.call("a member's picture", "owner", f"GET W/members/{v.world.member('reader')}/picture")
+    await v.call("remove a picture", "reader", f"DELETE {own}")
 
 
 async def _retries(v: Visitor) -> None:

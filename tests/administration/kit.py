@@ -1,4 +1,5 @@
-from tests.support.team import Person
+from tests.files.pictures import picture
+from tests.support.team import Person, succeeded
 
 API = "/api/v1"
 
@@ -34,3 +35,8 @@ def audit_log(person, path="/audit-log"):
 
 def actions(entries):
     return [entry["action"] for entry in entries]
+
+
+def with_picture(person):
+    succeeded(person.request("POST", account(person) + "/picture", content=picture()))
+    return person

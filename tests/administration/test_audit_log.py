@@ -1,7 +1,11 @@
 """What the audit log holds, and that it is written with the action or not at all."""
 
 import json
+import re
+from pathlib import Path
+from typing import get_args
 
+from agentteam.im import audit
 from testkit.databases import run_sql
 from testkit.sql_proxy import SqlProxy
 from tests.administration.kit import API, account, actions, audit_log, every, with_token
@@ -57,6 +61,33 @@ def test_it_has_members_roles_machines_and_their_tokens(team, operator):
         assert secret not in json.dumps(log)
     assert owner.get("/audit-log")["names"][member] == "Ana Private"
     assert audit_log(operator) == log
+
+
+def test_it_has_invitations_and_webhooks(team, operator):
+    owner, newcomer = team.owner, Person.new_user(team.server)
+    used, revoked = (owner.post("/invitations", role="guest") for _ in range(2))
+    newcomer.post(API + "/invitations/accept", code=used["code"])
+    owner.delete(f"/invitations/{revoked['invitationId']}")
+    hooks = f"/scopes/{owner.channel()}/webhooks"
+    kept, removed = (owner.post(hooks, name=name) for name in ("kept", "removed"))
+    owner.delete(f"/webhooks/{removed['webhookId']}")
+    log = audit_log(owner)
+    assert {(e["action"], e["subjectId"]) for e in log} >= {
+        ("invitation.created", used["invitationId"]),
+        ("invitation.accepted", used["invitationId"]),
+        ("invitation.revoked", revoked["invitationId"]),
+        ("webhook.created", kept["webhookId"]),
+        ("webhook.removed", removed["webhookId"]),
+    }
+    assert used["code"] not in json.dumps(log) and kept["url"][-20:] not in json.dumps(log)
+    made = {c["id"] for c in operator.get(account(owner) + "/creations")["creations"]}
+    assert made == {owner.workspace_id, used["invitationId"], kept["webhookId"]}
+
+
+def test_the_manual_lists_every_action():
+    page = (Path(__file__).parents[2] / "docs/administration.md").read_text()
+    listed = set(re.findall(r"`(\w+\.\w+)`", page.partition("## The audit log")[2]))
+    assert listed == set(get_args(audit.Action))
 
 
 def test_a_users_log_has_what_they_did_and_what_was_done_to_them(team, operator):

@@ -13,7 +13,7 @@ from tests.administration.kit import API, account, as_account, with_token
 from tests.support.team import bodies, refusal
 
 READ_ONLY = (403, "read_only_token")
-OPEN_TO_READ_ONLY = {f"POST {API}/messages/sync/cursors"}
+OPEN_TO_READ_ONLY = {f"POST {API}/messages/sync/cursors", f"DELETE {API}/sessions/current"}
 """Routes that are no GET, yet change nothing that anyone else sees."""
 
 
@@ -55,7 +55,6 @@ def test_every_route_that_is_no_get_refuses_a_read_only_token(team):
         if route.method in SAFE_METHODS or route.access is Access.PUBLIC:
             continue
         path = re.sub(r"\{[^}]*\}", "x", route.path.replace("{workspaceId}", token.workspace_id))
-        token = with_token(team.owner, readOnly=True) if route.only_reads else token
         answer = token.request(route.method, path)
         if answer.is_success or refusal(answer) != READ_ONLY:
             allowed.add(route.label)

@@ -11,7 +11,7 @@ from testkit.waiting import eventually
 from tests.administration.kit import API, account, as_account, every, with_token
 from tests.admission.provider import AUDIENCE, ISSUER, IdentityProvider
 from tests.support.tables import count_rows
-from tests.support.team import Person, Team, refusal
+from tests.support.team import Person, Team, call, refusal, succeeded
 
 
 def test_the_operator_lists_every_user_once(operator, alice, bob):
@@ -157,3 +157,31 @@ def test_limited_creation_and_a_jwt_on_a_server_that_hears_no_hint(start_server,
         assert device.close_code() == CloseCode.TOKEN_REVOKED
     eventually(lambda: user.request("GET", "").status_code == 401)
     assert refusal(user.request("GET", "")) == (401, "user_deactivated")
+
+
+def test_deactivation_ends_sessions_links_passwords_and_invitations(server, team, operator):
+    def sign_in(**proof):
+        return call(server, None, "POST", API + "/sessions", proof)
+
+    def accept(code):
+        return Person.new_user(server).request("POST", API + "/invitations/accept", {"code": code})
+
+    secret = {"login": team.owner.id, "password": "correct horse"}
+    code = team.owner.post("/invitations", role="admin")["code"]
+    joining = {"code": code, "name": "leaver", **secret}
+    joined = succeeded(call(server, None, "POST", API + "/invitations/accept", joining))
+    leaver = Person(server, joined["token"], joined["userId"], joined["workspaceId"])
+    link = operator.post(account(leaver) + "/sign-in-links")["code"]
+    invitation = leaver.post("/invitations")
+    with leaver.follow() as browser:
+        ended = operator.patch(account(leaver), active=False)
+        assert browser.close_code() == CloseCode.TOKEN_REVOKED
+    assert [made["id"] for made in ended["created"]["creations"]] == [invitation["invitationId"]]
+    assert operator.get(account(leaver) + "/sessions")["sessions"] == []
+    assert leaver.request("GET", "").status_code == 401
+    assert refusal(sign_in(**secret)) == (401, "user_deactivated")
+    assert accept(invitation["code"]).status_code == 404
+
+    operator.patch(account(leaver), active=True)
+    assert sign_in(code=link).status_code == 401
+    assert sign_in(**secret).status_code == 201

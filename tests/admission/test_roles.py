@@ -15,7 +15,9 @@ from agentteam.server import create_app
 from agentteam.wire.agents import DaemonClientFrame
 from agentteam.wire.frames import ClientFrame
 from testkit.waiting import WAIT_SECONDS
+from tests.administration.kit import with_picture
 from tests.admission.cast import CALLERS, INSIDERS, JOINED, SECRET, Cast
+from tests.files.pictures import picture
 from tests.support.team import Person, Team, call
 
 OK = "allowed"
@@ -86,6 +88,16 @@ def question(c):
     return c.author.send(c.room, "?", actions=[{"actionId": "ok", "label": "OK"}])["messageId"]
 
 
+def pictured(field):
+    def found(c):
+        member = c.callers["member"]
+        if not member.get(f"/members/{member.id}")["pictureId"]:
+            with_picture(member)
+        return getattr(member, field)
+
+    return found
+
+
 def spare_token(c):
     member = c.callers["member"]
     return member.post(f"{API}/users/{member.user_id}/tokens")["tokenId"]
@@ -128,6 +140,10 @@ TABLE = [
         row(f"GET {API}/users/{{userId}}/{listing}", OPERATOR)
         for listing in ("creations", "workspaces", "audit-log")
     ),
+    row(f"POST {API}/users/{{userId}}/picture", ONESELF, picture()),
+    row(f"GET {API}/users/{{userId}}/picture", ONESELF, userId=pictured("user_id")),
+    row(f"GET {W}/members/{{memberId}}/picture", MEMBERS | OURS, memberId=pictured("id")),
+    row(f"DELETE {API}/users/{{userId}}/picture", ONESELF),
     row(f"GET {API}/audit-log", OPERATOR),
     row(f"GET {W}/audit-log", ADMINS | {"operator": OK}),
     row(f"POST {API}/token-lookup", OPERATOR, lambda c: {"token": c.author.token}),
@@ -318,7 +334,8 @@ def with_spare_token(caller):
 
 def attempt(caller, method, path, body, query):
     if method != "WS":
-        response = call(caller.server, caller.token, method, path, body, **query)
+        sent = {"content" if isinstance(body, bytes) else "body": body}
+        response = call(caller.server, caller.token, method, path, **sent, **query)
         return OK if response.is_success else response.status_code, response.text
     try:
         open_socket(caller, path + "?" + "&".join(f"{k}={v}" for k, v in query.items())).close()

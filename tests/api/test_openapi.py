@@ -23,6 +23,7 @@ from agentteam.api.application import MSGSPEC_ROUTES
 from agentteam.api.routing import W
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.wire.frames import EventType, SnapshotReason
+from tests.administration.kit import with_picture
 from tests.files.pictures import picture
 from tests.sign_in.kit import set_up_codes
 from tests.support.team import Person, call, succeeded
@@ -118,6 +119,8 @@ def real_ids(owner, other, path):
         real["cursor"] = owner.sync_cursor()
     elif path == W + "/members":
         real["userId"] = Person.new_user(owner.server).user_id
+    elif path.endswith("/picture"):
+        with_picture(other if "{memberId}" in path else owner)
     elif path.endswith("/token-lookup"):
         real["token"] = owner.token
     elif "{fileId}" in path:

@@ -7,9 +7,8 @@ import unicodedata
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from typer.testing import CliRunner
 
-from agentteam.cli import cli, terminal
+from agentteam.cli import terminal
 from agentteam.errors import CommandError
 from testkit.server import AGENTTEAM, environment
 from testkit.waiting import eventually
@@ -18,24 +17,6 @@ from tests.support.team import Person, call, path_of
 
 HOSTILE = "a\x1b[2Jb\x07\x9b\u202ec\rd"
 SHOWN = r"a\x1b[2Jb\x07\x9b\u202ec\rd"
-
-
-@pytest.fixture
-def run(server, tmp_path):
-    """Runs a command in this process, on a computer that holds the operator's token in a file."""
-    (tmp_path / "admin-token").write_text(server.admin_token + "\n")
-
-    def invoke(*words, stdin=None, **variables):
-        given = {"url": server.url, "data_dir": str(tmp_path), **variables}
-        env = dict.fromkeys(["AGENTTEAM_ADMIN_TOKEN", "AGENTTEAM_TOKEN", "AGENTTEAM_WORKSPACE"])
-        env |= {f"AGENTTEAM_{name.upper()}": value for name, value in given.items()}
-        result = CliRunner().invoke(cli, words, stdin, env, catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        if "--json" in words:
-            return [json.loads(line) for line in result.stdout.splitlines()]
-        return result.stdout
-
-    return invoke
 
 
 def test_people_are_invited_and_sign_in(run, server, team):

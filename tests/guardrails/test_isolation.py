@@ -10,6 +10,7 @@ from agentteam.api.routing import W
 from guardrails.live.isolation import PROVEN
 from testkit.databases import run_sql
 from testkit.waiting import eventually
+from tests.administration.kit import with_picture
 from tests.agents.kit import Machine, delivery_id
 from tests.files.pictures import picture
 from tests.support.operating import metric
@@ -78,6 +79,7 @@ REQUESTS = [
     ("GET W/machines/<endpoint>/endpoint", {}),
     ("DELETE W/machines/<endpoint>/endpoint", {}),
     ("GET W/members/<member>", {}),
+    ("GET W/members/<pictured>/picture", {}),
     ("PATCH W/members/<member>", {"role": "admin"}),
     ("DELETE W/members/<member>", {}),
     (f"POST {SCOPE}/files?name=a", {}),
@@ -125,6 +127,7 @@ class Workspace:
             "agents_file": lambda: self.agent.upload(ids["scope"]),
             "image": lambda: owner.upload(ids["scope"], picture()),
             "member": lambda: self.team.add().id,
+            "pictured": lambda: with_picture(self.team.add()).id,
             "dm": lambda: owner.dm(self.team.add()),
             "delivery": lambda: delivery_id(self.agent, owner.send(owner.dm(self.agent), "secret")),
             "invitation": lambda: owner.post("/invitations")["invitationId"],

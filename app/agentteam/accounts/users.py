@@ -26,7 +26,9 @@ BATCH = 200
 
 def user_view(settings: Settings, row: rows.User) -> User:
     may_create = settings.workspace_creators == "anyone" or row.may_create_workspaces
-    return User(row.id, row.name, row.title, row.active, may_create, moment(row.created_at))
+    return User(
+        row.id, row.name, row.title, row.picture_id, row.active, may_create, moment(row.created_at)
+    )
 
 
 async def require_may_create_workspaces(
@@ -153,6 +155,7 @@ async def set_active(store: Store, actor: Principal, user_id: str, active: bool)
             return True
         tokens = await q.token_list_by_owner(owner_id=user_id, after_id="", limit=BATCH)
         await q.token_delete_many(ids=[token.id for token in tokens])
+        await links.delete_all(q, user_id)
         await links.delete_all(q, user_id)
         is_last = len(tokens) < BATCH
         if user.active != active and (is_last or not active):

@@ -3,6 +3,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from agentteam import diagnosis
+from agentteam.accounts.pictures import Pictures
 from agentteam.agents.service import Agents
 from agentteam.api.admission import Admission
 from agentteam.api.routing import API, Anyone, MsgspecRoute, Operator, W
@@ -48,7 +49,13 @@ async def get_frame_schema(_: Anyone) -> dict[str, Any]:
 
 @router.post(API + "/sweep")
 async def sweep(
-    streams: Streams, sweeper: Sweeper, agents: Agents, search: Search, files: Files, _: Operator
+    streams: Streams,
+    sweeper: Sweeper,
+    agents: Agents,
+    search: Search,
+    files: Files,
+    pictures: Pictures,
+    _: Operator,
 ) -> Done:
     """Run the retention sweeps now. They also run by themselves."""
     await streams.compact_pending()
@@ -56,6 +63,7 @@ async def sweep(
     await agents.sweeper.sweep_all()
     await search.sweep()
     await files.sweeper.sweep()
+    await pictures.sweep()
     return Done()
 
 

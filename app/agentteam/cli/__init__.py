@@ -13,6 +13,7 @@ import typer
 from agentteam import __version__
 from agentteam.cli import (
     agents,
+    audit,
     chat,
     demo,
     diagnose,
@@ -44,6 +45,7 @@ cli.command()(chat.send)
 cli.command()(chat.tail)
 cli.command()(mcp.mcp)
 cli.command()(diagnose.diagnose)
+cli.command()(audit.audit)
 cli.command()(migrate.migrate)
 cli.command()(migrate.prepare_rollback)
 cli.command()(reindex.reindex)

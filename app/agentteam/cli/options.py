@@ -1,6 +1,7 @@
 """Options that the commands which call a server share. Tokens come only from the environment:
 other users can read a command line."""
 
+import re
 from enum import StrEnum
 from typing import Annotated
 
@@ -27,6 +28,21 @@ AsUser = Annotated[
         help="Act as this user, by the operator's token. Without it, AGENTTEAM_TOKEN acts.",
     ),
 ]
+UNIT_SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400}
+
+
+def _seconds(duration: str) -> int:
+    parts = re.fullmatch(r"([1-9][0-9]{0,9}) ?([smhd])", duration.strip().lower())
+    if parts is None:
+        raise typer.BadParameter("give a number and one of s, m, h and d, such as 90d")
+    return int(parts[1]) * UNIT_SECONDS[parts[2]]
+
+
+ExpiresIn = Annotated[
+    int | None,
+    typer.Option(parser=_seconds, metavar="DURATION", help="How long the token lasts: 12h, 90d."),
+]
+ReadOnly = Annotated[bool, typer.Option("--read-only", help="The token can change nothing.")]
 
 
 class Role(StrEnum):

@@ -3,6 +3,7 @@
 import asyncio
 import functools
 import os
+import time
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any, ParamSpec
@@ -12,9 +13,11 @@ from agentteam.errors import CommandError
 
 if TYPE_CHECKING:
     from agentteam_client import Client, Workspace
+    from agentteam_client.transport import Token
 
 P = ParamSpec("P")
 RETRY_SECONDS = 3.0
+BORROW_SECONDS = 3_600
 
 
 def runs_async(command: Callable[P, Coroutine[Any, Any, None]]) -> Callable[P, None]:
@@ -66,6 +69,27 @@ def operator(url: str) -> "Client":
     return Client(url, _operator_token(url), retry_seconds=RETRY_SECONDS)
 
 
+def _borrower(lender: "Client", user_id: str, cleanup: AsyncExitStack) -> "Token":
+    """Each token expires, in case the command is killed. One that runs for long borrows more."""
+    token, renew_at = "", 0.0
+
+    async def current() -> str:
+        nonlocal token, renew_at
+        if time.time() >= renew_at:
+            issued = await lender.create_token(
+                user_id, borrowed=True, expires_in_seconds=BORROW_SECONDS
+            )
+            cleanup.push_async_callback(give_back, issued.token_id, time.time() + BORROW_SECONDS)
+            token, renew_at = issued.token, time.time() + BORROW_SECONDS / 2
+        return token
+
+    async def give_back(token_id: str, expires_at: float) -> None:
+        if time.time() < expires_at:
+            await lender.revoke_token(token_id)
+
+    return current
+
+
 @asynccontextmanager
 async def acting(
     url: str, user_id: str | None, retry_seconds: float = RETRY_SECONDS
@@ -73,12 +97,11 @@ async def acting(
     """The operator is in no workspace, so it borrows a token of the user's for the duration."""
     from agentteam_client import Client
 
+    token: Token
     async with AsyncExitStack() as cleanup:
         if user_id is not None:
             lender = await cleanup.enter_async_context(operator(url))
-            borrowed = await lender.create_token(user_id.strip())
-            cleanup.push_async_callback(lender.revoke_token, borrowed.token_id)
-            token = borrowed.token
+            token = _borrower(lender, user_id.strip(), cleanup)
         elif not (token := os.environ.get("AGENTTEAM_TOKEN", "").strip()):
             raise CommandError("set AGENTTEAM_TOKEN to your token or, as the operator, give --as")
         yield await cleanup.enter_async_context(Client(url, token, retry_seconds=retry_seconds))

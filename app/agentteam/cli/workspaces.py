@@ -4,8 +4,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, Role, RoleOption, Url, WorkspaceId
-from agentteam.cli.remote import acting, in_workspace, runs_async
+from agentteam.cli.options import (
+    DEFAULT_URL,
+    AsJson,
+    AsUser,
+    ExpiresIn,
+    ReadOnly,
+    Role,
+    RoleOption,
+    Url,
+    WorkspaceId,
+)
+from agentteam.cli.remote import acting, in_workspace, operator, runs_async
 from agentteam.cli.terminal import print_record
 from agentteam.cli.users import Name, UserId, print_issued
 
@@ -24,7 +34,9 @@ def _print_workspace(found: "WorkspaceInfo", as_json: bool) -> None:
 
 def _print_member(member: "Member", as_json: bool) -> None:
     user_or_kind = member.user_id or member.kind
-    print_record(member, as_json, member.member_id, user_or_kind, member.role, member.name)
+    creator = member.created_by and f"created by {member.created_by}"
+    notes = filter(None, (member.title, member.deactivated and "deactivated", creator))
+    print_record(member, as_json, member.member_id, user_or_kind, member.role, member.name, *notes)
 
 
 def _print_scope(scope: "Scope", as_json: bool) -> None:
@@ -52,6 +64,33 @@ async def list_workspaces(
     async with acting(url, user) as client:
         async for found in client.workspaces():
             _print_workspace(found, as_json)
+
+
+@commands.command()
+@runs_async
+async def rename(
+    name: Name,
+    workspace: WorkspaceId = None,
+    user: AsUser = None,
+    url: Url = DEFAULT_URL,
+    as_json: AsJson = False,
+) -> None:
+    """Rename the workspace."""
+    async with in_workspace(url, user, workspace) as team:
+        _print_workspace(await team.rename(name), as_json)
+
+
+@commands.command()
+@runs_async
+async def appoint_owner(
+    user_id: UserId, workspace: WorkspaceId = None, url: Url = DEFAULT_URL, as_json: AsJson = False
+) -> None:
+    """As the operator, make a member an owner, such as when the only one has been deactivated."""
+    if not workspace:
+        raise typer.BadParameter("give --workspace")
+    async with operator(url) as client:
+        team = client.workspace(workspace.strip())
+        _print_member(await team.appoint_owner(user_id.strip()), as_json)
 
 
 @commands.command()
@@ -169,6 +208,8 @@ async def add_agent(
 async def add_service(
     name: Name,
     role: RoleOption = Role.member,
+    expires_in: ExpiresIn = None,
+    read_only: ReadOnly = False,
     workspace: WorkspaceId = None,
     user: AsUser = None,
     url: Url = DEFAULT_URL,
@@ -176,7 +217,10 @@ async def add_service(
 ) -> None:
     """Add a service account, and print its token."""
     async with in_workspace(url, user, workspace) as team:
-        print_issued(await team.create_service_account(name, role.value), as_json)
+        account = await team.create_service_account(
+            name, role.value, read_only=read_only, expires_in_seconds=expires_in
+        )
+        print_issued(account, as_json)
 
 
 @commands.command()

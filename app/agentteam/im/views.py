@@ -77,7 +77,8 @@ async def member_views(
             row.id, row.user_id, row.kind, row.name, row.role, row.state != "active"
         )
         if user := users.get(row.user_id or ""):
-            view.title, view.deactivated = user.title, not user.active
+            view.title, view.picture_id = user.title, user.picture_id
+            view.deactivated = not user.active
         view.created_by = creators.get(row.id)
         views.append(view)
     return views

@@ -7,9 +7,11 @@ from msgspec import UNSET, Meta, UnsetType
 
 from agentteam.errors import BadRequest
 from agentteam.names import without_strays
-from agentteam.wire.models import MemberId, Model, TokenKind, UserId, WorkspaceId
+from agentteam.wire.models import MemberId, Model, PictureId, TokenKind, UserId, WorkspaceId
 from agentteam.wire.requests import Lifetime, Name, Request, clean_name, one_line
 from agentteam.wire.responses import NextCursor
+
+MAX_PICTURE_BYTES = 10 * 2**20
 
 Title = Annotated[str, Meta(max_length=100, examples=["Support, Lisbon"])]
 
@@ -61,6 +63,7 @@ class User(Model):
     user_id: UserId
     name: Annotated[str, Meta(examples=["Ana"])]
     title: Title | None
+    picture_id: PictureId | None
     active: bool
     may_create_workspaces: Annotated[
         bool, Meta(description="True for everyone, unless the operator has limited it.")

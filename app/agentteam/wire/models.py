@@ -20,6 +20,7 @@ ScopeId = Annotated[str, Meta(max_length=64, examples=["scp_3e8a5d71c09f4b26a7e0
 ConversationId = Annotated[str, Meta(max_length=64, examples=["cnv_3e8a5d71c09f4b26a7e0"])]
 MessageId = Annotated[str, Meta(max_length=64, examples=["msg_f1c6083b9ae2574d0c3a"])]
 FileId = Annotated[str, Meta(max_length=64, examples=["fil_7a40d9c2e61b85f3a0d4"])]
+PictureId = Annotated[str, Meta(description="New with each picture, so a cache can go by it.")]
 
 
 class Model(Struct, rename="camel", gc=False):
@@ -172,6 +173,7 @@ class Member(Model):
         Meta(description="Of an agent, where members are read. `working`: it has a delivery."),
     ] = UNSET
     title: Annotated[str | None, Meta(examples=["Support, Lisbon"])] = None
+    picture_id: PictureId | None = None
     deactivated: Annotated[bool, Meta(description="Still a member, but cannot sign in.")] = False
     created_by: Annotated[
         MemberId | None, Meta(description="Who added an agent or a service account.")

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from agentteam_client.loops import workspace_path
 from agentteam_client.models import (
+    AuditPage,
     CreatedAccount,
     CreatedEndpoint,
     CreatedMachine,
@@ -16,8 +17,9 @@ from agentteam_client.models import (
     Role,
     Webhook,
     WebhookList,
+    WorkspaceInfo,
 )
-from agentteam_client.transport import Transport, path_of
+from agentteam_client.transport import Transport, given, path_of
 
 T = TypeVar("T")
 
@@ -32,6 +34,22 @@ class Administration:
 
     async def _create(self, kind: type[T], *parts: str, **body: object) -> T:
         return await self._transport.call(kind, "POST", self._path(*parts), body, repeatable=False)
+
+    async def rename(self, name: str) -> WorkspaceInfo:
+        return await self._transport.call(WorkspaceInfo, "PATCH", self._path(), {"name": name})
+
+    async def audit_log(self, *, cursor: str | None = None, limit: int = 200) -> AuditPage:
+        """A page, newest first. For admins and the operator."""
+        query = given(cursor=cursor, limit=limit)
+        return await self._transport.call(AuditPage, "GET", self._path("audit-log"), query=query)
+
+    async def appoint_owner(self, user_id: str) -> Member:
+        """For the operator."""
+        return await self._transport.call(Member, "POST", self._path("owners"), {"userId": user_id})
+
+    async def member_picture(self, member_id: str) -> bytes:
+        """A square WebP, for a member who has a `picture_id`."""
+        return await self._transport.read(self._path("members", member_id, "picture"))
 
     def members(self) -> AsyncIterator[Member]:
         return self._transport.pages(Member, self._path("members"), "members")
@@ -68,8 +86,19 @@ class Administration:
             CreatedAccount, "agents", name=name, machineId=machine_id, role=role
         )
 
-    async def create_service_account(self, name: str, role: Role = "member") -> CreatedAccount:
-        return await self._create(CreatedAccount, "service-accounts", name=name, role=role)
+    async def create_service_account(
+        self,
+        name: str,
+        role: Role = "member",
+        *,
+        read_only: bool = False,
+        expires_in_seconds: int | None = None,
+    ) -> CreatedAccount:
+        """The last two limit its token, and each replacement."""
+        limits = given(readOnly=read_only or None, expiresInSeconds=expires_in_seconds)
+        return await self._create(
+            CreatedAccount, "service-accounts", name=name, role=role, **limits
+        )
 
     async def create_webhook(self, scope_id: str, name: str) -> CreatedWebhook:
         """Its `url` posts to the channel, and is shown only this once."""

@@ -1,17 +1,17 @@
 """One token's way to one server."""
 
+import uuid
 from collections.abc import AsyncIterator
 from typing import Self
 
-from agentteam_client.models import CreatedUser, IssuedToken, Me, TokenSummary, WorkspaceInfo
+from agentteam_client.accounts import API, Accounts
+from agentteam_client.models import Me, WorkspaceInfo
 from agentteam_client.signing_in import SigningIn
-from agentteam_client.transport import Token, Transport, path_of
+from agentteam_client.transport import Token, Transport
 from agentteam_client.workspace import Workspace
 
-API = "/api/v1"
 
-
-class Client(SigningIn):
+class Client(Accounts, SigningIn):
     """`token` may be an async function, which is asked before each request and connection.
     Without one, the client can only sign in.
 
@@ -39,25 +39,9 @@ class Client(SigningIn):
     def workspaces(self) -> AsyncIterator[WorkspaceInfo]:
         return self.transport.pages(WorkspaceInfo, API + "/workspaces", "workspaces")
 
-    async def create_workspace(self, name: str) -> WorkspaceInfo:
-        return await self.transport.call(
-            WorkspaceInfo, "POST", API + "/workspaces", {"name": name}, repeatable=False
-        )
-
-    async def create_user(self, name: str) -> CreatedUser:
-        """For the operator."""
-        return await self.transport.call(
-            CreatedUser, "POST", API + "/users", {"name": name}, repeatable=False
-        )
-
-    async def create_token(self, user_id: str) -> IssuedToken:
-        path = API + path_of("users", user_id, "tokens")
-        return await self.transport.call(IssuedToken, "POST", path, repeatable=False)
-
-    def tokens(self, user_id: str) -> AsyncIterator[TokenSummary]:
-        path = API + path_of("users", user_id, "tokens")
-        return self.transport.pages(TokenSummary, path, "tokens")
-
-    async def revoke_token(self, token_id: str) -> None:
-        path = API + path_of("tokens", token_id)
-        await self.transport.call(object, "DELETE", path, repeatable=False)
+    async def create_workspace(
+        self, name: str, *, client_request_id: str | None = None
+    ) -> WorkspaceInfo:
+        """Created once, however often it is retried. Give the id to retry across runs too."""
+        fields = {"name": name, "clientRequestId": client_request_id or str(uuid.uuid4())}
+        return await self.transport.call(WorkspaceInfo, "POST", API + "/workspaces", fields)

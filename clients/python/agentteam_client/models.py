@@ -303,6 +303,7 @@ class Member(Model):
     removed: bool
     status: str | None = None
     title: str | None = None
+    picture_id: str | None = None
     deactivated: bool = False
     """Still a member, but cannot sign in."""
     created_by: str | None = None
@@ -599,6 +600,7 @@ class User(Model):
     user_id: str
     name: str
     title: str | None
+    picture_id: str | None
     active: bool
     may_create_workspaces: bool
     """True for everyone, unless the operator has limited it."""

@@ -172,6 +172,15 @@ class Transport:
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise AgentTeamError(f"{self.url} gave an answer of another shape: {error}") from None
 
+    async def read(self, path: str) -> bytes:
+        """A small answer that is not JSON."""
+
+        async def attempt() -> bytes:
+            async with self.request("GET", path, None, None, {}) as response:
+                return await response.aread()
+
+        return await self.retrying(attempt)
+
     async def pages(
         self, kind: type[T], path: str, field: str, **query: object
     ) -> AsyncIterator[T]:

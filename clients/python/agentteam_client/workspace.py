@@ -344,16 +344,18 @@ class Workspace(FileCalls, Invitations):
         *,
         visibility: Visibility = "private",
         topic: str | None = None,
+        client_request_id: str | None = None,
     ) -> Scope:
-        return await self._create(
-            Scope,
-            "scopes",
-            type="channel",
-            name=name,
-            topic=topic,
-            visibility=visibility,
-            memberIds=list(member_ids),
-        )
+        """Created once, however often it is retried. Give the id to retry across runs too."""
+        fields = {
+            "type": "channel",
+            "name": name,
+            "topic": topic,
+            "visibility": visibility,
+            "memberIds": list(member_ids),
+            "clientRequestId": client_request_id or str(uuid.uuid4()),
+        }
+        return await self._transport.call(Scope, "POST", self._path("scopes"), fields)
 
     async def open_dm(self, *member_ids: str) -> Scope:
         fields = {"type": "dm", "memberIds": member_ids}

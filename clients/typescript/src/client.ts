@@ -1,4 +1,6 @@
+import { Accounts } from "./accounts.js";
 import { Http, type HttpOptions } from "./http.js";
+import { randomId } from "./identity.js";
 import { Auth } from "./signing-in.js";
 import type { SocketClass } from "./socket.js";
 import type { Schemas, Workspace } from "./types.js";
@@ -11,6 +13,7 @@ export interface ClientOptions extends HttpOptions {
 
 export class Client extends Http {
   readonly auth = new Auth(this);
+  readonly accounts = new Accounts(this);
   readonly Socket: SocketClass | undefined;
 
   constructor(options: ClientOptions) {
@@ -31,8 +34,10 @@ export class Client extends Http {
     return all;
   }
 
-  createWorkspace(name: string): Promise<Workspace> {
-    return this.request("post", "/api/v1/workspaces", { body: { name } });
+  /** Repeats until the server answers, and creates it once. */
+  createWorkspace(name: string, clientRequestId: string = randomId()): Promise<Workspace> {
+    const input = { body: { name, clientRequestId } };
+    return this.request("post", "/api/v1/workspaces", input, { retryForMs: this.retryForMs });
   }
 
   workspace(workspaceId: string): WorkspaceClient {

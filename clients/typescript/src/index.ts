@@ -1,3 +1,4 @@
+export { Accounts } from "./accounts.js";
 export { Client, type ClientOptions, pages } from "./client.js";
 export { type CursorStorage, MemoryStorage } from "./cursors.js";
 export type { DaemonOptions } from "./daemon.js";

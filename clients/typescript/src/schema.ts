@@ -453,6 +453,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/users/{userId}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A user's picture
+         * @description For the user themselves, or the operator.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["get_picture"];
+        put?: never;
+        /**
+         * Set a user's picture, from a JPEG, PNG, GIF or WebP
+         * @description For the user themselves, or the operator. Only a small square of its middle is kept.
+         *
+         *     Open to any valid token.
+         */
+        post: operations["set_picture"];
+        /**
+         * Remove a user's picture
+         * @description For the user themselves, or the operator.
+         *
+         *     Open to any valid token.
+         */
+        delete: operations["remove_picture"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/users/{userId}/sessions": {
         parameters: {
             query?: never;
@@ -1193,6 +1227,26 @@ export interface paths {
          * @description Open to a member of the workspace.
          */
         patch: operations["change_member"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/members/{memberId}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * A member's picture
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_member_picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/workspaces/{workspaceId}/mentions": {
@@ -1992,6 +2046,7 @@ export interface components {
             mayCreateWorkspaces: boolean;
             /** @example Ana */
             name: string;
+            pictureId: string | null;
             title: string | null;
             /** @example usr_c40e7a19f35b82d6e1a7 */
             userId: string;
@@ -2620,6 +2675,8 @@ export interface components {
             memberId: string;
             /** @example Release bot */
             name: string;
+            /** @default null */
+            pictureId?: string | null;
             removed: boolean;
             /** @enum {unknown} */
             role: "admin" | "guest" | "member" | "owner";
@@ -3332,6 +3389,7 @@ export interface components {
             mayCreateWorkspaces: boolean;
             /** @example Ana */
             name: string;
+            pictureId: string | null;
             title: string | null;
             /** @example usr_c40e7a19f35b82d6e1a7 */
             userId: string;
@@ -3999,6 +4057,76 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PasswordState"];
+                };
+            };
+        };
+    };
+    get_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+        };
+    };
+    set_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
+                };
+            };
+        };
+    };
+    remove_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["User"];
                 };
             };
         };
@@ -5148,6 +5276,29 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Member"];
+                };
+            };
+        };
+    };
+    get_member_picture: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memberId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
                 };
             };
         };

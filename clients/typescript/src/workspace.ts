@@ -241,8 +241,11 @@ export class WorkspaceClient {
     return this.client.request("get", SCOPE, { path: this.#path({ scopeId }) }, options);
   }
 
-  createScope(body: Schemas["CreateScope"]) {
-    return this.client.request("post", `${W}/scopes`, { path: this.#path({}), body });
+  /** Repeats until the server answers, and creates it once. */
+  createScope(scope: Schemas["CreateScope"], options?: CallOptions) {
+    const body = { ...scope, clientRequestId: scope.clientRequestId ?? randomId() };
+    const input = { path: this.#path({}), body };
+    return this.client.request("post", `${W}/scopes`, input, this.#repeatable(options));
   }
 
   changeScope(scopeId: string, body: Schemas["ChangeScope"]) {
@@ -339,6 +342,28 @@ export class WorkspaceClient {
   setDefaultChannels(scopeIds: string[]) {
     const input = { path: this.#path({}), body: { scopeIds } };
     return this.client.request("patch", `${W}/default-channels`, input);
+  }
+
+  /** A square WebP, for a member who has a `pictureId`. */
+  async memberPicture(memberId: string, options?: CallOptions): Promise<Blob> {
+    const path = this.#path({ memberId });
+    const url = this.client.address(`${W}/members/{memberId}/picture`, { path });
+    return (await this.client.transfer(url, {}, options)).blob();
+  }
+
+  rename(name: string) {
+    return this.client.request("patch", W, { path: this.#path({}), body: { name } });
+  }
+
+  /** Newest first. For admins and the operator. */
+  auditLog(query?: QueryOf<"/audit-log">) {
+    return this.client.request("get", `${W}/audit-log`, { path: this.#path({}), query });
+  }
+
+  /** For the operator. */
+  appointOwner(userId: string) {
+    const input = { path: this.#path({}), body: { userId } };
+    return this.client.request("post", `${W}/owners`, input, this.#repeatable());
   }
 
   #path<Ids extends object>(ids: Ids): Ids & { workspaceId: string } {

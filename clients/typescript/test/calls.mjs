@@ -112,6 +112,32 @@ async function anInvitedPersonSignsInAndOut() {
   await assert.rejects(client.me(), { status: 401 });
 }
 
+async function administering() {
+  const client = new Client({ url, token });
+  const { accounts } = client;
+  const { userId } = await client.me();
+  const once = () => client.createWorkspace("own", "the same request");
+  const created = await once();
+  assert.deepEqual(await once(), created);
+  const own = client.workspace(created.workspaceId);
+  await own.rename("renamed");
+  const { entries } = await own.auditLog({ limit: 1 });
+  assert.deepEqual(entries[0].details, { name: "renamed" });
+
+  const gif = Buffer.from("R0lGODlhAQABAIAAAP///wAAACH5BAEAAAAALAAAAAABAAEAAAICRAEAOw==", "base64");
+  await accounts.changeUser(userId, { title: "Support" });
+  const { pictureId } = await accounts.setPicture(userId, new Blob([gif]));
+  const member = await own.member(created.memberId);
+  assert.deepEqual([member.title, member.pictureId], ["Support", pictureId]);
+  assert.equal((await own.memberPicture(created.memberId)).type, "image/webp");
+
+  const issued = await accounts.createToken(userId, { name: "reader", readOnly: true });
+  const reader = new Client({ url, token: issued.token });
+  await assert.rejects(reader.createWorkspace("no"), { code: "read_only_token" });
+  await accounts.revokeToken(issued.tokenId);
+}
+
+await administering();
 await syncLosesNothingWhenItsReaderStops();
 await aStreamResumesAfterWhatWasHandled();
 await refusalsNameTheirCause();

@@ -1,0 +1,95 @@
+"""Profile pictures: a small square for each user, in the blob store.
+
+A picture that no user names has a row in `stray_pictures`, from before its bytes are written and
+until they are gone. So whatever a crash interrupts, the sweep finds.
+"""
+
+import asyncio
+import random
+from contextlib import suppress
+
+from agentteam.accounts.users import lock_user
+from agentteam.blobs.images import Thumbnailer
+from agentteam.blobs.store import Blobs
+from agentteam.clock import now_ms
+from agentteam.errors import BadRequest, NotFound, Unavailable
+from agentteam.ids import new_id
+from agentteam.im import audit
+from agentteam.im.authz.callers import Principal
+from agentteam.im.commit.store import Store
+from agentteam.settings import Settings
+from agentteam.storage import AsyncQuerier, rows
+
+SIDE = 256
+STRAY_MS = 3_600_000
+"""A younger stray may be an upload that is under way."""
+PAGE = 100
+
+
+def _blob_name(picture_id: str) -> str:
+    return f"pictures/{picture_id}"
+
+
+class Pictures:
+    def __init__(
+        self, store: Store, settings: Settings, blobs: Blobs, thumbnailer: Thumbnailer
+    ) -> None:
+        self._store, self._settings = store, settings
+        self._blobs, self._thumbnailer = blobs, thumbnailer
+
+    async def get(self, user: rows.User | None) -> bytes:
+        if user is None or user.picture_id is None:
+            raise NotFound("picture")
+        return await self._blobs.get(_blob_name(user.picture_id))
+
+    async def set(self, actor: Principal, user_id: str, content: bytes) -> rows.User:
+        image = await self._thumbnailer.examine(content, SIDE, square=True)
+        if image is None:
+            most = self._thumbnailer.max_pixels
+            message = f"a picture must be a JPEG, PNG, GIF or WebP of at most {most:,} pixels"
+            raise BadRequest(message, "not_an_image")
+        picture_id = new_id("pic")
+        await self._store.q.stray_picture_insert(id=picture_id, created_at=now_ms())
+        await self._blobs.put(_blob_name(picture_id), image.thumbnail)
+        return await self._replace(actor, user_id, picture_id)
+
+    async def remove(self, actor: Principal, user_id: str) -> rows.User:
+        return await self._replace(actor, user_id, None)
+
+    async def _replace(self, actor: Principal, user_id: str, picture_id: str | None) -> rows.User:
+        async def replace(q: AsyncQuerier) -> tuple[rows.User, str | None]:
+            user = await lock_user(q, user_id)
+            if (old_id := user.picture_id) == picture_id:
+                return user, None
+            if picture_id and not await q.stray_picture_delete(ids=[picture_id]):
+                raise Unavailable("the upload took too long; try again")
+            if old_id:
+                await q.stray_picture_insert(id=old_id, created_at=0)
+            user.picture_id = picture_id
+            await q.user_save(user)
+            await audit.record(
+                q, actor, "user.changed", user_id, user_id=user_id, profile=["picture"]
+            )
+            return user, old_id
+
+        user, old_id = await self._store.db.transact(replace, idempotent=True)
+        if old_id:
+            with suppress(Unavailable):  # The sweep tries again.
+                await self._free([old_id])
+        return user
+
+    async def _free(self, picture_ids: list[str]) -> None:
+        await self._blobs.delete(*map(_blob_name, picture_ids))
+        await self._store.q.stray_picture_delete(ids=picture_ids)
+
+    async def sweep(self) -> None:
+        after_id, before = "", now_ms() - STRAY_MS
+        while strays := await self._store.q.stray_picture_list(after_id=after_id, limit=PAGE):
+            if old := [stray.id for stray in strays if stray.created_at < before]:
+                await self._free(old)
+            after_id = strays[-1].id
+
+    async def step(self) -> None:
+        await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
+        if self._store.placement.leads("sweeps"):
+            await self.sweep()
