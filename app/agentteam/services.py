@@ -33,6 +33,7 @@ from agentteam.im.read_state import MarkRead
 from agentteam.im.retention import Sweeper
 from agentteam.im.scopes import channel_names
 from agentteam.im.stream.hub import Hub
+from agentteam.im.stream.onlookers import Onlookers
 from agentteam.im.stream.presence import Presence
 from agentteam.im.sync import Sync
 from agentteam.im.unread import UnreadRuntime
@@ -67,7 +68,8 @@ class Services:
         self.sequencer = Sequencer(store, self.streams)
         self.checkpoints = Checkpoints(store)
         self.hub = Hub(store, self.identity)
-        self.presence = Presence(store, self.identity, self.hub)
+        self.onlookers = Onlookers(store)
+        self.presence = Presence(store, self.identity, self.hub, self.onlookers)
         self.unread = UnreadRuntime(store)
         self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
         self.mentions = mention_list.MentionList(store, cursor_key)
@@ -110,6 +112,7 @@ class Services:
             self.checkpoints.step,
             self.hub.tick_step,
             self.hub.access_step,
+            self.onlookers.step,
             self.presence.deliver_step,
             self.presence.repeat_step,
             self.sweeper.step,

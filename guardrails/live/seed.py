@@ -57,6 +57,7 @@ class Seeder:
         for number in range(self.world.scopes):
             self._quiet_scope(number)
         self._long_stream()
+        self._mentions()
         self._embeddings()
         for number in range(self.world.machines):
             self._machine(number)
@@ -204,6 +205,22 @@ class Seeder:
                 sketch_store.Block(number, sketcher.space, len(seqs), *period, crc32(packed))
             )
         self.rows.add("search_sketch_heads", home_id=hot, blocks=msgspec.msgpack.encode(head))
+
+    def _mentions(self) -> None:
+        """Of the reader and of the large channel, all read. Some came late, or were withdrawn."""
+        world = self.world
+        for target_id in (world.member("reader"), world.id):
+            for seq in range(1, world.history, 2):
+                self.rows.add(
+                    "message_mentions",
+                    scope_id=world.hot,
+                    seq=seq,
+                    target_id=target_id,
+                    author_member_id=world.member("owner"),
+                    activity_seq=1 + seq // 8 if seq % 8 < 4 else 0,
+                    created_at=self.sent_at(seq),
+                    withdrawn=seq % 5 == 0,
+                )
 
     def sent_at(self, seq: int) -> int:
         return self.then - self.world.history + seq

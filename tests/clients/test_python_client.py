@@ -224,3 +224,17 @@ def test_the_package_needs_nothing_of_the_server():
     assert not {"agentteam", "agentteam_sql", "fastapi", "pydantic", "aiomysql", "typer"} & set(
         loaded
     )
+
+
+async def test_mentions_and_subscriptions(workspace, alice, bob, carol):
+    room, public, absent = alice.channel(bob), bob.channel(visibility="public"), []
+    await workspace.send(room, f"<@{bob.id}> <@{carol.id}>", on_not_in_scope=absent.extend)
+    assert absent == [carol.id]
+    named = bob.send(room, "<@channel>")["messageId"]
+    assert [(m.message_id, m.unread) async for m in workspace.mentions()] == [(named, True)]
+    assert (await workspace.scope(room)).has_mention
+    async with aclosing(workspace.events(subscribe=[public])) as items:
+        assert (await first(items, sdk.ScopeUpserted)).scope_id == public
+        bob.send(public, "live")
+        created = await first(items, sdk.MessageCreated)
+    assert (created.payload.message.body, created.event_seq) == ("live", None)

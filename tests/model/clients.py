@@ -10,7 +10,7 @@ def message_outline(message):
     replies = message["thread"] and message["thread"]["replyCount"]
     files = tuple(file["fileId"] for file in message["files"])
     state, decision = message["state"], message.get("decision", {}).get("memberId")
-    text = (state, state == "streaming" or message["body"], decision)
+    text = (state, state == "streaming" or message["body"], decision, message.get("mentions", []))
     return (
         message["messageId"],
         message["seq"],
@@ -190,3 +190,67 @@ class Script(Client):
         assert any(not self.step(limit) for _ in range(1_000)), "sync never ends"
         assert self.state() == self.wanted_state()
         self.past.append(deepcopy((self._cursor, self.replica, self.created)))
+
+
+class Onlooker:
+    """A socket that subscribes to scopes, and holds what it is sent outside the stream."""
+
+    def __init__(self, model, person):
+        self.model, self.person, self.socket = model, person, person.follow()
+        self.scopes, self._held = [], {}
+
+    def subscribe(self, scope):
+        self.socket.send("subscribeVisibleScope", scopeId=scope.id, mode="prefetch")
+        self.socket.send("no such kind")
+        *frames, _ = self.socket.until(lambda frame: frame.get("code") == "bad_frame")
+        is_refused = any(frame["kind"] == "error" for frame in frames)
+        assert is_refused != self.model.can_see(self.person.id, scope)
+        for frame in frames:
+            self._receive(frame)
+        if not is_refused:
+            self.scopes.append(scope)
+
+    def catch_up(self):
+        member, wanted = self.person.id, {}
+        for scope in self.scopes:
+            if scope.has(member):
+                self._held.pop(scope.id, None)
+            elif self.model.can_see(member, scope):
+                wanted[scope.id] = [message.outline() for message in scope.messages]
+            else:
+                wanted[scope.id] = None
+        while self._outline(wanted) != wanted:
+            try:
+                self._receive(self.socket.frame())
+            except TimeoutError:
+                assert self._outline(wanted) == wanted, "the subscription has nothing more to say"
+
+    def _outline(self, scope_ids):
+        return {
+            key: [*map(message_outline, self._held[key].values())] if key in self._held else None
+            for key in scope_ids
+        }
+
+    def _receive(self, frame):
+        if frame["kind"] != "event" or "eventSeq" in frame:
+            return
+        scope_id, payload, held = (
+            frame["scopeId"],
+            frame["payload"],
+            self._held.get(frame["scopeId"]),
+        )
+        if frame["type"] == "scope.removed":
+            self._held.pop(scope_id, None)
+        elif frame["type"] == "scope.upserted":
+            page = self.person.request("GET", f"/scopes/{scope_id}/messages", limit=200).json()
+            if "messages" in page:
+                self._held[scope_id] = {message["seq"]: message for message in page["messages"]}
+        elif held is None:
+            pass
+        elif frame["type"] == "reaction.changed":
+            if payload["reactionRevision"] > held[payload["seq"]]["reactionRevision"]:
+                held[payload["seq"]] |= {k: payload[k] for k in ("reactions", "reactionRevision")}
+        elif (message := payload["message"])["revision"] > held.setdefault(message["seq"], message)[
+            "revision"
+        ]:
+            held[message["seq"]] = message

@@ -5,7 +5,7 @@ AGENTTEAM_MODEL_EXAMPLES=200 plays that many new histories, in place of the usua
 
 import os
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import count
 from random import Random
 
@@ -21,8 +21,10 @@ from hypothesis.stateful import (
 )
 
 from agentteam.im.commit.summaries import LONG_CHARACTERS
-from tests.model.clients import Device, Script, message_outline, outline_of
-from tests.model.workspace import File, Workspace
+from testkit.databases import run_sql
+from tests.agents.kit import Machine as AgentMachine
+from tests.model.clients import Device, Onlooker, Script, message_outline, outline_of
+from tests.model.workspace import CHANNEL, File, Workspace
 from tests.support.replica import WINDOW, view_of
 from tests.support.tables import sweep
 from tests.support.team import Team
@@ -47,13 +49,16 @@ class Machine(RuleBasedStateMachine):
         self.team, self.model, self.serial = Team(server), Workspace(), count()
         self.people, self.devices, self.scripts = {}, [], []
         self.files = []
-        self.numberings = defaultdict(dict)
+        self.numberings, self.onlookers = defaultdict(dict), {}
+        self.box = AgentMachine(self.team.owner)
 
     @initialize(chance=chances)
     def start(self, chance):
         self.may_restart = chance.random() < SHARE_WITH_A_RESTART
         self.admit(self.team.owner, "owner")
-        for role in ("admin", "member", "guest"):
+        self.admit(self.team.add(role="admin"), "admin")
+        self.admit(self.box.agent(), "member")
+        for role in ("member", "guest"):
             self.admit(self.team.add(role=role), role)
         owner, _, *others = self.people
         self.create("channel", owner, self.people, name="all", visibility="public")
@@ -66,8 +71,11 @@ class Machine(RuleBasedStateMachine):
     def admit(self, person, role):
         self.people[person.id], self.model.roles[person.id] = person, role
         client = (self.model, person, self.numberings[person.id])
-        self.devices.append(Device(*client, batch=False))
         self.devices.append(Device(*client, batch=True, subprotocols=["agentteam.v2"]))
+        if person.user_id is None:
+            self.model.agents.add(person.id)
+            return
+        self.devices.append(Device(*client, batch=False))
         self.scripts.append(Script(*client))
 
     def ask(self, member, allowed, method, where, body=None):
@@ -90,8 +98,8 @@ class Machine(RuleBasedStateMachine):
         return chance.choice(messages[-chance.choice((1, 2, 50)) :])
 
     def compose(self, chance):
-        named = chance.sample(list(self.people), chance.choice((0, 0, 1)))
-        text = f"text {next(self.serial)}" + "." * chance.choice((0, LONG_CHARACTERS))
+        *named, quoted = chance.sample([*self.people, CHANNEL], chance.choice((1, 1, 2, 3)))
+        text = f"text {next(self.serial)} `<@{quoted}>`" + "." * chance.choice((0, LONG_CHARACTERS))
         return text + "".join(f" <@{member}>" for member in named), named
 
     def create(self, kind, creator, people, **details):
@@ -113,6 +121,9 @@ class Machine(RuleBasedStateMachine):
                 answer["scope"]["scopeId"],
             )
             assert message_outline(answer["message"]) == message.outline()
+            absent = [name for name in message.mentioned if not message.scope.root.has(name)]
+            if message.state == "complete":
+                assert answer.get("notInScope", []) == sorted(set(absent) - {CHANNEL})
 
     def change(self, member, allowed, scope, **fields):
         self.ask(member, allowed, "PATCH", f"/scopes/{scope.id}", fields)
@@ -205,10 +216,16 @@ class Machine(RuleBasedStateMachine):
         if not answers or chance.random() < 0.3:
             scope, key = self.some_scope(chance), f"key {next(self.serial)}"
             author = self.someone(chance, scope.takes_writes_of)
-            if not (message := self.model.send(author, scope, "so", key, [])):
+            author = (
+                self.someone(chance, self.model.agents.__contains__)
+                if chance.random() < 0.3
+                else author
+            )
+            body, named = self.compose(chance)
+            if not (message := self.model.send(author, scope, body, key, named, streaming=True)):
                 return
-            message.state, message.has_actions = "streaming", True
-            self.post(author, message, f"/scopes/{scope.id}/messages", "so", key)
+            message.has_actions = True
+            self.post(author, message, f"/scopes/{scope.id}/messages", body, key)
             answers = [message]
         message = chance.choice(answers[-3:])
         for step in chance.choices(("append", "append", "complete", "stopped", "choose"), k=3):
@@ -328,7 +345,24 @@ class Machine(RuleBasedStateMachine):
                 assert device.socket.close_code() == 4403
         self.devices = [device for device in self.devices if device.person is not gone]
         self.scripts = [script for script in self.scripts if script.person is not gone]
-        self.admit(self.team.add(role=role), role)
+        if onlooker := self.onlookers.pop(member, None):
+            onlooker.socket.close()
+        if gone.user_id is None:
+            self.admit(self.box.agent(), "member")
+        else:
+            self.admit(self.team.add(role=role), role)
+
+    @rule(chance=chances)
+    def subscribe(self, chance):
+        member = self.someone(chance, lambda m: m in self.onlookers or len(self.onlookers) < 2)
+        if member not in self.onlookers:
+            self.onlookers[member] = Onlooker(self.model, self.people[member])
+        for scope in chance.sample(self.model.scopes, min(4, len(self.model.scopes))):
+            self.onlookers[member].subscribe(scope)
+
+    def close_onlookers(self):
+        while self.onlookers:
+            self.onlookers.popitem()[1].socket.close()
 
     @rule(chance=chances)
     def connect_or_disconnect(self, chance):
@@ -368,6 +402,7 @@ class Machine(RuleBasedStateMachine):
     def kill_and_restart(self):
         if self.may_restart:
             self.may_restart = False
+            self.close_onlookers()
             self.server.kill()
             for device in self.devices:
                 device.outlive_server()
@@ -378,6 +413,8 @@ class Machine(RuleBasedStateMachine):
         for device in self.devices:
             if device.socket:
                 device.catch_up()
+        for onlooker in self.onlookers.values():
+            onlooker.catch_up()
         # The last member asks only with a snapshot, and so is often found cold.
         for member in list(self.people)[:-1]:
             assert self.people[member].has_unread() == self.model.has_unread(member)
@@ -388,6 +425,18 @@ class Machine(RuleBasedStateMachine):
         lit = {key for key, scope in view["scopes"].items() if scope["hasUnread"]}
         assert lit == {scope.id for scope in self.model.scopes if scope.has_unread(member)}
         assert self.people[member].has_unread() == bool(lit)
+        named = {key for key, scope in view["scopes"].items() if scope["hasMention"]}
+        assert named == {scope.id for scope in self.model.scopes if scope.has_mention(member)}
+        listed = self.people[member].get("/mentions", limit=200)["results"]
+        wanted = self.model.mentions_of(member)
+        assert sorted((r["messageId"], r["unread"]) for r in listed) == sorted(wanted.items())
+
+    def check_wakes(self):
+        """No daemon collects them, so the outbox has every one."""
+        sql = "SELECT agent_member_id, scope_id, seq, reason, cause FROM scope_fanout_outbox"
+        queued = run_sql(self.server.database_url, f"{sql} WHERE machine_id = %s", [self.box.id])
+        wanted = [(agent, m.scope.id, m.seq, *why) for agent, m, *why in self.model.wakes]
+        assert Counter(map(tuple, queued)) == Counter(wanted)
 
     def check_everyone(self):
         for device in self.devices:
@@ -397,12 +446,14 @@ class Machine(RuleBasedStateMachine):
             script.catch_up(100)
         for member in self.people:
             self.check_snapshot(member)
+        self.check_wakes()
 
     def teardown(self):
         try:
             if sys.exception() is None:
                 self.check_everyone()
         finally:
+            self.close_onlookers()
             for device in self.devices:
                 device.disconnect()
 

@@ -6,6 +6,8 @@ A method that asks for something returns whether it is allowed, and changes noth
 from collections import Counter
 from dataclasses import dataclass, field
 
+CHANNEL = "channel"
+
 
 @dataclass(eq=False)
 class Message:
@@ -23,6 +25,10 @@ class Message:
     decision: str | None = None
     has_actions: bool = False
     file_ids: tuple[str, ...] = ()
+    told: set[str] = field(default_factory=set)
+    """Those for whom a mention in it has counted at some time."""
+    answers: set[str] = field(default_factory=set)
+    """The authors of its thread's root, and of the reply before it."""
 
     def outline(self):
         replies = self.thread and sum(reply.body is not None for reply in self.thread.messages)
@@ -30,6 +36,7 @@ class Message:
         files = self.file_ids if self.body is not None else ()
         # Deltas may be lost, so a client need not hold the text before the end.
         text = (self.state, self.state == "streaming" or self.body, self.decision)
+        text += (sorted(self.told & self.mentioned),)
         return self.id, self.seq, self.author, text, counts, replies, files
 
 
@@ -65,6 +72,10 @@ class Place:
     pinned: bool = False
     archived: bool = False
     unread_reactions: set[tuple[int, str, str]] = field(default_factory=set)
+    unread_edits: set[tuple[int, str]] = field(default_factory=set)
+    """The mentions that came after their message: its seq, and the name."""
+    heard: set[int] = field(default_factory=set)
+    """The messages whose `<@channel>` was for this member."""
 
 
 @dataclass(eq=False)
@@ -111,11 +122,34 @@ class Scope:
             if member in thread.places:
                 thread.places[member].joined = False
 
+    def modes(self, member):
+        return {s.places[member].mode for s in (self, self.root) if member in s.places}
+
+    def may_tell(self, member):
+        return not self.modes(member) & {"mute", "no-wake"}
+
+    def mentions_of(self, member):
+        """Each message that mentions the member, and whether that is unread."""
+        place, found = self.places.get(member), {}
+        for message in self.messages:
+            names = message.told & message.mentioned & {member, CHANNEL}
+            if not (self.has(member) and message.seq in place.heard):
+                names.discard(CHANNEL)
+            if names:
+                found[message] = (self.streams_to(member) and self.may_tell(member)) and (
+                    message.seq > place.read_seq
+                    or any((message.seq, name) in place.unread_edits for name in names)
+                )
+        return found
+
+    def has_mention(self, member):
+        return any(self.mentions_of(member).values())
+
     def has_unread(self, member):
-        if not self.streams_to(member):
+        if not self.streams_to(member) or not self.may_tell(member):
             return False
-        if {self.places[member].mode, self.root.places[member].mode} & {"mute", "no-wake"}:
-            return False
+        if self.has_mention(member) or "quiet" in self.modes(member):
+            return self.has_mention(member)
         place = self.places[member]
         return bool(place.unread_reactions) or any(
             message.body is not None and message.author != member
@@ -127,6 +161,8 @@ class Workspace:
     def __init__(self):
         self.roles: dict[str, str] = {}
         self.scopes: list[Scope] = []
+        self.agents: set[str] = set()
+        self.wakes: list[tuple[str, Message, str, str | None]] = []
 
     def is_admin(self, member):
         return self.roles[member] in ("owner", "admin")
@@ -170,23 +206,77 @@ class Workspace:
             scope.join(member)
         return scope
 
-    def send(self, author, scope, body, key, mentioned):
+    def send(self, author, scope, body, key, mentioned, *, streaming=False):
         """Returns the message, or None."""
         if not scope.takes_writes_of(author) or not self.has_recipients(author, scope):
             return None
         if scope.root.type == "dm":
             for member in scope.root.places.keys() & self.roles.keys():
                 scope.root.join(member)
+        message = Message(scope, len(scope.messages) + 1, author, body, key, body, set(mentioned))
         if scope.parent:
             root = next(message for message in scope.parent.messages if message.thread is scope)
-            followers = {author, *mentioned, *(() if scope.messages else root.mentioned)}
-            if not (root.author in scope.places and scope.places[root.author].has_left):
-                followers.add(root.author)
+            followers = {author, *(() if streaming else mentioned)}
+            if not scope.messages and root.state != "streaming":
+                followers |= root.mentioned
+            for member in {root.author, *(scope.root.places if scope.root.type == "dm" else ())}:
+                if not (member in scope.places and scope.places[member].has_left):
+                    followers.add(member)
             for member in followers:
                 scope.join(member)
-        message = Message(scope, len(scope.messages) + 1, author, body, key, body, set(mentioned))
+            earlier = [reply.author for reply in scope.messages if reply.body is not None]
+            message.answers = {root.author, *earlier[-1:]}
         scope.messages.append(message)
+        if streaming:
+            message.state = "streaming"
+        else:
+            self._wake(message, self._tell(message, mentioned, is_late=False))
         return message
+
+    def _tell(self, message, names, *, is_late):
+        """Returns those for whom a mention now counts for the first time."""
+        scope = message.scope
+        told = {name for name in names if name == CHANNEL or scope.root.has(name)}
+        told -= {message.author, *message.told}
+        message.told |= told
+        if thread := scope if scope.parent else message.thread:
+            for name in told:
+                thread.join(name)
+        for member, place in scope.places.items():
+            names = told & {member, CHANNEL}
+            if member == message.author or member in self.agents:
+                names.discard(CHANNEL)
+            if CHANNEL in names:
+                place.heard.add(message.seq)
+            if is_late:
+                place.unread_edits |= {(message.seq, name) for name in names}
+        return told
+
+    def _wake(self, message, mentioned, cause=None):
+        scope = message.scope
+        for agent in self.agents:
+            modes, why = scope.modes(agent), None
+            is_own = agent == message.author and cause != "action"
+            if is_own or not (scope.root.streams_to(agent) and scope.may_tell(agent)):
+                continue
+            if agent in mentioned:
+                why = "mention", cause
+            elif cause or "quiet" in modes:
+                continue
+            elif scope.root.type == "dm":
+                why = "dm", None
+            elif not scope.has(agent) or message.seq <= scope.places[agent].streams_after:
+                continue
+            elif "auto-wake" in modes:
+                why = "auto-wake", None
+            elif agent in message.answers:
+                why = "mention", "reply"
+            if why:
+                self.wakes.append((agent, message, *why))
+
+    def mentions_of(self, member):
+        visible = [scope for scope in self.scopes if self.can_see(member, scope)]
+        return {m.id: unread for s in visible for m, unread in s.mentions_of(member).items()}
 
     def reply(self, author, root, body, key, mentioned):
         if root.scope.parent or not root.scope.takes_writes_of(author):
@@ -204,9 +294,8 @@ class Workspace:
             return False
         if message.state == "streaming":
             return False
-        if scope.parent:
-            for named in set(mentioned) - message.mentioned:
-                scope.join(named)
+        told = self._tell(message, set(mentioned) - message.mentioned, is_late=True)
+        self._wake(message, told, "edit")
         message.body, message.mentioned = body, set(mentioned)
         return True
 
@@ -235,13 +324,17 @@ class Workspace:
             return False
         if message.state == "streaming":
             message.state = state
+            if state == "complete":
+                self._wake(message, self._tell(message, message.mentioned, is_late=True))
         return message.state == state
 
     def choose(self, member, message):
         is_open = message.has_actions and message.state != "streaming"
-        if not is_open or not message.scope.takes_writes_of(member):
+        if not is_open or not message.scope.takes_writes_of(member) or member in self.agents:
             return False
-        message.decision = message.decision or member
+        if message.decision is None:
+            message.decision = member
+            self._wake(message, {message.author}, "action")
         return message.decision == member
 
     def react(self, member, message, reaction, *, on):
@@ -305,6 +398,7 @@ class Workspace:
             place.read_seq = max(place.read_seq, min(seq, len(scope.messages)))
             if with_activity:
                 place.unread_reactions.clear()
+                place.unread_edits.clear()
         return scope.root.has(member)
 
     def dismiss(self, member):

@@ -59,7 +59,7 @@ def test_prefetching_shows_nobody_that_one_is_there(alice, bob, room):
         assert presence(watcher) == (bob.id, "typing")
 
 
-def test_a_subscription_grants_nothing(alice, bob, carol):
+def test_presence_is_for_members_only(alice, bob, carol):
     public = alice.channel(bob, visibility="public")
     with alice.follow() as typist, bob.follow() as member, carol.follow() as former:
         add(carol, public, carol)
@@ -67,9 +67,8 @@ def test_a_subscription_grants_nothing(alice, bob, carol):
         wait_until_handled(former)
         remove(alice, public, carol)
         typist.send("typing", scopeId=public)
-        alice.send(public, "for members")
         assert presence(member) == (alice.id, "typing")
-        assert not {"presence.changed", "message.created"} & set(types(so_far(carol, former)))
+        assert "presence.changed" not in types(so_far(carol, former))
 
 
 def test_a_connection_has_at_most_a_hundred_subscriptions(alice):

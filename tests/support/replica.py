@@ -23,7 +23,7 @@ def newest_page_loader(person):
 
 def view_of(snapshot, *, unread=True):
     """The part of a snapshot that events keep current. No event tells `lastActivitySeq`."""
-    left_out = {"lastActivitySeq"} if unread else {"lastActivitySeq", "hasUnread"}
+    left_out = {"lastActivitySeq"} if unread else {"lastActivitySeq", "hasUnread", "hasMention"}
     return {
         "viewerRole": snapshot["viewerRole"],
         "scopes": {
@@ -42,6 +42,9 @@ class Replica:
     def __init__(self, snapshot, load_newest):
         snapshot = deepcopy(snapshot)
         self.member_id, self.role = snapshot["memberId"], snapshot["viewerRole"]
+        self._names = {self.member_id, *(["channel"] if snapshot.get("isPerson", True) else [])}
+        self._mentioned_in = set()
+        """The scopes with an unread mention, by the server's last word."""
         self.scopes = {scope["scopeId"]: scope for scope in snapshot["scopes"]}
         self.conversations = {entry["scopeId"]: entry for entry in snapshot["conversations"]}
         self.read_state = snapshot["readState"]
@@ -53,7 +56,7 @@ class Replica:
         self._load_newest = load_newest
         self._reactions_to_own = {scope_id: {} for scope_id in self.scopes}
         for scope_id, scope in self.scopes.items():
-            self._note_unread(scope_id, scope["hasUnread"])
+            self._note_unread(scope_id, scope)
 
     @classmethod
     def of(cls, person, snapshot=None):
@@ -101,7 +104,9 @@ class Replica:
         derived = {
             "viewerRole": self.role,
             "scopes": [
-                scope | {"lastSeq": self._last_seq(key), "hasUnread": self._has_unread(key)}
+                scope
+                | {"lastSeq": self._last_seq(key), "hasUnread": self._has_unread(key)}
+                | {"hasMention": self._has_mention(key)}
                 for key, scope in self.scopes.items()
             ],
             "conversations": sorted(conversations, key=_list_position, reverse=True),
@@ -123,7 +128,7 @@ class Replica:
         self._merge_read_state(read_state)
         if held is None or scope["revision"] >= held["revision"]:
             self.scopes[scope_id] = scope
-            self._note_unread(scope_id, scope["hasUnread"])
+            self._note_unread(scope_id, scope)
 
     def _remove_scope(self, scope_id):
         threads = [key for key, scope in self.scopes.items() if scope["parentScopeId"] == scope_id]
@@ -142,7 +147,7 @@ class Replica:
             self._merge_read_state(state | {"peers": {payload["memberId"]: payload["readSeq"]}})
         elif payload["readState"]["revision"] >= state["revision"]:
             self._merge_read_state(payload["readState"])
-            self._note_unread(payload["scopeId"], payload["hasUnread"])
+            self._note_unread(payload["scopeId"], payload)
 
     def _merge_read_state(self, state):
         held = self.read_state[state["scopeId"]]
@@ -172,29 +177,46 @@ class Replica:
             cause = (payload["seq"], payload["memberId"], payload["reaction"])
             causes[cause] = payload["activitySeq"] if payload["added"] else 0
 
-    def _note_unread(self, scope_id, has_unread):
+    def _note_unread(self, scope_id, word):
         """The server's word covers reactions that this client never saw arrive."""
+        has_unread = word["hasUnread"]
+        if word.get("hasMention"):
+            self._mentioned_in.add(scope_id)
+        else:
+            self._mentioned_in.discard(scope_id)
         if has_unread and not self._has_unread(scope_id):
             self._reactions_to_own[scope_id][UNSEEN_CAUSE] = math.inf
-        elif not has_unread and not self._is_silenced(scope_id):
+        elif not has_unread and not self._is_set_to(scope_id, (*SILENT, "quiet")):
             self._reactions_to_own[scope_id].clear()
 
-    def _is_silenced(self, scope_id):
+    def _is_set_to(self, scope_id, modes):
         scope = self.scopes.get(scope_id)
         return scope is not None and (
-            scope["notification"] in SILENT or self._is_silenced(scope["parentScopeId"])
+            scope["notification"] in modes or self._is_set_to(scope["parentScopeId"], modes)
         )
+
+    def _unread_messages(self, scope_id):
+        return [
+            message
+            for seq, message in self.messages[scope_id].items()
+            if seq > self.read_state[scope_id]["lastReadSeq"]
+            and not message["deleted"]
+            and message["authorMemberId"] != self.member_id
+        ]
+
+    def _has_mention(self, scope_id):
+        named = [name for m in self._unread_messages(scope_id) for name in m.get("mentions", ())]
+        is_named = scope_id in self._mentioned_in or not self._names.isdisjoint(named)
+        return is_named and not self._is_set_to(scope_id, SILENT)
 
     def _has_unread(self, scope_id):
         state = self.read_state[scope_id]
         newest_reaction = max(self._reactions_to_own[scope_id].values(), default=0)
-        is_behind = newest_reaction > state["lastReadActivitySeq"] or any(
-            seq > state["lastReadSeq"]
-            and not message["deleted"]
-            and message["authorMemberId"] != self.member_id
-            for seq, message in self.messages[scope_id].items()
+        is_behind = newest_reaction > state["lastReadActivitySeq"] or self._unread_messages(
+            scope_id
         )
-        return is_behind and not self._is_silenced(scope_id)
+        counts = not self._is_set_to(scope_id, (*SILENT, "quiet"))
+        return bool(is_behind and counts) or self._has_mention(scope_id)
 
     def _last_seq(self, scope_id):
         return max(self.messages[scope_id], default=0)

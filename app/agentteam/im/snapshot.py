@@ -50,6 +50,7 @@ async def load_snapshot(
     snapshot = Snapshot(
         workspace_id=member.workspace_id,
         member_id=member.id,
+        is_person=authz.is_person(member),
         viewer_role=member.role,
         snapshot_version=new_id("snap"),
         stream_cursor=stream_cursor(generation, fence, nonce),

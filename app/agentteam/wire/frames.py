@@ -137,7 +137,8 @@ class EventBody(Model):
 
 
 class EventFrame(EventBody, tag_field="kind", tag="event"):
-    """A change. Only `presence.changed` lacks `eventSeq`; inside a batch none has a `cursor`."""
+    """A change. `presence.changed` has no `eventSeq`, nor has an event of a scope that the socket
+    has subscribed to and the member has not joined. Inside a batch none has a `cursor`."""
 
     event_seq: int | UnsetType = UNSET
     cursor: str | UnsetType = UNSET

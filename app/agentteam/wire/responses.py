@@ -147,6 +147,7 @@ class Snapshot(Model):
     messages: dict[str, list[Message]]
     read_state: dict[str, ReadState]
     next_cursor: Annotated[str | None, Meta(description="Continues `GET …/conversations`.")]
+    is_person: Annotated[bool, Meta(description="Whether `<@channel>` mentions the caller.")] = True
 
 
 class SyncCursor(Model):

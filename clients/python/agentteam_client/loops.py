@@ -2,7 +2,7 @@
 so an item whose handling did not finish is yielded again on the next run."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from contextlib import aclosing
 from typing import Any
 
@@ -38,6 +38,7 @@ async def follow_events(
     load_snapshot: LoadSnapshot,
     *,
     deltas: bool,
+    subscribe: Sequence[str],
 ) -> AsyncGenerator[Snapshot | Event | Delta | Connected | Disconnected, None]:
     key = f"stream {transport.url} {workspace_id} {client_id}"
     path = workspace_path(workspace_id) + "/events/stream"
@@ -63,6 +64,8 @@ async def follow_events(
                 handled = max(frame["resumeFrom"], position.handled)
                 if handled == frame["resumeFrom"]:
                     await socket.send("ack", ackedEventSeq=handled)
+                for scope_id in subscribe:
+                    await socket.send("subscribeVisibleScope", scopeId=scope_id, mode="prefetch")
                 yield Connected(viewer_role=frame["viewerRole"])
             elif frame["kind"] == "delta" and deltas:
                 yield convert(frame, Delta)
@@ -108,7 +111,7 @@ async def follow_events(
 
 
 def _events_in(frame: dict[str, Any]) -> list[dict[str, Any]]:
-    """Presence comes as single frames."""
+    """Events without an `eventSeq` come as single frames."""
     if frame["kind"] == "events":
         return list(frame["events"])
     return [frame] if frame["kind"] == "event" else []

@@ -100,7 +100,10 @@ class Endpoint(Model):
 
 
 class Event(Model, tag_field="type", kw_only=True):
-    """A change. Only `presence.changed` lacks `eventSeq`; inside a batch none has a `cursor`."""
+    """
+    A change. `presence.changed` has no `eventSeq`, nor has an event of a scope that the socket
+    has subscribed to and the member has not joined. Inside a batch none has a `cursor`.
+    """
 
     event_id: str
     workspace_id: str
@@ -326,6 +329,11 @@ class ScopeRemoved(Event, tag="scope.removed"):
     payload: RemovalPayload
 
 
+class ScopeTail(Model):
+    scope_id: str
+    last_seq: int
+
+
 ScopeType: TypeAlias = str
 """`channel`, `dm`, `thread`, or a newer value."""
 
@@ -540,6 +548,12 @@ class SearchPage(Model):
     notice: str | None
 
 
+class Sent(Model):
+    message: Message
+    scope: ScopeTail
+    not_in_scope: list[str] | None = None
+
+
 class SyncedScope(Model):
     scope_id: str
     messages: list[Message]
@@ -711,6 +725,8 @@ class Snapshot(Model):
     next_cursor: str | None
     """Continues `GET …/conversations`."""
     snapshot_version: str = ""
+    is_person: bool = True
+    """Whether `<@channel>` mentions the caller."""
 
 
 class Webhook(Model):

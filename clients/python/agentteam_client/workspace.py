@@ -1,7 +1,7 @@
 """The calls and loops of one workspace."""
 
 import uuid
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Mapping, Sequence
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Iterable, Mapping, Sequence
 from datetime import date
 from functools import partial
 from typing import Literal, TypedDict, Unpack
@@ -21,6 +21,7 @@ from agentteam_client.models import (
     Delta,
     Event,
     Member,
+    Mention,
     Message,
     MessagePage,
     MessagePayload,
@@ -30,6 +31,7 @@ from agentteam_client.models import (
     Scope,
     SearchPage,
     SearchResult,
+    Sent,
     Snapshot,
     SyncedScope,
     ThreadPage,
@@ -67,6 +69,8 @@ class SendOptions(TypedDict, total=False):
     """Who may choose one."""
     file_ids: Sequence[str]
     """From `upload`."""
+    on_not_in_scope: Callable[[list[str]], object]
+    """Called with those whom the body mentions and who are not in the scope, if there are any."""
 
 
 class Workspace(FileCalls, Invitations):
@@ -78,17 +82,21 @@ class Workspace(FileCalls, Invitations):
         limit_scopes: int = 50,
         limit_messages: int = 30,
         deltas: bool = False,
+        subscribe: Sequence[str] = (),
     ) -> AsyncGenerator[Snapshot | Event | Delta | Connected | Disconnected, None]:
         """Follow the workspace until `StreamEnded`. The limits size each snapshot.
 
         An item counts as handled when the loop asks for the next. A later run with the same
         `client_id` goes on from there. With `deltas`, the text of streaming messages comes too.
+        `subscribe` names threads and public channels to get live without joining, with no replay.
         """
         if store is not None and client_id is None:
             raise ValueError("a store keeps the place of one `client_id`: give that too")
         load = partial(self.snapshot, limit_scopes, limit_messages)
         client_id = client_id or f"python-{uuid.uuid4()}"
-        return loops.follow_events(self._transport, self.id, client_id, store, load, deltas=deltas)
+        return loops.follow_events(
+            self._transport, self.id, client_id, store, load, deltas=deltas, subscribe=subscribe
+        )
 
     def sync(
         self, client_id: str, store: CursorStore, *, limit: int = 100
@@ -183,7 +191,10 @@ class Workspace(FileCalls, Invitations):
             actorIds=options.get("actor_ids"),
             fileIds=options.get("file_ids") or None,
         )
-        return (await self._transport.call(MessagePayload, "POST", path, fields)).message
+        sent = await self._transport.call(Sent, "POST", path, fields)
+        if sent.not_in_scope and (report := options.get("on_not_in_scope")):
+            report(sent.not_in_scope)
+        return sent.message
 
     async def append(self, scope_id: str, message_id: str, offset: int, text: str) -> int:
         """Add to a streaming message that has `offset` characters. Returns its new length."""
@@ -318,6 +329,10 @@ class Workspace(FileCalls, Invitations):
                 value.isoformat() if isinstance(value, date) else value
             )
         return await self._transport.call(SearchPage, "GET", self._path("search"), query=query)
+
+    def mentions(self) -> AsyncIterator[Mention]:
+        """The messages that mention you, newest first."""
+        return self._transport.pages(Mention, self._path("mentions"), "results")
 
     async def mark_read(self, scope_id: str, seq: int) -> None:
         targets = [{"scopeId": scope_id, "seq": seq}]

@@ -1,8 +1,10 @@
 /** Pure. Facts may come twice, and HTTP answers in any order: the higher revision wins. */
 import {
   emptyState,
+  isQuiet,
   isSilenced,
   isStreamed,
+  mentionsMe,
   type ReactionCounts,
   type State,
   type ThreadSummary,
@@ -68,8 +70,9 @@ export function reduce(state: State, action: Action): State {
 }
 
 function fromSnapshot(snapshot: Snapshot, epoch: number): State {
-  const { memberId, viewerRole, readState } = snapshot;
-  let state = withPage({ ...emptyState, memberId, viewerRole, readState, epoch }, snapshot);
+  const { memberId, viewerRole, isPerson = true, readState } = snapshot;
+  const viewer = { memberId, viewerRole, isPerson };
+  let state = withPage({ ...emptyState, ...viewer, readState, epoch }, snapshot);
   for (const { scopeId, lastSeq } of snapshot.scopes) {
     const messages = snapshot.messages[scopeId] ?? [];
     state = withMessages(state, scopeId, messages, messages.length > 0 || lastSeq === 0);
@@ -93,9 +96,14 @@ function withEvent(state: State, event: StreamEvent, now: number): State {
       return withThread(state, event.payload);
     case "reaction.changed":
       return withReactions(state, event.payload.scopeId, event.payload.seq, event.payload);
-    case "scope.upserted":
-      return withReadState(withScope(state, event.payload.scope), event.payload.readState);
+    case "scope.upserted": {
+      const { scope, readState } = event.payload;
+      const next = withScope(state, scope);
+      return scope.joined ? withReadState(next, readState) : next;
+    }
     case "scope.removed":
+      // One without a number ends a subscription, and may have been overtaken by a join.
+      if (event.eventSeq === undefined && state.scopes[event.payload.scopeId]?.joined) return state;
       // Whatever the revisions say: if the member is back, a later event brings the scope again.
       return without(state, (scope) => isOrIsUnder(scope, event.payload.scopeId));
     case "conversation.upserted":
@@ -154,12 +162,14 @@ function withScope(state: State, scope: Scope): State {
       winner,
     );
   }
+  // An answer that lacks the newest messages cannot vouch that they have been read.
+  const isBehind = scope.lastSeq < known.lastSeq;
   return put(state, {
     ...winner,
     lastSeq: Math.max(known.lastSeq, scope.lastSeq),
     lastActivitySeq: Math.max(known.lastActivitySeq, scope.lastActivitySeq),
-    // An answer that lacks the newest messages cannot vouch that they have been read.
-    hasUnread: winner.hasUnread || (scope.lastSeq < known.lastSeq && known.hasUnread),
+    hasUnread: winner.hasUnread || (isBehind && known.hasUnread),
+    hasMention: Boolean(winner.hasMention || (isBehind && known.hasMention)),
   });
 }
 
@@ -265,13 +275,17 @@ function withNewMessage(state: State, message: Message): State {
   const { scopeId, authorMemberId } = message;
   const scope = state.scopes[scopeId];
   if (!scope) return state;
-  const isUnread =
+  const isNews =
+    isStreamed(scope) &&
     authorMemberId !== state.memberId &&
     !message.deleted &&
     !isSilenced(state, scope) &&
     message.seq > (state.readState[scopeId]?.lastReadSeq ?? scope.lastSeq);
   const presence = filtered(state.presence, (key) => key !== `typing:${scopeId}:${authorMemberId}`);
-  const next = put({ ...state, presence }, { ...scope, hasUnread: scope.hasUnread || isUnread });
+  const isMention = isNews && mentionsMe(state, message);
+  const hasUnread = scope.hasUnread || isMention || (isNews && !isQuiet(state, scope));
+  const hasMention = scope.hasMention || isMention;
+  const next = put({ ...state, presence }, { ...scope, hasUnread, hasMention });
   return withMessages(next, scopeId, [message]);
 }
 
@@ -313,14 +327,15 @@ function withReadState(state: State, readState: ReadState): State {
 }
 
 function withReading(state: State, reading: Schemas["ReadPayload"]): State {
-  const { scopeId, memberId, readSeq, readState, hasUnread } = reading;
+  const { scopeId, memberId, readSeq, readState, hasUnread, hasMention = false } = reading;
   const [scope, known] = [state.scopes[scopeId], state.readState[scopeId]];
   if (!scope) return state;
   if (!readState) {
     return known ? withReadState(state, { ...known, peers: { [memberId]: readSeq } }) : state;
   }
   const isCurrent = hasUnread !== undefined && readState.revision >= (known?.revision ?? 0);
-  return withReadState(isCurrent ? put(state, { ...scope, hasUnread }) : state, readState);
+  const next = isCurrent ? put(state, { ...scope, hasUnread, hasMention }) : state;
+  return withReadState(next, readState);
 }
 
 function withPresence(state: State, change: Schemas["PresencePayload"], now: number): State {

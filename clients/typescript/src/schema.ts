@@ -2474,7 +2474,8 @@ export interface components {
         };
         /**
          * EventFrame
-         * @description A change. Only `presence.changed` lacks `eventSeq`; inside a batch none has a `cursor`.
+         * @description A change. `presence.changed` has no `eventSeq`, nor has an event of a scope that the socket
+         *     has subscribed to and the member has not joined. Inside a batch none has a `cursor`.
          */
         EventFrame: {
             conversationId: string | null;
@@ -3203,6 +3204,11 @@ export interface components {
         Snapshot: {
             conversations: components["schemas"]["Conversation"][];
             cursorGeneration: string;
+            /**
+             * @description Whether `<@channel>` mentions the caller.
+             * @default true
+             */
+            isPerson?: boolean;
             /** @example mem_9d27b4e0a1c65f83d4b9 */
             memberId: string;
             messages: {

@@ -21,6 +21,8 @@ type ByScope<Value> = Readonly<Record<string, Value>>;
 export interface State {
   memberId: string;
   viewerRole: Role;
+  /** Whether `<@channel>` mentions this member. */
+  isPerson: boolean;
   /** Rises whenever something is forgotten. An answer asked for earlier must be discarded. */
   epoch: number;
   scopes: ByScope<Scope>;
@@ -35,6 +37,7 @@ export interface State {
 export const emptyState: State = {
   memberId: "",
   viewerRole: "guest",
+  isPerson: true,
   epoch: 0,
   scopes: {},
   conversations: {},
@@ -71,9 +74,24 @@ export function isStreamed(scope: Scope): boolean {
   return scope.joined && !scope.archived;
 }
 
-export function isSilenced(state: State, scope: Scope): boolean {
+/** A parent's setting covers its threads. */
+function isSetTo(state: State, scope: Scope, ...modes: Scope["notification"][]): boolean {
   const parent = scope.parentScopeId ? state.scopes[scope.parentScopeId] : undefined;
-  return [scope, parent].some((s) => s?.notification === "mute" || s?.notification === "no-wake");
+  return [scope, parent].some((each) => each && modes.includes(each.notification));
+}
+
+export function isSilenced(state: State, scope: Scope): boolean {
+  return isSetTo(state, scope, "mute", "no-wake");
+}
+
+/** Whether only mentions make it unread. */
+export function isQuiet(state: State, scope: Scope): boolean {
+  return isSetTo(state, scope, "quiet");
+}
+
+export function mentionsMe(state: State, { authorMemberId, mentions = [] }: Message): boolean {
+  const isForAll = state.isPerson && mentions.includes("channel");
+  return authorMemberId !== state.memberId && (isForAll || mentions.includes(state.memberId));
 }
 
 export function membersWho(

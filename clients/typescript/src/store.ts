@@ -115,6 +115,9 @@ export class WorkspaceStore {
       await this.#complete(scopeId);
       for (const doubted of doubts) await this.#loadScope(doubted);
       await this.#refreshUnfollowedThread(event);
+      // A subscription's events begin here, and what came before is not replayed.
+      if (type === "scope.upserted" && !event.payload.scope.joined)
+        await this.loadMessages(scopeId);
     });
   }
 
@@ -149,12 +152,13 @@ export class WorkspaceStore {
     return isDoubted ? [scope.scopeId] : [];
   }
 
-  /** Only followers are sent a thread's replies, but everyone sees its badge change. */
+  /** Only followers and subscribers are sent a thread's replies, but everyone sees its badge change. */
   async #refreshUnfollowedThread(event: StreamEvent): Promise<void> {
     if (event.type !== "message.updated" && event.type !== "thread.updated") return;
     const root = event.type === "thread.updated" ? event.payload : event.payload.message;
     const thread = this.state.scopes[root.thread?.scopeId ?? ""];
-    if (thread && !thread.joined) await this.loadMessages(thread.scopeId);
+    if (!thread || thread.joined || this.stream.isShown(thread.scopeId)) return;
+    await this.loadMessages(thread.scopeId);
   }
 
   async #complete(scopeId: string): Promise<void> {

@@ -110,7 +110,8 @@ export class EventStream {
     this.#socket?.send({ kind: "typing", scopeId });
   }
 
-  /** Say which scopes are on screen, to get their presence. It holds across reconnections. */
+  /** Say which scopes are on screen, to get their presence and, for those that the member has
+   * not joined, their changes. It holds across reconnections. */
   show(scopeIds: string[]): void {
     for (const scopeId of this.#shownScopes) {
       if (scopeIds.includes(scopeId)) continue;
@@ -122,6 +123,10 @@ export class EventStream {
       this.#shownScopes.add(scopeId);
       this.#socket?.send({ kind: "subscribeVisibleScope", scopeId });
     }
+  }
+
+  isShown(scopeId: string): boolean {
+    return this.#shownScopes.has(scopeId);
   }
 
   /** The need lasts until one has been handled: a lost answer may have moved the checkpoint. */
@@ -226,7 +231,7 @@ export class EventStream {
       if (this.signal.aborted) return;
       const { eventSeq, eventId } = event;
       if (eventSeq === undefined || end === undefined) {
-        await this.#options.onEvent(event); // Presence has no place in the stream.
+        await this.#options.onEvent(event); // It has no place in the stream.
       } else if (eventSeq > this.#handledSeq) {
         if (!this.#seenIds.has(eventId)) await this.#options.onEvent(event);
         this.#handledSeq = eventSeq;

@@ -29,6 +29,8 @@ export interface SendOptions extends CallOptions {
   actorIds?: string[];
   /** From `upload`. */
   fileIds?: string[];
+  /** Called with those whom the body mentions and who are not in the scope, if there are any. */
+  onNotInScope?(memberIds: string[]): void;
 }
 
 export interface DownloadOptions extends CallOptions {
@@ -126,14 +128,14 @@ export class WorkspaceClient {
   async send(scopeId: string, body: string, options: SendOptions = {}): Promise<Message> {
     const input = { path: this.#path({ scopeId }), body: draft(body, options) };
     const path = `${SCOPE}/messages` as const;
-    return (await this.client.request("post", path, input, this.#repeatable(options))).message;
+    return sent(await this.client.request("post", path, input, this.#repeatable(options)), options);
   }
 
   /** As `send`, into the thread under a message. */
   async reply(root: MessageRef, body: string, options: SendOptions = {}): Promise<Message> {
     const input = { path: this.#path(root), body: draft(body, options) };
     const path = `${MESSAGE}/thread` as const;
-    return (await this.client.request("post", path, input, this.#repeatable(options))).message;
+    return sent(await this.client.request("post", path, input, this.#repeatable(options)), options);
   }
 
   /** Add to a streaming message that has `offset` code points. Returns how many it then has. */
@@ -256,6 +258,11 @@ export class WorkspaceClient {
     return this.client.request("get", `${SCOPE}/members`, { path: this.#path({ scopeId }), query });
   }
 
+  /** The messages that mention the caller, newest first. A page may be short before the end. */
+  mentions(query?: QueryOf<"/mentions">, options?: CallOptions) {
+    return this.client.request("get", `${W}/mentions`, { path: this.#path({}), query }, options);
+  }
+
   conversations(query?: QueryOf<"/conversations">) {
     return this.client.request("get", `${W}/conversations`, { path: this.#path({}), query });
   }
@@ -373,6 +380,11 @@ export class WorkspaceClient {
   #repeatable({ signal, retryForMs = this.client.retryForMs }: CallOptions = {}): CallOptions {
     return { signal, retryForMs };
   }
+}
+
+function sent({ message, notInScope }: Schemas["Sent"], options: SendOptions): Message {
+  if (notInScope) options.onNotInScope?.(notInScope);
+  return message;
 }
 
 function draft(body: string, options: SendOptions) {

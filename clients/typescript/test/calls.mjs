@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { register } from "tsx/esm/api";
 
 register();
-const { Client, MemoryStorage } = await import("../src/node.ts");
+const { Client, MemoryStorage, WorkspaceStore } = await import("../src/node.ts");
 
 const {
   AGENTTEAM_URL: url,
@@ -138,8 +138,38 @@ async function administering() {
 }
 
 await administering();
+async function aStoreShowsMentionsAndAChannelThatItHasNotJoined() {
+  const owner = new Client({ url, token: process.env.OWNER_TOKEN }).workspace(workspaceId);
+  const { scopeId } = await owner.createScope({
+    type: "channel",
+    name: "open",
+    visibility: "public",
+  });
+  const store = new WorkspaceStore(workspace, { clientId: "store" });
+  const until = (check) =>
+    new Promise((resolve) => (check() ? resolve() : store.subscribe(() => check() && resolve())));
+  store.stream.show([scopeId]);
+  const running = store.stream.run();
+  await until(() => store.state.timelines[scopeId]?.isLoaded);
+  const [named, absent] = [`<@${process.env.MEMBER}>`, []];
+  await owner.send(scopeId, named, { onNotInScope: (ids) => absent.push(...ids) });
+  assert.deepEqual(absent, [process.env.MEMBER]);
+  await until(() => store.state.timelines[scopeId]?.messages.length === 1);
+  await owner.changeScope(scopeId, { addMemberIds: absent });
+  const { messageId } = await owner.send(scopeId, named);
+  await until(() => store.state.scopes[scopeId]?.hasMention);
+  const { results } = await workspace.mentions();
+  assert.deepEqual(
+    results.map((result) => [result.messageId, result.unread]),
+    [[messageId, true]],
+  );
+  store.stream.stop();
+  await running;
+}
+
 await syncLosesNothingWhenItsReaderStops();
 await aStreamResumesAfterWhatWasHandled();
 await refusalsNameTheirCause();
+await aStoreShowsMentionsAndAChannelThatItHasNotJoined();
 await syncTellsOfANewRole();
 await anInvitedPersonSignsInAndOut();

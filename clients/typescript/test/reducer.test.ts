@@ -253,3 +253,50 @@ test("deltas extend a streaming message by code points, and a gap is seen", () =
   const ended = page({ ...answer, state: "stopped", body: "whole", revision: 2 });
   assert.equal(body(after(state, ended, delta(5, "late"))), "whole");
 });
+
+test("a mention lights a quiet scope and its threads, and nothing else does", () => {
+  const thread = scope("t", { type: "thread", parentScopeId: "a" });
+  const quiet = start(scope("a", { notification: "quiet" }), thread);
+  const dots = (state: State, more: Partial<Message>) =>
+    ["a", "t"].map((scopeId) => {
+      const shown = after(state, created(message(scopeId, 1, more))).scopes[scopeId];
+      return [shown?.hasUnread, shown?.hasMention].filter(Boolean).length;
+    });
+  assert.deepEqual(dots(quiet, { mentions: [OTHER] }), [0, 0]);
+  assert.deepEqual(dots(quiet, { mentions: [ME] }), [2, 2]);
+  assert.deepEqual(dots(quiet, { mentions: ["channel"] }), [2, 2]);
+  assert.deepEqual(dots(quiet, { mentions: ["channel"], authorMemberId: ME }), [0, 0]);
+  assert.deepEqual(dots({ ...quiet, isPerson: false }, { mentions: ["channel"] }), [0, 0]);
+  const muted = start(scope("a", { notification: "mute" }), thread);
+  assert.deepEqual(dots(muted, { mentions: [ME] }), [0, 0]);
+});
+
+test("a mention that an edit adds or takes back comes with the read state", () => {
+  const told = (revision: number, hasMention: boolean) =>
+    event("read_state.changed", {
+      ...{ scopeId: "a", memberId: ME, readSeq: 0, hasUnread: hasMention, hasMention },
+      readState: readState("a", { revision }),
+    });
+  const lit = after(start(scope("a")), told(3, true), told(2, false));
+  assert.equal(lit.scopes.a?.hasMention, true);
+  assert.equal(after(lit, told(4, false)).scopes.a?.hasMention, false);
+});
+
+test("a subscription shows a scope without making it unread, and its end undoes no join", () => {
+  const unnumbered = (action: ReturnType<typeof event>): Action => {
+    const { eventSeq: _, ...rest } = action.event;
+    return { ...action, event: rest };
+  };
+  const upserted = (shown: Scope) =>
+    event("scope.upserted", { scope: shown, readState: readState("a") });
+  const ended = unnumbered(event("scope.removed", { scopeId: "a", revision: 2 }));
+  const looking = after(
+    start(),
+    unnumbered(upserted(scope("a", { joined: false }))),
+    unnumbered(created(message("a", 1, { mentions: ["channel"] }))),
+  );
+  assert.equal(messageRun(looking, "a").length, 1);
+  assert.deepEqual([looking.scopes.a?.hasUnread, looking.scopes.a?.hasMention], [false, false]);
+  assert.deepEqual(after(looking, ended).scopes, {});
+  assert.ok(after(looking, upserted(scope("a", { revision: 3 })), ended).scopes.a?.joined);
+});

@@ -34,6 +34,7 @@ export function scope(scopeId: string, more: Partial<Scope> = {}): Scope {
     lastSeq: 0,
     lastActivitySeq: 0,
     hasUnread: false,
+    hasMention: false,
     ...more,
   };
 }
@@ -107,7 +108,7 @@ export function event<Type extends StreamEvent["type"]>(
   type: Type,
   payload: Extract<StreamEvent, { type: Type }>["payload"],
 ) {
-  return { type: "event", event: { type, payload } as StreamEvent, now: 0 } as const;
+  return { type: "event", event: { type, payload, eventSeq: 1 } as StreamEvent, now: 0 } as const;
 }
 
 export function reaction({

@@ -85,7 +85,7 @@ class Connection:
         self.ended: asyncio.Future[SocketClosed] = asyncio.get_running_loop().create_future()
         self._store, self._streams, self._checkpoints = store, streams, checkpoints
         self._on_presence, self._query, self._send, self._offer = on_presence, query, send, offer
-        self._drain, self._takes_thread_events = drain, takes_thread_events
+        self._drain, self.takes_thread_events = drain, takes_thread_events
         self._frames = packed_frames if query.batch else single_frames
         self._page_size = REPLAY_PAGE
         self._counted_through = 0
@@ -104,6 +104,11 @@ class Connection:
         self.session.on("close")
         if not self.ended.done():
             self.ended.set_result(SocketClosed(code, last_frame))
+
+    @property
+    def takes_notices(self) -> bool:
+        """Whether `notify` would now drop none of `MAX_QUEUED_NOTICES` frames."""
+        return not (self._notices or self._blocked_bytes)
 
     def notify(self, *texts: str) -> None:
         """Send frames that are not part of the stream. Those that find no room are dropped."""
@@ -126,7 +131,7 @@ class Connection:
         if not self.session.take("push", batch.first, last := batch.last):
             self._wake()
             return
-        if self._takes_thread_events:
+        if self.takes_thread_events:
             batch = abridged(batch)
         if self._wakeup is None or (
             batch.size > SMALL_BYTES and (batch.size > MAX_PIECE_BYTES or not self._has_room())
@@ -290,7 +295,7 @@ class Connection:
             self._page_size = batches[-1].last - after
         elif 2 * sum([batch.size for batch in batches]) <= MAX_QUEUED_BYTES:
             self._page_size = min(2 * size, REPLAY_PAGE)
-        return list(map(abridged, batches)) if self._takes_thread_events else batches
+        return list(map(abridged, batches)) if self.takes_thread_events else batches
 
     async def _replay_page(self, stream: MemberStream) -> None:
         session, position = self.session, self.session.position

@@ -22,6 +22,7 @@ from agentteam.im.events.encoding import make_event, unnumbered_frame
 from agentteam.im.identity import Identity
 from agentteam.im.stream.connection import Connection
 from agentteam.im.stream.hub import Hub
+from agentteam.im.stream.onlookers import Onlookers
 from agentteam.limits.pacing import Pacer
 from agentteam.wire.frames import PresencePayload, Subscribe, Typing, Unsubscribe
 
@@ -34,8 +35,8 @@ TTL_MS = {"typing": 6_000, "active": 150_000, "away": 0}
 
 
 class Presence:
-    def __init__(self, store: Store, identity: Identity, hub: Hub) -> None:
-        self._store, self._identity, self._hub = store, identity, hub
+    def __init__(self, store: Store, identity: Identity, hub: Hub, onlookers: Onlookers) -> None:
+        self._store, self._identity, self._hub, self._onlookers = store, identity, hub, onlookers
         self._subscribers: dict[str, dict[Connection, bool]] = {}
         """By scope: each connection, and whether the others are told that it is there."""
         self._subscriptions: dict[Connection, set[str]] = defaultdict(set)
@@ -52,6 +53,7 @@ class Presence:
         scope_id = frame.scope_id
         if isinstance(frame, Unsubscribe):
             self._unsubscribe(connection, scope_id)
+            self._onlookers.unsubscribe(connection, scope_id)
             return
         if isinstance(frame, Typing):
             typed_in, typed_at = self._typed.get(connection, ("", 0.0))
@@ -75,6 +77,7 @@ class Presence:
         if not is_shown:
             self._unsubscribe(connection, scope_id)
         subscriptions.add(scope_id)
+        self._onlookers.subscribe(connection, member, access)
         self._subscribers.setdefault(scope_id, {})[connection] = is_shown
         if is_shown:
             self._publish(member, scope_id, "active", greeting=True)
@@ -90,6 +93,7 @@ class Presence:
     def forget(self, connection: Connection) -> None:
         for scope_id in list(self._subscriptions.get(connection, ())):
             self._unsubscribe(connection, scope_id)
+            self._onlookers.unsubscribe(connection, scope_id)
         self._subscriptions.pop(connection, None)
         self._typed.pop(connection, None)
 
