@@ -18,4 +18,5 @@ async def pieces(turn: Turn) -> AsyncIterator[str]:
 
 
 if __name__ == "__main__":
-    asyncio.run(serve(lambda turn: turn.reply(pieces(turn))))
+    # Kills in quick succession look like a question that kills its agent, which is set aside.
+    asyncio.run(serve(lambda turn: turn.reply(pieces(turn)), attempts=20))

@@ -26,6 +26,8 @@ export interface StreamOptions {
   onEvent(event: StreamEvent): unknown;
   /** Text appended to a streaming message. One may be lost: the next one's offset shows it. */
   onDelta?(delta: Delta): unknown;
+  /** Agents whose status has changed, by member id. It comes only while `show` names a scope. */
+  onAgentStatus?(statuses: Schemas["AgentStatuses"]["statuses"]): void;
   onHello?(hello: Schemas["Hello"]): unknown;
   onStatus?(status: StreamStatus): void;
   /** The server refused a frame, such as typing in a scope that has just been archived. */
@@ -215,6 +217,8 @@ export class EventStream {
         return;
       } else if (frame.kind === "error") {
         this.#options.onRefusal?.(frame);
+      } else if (frame.kind === "agent.status") {
+        this.#options.onAgentStatus?.(frame.statuses);
       } else if (frame.kind === "delta") {
         await this.#options.onDelta?.(frame);
       } else if (frame.kind === "event") {

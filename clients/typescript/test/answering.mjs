@@ -15,4 +15,4 @@ async function* pieces({ text, attempt }) {
   yield `attempt ${attempt}`;
 }
 
-await serve((turn) => turn.reply(pieces(turn)));
+await serve((turn) => turn.reply(pieces(turn)), { attempts: 20 });

@@ -46,6 +46,7 @@ export class Chat {
       snapshot: { advanceStreamCursor: true, source: "web" },
       onSnapshot: () => this.#distrustCopies(),
       onEvent: (event) => this.#onEvent(event),
+      onAgentStatus: (statuses) => this.directory.setStatuses(statuses),
     });
     this.reactions = new OwnReactions(this.store);
     this.store.subscribe(() => this.#onChange());

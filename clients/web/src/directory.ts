@@ -13,13 +13,7 @@ export class Directory {
 
   get(memberId: string): Member | undefined {
     const member = this.#members.get(memberId);
-    if (!member && !this.#askedFor.has(memberId)) {
-      this.#askedFor.add(memberId);
-      this.api.member(memberId).then(
-        (found) => this.add([found]),
-        () => {}, // Anyone can type a mention of an id that is nobody's.
-      );
-    }
+    if (!member && !this.#askedFor.has(memberId)) this.#ask(memberId);
     return member;
   }
 
@@ -51,9 +45,26 @@ export class Directory {
     return this.#list((cursor) => this.api.scopeMembers(scopeId, { cursor, limit: 200 }));
   }
 
-  /** After an outage, in which a question may have gone unanswered. */
+  /** After an outage, in which a question may have gone unanswered, or an agent's status changed. */
   askAgain(): void {
     this.#askedFor.clear();
+    for (const { memberId, status } of this.#members.values()) if (status) this.#ask(memberId);
+  }
+
+  setStatuses(statuses: Record<string, Member["status"]>): void {
+    for (const [memberId, status] of Object.entries(statuses)) {
+      const member = this.#members.get(memberId);
+      if (member?.status) member.status = status;
+    }
+    redraw();
+  }
+
+  #ask(memberId: string): void {
+    this.#askedFor.add(memberId);
+    this.api.member(memberId).then(
+      (found) => this.add([found]),
+      () => {}, // Anyone can type a mention of an id that is nobody's.
+    );
   }
 
   async #list(fetchPage: (cursor?: string) => ReturnType<WorkspaceClient["members"]>) {

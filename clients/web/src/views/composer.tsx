@@ -161,6 +161,7 @@ export class Composer {
                 <Avatar name={member.name} />
                 <bdi>{member.name}</bdi>
                 {member.kind !== "human" && <span class="tag">{member.kind}</span>}
+                {member.status && <span class="tag">{member.status}</span>}
               </div>
             ))}
           </div>

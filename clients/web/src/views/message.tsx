@@ -18,13 +18,14 @@ interface Look {
 }
 
 export function Byline(chat: Chat, memberId: string, when: Child): Child {
-  const { kind = "human" } = chat.directory.get(memberId) ?? {};
+  const { kind = "human", status } = chat.directory.get(memberId) ?? {};
   const name = chat.directory.nameOf(memberId);
   return [
     <Avatar name={name} />,
     <div class="byline">
       <bdi class="author">{name}</bdi>
       {kind !== "human" && <span class="tag">{kind}</span>}
+      {status && <span class="tag">{status}</span>}
       {when}
     </div>,
   ];

@@ -7,11 +7,12 @@ import { Avatar } from "./parts.js";
 
 export const MAX_LISTED = 100;
 
-export function Person({ name, kind, role }: Member): Child {
+export function Person({ name, kind, role, status }: Member): Child {
   const tag = kind === "human" ? role : kind;
   return [
     <Avatar name={name} />,
     <bdi class="grow">{name}</bdi>,
+    status && <span class="tag">{status}</span>,
     tag !== "member" && <span class="tag">{tag}</span>,
   ];
 }
