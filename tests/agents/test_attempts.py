@@ -67,3 +67,17 @@ def test_attempts_outlive_the_daemon_and_giving_up_shows(server, alice, machine,
     [_, notice] = alice.history(dm)
     assert notice["state"] == "failed" and notice["body"].startswith(f"<@{alice.id}> I could not")
     assert diagnosed() == [None, 0, True]
+
+
+def test_files_are_named_in_the_conversation(alice, bot):
+    dm = alice.dm(bot)
+    alice.send(dm, "", fileIds=[alice.upload(dm, b"1,2", "costs.csv")])
+    assert heard(bot, alice.send(dm, "sum it")) == ["alice: [file: costs.csv]", "alice: sum it"]
+
+
+def test_an_asker_who_has_left_the_dm_is_told_too(alice, bot):
+    dm = alice.dm(bot)
+    delivery = path(bot, alice.send(dm, "hard"))
+    alice.patch(f"/scopes/{dm}", removeMemberIds=[alice.id])
+    bot.post(delivery + "/set-aside")
+    assert [message["state"] for message in alice.history(dm)] == ["complete", "failed"]

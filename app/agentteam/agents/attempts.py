@@ -18,6 +18,7 @@ from agentteam.im.commit.summaries import with_summaries
 from agentteam.im.extras import Extras, extras_of
 from agentteam.im.messages.history import find_message, load_prefix
 from agentteam.im.messages.posting import Post
+from agentteam.im.messages.sending import commit_post
 from agentteam.im.views import message_view
 from agentteam.mentions import CHANNEL, mentions, replace_mentions
 from agentteam.storage import AsyncQuerier, rows
@@ -88,7 +89,14 @@ def _is_earlier_answer(message: rows.ScopeMessage, row: outbox.Row) -> bool:
 
 
 def _is_said(message: rows.ScopeMessage) -> bool:
-    return bool(message.body) and extras_of(message).state in ("complete", "stopped")
+    extras = extras_of(message)
+    return bool(message.body or extras.files) and extras.state in ("complete", "stopped")
+
+
+def _text_of(message: rows.ScopeMessage, names: dict[str, str]) -> str:
+    body = replace_mentions(message.body or "", lambda key: "@" + names.get(key, key))
+    files = [f"[file: {file.name}]" for file in extras_of(message).files]
+    return "\n".join(filter(None, [body, *files]))
 
 
 async def _with_names(
@@ -105,7 +113,7 @@ async def _with_names(
             message_id=message.id,
             author_member_id=message.author_member_id,
             author_name=names.get(message.author_member_id, message.author_member_id),
-            text=replace_mentions(message.body or "", lambda key: "@" + names.get(key, key)),
+            text=_text_of(message, names),
             created_at=moment(message.created_at),
         )
         for message in said
@@ -134,7 +142,7 @@ async def set_aside(store: Store, agent: authz.Member, delivery_id: str) -> None
     message_id = derived_id("msg", row.scope_id, agent.id, key)
     body, extras = f"<@{asker_id}> {NOTICE}", Extras(state="failed")
     with suppress(Forbidden, NotFound, Conflict):  # The agent can no longer write there.
-        await store.commit(Post(row.scope_id, agent, message_id, body, key, extras=extras))
+        await commit_post(store, Post(row.scope_id, agent, message_id, body, key, extras=extras))
     await store.q.outbox_delete(keys=[outbox.key_of(row)])
 
 

@@ -54,7 +54,7 @@ class Utterance(Model):
     message_id: MessageId
     author_member_id: MemberId
     author_name: str
-    text: Annotated[str, Meta(description="The body, with `@name` for each mention.")]
+    text: Annotated[str, Meta(description="The body, with `@name` for mentions, then files.")]
     created_at: datetime
 
 

@@ -633,7 +633,7 @@ class Utterance(Model):
     author_member_id: str
     author_name: str
     text: str
-    """The body, with `@name` for each mention."""
+    """The body, with `@name` for mentions, then files."""
     created_at: datetime
 
 

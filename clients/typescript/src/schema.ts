@@ -3417,7 +3417,7 @@ export interface components {
             createdAt: string;
             /** @example msg_f1c6083b9ae2574d0c3a */
             messageId: string;
-            /** @description The body, with `@name` for each mention. */
+            /** @description The body, with `@name` for mentions, then files. */
             text: string;
         };
         /** WakeFacts */

@@ -6,7 +6,10 @@ import type { EventStream, StreamOptions, StreamStatus } from "./stream.js";
 import type { Delta, Message, StreamEvent } from "./types.js";
 import type { HistoryQuery, WorkspaceClient } from "./workspace.js";
 
-export type StoreOptions = Pick<StreamOptions, "clientId" | "storage" | "snapshot" | "onAgentStatus"> & {
+export type StoreOptions = Pick<
+  StreamOptions,
+  "clientId" | "storage" | "snapshot" | "onAgentStatus"
+> & {
   /** These two are called once the news is part of `state`. */
   onSnapshot?(): void;
   onEvent?(event: StreamEvent): void;

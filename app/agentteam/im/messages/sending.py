@@ -28,6 +28,11 @@ async def send(
     post = Post(scope_id, author, message_id, request.body, key, root_id, None, request.file_ids)
     if request.streaming or request.actions:
         post.extras = _extras(request)
+    return await commit_post(store, post)
+
+
+async def commit_post(store: Store, post: Post) -> SendResult:
+    """In a DM, it first brings back those who have left."""
     while True:
         try:
             sent = await store.commit(post)
@@ -35,7 +40,7 @@ async def send(
                 [sent.message] = await with_text_so_far(store.q, [replace(sent.message)])
             return sent
         except HaveLeft as left:
-            await add_to_dm(store, author, left.scope_id, left.member_ids)
+            await add_to_dm(store, post.author, left.scope_id, left.member_ids)
 
 
 def _extras(request: SendMessage) -> Extras:
