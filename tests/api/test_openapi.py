@@ -24,6 +24,7 @@ from agentteam.api.routing import W
 from agentteam.im.stream.close_codes import CloseCode
 from agentteam.wire.frames import EventType, SnapshotReason
 from tests.administration.kit import with_picture
+from tests.agents.kit import Machine, delivery_id
 from tests.files.pictures import picture
 from tests.sign_in.kit import set_up_codes
 from tests.support.team import Person, call, succeeded
@@ -136,6 +137,10 @@ def real_ids(owner, other, path):
     elif "hooks/" in path:
         made = owner.post(f"/scopes/{scope_id}/webhooks", name="alerts")
         real |= {"webhookId": made["webhookId"], "secret": made["url"].rpartition("/")[2]}
+    elif "{deliveryId}" in path:
+        agent = Machine(owner).agent()
+        real["deliveryId"] = delivery_id(agent, owner.send(owner.dm(agent), "hello"))
+        real["caller"] = agent.token
     elif "/service-accounts/" in path:
         real["memberId"] = owner.post("/service-accounts", name="deploys")["memberId"]
     elif "/machines" in path or "/agents" in path:
@@ -164,7 +169,7 @@ def test_generated_requests_get_documented_answers(server, api, team, bob, label
     owner, (method, path) = team.owner, label.split()
     real = real_ids(owner, bob, path)
     token = server.admin_token if OPERATIONS[label].access is Access.OPERATOR else owner.token
-    statuses = set()
+    token, statuses = real.pop("caller", token), set()
 
     @settings(
         max_examples=EXAMPLES_PER_MODE,
