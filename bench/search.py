@@ -20,9 +20,11 @@ import typer
 from rich.progress import track
 
 from agentteam.clock import DAY_MS, now_ms
+from agentteam.search import upgrade
 from agentteam.storage import BlockingExecutor, DatabaseAddress, Querier, rows
 from testkit.process import unwind_on_termination
 from testkit.server import AGENTTEAM, ServerProcess, environment
+from testkit.waiting import eventually
 
 SCOPES = 500
 FEW_SCOPES = 5
@@ -195,12 +197,18 @@ def main(
         )
         if not homes or behind:
             raise SystemExit("seeding was interrupted: drop the database and start again")
+        is_current = "SELECT 1 FROM backfills WHERE name = %s AND finished"
+        eventually(lambda: select(connection, is_current, upgrade.BACKFILL), seconds=3_600)
+        pairs = list(itertools.combinations(latin.words[:300], 2))
         kinds = {
             "common word": latin.words[:100],
             "middling word": latin.words[100:10_000],
             "rare word": latin.words[100_000:],
             "absent word": [word + "q" for word in latin.words[:1_000]],
-            "two words": [f"{a} {b}" for a, b in itertools.combinations(latin.words[:300], 2)],
+            "two words": [f"{a} {b}" for a, b in pairs],
+            "prefix of 3 letters": [word[:3] + "*" for word in latin.words[:20_000]],
+            "longer prefix": [word[:-1] + "*" for word in latin.words[:20_000] if len(word) > 4],
+            "word and prefix": [f"{a} {b[:4]}*" for a, b in pairs],
             "common Chinese term": chinese.words[:100],
             "any Chinese term": chinese.words,
         }

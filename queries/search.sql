@@ -101,6 +101,14 @@ WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), docs) 
 INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)
 ON DUPLICATE KEY UPDATE docs = VALUES(docs);
 
+-- name: SearchBlockAppend :batchexec
+-- Adds docs to stored blocks. Each value is the array's new header, of three bytes, and the new docs.
+-- under-lock: the head
+-- bound: len(rows)
+INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)
+ON DUPLICATE KEY UPDATE
+  docs = CONCAT(LEFT(VALUES(docs), 3), SUBSTRING(docs, 4), SUBSTRING(VALUES(docs), 4));
+
 -- name: SearchBlockDeleteBefore :execrows
 -- Drops what a rebuild has replaced.
 -- bound: limit

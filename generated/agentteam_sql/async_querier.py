@@ -2363,6 +2363,22 @@ class AsyncQuerier:
             _total += _count
         return _total
 
+    async def search_block_append(self, rows: Sequence[_rows.SearchBlock]) -> int:
+        """Adds docs to stored blocks. Each value is the array's new header, of three bytes, and
+        the new docs.
+        """
+        if not rows:
+            return 0
+        _rows_sql = [f"({_text(_r.home_id)}, {_r.block:d}, {_binary(_r.docs)})" for _r in rows]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.SEARCH_BLOCK_APPEND,
+                f"INSERT INTO search_blocks (home_id, block, docs) VALUES {_batch} ON DUPLICATE KEY UPDATE docs = CONCAT(LEFT(VALUES(docs), 3), SUBSTRING(docs, 4), SUBSTRING(VALUES(docs), 4))",
+            )
+            _total += _count
+        return _total
+
     async def search_block_delete_before(self, *, home_id: str, block: int, limit: int) -> int:
         """Drops what a rebuild has replaced."""
         _, _count = await self._run(

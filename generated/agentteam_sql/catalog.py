@@ -4054,11 +4054,31 @@ SEARCH_BLOCK_SAVE = Query(
     has_text=True,
     may_conflict=False,
 )
+SEARCH_BLOCK_APPEND = Query(
+    name="SearchBlockAppend",
+    method="search_block_append",
+    file="queries/search.sql",
+    line=104,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  docs = CONCAT(LEFT(VALUES(docs), 3), SUBSTRING(docs, 4), SUBSTRING(VALUES(docs), 4))"
+    ),
+    purpose="Adds docs to stored blocks. Each value is the array's new header, of three bytes, and the new docs.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.SearchBlock]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
 SEARCH_BLOCK_DELETE_BEFORE = Query(
     name="SearchBlockDeleteBefore",
     method="search_block_delete_before",
     file="queries/search.sql",
-    line=104,
+    line=112,
     kind="execrows",
     sql=("DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -4078,7 +4098,7 @@ SEARCH_SHELF_LIST = Query(
     name="SearchShelfList",
     method="search_shelf_list",
     file="queries/search.sql",
-    line=109,
+    line=117,
     kind="many",
     sql=(
         "SELECT home_id, shelf AS number, LENGTH(terms) AS size,\n"
@@ -4103,7 +4123,7 @@ SEARCH_SHELF_LIST_PARTS = Query(
     name="SearchShelfListParts",
     method="search_shelf_list_parts",
     file="queries/search.sql",
-    line=123,
+    line=131,
     kind="many",
     sql=(
         "SELECT home_id, part AS number, LENGTH(terms) AS size,\n"
@@ -4129,7 +4149,7 @@ SEARCH_SHELF_DELETE = Query(
     name="SearchShelfDelete",
     method="search_shelf_delete",
     file="queries/search.sql",
-    line=135,
+    line=143,
     kind="exec",
     sql=(
         "DELETE FROM search_shelves WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts))"
@@ -4151,7 +4171,7 @@ SEARCH_SHELF_APPEND = Query(
     name="SearchShelfAppend",
     method="search_shelf_append",
     file="queries/search.sql",
-    line=141,
+    line=149,
     kind="batchexec",
     sql=(
         "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
@@ -4170,7 +4190,7 @@ SEARCH_SHELF_DELETE_BEFORE = Query(
     name="SearchShelfDeleteBefore",
     method="search_shelf_delete_before",
     file="queries/search.sql",
-    line=148,
+    line=156,
     kind="execrows",
     sql=("DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -4190,7 +4210,7 @@ SEARCH_SCOPE_LIST = Query(
     name="SearchScopeList",
     method="search_scope_list",
     file="queries/search.sql",
-    line=153,
+    line=161,
     kind="many",
     sql=(
         "SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"
@@ -4211,7 +4231,7 @@ SEARCH_MESSAGE_LIST_STATES = Query(
     name="SearchMessageListStates",
     method="search_message_list_states",
     file="queries/search.sql",
-    line=159,
+    line=167,
     kind="many",
     sql=(
         "SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted\n"
@@ -4231,7 +4251,7 @@ SEARCH_MEMBER_LIST_NAMES = Query(
     name="SearchMemberListNames",
     method="search_member_list_names",
     file="queries/search.sql",
-    line=169,
+    line=177,
     kind="many",
     sql=(
         "SELECT id, name FROM workspace_members FORCE INDEX (by_state)\n"
@@ -4257,7 +4277,7 @@ SEARCH_HOME_LIST_NAMES = Query(
     name="SearchHomeListNames",
     method="search_home_list_names",
     file="queries/search.sql",
-    line=177,
+    line=185,
     kind="many",
     sql=(
         "SELECT id, name, dm_member_ids FROM scopes FORCE INDEX (PRIMARY)\n"
@@ -6500,6 +6520,7 @@ QUERIES: dict[str, Query] = {
     "SearchHeadSave": SEARCH_HEAD_SAVE,
     "SearchBlockList": SEARCH_BLOCK_LIST,
     "SearchBlockSave": SEARCH_BLOCK_SAVE,
+    "SearchBlockAppend": SEARCH_BLOCK_APPEND,
     "SearchBlockDeleteBefore": SEARCH_BLOCK_DELETE_BEFORE,
     "SearchShelfList": SEARCH_SHELF_LIST,
     "SearchShelfListParts": SEARCH_SHELF_LIST_PARTS,

@@ -21,7 +21,7 @@ from agentteam.im.scopes.channel_names import LOCK_ROW, name_id_of
 from agentteam.search import packing, sketch_store
 from agentteam.search.homes import HomeIndex
 from agentteam.search.sketches import Sketcher
-from agentteam.search.text import terms_of
+from agentteam.search.text import cut_up, hash_texts, term_of
 from agentteam.storage import rows as stored
 from guardrails.live.rows import Rows
 from guardrails.live.world import (
@@ -152,8 +152,10 @@ class Seeder:
         empty = packing.encode(packing.HomeRanges(version=packing.VERSION))
         home = HomeIndex(stored.SearchHead(scope_id, 0, empty), [])
         for seq in range(1, messages + 1):
-            hashes = terms_of(body_of(seq), authors[seq % 2])
-            home.add(packing.Doc("", seq, self.sent_at(seq), *hashes))
+            [words], [keys] = hash_texts([cut_up(body_of(seq))])
+            home.add(
+                packing.Doc("", seq, self.sent_at(seq), words + term_of(authors[seq % 2]), keys)
+            )
         blocks = home.full_blocks
         if home.open_docs:
             blocks[home.block] = home.open_docs

@@ -94,6 +94,19 @@ def test_send(run, alice):
     assert sent == ["two words", "line\nline", "李", "李", "李", "- and more"]
 
 
+def test_search(run, alice, bob):
+    room = alice.channel(bob, name="plans")
+    for body in ("deploy to staging", f"<@{bob.id}> deployed\x1b[2J\nat last", "deploy again"):
+        alice.send(room, body)
+    printed = run("search", "deploy* -staging", "in:plans", token=alice.token).splitlines()
+    assert [line.partition(" #plans ")[2] for line in printed] == [
+        "alice: deploy again",
+        r"alice: @bob deployed\x1b[2J at last",
+    ]
+    [result] = run("search", "deploy", "-n", "1", "--json", token=alice.token)
+    assert result["excerpt"] == {"text": "deploy again", "ranges": [{"start": 0, "end": 6}]}
+
+
 def test_names_that_look_the_same_are_the_same(run, alice, bob):
     room = alice.channel(bob, name="Ａlerts\u200e", visibility="public")
     run("send", "#aler\u200bts", "found", token=alice.token)

@@ -9,7 +9,7 @@ from pathlib import Path
 import agentteam_client as sdk
 import msgspec
 import pytest
-from agentteam_client import example_agent
+from agentteam_client import example_agent, excerpt_parts
 
 from testkit.proxy import Proxy
 from testkit.server import environment
@@ -96,6 +96,9 @@ async def test_search(workspace, alice):
     today = (await workspace.scope(room)).created_at
     found = [r.message_id async for r in workspace.search("CAFE", scope_id=room, since=today)]
     assert found == [sent["messageId"]]
+    [result] = [r async for r in workspace.search("caf* from:alice", time_zone="Asia/Tokyo")]
+    parts = [("the quarterly ", False), ("café", True), (" report", False)]
+    assert excerpt_parts(result) == parts
 
 
 async def test_failures_name_their_cause(workspace, alice):

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 
 from agentteam.im.commit.store import Store
 from agentteam.search.service import Search
+from agentteam.search.text import cut_up, hash_texts, term_of
 from agentteam.settings import Settings
 from agentteam.storage import Database, DatabaseAddress
 from testkit.databases import run_sql
@@ -80,6 +81,12 @@ def unindexed(url):
     """The scopes that the index is behind."""
     sql = f"SELECT s.id FROM search_queue q JOIN scopes s ON s.id = q.scope_id WHERE {BEHIND}"
     return {scope_id for (scope_id,) in run_sql(url, sql)}
+
+
+def terms_of(text, *labels):
+    """The terms and the prefix keys of a message."""
+    [terms], [keys] = hash_texts([cut_up(text)])
+    return terms + b"".join(map(term_of, labels)), keys
 
 
 def chinese(dice, length=39_000):

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.files.kit import share
 from tests.search.searching import found, wait_until_indexed
 from tests.support.team import path_of
 
@@ -151,6 +152,22 @@ def test_an_excerpt_marks_what_matched(alice, bob):
     assert shown.startswith("… ") and shown.endswith(("lorem…", "ipsum…")) and len(shown) < 270
     assert " ipsum [Deployed] on [Friday] lorem " in shown
     assert marked(alice, "from:me").startswith("deploy lorem")
+
+
+def test_file_names_are_searched(alice):
+    scope = alice.channel()
+    message, _ = share(alice, scope, name="Q3_Résumé.pdf")
+    alice.send(scope, "no file but a resume")
+    alice.send(scope, "final", fileIds=[alice.upload(scope, b"bytes", "draft.txt")])
+    for _ in range(2):
+        assert marked(alice, "resum* has:file") == "Q3_[Résumé].pdf"
+        assert marked(alice, "q3_resume.pdf") == "[Q3_Résumé.pdf]"
+        assert found(alice, "has:file") == ["final", ""]
+        assert found(alice, "resume -has:file") == found(alice, "resume -pdf") != []
+        assert found(alice, "final draft") == ["final"] and found(alice, '"final draft"') == []
+        wait_until_indexed(alice)
+    alice.delete(path_of(message))
+    assert found(alice, "pdf") == []
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import random
 
 from agentteam.im.messages.posting import body_digest
 from agentteam.search import packing, scrubber, scrubbing
-from agentteam.search.text import split_terms, term_of, terms_of
+from agentteam.search.text import split_terms, term_of
 from testkit.databases import run_sql
 from testkit.waiting import eventually
 from tests.search.searching import (
@@ -13,6 +13,7 @@ from tests.search.searching import (
     search_in_this_process,
     send_all,
     step_until,
+    terms_of,
     unindexed,
     wait_until_indexed,
 )

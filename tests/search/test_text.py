@@ -18,7 +18,8 @@ from agentteam.limits.pacing import Pacer
 from agentteam.search import folding, matching, packing, text
 from agentteam.search.excerpts import excerpt_of
 from agentteam.search.matching import Clause, Phrase, lookups_of
-from agentteam.search.text import prefix_key_of, split_terms, term_of, terms_of, words_of
+from agentteam.search.text import prefix_key_of, split_terms, term_of, words_of
+from tests.search.searching import terms_of
 
 quick = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 TYPED = [*"aAcé İß-_1+#/ 北京大学ガー회의กีनीکي۱👍🏽\n，ﬁ㈱", "ｶﾞ", "e\u0301", "1️⃣", "🇺🇸"]
@@ -44,6 +45,13 @@ def test_the_quick_way_for_ascii_gives_the_same_terms(body):
     with patch.object(text, "_is_plain", lambda _: False):
         expected = list(map(split_terms, terms_of(body)))
     assert list(map(split_terms, terms_of(body))) == expected
+
+
+@quick
+@given(st.lists(MIXED))
+def test_texts_are_hashed_together_as_they_are_alone(bodies):
+    together = text.hash_texts(list(map(text.cut_up, bodies)))
+    assert list(zip(*together, strict=True)) == list(map(terms_of, bodies))
 
 
 @quick
@@ -87,7 +95,7 @@ def test_the_ways_around_slow_text_give_the_same_words(body):
     with patch.object(folding, "_order_marks", lambda run: run[0]):
         expected = words_of(body)
     assert words_of(body) == expected
-    with patch.object(text, "LONG_TEXT", 0), patch.object(folding, "LONG_TEXT", 0):
+    with patch.object(text, "LONG_TEXT", 0), patch.multiple(folding, LONG_TEXT=0, SHORT_TEXT=0):
         assert words_of(body) == expected
 
 

@@ -23,6 +23,7 @@ from agentteam.cli import (
     mcp,
     migrate,
     reindex,
+    search,
     serve,
     sign_in,
     transfer,
@@ -44,6 +45,7 @@ cli.command()(demo.demo)
 cli.command()(chat.send)
 cli.command()(chat.tail)
 cli.command()(mcp.mcp)
+cli.command()(search.search)
 cli.command()(diagnose.diagnose)
 cli.command()(audit.audit)
 cli.command()(migrate.migrate)

@@ -7,19 +7,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from agentteam.cli.naming import Names
 from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, Url, WorkspaceId
 from agentteam.cli.remote import in_workspace, runs_async
 from agentteam.cli.streams import read_text
 from agentteam.cli.terminal import block, one_line, print_json
 from agentteam.errors import CommandError
-from agentteam.mentions import CHANNEL, mentions, replace_mentions
 
 if TYPE_CHECKING:
     from agentteam_client import Message, Scope, Snapshot, Workspace
 
 SCOPE_HELP = "A channel's name, or the id of a channel, DM or thread."
 CONVERSATIONS = 50
-MAX_NAMED_MENTIONS = 50
 
 
 async def find_scope(team: "Workspace", given: str) -> str:
@@ -201,13 +200,12 @@ def _notes_on(message: "Message") -> list[str]:
 
 class _Printer:
     def __init__(self, team: "Workspace", as_json: bool) -> None:
-        self._team, self._as_json = team, as_json
-        self._names: dict[str, str] = {}
+        self._names, self._as_json = Names(team), as_json
         self._shown_through: dict[str, int] = {}
         self._edits: dict[str, object] = {}
 
     def forget(self, subject_id: str) -> None:
-        self._names.pop(subject_id, None)
+        self._names.forget(subject_id)
 
     async def show_new(self, message: "Message") -> None:
         if message.seq > self._shown_through.get(message.scope_id, 0):
@@ -227,31 +225,11 @@ class _Printer:
         if self._as_json:
             print_json(message)
             return
-        for member_id in sorted(mentions(message.body) - {CHANNEL})[:MAX_NAMED_MENTIONS]:
-            await self._name(member_id)
-        body = replace_mentions(message.body or "", lambda key: "@" + self._names.get(key, key))
-        place = await self._name(message.scope_id)
-        author = await self._name(message.author_member_id)
+        body = await self._names.in_text(message.body or "")
+        place = await self._names.of(message.scope_id)
+        author = await self._names.of(message.author_member_id)
         note = "".join(f" ({word})" for word in _notes_on(message))
         heading = f"{message.created_at.astimezone():%H:%M} {place} {author}{note}"
         typer.echo(f"{one_line(heading)}: {block(body)}")
         for file in message.files:
             typer.echo(f"    [{file.file_id}] {one_line(file.name)}, {file.size:,} bytes")
-
-    async def _name(self, subject_id: str) -> str:
-        from agentteam_client import ApiError, Unreachable
-
-        if subject_id not in self._names:
-            try:
-                self._names[subject_id] = await self._look_up(subject_id)
-            except (ApiError, Unreachable):  # The message matters more than the name.
-                return subject_id
-        return self._names[subject_id]
-
-    async def _look_up(self, subject_id: str) -> str:
-        if subject_id.startswith("mem_"):
-            return (await self._team.member(subject_id)).name
-        scope = await self._team.scope(subject_id)
-        if scope.parent_scope_id:
-            return await self._name(scope.parent_scope_id) + "/thread"
-        return f"#{scope.name}" if scope.name else "(dm)"

@@ -10,12 +10,14 @@ from agentteam.im.authz.scope_access import pos_of
 from agentteam.im.messages.history import MessageKey, Messages
 from agentteam.limits.pacing import Pacer
 from agentteam.search.loading import read_messages
-from agentteam.search.packing import Doc, doc_of
+from agentteam.search.packing import Doc, cut_message, docs_of
 from agentteam.storage import AsyncQuerier, rows
 
 MAX_ACTIVITIES = 500
 MAX_MICROSECONDS = 250_000
 """Of splitting text into terms, as estimated from its length; for new and for edited messages."""
+QUICK_MICROSECONDS = 30
+"""A whole read of such messages fits in a time slice or two."""
 
 
 @dataclass
@@ -61,21 +63,23 @@ async def read_backlogs(
 
 async def read_docs(
     q: AsyncQuerier, home_ids: Mapping[str, str], keys: list[MessageKey], known: Messages
-) -> list[Doc | None]:
-    """Of the first messages, as many as fit the budget. A deleted one has none."""
+) -> list[tuple[rows.ScopeMessage, Doc]]:
+    """The first messages, as many as fit the budget. The doc of a deleted one is not for use."""
     pacer, spent = Pacer(in_background=True), 0
-    docs: list[Doc | None] = []
+    found: list[tuple[rows.ScopeMessage, Doc]] = []
     async for messages in read_messages(q, keys, known):
+        cuts = []
         for message in messages:
-            if (body := message.body) is None:
-                docs.append(None)
-                continue
-            docs.append(doc_of(home_ids[message.scope_id], message))
-            spent += 5 + (len(body) // 8 if body.isascii() else len(body))
-            await pacer.yield_if_due()
+            cuts.append(cut_message(message))
+            body = message.body or ""
+            spent += (cost := 5 + (len(body) // 8 if body.isascii() else len(body)))
+            if cost > QUICK_MICROSECONDS:
+                await pacer.yield_if_due()
+        found += zip(messages, docs_of(home_ids, messages, cuts), strict=True)
+        await pacer.yield_if_due()
         if spent >= MAX_MICROSECONDS:
             break
-    return docs
+    return found
 
 
 async def _add_docs(
@@ -83,11 +87,11 @@ async def _add_docs(
 ) -> list[MessageKey]:
     """Returns the keys that fit the budget."""
     home_ids = {scope_id: backlog.start.home_id for scope_id, backlog in backlogs.items()}
-    docs = await read_docs(q, home_ids, keys, known)
-    for (scope_id, _), doc in zip(keys, docs, strict=False):
-        if doc is not None:
-            backlogs[scope_id].docs.append(doc)
-    return keys[: len(docs)]
+    found = await read_docs(q, home_ids, keys, known)
+    for message, doc in found:
+        if message.body is not None:
+            backlogs[message.scope_id].docs.append(doc)
+    return keys[: len(found)]
 
 
 async def _read_edits(

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from agentteam.batching import keyset_pages
 from agentteam.clock import now_ms
 from agentteam.errors import Unavailable
 from agentteam.ids import derived_id
@@ -98,13 +99,15 @@ class Embedder:
         self._waiting.add(workspace_id, scope_id, min(first, earlier))
 
     async def _scan(self) -> None:
-        after = ""
-        while runs := await self._q.embedding_queue_list(skip_scope_id=after, limit=SCAN_PAGE):
+        async def page_after(last: rows.EmbeddingRun | None) -> list[rows.EmbeddingRun]:
+            after = last.scope_id if last else ""
+            return await self._q.embedding_queue_list(skip_scope_id=after, limit=SCAN_PAGE)
+
+        async for runs in keyset_pages(page_after, SCAN_PAGE):
             scopes = await self._store.scopes.read(self._q, {run.scope_id for run in runs})
             for run in runs:
                 if self._scanner.is_mine(scope := scopes[run.scope_id]):
                     self._wait(scope.workspace_id, run.scope_id, run.after_seq)
-            after = runs[-1].scope_id
 
     async def load(self) -> Sketcher:
         """Raises `Unavailable` if the model cannot be used."""

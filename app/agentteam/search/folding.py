@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 import regex
 
+SHORT_TEXT = 300
 LONG_TEXT = 100_000
 """Only characters that decompose into several make a message longer than this."""
 
@@ -19,7 +20,7 @@ _PICTURE = (
     r"[\ufe0e\ufe0f]*+\p{Emoji_Modifier}?+[\ufe0e\ufe0f\U000e0020-\U000e007f]*+"
 )
 EMOJI = (
-    r"\p{Regional_Indicator}{2}|[0-9#*][\ufe0e\ufe0f]?\u20e3"
+    r"\p{Regional_Indicator}\u200d?\p{Regional_Indicator}|[0-9#*][\ufe0e\ufe0f]?\u20e3"
     rf"|{_PICTURE}(?:\u200d(?=\p{{Extended_Pictographic}}){_PICTURE})*+"
 )
 """A flag, a keycap, or pictures with joiners between them, as in Unicode's UTS #51."""
@@ -38,7 +39,7 @@ _OPTIONAL = regex.compile(
     regex.V1,
 )
 # Signs that Unicode spells with letters, which must not join the word beside them.
-_SPELLED_SIGN = regex.compile("[℠№℡]")
+_SPELLED_SIGNS = "℠№℡\ufdfa\ufdfb"
 # Letters that Unicode does not take apart.
 _PLAIN = {"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"}
 # One letter on the Arabic, Persian, Urdu and Kurdish keyboards. Unicode's list of confusables has
@@ -73,6 +74,10 @@ def _order_marks(run: regex.Match[str]) -> str:
     return "".join(marks)
 
 
+def _with_marks_ordered(text: str) -> str:
+    return _MANY_MARKS.sub(_order_marks, text) if len(text) > SHORT_TEXT else text
+
+
 def _look_alikes() -> dict[str, str]:
     characters = "".join(map(chr, range(0x80, 0x20000)))
     table = dict.fromkeys(_ALSO_OPTIONAL.findall(characters), "")
@@ -100,13 +105,15 @@ def _respeller(look_alikes: bool) -> Callable[[str], str]:
 def _fold_decomposed(text: str, look_alikes: bool) -> str:
     folded = _respeller(look_alikes)(_OPTIONAL.sub("", text.casefold()))
     # Dropping the optional marks can have joined short runs into a long one.
-    return unicodedata.normalize("NFC", _MANY_MARKS.sub(_order_marks, folded))
+    return unicodedata.normalize("NFC", _with_marks_ordered(folded))
 
 
 def _fold_letters(text: str, look_alikes: bool) -> str:
     if text.isascii():
         return text.lower()
-    text = _decompose(_MANY_MARKS.sub(_order_marks, _SPELLED_SIGN.sub(r" \g<0> ", text)))
+    for sign in _SPELLED_SIGNS:
+        text = text.replace(sign, f" {sign} ")
+    text = _decompose(_with_marks_ordered(text))
     if len(text) <= LONG_TEXT:
         return _fold_decomposed(text, look_alikes)
     # U+FDFA alone is four words. Such text repeats itself, so each piece is folded only once.

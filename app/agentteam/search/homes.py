@@ -23,22 +23,27 @@ class HomeIndex:
         self.ranges = packing.decode_ranges(head.spans)
         self.open_docs = open_docs
         self._open_bytes = sum([len(doc.terms) + len(doc.prefix_keys) for doc in open_docs])
+        self.stored = {self.block: len(open_docs)}
+        """How many docs a block had when it was read."""
         self.full_blocks: dict[int, list[Doc]] = {}
         self.shelved: dict[tuple[int, int], bytes] = defaultdict(bytes)
 
-    def add(self, doc: Doc) -> bool:
-        """Returns whether it has filled a block."""
-        self.open_docs.append(doc)
-        self._open_bytes += len(doc.terms) + len(doc.prefix_keys)
-        if len(self.open_docs) < BLOCK_DOCS and self._open_bytes < BLOCK_TERM_BYTES:
-            return False
-        self._shelve()
-        return True
-
     async def add_all(self, docs: list[Doc], pacer: Pacer) -> None:
         for doc in docs:
-            if self.add(doc):
+            if self._fill(doc):
+                await packing.import_numpy()
+                self._shelve()
                 await pacer.yield_if_due()
+
+    def add(self, doc: Doc) -> None:
+        if self._fill(doc):
+            self._shelve()
+
+    def _fill(self, doc: Doc) -> bool:
+        """Returns whether the open block is now full."""
+        self.open_docs.append(doc)
+        self._open_bytes += len(doc.terms) + len(doc.prefix_keys)
+        return len(self.open_docs) >= BLOCK_DOCS or self._open_bytes >= BLOCK_TERM_BYTES
 
     def start_shelf(self) -> int:
         """Whatever is added from now on is on the returned shelf or a later one."""
@@ -81,17 +86,19 @@ async def lock_homes(q: AsyncQuerier, home_ids: Collection[str]) -> dict[str, Ho
 
 
 async def save_homes(q: AsyncQuerier, homes: Collection[HomeIndex]) -> None:
-    blocks = []
+    whole, additions = [], []
     for home in homes:
-        blocks += [
-            rows.SearchBlock(home.id, n, packing.encode(docs))
-            for n, docs in home.full_blocks.items()
-        ]
-        home.ranges.open_block = None
-        if home.open_docs:
-            blocks.append(rows.SearchBlock(home.id, home.block, packing.encode(home.open_docs)))
-            home.ranges.open_block = packing.time_range_of(home.open_docs)
-    await q.search_block_save(blocks)
+        blocks = home.full_blocks | ({home.block: home.open_docs} if home.open_docs else {})
+        for n, docs in blocks.items():
+            if (stored := home.stored.get(n, 0)) < packing.APPEND_FROM_DOCS:
+                whole.append(rows.SearchBlock(home.id, n, packing.encode(docs)))
+            else:
+                additions.append(
+                    rows.SearchBlock(home.id, n, packing.encode_addition(docs, stored))
+                )
+        home.ranges.open_block = packing.time_range_of(home.open_docs) if home.open_docs else None
+    await q.search_block_save(whole)
+    await q.search_block_append(additions)
     await q.search_shelf_append(
         [
             rows.SearchShelf(home.id, *key, entries)

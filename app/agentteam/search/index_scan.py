@@ -29,7 +29,7 @@ MAX_INDEX_ROWS = 4_000
 MAX_BLOCKS = 1_500
 """Blocks that one request unpacks."""
 MAX_INDEX_BYTES = 64_000_000
-MAX_TAKEN = 5_000
+MAX_TAKEN = 1_000
 """The most messages that one scan hands out."""
 SHELF_LOOKUPS = 4
 FIRST_BATCH = 128

@@ -1,6 +1,6 @@
 """Reads messages and index rows a bounded number of bytes at a time."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 
 from agentteam.batching import chunks
 from agentteam.im.messages.history import MessageKey, Messages, load_prefix
@@ -25,11 +25,18 @@ async def read_messages(
 ) -> AsyncIterator[list[rows.ScopeMessage]]:
     """All of them, in order. Those that are `known` are not read again."""
     for rest in chunks(keys, MESSAGES_AT_ONCE):
-        at_hand = {key: known[key] for key in rest if key in known} if known else None
+        at_hand = {key: known[key] for key in rest if key in known} if known else {}
+        if len(at_hand) == len(rest) and _are_short(at_hand.values()):
+            yield list(at_hand.values())
+            continue
         while rest:
             found = await load_prefix(q, rest, MESSAGE_BYTES_AT_ONCE, known=at_hand)
             yield found
             del rest[: len(found)]
+
+
+def _are_short(messages: Iterable[rows.ScopeMessage]) -> bool:
+    return sum([len(message.body or "") for message in messages]) <= MESSAGE_BYTES_AT_ONCE // 4
 
 
 def read_heads(q: AsyncQuerier, home_ids: Sequence[str]) -> Blobs:

@@ -1,19 +1,30 @@
 """What the binary columns of the index hold."""
 
+import asyncio
 import struct
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from importlib import import_module
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from agentteam.search.content import features_of, texts_of
-from agentteam.search.text import Term, split_terms, terms_of
+from agentteam.search.text import Cut, Term, cut_up, hash_texts, term_of
 from agentteam.storage import rows
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 VERSION = 1
 """Of what is indexed, and how. A home whose head has a lower one is rebuilt."""
 BLOCK_DOCS = 64
 BLOCK_TERM_BYTES = 32_000
 """Long messages fill a block sooner."""
+APPEND_FROM_DOCS = 16
+"""From this length a MessagePack array has a header of three bytes, so SQL can extend it."""
 SHELF_BLOCKS = 32
 ENTRY_BYTES = 4_000
 """A block that adds more to some part of its shelf takes the room of several blocks."""
@@ -60,16 +71,33 @@ decode_ranges = msgspec.msgpack.Decoder(HomeRanges).decode
 _ENTRY = struct.Struct(">IqqI")  # a block, its period, and the length of the terms that follow
 
 
-def doc_of(home_id: str, message: rows.ScopeMessage) -> Doc:
-    """The author and the thread are terms too, so filtering by them is as quick as by a word."""
-    thread_id = "" if message.scope_id == home_id else message.scope_id
-    text, labels = message.body or "", [message.author_member_id]
-    if thread_id:
-        labels.append(thread_id)
-    if message.extras or "://" in text:
-        text = " ".join(texts_of(message))
-        labels += features_of(message)
-    return Doc(thread_id, message.seq, message.created_at, *terms_of(text, *labels))
+_label = lru_cache(4_096)(term_of)
+
+
+def cut_message(message: rows.ScopeMessage) -> Cut:
+    return cut_up(" ".join(texts_of(message)) if message.extras else message.body or "")
+
+
+def docs_of(
+    home_ids: Mapping[str, str], messages: Sequence[rows.ScopeMessage], cuts: Sequence[Cut]
+) -> list[Doc]:
+    """`home_ids` is by scope. The author, the thread and what a message has are terms too, which
+    no word can be mistaken for. So filtering by them is as quick as by a word."""
+    docs = []
+    for message, words, keys in zip(messages, *hash_texts(cuts), strict=True):
+        thread_id = "" if message.scope_id == home_ids[message.scope_id] else message.scope_id
+        terms = words + _label(message.author_member_id)
+        if thread_id:
+            terms += _label(thread_id)
+        if message.extras or "://" in (message.body or ""):
+            terms += b"".join(map(_label, features_of(message)))
+        docs.append(Doc(thread_id, message.seq, message.created_at, terms, keys))
+    return docs
+
+
+def encode_addition(docs: list[Doc], stored: int) -> bytes:
+    """The header of a block of all these docs, and those after the first `stored`."""
+    return struct.pack(">BH", 0xDC, len(docs)) + b"".join(map(encode, docs[stored:]))
 
 
 def time_range_of(docs: list[Doc]) -> TimeRange:
@@ -86,22 +114,35 @@ def _first_place(block: int) -> int:
     return block % SHELF_BLOCKS * GROUPS
 
 
+async def import_numpy() -> None:
+    """Before `shelf_entries`, which would otherwise hold up the event loop to do it."""
+    if "numpy" not in sys.modules:
+        await asyncio.to_thread(import_module, "numpy")
+
+
 def shelf_entries(block: int, docs: list[Doc]) -> list[bytes]:
     """What a full block adds to each part of its shelf. Each term is followed by one byte, the
     place of a group that holds it. So words that share a block but no message seldom cost a read.
     """
-    groups: list[list[bytes]] = [[] for _ in range(GROUPS)]
-    for doc in docs:
-        groups[doc.seq % GROUPS].append(doc.terms)
-    parts: list[list[bytes]] = [[] for _ in range(PARTS)]
-    for place, group in enumerate(groups, _first_place(block)):
-        suffix = place.to_bytes()
-        for term in split_terms(b"".join(group)):
-            parts[term[0] >> 4].append(term + suffix)
-    for key in split_terms(b"".join([doc.prefix_keys for doc in docs])):
-        parts[TERM_PARTS + (key[0] >> 6)].append(key)
+    import numpy as np  # A loop over the terms would double the cost of indexing.
+
+    def in_parts(packed: bytes, places: "NDArray[np.int64] | None", count: int) -> list[bytes]:
+        numbers = np.frombuffer(packed, ">u4").astype(np.int64) << 8
+        numbers = np.sort(numbers if places is None else numbers | places)
+        is_new = np.ones(len(numbers), bool)
+        is_new[1:] = numbers[1:] != numbers[:-1]
+        numbers = numbers[is_new]
+        width = 4 if places is None else 5
+        content = numbers.astype(">i8").view(np.uint8).reshape(-1, 8)[:, 3 : 3 + width].tobytes()
+        cuts = numbers.searchsorted(np.arange(count + 1) * (2**40 // count)) * width
+        return [content[start:end] for start, end in pairwise(cuts.tolist())]
+
+    first = _first_place(block)
+    places = np.repeat([first + d.seq % GROUPS for d in docs], [len(d.terms) // 4 for d in docs])
+    parts = in_parts(b"".join([doc.terms for doc in docs]), places, TERM_PARTS)
+    parts += in_parts(b"".join([doc.prefix_keys for doc in docs]), None, KEY_PARTS)
     period = time_range_of(docs)
-    return [_ENTRY.pack(block, *period, len(part)) + part for part in map(b"".join, parts)]
+    return [_ENTRY.pack(block, *period, len(part)) + part for part in parts]
 
 
 def _entries_in(entries: bytes) -> Iterator[tuple[int, TimeRange, int, int]]:

@@ -14,7 +14,7 @@ from agentteam.search.content import features_of
 from agentteam.search.directory import Directory
 from agentteam.search.excerpts import excerpt_of
 from agentteam.search.homes import home_of
-from agentteam.search.index_scan import IndexScan, ScanFilter, SortKey
+from agentteam.search.index_scan import MAX_TAKEN, IndexScan, ScanFilter, SortKey
 from agentteam.search.matching import Clause, Lookups, any_of, lookups_of, matches
 from agentteam.search.query import ParsedQuery, Parser
 from agentteam.storage import rows
@@ -23,7 +23,7 @@ from agentteam.wire.search import SearchPage, SearchQuery, SearchResult
 
 MAX_HOMES = 10_000
 """A member who can see more channels and DMs is searched this many at a time."""
-MAX_MESSAGES = 1_000
+MAX_MESSAGES = MAX_TAKEN
 """Bodies that one request compares with the query."""
 MESSAGES_PER_READ = 50
 RESULT_BYTES = 700

@@ -124,6 +124,7 @@ async def _scrub_shelf(
     wanted = [(home_id, block) for block, period in periods.items() if _covers(period, times)]
     blocks = {n: packing.decode_docs(docs) async for _, n, docs in read_blocks(q, wanted)}
     changed = await _remove_terms(q, home_id, blocks, revised, pacer)
+    await packing.import_numpy()
     entries_by_block: dict[int, list[bytes]] = {}
     for block in changed - {head.open_block}:
         docs = blocks[block]
@@ -161,7 +162,8 @@ async def _remove_terms(
     async for messages in read_messages(q, list(edited)):
         for message in messages:
             await pacer.yield_if_due()
-            present = packing.doc_of(home_id, message)
+            cut = packing.cut_message(message)
+            [present] = packing.docs_of({message.scope_id: home_id}, [message], [cut])
             terms, keys = split_terms(present.terms), split_terms(present.prefix_keys)
             for block, doc in edited[message.scope_id, message.seq]:
                 await pacer.yield_if_due()

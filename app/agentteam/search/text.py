@@ -8,9 +8,10 @@ run. A word also has a prefix key of four bytes, which begins alike for words th
 
 import re
 import struct
-from collections.abc import Sequence
-from itertools import chain
-from operator import add
+from collections.abc import Callable, Sequence
+from functools import lru_cache, reduce
+from itertools import accumulate, chain, pairwise
+from operator import add, iadd
 from zlib import crc32
 
 import regex
@@ -18,6 +19,8 @@ import regex
 from agentteam.search.folding import EMOJI, LONG_TEXT, fold, unescape_links
 
 Term = bytes
+Cut = tuple[list[bytes], list[bytes]]
+"""What of a text is to be hashed into terms, and what into prefix keys."""
 ANY_TERM = b""
 MEMBER_ID = r"mem_[0-9a-f]{20}"
 KEY_LETTERS = 6
@@ -42,13 +45,13 @@ WORD = regex.compile(
     regex.V1,
 )
 """In folded text."""
-_run_of = regex.compile(rf"(?!{EMOJI}){_UNSPACED}", regex.V1).match
+_starts_run = lru_cache(8_192)(regex.compile(_UNSPACED, regex.V1).match)
 _is_signed = re.compile(r"(?<![a-z0-9])[a-z][+#]", re.IGNORECASE).search
 _ASCII_WORDS = bytes(c if bytes([c]).isalnum() else 32 for c in range(256)).lower()
 
 
 def is_unspaced(word: str) -> bool:
-    return not word.isascii() and _run_of(word) is not None
+    return _starts_run(word[0]) is not None
 
 
 def words_of(text: str, *, look_alikes: bool = True) -> list[str]:
@@ -74,14 +77,15 @@ def _hashes(pieces: Sequence[bytes]) -> bytes:
 def _prefix_keys(words: Sequence[bytes]) -> bytes:
     """Each word has one byte for a letter. In a product, no byte depends on a higher one of the
     factor. So one multiplication mixes the first letters of every word, in eight bytes each."""
-    starts = int.from_bytes(struct.pack("6s2x" * len(words), *words), "little")
-    keys = bytearray((starts * 0x9E37).to_bytes(8 * len(words), "little"))
-    del keys[7::8], keys[6::7], keys[4::6], keys[0::5]
+    starts = struct.Struct(f"{KEY_LETTERS}s2x" * len(words)).pack(*words)
+    mixed = (int.from_bytes(starts, "little") * 0x9E37).to_bytes(len(starts), "little")
+    keys = bytearray(4 * len(words))
+    keys[0::4], keys[1::4], keys[2::4], keys[3::4] = (mixed[at::8] for at in (1, 2, 3, 5))
     return bytes(keys)
 
 
 def _low_bytes(word: str) -> bytes:
-    return word[:KEY_LETTERS].encode("utf-32-le")[::4]
+    return word.encode("utf-32-le")[: 4 * KEY_LETTERS : 4]
 
 
 def split_terms(packed: bytes) -> set[bytes]:
@@ -99,24 +103,39 @@ def prefix_key_of(prefix: str) -> bytes:
 
 
 def _is_plain(text: str) -> bool:
+    """Whether its words are just its runs of ASCII letters and digits."""
     return (
         text.isascii()
-        and "mem_" not in text.lower()
+        and not ("_" in text and "mem_" in text.lower())
         and not ("%" in text and "/" in text)
         and not (("+" in text or "#" in text) and _is_signed(text))
     )
 
 
-def terms_of(text: str, *labels: str) -> tuple[bytes, bytes]:
-    """The terms and the prefix keys, each end to end. No word can be mistaken for a label."""
+def cut_up(text: str) -> Cut:
     if _is_plain(text):  # the same, several times sooner
         words = text.encode().translate(_ASCII_WORDS).split()
-        return _hashes([*words, *map(str.encode, labels)]), _prefix_keys(words)
-    pieces, spaced = set(labels), []
+        return words, words
+    pieces: set[str] = set()
+    spaced = []
     for word in set(words_of(text)):
         if is_unspaced(word):
             pieces.update(word, map(add, word, word[1:]))
         elif word.strip("+#"):
             spaced.append(word.removeprefix("mem_"))
-    terms = _hashes(list(map(str.encode, chain(pieces, spaced))))
-    return terms, _prefix_keys(list(map(_low_bytes, spaced)))
+    return list(map(str.encode, chain(pieces, spaced))), list(map(_low_bytes, spaced))
+
+
+def _hash_each(
+    hash_all: Callable[[list[bytes]], bytes], lists: Sequence[list[bytes]]
+) -> list[bytes]:
+    packed = hash_all(reduce(iadd, lists, []))
+    return [packed[4 * a : 4 * b] for a, b in pairwise(accumulate(map(len, lists), initial=0))]
+
+
+def hash_texts(texts: Sequence[Cut]) -> tuple[list[bytes], list[bytes]]:
+    """The terms of each, and the prefix keys of each. Many at once cost half as much apiece."""
+    return (
+        _hash_each(_hashes, [pieces for pieces, _ in texts]),
+        _hash_each(_prefix_keys, [words for _, words in texts]),
+    )

@@ -66,6 +66,7 @@ async def _outdated_homes(
 
 
 async def _mark(home_id: str, q: AsyncQuerier) -> None:
+    await packing.import_numpy()
     homes = await lock_homes(q, [home_id])
     start_replacing(homes[home_id])
     await save_homes(q, homes.values())
@@ -77,7 +78,8 @@ async def _index_after(scope: rows.SearchScopeListRow, seq: int, q: AsyncQuerier
     home_id = scope.parent_scope_id or scope.id
     homes = await lock_homes(q, [home_id])
     seqs = range(seq + 1, scope.latest_seq + 1)[:TRANSACTION_DOCS]
-    docs = await read_docs(q, {scope.id: home_id}, [(scope.id, n) for n in seqs], {})
-    await homes[home_id].add_all([doc for doc in docs if doc], Pacer(in_background=True))
+    found = await read_docs(q, {scope.id: home_id}, [(scope.id, n) for n in seqs], {})
+    docs = [doc for message, doc in found if message.body is not None]
+    await homes[home_id].add_all(docs, Pacer(in_background=True))
     await save_homes(q, homes.values())
-    return seq + len(docs)
+    return seq + len(found)

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from msgspec import Meta, field
+from msgspec import UNSET, Meta, UnsetType, field
 
 from agentteam.errors import BadRequest
 from agentteam.wire.models import MemberId, Message, MessageId, Model, ScopeId
@@ -110,7 +110,7 @@ class SearchResult(Model):
     scope_id: ScopeId
     seq: int
     message: Message
-    excerpt: Excerpt
+    excerpt: Annotated[Excerpt | UnsetType, Meta(description="Absent before version 0.2.")] = UNSET
 
 
 class SearchPage(Model):
@@ -118,7 +118,7 @@ class SearchPage(Model):
 
     results: list[SearchResult]
     next_cursor: str | None
-    partial: bool
+    partial: bool = False
     """Whether the ranking by meaning has left out messages that the caller may see."""
-    notice: str | None
+    notice: str | None = None
     """If it is partial: why, in sentences for the caller."""

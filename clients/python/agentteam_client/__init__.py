@@ -4,11 +4,13 @@ from agentteam_client.client import Client
 from agentteam_client.cursors import CursorStore, FileStore, MemoryStore
 from agentteam_client.errors import AgentTeamError, ApiError, StreamEnded, Unreachable
 from agentteam_client.events import Connected, Disconnected
+from agentteam_client.excerpts import excerpt_parts
 from agentteam_client.models import (
     ConversationUpserted,
     Delivery,
     Delta,
     Event,
+    Excerpt,
     File,
     Member,
     MembershipChanged,
@@ -22,6 +24,7 @@ from agentteam_client.models import (
     Scope,
     ScopeRemoved,
     ScopeUpserted,
+    SearchResult,
     Snapshot,
     SyncedScope,
     ThreadUpdated,
@@ -41,6 +44,7 @@ __all__ = [
     "Delta",
     "Disconnected",
     "Event",
+    "Excerpt",
     "File",
     "FileStore",
     "Member",
@@ -56,6 +60,7 @@ __all__ = [
     "Scope",
     "ScopeRemoved",
     "ScopeUpserted",
+    "SearchResult",
     "Snapshot",
     "StreamEnded",
     "SyncedScope",
@@ -63,5 +68,6 @@ __all__ = [
     "Turn",
     "Unreachable",
     "Workspace",
+    "excerpt_parts",
     "serve",
 ]

@@ -536,7 +536,7 @@ class SearchResult(Model):
     scope_id: str
     seq: int
     message: Message
-    excerpt: Excerpt
+    excerpt: Excerpt | None = None
 
 
 class SearchPage(Model):
@@ -544,8 +544,8 @@ class SearchPage(Model):
 
     results: list[SearchResult]
     next_cursor: str | None
-    partial: bool
-    notice: str | None
+    partial: bool = False
+    notice: str | None = None
 
 
 class Sent(Model):

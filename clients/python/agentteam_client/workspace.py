@@ -49,6 +49,8 @@ class SearchOptions(TypedDict, total=False):
     author_member_id: str | None
     since: date | None
     until: date | None
+    time_zone: str | None
+    """Of those dates and the query's own, such as `Europe/Paris`. UTC by default."""
 
 
 _SEARCH_PARAMETERS = {
@@ -57,6 +59,7 @@ _SEARCH_PARAMETERS = {
     "author_member_id": "authorMemberId",
     "since": "from",
     "until": "to",
+    "time_zone": "timeZone",
 }
 
 

@@ -3,6 +3,7 @@ export { Client, type ClientOptions, pages } from "./client.js";
 export { type CursorStorage, MemoryStorage } from "./cursors.js";
 export type { DaemonOptions } from "./daemon.js";
 export { ApiError, ConnectionError, isTemporary, StreamEnded } from "./errors.js";
+export { type ExcerptPart, excerptParts } from "./excerpts.js";
 export type { CallOptions } from "./http.js";
 export { randomId, tabClientId, tabInstanceId } from "./identity.js";
 export { type Action, reduce } from "./reducer.js";

@@ -3040,13 +3040,16 @@ export interface components {
          */
         SearchPage: {
             nextCursor: string | null;
-            notice: string | null;
-            partial: boolean;
+            /** @default null */
+            notice?: string | null;
+            /** @default false */
+            partial?: boolean;
             results: components["schemas"]["SearchResult"][];
         };
         /** SearchResult */
         SearchResult: {
-            excerpt: components["schemas"]["Excerpt"];
+            /** @description Absent before version 0.2. */
+            excerpt?: components["schemas"]["Excerpt"];
             message: components["schemas"]["Message"];
             /** @example msg_f1c6083b9ae2574d0c3a */
             messageId: string;

@@ -1,7 +1,8 @@
-import { ApiError, type Message, type Scope } from "agentteam-client";
+import { ApiError, type Excerpt, excerptParts, type Message, type Scope } from "agentteam-client";
 import type { Chat } from "../chat.js";
 import { act, h } from "../dom.js";
 import { explain } from "../notices.js";
+import { withNames } from "../text.js";
 import { briefly } from "../time.js";
 import { Byline } from "./message.js";
 import { Body, Empty, IconButton } from "./parts.js";
@@ -13,6 +14,20 @@ const PAGES_AT_A_TIME = 10;
 interface Hit {
   message: Message;
   scope: Scope;
+  /** Dropped once the text changes. */
+  excerpt?: Excerpt | undefined;
+}
+
+function Marked(chat: Chat, excerpt: Excerpt) {
+  const parts = excerptParts(excerpt).map(({ text, isMatch }) => {
+    const named = withNames(text, (id) => chat.directory.nameOf(id));
+    return isMatch ? <mark>{named}</mark> : named;
+  });
+  return (
+    <div class="body" dir="auto">
+      {parts}
+    </div>
+  );
 }
 
 export class Search {
@@ -35,21 +50,25 @@ export class Search {
   }
 
   revise(message: Message): void {
-    for (const hit of this.#hits)
-      if (hit.message.messageId === message.messageId) hit.message = message;
+    for (const hit of this.#hits) {
+      if (hit.message.messageId !== message.messageId) continue;
+      if (hit.message.body !== message.body || message.deleted) delete hit.excerpt;
+      hit.message = message;
+    }
   }
 
   async #more(): Promise<void> {
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
     const enough = this.#hits.length + WANTED;
     this.#isBusy = true;
     this.#failure = "";
     try {
       for (let asked = 0; asked < PAGES_AT_A_TIME; asked++) {
-        const page = await this.chat.api.search({ q: this.query, cursor: this.#cursor });
+        const page = await this.chat.api.search({ q: this.query, timeZone, cursor: this.#cursor });
         const hits: Hit[] = [];
-        for (const { message } of page.results) {
+        for (const { message, excerpt } of page.results) {
           const scope = await this.#scopeOf(message.scopeId, hits);
-          if (scope) hits.push({ message, scope });
+          if (scope) hits.push({ message, scope, excerpt });
         }
         this.#hits.push(...hits);
         this.#cursor = page.nextCursor;
@@ -74,7 +93,7 @@ export class Search {
 
   view() {
     const { chat } = this;
-    const hits = this.#hits.filter(({ message }) => message.body);
+    const hits = this.#hits.filter(({ message, excerpt }) => message.body || excerpt);
     const isOver = this.#cursor === null;
     return (
       <section key="search" class="pane" aria-label="Search results">
@@ -86,7 +105,7 @@ export class Search {
           <IconButton icon="close" label="Close search" onclick={() => chat.closeSide()} />
         </header>
         <div class="results" aria-busy={this.#isBusy}>
-          {hits.map(({ message, scope }) => (
+          {hits.map(({ message, scope, excerpt }) => (
             <article key={message.messageId} class="result">
               <button type="button" class="link" onclick={() => chat.openScope(scope, message.seq)}>
                 {scope.type === "channel" && "#"}
@@ -95,7 +114,7 @@ export class Search {
               <div class="message">
                 {Byline(chat, message.authorMemberId, <time>{briefly(message.createdAt)}</time>)}
                 <div class="content">
-                  <Body chat={chat} body={message.body ?? ""} />
+                  {excerpt ? Marked(chat, excerpt) : <Body chat={chat} body={message.body ?? ""} />}
                 </div>
               </div>
             </article>
