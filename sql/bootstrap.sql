@@ -888,3 +888,24 @@ CREATE TABLE IF NOT EXISTS machine_endpoints (
   last_error VARCHAR(300),
   PRIMARY KEY (machine_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Where to send a person's Web Push notifications, at most 20 for each. A row whose token is gone
+-- counts for nothing, and is deleted when it is next met.
+CREATE TABLE IF NOT EXISTS push_subscriptions (
+  -- Derived from the endpoint, so a browser belongs to whoever subscribed it last.
+  id VARCHAR(24) NOT NULL,
+  user_id VARCHAR(24) NOT NULL,
+  -- The token that made it; NULL for a JWT.
+  token_id VARCHAR(24),
+  endpoint VARCHAR(2000) NOT NULL,
+  -- The browser's P-256 key and its authentication secret (RFC 8291).
+  public_key VARBINARY(65) NOT NULL,
+  auth_secret VARBINARY(16) NOT NULL,
+  -- Until when a push may hold a message's text: 0 for never, NULL for as long as the row counts.
+  preview_until BIGINT,
+  user_agent VARCHAR(200) NOT NULL,
+  renewed_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Finds the subscriptions of those who are to be told.
+  KEY by_user (user_id, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

@@ -39,6 +39,9 @@ from agentteam.im.sync import Sync
 from agentteam.im.unread import UnreadRuntime
 from agentteam.limits.guesses import Guesses
 from agentteam.outbound import Outbound
+from agentteam.push.notifier import Notifier
+from agentteam.push.sealing import Sealer
+from agentteam.push.sender import Sender
 from agentteam.search import upgrade
 from agentteam.search.service import Search
 from agentteam.settings import Settings
@@ -79,6 +82,9 @@ class Services:
         self.status_feed = StatusFeed(store, self.presence)
         self.outbound = Outbound(settings.outbound_networks)
         self.endpoints = Endpoints(store, self.agents, self.outbound, outbound_key)
+        self.push_sealer = Sealer(outbound_key, settings.contact_for_push)
+        self.push_sender = Sender(store, self.outbound, self.push_sealer)
+        self.notifier = Notifier(store, self.presence, self.push_sender)
         self.diagnosis = diagnosis.Sources(
             store, self.streams, self.checkpoints, self.hub, self.unread, self.agents
         )
@@ -125,6 +131,8 @@ class Services:
             self.status_feed.step,
             self.endpoints.scan_step,
             self.endpoints.feed_step,
+            self.notifier.step,
+            self.push_sender.step,
             *self.search.background_steps(),
         ]
 

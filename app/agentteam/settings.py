@@ -50,6 +50,7 @@ class Settings(BaseSettings):
     cors_origins: CommaSeparated = ()
     trusted_proxies: CommaSeparated = ()
     outbound_networks: CommaSeparated = ()
+    push_contact: str | None = None
 
     files_url: str | None = Field(default=None, repr=False)
     max_file_bytes: int = Field(default=100 * 2**20, ge=1, le=40 * 2**30)
@@ -169,6 +170,20 @@ class Settings(BaseSettings):
                 "must be the address that people open, such as https://chat.example.com"
             )
         return parts[1].lower() + (parts[2] or "").rstrip("/")
+
+    @field_validator("push_contact")
+    @classmethod
+    def _is_a_contact(cls, contact: str | None) -> str | None:
+        if contact is None or re.fullmatch(r"(https://|mailto:)[!-~]+", contact):
+            return contact
+        if not re.fullmatch(r"[!-~]+@[!-~]+", contact):
+            raise ValueError("must be an e-mail address or an https:// URL")
+        return f"mailto:{contact}"
+
+    @property
+    def contact_for_push(self) -> str:
+        url = self.public_url or ""
+        return self.push_contact or (url if url.startswith("https:") else "mailto:root@localhost")
 
     @field_validator("data_dir")
     @classmethod

@@ -34,7 +34,7 @@ WANTED = """
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
     Machine Me Member Reactions ReadCheck SearchPage Snapshot SyncedScope ThreadPage TokenSummary
     WorkspaceInfo
-    CreatedEndpoint CreatedWebhook Endpoint WebhookList
+    CreatedEndpoint CreatedWebhook Endpoint PushKey PushSubscriptionList WebhookList
 """
 RENAMED = {"EventFrame": "Event", "Workspace": "WorkspaceInfo"}
 PARENTS = {

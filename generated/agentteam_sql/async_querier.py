@@ -1927,6 +1927,90 @@ class AsyncQuerier:
         )
         return _count
 
+    async def push_save(self, rows: Sequence[_rows.PushSubscription]) -> int:
+        """A browser that subscribes again takes its row over, for whoever is signed in now."""
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.id)}, {_text(_r.user_id)}, {_NULL if _r.token_id is None else _text(_r.token_id)}, {_text(_r.endpoint)}, {_binary(_r.public_key)}, {_binary(_r.auth_secret)}, {_NULL if _r.preview_until is None else _integer(_r.preview_until)}, {_text(_r.user_agent)}, {_r.renewed_at:d})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.PUSH_SAVE,
+                f"INSERT INTO push_subscriptions (id, user_id, token_id, endpoint, public_key, auth_secret, preview_until, user_agent, renewed_at) VALUES {_batch} ON DUPLICATE KEY UPDATE user_id = VALUES(user_id), token_id = VALUES(token_id), endpoint = VALUES(endpoint), public_key = VALUES(public_key), auth_secret = VALUES(auth_secret), preview_until = VALUES(preview_until), user_agent = VALUES(user_agent), renewed_at = VALUES(renewed_at)",
+            )
+            _total += _count
+        return _total
+
+    async def push_get_any(self) -> str | None:
+        """Saves a server where nobody has subscribed all further work."""
+        _found, _ = await self._run(
+            _catalog.PUSH_GET_ANY, "SELECT id FROM push_subscriptions ORDER BY id LIMIT 1"
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: str = _r[0]
+        return _value
+
+    async def push_list_of_users(
+        self, *, user_ids: Collection[str], limit: int
+    ) -> list[_rows.PushListOfUsersRow]:
+        if not user_ids:
+            return []
+        _user_ids_sql = _texts(user_ids)
+        _found, _ = await self._run(
+            _catalog.PUSH_LIST_OF_USERS,
+            f"SELECT id, user_id FROM push_subscriptions FORCE INDEX (by_user) WHERE user_id IN ({_user_ids_sql}) ORDER BY user_id, id LIMIT {limit:d}",
+        )
+        return [_rows.PushListOfUsersRow(*_r) for _r in _found]
+
+    async def push_list(self, *, ids: Collection[str]) -> list[_rows.PushSubscription]:
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.PUSH_LIST,
+            f"SELECT id, user_id, token_id, endpoint, public_key, auth_secret, preview_until, user_agent, renewed_at FROM push_subscriptions FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql})",
+        )
+        return [_rows.PushSubscription(*_r) for _r in _found]
+
+    async def push_list_tokens(self, *, ids: Collection[str]) -> list[_rows.PushListTokensRow]:
+        """Tells which subscriptions still have their token."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.PUSH_LIST_TOKENS,
+            f"SELECT id, expires_at FROM auth_tokens FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql})",
+        )
+        return [_rows.PushListTokensRow(*_r) for _r in _found]
+
+    async def push_list_users(self, *, ids: Collection[str]) -> list[_rows.PushListUsersRow]:
+        """The same for those made with a JWT, which last for as long as their user is active."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.PUSH_LIST_USERS,
+            f"SELECT id, active FROM users FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql})",
+        )
+        return [_rows.PushListUsersRow(_r[0], bool(_r[1])) for _r in _found]
+
+    async def push_delete(self, *, keys: Sequence[tuple[str, int]]) -> int:
+        """Leaves a row that has been saved again since it was read."""
+        if not keys:
+            return 0
+        _keys_sql = " OR ".join(
+            [f"(id = {_text(id)} AND renewed_at = {renewed_at:d})" for id, renewed_at in keys]
+        )
+        _, _count = await self._run(
+            _catalog.PUSH_DELETE, f"DELETE FROM push_subscriptions WHERE (({_keys_sql}))"
+        )
+        return _count
+
     async def reaction_insert(self, rows: Sequence[_rows.ScopeMessageReaction]) -> int:
         if not rows:
             return 0

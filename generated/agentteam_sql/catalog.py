@@ -3345,6 +3345,141 @@ STRAY_PICTURE_DELETE = Query(
     has_text=False,
     may_conflict=True,
 )
+PUSH_SAVE = Query(
+    name="PushSave",
+    method="push_save",
+    file="queries/push.sql",
+    line=1,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO push_subscriptions\n"
+        "  (id, user_id, token_id, endpoint, public_key, auth_secret, preview_until, user_agent, renewed_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "ON DUPLICATE KEY UPDATE\n"
+        "  user_id = VALUES(user_id),\n"
+        "  token_id = VALUES(token_id),\n"
+        "  endpoint = VALUES(endpoint),\n"
+        "  public_key = VALUES(public_key),\n"
+        "  auth_secret = VALUES(auth_secret),\n"
+        "  preview_until = VALUES(preview_until),\n"
+        "  user_agent = VALUES(user_agent),\n"
+        "  renewed_at = VALUES(renewed_at)"
+    ),
+    purpose="A browser that subscribes again takes its row over, for whoever is signed in now.",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.PushSubscription]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+PUSH_GET_ANY = Query(
+    name="PushGetAny",
+    method="push_get_any",
+    file="queries/push.sql",
+    line=17,
+    kind="one",
+    sql=("SELECT id FROM push_subscriptions ORDER BY id LIMIT 1"),
+    purpose="Saves a server where nobody has subscribed all further work.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PUSH_LIST_OF_USERS = Query(
+    name="PushListOfUsers",
+    method="push_list_of_users",
+    file="queries/push.sql",
+    line=22,
+    kind="many",
+    sql=(
+        "SELECT id, user_id FROM push_subscriptions FORCE INDEX (by_user)\n"
+        "WHERE user_id IN (sqlc.slice(user_ids))\n"
+        "ORDER BY user_id, id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("user_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PUSH_LIST = Query(
+    name="PushList",
+    method="push_list",
+    file="queries/push.sql",
+    line=29,
+    kind="many",
+    sql=("SELECT * FROM push_subscriptions FORCE INDEX (PRIMARY) WHERE id IN (sqlc.slice(ids))"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PUSH_LIST_TOKENS = Query(
+    name="PushListTokens",
+    method="push_list_tokens",
+    file="queries/push.sql",
+    line=33,
+    kind="many",
+    sql=(
+        "SELECT id, expires_at FROM auth_tokens FORCE INDEX (PRIMARY) WHERE id IN (sqlc.slice(ids))"
+    ),
+    purpose="Tells which subscriptions still have their token.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PUSH_LIST_USERS = Query(
+    name="PushListUsers",
+    method="push_list_users",
+    file="queries/push.sql",
+    line=38,
+    kind="many",
+    sql=("SELECT id, active FROM users FORCE INDEX (PRIMARY) WHERE id IN (sqlc.slice(ids))"),
+    purpose="The same for those made with a JWT, which last for as long as their user is active.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PUSH_DELETE = Query(
+    name="PushDelete",
+    method="push_delete",
+    file="queries/push.sql",
+    line=43,
+    kind="execrows",
+    sql=("DELETE FROM push_subscriptions WHERE (/*each:keys*/ id = ? AND renewed_at = ? /*end*/)"),
+    purpose="Leaves a row that has been saved again since it was read.",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 REACTION_INSERT = Query(
     name="ReactionInsert",
     method="reaction_insert",
@@ -6489,6 +6624,13 @@ QUERIES: dict[str, Query] = {
     "StrayPictureInsert": STRAY_PICTURE_INSERT,
     "StrayPictureList": STRAY_PICTURE_LIST,
     "StrayPictureDelete": STRAY_PICTURE_DELETE,
+    "PushSave": PUSH_SAVE,
+    "PushGetAny": PUSH_GET_ANY,
+    "PushListOfUsers": PUSH_LIST_OF_USERS,
+    "PushList": PUSH_LIST,
+    "PushListTokens": PUSH_LIST_TOKENS,
+    "PushListUsers": PUSH_LIST_USERS,
+    "PushDelete": PUSH_DELETE,
     "ReactionInsert": REACTION_INSERT,
     "ReactionListOwn": REACTION_LIST_OWN,
     "ReactionDelete": REACTION_DELETE,
@@ -6927,6 +7069,17 @@ COLUMNS: dict[str, list[str]] = {
         "failures",
         "retry_at",
         "last_error",
+    ],
+    "push_subscriptions": [
+        "id",
+        "user_id",
+        "token_id",
+        "endpoint",
+        "public_key",
+        "auth_secret",
+        "preview_until",
+        "user_agent",
+        "renewed_at",
     ],
 }
 TIDB_COLUMNS: dict[str, list[str]] = {

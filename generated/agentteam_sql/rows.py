@@ -408,6 +408,33 @@ class Password(msgspec.Struct, gc=False, order=True):
     password_hash: str | None
 
 
+class PushListOfUsersRow(msgspec.Struct, gc=False, order=True):
+    id: str
+    user_id: str
+
+
+class PushListTokensRow(msgspec.Struct, gc=False, order=True):
+    id: str
+    expires_at: int | None
+
+
+class PushListUsersRow(msgspec.Struct, gc=False, order=True):
+    id: str
+    active: bool
+
+
+class PushSubscription(msgspec.Struct, gc=False, order=True):
+    id: str
+    user_id: str
+    token_id: str | None
+    endpoint: str
+    public_key: bytes
+    auth_secret: bytes
+    preview_until: int | None
+    user_agent: str
+    renewed_at: int
+
+
 class ReactionListMessagesRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     message_seq: int

@@ -13,6 +13,7 @@ from guardrails.live.scenario_answers import answers
 from guardrails.live.scenario_files import files, files_of_the_operator
 from guardrails.live.scenario_mcp import mcp_tools
 from guardrails.live.scenario_mentions import mentions, onlookers
+from guardrails.live.scenario_push import push
 from guardrails.live.scenario_search import indexing, search
 from guardrails.live.scenario_sign_in import SIGN_IN_SCENES
 from guardrails.live.scenario_webhooks import endpoints, incoming_webhooks
@@ -317,6 +318,7 @@ SCENES = (
     machines,
     files,
     mcp_tools,
+    push,
     incoming_webhooks,
     *SIGN_IN_SCENES,
     administration,

@@ -53,6 +53,7 @@ class Seeder:
 
     def seed(self) -> None:
         self._people()
+        self._push_subscriptions()
         self._hot_scope()
         for number in range(self.world.scopes):
             self._quiet_scope(number)
@@ -258,6 +259,12 @@ class Seeder:
             )
         if who == "absent" or not tails or scope_id == self.world.hot:
             self.rows.add("member_scope_sync_dirty", **key, revision=1)
+
+    def _push_subscriptions(self) -> None:
+        """Their tokens have ended, so nothing is sent to them."""
+        for user_id in map(self.world.user, self.everyone):
+            ids = {"id": derived_id("psh", user_id), "token_id": derived_id("tok", user_id)}
+            self.rows.add("push_subscriptions", user_id=user_id, **ids)
 
     def _hot_scope(self) -> None:
         world, at = self.world, self.then + self.world.scopes

@@ -26,6 +26,7 @@ from agentteam.wire.frames import EventType, SnapshotReason
 from tests.administration.kit import with_picture
 from tests.agents.kit import Machine, delivery_id
 from tests.files.pictures import picture
+from tests.push.browser import Keys
 from tests.sign_in.kit import set_up_codes
 from tests.support.team import Person, call, succeeded
 from tests.webhooks.kit import NOWHERE
@@ -95,7 +96,9 @@ def test_the_protocol_page_names_every_route_event_reason_and_close_code():
         for method in methods.split(", ")
     }
     elsewhere = [
-        op for op in MSGSPEC_ROUTES if op.tags[0] in ("Agents", "Search", "Service", "Webhooks")
+        op
+        for op in MSGSPEC_ROUTES
+        if op.tags[0] in ("Agents", "Search", "Service", "Push", "Webhooks")
     ]
     served = {label.replace(W, "W"): op for label, op in OPERATIONS.items()}
     assert {label for label, op in served.items() if op not in elsewhere} <= documented
@@ -134,6 +137,9 @@ def real_ids(owner, other, path):
         real["code"] = set_up_codes(owner.server)[0]
     elif "{tokenId}" in path:
         real["tokenId"] = owner.post(f"/api/v1/users/{owner.user_id}/tokens")["tokenId"]
+    elif "/push/subscriptions" in path:
+        real |= {"endpoint": NOWHERE + owner.id, **(keys := Keys().json)}
+        real |= owner.post("/api/v1/push/subscriptions", endpoint=real["endpoint"], keys=keys)
     elif "hooks/" in path:
         made = owner.post(f"/scopes/{scope_id}/webhooks", name="alerts")
         real |= {"webhookId": made["webhookId"], "secret": made["url"].rpartition("/")[2]}

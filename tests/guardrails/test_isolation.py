@@ -91,6 +91,7 @@ REQUESTS = [
     ("GET W/diagnosis", {"memberId": "<member>", "scopeId": "<scope>", "messageId": "<message>"}),
 ]
 OF_NO_WORKSPACE = {
+    "subscriptionId",
     "actionId",
     "actorIds",
     "userId",

@@ -22,6 +22,7 @@ from agentteam.cli import (
     invitations,
     mcp,
     migrate,
+    push,
     reindex,
     search,
     serve,
@@ -61,6 +62,7 @@ cli.add_typer(users.token)
 cli.add_typer(workspaces.commands)
 cli.add_typer(webhooks.commands)
 cli.add_typer(endpoints.commands)
+cli.add_typer(push.commands)
 
 
 def _print_version(asked: bool) -> None:

@@ -138,6 +138,29 @@ class FilesDeleted(Message):
         return False
 
 
+class WhoIsActive(Message):
+    """Asked before a push: which of these members has a scope on screen?"""
+
+    workspace_id: str
+    member_ids: list[str]
+
+    @property
+    def topic(self) -> str:
+        return self.workspace_id
+
+    @property
+    def is_counted(self) -> bool:
+        return False
+
+
+class MembersActive(Message):
+    member_ids: list[str]
+
+    @property
+    def is_counted(self) -> bool:
+        return False
+
+
 class HintsLost(Message):
     """Something may have been committed without a hint: look in the database."""
 
@@ -158,6 +181,8 @@ PlainHint = (
     | AgentStatusChanged
     | StreamExtended
     | FilesDeleted
+    | WhoIsActive
+    | MembersActive
     | HintsLost
     | TopicsLost
 )

@@ -11,6 +11,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import TYPE_CHECKING
 
 from agentteam.errors import BadRequest
+from agentteam.wire.webhooks import MAX_URL
 
 if TYPE_CHECKING:
     from httpx import URL
@@ -85,6 +86,8 @@ class AddressRules:
         has_place = _HOST.fullmatch(host) and (url.port is None or 0 < url.port < 65_536)
         if url.scheme not in ("https", "http") or not has_place:
             raise AddressRefused("the URL must look like https://host/path")
+        if len(str(url)) > MAX_URL:
+            raise AddressRefused(f"the URL is longer than {MAX_URL:,} characters once encoded")
         if url.userinfo:
             raise AddressRefused("the URL must not hold a user name or a password")
         if known := _known_addresses(host):

@@ -14,7 +14,7 @@ from agentteam.agents.lease import Lease, is_held
 from agentteam.agents.service import Agents
 from agentteam.batching import keyset_pages
 from agentteam.clock import moment, now_ms
-from agentteam.errors import BadRequest, NotFound, UpgradeRequired
+from agentteam.errors import NotFound, UpgradeRequired
 from agentteam.ids import new_id
 from agentteam.im import audit, authz
 from agentteam.im.commit.store import Store
@@ -23,7 +23,7 @@ from agentteam.outbound import Outbound, Outcome
 from agentteam.storage import AsyncQuerier, DatabaseError, rows
 from agentteam.versions import sanitize_version, upgrade_reason
 from agentteam.webhooks.feeder import Feeder, pause_after, signing_secret
-from agentteam.wire.webhooks import MAX_URL, CreatedEndpoint, Endpoint, SetEndpoint
+from agentteam.wire.webhooks import CreatedEndpoint, Endpoint, SetEndpoint
 
 SCAN_SECONDS = 5.0
 SCAN_PAGE = 200
@@ -48,8 +48,6 @@ class Endpoints:
             self._outbound.rules.parse(request.url),
             sanitize_version(request.daemon_version),
         )
-        if len(str(url)) > MAX_URL:
-            raise BadRequest(f"`url` is longer than {MAX_URL:,} characters once it is encoded")
         if reason := upgrade_reason(version, self._agents.gate.minimum):
             raise UpgradeRequired(f"give the endpoint's `daemonVersion`: {reason}")
         workspace_id = actor.workspace_id

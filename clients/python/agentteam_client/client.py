@@ -5,9 +5,15 @@ from collections.abc import AsyncIterator
 from typing import Self
 
 from agentteam_client.accounts import API, Accounts
-from agentteam_client.models import Me, WorkspaceInfo
+from agentteam_client.models import (
+    Me,
+    PushKey,
+    PushSubscription,
+    PushSubscriptionList,
+    WorkspaceInfo,
+)
 from agentteam_client.signing_in import SigningIn
-from agentteam_client.transport import Token, Transport
+from agentteam_client.transport import Token, Transport, path_of
 from agentteam_client.workspace import Workspace
 
 
@@ -45,3 +51,24 @@ class Client(Accounts, SigningIn):
         """Created once, however often it is retried. Give the id to retry across runs too."""
         fields = {"name": name, "clientRequestId": client_request_id or str(uuid.uuid4())}
         return await self.transport.call(WorkspaceInfo, "POST", API + "/workspaces", fields)
+
+    async def push_key(self) -> str:
+        """The server's VAPID key."""
+        return (await self.transport.call(PushKey, "GET", API + "/push/key")).public_key
+
+    async def subscribe_push(
+        self, endpoint: str, p256dh: str, auth: str, *, preview: bool = True
+    ) -> PushSubscription:
+        """It lasts for as long as this client's token."""
+        body = {"endpoint": endpoint, "keys": {"p256dh": p256dh, "auth": auth}, "preview": preview}
+        return await self.transport.call(
+            PushSubscription, "POST", API + "/push/subscriptions", body
+        )
+
+    async def push_subscriptions(self) -> list[PushSubscription]:
+        path = API + "/push/subscriptions"
+        return (await self.transport.call(PushSubscriptionList, "GET", path)).subscriptions
+
+    async def unsubscribe_push(self, subscription_id: str) -> None:
+        path = API + path_of("push", "subscriptions", subscription_id)
+        await self.transport.call(object, "DELETE", path, repeatable=False)

@@ -198,6 +198,24 @@ class PresenceChanged(Event, tag="presence.changed"):
     payload: PresencePayload
 
 
+class PushKey(Model):
+    public_key: str
+    """The `applicationServerKey`, in base64url."""
+
+
+class PushSubscription(Model):
+    subscription_id: str
+    service: str
+    """The endpoint's host."""
+    user_agent: str
+    preview: bool
+    renewed_at: datetime
+
+
+class PushSubscriptionList(Model):
+    subscriptions: list[PushSubscription]
+
+
 class ReactionCount(Model):
     reaction: str
     count: int

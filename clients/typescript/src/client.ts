@@ -40,6 +40,30 @@ export class Client extends Http {
     return this.request("post", "/api/v1/workspaces", input, { retryForMs: this.retryForMs });
   }
 
+  /** The `applicationServerKey` for `pushManager.subscribe`. */
+  async pushKey(): Promise<string> {
+    return (await this.request("get", "/api/v1/push/key", {})).publicKey;
+  }
+
+  /** Takes a `PushSubscription`'s `toJSON()`. It lasts for as long as this client's token. */
+  subscribePush(
+    { endpoint = "", keys = {} }: { endpoint?: string; keys?: Record<string, string> },
+    { preview = true } = {},
+  ) {
+    const body = { endpoint, keys: { p256dh: keys.p256dh ?? "", auth: keys.auth ?? "" }, preview };
+    const options = { retryForMs: this.retryForMs };
+    return this.request("post", "/api/v1/push/subscriptions", { body }, options);
+  }
+
+  pushSubscriptions() {
+    return this.request("get", "/api/v1/push/subscriptions", {});
+  }
+
+  unsubscribePush(subscriptionId: string) {
+    const input = { path: { subscriptionId } };
+    return this.request("delete", "/api/v1/push/subscriptions/{subscriptionId}", input);
+  }
+
   workspace(workspaceId: string): WorkspaceClient {
     return new WorkspaceClient(this, workspaceId);
   }

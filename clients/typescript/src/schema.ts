@@ -144,6 +144,72 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/push/key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The server's VAPID key, with which a browser subscribes
+         * @description Open to a user's token.
+         */
+        get: operations["get_push_key"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/push/subscriptions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the caller's push subscriptions, newest first
+         * @description Open to a user's token.
+         */
+        get: operations["list_push_subscriptions"];
+        put?: never;
+        /**
+         * Have mentions and DMs pushed to a browser, from all of the caller's workspaces
+         * @description It lasts for as long as the caller's token. A repeat renews it.
+         *
+         *     Open to a user's token.
+         */
+        post: operations["subscribe_push"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/push/subscriptions/{subscriptionId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End one of the caller's push subscriptions
+         * @description Open to a user's token.
+         */
+        delete: operations["unsubscribe_push"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sessions": {
         parameters: {
             query?: never;
@@ -2835,6 +2901,36 @@ export interface components {
             state: "active" | "away" | "typing";
             ttlMs: number;
         };
+        /** PushKey */
+        PushKey: {
+            /** @description The `applicationServerKey`, in base64url. */
+            publicKey: string;
+        };
+        /**
+         * PushKeys
+         * @description In base64url.
+         */
+        PushKeys: {
+            auth: string;
+            p256dh: string;
+        };
+        /** PushSubscription */
+        PushSubscription: {
+            preview: boolean;
+            renewedAt: string;
+            /**
+             * @description The endpoint's host.
+             * @example push.example.com
+             */
+            service: string;
+            /** @example psh_5a0c93e7b1d4f8260c7e */
+            subscriptionId: string;
+            userAgent: string;
+        };
+        /** PushSubscriptionList */
+        PushSubscriptionList: {
+            subscriptions: components["schemas"]["PushSubscription"][];
+        };
         /** React */
         React: {
             /** @example 👍🏽 */
@@ -3274,6 +3370,25 @@ export interface components {
             /** @example scp_3e8a5d71c09f4b26a7e0 */
             scopeId: string;
         };
+        /**
+         * SubscribePush
+         * @description A browser's `PushSubscription.toJSON()`, and perhaps `preview`.
+         */
+        SubscribePush: {
+            /** @example https://push.example.com/4f2a */
+            endpoint: string;
+            /**
+             * @description Ignored.
+             * @default null
+             */
+            expirationTime?: number | null;
+            keys: components["schemas"]["PushKeys"];
+            /**
+             * @description With text, a push is delivered at once or never. Without, it waits a day.
+             * @default true
+             */
+            preview?: boolean;
+        };
         /** SyncCursor */
         SyncCursor: {
             cursor: string;
@@ -3653,6 +3768,92 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SyncCursor"];
+                };
+            };
+        };
+    };
+    get_push_key: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushKey"];
+                };
+            };
+        };
+    };
+    list_push_subscriptions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushSubscriptionList"];
+                };
+            };
+        };
+    };
+    subscribe_push: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SubscribePush"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushSubscription"];
+                };
+            };
+        };
+    };
+    unsubscribe_push: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                subscriptionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
         };

@@ -40,6 +40,8 @@ class Presence:
         self._subscribers: dict[str, dict[Connection, bool]] = {}
         """By scope: each connection, and whether the others are told that it is there."""
         self._subscriptions: dict[Connection, set[str]] = defaultdict(set)
+        self._on_screen: dict[Connection, set[str]] = defaultdict(set)
+        """Those of its subscriptions that are in the mode `active`."""
         self._typed: dict[Connection, tuple[str, float]] = {}
         self._pending: dict[str, dict[tuple[str, bool], PresenceChanged]] = defaultdict(dict)
         self._greeted: set[str] = set()
@@ -76,6 +78,8 @@ class Presence:
         is_shown = is_shown and not connection.principal.read_only
         if not is_shown:
             self._unsubscribe(connection, scope_id)
+        if frame.mode == "active":
+            self._on_screen[connection].add(scope_id)
         subscriptions.add(scope_id)
         self._onlookers.subscribe(connection, member, access)
         self._subscribers.setdefault(scope_id, {})[connection] = is_shown
@@ -90,15 +94,21 @@ class Presence:
         """The connections that subscribe to some scope."""
         return [connection for connection, scope_ids in self._subscriptions.items() if scope_ids]
 
+    def is_active(self, member_id: str) -> bool:
+        """Whether a socket of the member's, on this server, has a scope on screen."""
+        return any(map(self._on_screen.get, self._hub.by_member.get(member_id, ())))
+
     def forget(self, connection: Connection) -> None:
         for scope_id in list(self._subscriptions.get(connection, ())):
             self._unsubscribe(connection, scope_id)
             self._onlookers.unsubscribe(connection, scope_id)
         self._subscriptions.pop(connection, None)
+        self._on_screen.pop(connection, None)
         self._typed.pop(connection, None)
 
     def _unsubscribe(self, connection: Connection, scope_id: str) -> None:
         self._subscriptions[connection].discard(scope_id)
+        self._on_screen[connection].discard(scope_id)
         subscribers = self._subscribers.get(scope_id, {})
         was_shown = subscribers.pop(connection, False)
         devices = self._hub.by_member.get(connection.member.id, ())

@@ -1,0 +1,1 @@
+"""Web Push: tells people of mentions and DMs while none of their devices is active."""
