@@ -7,6 +7,7 @@ x-server: &server
   environment:
     AGENTTEAM_ADMIN_TOKEN: ${AGENTTEAM_ADMIN_TOKEN:?choose a long random token for the operator}
     AGENTTEAM_DATABASE_URL: mysql://root@tidb:4000/agentteam?ssl=off
+    AGENTTEAM_PUBLIC_URL: ${AGENTTEAM_PUBLIC_URL:-}
     AGENTTEAM_BUS_URL: nats://nats:4222
     AGENTTEAM_FILES_URL: ${AGENTTEAM_FILES_URL:-/data/files}
   # Both servers must have the same files. On several hosts, use S3: see docs/files.md.

@@ -27,7 +27,7 @@ from tests.model.clients import Device, Onlooker, Script, message_outline, outli
 from tests.model.workspace import CHANNEL, File, Workspace
 from tests.support.replica import WINDOW, view_of
 from tests.support.tables import sweep
-from tests.support.team import Team
+from tests.support.team import Person, Team
 
 LONG_RUN = int(os.environ.get("AGENTTEAM_MODEL_EXAMPLES") or 0)
 EXAMPLES, STEPS = LONG_RUN or 10, 100
@@ -48,7 +48,7 @@ class Machine(RuleBasedStateMachine):
         self.server, self.may_restart = server, False
         self.team, self.model, self.serial = Team(server), Workspace(), count()
         self.people, self.devices, self.scripts = {}, [], []
-        self.files = []
+        self.files, self.default_channel = [], None
         self.numberings, self.onlookers = defaultdict(dict), {}
         self.box = AgentMachine(self.team.owner)
 
@@ -350,7 +350,7 @@ class Machine(RuleBasedStateMachine):
         if gone.user_id is None:
             self.admit(self.box.agent(), "member")
         else:
-            self.admit(self.team.add(role=role), role)
+            self.invite(chance, role)
 
     @rule(chance=chances)
     def subscribe(self, chance):
@@ -363,6 +363,27 @@ class Machine(RuleBasedStateMachine):
     def close_onlookers(self):
         while self.onlookers:
             self.onlookers.popitem()[1].socket.close()
+
+    def invite(self, chance, role):
+        owner = next(iter(self.people))
+        default, chosen = (self.some_scope(chance, "channel") for _ in range(2))
+        is_open = default.visibility == "public" and not default.archived
+        self.ask(owner, is_open, "PATCH", "/default-channels", {"scopeIds": [default.id]})
+        self.default_channel = default if is_open else self.default_channel
+        wanted = {"role": role, "scopeIds": [chosen.id]}
+        allowed = self.model.can_see(owner, chosen) and not chosen.archived
+        made = self.ask(owner, allowed, "POST", "/invitations", wanted)
+        if allowed:
+            person = Person.new_user(self.server)
+            joined = person.post("/api/v1/invitations/accept", code=made["code"])
+            person.workspace_id, person.id = joined["workspaceId"], joined["memberId"]
+            chosen.join(person.id)
+        else:
+            person = self.team.add(role=role)
+        default = self.default_channel
+        if default and default.visibility == "public" and not default.archived and role != "guest":
+            default.join(person.id)
+        self.admit(person, role)
 
     @rule(chance=chances)
     def connect_or_disconnect(self, chance):

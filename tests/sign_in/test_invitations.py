@@ -5,6 +5,7 @@ from agentteam_client import ApiError, Client
 
 from testkit.databases import run_sql
 from testkit.proxy import Proxy
+from testkit.sql_proxy import SqlProxy
 from tests.sign_in.kit import (
     API,
     PASSWORD,
@@ -13,9 +14,11 @@ from tests.sign_in.kit import (
     channels_of,
     new_login,
     operator,
+    own,
     person_of,
     with_token,
 )
+from tests.support.tables import WITHOUT_INDEXER
 from tests.support.team import Person, Team, bodies, refusal, succeeded
 
 ACCEPT = API + "/invitations/accept"
@@ -132,6 +135,23 @@ def test_a_retry_gets_the_same_link_and_never_revives_it(server, team):
     assert refusal(owner.request("POST", "/invitations", body)) == (409, "invitation_ended")
     log = [e["action"] for e in owner.get("/audit-log")["entries"] if "invit" in e["action"]]
     assert sorted(log) == ["invitation.accepted", "invitation.created", "invitation.revoked"]
+
+
+def test_a_commit_whose_answer_is_lost_lets_one_person_in_once(start_server, database_url):
+    with SqlProxy(database_url) as proxy:
+        server = start_server(proxy.url, command=WITHOUT_INDEXER)
+        owner = Team(server).owner
+        general = owner.channel(visibility="public")
+        made = owner.post("/invitations", scopeIds=[general], maxUses=1)
+        with proxy.failing("INSERT INTO audit_entries", 1114):
+            assert accept(server, made["code"], login="ada").status_code == 503
+        proxy.lose_reply(b"COMMIT")
+        ada = person_of(server, accept(server, made["code"], login="ada"))
+        assert ada.get(f"/scopes/{general}")["memberCount"] == 2
+        link = ada.post(own(ada, "sign-in-links"))
+        proxy.lose_reply(b"COMMIT")
+        session = person_of(server, anonymous(server, "/sessions", code=link["code"]))
+        assert len(session.get(own(ada, "sessions"))["sessions"]) == 2
 
 
 def test_the_list_pages_and_expired_rows_go(server, team):

@@ -3,7 +3,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.sign_in.kit import PASSWORD, is_signed_in, new_login, own, set_up_codes
+from testkit.waiting import eventually
+from tests.sign_in.kit import PASSWORD, anonymous, is_signed_in, new_login, own, set_up_codes
 from tests.support.team import Person, Team
 from tests.web.tab import button, link_for
 
@@ -96,7 +97,10 @@ def test_a_link_asks_before_it_changes_anything(server, alice, new_tab):
         page.goto(address)
         button(tab.dialog, choice).click()
         expect_workspace(tab, workspace)
-    page.goto(link)
+    eventually(lambda: not alice.get(own(alice, "sessions"))["sessions"])
+    assert anonymous(server, "/sessions", code=link).status_code == 401
+    page.goto(link_for(alice))
+    expect(tab.dialog).to_contain_text("Sign in as alice?")
     with page.expect_event("load"):
         button(tab.dialog, "Switch user").click()
     assert held_by(tab, server).get("/api/v1/me")["name"] == "alice" and not is_signed_in(first)

@@ -4,7 +4,7 @@ import { act, h, mount, redraw } from "./dom.js";
 import { Entrance, type Link, takeLink } from "./entrance.js";
 import { explain, notice, report } from "./notices.js";
 import { clientFor, FAREWELL_KEY, restartWith, revoke, TOKEN_KEY } from "./session.js";
-import { confirm, dialogs } from "./views/dialog.js";
+import { dialogs } from "./views/dialog.js";
 import { IconButton } from "./views/parts.js";
 import { onShortcut, Shell } from "./views/shell.js";
 import { Loading, refusal, SignIn } from "./views/welcome.js";
@@ -59,20 +59,33 @@ async function followLink({ kind, code }: Link): Promise<void> {
   } else if (kind === "set-up") {
     if (current) throw new Error("Sign out, then open the set-up link again");
     entrance.setUpCode = code;
-  } else if (current) {
-    confirm({
-      title: "Use this sign-in link?",
-      text: `Using it signs ${current.me.name} out of this browser.`,
-      verb: "Switch user",
-      async action() {
-        const token = await entrance.byCode(code);
-        await revoke(current.client);
-        restartWith(token);
-      },
-    });
   } else {
-    await enter(await entrance.byCode(code));
+    // Spent even if it is then declined, or the history would keep it for the next person.
+    const token = await entrance.byCode(code);
+    await (current ? offerSwitch(current, token) : enter(token));
   }
+}
+
+async function offerSwitch({ me, client }: Account, token: string): Promise<void> {
+  const other = await clientFor(token).me();
+  if (other.userId === me.userId) return restartWith(token);
+  let isTaken = false;
+  const action = async () => {
+    isTaken = true;
+    await revoke(client);
+    restartWith(token);
+  };
+  dialogs.show({
+    title: `Sign in as ${other.name}?`,
+    content: () => (
+      <p>
+        This link is for {other.name}. Using it signs {me.name} out of this browser. Either way, it
+        will not work again.
+      </p>
+    ),
+    submit: { verb: "Switch user", isDestructive: true, action },
+    closed: () => isTaken || revoke(clientFor(token)),
+  });
 }
 
 async function explaining(work: () => Promise<unknown>): Promise<void> {

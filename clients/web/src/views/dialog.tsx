@@ -7,6 +7,7 @@ export interface Dialog {
   content(): Child;
   /** The dialog closes once `action` succeeds, and shows why if it fails. */
   submit?: { verb: string; isDestructive?: boolean; action(): unknown };
+  closed?(): unknown;
 }
 
 class Dialogs {
@@ -25,6 +26,7 @@ class Dialogs {
 
   close(): void {
     this.#element?.close(); // This is what returns the focus to where it was.
+    this.#current?.closed?.();
     this.#current = this.#element = undefined;
   }
 
