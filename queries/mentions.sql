@@ -18,7 +18,7 @@ WHERE (/*each:keys*/ scope_id = ? AND seq = ? AND target_id = ? /*end*/);
 
 -- name: MentionListBefore :many
 -- A page of the mentions of a member, or of a workspace's `<@channel>`, newest first.
--- bound: limit
+-- bound: limit + 2
 SELECT * FROM message_mentions FORCE INDEX (by_time)
 WHERE target_id = ? AND withdrawn = FALSE
   AND (created_at < sqlc.arg(before_at)
@@ -54,6 +54,12 @@ ON DUPLICATE KEY UPDATE
   mention_seq = VALUES(mention_seq),
   mention_activity_seq = IFNULL(VALUES(mention_activity_seq), mention_activity_seq),
   mention_pos = VALUES(mention_pos);
+
+-- name: MentionChannelMarksSave :exec
+-- Records a scope's newest `<@channel>` mentions. A new thread gets them when it is inserted.
+-- bound: 1
+-- under-lock: the scope
+UPDATE scopes SET channel_mentions = ? WHERE id = ? AND workspace_id = ?;
 
 -- name: MentionListCandidates :many
 -- A page of every message, for the backfill: which may hold a mention.

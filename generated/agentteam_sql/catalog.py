@@ -2831,7 +2831,7 @@ MENTION_LIST_BEFORE = Query(
         "LIMIT ?"
     ),
     purpose="A page of the mentions of a member, or of a workspace's `<@channel>`, newest first.",
-    bound="limit",
+    bound="limit + 2",
     allowances=(),
     engine=None,
     parameters=(
@@ -2919,11 +2919,31 @@ MENTION_MARK_SAVE = Query(
     has_text=False,
     may_conflict=False,
 )
+MENTION_CHANNEL_MARKS_SAVE = Query(
+    name="MentionChannelMarksSave",
+    method="mention_channel_marks_save",
+    file="queries/mentions.sql",
+    line=58,
+    kind="exec",
+    sql=("UPDATE scopes SET channel_mentions = ? WHERE id = ? AND workspace_id = ?"),
+    purpose="Records a scope's newest `<@channel>` mentions. A new thread gets them when it is inserted.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("channel_mentions", "str | None"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
 MENTION_LIST_CANDIDATES = Query(
     name="MentionListCandidates",
     method="mention_list_candidates",
     file="queries/mentions.sql",
-    line=58,
+    line=64,
     kind="many",
     sql=(
         "SELECT scope_id, seq, id, IFNULL(INSTR(body, '<@'), 0) > 0 AS may_mention\n"
@@ -6604,6 +6624,7 @@ QUERIES: dict[str, Query] = {
     "MentionListNewest": MENTION_LIST_NEWEST,
     "MentionListNewestAdded": MENTION_LIST_NEWEST_ADDED,
     "MentionMarkSave": MENTION_MARK_SAVE,
+    "MentionChannelMarksSave": MENTION_CHANNEL_MARKS_SAVE,
     "MentionListCandidates": MENTION_LIST_CANDIDATES,
     "MessageInsert": MESSAGE_INSERT,
     "MessageListStored": MESSAGE_LIST_STORED,

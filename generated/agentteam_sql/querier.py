@@ -1657,6 +1657,17 @@ class Querier:
             _total += _count
         return _total
 
+    def mention_channel_marks_save(
+        self, *, channel_mentions: str | None, id: str, workspace_id: str
+    ) -> None:
+        """Records a scope's newest `<@channel>` mentions. A new thread gets them when it is
+        inserted.
+        """
+        self._run(
+            _catalog.MENTION_CHANNEL_MARKS_SAVE,
+            f"UPDATE scopes SET channel_mentions = {_NULL if channel_mentions is None else _text(channel_mentions)} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
     def mention_list_candidates(
         self, *, after_scope_id: str, after_seq: int, limit: int
     ) -> list[_rows.MentionListCandidatesRow]:

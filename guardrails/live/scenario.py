@@ -269,6 +269,8 @@ async def backfills(v: Visitor) -> None:
     )
     path = f"W/scopes/{scope_id}/messages/{v.world.message(scope_id, 1)}/reactions"
     await v.call("", "reader", f"POST {path}", {"reaction": "❤"})
+    old = "UPDATE scope_messages SET body = %s WHERE scope_id = %s AND seq = 2"
+    run(old, (f"<@{v.world.member('reader')}>", v.world.hot))
     run("INSERT INTO servers VALUES ('srv_older', 1, 0, TRUE, 1)")
     for batch in range(1, BACKFILL_BATCHES + 1):
         advance = v.stage.im.backfills.advance

@@ -83,12 +83,8 @@ class Mutation(RowSet):
     def add_thread(self, thread: rows.Scope) -> None:
         """Nobody else can make it, or join it, while its parent is locked."""
         self.locked[thread.id], self._committed[thread.id] = thread, replace(thread)
-        self.mark_details_changed(thread)
-
-    def mark_details_changed(self, scope: rows.Scope) -> None:
-        """Note that more than the tails of a locked scope's row have changed."""
-        self.mark_changed(scope)
-        self._changed_details.add(scope.id)
+        self.mark_changed(thread)
+        self._changed_details.add(thread.id)
 
     def mark_changed(self, scope: rows.Scope) -> ScopeChanged:
         """Note that a locked scope's row has changed."""

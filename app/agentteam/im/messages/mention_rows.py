@@ -72,7 +72,10 @@ class PendingMentions:
             if key[0] == scope.workspace_id:
                 standing += [] if key in remaining else channel_marks(scope)
                 scope.channel_mentions = encode_channel_marks(standing)
-                mutation.mark_details_changed(scope)
+                mutation.mark_changed(scope)
+                await q.mention_channel_marks_save(
+                    channel_mentions=scope.channel_mentions, id=scope.id, workspace_id=key[0]
+                )
                 continue
             if (own := self._locked.get(key)) and key not in remaining:
                 standing.append(Mark("", own.mention_seq or 0, own.mention_activity_seq or 0))
