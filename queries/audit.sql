@@ -40,7 +40,7 @@ LIMIT ?;
 -- name: CreationInsert :exec
 -- bound: 1
 -- row: Creation
-INSERT INTO creations (id, workspace_id, kind, name, creator_id, creator_member_id, created_at)
+INSERT INTO creations (id, workspace_id, kind, name, creator_user_id, creator_member_id, created_at)
 VALUES (?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE id = id;
 
@@ -62,6 +62,6 @@ SELECT * FROM creations FORCE INDEX (PRIMARY) WHERE id IN (sqlc.slice(ids)) AND 
 -- bound: limit
 -- allow: workspace: the operator follows one user through every workspace
 SELECT * FROM creations FORCE INDEX (by_creator)
-WHERE creator_id = ? AND id > sqlc.arg(after_id)
+WHERE creator_user_id = ? AND id > sqlc.arg(after_id)
 ORDER BY id
 LIMIT ?;

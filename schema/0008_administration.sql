@@ -42,11 +42,11 @@ CREATE TABLE IF NOT EXISTS creations (
   workspace_id VARCHAR(24) NOT NULL,
   kind VARCHAR(24) NOT NULL,
   name VARCHAR(100),
-  creator_id VARCHAR(24) NOT NULL,
+  creator_user_id VARCHAR(24),
   creator_member_id VARCHAR(24),
   created_at BIGINT NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
-  KEY by_creator (creator_id, id)
+  KEY by_creator (creator_user_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 CREATE TABLE IF NOT EXISTS client_requests (

@@ -169,18 +169,19 @@ CREATE TABLE IF NOT EXISTS audit_entries (
 
 -- Who created each thing that goes on working without them. Removing the thing deletes its row.
 CREATE TABLE IF NOT EXISTS creations (
-  -- The id of the workspace, machine, agent, service account, webhook or invitation.
+  -- The id of the workspace, machine, agent, service account, webhook or invitation; for a
+  -- machine's endpoint, the machine's with the prefix 'ept'.
   id VARCHAR(24) NOT NULL,
   workspace_id VARCHAR(24) NOT NULL,
   kind VARCHAR(24) NOT NULL,
   name VARCHAR(100),
-  -- A user, who outlasts their membership; also for what their agents and service accounts create.
-  creator_id VARCHAR(24) NOT NULL,
+  -- The user, who outlasts their membership; also for what their agents and service accounts create.
+  creator_user_id VARCHAR(24),
   creator_member_id VARCHAR(24),
   created_at BIGINT NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Lists what someone created.
-  KEY by_creator (creator_id, id)
+  KEY by_creator (creator_user_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- One row for each thing that was created with a `clientRequestId`. It tells a retry from another

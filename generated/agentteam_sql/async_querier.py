@@ -489,7 +489,7 @@ class AsyncQuerier:
     async def creation_insert(self, row: _rows.Creation) -> None:
         await self._run(
             _catalog.CREATION_INSERT,
-            f"INSERT INTO creations (id, workspace_id, kind, name, creator_id, creator_member_id, created_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_text(row.kind)}, {_NULL if row.name is None else _text(row.name)}, {_text(row.creator_id)}, {_NULL if row.creator_member_id is None else _text(row.creator_member_id)}, {row.created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+            f"INSERT INTO creations (id, workspace_id, kind, name, creator_user_id, creator_member_id, created_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_text(row.kind)}, {_NULL if row.name is None else _text(row.name)}, {_NULL if row.creator_user_id is None else _text(row.creator_user_id)}, {_NULL if row.creator_member_id is None else _text(row.creator_member_id)}, {row.created_at:d}) ON DUPLICATE KEY UPDATE id = id",
         )
 
     async def creation_rename(self, *, name: str | None, id: str, workspace_id: str) -> None:
@@ -513,17 +513,17 @@ class AsyncQuerier:
         _ids_sql = _texts(ids)
         _found, _ = await self._run(
             _catalog.CREATION_LIST,
-            f"SELECT id, workspace_id, kind, name, creator_id, creator_member_id, created_at FROM creations FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+            f"SELECT id, workspace_id, kind, name, creator_user_id, creator_member_id, created_at FROM creations FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
         )
         return [_rows.Creation(*_r) for _r in _found]
 
     async def creation_list_by_creator(
-        self, *, creator_id: str, after_id: str, limit: int
+        self, *, creator_user_id: str | None, after_id: str, limit: int
     ) -> list[_rows.Creation]:
         """A page of what a user created."""
         _found, _ = await self._run(
             _catalog.CREATION_LIST_BY_CREATOR,
-            f"SELECT id, workspace_id, kind, name, creator_id, creator_member_id, created_at FROM creations FORCE INDEX (by_creator) WHERE creator_id = {_text(creator_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+            f"SELECT id, workspace_id, kind, name, creator_user_id, creator_member_id, created_at FROM creations FORCE INDEX (by_creator) WHERE creator_user_id = {_NULL if creator_user_id is None else _text(creator_user_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
         )
         return [_rows.Creation(*_r) for _r in _found]
 

@@ -809,7 +809,7 @@ CREATION_INSERT = Query(
     line=40,
     kind="exec",
     sql=(
-        "INSERT INTO creations (id, workspace_id, kind, name, creator_id, creator_member_id, created_at)\n"
+        "INSERT INTO creations (id, workspace_id, kind, name, creator_user_id, creator_member_id, created_at)\n"
         "VALUES (?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE id = id"
     ),
@@ -822,7 +822,7 @@ CREATION_INSERT = Query(
         Parameter("workspace_id", "str"),
         Parameter("kind", "str"),
         Parameter("name", "str | None"),
-        Parameter("creator_id", "str"),
+        Parameter("creator_user_id", "str | None"),
         Parameter("creator_member_id", "str | None"),
         Parameter("created_at", "int"),
     ),
@@ -898,7 +898,7 @@ CREATION_LIST_BY_CREATOR = Query(
     kind="many",
     sql=(
         "SELECT * FROM creations FORCE INDEX (by_creator)\n"
-        "WHERE creator_id = ? AND id > sqlc.arg(after_id)\n"
+        "WHERE creator_user_id = ? AND id > sqlc.arg(after_id)\n"
         "ORDER BY id\n"
         "LIMIT ?"
     ),
@@ -907,7 +907,7 @@ CREATION_LIST_BY_CREATOR = Query(
     allowances=(Allowance("workspace", "the operator follows one user through every workspace"),),
     engine=None,
     parameters=(
-        Parameter("creator_id", "str"),
+        Parameter("creator_user_id", "str | None"),
         Parameter("after_id", "str"),
         Parameter("limit", "int"),
     ),
@@ -6843,7 +6843,7 @@ COLUMNS: dict[str, list[str]] = {
         "workspace_id",
         "kind",
         "name",
-        "creator_id",
+        "creator_user_id",
         "creator_member_id",
         "created_at",
     ],

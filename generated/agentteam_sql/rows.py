@@ -68,7 +68,7 @@ class Creation(msgspec.Struct, gc=False, order=True):
     workspace_id: str
     kind: str
     name: str | None
-    creator_id: str
+    creator_user_id: str | None
     creator_member_id: str | None
     created_at: int
 

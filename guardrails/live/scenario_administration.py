@@ -19,6 +19,8 @@ async def administration(v: Visitor) -> None:
 
 
 async def _users(v: Visitor) -> None:
+    # Seeded text is not JSON.
+    v.stage.admin.cursor().execute("UPDATE audit_entries SET details = '{}' WHERE id LIKE 'row%'")
     reader = f"{API}/users/{v.world.user('reader')}"
     veteran = f"{API}/users/{v.world.user('veteran')}"
     for name, who, path in (

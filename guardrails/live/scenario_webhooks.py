@@ -4,13 +4,14 @@ from urllib.parse import urlsplit
 
 from guardrails.live.visitor import Visitor, expect
 
-WEBHOOK_SCOPE = 71
 URL = "https://localhost/"
 ALERT = {"text": "*disk* full"}
 
 
 async def incoming_webhooks(v: Visitor) -> None:
-    path = f"W/scopes/{v.world.quiet(WEBHOOK_SCOPE)}/webhooks"
+    # A new channel: the seeded webhooks have no authors.
+    channel = await v.call("", "owner", "POST W/scopes", {"type": "channel", "name": "alerts"})
+    path = f"W/scopes/{channel['scopeId']}/webhooks"
     made = await v.call("add a webhook", "owner", f"POST {path}", {"name": "alerts"})
     expect((await v.call("a channel's webhooks", "owner", f"GET {path}"))["webhooks"], "a webhook")
     await v.call("post through a webhook", "owner", f"POST {urlsplit(made['url']).path}", ALERT)

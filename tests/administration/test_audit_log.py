@@ -11,6 +11,7 @@ from testkit.sql_proxy import SqlProxy
 from tests.administration.kit import API, account, actions, audit_log, every, with_token
 from tests.support.tables import WITHOUT_INDEXER
 from tests.support.team import Person, Team, refusal
+from tests.webhooks.kit import NOWHERE
 
 
 def test_it_has_members_roles_machines_and_their_tokens(team, operator):
@@ -82,6 +83,26 @@ def test_it_has_invitations_and_webhooks(team, operator):
     assert used["code"] not in json.dumps(log) and kept["url"][-20:] not in json.dumps(log)
     made = {c["id"] for c in operator.get(account(owner) + "/creations")["creations"]}
     assert made == {owner.workspace_id, used["invitationId"], kept["webhookId"]}
+
+
+def test_an_endpoint_is_listed_under_whoever_set_it_last(team, operator):
+    def endpoints_of(person):
+        made = operator.get(account(person) + "/creations")["creations"]
+        return [c["name"].split()[0] for c in made if c["kind"] == "endpoint"]
+
+    owner, admin = team.owner, team.add(role="admin")
+    machine_id = owner.post("/machines", name="no agents")["machineId"]
+    for path in (f"/machines/{machine_id}/endpoint", f"/machines/{machine_id}"):
+        for person in (owner, admin):
+            person.post(f"/machines/{machine_id}/endpoint", url=NOWHERE)
+        assert (endpoints_of(owner), endpoints_of(admin)) == ([], [machine_id])
+        owner.delete(path)
+        assert endpoints_of(admin) == []
+    assert actions(audit_log(owner))[3:6] == [
+        "endpoint.set",
+        "endpoint.changed",
+        "endpoint.removed",
+    ]
 
 
 def test_the_manual_lists_every_action():

@@ -4,6 +4,7 @@ import secrets
 from functools import cached_property
 
 from tests.agents.kit import delivery_id
+from tests.files.pictures import picture
 from tests.support.team import Person, Team
 
 SECRET = "quetzalcoatl"
@@ -83,6 +84,12 @@ class Cast:
     @cached_property
     def conversation_id(self):
         return self.author.get(f"/scopes/{self.room}")["conversationId"]
+
+    @cached_property
+    def image_id(self):
+        file_id = self.author.upload(self.room, picture())
+        self.author.send(self.room, "", fileIds=[file_id])
+        return file_id
 
     @cached_property
     def members_cursor(self):

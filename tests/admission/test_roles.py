@@ -19,12 +19,15 @@ from tests.administration.kit import with_picture
 from tests.admission.cast import CALLERS, INSIDERS, JOINED, SECRET, Cast
 from tests.files.pictures import picture
 from tests.support.team import Person, Team, call
+from tests.webhooks.kit import NOWHERE
 
 OK = "allowed"
 API = "/api/v1"
 W = API + "/workspaces/{workspaceId}"
 SCOPE = W + "/scopes/{scopeId}"
 MESSAGE = SCOPE + "/messages/{messageId}"
+FILE = W + "/files/{fileId}"
+ENDPOINT = W + "/machines/{machineId}/endpoint"
 
 
 def given(status, *callers):
@@ -53,6 +56,8 @@ AUTHOR = IN_SCOPE | given(403, *JOINED)
 ITS_AGENT = {name: 404 if status == OK else status for name, status in MEMBERS.items()} | {
     "agent": OK
 }
+UPLOADER = IN_SCOPE | given(404, *INSIDERS) | {"member": OK}
+"""For a file that has not been sent."""
 MACHINE = given(403, *CALLERS) | NO_TOKEN | {"machine": OK}
 WEB_PAGE = ["/", "/app.js", "/app.css", "/icon.svg"]
 PUBLIC_PATHS = [
@@ -96,6 +101,17 @@ def pictured(field):
         return getattr(member, field)
 
     return found
+
+
+def new_webhook(c):
+    return c.author.post(f"/scopes/{c.room}/webhooks", name="alerts")
+
+
+def machine_with_endpoint(c):
+    """It has no agents, so nothing is posted."""
+    machine_id = c.new_machine()
+    c.owner.post(f"/machines/{machine_id}/endpoint", url=NOWHERE)
+    return machine_id
 
 
 def spare_token(c):
@@ -282,6 +298,32 @@ TABLE = [
         f"POST {W}/service-accounts/{{memberId}}/token",
         ADMINS | OURS,
         memberId=lambda c: c.new_service_account()["memberId"],
+    ),
+    row(f"POST {ENDPOINT}", ADMINS | OURS, {"url": NOWHERE}, machineId=Cast.new_machine),
+    row(f"GET {ENDPOINT}", ADMINS | OURS, machineId=machine_with_endpoint),
+    row(f"DELETE {ENDPOINT}", ADMINS | OURS, machineId=machine_with_endpoint),
+    row(f"GET {SCOPE}/webhooks", SCOPE_ADMINS),
+    row(f"POST {SCOPE}/webhooks", SCOPE_ADMINS, NAME),
+    row(
+        f"DELETE {W}/webhooks/{{webhookId}}",
+        ADMINS | OURS,
+        webhookId=lambda c: new_webhook(c)["webhookId"],
+    ),
+    row(
+        f"POST {W}/hooks/{{secret}}",
+        ANYONE | OURS,
+        {"text": "hello"},
+        secret=lambda c: new_webhook(c)["url"].rpartition("/")[2],
+    ),
+    row(f"POST {SCOPE}/files", IN_SCOPE, b"bytes", NAME),
+    row(f"GET {FILE}", IN_SCOPE, fileId=lambda c: c.image_id),
+    row(f"GET {FILE}/thumbnail", IN_SCOPE, fileId=lambda c: c.image_id),
+    row(f"GET {FILE}", UPLOADER, fileId=lambda c: c.callers["member"].upload(c.room)),
+    row(f"DELETE {FILE}", UPLOADER, fileId=lambda c: c.callers["member"].upload(c.room)),
+    row(
+        "POST /mcp",
+        ANYONE | NO_TOKEN | given(403, "operator", "machine"),
+        {"jsonrpc": "2.0", "id": 1, "method": "ping"},
     ),
     row(f"WS {W}/events/stream", MEMBERS, query={"clientId": "laptop"}),
     row(f"WS {W}/daemon/stream", MACHINE),

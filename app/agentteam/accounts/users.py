@@ -78,7 +78,7 @@ async def list_users(store: Store, settings: Settings, query: PageQuery) -> User
 
 async def list_creations(store: Store, user_id: str, query: PageQuery) -> CreationPage:
     found = await store.q.creation_list_by_creator(
-        creator_id=user_id, after_id=key_after(query.cursor), limit=query.limit + 1
+        creator_user_id=user_id, after_id=key_after(query.cursor), limit=query.limit + 1
     )
     page, cursor = split_page(found, query.limit, lambda row: row.id)
     creations = [
@@ -155,7 +155,6 @@ async def set_active(store: Store, actor: Principal, user_id: str, active: bool)
             return True
         tokens = await q.token_list_by_owner(owner_id=user_id, after_id="", limit=BATCH)
         await q.token_delete_many(ids=[token.id for token in tokens])
-        await links.delete_all(q, user_id)
         await links.delete_all(q, user_id)
         is_last = len(tokens) < BATCH
         if user.active != active and (is_last or not active):

@@ -48,15 +48,15 @@ Action = Literal[
 Actor = authz.Member | Principal
 
 NO_WORKSPACE = ""
-OUTLIVE_THEIR_CREATOR = (
-    "workspace",
-    "machine",
-    "agent",
-    "service_account",
-    "webhook",
-    "invitation",
+CREATIONS = (
+    "workspace.created",
+    "machine.created",
+    "agent.created",
+    "service_account.created",
+    "webhook.created",
+    "invitation.created",
 )
-"""Their `….created` also adds a row to `creations`, which one of `ENDINGS` deletes."""
+"""What these make outlives its creator, so it has a row in `creations` until one of `ENDINGS`."""
 ENDINGS = ("machine.removed", "member.removed", "webhook.removed", "invitation.revoked")
 ONCE = ("user.created", "session.created", "token.created", "operator.acted_as")
 """Like creations, these have one entry for a subject, even if their transaction runs twice."""
@@ -86,9 +86,7 @@ async def record(
     else:
         actor_id, owner_id, workspace_id = actor.id, actor.user_id or actor.id, actor.workspace_id
         principal = actor.principal if isinstance(actor, Caller) else Principal(owner_id, None)
-    noun, _, verb = action.partition(".")
-    is_creation = verb == "created" and noun in OUTLIVE_THEIR_CREATOR
-    is_once = is_creation or action in ONCE
+    is_once = action in CREATIONS or action in ONCE
     given = {_camel(name): value for name, value in details.items() if value is not None}
     entry = rows.AuditEntry(
         id=derived_id("aud", action, workspace_id, subject_id) if is_once else new_id("aud"),
@@ -104,19 +102,34 @@ async def record(
         details=msgspec.json.encode(given).decode(),
     )
     await q.audit_insert(entry)
-    if is_creation:
-        name = str(details["name"]) if details.get("name") else None
-        member_id = None if isinstance(actor, Principal) else actor_id
-        if owner_id == member_id:  # What a program creates is listed under whoever created it.
-            for own in await q.creation_list(ids=[owner_id], workspace_id=workspace_id):
-                owner_id = own.creator_id
-        await q.creation_insert(
-            rows.Creation(
-                subject_id, workspace_id, noun, name, owner_id, member_id, entry.created_at
-            )
-        )
-    elif action in ENDINGS:
+    await _track_creations(q, entry, details)
+
+
+async def _track_creations(
+    q: AsyncQuerier, entry: rows.AuditEntry, details: dict[str, object]
+) -> None:
+    kind, subject_id, workspace_id = (
+        entry.action.partition(".")[0],
+        entry.subject_id,
+        entry.workspace_id,
+    )
+    name = details.get("name")
+    if entry.action in ENDINGS:
         await q.creation_delete(id=subject_id, workspace_id=workspace_id)
+    if kind == "endpoint" or entry.action == "machine.removed":  # It has no id but its machine's.
+        name, subject_id = f"{subject_id} to {details.get('host')}"[:100], "ept" + subject_id[3:]
+        await q.creation_delete(id=subject_id, workspace_id=workspace_id)
+    if entry.action not in CREATIONS and entry.action not in ("endpoint.set", "endpoint.changed"):
+        return
+    member_id = entry.actor_id if entry.actor_id.startswith("mem_") else None
+    user_id = entry.actor_user_id
+    if user_id is None:  # What a program creates is listed under whoever created the program.
+        for own in await q.creation_list(ids=[entry.actor_id], workspace_id=workspace_id):
+            user_id = own.creator_user_id
+    label = str(name) if name else None
+    await q.creation_insert(
+        rows.Creation(subject_id, workspace_id, kind, label, user_id, member_id, entry.created_at)
+    )
 
 
 def _camel(name: str) -> str:

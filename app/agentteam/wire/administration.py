@@ -83,7 +83,15 @@ class Creation(Model):
     kind: Annotated[
         str,
         Meta(
-            examples=["workspace", "machine", "agent", "service_account", "webhook", "invitation"]
+            examples=[
+                "workspace",
+                "machine",
+                "agent",
+                "service_account",
+                "webhook",
+                "endpoint",
+                "invitation",
+            ]
         ),
     ]
     name: str | None

@@ -2384,6 +2384,7 @@ export interface components {
              * @example agent
              * @example service_account
              * @example webhook
+             * @example endpoint
              * @example invitation
              */
             kind: string;
