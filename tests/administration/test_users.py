@@ -10,6 +10,7 @@ from testkit.databases import run_sql
 from testkit.waiting import eventually
 from tests.administration.kit import API, account, as_account, every, with_token
 from tests.admission.provider import AUDIENCE, ISSUER, IdentityProvider
+from tests.push.browser import Browser
 from tests.support.tables import count_rows
 from tests.support.team import Person, Team, call, refusal, succeeded
 
@@ -185,3 +186,20 @@ def test_deactivation_ends_sessions_links_passwords_and_invitations(server, team
     operator.patch(account(leaver), active=True)
     assert sign_in(code=link).status_code == 401
     assert sign_in(**secret).status_code == 201
+
+
+def test_deactivation_ends_push_subscriptions(server, operator, alice, bob, carol):
+    room = alice.channel(bob, carol)
+    with Browser() as leavers, Browser() as stayers:
+        leavers.subscribe(bob)
+        stayers.subscribe(carol)
+        alice.send(room, "<@channel> before")
+        assert leavers.push()["seq"] == stayers.push()["seq"] == 1
+        operator.patch(account(bob), active=False)
+        assert count_rows(server.database_url, "push_subscriptions", user_id=bob.user_id) == 0
+        alice.send(room, "<@channel> meanwhile")
+        assert stayers.push()["seq"] == 2
+        operator.patch(account(bob), active=True)
+        leavers.subscribe(with_token(bob, operator))
+        alice.send(room, "<@channel> after")
+        assert leavers.push()["seq"] == 3

@@ -156,6 +156,7 @@ async def set_active(store: Store, actor: Principal, user_id: str, active: bool)
         tokens = await q.token_list_by_owner(owner_id=user_id, after_id="", limit=BATCH)
         await q.token_delete_many(ids=[token.id for token in tokens])
         await links.delete_all(q, user_id)
+        await _delete_push_subscriptions(q, user_id)
         is_last = len(tokens) < BATCH
         if user.active != active and (is_last or not active):
             user.active = active
@@ -169,3 +170,10 @@ async def set_active(store: Store, actor: Principal, user_id: str, active: bool)
         is_done = await store.db.transact(step, idempotent=True)
         if not active:
             store.hints.publish(AccessRevoked(user_id))
+
+
+async def _delete_push_subscriptions(q: AsyncQuerier, user_id: str) -> None:
+    """They end with their tokens anyway, but one made with a JWT would return with its user."""
+    found = await q.push_list_of_users(user_ids=[user_id], limit=BATCH)
+    subscriptions = await q.push_list(ids=[row.id for row in found])
+    await q.push_delete(keys=sorted((row.id, row.renewed_at) for row in subscriptions))
