@@ -39,5 +39,7 @@ def refusal(agentteam):
 def small_database(database_url):
     """The schema and one user."""
     migrate(DatabaseAddress.parse(database_url))
-    run_sql(database_url, "INSERT INTO users VALUES ('usr_1', 'first 😀', 1)")
+    run_sql(
+        database_url, "INSERT INTO users (id, name, created_at) VALUES ('usr_1', 'first 😀', 1)"
+    )
     return database_url
