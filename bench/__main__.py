@@ -13,6 +13,7 @@ from bench.chart import draw
 from bench.costs import table
 from bench.costs.rows import LAYOUTS, ROWS
 from bench.counter import workspace_counter
+from bench.files import large_file
 from bench.running import Timing
 from bench.streaming import Load, streaming_agents
 from bench.workloads import Result
@@ -104,6 +105,18 @@ def streaming(
     if not rooms <= agents <= 50 * rooms:
         raise typer.BadParameter("a room takes from 1 to 50 agents")
     report(streaming_agents(Load(agents, rooms, room_size, rate, seconds), tidb=tidb))
+
+
+@cli.command()
+def files(
+    *,
+    megabytes: Annotated[int, typer.Option(min=1, max=10_000)] = 100,
+    repeats: Repeats = 3,
+    s3: Annotated[bool, typer.Option(help="Use MinIO, not a folder.")] = False,
+    database_url: Annotated[str | None, typer.Option(envvar="AGENTTEAM_TEST_DATABASE_URL")] = None,
+) -> None:
+    """The time and memory of a large upload and its download."""
+    print(json.dumps(large_file(megabytes, repeats, database_url, s3=s3), indent=2))
 
 
 @cli.command()

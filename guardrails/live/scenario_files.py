@@ -36,6 +36,12 @@ async def files_of_the_operator(v: Visitor) -> None:
     upload = partial(restarted.put, "pictures/first", b"")
     await v.work("a server's first upload", "POST W/scopes/{scopeId}/files", upload)
 
+    file = await v.call("", "owner", f"POST W/scopes/{v.world.hot}/files?name=a", b"")
+    orphan = "UPDATE files SET state = 'sent', message_id = 'msg_gone' WHERE id = %s"
+    v.stage.admin.cursor().execute(orphan, file["fileId"])
+    backfill = partial(im.files.sweeper.backfill, file["fileId"][:-1])
+    await v.work("files that an older server left", "background: Backfills.step", backfill)
+
     async def pause() -> None:
         await im.store.q.file_freeing_pause(seconds=1)
 

@@ -34,6 +34,10 @@ async def handle(turn):
         await turn.ask("Deploy?", {"yes": "Deploy", "no": "Wait"})
     elif steps == "CHAT":
         await turn.reply(json.dumps(turn.chat("Be brief.")))
+    elif steps == "ATTACH":
+        content = await turn.workspace.download(turn.history[0].files[0].file_id)
+        await turn.attach(content.upper(), f"attempt {turn.attempt}.txt")
+        await turn.reply(pieces(["FAIL"]) if turn.attempt == 1 else turn.chat()[0]["content"])
     elif steps == "THINK":
         await asyncio.Event().wait()
     elif steps == "TWICE":

@@ -13,6 +13,7 @@ from agentteam.clock import moment
 from agentteam.errors import Conflict, Forbidden, NotFound
 from agentteam.ids import derived_id
 from agentteam.im import authz
+from agentteam.im.extras import extras_of
 from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import with_summaries
 from agentteam.im.extras import Extras, extras_of
@@ -115,6 +116,7 @@ async def _with_names(
             author_name=names.get(message.author_member_id, message.author_member_id),
             text=_text_of(message, names),
             created_at=moment(message.created_at),
+            files=extras_of(message).files,
         )
         for message in said
     ]

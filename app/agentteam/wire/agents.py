@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from agentteam.wire.frames import ErrorFrame, EventType, Frame, Pong
 from agentteam.wire.models import MemberId, Message, MessageId, Model, ScopeId, ScopeType
+from agentteam.wire.models import File
 from agentteam.wire.requests import HistoryQuery, Lifetime, Named, Request, SendMessage, Seq
 from agentteam.wire.responses import IssuedToken, MessagePage, NextCursor
 
@@ -56,6 +57,7 @@ class Utterance(Model):
     author_name: str
     text: Annotated[str, Meta(description="The body, with `@name` for mentions, then files.")]
     created_at: datetime
+    files: tuple[File, ...] = ()
 
 
 class Attempt(Model):

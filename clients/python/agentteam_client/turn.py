@@ -1,13 +1,14 @@
 """What a handler is given: one message to act on, and the means to answer it."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import Any
 
 from agentteam_client.errors import AgentTeamError
-from agentteam_client.models import Attempt, Delivery
+from agentteam_client.models import Attempt, Delivery, Utterance
 from agentteam_client.workspace import Workspace
 from agentteam_client.writer import Pieces, Stopped, Writer, storable, unless_sent
 
@@ -17,10 +18,15 @@ TYPING_REPEAT_SECONDS = 3.0
 Handler = Callable[["Turn"], Awaitable[object]]
 
 
+def _with_file_names(said: Utterance) -> str:
+    return "\n".join(filter(None, [said.text, *(f"[file: {file.name}]" for file in said.files)]))
+
+
 class Turn:
     """One attempt at one delivery.
 
-    A handler may run again after a crash or an error. Its nth `reply` or `ask` is stored once.
+    A handler may run again after a crash or an error. Its nth `reply`, `ask` or `attach` is
+    stored once.
     """
 
     def __init__(
@@ -42,7 +48,7 @@ class Turn:
         self.decision = begun.message.decision if is_own else None
         """Set when someone has answered an `ask`. `message` is then the agent's own question."""
         self._unfinished = unfinished
-        self._replies = self._asks = self._writing = 0
+        self._replies = self._asks = self._attached = self._writing = 0
         self._typing_due = monotonic()
         self._task: asyncio.Task[Any] | None = None
         self._is_stopped = False
@@ -51,9 +57,9 @@ class Turn:
         """`history` as the `role` and `content` pairs that chat models take."""
         pairs = [("system", system)] if system else []
         pairs += [
-            ("assistant", said.text)
+            ("assistant", _with_file_names(said))
             if said.author_member_id == self.delivery.agent_member_id
-            else ("user", f"{said.author_name}: {said.text}")
+            else ("user", f"{said.author_name}: {_with_file_names(said)}")
             for said in self.history
         ]
         if self.decision:
@@ -93,6 +99,17 @@ class Turn:
             actions=actions,
             actor_ids=actor_ids,
         )
+        with self._not_typing():
+            await unless_sent(sending)
+
+    async def attach(
+        self, content: bytes | os.PathLike[str], name: str | None = None, text: str = ""
+    ) -> None:
+        """Post bytes, or the file at a `Path`, in a message of its own."""
+        self._attached += 1
+        key, scope_id = f"{self.delivery.delivery_id}.file{self._attached}", self.delivery.scope_id
+        file = await self.workspace.upload(scope_id, content, name)
+        sending = self.workspace.send(scope_id, storable(text), key, file_ids=[file.file_id])
         with self._not_typing():
             await unless_sent(sending)
 

@@ -7,8 +7,8 @@ const TYPING_REPEAT_MS = 3_000;
 
 export type Handler = (turn: Turn) => unknown;
 
-/** One attempt at one delivery. A handler may run again after a crash or an error. Its nth `reply`
- * or `ask` is stored once. */
+/** One attempt at one delivery. A handler may run again after a crash or an error. Its nth `reply`,
+ * `ask` or `attach` is stored once. */
 export class Turn {
   readonly agentName: string;
   readonly message: Message;
@@ -21,6 +21,7 @@ export class Turn {
   readonly #place: Place;
   #replies = 0;
   #asks = 0;
+  #attached = 0;
   #writing = 0;
   #typingDue = 0;
 
@@ -46,11 +47,12 @@ export class Turn {
 
   /** `history` as the `role` and `content` pairs that chat models take. */
   chat(system = ""): { role: "system" | "user" | "assistant"; content: string }[] {
-    const said = this.history.map(({ authorMemberId, authorName, text }) =>
-      authorMemberId === this.delivery.agentMemberId
-        ? { role: "assistant" as const, content: text }
-        : { role: "user" as const, content: `${authorName}: ${text}` },
-    );
+    const said = this.history.map(({ authorMemberId, authorName, text, files = [] }) => {
+      const content = [text, ...files.map(({ name }) => `[file: ${name}]`)].filter(Boolean);
+      return authorMemberId === this.delivery.agentMemberId
+        ? { role: "assistant" as const, content: content.join("\n") }
+        : { role: "user" as const, content: `${authorName}: ${content.join("\n")}` };
+    });
     const chosen = this.message.actions?.find((a) => a.actionId === this.decision?.actionId);
     return [
       ...(system ? [{ role: "system" as const, content: system }] : []),
@@ -80,6 +82,15 @@ export class Turn {
       signal: this.signal,
     });
     return this.#write(unlessSent(sending));
+  }
+
+  /** Post a file, in a message of its own. */
+  async attach(content: Blob, name: string, text = ""): Promise<void> {
+    const { workspace, delivery, signal } = this;
+    const clientMessageId = `${delivery.deliveryId}.file${++this.#attached}`;
+    const { fileId } = await workspace.upload(delivery.scopeId, content, name, { signal });
+    const options = { clientMessageId, fileIds: [fileId], signal };
+    return this.#write(unlessSent(workspace.send(delivery.scopeId, storable(text), options)));
   }
 
   /** Resolves once the handler has, or has been stopped. One that ignores `signal` is left behind,
