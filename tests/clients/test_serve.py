@@ -145,6 +145,16 @@ def test_what_keeps_failing_is_set_aside_and_blocks_nothing(running, steps, left
     assert following == ("complete", "next")
 
 
+def test_a_handler_reads_a_file_and_attaches_one_once(running):
+    ann, room = running.ann, running.ann.channel(running.bot)
+    ann.send(room, "", fileIds=[ann.upload(room, b"quiet", "in.txt")])
+    running.bot.patch(f"/scopes/{room}", notification="auto-wake")
+    running.ask("ATTACH", room=room)
+    assert running.settled(room) == [("complete", ""), ("complete", "owner: [file: in.txt]")]
+    [file] = running.answers(room)[0]["files"]
+    assert (file["name"], ann.download(file["fileId"]).content) == ("attempt 1.txt", b"QUIET")
+
+
 def test_a_killed_agent_finishes_its_answer_and_hears_of_a_choice(rig):
     with rig.start():
         asked = [rig.ask("ASK") for _ in range(3)]  # More than its slots.

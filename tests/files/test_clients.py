@@ -1,5 +1,6 @@
-"""The Python SDK and the command line."""
+"""The Python SDK, the command line and MCP."""
 
+import base64
 import random
 
 import pytest
@@ -8,7 +9,9 @@ from typer.testing import CliRunner
 
 from agentteam.cli import cli
 from testkit.proxy import Proxy
+from tests.files.kit import share
 from tests.files.pictures import opened, picture
+from tests.mcp_server.test_mcp import connect, problem, use
 
 CONTENT = random.Random(1).randbytes(1_500_000) * 8
 
@@ -59,3 +62,22 @@ def test_the_command_line_sends_once_and_gets(server, alice, room, tmp_path):
     [message] = alice.history(room)
     run("files", "get", message["files"][0]["fileId"], tmp_path / "b.txt")
     assert (tmp_path / "b.txt").read_text() == "hello"
+
+
+async def test_mcp_reads_text_in_pages_and_shows_an_image(alice, bob, carol, room):
+    text = "数" * 30_000
+    text_id, image_id, binary_id = (
+        share(alice, room, content)[1] for content in (text.encode(), picture(), b"\xff\x00")
+    )
+    async with connect(bob) as client:
+        pages, offset = [], 0
+        while offset is not None:
+            pages.append(await use(client, "read_file", fileId=text_id, offset=offset))
+            offset = pages[-1]["nextOffset"]
+        assert len(pages) == 3 and "".join(page["text"] for page in pages) == text
+        _, image = (await client.call_tool("read_file", {"fileId": image_id})).content
+        assert opened(base64.b64decode(image.data)).size == (300, 200)
+        assert "UTF-8" in await problem(client, "read_file", fileId=binary_id)
+        assert "offset" in await problem(client, "read_file", fileId=text_id, offset=-1)
+    async with connect(carol) as client:
+        assert "no such file" in await problem(client, "read_file", fileId=text_id)

@@ -4,6 +4,9 @@ import hashlib
 import random
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPResponse
+from pathlib import Path
 
 import psutil
 
@@ -66,26 +69,40 @@ def test_a_transfer_may_outlast_the_deadline_while_it_moves(start_server):
         for _ in range(40):
             moving.sendall(piece)
             time.sleep(0.05)
-        assert (raw_answer(moving)[0], raw_answer(stalled)[0]) == (201, 408)
+        (status, file), (stalled_status, _) = raw_answer(moving), raw_answer(stalled)
+        assert (status, stalled_status) == (201, 408)
+    with raw_connection(server.port, narrow=True) as reading:
+        reading.sendall(raw_head("GET", f"{owner.base}/files/{file['fileId']}", owner.token))
+        response = HTTPResponse(reading)
+        response.begin()
+        for _ in range(40):
+            assert response.read(len(piece)) == piece
+            time.sleep(0.05)
 
 
 def test_a_server_with_another_folder_or_a_copy_refuses(start_server, database_url, tmp_path):
     first, second = (start_server(database_url, files_url=tmp_path / name) for name in "ab")
     here = Team(first).owner
     there, room = here.on(second), here.channel()
+    with ThreadPoolExecutor(2) as threads:  # Of two first uploads, one decides whose store it is.
+        uploads = list(threads.map(lambda person: person.try_upload(room), (here, there)))
+    assert sorted(upload.status_code for upload in uploads) == [201, 503]
+    if uploads[1].is_success:
+        first, second, here, there = second, first, there, here
+    right, wrong = (Path(server.env["AGENTTEAM_FILES_URL"]) for server in (first, second))
     message, file_id = share(here, room)
     assert refusal(there.try_upload(room)) == refusal(there.download(file_id)) == MISMATCH
     assert "AGENTTEAM_FILES_URL" in there.try_upload(room).text
     assert "file_store_mismatch" in second.log_text()
     there.send(room, "all else works")
 
-    shutil.copytree(tmp_path / "a", tmp_path / "b")
+    shutil.copytree(right, wrong, dirs_exist_ok=True)
     assert there.download(file_id).is_success
     _, in_the_copy = share(there, room)
     assert refusal(here.try_upload(room)) == refusal(here.download(in_the_copy)) == MISMATCH
 
-    shutil.rmtree(tmp_path / "a")
-    (tmp_path / "a").symlink_to(tmp_path / "b")
+    shutil.rmtree(right)
+    right.symlink_to(wrong)
     assert there.download(share(here, room)[1]).is_success and here.download(in_the_copy).is_success
 
     # As a server from before files would delete it.
@@ -96,7 +113,7 @@ def test_a_server_with_another_folder_or_a_copy_refuses(start_server, database_u
     assert here.download(file_id).status_code == 404
     run_sql(database_url, "INSERT INTO servers VALUES ('srv_older', 1, 0, TRUE, 1)")
     eventually(lambda: sweep(first) or file_id not in stored_ids(first))
-    assert len(stored_ids(first)) == 2
+    assert len(stored_ids(first)) == 3
 
 
 def test_a_store_that_fails_is_a_503_and_chat_goes_on(start_server, tmp_path):

@@ -13,7 +13,6 @@ from agentteam.clock import moment
 from agentteam.errors import Conflict, Forbidden, NotFound
 from agentteam.ids import derived_id
 from agentteam.im import authz
-from agentteam.im.extras import extras_of
 from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import with_summaries
 from agentteam.im.extras import Extras, extras_of

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from agentteam.wire.frames import ErrorFrame, EventType, Frame, Pong
-from agentteam.wire.models import MemberId, Message, MessageId, Model, ScopeId, ScopeType
-from agentteam.wire.models import File
+from agentteam.wire.models import File, MemberId, Message, MessageId, Model, ScopeId, ScopeType
 from agentteam.wire.requests import HistoryQuery, Lifetime, Named, Request, SendMessage, Seq
 from agentteam.wire.responses import IssuedToken, MessagePage, NextCursor
 

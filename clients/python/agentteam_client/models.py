@@ -653,6 +653,7 @@ class Utterance(Model):
     text: str
     """The body, with `@name` for mentions, then files."""
     created_at: datetime
+    files: list[File] = field(default_factory=list)
 
 
 class Attempt(Model):

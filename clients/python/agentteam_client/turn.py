@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 from agentteam_client.errors import AgentTeamError
-from agentteam_client.models import Attempt, Delivery, Utterance
+from agentteam_client.models import Attempt, Delivery
 from agentteam_client.workspace import Workspace
 from agentteam_client.writer import Pieces, Stopped, Writer, storable, unless_sent
 
@@ -16,10 +16,6 @@ TYPING_AFTER_SECONDS = 0.5
 TYPING_REPEAT_SECONDS = 3.0
 
 Handler = Callable[["Turn"], Awaitable[object]]
-
-
-def _with_file_names(said: Utterance) -> str:
-    return "\n".join(filter(None, [said.text, *(f"[file: {file.name}]" for file in said.files)]))
 
 
 class Turn:
@@ -57,9 +53,9 @@ class Turn:
         """`history` as the `role` and `content` pairs that chat models take."""
         pairs = [("system", system)] if system else []
         pairs += [
-            ("assistant", _with_file_names(said))
+            ("assistant", said.text)
             if said.author_member_id == self.delivery.agent_member_id
-            else ("user", f"{said.author_name}: {_with_file_names(said)}")
+            else ("user", f"{said.author_name}: {said.text}")
             for said in self.history
         ]
         if self.decision:

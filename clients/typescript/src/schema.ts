@@ -3534,6 +3534,8 @@ export interface components {
             authorMemberId: string;
             authorName: string;
             createdAt: string;
+            /** @default [] */
+            files?: components["schemas"]["File"][];
             /** @example msg_f1c6083b9ae2574d0c3a */
             messageId: string;
             /** @description The body, with `@name` for mentions, then files. */

@@ -47,12 +47,11 @@ export class Turn {
 
   /** `history` as the `role` and `content` pairs that chat models take. */
   chat(system = ""): { role: "system" | "user" | "assistant"; content: string }[] {
-    const said = this.history.map(({ authorMemberId, authorName, text, files = [] }) => {
-      const content = [text, ...files.map(({ name }) => `[file: ${name}]`)].filter(Boolean);
-      return authorMemberId === this.delivery.agentMemberId
-        ? { role: "assistant" as const, content: content.join("\n") }
-        : { role: "user" as const, content: `${authorName}: ${content.join("\n")}` };
-    });
+    const said = this.history.map(({ authorMemberId, authorName, text }) =>
+      authorMemberId === this.delivery.agentMemberId
+        ? { role: "assistant" as const, content: text }
+        : { role: "user" as const, content: `${authorName}: ${text}` },
+    );
     const chosen = this.message.actions?.find((a) => a.actionId === this.decision?.actionId);
     return [
       ...(system ? [{ role: "system" as const, content: system }] : []),

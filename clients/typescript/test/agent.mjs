@@ -31,6 +31,11 @@ async function handle(turn) {
   if (steps === "ASK") return turn.ask("Deploy?", { yes: "Deploy", no: "Wait" });
   if (steps === "CHAT") return turn.reply(JSON.stringify(turn.chat("Be brief.")));
   if (steps === "THINK") return new Promise(() => {});
+  if (steps === "ATTACH") {
+    const got = await turn.workspace.download(turn.history[0].files[0].fileId);
+    await turn.attach(new Blob([(await got.text()).toUpperCase()]), `attempt ${turn.attempt}.txt`);
+    return turn.reply(turn.attempt === 1 ? pieces(["FAIL"]) : turn.chat()[0].content);
+  }
   if (steps === "TWICE") {
     await turn.reply(`first of attempt ${turn.attempt}`);
     return turn.reply(pieces(turn.attempt === 1 ? ["FAIL"] : ["second"]));

@@ -8,8 +8,11 @@ import msgspec
 from starlette.types import Message, Scope
 
 from agentteam.api.mcp.answers import for_a_model
+from agentteam.api.mcp.file_reading import ReadFile, read_file
 from agentteam.api.mcp.tools import SPELLINGS, TOOLS, Json, Tool
+from agentteam.api.parsing import parse_query
 from agentteam.errors import ApiError, BadRequest, NotFound
+from agentteam.files.service import Files
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import Identity, Principal
 
@@ -36,11 +39,20 @@ class ToolCaller:
             given["workspaceId"] = await self._only_workspace()
         ids = {key: _checked_id(key, given.pop(key, None)) for key in tool.ids}
         fields = {SPELLINGS.get(key, key): value for key, value in given.items()}
+        if tool.field_type is ReadFile:
+            return await self._read_file(ids, fields)
         answer = await self._request(tool, ids, {**tool.defaults, **fields})
         if not ids:
             return answer
         member = await self._identity.sender(self.principal, ids["workspaceId"])
         return await for_a_model(self._store, member, answer, previews=tool.previews)
+
+    async def _read_file(self, ids: dict[str, str], fields: Json) -> Json:
+        """Its route answers with bytes, so this asks what the route does."""
+        query = parse_query(fields, ReadFile)
+        assert query is not None
+        member = await self._identity.member(self.principal, ids["workspaceId"])
+        return await read_file(self._scope["app"].parts[Files], member, ids["fileId"], query.offset)
 
     async def _only_workspace(self) -> str:
         q, owner_id = self._store.q, self.principal.owner_id

@@ -11,9 +11,11 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from agentteam.api.mcp.calls import ToolCaller
+from agentteam.api.mcp.file_reading import THUMBNAIL
 from agentteam.api.mcp.tools import TOOLS, Tool
 from agentteam.api.parsing import MAX_REQUEST_BYTES
 from agentteam.api.responses import as_api_error
+from agentteam.blobs.images import THUMBNAIL_TYPE
 from agentteam.wire.mcp import INSTRUCTIONS, SERVER_NAME
 
 VERSION = version("agentteam-im")
@@ -71,5 +73,7 @@ class McpResponse(Response):
             error = as_api_error(cause, route="POST /mcp")
             problem = types.TextContent(text=f"{error.code}: {error.message}")
             return types.CallToolResult(content=[problem], is_error=True)
+        thumbnail = answer.pop(THUMBNAIL, None)
+        images = [types.ImageContent(data=thumbnail, mime_type=THUMBNAIL_TYPE)] if thumbnail else []
         text = types.TextContent(text=msgspec.json.encode(answer).decode())
-        return types.CallToolResult(content=[text], structured_content=answer)
+        return types.CallToolResult(content=[text, *images], structured_content=answer)

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from agentteam.api import conversations, messages, scopes, search, workspaces
+from agentteam.api import conversations, files, messages, scopes, search, workspaces
+from agentteam.api.mcp.file_reading import ReadFile
 from agentteam.api.routing import MsgspecRoute
 
 Json = dict[str, Any]
@@ -13,7 +14,7 @@ Handler = Callable[..., Awaitable[Any]]
 
 _ROUTES = {
     route.handler: route
-    for module in (conversations, messages, scopes, search, workspaces)
+    for module in (conversations, files, messages, scopes, search, workspaces)
     for route in module.router.routes
     if isinstance(route, MsgspecRoute)
 }
@@ -22,6 +23,7 @@ SPELLINGS = {"query": "q"}
 _IN_PATH = {
     "workspaceId": "Needed only if you are in several workspaces.",
     "scopeId": "The id of a channel, DM or thread: scp_….",
+    "fileId": "The id of one of a message's `files`: fil_….",
     "messageId": "The id of a message in that scope: msg_….",
 }
 _EXPLAINED = {
@@ -44,6 +46,8 @@ class Tool(NamedTuple):
     defaults: Mapping[str, object] = {}
     previews: bool = False
     """Whether long bodies are cut."""
+    field_type: type | None = None
+    """Describes `fields`, if the route does not."""
 
     @property
     def route(self) -> MsgspecRoute:
@@ -59,7 +63,7 @@ class Tool(NamedTuple):
         return list(self.route.param_convertors)
 
     def input_schema(self) -> Json:
-        kind = self.route.body_type or self.route.query_type
+        kind = self.field_type or self.route.body_type or self.route.query_type
         assert kind is not None
         known = msgspec.json.schema_components([kind])[1][kind.__name__]["properties"]
         properties = {name: {"type": "string", "description": _IN_PATH[name]} for name in self.ids}
@@ -126,6 +130,13 @@ TOOLS = {
             "message are in the scope that its `thread` names. Reading marks nothing as read.",
             _HISTORY,
             _SHORT,
+        ),
+        Tool(
+            "read_file",
+            files.download_file,
+            "Read one of a message's files: text, a page at a time, or an image, reduced in size.",
+            ("offset",),
+            field_type=ReadFile,
         ),
         Tool(
             "search_messages",
