@@ -1,10 +1,9 @@
-"""One daemon for a machine on any number of servers, and the status that members see."""
+"""A daemon's lease, its window, and the status that members see."""
 
 import pytest
 
 from testkit.databases import run_sql
 from testkit.waiting import eventually
-from tests.agents.kit import texts
 
 
 def status(viewer, agent):
@@ -14,18 +13,6 @@ def status(viewer, agent):
 def change_lease(machine, change):
     sql = f"UPDATE machine_daemons SET {change} WHERE machine_id = '{machine.id}'"
     run_sql(machine.admin.server.database_url, sql)
-
-
-def test_a_daemon_on_another_server_takes_over_with_no_bus(
-    server, start_server, alice, machine, bot
-):
-    other, dm = start_server(database_url=server.database_url), alice.dm(bot)
-    with machine.daemon() as older, machine.daemon(server=other) as newer:
-        alice.send(dm, "for one of them")
-        assert texts([newer.frame()]) == ["for one of them"]
-        with pytest.raises(Exception, match="4409"):
-            older.frame()
-        assert status(alice, bot) == status(alice.on(other), bot) == "working"
 
 
 def test_a_lease_that_the_database_has_lost_is_not_a_replacement(alice, machine, bot):

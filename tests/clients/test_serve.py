@@ -168,6 +168,16 @@ def test_a_killed_agent_finishes_its_answer_and_hears_of_a_choice(rig):
     assert rig.answers(room)[0]["messageId"] == unfinished["messageId"]
 
 
+def test_an_answer_that_failed_by_silence_is_still_taken_over(start_server, language):
+    rig = Rig(start_server(answer_timeout_seconds=2), language)
+    with rig.start():
+        room = rig.ask(["one ", "HANG"], ["one ", "two"])
+        rig.showing(room, "one ")
+    eventually(lambda: rig.answers(room)[0]["state"] == "failed")
+    with rig.start():
+        assert rig.settled(room) == [("complete", "one two")]
+
+
 def test_a_delivery_that_kills_the_process_is_set_aside(rig):
     room = rig.ask(["CRASH"])
     rig.ask(["next"], room=room)

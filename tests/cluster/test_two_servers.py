@@ -2,12 +2,15 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from agentteam.im.stream.close_codes import CloseCode
 from testkit.waiting import WAIT_SECONDS, eventually
+from tests.agents.kit import Machine
 from tests.support.operating import metric, refused_handshake
 from tests.support.team import Team, bodies, call, succeeded
 
@@ -89,6 +92,33 @@ def test_a_daemon_on_one_server_gets_what_is_sent_on_the_other(pair, team, alice
         for body in ("first", "second"):  # The second cannot come from the look on connecting.
             alice.send(room, body)
             assert json.loads(daemon.recv(WAIT_SECONDS))["message"]["body"] == body
+
+
+def test_a_daemon_on_one_server_replaces_that_on_the_other(pair, team, alice):
+    machine = Machine(team.owner)
+    bot = machine.agent()
+    with machine.daemon(server=pair.a) as older, machine.daemon(server=pair.b) as newer:
+        alice.send(alice.dm(bot), "for one of them")
+        assert newer.frame()["message"]["body"] == "for one of them"
+        with pytest.raises(ConnectionClosed, match="4409"):
+            older.frame()
+        assert alice.on(pair.a).get(f"/members/{bot.id}")["status"] == "working"
+
+
+def test_an_agents_status_crosses_the_bus(with_bus):
+    owner = Team(with_bus.a).owner
+    machine = Machine(owner)
+    bot = machine.agent()
+
+    def is_told():  # The other server may not know yet that this one serves the workspace.
+        with machine.daemon(server=with_bus.b), suppress(TimeoutError):
+            return bot.id in device.frame(timeout=1).get("statuses", ())
+        return False
+
+    room = owner.dm(bot)
+    with owner.follow() as device:
+        device.send("subscribeVisibleScope", scopeId=room)
+        eventually(is_told)
 
 
 def test_both_may_sweep_at_once(pair, alice, bob):
