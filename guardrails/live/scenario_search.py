@@ -25,6 +25,9 @@ async def search(v: Visitor) -> None:
     meaning = {"q": "seeded", "mode": "semantic", "scopeId": hot}
     page = await v.call("semantic search", "reader", "GET W/search", **meaning)
     expect(page["results"], "results by meaning")
+    meaning["scopeId"] = v.world.quiet(30)
+    page = await v.call("semantic search, partial", "reader", "GET W/search", **meaning)
+    expect(page["partial"], "a notice of the messages that wait to be embedded")
     both = {"q": "rare", "mode": "hybrid"}
     page = await v.call("hybrid search", "reader", "GET W/search", grows=EVERY_HOME, **both)
     expect("rare" in page["results"][0]["message"]["body"], "the match before what is only near")

@@ -176,7 +176,9 @@ class Seeder:
         be embedded, and to be scrubbed."""
         world, model = self.world, derived_id("mdl", MODEL)
         newest = list(range(world.history - 1_500, world.history + 1))
-        self._sketches([[1], *chunks(newest, sketch_store.BLOCK_SKETCHES)])
+        self._sketches(world.hot, [[1], *chunks(newest, sketch_store.BLOCK_SKETCHES)])
+        for number in range(world.scopes):
+            self._sketches(world.quiet(number), [[1]])
         for seq in (1, *newest):
             key = {"scope_id": world.hot, "seq": seq, "model": model}
             key["body_digest"] = body_digest(body_of(seq))
@@ -189,25 +191,25 @@ class Seeder:
             self.rows.add("search_scrub_queue", scope_id=world.quiet(number), through_seq=1)
             self.rows.add("message_summaries", scope_id=world.quiet(number), seq=1)
 
-    def _sketches(self, blocks: list[list[int]]) -> None:
-        hot, vector, head = self.world.hot, np.array(EMBEDDING, np.float32), []
+    def _sketches(self, home_id: str, blocks: list[list[int]]) -> None:
+        vector, head = np.array(EMBEDDING, np.float32), []
         sketcher = Sketcher(derived_id("mdl", MODEL), [vector])
         blank: dict[str, Any] = dict.fromkeys(stored.ScopeMessage.__struct_fields__)
         authors = self.world.member("owner"), self.world.member("reader")
         for number, seqs in enumerate(blocks):
             packed = b""
             for seq in seqs:
-                blank |= {"scope_id": hot, "seq": seq, "created_at": self.sent_at(seq)}
+                blank |= {"scope_id": home_id, "seq": seq, "created_at": self.sent_at(seq)}
                 blank |= {"author_member_id": authors[seq % 2], "body": body_of(seq)}
                 packed += sketcher.sketch(stored.ScopeMessage(**blank), vector)
                 place = {"block": number, "body_digest": body_digest(body_of(seq))}
-                self.rows.add("search_sketch_places", scope_id=hot, seq=seq, **place)
-            self.rows.add("search_sketch_blocks", home_id=hot, block=number, sketches=packed)
+                self.rows.add("search_sketch_places", scope_id=home_id, seq=seq, **place)
+            self.rows.add("search_sketch_blocks", home_id=home_id, block=number, sketches=packed)
             period = self.sent_at(seqs[0]), self.sent_at(seqs[-1])
             head.append(
                 sketch_store.Block(number, sketcher.space, len(seqs), *period, crc32(packed))
             )
-        self.rows.add("search_sketch_heads", home_id=hot, blocks=msgspec.msgpack.encode(head))
+        self.rows.add("search_sketch_heads", home_id=home_id, blocks=msgspec.msgpack.encode(head))
 
     def _mentions(self) -> None:
         """Of the reader and of the large channel, all read. Some came late, or were withdrawn."""
