@@ -1,11 +1,14 @@
 """Embeddings from an OpenAI-compatible endpoint, and the settings that name one."""
 
+import threading
+
 import numpy as np
 import pytest
 from structlog.testing import capture_logs
 
 from agentteam import settings
 from agentteam.errors import CommandError, Unavailable
+from agentteam.search import model_endpoint
 from agentteam.search.model import Model
 from agentteam.settings import Settings, load_settings
 from testkit.ports import free_port
@@ -61,6 +64,16 @@ async def test_a_bad_answer_is_named_in_the_log_without_any_secret(endpoint, ans
         await model.embed(["hunter2"])
     assert raised.value.code == "model_unavailable" and cause in logs[0]["cause"]
     assert KEY not in str(logs) and "hunter2" not in str(logs)
+
+
+async def test_a_query_does_not_wait_for_a_silent_endpoint(endpoint, monkeypatch):
+    model, released = await loaded(endpoint.url), threading.Event()
+    monkeypatch.setattr(model_endpoint, "QUERY_SECONDS", 0.05)
+    endpoint.answer = lambda asked: released.wait(30) and endpoint.embeddings(asked)
+    with capture_logs() as logs, pytest.raises(Unavailable):
+        await model.embed(["hello"], are_queries=True)
+    released.set()
+    assert "did not answer" in logs[0]["cause"]
 
 
 async def test_an_endpoint_that_is_down_is_named():

@@ -142,7 +142,7 @@ TOOLS = {
             "search_messages",
             search.search,
             "Search the messages that you can read. More may follow a short page that has a "
-            "`nextCursor`.",
+            "`nextCursor`. To recall by meaning, try `mode` hybrid, and read any `notice`.",
             ("query", "scopeId", "mode", *_PAGING),
             previews=True,
         ),
