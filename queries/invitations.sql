@@ -47,3 +47,26 @@ SELECT scope_ids FROM default_channels WHERE workspace_id = ?;
 -- bound: 1
 INSERT INTO default_channels (workspace_id, scope_ids) VALUES (?, sqlc.arg(scope_ids))
 ON DUPLICATE KEY UPDATE scope_ids = sqlc.arg(scope_ids);
+
+-- name: PendingJoinInsert :batchexec
+-- bound: len(rows)
+INSERT INTO pending_joins (member_id, scope_id, workspace_id, is_invited) VALUES (?, ?, ?, ?);
+
+-- name: PendingJoinList :many
+-- bound: limit
+SELECT * FROM pending_joins WHERE member_id = ? ORDER BY scope_id LIMIT ?;
+
+-- name: PendingJoinListAll :many
+-- Joins that a crash or a stuck channel has left undone.
+-- bound: limit
+-- allow: workspace: a background step pages through the whole table by key
+SELECT * FROM pending_joins
+WHERE member_id > sqlc.arg(after_member_id)
+  OR (member_id = sqlc.arg(after_member_id) AND scope_id > sqlc.arg(after_scope_id))
+ORDER BY member_id, scope_id
+LIMIT ?;
+
+-- name: PendingJoinDelete :execrows
+-- Of two servers that make one join, the second changes no row.
+-- bound: 1
+DELETE FROM pending_joins WHERE member_id = ? AND scope_id = ?;

@@ -51,3 +51,11 @@ CREATE TABLE IF NOT EXISTS domain_joins (
   workspace_id VARCHAR(24) NOT NULL,
   PRIMARY KEY (user_id, workspace_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+CREATE TABLE IF NOT EXISTS pending_joins (
+  member_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  is_invited BOOLEAN NOT NULL,
+  PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

@@ -261,6 +261,16 @@ CREATE TABLE IF NOT EXISTS default_channels (
   PRIMARY KEY (workspace_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
+-- The channels that a new member has yet to be put in. A row usually lasts a few milliseconds.
+CREATE TABLE IF NOT EXISTS pending_joins (
+  member_id VARCHAR(24) NOT NULL,
+  scope_id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  -- If not, it is a default channel, and is joined only while it is public.
+  is_invited BOOLEAN NOT NULL,
+  PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
 -- Whom an e-mail domain has let into a workspace. It does so once, so that a removal lasts.
 CREATE TABLE IF NOT EXISTS domain_joins (
   user_id VARCHAR(24) NOT NULL,

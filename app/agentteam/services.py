@@ -32,6 +32,7 @@ from agentteam.im.messages.streaming import Append, Finish, SilenceWatch, Stop
 from agentteam.im.read_state import MarkRead
 from agentteam.im.retention import Sweeper
 from agentteam.im.scopes import channel_names
+from agentteam.im.scopes.landing import Landings
 from agentteam.im.stream.hub import Hub
 from agentteam.im.stream.onlookers import Onlookers
 from agentteam.im.stream.presence import Presence
@@ -76,6 +77,7 @@ class Services:
         self.unread = UnreadRuntime(store)
         self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
         self.mentions = mention_list.MentionList(store, cursor_key)
+        self.landings = Landings(store, settings.sweep_seconds)
         self.sweeper = Sweeper(store, settings)
         self.silence_watch = SilenceWatch(store, settings.answer_timeout_seconds)
         self.agents = Agents(store, settings, self.identity, self.hub)
@@ -122,6 +124,7 @@ class Services:
             self.presence.deliver_step,
             self.presence.repeat_step,
             self.sweeper.step,
+            self.landings.step,
             self.pictures.step,
             self.silence_watch.step,
             self.backfills.step,

@@ -2497,6 +2497,88 @@ DEFAULT_CHANNELS_SAVE = Query(
     has_text=False,
     may_conflict=True,
 )
+PENDING_JOIN_INSERT = Query(
+    name="PendingJoinInsert",
+    method="pending_join_insert",
+    file="queries/invitations.sql",
+    line=51,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO pending_joins (member_id, scope_id, workspace_id, is_invited) VALUES (?, ?, ?, ?)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.PendingJoin]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+PENDING_JOIN_LIST = Query(
+    name="PendingJoinList",
+    method="pending_join_list",
+    file="queries/invitations.sql",
+    line=55,
+    kind="many",
+    sql=("SELECT * FROM pending_joins WHERE member_id = ? ORDER BY scope_id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PENDING_JOIN_LIST_ALL = Query(
+    name="PendingJoinListAll",
+    method="pending_join_list_all",
+    file="queries/invitations.sql",
+    line=59,
+    kind="many",
+    sql=(
+        "SELECT * FROM pending_joins\n"
+        "WHERE member_id > sqlc.arg(after_member_id)\n"
+        "  OR (member_id = sqlc.arg(after_member_id) AND scope_id > sqlc.arg(after_scope_id))\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="Joins that a crash or a stuck channel has left undone.",
+    bound="limit",
+    allowances=(Allowance("workspace", "a background step pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_member_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PENDING_JOIN_DELETE = Query(
+    name="PendingJoinDelete",
+    method="pending_join_delete",
+    file="queries/invitations.sql",
+    line=69,
+    kind="execrows",
+    sql=("DELETE FROM pending_joins WHERE member_id = ? AND scope_id = ?"),
+    purpose="Of two servers that make one join, the second changes no row.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("scope_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 MARKER_SAVE = Query(
     name="MarkerSave",
     method="marker_save",
@@ -6607,6 +6689,10 @@ QUERIES: dict[str, Query] = {
     "InvitationDelete": INVITATION_DELETE,
     "DefaultChannelsGet": DEFAULT_CHANNELS_GET,
     "DefaultChannelsSave": DEFAULT_CHANNELS_SAVE,
+    "PendingJoinInsert": PENDING_JOIN_INSERT,
+    "PendingJoinList": PENDING_JOIN_LIST,
+    "PendingJoinListAll": PENDING_JOIN_LIST_ALL,
+    "PendingJoinDelete": PENDING_JOIN_DELETE,
     "MarkerSave": MARKER_SAVE,
     "MarkerListWindow": MARKER_LIST_WINDOW,
     "MarkerListAll": MARKER_LIST_ALL,
@@ -6864,6 +6950,7 @@ COLUMNS: dict[str, list[str]] = {
         "expires_at",
     ],
     "default_channels": ["workspace_id", "scope_ids"],
+    "pending_joins": ["member_id", "scope_id", "workspace_id", "is_invited"],
     "domain_joins": ["user_id", "workspace_id"],
     "scopes": [
         "id",

@@ -1370,6 +1370,47 @@ class Querier:
             f"INSERT INTO default_channels (workspace_id, scope_ids) VALUES ({_text(workspace_id)}, {_text(scope_ids)}) ON DUPLICATE KEY UPDATE scope_ids = {_text(scope_ids)}",
         )
 
+    def pending_join_insert(self, rows: Sequence[_rows.PendingJoin]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.member_id)}, {_text(_r.scope_id)}, {_text(_r.workspace_id)}, {_r.is_invited:d})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = self._run(
+                _catalog.PENDING_JOIN_INSERT,
+                f"INSERT INTO pending_joins (member_id, scope_id, workspace_id, is_invited) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    def pending_join_list(self, *, member_id: str, limit: int) -> list[_rows.PendingJoin]:
+        _found, _ = self._run(
+            _catalog.PENDING_JOIN_LIST,
+            f"SELECT member_id, scope_id, workspace_id, is_invited FROM pending_joins WHERE member_id = {_text(member_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return [_rows.PendingJoin(_r[0], _r[1], _r[2], bool(_r[3])) for _r in _found]
+
+    def pending_join_list_all(
+        self, *, after_member_id: str, after_scope_id: str, limit: int
+    ) -> list[_rows.PendingJoin]:
+        """Joins that a crash or a stuck channel has left undone."""
+        _found, _ = self._run(
+            _catalog.PENDING_JOIN_LIST_ALL,
+            f"SELECT member_id, scope_id, workspace_id, is_invited FROM pending_joins WHERE member_id > {_text(after_member_id)} OR (member_id = {_text(after_member_id)} AND scope_id > {_text(after_scope_id)}) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return [_rows.PendingJoin(_r[0], _r[1], _r[2], bool(_r[3])) for _r in _found]
+
+    def pending_join_delete(self, *, member_id: str, scope_id: str) -> int:
+        """Of two servers that make one join, the second changes no row."""
+        _, _count = self._run(
+            _catalog.PENDING_JOIN_DELETE,
+            f"DELETE FROM pending_joins WHERE member_id = {_text(member_id)} AND scope_id = {_text(scope_id)}",
+        )
+        return _count
+
     def marker_save(self, rows: Sequence[_rows.MemberScopeSyncDirty]) -> int:
         """Marks scopes dirty. Revision 0, which restores swept markers, changes no existing row."""
         if not rows:

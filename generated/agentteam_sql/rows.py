@@ -408,6 +408,13 @@ class Password(msgspec.Struct, gc=False, order=True):
     password_hash: str | None
 
 
+class PendingJoin(msgspec.Struct, gc=False, order=True):
+    member_id: str
+    scope_id: str
+    workspace_id: str
+    is_invited: bool
+
+
 class PushListOfUsersRow(msgspec.Struct, gc=False, order=True):
     id: str
     user_id: str

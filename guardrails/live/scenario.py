@@ -290,6 +290,7 @@ async def housekeeping(v: Visitor) -> None:
     """Concerns the whole database, so it is played once."""
     await v.call("readiness", "operator", "GET /readyz")
     await v.call("sweep", "operator", "POST /api/v1/sweep")
+    await v.held_work("finish interrupted landings", "Landings.step")
     sweep_all = v.stage.im.agents.sweeper.sweep_all
     await v.work("sweep the agents' outbox", "background: Agents.sweep_step", sweep_all)
     v.stage.admin.cursor().execute("INSERT INTO servers VALUES ('srv_gone', 1, 0, TRUE, 1)")

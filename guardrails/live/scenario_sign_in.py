@@ -65,14 +65,24 @@ async def first_account(v: Visitor) -> None:
     await v.stage.run_as("agentteam serve", q.user_first)
     await v.stage.run_as("agentteam serve", partial(q.sign_in_link_insert, link))
     body = {"code": code, "workspaceName": "first", **_account(v, "first")}
-    await v.call("set up", STRANGER, f"POST {API}/set-up", body)
+    await v.call(
+        "set up",
+        STRANGER,
+        f"POST {API}/set-up",
+        body,
+        repeats="each thing that it makes has an audit entry",
+    )
 
 
 async def single_sign_on(v: Visitor) -> None:
     """No provider runs on this clock, so the steps with SQL start from its claims."""
     im, back = v.stage.im, {"flow": "", "code": "", "state": ""}
-    await v.call("", STRANGER, f"POST {API}/sso/start", refused_as="sso_off")
-    await v.call("", STRANGER, f"POST {API}/sso/finish", back, refused_as="sso_off")
+    await v.call(
+        "start single sign-on, off", STRANGER, f"POST {API}/sso/start", refused_as="sso_off"
+    )
+    await v.call(
+        "finish single sign-on, off", STRANGER, f"POST {API}/sso/finish", back, refused_as="sso_off"
+    )
     im.settings.oidc_domains = (f"example.test={v.world.id}",)
     claims = {"iss": "idp", "sub": v.world.name, "email": "a@example.test", "email_verified": True}
     for step, name in (("first single sign-on", "old"), ("single sign-on, renamed", "new")):

@@ -53,6 +53,7 @@ HELD_STEPS = {
     "Checkpoints.step",
     "SilenceWatch.step",
     "Endpoints.scan_step",
+    "Landings.step",
     "Notifier.step",
     "Streams.compact_step",
     "Streams.slow_check_step",

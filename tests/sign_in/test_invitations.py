@@ -6,6 +6,7 @@ from agentteam_client import ApiError, Client
 from testkit.databases import run_sql
 from testkit.proxy import Proxy
 from testkit.sql_proxy import SqlProxy
+from testkit.waiting import eventually
 from tests.sign_in.kit import (
     API,
     PASSWORD,
@@ -137,16 +138,19 @@ def test_a_retry_gets_the_same_link_and_never_revives_it(server, team):
     assert sorted(log) == ["invitation.accepted", "invitation.created", "invitation.revoked"]
 
 
-def test_a_commit_whose_answer_is_lost_lets_one_person_in_once(start_server, database_url):
+def test_a_failing_database_lets_a_person_in_once_and_whole(start_server, database_url):
     with SqlProxy(database_url) as proxy:
-        server = start_server(proxy.url, command=WITHOUT_INDEXER)
+        server = start_server(proxy.url, command=WITHOUT_INDEXER, sweep_seconds=1)
         owner = Team(server).owner
         general = owner.channel(visibility="public")
         made = owner.post("/invitations", scopeIds=[general], maxUses=1)
         with proxy.failing("INSERT INTO audit_entries", 1114):
             assert accept(server, made["code"], login="ada").status_code == 503
         proxy.lose_reply(b"COMMIT")
-        ada = person_of(server, accept(server, made["code"], login="ada"))
+        with proxy.failing("DELETE FROM pending_joins", 1114, times=1_000):
+            ada = person_of(server, accept(server, made["code"], login="ada"))
+            assert channels_of(ada) == set()
+        eventually(lambda: channels_of(ada))
         assert ada.get(f"/scopes/{general}")["memberCount"] == 2
         link = ada.post(own(ada, "sign-in-links"))
         proxy.lose_reply(b"COMMIT")

@@ -19,9 +19,9 @@ from agentteam.errors import BadRequest, Conflict, Forbidden, NotFound, Unauthen
 from agentteam.ids import new_id
 from agentteam.im import audit, authz, retries
 from agentteam.im.authz.callers import Caller, Principal, require_may_invite
-from agentteam.im.commit.mutation import Mutation
-from agentteam.im.commit.store import Store, mutate
+from agentteam.im.commit.store import Store
 from agentteam.im.paging import bad_cursor, split_page
+from agentteam.im.scopes import landing
 from agentteam.im.scopes.defaults import require_channels
 from agentteam.im.workspaces import enrol, new_member
 from agentteam.peer import Peer
@@ -32,7 +32,8 @@ from agentteam.wire.sign_in import clean_code
 
 _CODE = re.compile(r"ati_([0-9a-f]{20})([0-9a-f]{20})[0-9a-f]{32}")
 _CURSOR = re.compile(r"([0-9]{1,15})\.(inv_[0-9a-f]{20})")
-EXPIRED_BATCH = 5
+EXPIRED_BATCH = 3
+"""Deleted for each new one, so they never pile up."""
 
 
 def _code(row: rows.Invitation, key: str) -> str:
@@ -178,15 +179,20 @@ async def accept(
     request: wire.AcceptInvitation,
     peer: Peer,
 ) -> tuple[wire.Joined, bool]:
-    """Locks the invitation, the user, then see `enrol`. The account, its session, the member and
-    their channels are stored together or not at all. Also says whether the member is new: someone
-    who is one already keeps their role, and spends no use."""
+    """Locks the invitation, the user, then see `enrol`. The account, its session and the member are
+    stored together or not at all. Also says whether the member is new: someone who is one already
+    keeps their role, and spends no use."""
     if principal is not None and not principal.is_user:
         raise Forbidden("this call needs a user's token, or none")
     if principal is not None and request.login is not None:
         raise BadRequest("with a token, send only `code`; without one, this makes an account")
     # Before a stranger makes the server hash anything.
-    workspace_id = (await _find(store.q, request.code))[0].workspace_id
+    found, author = await _find(store.q, request.code)
+    workspace_id, seen = (
+        found.workspace_id,
+        await store.accesses_of(author.id, found.scope_ids.split()),
+    )
+    invited_to = [scope_id for scope_id, access in seen.items() if authz.can_see(author, access)]
     account = None
     if request.name and request.login and request.password:
         account = await passwords.new_account(request.name, request.login, request.password, peer)
@@ -195,11 +201,10 @@ async def accept(
         raise Unauthenticated("send a user's token, or `name`, `login` and `password`")
     user_id, member_id = principal.owner_id, new_id("mem")
 
-    async def join(mutation: Mutation) -> authz.Member:
-        q = mutation.q
+    async def join(q: AsyncQuerier) -> authz.Member:
         if stored := await q.member_get(id=member_id, workspace_id=workspace_id):
             return stored  # By a commit whose answer was lost.
-        row, author = await _find(q, request.code, lock=True)
+        row, _ = await _find(q, request.code, lock=True)
         if account:
             await passwords.save_account(q, account, "invitation")
         user = await lock_active_user(q, user_id)
@@ -221,10 +226,11 @@ async def accept(
             role=row.role,
             invited_by=author.id,
         )
-        await enrol(mutation, member, author, row.scope_ids.split())
+        await enrol(q, member, invited_to)
         return member
 
-    member = await mutate(store, join)
+    member = await store.db.transact(join, idempotent=True)
+    await landing.land(store, member)
     joined = wire.Joined(user_id, workspace_id, member.id)
     if account:
         joined.token, joined.device_key = (

@@ -11,8 +11,8 @@ from agentteam.clock import now_ms
 from agentteam.errors import Conflict
 from agentteam.im import audit
 from agentteam.im.authz.callers import Caller, Principal
-from agentteam.im.commit.mutation import Mutation
-from agentteam.im.commit.store import Store, mutate
+from agentteam.im.commit.store import Store
+from agentteam.im.scopes import landing
 from agentteam.im.sign_in import name_in, user_id_in
 from agentteam.im.workspaces import enrol, new_member
 from agentteam.names import domain_key
@@ -85,13 +85,12 @@ class SingleSignOn:
             log.warning("sso_workspace_unknown", workspace_id=workspace_id)
             return
 
-        async def join(mutation: Mutation) -> None:
-            q = mutation.q
+        async def join(q: AsyncQuerier) -> None:
             await lock_active_user(q, user_id)
             is_first = await q.domain_join_insert(user_id=user_id, workspace_id=workspace_id)
             known = await q.member_get_by_user(user_id=user_id, workspace_id=workspace_id)
             if is_first and not known:
-                await enrol(mutation, member)
+                await enrol(q, member)
                 joiner = Caller.of(member, principal)
                 await audit.record(
                     q,
@@ -103,4 +102,5 @@ class SingleSignOn:
                     domain=domain,
                 )
 
-        await mutate(self._store, join)
+        await self._store.db.transact(join, idempotent=True)
+        await landing.land(self._store, member)

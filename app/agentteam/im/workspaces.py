@@ -9,10 +9,9 @@ from agentteam.errors import Conflict, NotFound
 from agentteam.ids import new_id, webhook_id_of
 from agentteam.im import audit, authz, retries, views
 from agentteam.im.authz.callers import Caller, Principal
-from agentteam.im.commit.mutation import Mutation
-from agentteam.im.commit.store import Store, mutate
+from agentteam.im.commit.store import Store
 from agentteam.im.paging import key_after, split_page
-from agentteam.im.scopes.defaults import land
+from agentteam.im.scopes import landing
 from agentteam.im.scopes.manage import leave_scopes
 from agentteam.im.unread import UnreadRuntime
 from agentteam.storage import AsyncQuerier, rows
@@ -179,20 +178,14 @@ async def list_members(store: Store, member: authz.Member, query: PageQuery) -> 
     return MemberPage(await views.member_views(store.q, members), cursor)
 
 
-async def enrol(
-    mutation: Mutation,
-    member: authz.Member,
-    inviter: authz.Member | None = None,
-    invited_to: Collection[str] = (),
-) -> None:
-    """Adds a person. Locks their user, the count of owners if they are one, then the channels that
-    they `land` in, whose members get `scope.upserted`."""
-    q = mutation.q
+async def enrol(q: AsyncQuerier, member: authz.Member, invited_to: Collection[str] = ()) -> None:
+    """Adds a person. Locks their user, then the count of owners if they are one. Call
+    `landing.land` after the commit."""
     await insert_member(q, member)
     if member.role == "owner":
         owners = await q.workspace_lock_owners(id=member.workspace_id) or 0
         await q.workspace_set_owners(owner_count=owners + 1, id=member.workspace_id)
-    await land(mutation, member, inviter, invited_to)
+    await landing.plan(q, member, invited_to)
 
 
 async def add_member(store: Store, actor: authz.Member, user_id: str, role: Role) -> authz.Member:
@@ -200,14 +193,12 @@ async def add_member(store: Store, actor: authz.Member, user_id: str, role: Role
     user = await find_user(store.q, user_id)
     member = new_member(actor.workspace_id, user.name, role, user_id=user_id)
 
-    async def add(mutation: Mutation) -> None:
-        q = mutation.q
-        if await q.member_get(id=member.id, workspace_id=member.workspace_id):
-            return  # By a commit whose answer was lost.
-        await enrol(mutation, member)
+    async def add(q: AsyncQuerier) -> None:
+        await enrol(q, member)
         await audit.record(q, actor, "member.added", member.id, user_id=user_id, role=role)
 
-    await mutate(store, add)
+    await store.db.transact(add)
+    await landing.land(store, member)
     return member
 
 

@@ -1,28 +1,26 @@
-"""The channels that a new person lands in."""
+"""The channels that a workspace's new people join. `landing.py` puts them there."""
 
 from collections.abc import Collection
 
 from agentteam.errors import BadRequest
 from agentteam.im import audit, authz
-from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store
-from agentteam.im.scopes.roster import change_roster
 from agentteam.storage import AsyncQuerier, rows
 
 
-def _is_open_to_all(scope: rows.Scope) -> bool:
+def is_open_to_all(scope: rows.Scope) -> bool:
     return scope.visibility == "public" and not scope.archived
 
 
-async def _default_ids(q: AsyncQuerier, workspace_id: str) -> list[str]:
+async def default_ids(q: AsyncQuerier, workspace_id: str) -> list[str]:
     return (await q.default_channels_get(workspace_id=workspace_id) or "").split()
 
 
 async def list_defaults(store: Store, member: authz.Member) -> list[str]:
     """Without those that have since been archived or made private."""
     authz.require_admin(member, "see the default channels")
-    found = await store.accesses_of(member.id, await _default_ids(store.q, member.workspace_id))
-    return sorted(scope_id for scope_id, access in found.items() if _is_open_to_all(access.scope))
+    found = await store.accesses_of(member.id, await default_ids(store.q, member.workspace_id))
+    return sorted(scope_id for scope_id, access in found.items() if is_open_to_all(access.scope))
 
 
 async def require_channels(
@@ -40,7 +38,7 @@ async def require_channels(
 
 async def set_defaults(store: Store, member: authz.Member, scope_ids: list[str]) -> None:
     authz.require_admin(member, "set the default channels")
-    if not all(map(_is_open_to_all, await require_channels(store, member, scope_ids))):
+    if not all(map(is_open_to_all, await require_channels(store, member, scope_ids))):
         raise BadRequest("a default channel must be public; an invitation can name a private one")
 
     async def save(q: AsyncQuerier) -> None:
@@ -51,25 +49,3 @@ async def set_defaults(store: Store, member: authz.Member, scope_ids: list[str])
         )
 
     await store.db.transact(save)
-
-
-async def land(
-    mutation: Mutation,
-    member: authz.Member,
-    inviter: authz.Member | None = None,
-    invited_to: Collection[str] = (),
-) -> None:
-    """Puts a member whom this transaction adds into the default channels, unless they are a guest,
-    and into those of an invitation that its author can still see. Locks those scopes; see
-    `change_roster`."""
-    defaults = await _default_ids(mutation.q, member.workspace_id)
-    scope_ids = sorted({*invited_to, *(defaults if authz.may_browse(member) else ())})
-    await mutation.lock(scope_ids)
-    allowed = set()
-    if inviter is not None:
-        seen = await mutation.accesses([(inviter.id, scope_id) for scope_id in invited_to])
-        allowed = {key[1] for key, access in seen.items() if authz.can_see(inviter, access)}
-    await mutation.accesses([(member.id, scope_id) for scope_id in scope_ids], cached=True)
-    for scope in filter(None, map(mutation.locked.get, scope_ids)):
-        if _is_open_to_all(scope) or (scope.id in allowed and not scope.archived):
-            await change_roster(mutation, scope, member.id, add=[member.id])

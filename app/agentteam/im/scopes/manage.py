@@ -69,7 +69,7 @@ async def create_scope(
         return is_new or not is_dm
 
     is_new = await mutate(store, create, scope_id)
-    await _drop_those_removed_meanwhile(store, member.workspace_id, scope_id, people)
+    await drop_those_removed_meanwhile(store, member.workspace_id, scope_id, people)
     return await store.visible(member, scope_id), is_new
 
 
@@ -116,9 +116,7 @@ async def change_scope(
         return access
 
     access = await mutate(store, change, scope_id)
-    await _drop_those_removed_meanwhile(
-        store, member.workspace_id, scope_id, request.add_member_ids
-    )
+    await drop_those_removed_meanwhile(store, member.workspace_id, scope_id, request.add_member_ids)
     return access
 
 
@@ -132,7 +130,7 @@ async def add_to_dm(
         await change_roster(mutation, mutation.locked[scope_id], member.id, add=member_ids)
 
     await mutate(store, add, scope_id)
-    await _drop_those_removed_meanwhile(store, member.workspace_id, scope_id, member_ids)
+    await drop_those_removed_meanwhile(store, member.workspace_id, scope_id, member_ids)
 
 
 def _change_details(
@@ -172,7 +170,7 @@ async def _require_members(q: AsyncQuerier, workspace_id: str, member_ids: Colle
         raise NotFound(f"member: {min(unknown)}")
 
 
-async def _drop_those_removed_meanwhile(
+async def drop_those_removed_meanwhile(
     store: Store, workspace_id: str, scope_id: str, member_ids: Collection[str]
 ) -> None:
     """A removal from the workspace cannot see a join that has not committed, and no lock is
