@@ -45,7 +45,6 @@ PARENTS = {
     "CreatedInvitation": "Invitation",
     "CreatedMachine": "IssuedToken",
     "CreatedUser": "IssuedToken",
-    "CreatedWebhook": "Webhook",
 }
 NAMED_ENUMS = {
     "Notification": ("Scope", "notification"),
@@ -153,7 +152,11 @@ def models() -> str:
         target_python_version=PythonVersion.PY_311,
         output_datetime_class=DatetimeClassType.Datetime,
         base_class="agentteam_client.bases.Model",
-        base_class_map={"IssuedToken": "agentteam_client.bases.Secret"},
+        base_class_map={
+            "CreatedEndpoint": "agentteam_client.bases.Unprinted",
+            "CreatedWebhook": "agentteam_client.bases.Unprinted",
+            "IssuedToken": "agentteam_client.bases.Secret",
+        },
         extra_template_data=defaultdict(
             dict, {name: {"base_class_kwargs": o} for name, o in options.items()}
         ),

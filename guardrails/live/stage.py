@@ -75,14 +75,13 @@ class _StandInModel:
         return [np.array(EMBEDDING, np.float32) for _ in texts]
 
 
-class StandInOutbound(Outbound):
+@dataclass
+class StandInNetwork:
     """Sends nothing. It answers with `statuses` in turn, and then with 200."""
 
-    def __init__(self) -> None:
-        super().__init__(["127.0.0.1"])
-        self.statuses: list[int] = []
+    statuses: list[int] = field(default_factory=list)
 
-    async def post(self, *_: object, **__: object) -> Outcome:
+    async def post(self, *_: object) -> Outcome:
         return Outcome(self.statuses.pop(0) if self.statuses else 200, "a stand-in's answer")
 
 
@@ -119,12 +118,8 @@ class Stage:
     visited: set[str]
     """The endpoints that a named step has called."""
     held: dict[str, Step]
+    outbound: StandInNetwork
     steps: dict[str, StepNote] = field(default_factory=dict)
-
-    @property
-    def outbound(self) -> StandInOutbound:
-        assert isinstance(self.im.outbound, StandInOutbound)
-        return self.im.outbound
 
     async def until(self, is_so: Callable[[], object], what: str) -> None:
         for _ in range(int(WAIT_SECONDS / POLL_SECONDS)):
@@ -229,13 +224,14 @@ def _nothing_purged(url: str) -> Iterator[None]:
 @asynccontextmanager
 async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
     held: dict[str, Step] = {}
+    outbound = StandInNetwork()
     with (
         TemporaryDirectory() as folder,
         closing(DatabaseAddress.parse(seeded.url).connect()) as admin,
         _nothing_purged(seeded.url),
         seeded.recorder.listening(),
         patch.object(semantic, "Model", _StandInModel),
-        patch("agentteam.services.Outbound", lambda _: StandInOutbound()),
+        patch.object(Outbound, "post", outbound.post),
         patch.object(background, "repeat", _labelled_repeat(background.repeat, held)),
     ):
         # Not read from the environment, which may name a real bus or database.
@@ -244,6 +240,7 @@ async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
             data_dir=Path(folder),
             admin_token=secrets.token_hex(16),
             rate_limits=False,
+            outbound_networks=("127.0.0.1",),
             embedding_model=MODEL,
             daemon_min_version="1.0.0",
             sweep_seconds=86_400,
@@ -277,7 +274,7 @@ async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
                 trust_env=False,
             ) as http:
                 await settled()
-                yield Stage(seeded, app.state.im, http, socket_path, admin, visited, held)
+                yield Stage(seeded, app.state.im, http, socket_path, admin, visited, held, outbound)
         finally:
             server.should_exit = True
             await serving

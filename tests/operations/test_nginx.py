@@ -152,3 +152,12 @@ def test_a_file_passes_through_whatever_its_size(site):
     file_id = owner.upload(owner.channel(), content)
     assert owner.download(file_id).content == content
     assert owner.download(file_id, Range="bytes=-3").content == content[-3:]
+
+
+def test_a_webhooks_secret_stays_out_of_the_logs(site):
+    owner = Team(site.proxy).owner
+    url = owner.post(f"/scopes/{owner.channel()}/webhooks", name="alerts")["url"]
+    assert client.request("POST", url, json={"text": "hi"}).text == "ok"
+    assert client.request("POST", url, content=b"x" * 600_000).status_code == 413
+    eventually(lambda: "/hooks/ 413" in site.proxy.access_log.read_text())
+    assert url.rpartition("/")[2] not in site.proxy.access_log.read_text() + site.proxy.log_text()

@@ -21,6 +21,10 @@ async def create(
         list[str] | None,
         typer.Option(metavar="NAME", help="Add it to one of your channels; repeatable."),
     ] = None,
+    endpoint: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Post its deliveries here, in place of a daemon."),
+    ] = None,
     workspace: WorkspaceId = None,
     user: AsUser = None,
     url: Url = DEFAULT_URL,
@@ -35,6 +39,7 @@ async def create(
         machine = await team.create_machine(name)
         agent = None
         try:
+            posted_to = await team.set_endpoint(machine.machine_id, endpoint) if endpoint else None
             agent = await team.create_agent(name, machine.machine_id)
             for scope_id in scope_ids:
                 await team.change_scope(scope_id, add=[agent.member_id])
@@ -51,13 +56,15 @@ async def create(
         "memberId": agent.member_id,
         "agentToken": agent.token,
     }
+    if posted_to:
+        found["webhookSecret"] = posted_to.secret
     if as_json:
         print_json(found)
         return
     for variable, field in (
         ("URL", "url"),
         ("WORKSPACE", "workspaceId"),
-        ("MACHINE_TOKEN", "machineToken"),
+        ("WEBHOOK_SECRET", "webhookSecret") if endpoint else ("MACHINE_TOKEN", "machineToken"),
         ("AGENT_TOKEN", "agentToken"),
     ):
         typer.echo(f"export AGENTTEAM_{variable}={shlex.quote(found[field])}")

@@ -58,6 +58,7 @@ class Sender:
 
     async def step(self) -> None:
         """Never returns: the requests are its tasks."""
+        self._work.set()  # After a crash, some may be waiting.
         async with asyncio.TaskGroup() as tasks:
             while True:
                 await self._work.wait()

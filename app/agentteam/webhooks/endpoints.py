@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import structlog
 
-from agentteam.agents.accounts import find_machine, lock_machine
+from agentteam.agents.accounts import lock_machine
 from agentteam.agents.lease import Lease, is_held
 from agentteam.agents.service import Agents
 from agentteam.batching import keyset_pages
@@ -146,7 +146,10 @@ class Endpoints:
         endpoint = await store.q.endpoint_get(machine_id=machine_id, workspace_id=workspace_id)
         if endpoint is None or endpoint.retry_at > now_ms() or await is_held(store.q, machine_id):
             return False
-        machine = await find_machine(store.q, workspace_id, machine_id)
+        machine = await store.q.machine_get(id=machine_id, workspace_id=workspace_id)
+        if machine is None:  # A server that knows no endpoints has removed it.
+            await store.q.endpoint_delete(machine_id=machine_id)
+            return False
         if reason := upgrade_reason(endpoint.daemon_version, self._agents.gate.minimum):
             await self._back_off(endpoint, Outcome(None, reason))
             return False

@@ -14,3 +14,10 @@ class Secret(Model):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.token_id}>"
+
+
+class Unprinted(Model):
+    """Holds a secret of another kind."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, TypeAlias
 
-from agentteam_client.bases import Model, Secret
+from agentteam_client.bases import Model, Secret, Unprinted
 from msgspec import field
 
 
@@ -40,11 +40,23 @@ class AuditPage(Model):
     """Null on the last page. A page before it may be short."""
 
 
-class CreatedEndpoint(Model):
+class CreatedEndpoint(Unprinted):
     machine_id: str
     url: str
     secret: str
     """Verifies the requests. Shown only this once."""
+
+
+class CreatedWebhook(Unprinted):
+    webhook_id: str
+    scope_id: str
+    member_id: str
+    """The author of its messages."""
+    name: str
+    created_by: str
+    created_at: datetime
+    url: str
+    """A secret, shown only this once."""
 
 
 class Creation(Model):
@@ -756,11 +768,6 @@ class Webhook(Model):
     name: str
     created_by: str
     created_at: datetime
-
-
-class CreatedWebhook(Webhook):
-    url: str
-    """A secret, shown only this once."""
 
 
 class WebhookList(Model):

@@ -30,6 +30,27 @@ async function syncLosesNothingWhenItsReaderStops() {
   assert.deepEqual(await read(), []);
 }
 
+async function webhooksEndpointsAndPush() {
+  const owner = new Client({ url, token: process.env.OWNER_TOKEN });
+  const { webhookId, url: hook } = await workspace.createWebhook(SCOPE, "alerts");
+  assert.equal(await (await fetch(hook, { method: "POST", body: '{"text": "hi"}' })).text(), "ok");
+  assert.equal((await workspace.webhooks(SCOPE)).webhooks[0].webhookId, webhookId);
+  await workspace.revokeWebhook(webhookId);
+
+  const [team, nowhere] = [owner.workspace(workspaceId), "http://127.0.0.1:1/"];
+  const machine = { path: { workspaceId }, body: { name: "box" } };
+  const path = "/api/v1/workspaces/{workspaceId}/machines";
+  const { machineId } = await owner.request("post", path, machine);
+  assert.match((await team.setEndpoint(machineId, { url: nowhere })).secret, /^whsec_/);
+  assert.equal((await team.endpoint(machineId)).url, nowhere);
+  await team.removeEndpoint(machineId);
+
+  const keys = { p256dh: await owner.pushKey(), auth: "A".repeat(22) };
+  const made = await owner.subscribePush({ endpoint: nowhere + workspaceId, keys });
+  assert.deepEqual((await owner.pushSubscriptions()).subscriptions, [made]);
+  await owner.unsubscribePush(made.subscriptionId);
+}
+
 async function syncTellsOfANewRole() {
   const options = { clientId: "script", storage: new MemoryStorage() };
   async function read() {
@@ -171,5 +192,6 @@ await syncLosesNothingWhenItsReaderStops();
 await aStreamResumesAfterWhatWasHandled();
 await refusalsNameTheirCause();
 await aStoreShowsMentionsAndAChannelThatItHasNotJoined();
+await webhooksEndpointsAndPush();
 await syncTellsOfANewRole();
 await anInvitedPersonSignsInAndOut();
