@@ -14,15 +14,15 @@ Json = Mapping[str, Any]
 CUT = "…"
 SEPARATOR = " · "
 MAX_INDENT = 8
-PART_COST = 10
-"""What visiting one object counts as, in characters, so that empty ones are bounded too."""
+PART_COST, FIELD_COST = 10, 4
+"""What visiting an object or a field counts as, in characters, so that empty ones are bounded."""
 STYLES = {"strike": "~~", "italic": "_", "bold": "**"}
 
 
 def to_markdown(message: Json, limit: int, names: Names = NO_NAMES) -> str:
     """At most `limit` characters, ending in `CUT` if something was left out for length. The work
     is bounded by `limit` too."""
-    reader = _Reader(2 * limit, names)
+    reader = _Reader(limit + limit // 2, names)  # Markdown can be the shorter.
     body = _joined("\n\n", reader.message(message))
     if len(body) > limit or (body and reader.room < 0):
         return body[: limit - len(CUT)] + CUT
@@ -44,6 +44,7 @@ class _Reader:
 
     def _string(self, source: Json, field: str) -> str:
         value = source.get(field)
+        self.room -= FIELD_COST
         if not isinstance(value, str | int | float) or self.room <= 0:
             return ""
         text, room = str(value), self.room
@@ -59,7 +60,8 @@ class _Reader:
                 yield part
 
     def _marked(self, source: Json, field: str) -> str:
-        return mrkdwn.to_markdown(self._string(source, field), self._names)
+        text = self._string(source, field)
+        return text and mrkdwn.to_markdown(text, self._names)
 
     def _text(self, source: Json, field: str) -> str:
         """A text object, or a string where one should be."""
