@@ -10,6 +10,7 @@ from agentteam.im.stream.close_codes import CloseCode
 from agentteam.wire.frames import ClientFrame
 from testkit.databases import run_sql
 from tests.administration.kit import API, account, as_account, with_token
+from tests.push.browser import Browser
 from tests.support.team import bodies, refusal
 
 READ_ONLY = (403, "read_only_token")
@@ -74,7 +75,9 @@ def test_a_read_only_socket_hears_but_is_not_heard(alice, bob):
     frames = {"typing": {"scopeId": room}}
     reading = {"ack", "resume", "pong", "subscribeVisibleScope", "unsubscribeVisibleScope"}
     assert {kind.__struct_config__.tag for kind in get_args(ClientFrame)} == {*frames, *reading}
-    with bob.follow() as watcher, with_token(alice, readOnly=True).follow() as device:
+    token = with_token(alice, readOnly=True)
+    with bob.follow() as watcher, token.follow() as device, Browser() as phone:
+        phone.subscribe(alice)
         device.send("subscribeVisibleScope", scopeId=room)
         for kind, fields in frames.items():
             device.send(kind, **fields)
@@ -86,6 +89,8 @@ def test_a_read_only_socket_hears_but_is_not_heard(alice, bob):
         message = bob.send(room, "news")
         assert bodies(device.until_message(message)) == ["news"]
         assert alice.id not in str(watcher.until_message(message))
+        mention = bob.send(room, f"<@{alice.id}>")
+        assert phone.push()["messageId"] == mention["messageId"]
 
 
 def test_a_service_accounts_new_token_keeps_its_limits(team, operator):

@@ -18,6 +18,7 @@ from testkit.waiting import WAIT_SECONDS
 from tests.administration.kit import with_picture
 from tests.admission.cast import CALLERS, INSIDERS, JOINED, SECRET, Cast
 from tests.files.pictures import picture
+from tests.push.browser import SUBSCRIPTIONS, Keys
 from tests.support.team import Person, Team, call
 from tests.webhooks.kit import NOWHERE
 
@@ -70,6 +71,8 @@ PUBLIC_PATHS = [
 NO_SUCH_SOCKET = "WS /elsewhere"
 TEXT = {"body": "hello"}
 NAME = {"name": "new"}
+SUBSCRIPTION = {"endpoint": NOWHERE, "keys": Keys().json}
+"""Nothing here mentions anyone or writes in a DM, so nothing is pushed."""
 
 
 def row(route, expected, body=None, query=None, **path):
@@ -320,6 +323,16 @@ TABLE = [
     row(f"GET {FILE}/thumbnail", IN_SCOPE, fileId=lambda c: c.image_id),
     row(f"GET {FILE}", UPLOADER, fileId=lambda c: c.callers["member"].upload(c.room)),
     row(f"DELETE {FILE}", UPLOADER, fileId=lambda c: c.callers["member"].upload(c.room)),
+    row(f"GET {API}/push/key", USERS),
+    row(f"GET {SUBSCRIPTIONS}", USERS),
+    row(f"POST {SUBSCRIPTIONS}", USERS, SUBSCRIPTION),
+    row(
+        f"DELETE {SUBSCRIPTIONS}/{{subscriptionId}}",
+        given(404, *CALLERS) | {k: v for k, v in USERS.items() if v != OK} | {"member": OK},
+        subscriptionId=lambda c: c.callers["member"].post(SUBSCRIPTIONS, **SUBSCRIPTION)[
+            "subscriptionId"
+        ],
+    ),
     row(
         "POST /mcp",
         ANYONE | NO_TOKEN | given(403, "operator", "machine"),

@@ -105,10 +105,12 @@ class Machine(RuleBasedStateMachine):
     def create(self, kind, creator, people, **details):
         scope = self.model.create(kind, creator, people, **details)
         body = {"type": kind, "memberIds": list(people), **details}
+        body["clientRequestId"] = f"request {next(self.serial)}"
         answer = self.ask(creator, scope, "POST", "/scopes", body)
         if scope:
             assert scope.id in ("", answer["scopeId"])
             scope.id = answer["scopeId"]
+            assert self.ask(creator, scope, "POST", "/scopes", body)["scopeId"] == scope.id
 
     def post(self, author, message, where, body, key, file_ids=()):
         fields = {"body": body, "clientMessageId": key, "fileIds": file_ids}

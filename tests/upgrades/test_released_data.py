@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from agentteam.blobs.address import open_backend
 from agentteam.storage import DatabaseAddress
 from agentteam.transfer import operations
 from agentteam.transfer.tools import loading
@@ -188,6 +189,7 @@ def test_names_and_reactions_are_right_before_their_backfills_have_run(
 def test_a_releases_backup_is_restored(name, database_url, start_server, tmp_path):
     backup = tmp_path / "backup.sql.gz"
     backup.write_bytes(gzip.compress((DUMPS / f"{name}.sql").read_bytes()))
-    operations.restore(DatabaseAddress.parse(database_url), backup, replace=False)
+    store = open_backend(None, tmp_path)
+    operations.restore(DatabaseAddress.parse(database_url), backup, store, replace=False)
     old = as_held(name, start_server(database_url))
     assert old.bob.get(old.root)["message"]["body"] == AWKWARD

@@ -74,11 +74,12 @@ class Presence:
                 f"a connection subscribes to at most {MAX_SUBSCRIPTIONS} scopes",
                 "too_many_subscriptions",
             )
-        is_shown = frame.mode == "active" and access.active and not access.scope.is_large
-        is_shown = is_shown and not connection.principal.read_only
+        # A read-only socket is not the person being there: it neither shows nor holds back a push.
+        is_on_screen = frame.mode == "active" and not connection.principal.read_only
+        is_shown = is_on_screen and access.active and not access.scope.is_large
         if not is_shown:
             self._unsubscribe(connection, scope_id)
-        if frame.mode == "active":
+        if is_on_screen:
             self._on_screen[connection].add(scope_id)
         subscriptions.add(scope_id)
         self._onlookers.subscribe(connection, member, access)
