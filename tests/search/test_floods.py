@@ -140,4 +140,4 @@ def test_words_chosen_for_their_hashes_cannot_outgrow_a_shelfs_row():
     all_in_one_part = b"".join(n.to_bytes(4) for n in range(45_000))
     for seq in range(40):
         home.add(packing.Doc("", seq, seq, all_in_one_part))
-    assert max(map(len, home.shelved.values())) < 500_000
+    assert max(map(len, home.shelved.values())) < 400_000

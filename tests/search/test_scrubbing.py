@@ -145,7 +145,7 @@ def assert_index_holds_just_the_present_text(url):
             assert present in versions and all(terms <= present for terms in versions)
     stored = {}
     for home, part, entries in run_sql(url, "SELECT home_id, part, terms FROM search_shelves"):
-        width = 5 if part < packing.TERM_PARTS else 4
+        width = 4 if part < packing.TERM_PARTS else 6
         for block, _, start, end in packing._entries_in(entries):
             hashes = {entries[at : at + 4] for at in range(start, end, width)}
             stored.setdefault((home, block), set()).update(hashes)

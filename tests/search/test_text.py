@@ -5,7 +5,7 @@ import string
 import sys
 import time
 import unicodedata
-from itertools import pairwise
+from itertools import chain, pairwise
 from types import SimpleNamespace
 from unittest.mock import patch
 
@@ -63,8 +63,8 @@ def test_a_part_matches_and_the_index_proposes_what_matches(before, part, after,
     lookups = lookups_of([Clause([phrase])])
     for body in filter(lambda body: matches(phrase, body), (spaced, before + part + after, before)):
         stored = terms_of(body)
-        for lookup in (*lookups.current, *lookups.outdated):
-            assert any(probe.term in stored[probe.is_prefix] for probe in lookup)
+        for lookup in chain(*lookups):
+            assert any(probe.term in stored[probe.is_key] for probe in lookup)
 
 
 @quick
@@ -148,17 +148,19 @@ def test_marks_that_spell_another_word_are_kept():
 
 @quick
 @given(st.lists(st.lists(st.integers(0, 500), min_size=1), min_size=1, max_size=4))
-def test_a_shelf_names_exactly_the_groups_that_hold_a_term(blocks):
+def test_a_shelf_names_exactly_the_places_that_hold_a_term(blocks):
     parts = [b""] * packing.PARTS
     for number, words in enumerate(blocks):
-        docs = [packing.Doc("", n, number, *terms_of(f"w{w:05}")) for n, w in enumerate(words)]
+        docs = [packing.Doc("", n, number, *terms_of(f"{w:03}")) for n, w in enumerate(words)]
         parts = [a + b for a, b in zip(parts, packing.shelf_entries(number, docs), strict=True)]
     for word in {501, *(word for words in blocks for word in words)}:
-        term, key = term_of(f"w{word:05}"), prefix_key_of(f"w{word:05}")
-        held = {(b, n % 8) for b, ws in enumerate(blocks) for n, w in enumerate(ws) if w == word}
+        term, key = term_of(f"{word:03}"), text.key_of(f"{word:03}")
+        held = {(b, n % 64) for b, ws in enumerate(blocks) for n, w in enumerate(ws) if w == word}
+        entries = parts[packing.part_of(key, is_key=True)]
+        places = packing.places_with(key, entries)
+        assert places == sum(1 << 64 * block + place for block, place in held)
+        assert all(packing.places_with(key[:n], entries) & places == places for n in (2, 3))
+        periods = {block: (block, block) for block, _ in held}
+        assert packing.periods_of(entries, places) == periods
         entries = parts[packing.part_of(term)]
-        places = packing.groups_with(term, entries)
-        assert places == sum(1 << 8 * block + group for block, group in held)
-        assert packing.periods_of(entries, places) == {b: (b, b) for b, _ in held}
-        by_key = packing.blocks_with(key, parts[packing.part_of(key, is_prefix=True)])
-        assert by_key & places == places
+        assert packing.periods_of(entries, packing.blocks_with(term, entries)) == periods

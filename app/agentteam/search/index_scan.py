@@ -4,6 +4,7 @@ Shelves and blocks wait in one heap, by the time of their newest message. A hit 
 nothing unread could be newer, so a common word reads little, and a rare one reads only shelves.
 """
 
+import asyncio
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -137,12 +138,21 @@ class IndexScan:
                 blocks.append((home_id, number))
             room -= MATCHING_BLOCK_WEIGHT if kind is _Kind.MATCHING_BLOCK else 1
         self._batch_size = min(2 * self._batch_size, KEYS_PER_STATEMENT)
-        for is_current, lookups in zip((True, False), self._filter.lookups, strict=True):
-            await self._read_shelves(self._of_version(shelves, is_current), lookups, is_current)
-            await self._read_blocks(self._of_version(blocks, is_current), lookups)
+        if shelves:
+            await packing.import_numpy()
+        lookups = self._filter.lookups
+        current = self._of_version(shelves, is_current=True)
+        halves = chunks(current, max(FIRST_BATCH, -(-len(current) // 2)))
+        # At once, so that the database reads some rows while others are looked through.
+        await asyncio.gather(
+            *[self._read_shelves(half, lookups.on_shelves) for half in halves],
+            self._read_blocks(self._of_version(blocks, is_current=True), lookups.current),
+        )
+        await self._read_shelves(self._of_version(shelves, is_current=False), lookups.outdated)
+        await self._read_blocks(self._of_version(blocks, is_current=False), lookups.outdated)
         self._sort_hits()
 
-    def _of_version(self, keys: list[Numbered], is_current: bool) -> list[Numbered]:
+    def _of_version(self, keys: list[Numbered], *, is_current: bool) -> list[Numbered]:
         return [key for key in keys if (key[0] not in self._outdated) == is_current]
 
     async def _read_blocks(self, blocks: list[Numbered], lookups: Sequence[Lookup]) -> None:
@@ -155,19 +165,16 @@ class IndexScan:
             if all(term in docs for term in needed):
                 await self._collect(home_id, packing.decode_docs(docs), lookups)
 
-    async def _read_shelves(
-        self, shelves: list[Numbered], lookups: Sequence[Lookup], is_current: bool
-    ) -> None:
+    async def _read_shelves(self, shelves: list[Numbered], lookups: Sequence[Lookup]) -> None:
         """Each lookup narrows down the places, and those that pass the last name their blocks."""
         lookups = lookups[:SHELF_LOOKUPS] or [ANYTHING]
-        places: dict[Numbered, Places] = dict.fromkeys(shelves, -1)
+        places: dict[Numbered, Places] = dict.fromkeys(shelves, packing.EVERYWHERE)
         blocks: dict[Numbered, dict[int, TimeRange]] = defaultdict(dict)
         for left, lookup in enumerate(lookups, 1 - len(lookups)):
             earlier, places = places, defaultdict(int)
-            for term, is_prefix in lookup:
-                part = packing.part_of(term, is_prefix=is_prefix)
-                is_exact = is_current and term and not is_prefix
-                find = packing.groups_with if is_exact else packing.blocks_with
+            for term, is_key in lookup:
+                part = packing.part_of(term, is_key=is_key)
+                find = packing.places_with if is_key else packing.blocks_with
                 self._rows_left -= len(earlier)
                 read = read_shelves(self._store.q, list(earlier), part, term)
                 async for home_id, shelf, entries in read:
@@ -191,11 +198,11 @@ class IndexScan:
         for lookup in lookups:
             await self._pacer.yield_if_due()
             passing: dict[int, Doc] = {}
-            for term, is_prefix in lookup:
+            for term, is_key in lookup:
                 passing |= {
                     id(doc): doc
                     for doc in docs
-                    if (doc.prefix_keys if is_prefix else doc.terms).find(term) >= 0
+                    if (doc.prefix_keys if is_key else doc.terms).find(term) >= 0
                 }
             docs = list(passing.values())
         since, below = self._filter.since, self._filter.below

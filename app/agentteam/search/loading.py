@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequen
 
 from agentteam.batching import chunks
 from agentteam.im.messages.history import MessageKey, Messages, load_prefix
-from agentteam.search.packing import PARTS, TERM_PARTS
+from agentteam.search.packing import PARTS
 from agentteam.search.text import ANY_TERM, Term
 from agentteam.storage import AsyncQuerier, rows
 
@@ -64,7 +64,6 @@ def read_shelves(
             places=[(*shelf, part) for shelf in some], term=term, longest=longest
         ),
         shelves,
-        usual_bytes=USUAL_BYTES if part < TERM_PARTS else USUAL_BYTES * 2,
     )
 
 

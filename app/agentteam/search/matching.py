@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
 from agentteam.limits.pacing import Pacer
 from agentteam.mentions import mentions
 from agentteam.search.content import texts_of
-from agentteam.search.text import Term, is_unspaced, pieces_of, prefix_key_of, term_of, words_of
+from agentteam.search.text import (
+    Term,
+    is_unspaced,
+    key_of,
+    pieces_of,
+    prefix_key_of,
+    term_of,
+    words_of,
+)
 from agentteam.storage import rows
 
 MAX_LOOKUPS = 16
@@ -18,7 +25,8 @@ MAX_ALTERNATIVES = 8
 
 class Probe(NamedTuple):
     term: Term
-    is_prefix: bool = False
+    is_key: bool = False
+    """Whether it is a prefix key, or the start of one."""
 
 
 Lookup = tuple[Probe, ...]
@@ -31,6 +39,9 @@ class Lookups(NamedTuple):
     current: Sequence[Lookup] = ()
     outdated: Sequence[Lookup] = ()
     """For an index that still awaits its rebuild."""
+    on_shelves: Sequence[Lookup] = ()
+    """In place of `current`. A shelf names the messages that have a key but only the blocks that
+    have a term, so several words are looked up by their keys."""
 
 
 def any_of(pieces: Sequence[str]) -> list[Lookup]:
@@ -59,11 +70,11 @@ class Phrase:
             start, at = at + needle.startswith(" "), at + len(needle.rstrip(" "))
             yield start, line.index(" ", at) if self.is_prefix else at
 
-    def probes(self) -> dict[Probe, int]:
+    def probes(self, *, by_key: bool) -> dict[Probe, int]:
         """Each with a length, since long words tend to be rare."""
-        found = _probes(self.words[: -1 if self.is_prefix else None])
-        if self.is_prefix and (key := prefix_key_of(self.words[-1])):
-            found[Probe(key, is_prefix=True)] = len(key)
+        found = _probes(self.words[: -1 if self.is_prefix else None], by_key=by_key)
+        if self.is_prefix and (key := prefix_key_of(self.words[-1].removeprefix("mem_"))):
+            found[Probe(key, is_key=True)] = len(self.words[-1])
         return found
 
     def outdated_probes(self) -> list[dict[Probe, int]]:
@@ -79,8 +90,13 @@ def _is_in_every_index(word: str) -> bool:
     return word[0].isalnum() and word[-1] not in "+#\u20e3" and word != "\u2139"
 
 
-def _probes(words: Sequence[str]) -> dict[Probe, int]:
-    return {Probe(term_of(p)): len(p.encode()) for word in words for p in pieces_of(word)}
+def _probes(words: Sequence[str], *, by_key: bool = False) -> dict[Probe, int]:
+    found = {}
+    for word in words:
+        is_key = by_key and word[0].isalnum() and not is_unspaced(word)
+        for piece in pieces_of(word):
+            found[Probe(key_of(piece) if is_key else term_of(piece), is_key)] = len(piece.encode())
+    return found
 
 
 @dataclass(frozen=True)
@@ -90,12 +106,12 @@ class Clause:
     phrases: Sequence[Phrase]
     member_ids: frozenset[str] = frozenset()
 
-    def lookups(self, *, outdated: bool) -> dict[Lookup, int]:
+    def lookups(self, *, outdated: bool, by_key: bool) -> dict[Lookup, int]:
         if len(self.member_ids) > MAX_ALTERNATIVES:
             return {}
-        ways = [_probes([member_id]) for member_id in sorted(self.member_ids)]
+        ways = [_probes([member_id], by_key=by_key) for member_id in sorted(self.member_ids)]
         for phrase in self.phrases:
-            ways += phrase.outdated_probes() if outdated else [phrase.probes()]
+            ways += phrase.outdated_probes() if outdated else [phrase.probes(by_key=by_key)]
         if not all(ways):
             return {}
         shared = {(p,): length for p, length in ways[0].items() if all(p in way for way in ways)}
@@ -103,12 +119,21 @@ class Clause:
         return shared | {tuple(longest): min(longest.values())}
 
 
-def lookups_of(clauses: Sequence[Clause]) -> Lookups:
-    def longest(outdated: bool) -> list[Lookup]:
-        found = dict(chain.from_iterable(c.lookups(outdated=outdated).items() for c in clauses))
-        return sorted(found, key=lambda lookup: (-found[lookup], lookup))[:MAX_LOOKUPS]
+def lookups_of(
+    clauses: Sequence[Clause], labels: Sequence[Lookup] = (), new_labels: Sequence[Lookup] = ()
+) -> Lookups:
+    """An outdated index lacks `new_labels`."""
 
-    return Lookups(longest(outdated=False), longest(outdated=True))
+    def ordered(*, outdated: bool = False, by_key: bool = False) -> list[Lookup]:
+        found: dict[Lookup, int] = {}
+        for clause in clauses:
+            found |= clause.lookups(outdated=outdated, by_key=by_key)
+        words = sorted(found, key=lambda lookup: (-found[lookup], lookup))[:MAX_LOOKUPS]
+        return [*words[:1], *labels, *(() if outdated else new_labels), *words[1:]]
+
+    current, by_key = ordered(), ordered(by_key=True)
+    has_several = sum(lookup[0].is_key for lookup in by_key) > 1
+    return Lookups(current, ordered(outdated=True), by_key if has_several else current)
 
 
 async def matches(

@@ -30,15 +30,17 @@ ENTRY_BYTES = 4_000
 """A block that adds more to some part of its shelf takes the room of several blocks."""
 TERM_PARTS = 16
 """A term's first four bits choose its part of a shelf."""
-KEY_PARTS = 4
-"""Prefix keys have the parts after those, by their first two bits."""
+KEY_PARTS = 32
+"""Prefix keys have the parts after those, by the two bytes that three letters settle."""
 PARTS = TERM_PARTS + KEY_PARTS
-GROUPS = 8
-"""A shelf tells the messages of a block apart by `seq` modulo this."""
-_WHOLE_BLOCK = (1 << GROUPS) - 1
+BLOCK_PLACES = 64
+"""A shelf tells the messages of a block apart by `seq` modulo this, which scrubbing keeps."""
+SHELF_PLACES = SHELF_BLOCKS * BLOCK_PLACES
+_WHOLE_BLOCK = (1 << BLOCK_PLACES) - 1
 
 Places = int
-"""A set of the groups on one shelf: a bit for each group of each block."""
+"""A set of the places on one shelf, with a bit for each."""
+EVERYWHERE = (1 << SHELF_PLACES) - 1
 TimeRange = tuple[int, int]
 """The times of the oldest and the newest of some messages."""
 
@@ -105,44 +107,48 @@ def time_range_of(docs: list[Doc]) -> TimeRange:
     return min(times), max(times)
 
 
-def part_of(term: Term, *, is_prefix: bool = False) -> int:
-    first = term[0] if term else 0
-    return TERM_PARTS + (first >> 6) if is_prefix else first >> 4
+def part_of(term: Term, *, is_key: bool = False) -> int:
+    if is_key:
+        return TERM_PARTS + (term[0] ^ term[1]) % KEY_PARTS
+    return term[0] >> 4 if term else 0
 
 
 def _first_place(block: int) -> int:
-    return block % SHELF_BLOCKS * GROUPS
+    return block % SHELF_BLOCKS * BLOCK_PLACES
 
 
 async def import_numpy() -> None:
-    """Before `shelf_entries`, which would otherwise hold up the event loop to do it."""
+    """Before `shelf_entries` or `places_with`, which would hold up the event loop to do it."""
     if "numpy" not in sys.modules:
         await asyncio.to_thread(import_module, "numpy")
 
 
 def shelf_entries(block: int, docs: list[Doc]) -> list[bytes]:
-    """What a full block adds to each part of its shelf. Each term is followed by one byte, the
-    place of a group that holds it. So words that share a block but no message seldom cost a read.
+    """What a full block adds to each part of its shelf. Each prefix key is followed by two bytes,
+    the place of a message that has it. So words that share a block but no message cost no read.
     """
-    import numpy as np  # A loop over the terms would double the cost of indexing.
+    import numpy as np  # A loop over the words would double the cost of indexing.
 
-    def in_parts(packed: bytes, places: "NDArray[np.int64] | None", count: int) -> list[bytes]:
-        numbers = np.frombuffer(packed, ">u4").astype(np.int64) << 8
-        numbers = np.sort(numbers if places is None else numbers | places)
+    def in_parts(numbers: "NDArray[np.int64]", count: int, width: int) -> list[bytes]:
+        """Each number is a part, followed by `width` bytes of its content."""
+        numbers.sort()
         is_new = np.ones(len(numbers), bool)
         is_new[1:] = numbers[1:] != numbers[:-1]
         numbers = numbers[is_new]
-        width = 4 if places is None else 5
-        content = numbers.astype(">i8").view(np.uint8).reshape(-1, 8)[:, 3 : 3 + width].tobytes()
-        cuts = numbers.searchsorted(np.arange(count + 1) * (2**40 // count)) * width
+        content = numbers.astype(">i8").view(np.uint8).reshape(-1, 8)[:, -width:].tobytes()
+        cuts = numbers.searchsorted(np.arange(count + 1) << 8 * width) * width
         return [content[start:end] for start, end in pairwise(cuts.tolist())]
 
-    first = _first_place(block)
-    places = np.repeat([first + d.seq % GROUPS for d in docs], [len(d.terms) // 4 for d in docs])
-    parts = in_parts(b"".join([doc.terms for doc in docs]), places, TERM_PARTS)
-    parts += in_parts(b"".join([doc.prefix_keys for doc in docs]), None, KEY_PARTS)
-    period = time_range_of(docs)
-    return [_ENTRY.pack(block, *period, len(part)) + part for part in parts]
+    terms = np.frombuffer(b"".join([doc.terms for doc in docs]), ">u4").astype(np.int64)
+    keys = np.frombuffer(b"".join([doc.prefix_keys for doc in docs]), ">u4").astype(np.int64)
+    places = _first_place(block) + np.repeat(
+        [doc.seq % BLOCK_PLACES for doc in docs], [len(doc.prefix_keys) // 4 for doc in docs]
+    )
+    key_parts = (keys >> 24 ^ keys >> 16) % KEY_PARTS
+    parts = in_parts(terms >> 28 << 32 | terms, TERM_PARTS, 4)
+    parts += in_parts(key_parts << 48 | keys << 16 | places, KEY_PARTS, 6)
+    oldest, newest = time_range_of(docs)
+    return [_ENTRY.pack(block, oldest, newest, len(part)) + part for part in parts]
 
 
 def _entries_in(entries: bytes) -> Iterator[tuple[int, TimeRange, int, int]]:
@@ -160,16 +166,22 @@ def split_entries(entries: bytes) -> dict[int, bytes]:
     return {n: entries[start - _ENTRY.size : end] for n, _, start, end in _entries_in(entries)}
 
 
-def groups_with(term: Term, entries: bytes) -> Places:
-    """By one part of a shelf of the present version."""
-    places, at, last = 0, -1, len(entries) - 1
-    while (at := entries.find(term, at + 1, last)) >= 0:
-        places |= 1 << entries[at + 4]
-    return places
+def places_with(key: bytes, entries: bytes) -> Places:
+    """Of a prefix key, or of its first two or three bytes."""
+    import numpy as np
+
+    # A header is read as four more of these, which at worst proposes a message in vain.
+    postings = np.frombuffer(entries, np.uint16).reshape(-1, 3)
+    first, second, _, mask = struct.unpack("4H", struct.pack("4s4s", key, b"\xff" * len(key)))
+    postings = postings.compress(postings[:, 0] == first, axis=0)
+    places = postings[:, 2].compress(postings[:, 1] & mask == second)
+    bits = np.zeros(SHELF_PLACES, bool)
+    bits.put(places.view(">u2"), True, mode="wrap")
+    return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
 
 
 def blocks_with(term: Term, entries: bytes) -> Places:
-    """Whole blocks, for prefix keys and for a shelf of any version."""
+    """Every place of the blocks that hold a term."""
     places = 0
     for block, _, start, end in _entries_in(entries):
         if entries.find(term, start, end) >= 0:
@@ -177,10 +189,8 @@ def blocks_with(term: Term, entries: bytes) -> Places:
     return places
 
 
-def periods_of(entries: bytes, places: Places = -1) -> dict[int, TimeRange]:
+def periods_of(entries: bytes, places: Places = EVERYWHERE) -> dict[int, TimeRange]:
     """Of the blocks that some places are in, by any part of their shelf."""
-    return {
-        block: period
-        for block, period, _, _ in _entries_in(entries)
-        if places >> _first_place(block) & _WHOLE_BLOCK
-    }
+    by_block = memoryview(places.to_bytes(SHELF_PLACES // 8, "little"))
+    has_place = by_block.cast("Q").tolist()
+    return {n: period for n, period, _, _ in _entries_in(entries) if has_place[n % SHELF_BLOCKS]}

@@ -15,7 +15,7 @@ from agentteam.search.directory import Directory
 from agentteam.search.excerpts import excerpt_of
 from agentteam.search.homes import home_of
 from agentteam.search.index_scan import MAX_TAKEN, IndexScan, ScanFilter, SortKey
-from agentteam.search.matching import Clause, Lookups, any_of, lookups_of, matches
+from agentteam.search.matching import Clause, any_of, lookups_of, matches
 from agentteam.search.query import ParsedQuery, Parser
 from agentteam.storage import rows
 from agentteam.wire.responses import ANSWER_BYTES
@@ -106,14 +106,11 @@ class SearchRequest:
 
     async def start_scan(self, clauses: Sequence[Clause]) -> IndexScan:
         """For the messages that may pass the filters and hold these clauses."""
-        parsed, words = self.parsed, lookups_of(clauses)
+        parsed = self.parsed
         labels = any_of([self.thread_id] if self.thread_id else [])
         labels += any_of(sorted(parsed.authors.only or ()))
         features = [one for name, has in parsed.features.items() if has for one in any_of([name])]
-        lookups = Lookups(
-            current=[*words.current[:1], *labels, *features, *words.current[1:]],
-            outdated=[*words.outdated[:1], *labels, *words.outdated[1:]],
-        )
+        lookups = lookups_of(clauses, labels, features)
         home_ids = [] if parsed.authors.only == set() else self.home_ids
         below = min(self.cursor.below, SortKey(parsed.last + 1))
         scan = IndexScan(self._store, ScanFilter(home_ids, lookups, parsed.first, below))

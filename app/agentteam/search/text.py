@@ -98,8 +98,12 @@ def term_of(piece: str) -> Term:
 
 def prefix_key_of(prefix: str) -> bytes:
     """What the keys of all words with this prefix begin with. Empty if it is too short to tell."""
-    letters = _low_bytes(prefix.removeprefix("mem_"))
-    return _prefix_keys([letters])[: KEY_BYTES.get(len(letters), 0)]
+    return key_of(prefix)[: KEY_BYTES.get(min(len(prefix), KEY_LETTERS), 0)]
+
+
+def key_of(word: str) -> bytes:
+    """A whole word's prefix key."""
+    return _prefix_keys([_low_bytes(word)])
 
 
 def _is_plain(text: str) -> bool:
