@@ -724,7 +724,8 @@ CREATE TABLE IF NOT EXISTS search_heads (
   home_id VARCHAR(24) NOT NULL,
   -- The block being filled, which is on no shelf yet.
   open_block BIGINT NOT NULL,
-  -- MessagePack: the times of the oldest and newest message in that block and on each shelf.
+  -- MessagePack: the times of the oldest and newest message in that block and on each shelf, and
+  -- the version of the index.
   spans MEDIUMBLOB NOT NULL,
   PRIMARY KEY (home_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
@@ -733,13 +734,15 @@ CREATE TABLE IF NOT EXISTS search_heads (
 CREATE TABLE IF NOT EXISTS search_blocks (
   home_id VARCHAR(24) NOT NULL,
   block BIGINT NOT NULL,
-  -- MessagePack: each one's scope, seq, time, and four bytes for each term, which LOCATE can find.
+  -- MessagePack: each one's scope, seq, time, and four bytes for each term and each prefix key,
+  -- which LOCATE can find.
   docs MEDIUMBLOB NOT NULL,
   PRIMARY KEY (home_id, block) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- A shelf is a skip index: which of 32 full blocks hold which terms. The terms are partitioned into
--- 16 parts by hash, so a word costs one small row for every 2,048 messages.
+-- 16 parts by hash, so a word costs one small row for every 2,048 messages. Parts 16 to 47 hold the
+-- prefix keys, each with the message that has it.
 CREATE TABLE IF NOT EXISTS search_shelves (
   home_id VARCHAR(24) NOT NULL,
   shelf BIGINT NOT NULL,

@@ -4,8 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from agentteam.search.packing import BLOCK_DOCS
 from tests.files.kit import share
-from tests.search.searching import found, wait_until_indexed
+from tests.search.searching import found, send_all, wait_until_indexed
 from tests.support.team import path_of
 
 KETAB, KETAB_IN_ARABIC = "\u06a9تاب\u06cc", "\u0643تاب\u064a"
@@ -42,6 +43,13 @@ FINDS["feu vert"] += ["feu -«du feu»"]
 NOTHING = ["migrat", "migrax*", "1", "👩🏿‍💻", "20caf", "f#", "vert -feu", "migrations -mig*"]
 
 
+def shelve(person, scope):
+    """Fills the scope's block, once, so that a search has to go by the shelf."""
+    if not found(person, "filler", scopeId=scope):
+        send_all(person, scope, ["filler"] * BLOCK_DOCS)
+        wait_until_indexed(person)
+
+
 def test_each_kind_of_text_is_found_by_what_people_type(alice):
     scope = alice.channel()
     for body in FINDS:
@@ -50,7 +58,7 @@ def test_each_kind_of_text_is_found_by_what_people_type(alice):
         for q in {*NOTHING, *(q for queries in FINDS.values() for q in queries)}:
             expected = {body for body, queries in FINDS.items() if q in queries}
             assert set(found(alice, q)) == (expected if q != "1" else {LINK}), q
-        wait_until_indexed(alice)
+        shelve(alice, scope)
 
 
 def test_a_name_finds_mentions_and_authors(team, alice):
@@ -82,7 +90,7 @@ def test_a_name_finds_mentions_and_authors(team, alice):
             assert set(found(alice, q)) == expected, q
         assert found(brown, "@me") == [to_brown]
         assert found(alice, "from:me", authorMemberId=brown.id) == []
-        wait_until_indexed(alice)
+        shelve(alice, scope)
 
 
 def test_places_and_dates(team, alice, bob):
@@ -165,7 +173,7 @@ def test_file_names_are_searched(alice):
         assert found(alice, "has:file") == ["final", ""]
         assert found(alice, "resume -has:file") == found(alice, "resume -pdf") != []
         assert found(alice, "final draft") == ["final"] and found(alice, '"final draft"') == []
-        wait_until_indexed(alice)
+        shelve(alice, scope)
     alice.delete(path_of(message))
     assert found(alice, "pdf") == []
 

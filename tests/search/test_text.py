@@ -155,12 +155,13 @@ def test_a_shelf_names_exactly_the_places_that_hold_a_term(blocks):
         parts = [a + b for a, b in zip(parts, packing.shelf_entries(number, docs), strict=True)]
     for word in {501, *(word for words in blocks for word in words)}:
         term, key = term_of(f"{word:03}"), text.key_of(f"{word:03}")
-        held = {(b, n % 64) for b, ws in enumerate(blocks) for n, w in enumerate(ws) if w == word}
+        held = {(b, n % 256) for b, ws in enumerate(blocks) for n, w in enumerate(ws) if w == word}
         entries = parts[packing.part_of(key, is_key=True)]
         places = packing.places_with(key, entries)
-        assert places == sum(1 << 64 * block + place for block, place in held)
+        assert places.messages == set(map(bytes, held))
         assert all(packing.places_with(key[:n], entries) & places == places for n in (2, 3))
         periods = {block: (block, block) for block, _ in held}
         assert packing.periods_of(entries, places) == periods
         entries = parts[packing.part_of(term)]
-        assert packing.periods_of(entries, packing.blocks_with(term, entries)) == periods
+        whole = packing.blocks_with(term, entries)
+        assert whole.blocks == set(periods) and whole & places == places & whole == places

@@ -138,8 +138,6 @@ class IndexScan:
                 blocks.append((home_id, number))
             room -= MATCHING_BLOCK_WEIGHT if kind is _Kind.MATCHING_BLOCK else 1
         self._batch_size = min(2 * self._batch_size, KEYS_PER_STATEMENT)
-        if shelves:
-            await packing.import_numpy()
         lookups = self._filter.lookups
         current = self._of_version(shelves, is_current=True)
         halves = chunks(current, max(FIRST_BATCH, -(-len(current) // 2)))
@@ -168,10 +166,10 @@ class IndexScan:
     async def _read_shelves(self, shelves: list[Numbered], lookups: Sequence[Lookup]) -> None:
         """Each lookup narrows down the places, and those that pass the last name their blocks."""
         lookups = lookups[:SHELF_LOOKUPS] or [ANYTHING]
-        places: dict[Numbered, Places] = dict.fromkeys(shelves, packing.EVERYWHERE)
+        passed: dict[Numbered, Places | None] = dict.fromkeys(shelves)
         blocks: dict[Numbered, dict[int, TimeRange]] = defaultdict(dict)
         for left, lookup in enumerate(lookups, 1 - len(lookups)):
-            earlier, places = places, defaultdict(int)
+            earlier, passed = passed, {}
             for term, is_key in lookup:
                 part = packing.part_of(term, is_key=is_key)
                 find = packing.places_with if is_key else packing.blocks_with
@@ -180,10 +178,13 @@ class IndexScan:
                 async for home_id, shelf, entries in read:
                     self._bytes_left -= len(entries)
                     await self._pacer.yield_if_due()
-                    if found := find(term, entries) & earlier[home_id, shelf]:
-                        places[home_id, shelf] |= found
-                        if not left:
-                            blocks[home_id, shelf] |= packing.periods_of(entries, found)
+                    key, found = (home_id, shelf), find(term, entries)
+                    if (before := earlier[key]) is not None:
+                        found &= before
+                    if found and not left:
+                        blocks[key] |= packing.periods_of(entries, found)
+                    elif found:
+                        passed[key] = found | other if (other := passed.get(key)) else found
         for (home_id, _), periods in blocks.items():
             await self._pacer.yield_if_due()
             self._plan(_Kind.MATCHING_BLOCK, home_id, periods.items())

@@ -1,9 +1,10 @@
 """What the binary columns of the index hold."""
 
 import asyncio
+import re
 import struct
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from importlib import import_module
 from itertools import pairwise
@@ -33,14 +34,7 @@ TERM_PARTS = 16
 KEY_PARTS = 32
 """Prefix keys have the parts after those, by the two bytes that three letters settle."""
 PARTS = TERM_PARTS + KEY_PARTS
-BLOCK_PLACES = 64
-"""A shelf tells the messages of a block apart by `seq` modulo this, which scrubbing keeps."""
-SHELF_PLACES = SHELF_BLOCKS * BLOCK_PLACES
-_WHOLE_BLOCK = (1 << BLOCK_PLACES) - 1
 
-Places = int
-"""A set of the places on one shelf, with a bit for each."""
-EVERYWHERE = (1 << SHELF_PLACES) - 1
 TimeRange = tuple[int, int]
 """The times of the oldest and the newest of some messages."""
 
@@ -54,6 +48,29 @@ class Doc(msgspec.Struct, array_like=True, gc=False):
     created_at: int
     terms: bytes
     prefix_keys: bytes = b""
+
+
+class Places(msgspec.Struct, gc=False):
+    """Where on one shelf a match may be. Blocks are counted from the shelf's first."""
+
+    messages: set[bytes]
+    """Each is its block and the last byte of its `seq`, which scrubbing does not move."""
+    blocks: set[int]
+    """Anywhere in these."""
+
+    def __bool__(self) -> bool:
+        return bool(self.messages or self.blocks)
+
+    def __or__(self, other: "Places") -> "Places":
+        return Places(self.messages | other.messages, self.blocks | other.blocks)
+
+    def __and__(self, other: "Places") -> "Places":
+        messages = self.messages & other.messages
+        if self.blocks:
+            messages.update([place for place in other.messages if place[0] in self.blocks])
+        if other.blocks:
+            messages.update([place for place in self.messages if place[0] in other.blocks])
+        return Places(messages, self.blocks & other.blocks)
 
 
 class HomeRanges(msgspec.Struct, array_like=True):
@@ -113,12 +130,8 @@ def part_of(term: Term, *, is_key: bool = False) -> int:
     return term[0] >> 4 if term else 0
 
 
-def _first_place(block: int) -> int:
-    return block % SHELF_BLOCKS * BLOCK_PLACES
-
-
 async def import_numpy() -> None:
-    """Before `shelf_entries` or `places_with`, which would hold up the event loop to do it."""
+    """Before `shelf_entries`, which would otherwise hold up the event loop to do it."""
     if "numpy" not in sys.modules:
         await asyncio.to_thread(import_module, "numpy")
 
@@ -141,8 +154,8 @@ def shelf_entries(block: int, docs: list[Doc]) -> list[bytes]:
 
     terms = np.frombuffer(b"".join([doc.terms for doc in docs]), ">u4").astype(np.int64)
     keys = np.frombuffer(b"".join([doc.prefix_keys for doc in docs]), ">u4").astype(np.int64)
-    places = _first_place(block) + np.repeat(
-        [doc.seq % BLOCK_PLACES for doc in docs], [len(doc.prefix_keys) // 4 for doc in docs]
+    places = block % SHELF_BLOCKS << 8 | np.repeat(
+        [doc.seq % 256 for doc in docs], [len(doc.prefix_keys) // 4 for doc in docs]
     )
     key_parts = (keys >> 24 ^ keys >> 16) % KEY_PARTS
     parts = in_parts(terms >> 28 << 32 | terms, TERM_PARTS, 4)
@@ -166,31 +179,30 @@ def split_entries(entries: bytes) -> dict[int, bytes]:
     return {n: entries[start - _ENTRY.size : end] for n, _, start, end in _entries_in(entries)}
 
 
+@lru_cache(64)
+def _place_finder(key: bytes) -> Callable[[bytes], list[bytes]]:
+    # Only one byte is consumed, so that a match by chance cannot hide a real one.
+    rest = re.escape(key[1:]) + b"." * (4 - len(key))
+    return re.compile(b"%b(?=%b(..))" % (re.escape(key[:1]), rest), re.DOTALL).findall
+
+
 def places_with(key: bytes, entries: bytes) -> Places:
     """Of a prefix key, or of its first two or three bytes."""
-    import numpy as np
-
-    # A header is read as four more of these, which at worst proposes a message in vain.
-    postings = np.frombuffer(entries, np.uint16).reshape(-1, 3)
-    first, second, _, mask = struct.unpack("4H", struct.pack("4s4s", key, b"\xff" * len(key)))
-    postings = postings.compress(postings[:, 0] == first, axis=0)
-    places = postings[:, 2].compress(postings[:, 1] & mask == second)
-    bits = np.zeros(SHELF_PLACES, bool)
-    bits.put(places.view(">u2"), True, mode="wrap")
-    return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+    return Places(set(_place_finder(key)(entries)), set())
 
 
 def blocks_with(term: Term, entries: bytes) -> Places:
-    """Every place of the blocks that hold a term."""
-    places = 0
-    for block, _, start, end in _entries_in(entries):
-        if entries.find(term, start, end) >= 0:
-            places |= _WHOLE_BLOCK << _first_place(block)
-    return places
+    blocks = {
+        block % SHELF_BLOCKS
+        for block, _, start, end in _entries_in(entries)
+        if entries.find(term, start, end) >= 0
+    }
+    return Places(set(), blocks)
 
 
-def periods_of(entries: bytes, places: Places = EVERYWHERE) -> dict[int, TimeRange]:
-    """Of the blocks that some places are in, by any part of their shelf."""
-    by_block = memoryview(places.to_bytes(SHELF_PLACES // 8, "little"))
-    has_place = by_block.cast("Q").tolist()
-    return {n: period for n, period, _, _ in _entries_in(entries) if has_place[n % SHELF_BLOCKS]}
+def periods_of(entries: bytes, places: Places | None = None) -> dict[int, TimeRange]:
+    """Of the blocks that some places are in, or of all, by any part of their shelf."""
+    if places is None:
+        return {block: period for block, period, _, _ in _entries_in(entries)}
+    wanted = places.blocks | {place[0] for place in places.messages}
+    return {n: period for n, period, _, _ in _entries_in(entries) if n % SHELF_BLOCKS in wanted}
