@@ -3,7 +3,7 @@
 import random
 
 from agentteam.im.messages.posting import body_digest
-from agentteam.search import packing, scrubber, scrubbing
+from agentteam.search import indexer, packing, scrubber, scrubbing
 from agentteam.search.text import split_terms, term_of
 from testkit.databases import run_sql
 from testkit.waiting import eventually
@@ -159,6 +159,7 @@ async def test_the_backfill_and_the_queue_each_leave_just_the_present_text(
     alice = Team(idle_server).owner
     for module, name, value in (
         (packing, "BLOCK_DOCS", 2),
+        (indexer, "QUIET_MS", 10**9),  # This process gets no hint of an edit in a dequeued scope.
         (scrubbing, "SHELVES_AT_ONCE", 1),
         (scrubbing, "APPEND_BYTES", 5_000),
         (scrubber, "DELAY_MS", 0),
