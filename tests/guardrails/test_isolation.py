@@ -158,6 +158,8 @@ def kinds_in(request):
 def rows_naming(url, ids):
     tables = [name for (name,) in run_sql(url, "SHOW TABLES")]
     rows = {(name, row) for name in tables for row in run_sql(url, f"SELECT * FROM {name}")}
+    # An endpoint renews its lease by itself, so only the machine and the generation count.
+    rows = {(name, row[:2] if name == "machine_daemons" else row) for name, row in rows}
     return {found for found in rows if not ids.isdisjoint(found[1])}
 
 
