@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from obstore.store import S3Credential
 
 PART_BYTES = 5 * 1024 * 1024
-"""The least that S3 takes. An upload holds one or two parts in memory."""
+"""The least that S3 takes. An upload holds a few parts in memory."""
 
 
 class Bucket:

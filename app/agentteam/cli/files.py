@@ -28,6 +28,8 @@ async def get(
     path = path.expanduser()
     if path.exists():
         raise CommandError(f"{path} exists; name a new file")
+    if not path.parent.is_dir():
+        raise CommandError(f"there is no folder {path.parent}")
     async with in_workspace(url, user, workspace) as team:
         await team.save_file(file_id.strip(), path)
     typer.echo(f"Wrote {path}.")
