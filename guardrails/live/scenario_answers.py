@@ -1,5 +1,6 @@
 """The scenario's steps for streamed answers and actions."""
 
+from agentteam.clock import now_ms
 from agentteam.im.messages.streaming import SilenceWatch
 from guardrails.live.visitor import Visitor, expect
 
@@ -26,7 +27,12 @@ async def answers(v: Visitor) -> None:
     await v.call("choose an action", "reader", f"POST {answer}/actions", {"actionId": "yes"})
     await v.call("stop an answer", "reader", f"POST {await start()}/stop")
     await v.call("delete a streaming message", agent, f"DELETE {await start()}")
-    silent, watch = await start(), SilenceWatch(v.stage.im.store, timeout_seconds=0)
+    silent = await start()
+    with v.stage.admin.cursor() as cursor:
+        aged = "UPDATE message_drafts SET appended_at = 0 WHERE scope_id = %s AND message_id = %s"
+        cursor.execute(aged, (v.world.hot, silent.rpartition("/")[2]))
+    # Only that one is old enough: the seeded drafts have no messages.
+    watch = SilenceWatch(v.stage.im.store, timeout_seconds=now_ms() // 1000 - 1)
     await v.work("fail a silent answer", "background: SilenceWatch.step", watch.sweep)
     ended = await v.call("", "reader", f"GET {silent}")
     expect(ended["message"]["state"] == "failed", "a failed answer")

@@ -25,10 +25,10 @@ REQUESTS = [
     (f"GET {MESSAGE}", {}),
     (f"PATCH {MESSAGE}", {"body": "edited"}),
     (f"DELETE {MESSAGE}", {}),
-    (f"POST {MESSAGE}/append", {"offset": 0, "text": "more"}),
-    (f"POST {MESSAGE}/finish", {"body": "whole"}),
-    (f"POST {MESSAGE}/stop", {}),
-    (f"POST {MESSAGE}/actions", {"actionId": "ok"}),
+    (f"POST {SCOPE}/messages/<answer>/append", {"offset": 0, "text": "more"}),
+    (f"POST {SCOPE}/messages/<answer>/finish", {"body": "whole"}),
+    (f"POST {SCOPE}/messages/<answer>/stop", {}),
+    (f"POST {SCOPE}/messages/<question>/actions", {"actionId": "ok"}),
     (f"GET {MESSAGE}/thread", {}),
     (f"POST {MESSAGE}/thread", {"body": "hi"}),
     (f"GET {MESSAGE}/reactions", {}),
@@ -123,7 +123,10 @@ class Workspace:
             if "thread" in kinds:
                 reply = owner.reply(message, "secret reply")
                 ids |= {"thread": reply["scopeId"], "reply": reply["messageId"]}
+        actions = [{"actionId": "ok", "label": "OK"}]
         makers = {
+            "answer": lambda: owner.send(ids["scope"], "", streaming=True)["messageId"],
+            "question": lambda: owner.send(ids["scope"], "?", actions=actions)["messageId"],
             "file": lambda: owner.upload(ids["scope"]),
             "agents_file": lambda: self.agent.upload(ids["scope"]),
             "image": lambda: owner.upload(ids["scope"], picture()),
