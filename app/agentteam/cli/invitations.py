@@ -1,16 +1,14 @@
 """`agentteam invite`."""
 
-import os
 from typing import Annotated
 
 import typer
 
 from agentteam.cli.chat import find_scope
 from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, Role, RoleOption, Url, WorkspaceId
-from agentteam.cli.remote import acting, anonymous, in_workspace, runs_async
+from agentteam.cli.remote import anonymous, in_workspace, runs_async, with_own_token
 from agentteam.cli.sign_in import ask_passwords
 from agentteam.cli.terminal import print_record, utc
-from agentteam.errors import CommandError
 
 commands = typer.Typer(name="invite", help="Bring people into a workspace.", no_args_is_help=True)
 
@@ -91,11 +89,9 @@ async def accept(
             joined = await client.accept_invitation(
                 link, name=name or login, login=login, password=password
             )
-    elif os.environ.get("AGENTTEAM_TOKEN", "").strip():
-        async with acting(url, None) as client:
-            joined = await client.accept_invitation(link)
     else:
-        raise CommandError("give --login to make an account, or set AGENTTEAM_TOKEN to your token")
+        async with with_own_token(url, ", or give --login to make an account") as client:
+            joined = await client.accept_invitation(link)
     cells = filter(None, (joined.workspace_id, joined.member_id, joined.token))
     print_record(joined, as_json, *cells)
 

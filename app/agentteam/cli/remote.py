@@ -90,6 +90,15 @@ def _borrower(lender: "Client", user_id: str, cleanup: AsyncExitStack) -> "Token
     return current
 
 
+def with_own_token(url: str, otherwise: str = "") -> "Client":
+    """For a command that has no `--as`. `otherwise` is what it offers in place of the token."""
+    from agentteam_client import Client
+
+    if not (token := os.environ.get("AGENTTEAM_TOKEN", "").strip()):
+        raise CommandError(f"set AGENTTEAM_TOKEN to your token{otherwise}")
+    return Client(url, token, retry_seconds=RETRY_SECONDS)
+
+
 @asynccontextmanager
 async def acting(
     url: str, user_id: str | None, retry_seconds: float = RETRY_SECONDS

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agentteam.cli.options import DEFAULT_URL, AsJson, Url
-from agentteam.cli.remote import acting, anonymous, operator, runs_async
+from agentteam.cli.remote import anonymous, operator, runs_async, with_own_token
 from agentteam.cli.streams import read_text
 from agentteam.cli.terminal import one_line, print_json, print_record, utc
 from agentteam.errors import CommandError
@@ -34,7 +34,7 @@ async def _account(url: str, user_id: str | None) -> AsyncIterator[tuple["Client
         async with operator(url) as client:
             yield client, user_id.strip()
     else:
-        async with acting(url, None) as client:
+        async with with_own_token(url, " or, as the operator, give a user's id") as client:
             yield client, (await client.me()).user_id
 
 
@@ -72,7 +72,7 @@ async def login(
 @runs_async
 async def logout(url: Url = DEFAULT_URL) -> None:
     """Revoke AGENTTEAM_TOKEN."""
-    async with acting(url, None) as client:
+    async with with_own_token(url) as client:
         await client.sign_out()
     typer.echo("Signed out.")
 
