@@ -36,7 +36,7 @@ FINDS = {
     "up 10%20%": ["20"],
     ROCK: ["isn't boys'", "roll 'n'", "boys' isn’t", "room --rock", 'roll" boys'],
     'צה"ל אמר היום': ['צה"ל היום'],
-    "error in: main": ["error in: main"],
+    "error in: main": ["error in: main", "error in:\tmai*"],
 }
 FINDS["feu vert"] += ["« feu\u00a0vert »", "「feu vert」", "《feu vert》", "feu -du", '"feu vert']
 FINDS["feu vert"] += ["feu -«du feu»"]

@@ -24,7 +24,8 @@ class MessageCache:
         for message in hint.messages:
             size += MESSAGE_BYTES + message.body.__sizeof__()
         if size and self.size + size <= MAX_BYTES:
-            self._by_scope[hint.scope.id].append((pos_of(hint.scope), hint.messages, size))
+            hinted = pos_of(hint.scope), hint.messages, size
+            self._by_scope[hint.messages[0].scope_id].append(hinted)
             self.size += size
 
     def after(self, queued: Iterable[rows.SearchProgress]) -> Messages:

@@ -121,8 +121,7 @@ class Parser:
                 if not item.has_gap:
                     raise
                 # Prose, such as a pasted "error in: main".
-                self._items.extendleft(reversed(items_of(item.typed.partition(" ")[2])))
-                await self._add_words(item._replace(typed=item.filter, value=item.filter))
+                self._items.extendleft(reversed(items_of(re.sub("[:：]", "", item.typed, count=1))))
         parsed.text = " ".join(self._typed)
         if self._query.author_member_id:
             parsed.authors.narrow_to(self._query.author_member_id)
