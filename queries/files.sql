@@ -3,8 +3,9 @@
 -- bound: 1
 -- row: File
 INSERT INTO files
-  (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+  (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, created_at,
+   pending_id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE id = id;
 
 -- name: FileList :many
@@ -17,10 +18,11 @@ SELECT * FROM files WHERE (/*each:keys*/ workspace_id = ? AND id = ? /*end*/);
 -- under-lock: the file's scope
 INSERT INTO files
   (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height,
-   message_scope_id, message_id, created_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+   message_scope_id, message_id, created_at, pending_id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
   state = VALUES(state),
+  pending_id = VALUES(pending_id),
   name = VALUES(name),
   message_scope_id = VALUES(message_scope_id),
   message_id = VALUES(message_id);
@@ -31,12 +33,12 @@ ON DUPLICATE KEY UPDATE
 SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id)
 WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/) AND body IS NOT NULL;
 
--- name: FileListOldest :many
--- The sweep's two queues: unsent files that have expired, and deleted ones.
+-- name: FileListPending :many
+-- The sweep's queue: unsent files, and deleted ones that still have their bytes.
 -- bound: limit
 -- allow: workspace: the sweep serves all workspaces
-SELECT * FROM files FORCE INDEX (by_state) WHERE state = ? AND created_at <= sqlc.arg(through)
-ORDER BY created_at, id
+SELECT * FROM files FORCE INDEX (pending) WHERE pending_id > sqlc.arg(skip_id)
+ORDER BY pending_id
 LIMIT ?;
 
 -- name: FileListAll :many
@@ -48,7 +50,7 @@ SELECT * FROM files WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?;
 -- For files whose messages are gone. Nothing else changes those rows, so it needs no scope's lock.
 -- bound: len(ids)
 -- allow: workspace: the backfill has just read these rows
-UPDATE files SET state = 'deleted', name = '' WHERE id IN (sqlc.slice(ids));
+UPDATE files SET state = 'deleted', name = '', pending_id = id WHERE id IN (sqlc.slice(ids));
 
 -- name: FileDelete :exec
 -- Once their bytes are gone.

@@ -15,6 +15,7 @@ CREATE TABLE IF NOT EXISTS files (
   message_scope_id VARCHAR(24),
   message_id VARCHAR(24),
   created_at BIGINT NOT NULL,
+  pending_id VARCHAR(24) NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
-  KEY by_state (state, created_at, id)
+  KEY pending (pending_id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;

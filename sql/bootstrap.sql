@@ -842,9 +842,10 @@ CREATE TABLE IF NOT EXISTS files (
   message_scope_id VARCHAR(24),
   message_id VARCHAR(24),
   created_at BIGINT NOT NULL,
+  -- Its own id unless it is sent, and then empty: a queue for the sweep that is no hot spot.
+  pending_id VARCHAR(24) NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
-  -- allow: hot-key: the sweep's queue; an upload writes far more than this entry, and a plain send none
-  KEY by_state (state, created_at, id)
+  KEY pending (pending_id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------

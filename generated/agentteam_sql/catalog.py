@@ -1617,8 +1617,9 @@ FILE_INSERT = Query(
     kind="exec",
     sql=(
         "INSERT INTO files\n"
-        "  (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, created_at)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "  (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, created_at,\n"
+        "   pending_id)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE id = id"
     ),
     purpose="An upload, before its bytes are published. A repeat changes nothing.",
@@ -1637,6 +1638,7 @@ FILE_INSERT = Query(
         Parameter("width", "int"),
         Parameter("height", "int"),
         Parameter("created_at", "int"),
+        Parameter("pending_id", "str"),
     ),
     writes=True,
     has_text=True,
@@ -1646,7 +1648,7 @@ FILE_LIST = Query(
     name="FileList",
     method="file_list",
     file="queries/files.sql",
-    line=10,
+    line=11,
     kind="many",
     sql=("SELECT * FROM files WHERE (/*each:keys*/ workspace_id = ? AND id = ? /*end*/)"),
     purpose="",
@@ -1662,15 +1664,16 @@ FILE_SAVE = Query(
     name="FileSave",
     method="file_save",
     file="queries/files.sql",
-    line=14,
+    line=15,
     kind="batchexec",
     sql=(
         "INSERT INTO files\n"
         "  (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height,\n"
-        "   message_scope_id, message_id, created_at)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "   message_scope_id, message_id, created_at, pending_id)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
         "  state = VALUES(state),\n"
+        "  pending_id = VALUES(pending_id),\n"
         "  name = VALUES(name),\n"
         "  message_scope_id = VALUES(message_scope_id),\n"
         "  message_id = VALUES(message_id)"
@@ -1688,7 +1691,7 @@ MESSAGE_LIST_UNDELETED = Query(
     name="MessageListUndeleted",
     method="message_list_undeleted",
     file="queries/files.sql",
-    line=28,
+    line=30,
     kind="many",
     sql=(
         "SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id)\n"
@@ -1703,24 +1706,23 @@ MESSAGE_LIST_UNDELETED = Query(
     has_text=False,
     may_conflict=False,
 )
-FILE_LIST_OLDEST = Query(
-    name="FileListOldest",
-    method="file_list_oldest",
+FILE_LIST_PENDING = Query(
+    name="FileListPending",
+    method="file_list_pending",
     file="queries/files.sql",
-    line=34,
+    line=36,
     kind="many",
     sql=(
-        "SELECT * FROM files FORCE INDEX (by_state) WHERE state = ? AND created_at <= sqlc.arg(through)\n"
-        "ORDER BY created_at, id\n"
+        "SELECT * FROM files FORCE INDEX (pending) WHERE pending_id > sqlc.arg(skip_id)\n"
+        "ORDER BY pending_id\n"
         "LIMIT ?"
     ),
-    purpose="The sweep's two queues: unsent files that have expired, and deleted ones.",
+    purpose="The sweep's queue: unsent files, and deleted ones that still have their bytes.",
     bound="limit",
     allowances=(Allowance("workspace", "the sweep serves all workspaces"),),
     engine=None,
     parameters=(
-        Parameter("state", "Literal['unsent', 'sent', 'deleted']"),
-        Parameter("through", "int"),
+        Parameter("skip_id", "str"),
         Parameter("limit", "int"),
     ),
     writes=False,
@@ -1731,7 +1733,7 @@ FILE_LIST_ALL = Query(
     name="FileListAll",
     method="file_list_all",
     file="queries/files.sql",
-    line=42,
+    line=44,
     kind="many",
     sql=("SELECT * FROM files WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"),
     purpose="",
@@ -1755,9 +1757,11 @@ FILE_MARK_DELETED = Query(
     name="FileMarkDeleted",
     method="file_mark_deleted",
     file="queries/files.sql",
-    line=47,
+    line=49,
     kind="exec",
-    sql=("UPDATE files SET state = 'deleted', name = '' WHERE id IN (sqlc.slice(ids))"),
+    sql=(
+        "UPDATE files SET state = 'deleted', name = '', pending_id = id WHERE id IN (sqlc.slice(ids))"
+    ),
     purpose="For files whose messages are gone. Nothing else changes those rows, so it needs no scope's lock.",
     bound="len(ids)",
     allowances=(Allowance("workspace", "the backfill has just read these rows"),),
@@ -1771,7 +1775,7 @@ FILE_DELETE = Query(
     name="FileDelete",
     method="file_delete",
     file="queries/files.sql",
-    line=53,
+    line=55,
     kind="exec",
     sql=("DELETE FROM files WHERE id IN (sqlc.slice(ids))"),
     purpose="Once their bytes are gone.",
@@ -1787,7 +1791,7 @@ FILE_FREEING_PAUSE = Query(
     name="FileFreeingPause",
     method="file_freeing_pause",
     file="queries/files.sql",
-    line=59,
+    line=61,
     kind="one",
     sql=(
         "SELECT GET_LOCK(LEFT(SHA2(CONCAT('agentteam.files.', DATABASE()), 256), 60), sqlc.arg(seconds)) AS held"
@@ -1805,7 +1809,7 @@ FILE_FREEING_IS_ALLOWED = Query(
     name="FileFreeingIsAllowed",
     method="file_freeing_is_allowed",
     file="queries/files.sql",
-    line=67,
+    line=69,
     kind="one",
     sql=(
         "SELECT IS_FREE_LOCK(LEFT(SHA2(CONCAT('agentteam.files.', DATABASE()), 256), 60)) AS allowed"
@@ -6649,7 +6653,7 @@ QUERIES: dict[str, Query] = {
     "FileList": FILE_LIST,
     "FileSave": FILE_SAVE,
     "MessageListUndeleted": MESSAGE_LIST_UNDELETED,
-    "FileListOldest": FILE_LIST_OLDEST,
+    "FileListPending": FILE_LIST_PENDING,
     "FileListAll": FILE_LIST_ALL,
     "FileMarkDeleted": FILE_MARK_DELETED,
     "FileDelete": FILE_DELETE,
@@ -7164,6 +7168,7 @@ COLUMNS: dict[str, list[str]] = {
         "message_scope_id",
         "message_id",
         "created_at",
+        "pending_id",
     ],
     "servers": ["id", "beat", "hints_published", "stopped", "schema_version"],
     "incoming_webhooks": ["id", "workspace_id", "scope_id", "digest", "created_by", "created_at"],

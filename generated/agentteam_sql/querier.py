@@ -914,7 +914,7 @@ class Querier:
         """An upload, before its bytes are published. A repeat changes nothing."""
         self._run(
             _catalog.FILE_INSERT,
-            f"INSERT INTO files (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, created_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_text(row.scope_id)}, {_text(row.member_id)}, {_text(row.state)}, {_text(row.name)}, {row.size:d}, {_text(row.content_type)}, {row.width:d}, {row.height:d}, {row.created_at:d}) ON DUPLICATE KEY UPDATE id = id",
+            f"INSERT INTO files (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, created_at, pending_id) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_text(row.scope_id)}, {_text(row.member_id)}, {_text(row.state)}, {_text(row.name)}, {row.size:d}, {_text(row.content_type)}, {row.width:d}, {row.height:d}, {row.created_at:d}, {_text(row.pending_id)}) ON DUPLICATE KEY UPDATE id = id",
         )
 
     def file_list(self, *, keys: Sequence[tuple[str, str]]) -> list[_rows.File]:
@@ -928,7 +928,7 @@ class Querier:
         )
         _found, _ = self._run(
             _catalog.FILE_LIST,
-            f"SELECT id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at FROM files WHERE (({_keys_sql}))",
+            f"SELECT id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at, pending_id FROM files WHERE (({_keys_sql}))",
         )
         return [_rows.File(*_r) for _r in _found]
 
@@ -939,14 +939,14 @@ class Querier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.scope_id)}, {_text(_r.member_id)}, {_text(_r.state)}, {_text(_r.name)}, {_r.size:d}, {_text(_r.content_type)}, {_r.width:d}, {_r.height:d}, {_NULL if _r.message_scope_id is None else _text(_r.message_scope_id)}, {_NULL if _r.message_id is None else _text(_r.message_id)}, {_r.created_at:d})"
+            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.scope_id)}, {_text(_r.member_id)}, {_text(_r.state)}, {_text(_r.name)}, {_r.size:d}, {_text(_r.content_type)}, {_r.width:d}, {_r.height:d}, {_NULL if _r.message_scope_id is None else _text(_r.message_scope_id)}, {_NULL if _r.message_id is None else _text(_r.message_id)}, {_r.created_at:d}, {_text(_r.pending_id)})"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = self._run(
                 _catalog.FILE_SAVE,
-                f"INSERT INTO files (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at) VALUES {_batch} ON DUPLICATE KEY UPDATE state = VALUES(state), name = VALUES(name), message_scope_id = VALUES(message_scope_id), message_id = VALUES(message_id)",
+                f"INSERT INTO files (id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at, pending_id) VALUES {_batch} ON DUPLICATE KEY UPDATE state = VALUES(state), pending_id = VALUES(pending_id), name = VALUES(name), message_scope_id = VALUES(message_scope_id), message_id = VALUES(message_id)",
             )
             _total += _count
         return _total
@@ -966,20 +966,18 @@ class Querier:
         )
         return [_rows.MessageListUndeletedRow(*_r) for _r in _found]
 
-    def file_list_oldest(
-        self, *, state: Literal["unsent", "sent", "deleted"], through: int, limit: int
-    ) -> list[_rows.File]:
-        """The sweep's two queues: unsent files that have expired, and deleted ones."""
+    def file_list_pending(self, *, skip_id: str, limit: int) -> list[_rows.File]:
+        """The sweep's queue: unsent files, and deleted ones that still have their bytes."""
         _found, _ = self._run(
-            _catalog.FILE_LIST_OLDEST,
-            f"SELECT id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at FROM files FORCE INDEX (by_state) WHERE state = {_text(state)} AND created_at <= {through:d} ORDER BY created_at, id LIMIT {limit:d}",
+            _catalog.FILE_LIST_PENDING,
+            f"SELECT id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at, pending_id FROM files FORCE INDEX (pending) WHERE pending_id > {_text(skip_id)} ORDER BY pending_id LIMIT {limit:d}",
         )
         return [_rows.File(*_r) for _r in _found]
 
     def file_list_all(self, *, after_id: str, limit: int) -> list[_rows.File]:
         _found, _ = self._run(
             _catalog.FILE_LIST_ALL,
-            f"SELECT id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at FROM files WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+            f"SELECT id, workspace_id, scope_id, member_id, state, name, size, content_type, width, height, message_scope_id, message_id, created_at, pending_id FROM files WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
         )
         return [_rows.File(*_r) for _r in _found]
 
@@ -992,7 +990,7 @@ class Querier:
         _ids_sql = _texts(ids)
         self._run(
             _catalog.FILE_MARK_DELETED,
-            f"UPDATE files SET state = 'deleted', name = '' WHERE id IN ({_ids_sql})",
+            f"UPDATE files SET state = 'deleted', name = '', pending_id = id WHERE id IN ({_ids_sql})",
         )
 
     def file_delete(self, *, ids: Collection[str]) -> None:

@@ -133,6 +133,7 @@ class File(msgspec.Struct, gc=False, order=True):
     message_scope_id: str | None
     message_id: str | None
     created_at: int
+    pending_id: str
 
 
 class Head(msgspec.Struct, gc=False, order=True):

@@ -124,10 +124,11 @@ class StreamExtended(Message):
         return False
 
 
-class FilesDeleted(Message):
+class FileDeleted(Message):
     """There are bytes to free."""
 
     workspace_id: str
+    file_id: str
 
     @property
     def topic(self) -> str:
@@ -180,7 +181,7 @@ PlainHint = (
     | DaemonConnected
     | AgentStatusChanged
     | StreamExtended
-    | FilesDeleted
+    | FileDeleted
     | WhoIsActive
     | MembersActive
     | HintsLost

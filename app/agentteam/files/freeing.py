@@ -9,10 +9,11 @@ import random
 from collections import defaultdict
 from contextlib import suppress
 
+from agentteam.batching import chunks
 from agentteam.blobs.names import FILES, THUMBNAILS, blob_name
 from agentteam.blobs.store import Blobs
 from agentteam.clock import now_ms
-from agentteam.cluster.messages import FilesDeleted
+from agentteam.cluster.messages import FileDeleted
 from agentteam.errors import Unavailable
 from agentteam.im.commit.store import Store
 from agentteam.im.messages.attachments import drop_unsent
@@ -27,13 +28,19 @@ class FileSweeper:
     def __init__(self, store: Store, blobs: Blobs, settings: Settings) -> None:
         self._store, self._blobs, self._settings = store, blobs, settings
         self._has_deleted = asyncio.Event()
-        store.hints.listen(FilesDeleted, lambda _: self._has_deleted.set())
+        self._deleted: list[tuple[str, str]] = []
+        store.hints.listen(FileDeleted, self._note)
+
+    def _note(self, hint: FileDeleted) -> None:
+        self._deleted.append((hint.workspace_id, hint.file_id))
+        self._has_deleted.set()
 
     async def free_step(self) -> None:
         await self._has_deleted.wait()
         self._has_deleted.clear()
-        with suppress(Unavailable):  # The store has logged the cause, and a sweep tries again.
-            await self._free_deleted()
+        deleted, self._deleted = self._deleted, []
+        for keys in chunks(deleted, PAGE):
+            await self._free(await self._store.q.file_list(keys=keys))
 
     async def sweep_step(self) -> None:
         with suppress(Unavailable):
@@ -43,27 +50,31 @@ class FileSweeper:
 
     async def sweep(self) -> None:
         q, through = self._store.q, now_ms() - self._settings.unsent_file_seconds * 1000
-        while expired := await q.file_list_oldest(state="unsent", through=through, limit=PAGE):
-            by_scope: dict[str, list[rows.File]] = defaultdict(list)
-            for file in expired:
-                by_scope[file.scope_id].append(file)
-            for files in by_scope.values():
+        last_id = ""
+        while page := await q.file_list_pending(skip_id=last_id, limit=PAGE):
+            last_id = page[-1].pending_id
+            expired: dict[str, list[rows.File]] = defaultdict(list)
+            for file in page:
+                if file.state == "unsent" and file.created_at <= through:
+                    expired[file.scope_id].append(file)
+            for files in expired.values():
                 await drop_unsent(self._store, files)
+            if expired:
+                page = await q.file_list(keys=[(file.workspace_id, file.id) for file in page])
+            await self._free(page)
         with suppress(Unavailable):
-            await self._free_deleted()
             await self._blobs.sweep_staging()
 
-    async def _free_deleted(self) -> None:
-        q = self._store.q
-        while deleted := await q.file_list_oldest(state="deleted", through=2**62, limit=PAGE):
-            # Asked second: a backup that starts later sees these rows as deleted too.
-            if not await q.file_freeing_is_allowed():
-                return
-            await self._blobs.delete(
-                *(blob_name(FILES, file.id) for file in deleted),
-                *(blob_name(THUMBNAILS, file.id) for file in deleted if file.width),
-            )
-            await q.file_delete(ids=[file.id for file in deleted])
+    async def _free(self, files: list[rows.File]) -> None:
+        q, deleted = self._store.q, [file for file in files if file.state == "deleted"]
+        # Asked after they were read: a backup that starts later sees them as deleted too.
+        if deleted and await q.file_freeing_is_allowed():
+            with suppress(Unavailable):  # The store has logged the cause, and a sweep tries again.
+                await self._blobs.delete(
+                    *(blob_name(FILES, file.id) for file in deleted),
+                    *(blob_name(THUMBNAILS, file.id) for file in deleted if file.width),
+                )
+                await q.file_delete(ids=[file.id for file in deleted])
 
     async def backfill(self, after_id: str) -> str | None:
         """A server from before files deletes a message and leaves them."""

@@ -40,7 +40,7 @@ class Files:
             size = staged.tell()
             image = await self._thumbnailer.examine(staged, THUMBNAIL_PIXELS)
             file = rows.File(
-                id=new_id("fil"),
+                id=(file_id := new_id("fil")),
                 workspace_id=member.workspace_id,
                 scope_id=(access.parent or access).scope.id,
                 member_id=member.id,
@@ -53,6 +53,7 @@ class Files:
                 message_scope_id=None,
                 message_id=None,
                 created_at=now_ms(),
+                pending_id=file_id,
             )
             # The row comes first, so that no crash leaves bytes that the sweep cannot find.
             await self._store.db.transact(lambda q: q.file_insert(file), idempotent=True)

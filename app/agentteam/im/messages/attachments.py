@@ -6,7 +6,7 @@ So of two sends and an expiry that want one file, exactly one gets it.
 
 from collections.abc import Iterable, Sequence
 
-from agentteam.cluster.messages import FilesDeleted
+from agentteam.cluster.messages import FileDeleted
 from agentteam.errors import BadRequest, Conflict, NotFound
 from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
@@ -71,6 +71,7 @@ async def sendable(
 def attach(mutation: Mutation, files: Iterable[rows.File], message: rows.ScopeMessage) -> None:
     for file in files:
         file.state, file.message_scope_id, file.message_id = "sent", message.scope_id, message.id
+        file.pending_id = ""
         mutation.pending(ChangedFiles).by_id[file.id] = file
 
 
@@ -82,10 +83,9 @@ async def drop_files_of(mutation: Mutation, message: rows.ScopeMessage) -> None:
 def _drop(mutation: Mutation, files: Iterable[rows.File]) -> None:
     """Their names go with this commit, and their bytes soon after it."""
     for file in files:
-        file.state, file.name = "deleted", ""
+        file.state, file.name, file.pending_id = "deleted", "", file.id
         mutation.pending(ChangedFiles).by_id[file.id] = file
-        if (hint := FilesDeleted(file.workspace_id)) not in mutation.hints:
-            mutation.hints.append(hint)
+        mutation.hints.append(FileDeleted(file.workspace_id, file.id))
 
 
 async def drop_unsent(store: Store, files: Sequence[rows.File]) -> bool:
