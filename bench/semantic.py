@@ -104,11 +104,12 @@ def wait_for_index(connection: pymysql.Connection) -> None:
 
 def recalls(similarities: Vector, found: list[list[int]]) -> tuple[float, float]:
     """Of the exact top ten, and of those of them that are in the oldest tenth of the history.
-    Any message that ties with the tenth counts as one of the ten."""
+    Messages that tie with the tenth may stand in for each other."""
     hits, old_hits = 0, []
     for row, lines in zip(similarities, found, strict=True):
         eleventh, tenth = np.partition(row, [-TOP - 1, -TOP])[-TOP - 1 : -TOP + 1]
-        hits += int((row[lines] >= tenth - TIE).sum())
+        nearer, tied = row > tenth + TIE, abs(row - tenth) <= TIE
+        hits += int(nearer[lines].sum() + min(tied[lines].sum(), TOP - nearer.sum()))
         old_hits += [n in lines for n in np.flatnonzero(row[: len(row) // 10] > eleventh + TIE)]
     return hits / (TOP * len(found)), statistics.fmean(old_hits) if old_hits else float("nan")
 
