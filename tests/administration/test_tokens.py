@@ -12,6 +12,7 @@ from testkit.databases import run_sql
 from tests.administration.kit import API, account, as_account, with_token
 from tests.push.browser import Browser
 from tests.support.team import bodies, refusal
+from tests.webhooks.kit import NOWHERE
 
 READ_ONLY = (403, "read_only_token")
 OPEN_TO_READ_ONLY = {f"POST {API}/messages/sync/cursors", f"DELETE {API}/sessions/current"}
@@ -141,3 +142,30 @@ def test_the_sweep_deletes_borrowed_tokens_that_expired_long_ago(server, operato
     operator.post(API + "/sweep")
     left = {token["tokenId"] for token in alice.get(account(alice) + "/tokens")["tokens"]}
     assert old.token_id not in left and {fresh.token_id, named.token_id} <= left
+
+
+def test_an_expiring_token_makes_no_secret_that_outlasts_it(team, operator):
+    owner = team.owner
+    room, machine_id = owner.channel(), owner.post("/machines", name="box")["machineId"]
+    agent = owner.post("/agents", name="agent", machineId=machine_id)
+    service = owner.post("/service-accounts", name="ci", role="admin", expiresInSeconds=600)
+    lasting = {
+        "/machines": {"name": "x"},
+        "/agents": {"name": "x", "machineId": machine_id},
+        "/service-accounts": {"name": "x", "role": "admin", "expiresInSeconds": 700},
+        f"/agents/{agent['memberId']}/token": None,
+        f"/service-accounts/{service['memberId']}/token": None,
+        f"/machines/{machine_id}/token": None,
+        f"/machines/{machine_id}/endpoint": {"url": NOWHERE},
+        f"/scopes/{room}/webhooks": {"name": "x"},
+        "/invitations": {},
+    }
+    owner.patch(f"/scopes/{room}", addMemberIds=[service["memberId"]])
+    for expiring in (with_token(owner, expiresInSeconds=300), as_account(owner, service)):
+        got = {path: expiring.request("POST", path, body) for path, body in lasting.items()}
+        assert {path: a.status_code for path, a in got.items()} == dict.fromkeys(lasting, 403)
+        expiring.post("/service-accounts", name="brief", expiresInSeconds=60)
+    assert as_account(owner, agent).get("")  # A refused replacement revokes nothing.
+    borrowed = with_token(owner, operator, borrowed=True)
+    for path, body in lasting.items():
+        assert borrowed.request("POST", path, body).status_code == 201

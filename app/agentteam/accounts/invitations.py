@@ -18,7 +18,7 @@ from agentteam.clock import moment, now_ms
 from agentteam.errors import BadRequest, Conflict, Forbidden, NotFound, Unauthenticated
 from agentteam.ids import new_id
 from agentteam.im import audit, authz, retries
-from agentteam.im.authz.callers import Caller, Principal, require_may_invite
+from agentteam.im.authz.callers import Caller, Principal, require_may_grant
 from agentteam.im.commit.store import Store
 from agentteam.im.paging import bad_cursor, split_page
 from agentteam.im.scopes import landing
@@ -64,8 +64,7 @@ async def create(
 ) -> tuple[wire.CreatedInvitation, bool]:
     """Also says whether it is new. A retry gets the same code."""
     authz.require_may_assign(actor, request.role)
-    assert isinstance(actor, Caller)
-    require_may_invite(actor.principal)
+    require_may_grant(actor, "an invitation")
     await require_channels(store, actor, request.scope_ids)
     workspace_id, now = actor.workspace_id, now_ms()
     key = request.client_request_id or secrets.token_hex(16)

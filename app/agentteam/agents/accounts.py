@@ -7,6 +7,7 @@ from agentteam.cluster.messages import AccessRevoked
 from agentteam.errors import Conflict, NotFound
 from agentteam.ids import new_id, webhook_id_of
 from agentteam.im import audit, authz
+from agentteam.im.authz.callers import require_may_grant
 from agentteam.im.commit.store import Store
 from agentteam.im.identity import expiry_after, new_token, store_token
 from agentteam.im.paging import key_after, split_page
@@ -29,6 +30,7 @@ async def find_machine(q: AsyncQuerier, workspace_id: str, machine_id: str) -> r
 
 async def create_machine(store: Store, actor: authz.Member, name: str) -> CreatedMachine:
     authz.require_admin(actor, "add machines")
+    require_may_grant(actor, "a machine's token")
     machine_id, issued = new_id("mch"), new_token()
 
     async def create(q: AsyncQuerier) -> None:
@@ -95,7 +97,7 @@ async def create_agent(store: Store, actor: authz.Member, request: CreateAgent) 
             )
         await insert_member(q, agent)
         await q.agent_save([rows.MachineAgent(machine_id, agent.id, 0, 0, 0)])
-        await _store_account_token(q, issued, agent.id, request)
+        await _store_account_token(q, actor, issued, agent.id, request)
         await audit.record(
             q,
             actor,
@@ -119,7 +121,7 @@ async def create_service_account(
 
     async def create(q: AsyncQuerier) -> None:
         await insert_member(q, account)
-        await _store_account_token(q, issued, account.id, request)
+        await _store_account_token(q, actor, issued, account.id, request)
         await audit.record(
             q, actor, "service_account.created", account.id, name=account.name, role=account.role
         )
@@ -147,13 +149,10 @@ async def replace_token(
         revoked = await _delete_tokens(q, owner_id)
         # The new token has the old one's limits, and its lifetime starts again.
         lifetimes = [old.expires_at - old.created_at for old in revoked if old.expires_at]
-        await store_token(
-            q,
-            issued,
-            owner_id,
-            read_only=any(old.read_only for old in revoked),
-            expires_at=now_ms() + min(lifetimes) if lifetimes else None,
-        )
+        expires_at = now_ms() + min(lifetimes) if lifetimes else None
+        require_may_grant(actor, "this token", expires_at)
+        read_only = any(old.read_only for old in revoked)
+        await store_token(q, issued, owner_id, read_only=read_only, expires_at=expires_at)
         await audit.record(q, actor, "token.replaced", owner_id, new_token_id=issued.token_id)
         return [old.id for old in revoked]
 
@@ -175,9 +174,14 @@ async def _count_agents(q: AsyncQuerier, actor: authz.Member, machine_id: str) -
 
 
 async def _store_account_token(
-    q: AsyncQuerier, issued: IssuedToken, member_id: str, request: CreateServiceAccount
+    q: AsyncQuerier,
+    actor: authz.Member,
+    issued: IssuedToken,
+    member_id: str,
+    request: CreateServiceAccount,
 ) -> None:
     expires_at = expiry_after(request.expires_in_seconds)
+    require_may_grant(actor, "this token", expires_at)
     await store_token(q, issued, member_id, read_only=request.read_only, expires_at=expires_at)
 
 

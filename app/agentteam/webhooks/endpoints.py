@@ -17,6 +17,7 @@ from agentteam.clock import moment, now_ms
 from agentteam.errors import NotFound, UpgradeRequired
 from agentteam.ids import new_id
 from agentteam.im import audit, authz
+from agentteam.im.authz.callers import require_may_grant
 from agentteam.im.commit.store import Store
 from agentteam.im.stream.connection import SocketClosed
 from agentteam.outbound import Outbound, Outcome
@@ -44,6 +45,7 @@ class Endpoints:
         self, actor: authz.Member, machine_id: str, request: SetEndpoint
     ) -> CreatedEndpoint:
         authz.require_admin(actor, "set a machine's endpoint")
+        require_may_grant(actor, "an endpoint")
         url, version = (
             self._outbound.rules.parse(request.url),
             sanitize_version(request.daemon_version),

@@ -15,6 +15,7 @@ from agentteam.clock import moment
 from agentteam.errors import BadRequest, Conflict, NotFound, Unauthenticated
 from agentteam.ids import ID_BYTES, author_id_of, webhook_id_of
 from agentteam.im import audit, authz
+from agentteam.im.authz.callers import require_may_grant
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
@@ -62,6 +63,7 @@ async def create_webhook(
     store: Store, actor: authz.Member, scope_id: str, name: str, url_prefix: str
 ) -> CreatedWebhook:
     """Locks the channel, whose members get `scope.upserted` for the new member."""
+    require_may_grant(actor, "a webhook")
     secret = secrets.token_hex(24)
     webhook_id, digest = _digest(secret)
     author = new_member(actor.workspace_id, name, "guest", kind="service")

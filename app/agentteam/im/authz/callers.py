@@ -52,13 +52,14 @@ def require_may_write(principal: Principal) -> None:
         raise Forbidden("this token is read-only", "read_only_token")
 
 
-def require_may_invite(principal: Principal) -> None:
-    """Its holder could accept the invitation, and keep that account after the token has expired.
-    A session or a JWT is the person themselves."""
-    if principal.kind == "api" and principal.token_id and principal.expires_at is not None:
-        raise Forbidden(
-            "a token that expires cannot make an invitation, which gives lasting access"
-        )
+def require_may_grant(actor: rows.WorkspaceMember, what: str, until_ms: int | None = None) -> None:
+    """Before making a way into a workspace, which the caller could keep once their own token has
+    expired. A session or a JWT is the person themselves, and a borrowed token the operator."""
+    own = actor.principal if isinstance(actor, Caller) else None
+    if own is None or own.kind != "api" or own.token_id is None or own.expires_at is None:
+        return
+    if until_ms is None or until_ms / 1000 > own.expires_at:
+        raise Forbidden(f"a token that expires cannot make {what}, which would outlast it")
 
 
 def require_may_issue(principal: Principal, expires_at: float | None = None) -> None:
