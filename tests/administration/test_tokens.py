@@ -169,3 +169,13 @@ def test_an_expiring_token_makes_no_secret_that_outlasts_it(team, operator):
     borrowed = with_token(owner, operator, borrowed=True)
     for path, body in lasting.items():
         assert borrowed.request("POST", path, body).status_code == 201
+
+
+def test_a_revoked_tokens_limits_pass_to_its_replacement(team, operator):
+    owner = team.owner
+    made = owner.post("/service-accounts", name="archive", readOnly=True, expiresInSeconds=600)
+    operator.delete(f"{API}/tokens/{made['tokenId']}")
+    assert as_account(owner, made).request("GET", "").status_code == 401
+    made |= owner.post(f"/service-accounts/{made['memberId']}/token")
+    token = operator.post(API + "/token-lookup", token=made["token"])["token"]
+    assert token["readOnly"] and token["expiresAt"]

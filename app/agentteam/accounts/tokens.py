@@ -85,6 +85,8 @@ async def revoke_token(store: Store, principal: Principal, token_id: str) -> Non
 
     async def revoke(q: AsyncQuerier) -> None:
         if await q.token_delete(id=token_id):
+            if not is_users:
+                await _keep_limits(q, row)
             await audit.record(
                 q,
                 principal,
@@ -98,6 +100,16 @@ async def revoke_token(store: Store, principal: Principal, token_id: str) -> Non
 
     await store.db.transact(revoke, idempotent=True)
     store.hints.publish(AccessRevoked(token_id))
+
+
+async def _keep_limits(q: AsyncQuerier, revoked: rows.AuthToken) -> None:
+    """A program's next token takes its limits from the last. So they stay, on a token that nobody
+    is given."""
+    if revoked.read_only or revoked.expires_at:
+        expires_at = revoked.expires_at and now_ms() + revoked.expires_at - revoked.created_at
+        await store_token(
+            q, new_token(), revoked.owner_id, read_only=revoked.read_only, expires_at=expires_at
+        )
 
 
 async def look_up(store: Store, token_or_id: str) -> TokenOwner:
