@@ -150,3 +150,11 @@ def test_it_passes_the_gate_and_another_server_takes_over(start_server, database
     first.stop()
     owner.on(second).send(dm, "two")
     assert listener.next().text == "two"
+
+
+def test_a_host_that_only_looks_like_punycode_is_kept_as_it_is_spelled(team):
+    machine_id = team.owner.post("/machines", name="box")["machineId"]
+    path = f"/machines/{machine_id}/endpoint"
+    team.owner.post(path, url="https://xn--a.localhost/")
+    assert team.owner.get("/audit-log")["entries"][0]["details"] == {"host": "xn--a.localhost"}
+    team.owner.delete(path)

@@ -62,7 +62,7 @@ class Endpoints:
             was_set = await q.endpoint_delete(machine_id=machine_id)
             await q.endpoint_insert(row)
             action: audit.Action = "endpoint.changed" if was_set else "endpoint.set"
-            await audit.record(q, actor, action, machine_id, host=url.host)
+            await audit.record(q, actor, action, machine_id, host=url.raw_host.decode())
 
         await self._store.db.transact(save, idempotent=True)
         if feeder := self._feeders.get(machine_id):
