@@ -142,3 +142,9 @@ def test_a_bad_setting_is_named(monkeypatch, name, value, problem):
     monkeypatch.setenv(f"AGENTTEAM_{name}", value)
     with pytest.raises(CommandError, match=problem):
         load_settings()
+
+
+def test_a_name_from_the_provider_is_cleaned_as_a_typed_one_is(company):
+    for given, shown in (("\u202eAda\u200b", "Ada"), ("\u200b\u2800", "a@b.test")):
+        answer = sign_in(company.server, sub="hidden", name=given, email="a@b.test")
+        assert person_of(company.server, answer).get(API + "/me")["name"] == shown
