@@ -271,7 +271,7 @@ CREATE TABLE IF NOT EXISTS pending_joins (
   PRIMARY KEY (member_id, scope_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
--- Whom an e-mail domain has let into a workspace. It does so once, so that a removal lasts.
+-- Whom an e-mail domain will not let into a workspace: it has done so once, or they were removed.
 CREATE TABLE IF NOT EXISTS domain_joins (
   user_id VARCHAR(24) NOT NULL,
   workspace_id VARCHAR(24) NOT NULL,

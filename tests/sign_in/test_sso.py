@@ -148,3 +148,11 @@ def test_a_name_from_the_provider_is_cleaned_as_a_typed_one_is(company):
     for given, shown in (("\u202eAda\u200b", "Ada"), ("\u200b\u2800", "a@b.test")):
         answer = sign_in(company.server, sub="hidden", name=given, email="a@b.test")
         assert person_of(company.server, answer).get(API + "/me")["name"] == shown
+
+
+def test_a_removal_lasts_for_someone_whom_the_domain_did_not_let_in(company):
+    server, claims = company.server, {"sub": "added", "email": "added@acme.test"}
+    person = person_of(server, sign_in(server, email_verified=False, **claims))
+    member_id = company.owner.post("/members", userId=person.user_id)["memberId"]
+    company.owner.delete(f"/members/{member_id}")
+    assert workspaces_of(person_of(server, sign_in(server, email_verified=True, **claims))) == []

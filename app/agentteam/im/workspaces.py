@@ -248,6 +248,8 @@ async def remove_member(store: Store, actor: authz.Member, member_id: str) -> au
     async def revoke_access(q: AsyncQuerier) -> authz.Member:
         member = await _check_role_change(q, actor, member_id, None)
         await q.member_set_gone(state="leaving", id=member_id, workspace_id=actor.workspace_id)
+        if member.user_id:  # However they came in, their e-mail domain must not bring them back.
+            await q.domain_join_insert(user_id=member.user_id, workspace_id=actor.workspace_id)
         await forget_webhook(q, actor, member)
         await audit.record(
             q, actor, "member.removed", member_id, user_id=member.user_id, role=member.role
