@@ -8,6 +8,5 @@ ON DUPLICATE KEY UPDATE id = id;
 SELECT * FROM stray_pictures WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?;
 
 -- name: StrayPictureDelete :execrows
--- MySQL would scan a table this small, and lock the rows of uploads under way.
--- bound: len(ids)
-DELETE s FROM stray_pictures s FORCE INDEX (PRIMARY) WHERE s.id IN (sqlc.slice(ids));
+-- bound: 1
+DELETE FROM stray_pictures WHERE id = ?;

@@ -1,6 +1,7 @@
 """Measures each statement as the server runs it, on the server's own connection."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
@@ -71,7 +72,7 @@ class Recorder:
         self._project, self._engine = project, engine
         self._numbers = count()
         self._open: dict[Connection, int] = {}
-        self._pages = dict.fromkeys(WHOLE_TABLE_WALKS, 0)
+        self._pages: Counter[tuple[str, str]] = Counter()
 
     @contextmanager
     def listening(self) -> Iterator[None]:
@@ -150,9 +151,9 @@ class Recorder:
             call.is_counted = True
         elif statement.writes:
             execution.written = reply[1]
-        if query.name in self._pages:
-            self._pages[query.name] += 1
-            if self._pages[query.name] % (WALK_PAGES + 1) == 0:
+        if query.name in WHOLE_TABLE_WALKS:
+            self._pages[walk := (caller.get(), query.name)] += 1
+            if self._pages[walk] % (WALK_PAGES + 1) == 0:
                 return [], 0
         return reply
 

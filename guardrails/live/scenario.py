@@ -250,7 +250,7 @@ async def diagnosis(v: Visitor) -> None:
     await v.call("", "owner", f"POST {message}/reactions", {"reaction": "ok"})
     for name, who, grows in (
         ("diagnose a member of every scope", "reader", each_scope),
-        ("diagnose a member with a long stream", "veteran", ""),
+        ("diagnose a member with a long stream", "veteran", "it counts a backlog of over 10,000"),
     ):
         about = {"memberId": world.member(who), "scopeId": world.hot}
         await v.call(name, "operator", "GET W/diagnosis", grows=grows, **about)

@@ -37,6 +37,7 @@ async def _users(v: Visitor) -> None:
     await v.call("a user", "reader", f"GET {reader}")
     await v.call("rename a user", "reader", f"PATCH {reader}", {"name": "R", "title": "Reads"})
     await v.call("", "veteran", f"PATCH {veteran}", {"name": "In many workspaces"})
+    await v.call("", "owner", "GET W")  # The answer has `hasUnread`.
     await v.call("rename a workspace", "owner", "PATCH W", {"name": "renamed"})
 
 

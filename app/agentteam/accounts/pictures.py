@@ -61,7 +61,7 @@ class Pictures:
             user = await lock_user(q, user_id)
             if (old_id := user.picture_id) == picture_id:
                 return user, None
-            if picture_id and not await q.stray_picture_delete(ids=[picture_id]):
+            if picture_id and not await q.stray_picture_delete(id=picture_id):
                 raise Unavailable("the upload took too long; try again")
             if old_id:
                 await q.stray_picture_insert(id=old_id, created_at=0)
@@ -80,7 +80,9 @@ class Pictures:
 
     async def _free(self, picture_ids: list[str]) -> None:
         await self._blobs.delete(*map(_blob_name, picture_ids))
-        await self._store.q.stray_picture_delete(ids=picture_ids)
+        # One by one: MySQL would scan so small a table, and lock the rows of uploads under way.
+        for picture_id in picture_ids:
+            await self._store.q.stray_picture_delete(id=picture_id)
 
     async def sweep(self) -> None:
         after_id, before = "", now_ms() - STRAY_MS

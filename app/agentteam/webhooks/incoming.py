@@ -84,9 +84,15 @@ async def create_webhook(
         await insert_member(q, author)
         await q.webhook_insert(row)
         await audit.record(q, actor, "webhook.created", webhook_id, name=name, scope_id=scope_id)
-        await change_roster(mutation, access.scope, actor.id, add=[author.id])
 
+    async def join(mutation: Mutation) -> None:
+        await mutation.lock([scope_id])
+        await change_roster(mutation, mutation.locked[scope_id], actor.id, add=[author.id])
+
+    # Apart, since nothing that adds to a log locks a member's row. A failure between the two
+    # leaves a webhook that cannot post, and whose URL nobody was told.
     await mutate(store, create, scope_id)
+    await mutate(store, join, scope_id)
     return CreatedWebhook(**asdict(_view(row, name)), url=url_prefix + secret)
 
 
