@@ -1968,14 +1968,9 @@ class AsyncQuerier:
         )
         return [_rows.StrayPicture(*_r) for _r in _found]
 
-    async def stray_picture_delete(self, *, ids: Collection[str]) -> int:
-        """MySQL would scan a table this small, and lock the rows of uploads under way."""
-        if not ids:
-            return 0
-        _ids_sql = _texts(ids)
+    async def stray_picture_delete(self, *, id: str) -> int:
         _, _count = await self._run(
-            _catalog.STRAY_PICTURE_DELETE,
-            f"DELETE s FROM stray_pictures s FORCE INDEX (PRIMARY) WHERE s.id IN ({_ids_sql})",
+            _catalog.STRAY_PICTURE_DELETE, f"DELETE FROM stray_pictures WHERE id = {_text(id)}"
         )
         return _count
 

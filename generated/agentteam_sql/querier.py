@@ -1944,14 +1944,9 @@ class Querier:
         )
         return [_rows.StrayPicture(*_r) for _r in _found]
 
-    def stray_picture_delete(self, *, ids: Collection[str]) -> int:
-        """MySQL would scan a table this small, and lock the rows of uploads under way."""
-        if not ids:
-            return 0
-        _ids_sql = _texts(ids)
+    def stray_picture_delete(self, *, id: str) -> int:
         _, _count = self._run(
-            _catalog.STRAY_PICTURE_DELETE,
-            f"DELETE s FROM stray_pictures s FORCE INDEX (PRIMARY) WHERE s.id IN ({_ids_sql})",
+            _catalog.STRAY_PICTURE_DELETE, f"DELETE FROM stray_pictures WHERE id = {_text(id)}"
         )
         return _count
 

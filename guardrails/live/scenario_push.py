@@ -17,6 +17,7 @@ async def push(v: Visitor) -> None:
     await v.call("push subscriptions", "absent", f"GET {SUBSCRIPTIONS}")
     as_with_a_jwt = "UPDATE push_subscriptions SET token_id = NULL WHERE id = %s"
     stage.admin.cursor().execute(as_with_a_jwt, [made["subscriptionId"]])
+    await v.call("", "absent", f"GET {SUBSCRIPTIONS}")
     await v.call(
         "unsubscribe from push", "absent", f"DELETE {SUBSCRIPTIONS}/{made['subscriptionId']}"
     )
