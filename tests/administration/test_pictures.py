@@ -1,11 +1,15 @@
 """Profile pictures: what is kept, who sees it, and that no replaced one stays."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from PIL import Image
 
+from agentteam.storage import DatabaseAddress
+from agentteam.storage.whole_database import WholeDatabase
 from agentteam.wire.administration import MAX_PICTURE_BYTES
 from testkit.databases import run_sql
+from testkit.waiting import eventually
 from tests.administration.kit import API, account
 from tests.files.pictures import opened, picture
 from tests.support.team import refusal, succeeded
@@ -60,3 +64,13 @@ def test_the_sweep_frees_what_a_crash_left(server, operator, alice, bob):
     run_sql(server.database_url, strays, [lost, uploading, 2**50])
     operator.post(API + "/sweep")
     assert lost not in stored(server) and uploading in stored(server)
+
+
+def test_a_backup_under_way_keeps_a_replaced_picture(server, operator, alice):
+    old = succeeded(upload(alice, picture()))["pictureId"]
+    with closing(DatabaseAddress.parse(server.database_url).connect()) as backing_up:
+        assert WholeDatabase(backing_up).q.file_freeing_pause(seconds=1)
+        succeeded(upload(alice, picture()))
+        operator.post(API + "/sweep")
+        assert old in stored(server)
+    eventually(lambda: operator.post(API + "/sweep") is not None and old not in stored(server))

@@ -79,6 +79,8 @@ class Pictures:
         return user
 
     async def _free(self, picture_ids: list[str]) -> None:
+        if not await self._store.q.file_freeing_is_allowed():  # A backup may yet copy them.
+            return
         await self._blobs.delete(*map(_blob_name, picture_ids))
         # One by one: MySQL would scan so small a table, and lock the rows of uploads under way.
         for picture_id in picture_ids:
