@@ -123,6 +123,8 @@ def test_the_operator_replaces_a_deactivated_owner(team, operator, alice):
     operator.patch(account(team.owner), active=False)
     [owned] = operator.get(account(team.owner) + "/workspaces")["workspaces"]
     assert (owned["workspaceId"], owned["role"]) == (alice.workspace_id, "owner")
+    again = operator.request("POST", "/owners", {"userId": team.owner.user_id})
+    assert refusal(again) == (409, "user_deactivated")
     for _ in range(2):
         assert operator.post("/owners", userId=alice.user_id)["role"] == "owner"
     alice.delete(f"/members/{team.owner.id}")

@@ -103,6 +103,8 @@ class OpenIdClient:
             is_whole = {"name", "email", "email_verified"} <= claims.keys()
             if not is_whole and "userinfo_endpoint" in client.server_metadata:
                 profile = await client.userinfo(token=token)
+                if profile.get("sub") != claims["sub"]:  # OpenID Connect Core, 5.3.2
+                    raise Unauthenticated("the provider named two different people", "sso_failed")
                 if "email" in profile:  # An address and whether it is verified go together.
                     claims.pop("email_verified", None)
                 claims |= {name: value for name, value in profile.items() if name != "iss"}

@@ -144,6 +144,8 @@ async def appoint_owner(
         member = await q.member_get_by_user(user_id=user_id, workspace_id=workspace_id)
         if member is None:
             raise NotFound("member: the user must be in the workspace")
+        if not (user := await q.user_get(id=user_id)) or not user.active:
+            raise Conflict("a deactivated user cannot be made an owner", "user_deactivated")
         if member.role != "owner":
             await q.workspace_set_owners(owner_count=owners + 1, id=workspace_id)
             await _set_role(q, operator, member, "owner")
