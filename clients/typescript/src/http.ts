@@ -3,6 +3,8 @@ import { ApiError, ConnectionError, isTemporary } from "./errors.js";
 import type { paths } from "./schema.js";
 import type { Schemas } from "./types.js";
 
+const MAX_FAULTS = 5;
+
 export type Method = "get" | "post" | "patch" | "delete";
 type Json<Content> = { content: { "application/json": Content } };
 type PathWith<M extends Method> = {
@@ -112,12 +114,14 @@ export class Http {
 
   async #retrying<T>(attempt: () => Promise<T>, forMs: number, signal?: AbortSignal): Promise<T> {
     const deadline = Date.now() + forMs;
-    for (let failures = 0; ; failures++) {
+    for (let failures = 0, faults = 0; ; failures++) {
       try {
         return await attempt();
       } catch (error) {
         signal?.throwIfAborted();
         const wait = backoffMs(failures, error);
+        // Unlike an outage, a fault in the server may never pass.
+        if (error instanceof ApiError && error.status === 500 && ++faults > MAX_FAULTS) throw error;
         if (!isTemporary(error) || Date.now() + wait >= deadline) throw error;
         await this.#sleepers.sleep(wait, signal);
       }
