@@ -1,6 +1,10 @@
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const shortDay = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
-const longDay = new Intl.DateTimeFormat(undefined, { dateStyle: "full" });
+import { language, t } from "./words/index.js";
+
+const locale =
+  language === "en" ? (navigator.languages.find((tag) => /^en/.test(tag)) ?? "en") : language;
+const clock = new Intl.DateTimeFormat(locale, { timeStyle: "short" });
+const shortDay = new Intl.DateTimeFormat(locale, { month: "short", day: "numeric" });
+const longDay = new Intl.DateTimeFormat(locale, { dateStyle: "full" });
 
 export function isSameDay(a: string | number, b: string | number): boolean {
   return new Date(a).toDateString() === new Date(b).toDateString();
@@ -11,9 +15,9 @@ export function timeOf(moment: string): string {
 }
 
 export function dayOf(moment: string): string {
-  if (isSameDay(moment, Date.now())) return "Today";
+  if (isSameDay(moment, Date.now())) return t("Today");
   const yesterday = new Date().setDate(new Date().getDate() - 1);
-  return isSameDay(moment, yesterday) ? "Yesterday" : longDay.format(new Date(moment));
+  return isSameDay(moment, yesterday) ? t("Yesterday") : longDay.format(new Date(moment));
 }
 
 /** The time if it was today, and otherwise the day. */

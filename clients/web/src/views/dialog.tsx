@@ -1,103 +1,74 @@
-import { type Child, classes, h, typedIn } from "../dom.js";
-import { explain } from "../notices.js";
-import { IconButton } from "./parts.js";
+import { useSignal } from "@preact/signals";
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { closeDialog, openDialog, showDialog } from "../state/dialogs.js";
+import { explain, report } from "../state/notices.js";
+import { t } from "../words/index.js";
+import { classes, Failure, IconButton } from "./parts.js";
 
-export interface Dialog {
+interface DialogProps {
   title: string;
-  content(): Child;
+  children: ComponentChildren;
   /** The dialog closes once `action` succeeds, and shows why if it fails. */
   submit?: { verb: string; isDestructive?: boolean; action(): unknown };
-  closed?(): unknown;
 }
 
-class Dialogs {
-  #current: Dialog | undefined;
-  #element: HTMLDialogElement | undefined;
-  #shown = 0;
-  #failure = "";
-  #isBusy = false;
-
-  show(dialog: Dialog): void {
-    this.close();
-    this.#current = dialog;
-    this.#shown++;
-    this.#failure = "";
-  }
-
-  close(): void {
-    this.#element?.close(); // This is what returns the focus to where it was.
-    this.#current?.closed?.();
-    this.#current = this.#element = undefined;
-  }
-
-  /** For work started inside a dialog, which would hide a notice behind it. */
-  async attempt(work: () => unknown): Promise<boolean> {
-    if (this.#isBusy) return false;
-    this.#isBusy = true;
-    this.#failure = "";
+/** Give it to `showDialog`. */
+export function Dialog({ title, children, submit }: DialogProps) {
+  const element = useRef<HTMLDialogElement>(null);
+  const [failure, isBusy] = [useSignal(""), useSignal(false)];
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>(".fields input")?.focus();
+    return () => dialog?.close(); // This is what returns the focus to where it was.
+  }, []);
+  const onSubmit = async (event: Event) => {
+    event.preventDefault();
+    if (!submit || isBusy.value) return;
+    const shown = openDialog.peek();
+    [isBusy.value, failure.value] = [true, ""];
     try {
-      await work();
-      return true;
+      await submit.action();
+      if (openDialog.peek() === shown) closeDialog();
     } catch (error) {
-      this.#failure = explain(error);
-      return false;
-    } finally {
-      this.#isBusy = false;
+      if (openDialog.peek() === shown) failure.value = explain(error);
+      else report(error);
     }
-  }
-
-  view(): Child {
-    const dialog = this.#current;
-    if (!dialog) return null;
-    const { title, submit } = dialog;
-    const onsubmit = async (event: Event) => {
-      event.preventDefault();
-      if (submit && (await this.attempt(submit.action)) && this.#current === dialog) this.close();
-    };
-    return (
-      <dialog
-        key={this.#shown}
-        aria-label={title}
-        created={(element) => {
-          this.#element = element as HTMLDialogElement;
-          this.#element.showModal();
-          element.querySelector<HTMLElement>(".fields :is(input, button), .primary")?.focus();
-        }}
-        oncancel={() => this.close()}
-        onmousedown={(event) => event.target === this.#element && this.close()}
-      >
-        <form onsubmit={onsubmit}>
-          <header>
-            <h2>{title}</h2>
-            <IconButton icon="close" label="Close" onclick={() => this.close()} />
-          </header>
-          <div class="fields">{dialog.content()}</div>
-          {this.#failure && (
-            <p class="failure" role="alert">
-              {this.#failure}
-            </p>
-          )}
-          {submit && (
-            <footer>
-              <button type="button" class="button" onclick={() => this.close()}>
-                Cancel
-              </button>
-              <button
-                type="submit"
-                class={classes("button primary", submit.isDestructive && "destructive")}
-                aria-busy={this.#isBusy}
-              >
-                {submit.verb}
-              </button>
-            </footer>
-          )}
-        </form>
-      </dialog>
-    );
-  }
+    isBusy.value = false;
+  };
+  return (
+    <dialog
+      ref={element}
+      aria-label={title}
+      onCancel={closeDialog}
+      onMouseDown={(event) => event.target === element.current && closeDialog()}
+    >
+      <form onSubmit={onSubmit}>
+        <header>
+          <h2>{title}</h2>
+          <IconButton icon="close" label={t("Close")} onClick={closeDialog} />
+        </header>
+        <div class="fields">{children}</div>
+        <Failure text={failure.value} />
+        {submit && (
+          <footer>
+            <button type="button" class="button" onClick={closeDialog}>
+              {t("Cancel")}
+            </button>
+            <button
+              type="submit"
+              class={classes("button primary", submit.isDestructive && "destructive")}
+              aria-busy={isBusy.value}
+            >
+              {submit.verb}
+            </button>
+          </footer>
+        )}
+      </form>
+    </dialog>
+  );
 }
-
-export const dialogs = new Dialogs();
 
 export function confirm(question: {
   title: string;
@@ -106,30 +77,9 @@ export function confirm(question: {
   action(): unknown;
 }) {
   const { title, text, verb, action } = question;
-  dialogs.show({
-    title,
-    content: () => <p>{text}</p>,
-    submit: { verb, action, isDestructive: true },
-  });
-}
-
-/** A labelled line of text that keeps what is typed into it. */
-export class Field {
-  constructor(
-    readonly label: string,
-    readonly attributes: Record<string, unknown> = {},
-    public value = "",
-  ) {}
-
-  view() {
-    const oninput = (event: Event) => {
-      this.value = typedIn(event);
-    };
-    return (
-      <label class="field">
-        <span>{this.label}</span>
-        <input autocomplete="off" {...this.attributes} value={this.value} oninput={oninput} />
-      </label>
-    );
-  }
+  showDialog(
+    <Dialog title={title} submit={{ verb, action, isDestructive: true }}>
+      <p>{text}</p>
+    </Dialog>,
+  );
 }

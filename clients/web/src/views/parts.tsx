@@ -1,7 +1,10 @@
+import type { Signal } from "@preact/signals";
 import type { Scope } from "agentteam-client";
-import type { Chat } from "../chat.js";
-import { type Child, classes, h } from "../dom.js";
-import { initials, pieces } from "../text.js";
+import type { ComponentChildren, InputHTMLAttributes } from "preact";
+import { act } from "../state/notices.js";
+import { initials } from "../text.js";
+import { t } from "../words/index.js";
+import { useChat } from "./context.js";
 
 const ICONS = {
   back: "M15 5l-7 7 7 7",
@@ -39,12 +42,13 @@ export function Icon({ name }: { name: IconName }) {
 interface IconButtonProps {
   icon: IconName;
   label: string;
-  onclick(): unknown;
+  /** A failure is reported. */
+  onClick(): unknown;
   pressed?: boolean;
   class?: string;
 }
 
-export function IconButton({ icon, label, onclick, pressed, class: more }: IconButtonProps) {
+export function IconButton({ icon, label, onClick, pressed, class: more }: IconButtonProps) {
   return (
     <button
       type="button"
@@ -52,7 +56,7 @@ export function IconButton({ icon, label, onclick, pressed, class: more }: IconB
       aria-label={label}
       aria-pressed={pressed}
       title={label}
-      onclick={onclick}
+      onClick={() => act(onClick)}
     >
       <Icon name={icon} />
     </button>
@@ -68,13 +72,18 @@ export function Avatar({ name }: { name: string }) {
   );
 }
 
-export function Dot() {
-  return <span class="dot" role="img" aria-label="Unread" />;
+export function MemberAvatar({ memberId }: { memberId: string }) {
+  return <Avatar name={useChat().directory.nameOf(memberId)} />;
 }
 
-export function ScopeMark({ chat, scope }: { chat: Chat; scope: Scope }) {
+export function Dot() {
+  return <span class="dot" role="img" aria-label={t("Unread")} />;
+}
+
+export function ScopeMark({ scope }: { scope: Scope }) {
+  const chat = useChat();
   const [peer = "", ...others] = chat.peersIn(scope);
-  if (scope.type === "dm" && !others.length) return <Avatar name={chat.directory.nameOf(peer)} />;
+  if (scope.type === "dm" && !others.length) return <MemberAvatar memberId={peer} />;
   const channel = scope.visibility === "public" ? "hash" : "lock";
   const name = ({ channel, dm: "people", thread: "thread" } as const)[scope.type];
   return (
@@ -84,38 +93,43 @@ export function ScopeMark({ chat, scope }: { chat: Chat; scope: Scope }) {
   );
 }
 
-export function Body({ chat, body }: { chat: Chat; body: string }) {
-  const parts = pieces(body).map(({ kind, text }): Child => {
-    if (kind === "code") return <code>{text}</code>;
-    if (kind === "block") return <pre>{text}</pre>;
-    if (kind === "link") {
-      return (
-        <a href={text} target="_blank" rel="noopener noreferrer">
-          {text}
-        </a>
-      );
-    }
-    if (kind === "text") return text;
-    const style = classes("mention", text === chat.state.memberId && "me");
-    return <bdi class={style}>@{chat.directory.nameOf(text)}</bdi>;
-  });
-  return (
-    <div class="body" dir="auto">
-      {parts}
-    </div>
-  );
-}
-
-export function Empty({ title, text, more }: { title: string; text?: string; more?: Child }) {
+export function Empty(props: { title: string; text?: string; children?: ComponentChildren }) {
   return (
     <div class="empty">
-      <h3>{title}</h3>
-      {text && <p>{text}</p>}
-      {more}
+      <h3>{props.title}</h3>
+      {props.text && <p>{props.text}</p>}
+      {props.children}
     </div>
   );
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString()} ${count === 1 ? one : many}`;
+export function Failure({ text }: { text: string }) {
+  return text ? (
+    <p class="failure" role="alert">
+      {text}
+    </p>
+  ) : null;
+}
+
+type FieldProps = Omit<InputHTMLAttributes, "value"> & { label: string; value: Signal<string> };
+
+/** A labelled line of text, kept in a signal. */
+export function Field({ label, value, ...attributes }: FieldProps) {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input
+        autocomplete="off"
+        {...(attributes as object)}
+        value={value.value}
+        onInput={(event) => {
+          value.value = event.currentTarget.value;
+        }}
+      />
+    </label>
+  );
+}
+
+export function classes(...names: (string | false | null | undefined)[]): string {
+  return names.filter(Boolean).join(" ");
 }

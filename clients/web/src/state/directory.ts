@@ -1,18 +1,20 @@
+import { batch, type Signal, signal } from "@preact/signals";
 import { type Member, pages, type WorkspaceClient } from "agentteam-client";
-import { redraw } from "./dom.js";
 
 const FRESH_MS = 10_000;
 
-/** The workspace's members. No event tells of a new one, so they are fetched when needed. */
+/** The workspace's members. No event tells of a new one, so they are fetched when needed. A view
+ * that reads one is drawn again when that one changes. */
 export class Directory {
-  readonly #members = new Map<string, Member>();
+  readonly #members = new Map<string, Signal<Member | undefined>>();
+  readonly #additions = signal(0);
   readonly #askedFor = new Set<string>();
   #listedAt = 0;
 
   constructor(readonly api: WorkspaceClient) {}
 
   get(memberId: string): Member | undefined {
-    const member = this.#members.get(memberId);
+    const member = this.#slot(memberId).value;
     if (!member && !this.#askedFor.has(memberId)) this.#ask(memberId);
     return member;
   }
@@ -20,25 +22,19 @@ export class Directory {
   nameOf = (memberId: string): string => this.get(memberId)?.name ?? "…";
 
   present(): Member[] {
-    const members = [...this.#members.values()].filter((member) => !member.removed);
+    void this.#additions.value;
+    const members = this.#known().filter((member) => !member.removed);
     return members.sort((a, b) => a.name.localeCompare(b.name));
-  }
-
-  /** Names in lower case that only one member has. */
-  idsByName(): Map<string, string> {
-    const ids = new Map<string, string>();
-    for (const { name, memberId } of this.present()) {
-      ids.set(name.toLowerCase(), ids.has(name.toLowerCase()) ? "" : memberId);
-    }
-    return new Map([...ids].filter(([, memberId]) => memberId));
   }
 
   async listAll(): Promise<void> {
     if (Date.now() - this.#listedAt < FRESH_MS) return;
     this.#listedAt = Date.now();
+    const before = this.#known();
     const listed = await this.#list((cursor) => this.api.members({ cursor, limit: 200 }));
     const present = new Set(listed.map((member) => member.memberId));
-    for (const member of this.#members.values()) member.removed = !present.has(member.memberId);
+    const gone = before.filter((member) => !present.has(member.memberId));
+    this.add(gone.map((member) => ({ ...member, removed: true })));
   }
 
   listScope(scopeId: string): Promise<Member[]> {
@@ -47,16 +43,35 @@ export class Directory {
 
   /** After an outage, in which a question may have gone unanswered, or an agent's status changed. */
   askAgain(): void {
-    this.#askedFor.clear();
-    for (const { memberId, status } of this.#members.values()) if (status) this.#ask(memberId);
+    for (const [memberId, slot] of this.#members) {
+      if (!slot.peek() || slot.peek()?.status) this.#ask(memberId);
+    }
   }
 
   setStatuses(statuses: Record<string, Member["status"]>): void {
-    for (const [memberId, status] of Object.entries(statuses)) {
-      const member = this.#members.get(memberId);
-      if (member?.status) member.status = status;
-    }
-    redraw();
+    const changed = this.#known().filter(({ memberId, status }) => status && statuses[memberId]);
+    this.add(changed.map((member) => ({ ...member, status: statuses[member.memberId] })));
+  }
+
+  add(members: Member[]): void {
+    batch(() => {
+      for (const member of members) {
+        const slot = this.#slot(member.memberId);
+        if (JSON.stringify(slot.peek()) === JSON.stringify(member)) continue;
+        slot.value = member;
+        this.#additions.value = this.#additions.peek() + 1;
+      }
+    });
+  }
+
+  #slot(memberId: string): Signal<Member | undefined> {
+    const slot = this.#members.get(memberId) ?? signal();
+    this.#members.set(memberId, slot);
+    return slot;
+  }
+
+  #known(): Member[] {
+    return [...this.#members.values()].flatMap((slot) => slot.peek() ?? []);
   }
 
   #ask(memberId: string): void {
@@ -74,10 +89,5 @@ export class Directory {
       all.push(...members);
     }
     return all;
-  }
-
-  add(members: Member[]): void {
-    for (const member of members) this.#members.set(member.memberId, member);
-    redraw();
   }
 }

@@ -1,0 +1,3 @@
+export const composer = {
+  Send: "发送",
+};

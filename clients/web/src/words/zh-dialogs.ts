@@ -1,0 +1,4 @@
+export const dialogs = {
+  Cancel: "取消",
+  Close: "关闭",
+};

@@ -1,0 +1,16 @@
+export const shell = {
+  Conversations: "会话",
+  Connected: "已连接",
+  "Connecting…": "正在连接…",
+  "Reconnecting…": "正在重新连接…",
+  Disconnected: "已断开",
+  Dismiss: "关闭提示",
+  "Loading…": "正在加载…",
+  Thread: "讨论串",
+  "Thread in {title}": "{title} 中的讨论串",
+  Unread: "未读",
+  "The server cannot be reached.": "无法连接到服务器。",
+  "That conversation is not open to you any more.": "你已无法查看该会话。",
+  "You are no longer a member of {name}.": "你已不再是 {name} 的成员。",
+  "Your session is no longer valid. Sign in again.": "登录已失效，请重新登录。",
+};
