@@ -25,10 +25,10 @@ REQUESTS = [
     (f"GET {MESSAGE}", {}),
     (f"PATCH {MESSAGE}", {"body": "edited"}),
     (f"DELETE {MESSAGE}", {}),
-    (f"POST {MESSAGE}/append", {"offset": 0, "text": "more"}),
-    (f"POST {MESSAGE}/finish", {"body": "whole"}),
-    (f"POST {MESSAGE}/stop", {}),
-    (f"POST {MESSAGE}/actions", {"actionId": "ok"}),
+    (f"POST {SCOPE}/messages/<answer>/append", {"offset": 0, "text": "more"}),
+    (f"POST {SCOPE}/messages/<answer>/finish", {"body": "whole"}),
+    (f"POST {SCOPE}/messages/<answer>/stop", {}),
+    (f"POST {SCOPE}/messages/<question>/actions", {"actionId": "ok"}),
     (f"GET {MESSAGE}/thread", {}),
     (f"POST {MESSAGE}/thread", {"body": "hi"}),
     (f"GET {MESSAGE}/reactions", {}),
@@ -123,7 +123,10 @@ class Workspace:
             if "thread" in kinds:
                 reply = owner.reply(message, "secret reply")
                 ids |= {"thread": reply["scopeId"], "reply": reply["messageId"]}
+        actions = [{"actionId": "ok", "label": "OK"}]
         makers = {
+            "answer": lambda: owner.send(ids["scope"], "", streaming=True)["messageId"],
+            "question": lambda: owner.send(ids["scope"], "?", actions=actions)["messageId"],
             "file": lambda: owner.upload(ids["scope"]),
             "agents_file": lambda: self.agent.upload(ids["scope"]),
             "image": lambda: owner.upload(ids["scope"], picture()),
@@ -158,6 +161,8 @@ def kinds_in(request):
 def rows_naming(url, ids):
     tables = [name for (name,) in run_sql(url, "SHOW TABLES")]
     rows = {(name, row) for name in tables for row in run_sql(url, f"SELECT * FROM {name}")}
+    # An endpoint renews its lease by itself, so only the machine and the generation count.
+    rows = {(name, row[:2] if name == "machine_daemons" else row) for name, row in rows}
     return {found for found in rows if not ids.isdisjoint(found[1])}
 
 

@@ -3,7 +3,7 @@
 import random
 
 from agentteam.im.messages.posting import body_digest
-from agentteam.search import packing, scrubber, scrubbing
+from agentteam.search import indexer, packing, scrubber, scrubbing
 from agentteam.search.text import split_terms, term_of
 from testkit.databases import run_sql
 from testkit.waiting import eventually
@@ -145,7 +145,7 @@ def assert_index_holds_just_the_present_text(url):
             assert present in versions and all(terms <= present for terms in versions)
     stored = {}
     for home, part, entries in run_sql(url, "SELECT home_id, part, terms FROM search_shelves"):
-        width = 5 if part < packing.TERM_PARTS else 4
+        width = 4 if part < packing.TERM_PARTS else 6
         for block, _, start, end in packing._entries_in(entries):
             hashes = {entries[at : at + 4] for at in range(start, end, width)}
             stored.setdefault((home, block), set()).update(hashes)
@@ -159,6 +159,7 @@ async def test_the_backfill_and_the_queue_each_leave_just_the_present_text(
     alice = Team(idle_server).owner
     for module, name, value in (
         (packing, "BLOCK_DOCS", 2),
+        (indexer, "QUIET_MS", 10**9),  # This process gets no hint of an edit in a dequeued scope.
         (scrubbing, "SHELVES_AT_ONCE", 1),
         (scrubbing, "APPEND_BYTES", 5_000),
         (scrubber, "DELAY_MS", 0),

@@ -1,9 +1,10 @@
 """What the binary columns of the index hold."""
 
 import asyncio
+import re
 import struct
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from importlib import import_module
 from itertools import pairwise
@@ -30,15 +31,10 @@ ENTRY_BYTES = 4_000
 """A block that adds more to some part of its shelf takes the room of several blocks."""
 TERM_PARTS = 16
 """A term's first four bits choose its part of a shelf."""
-KEY_PARTS = 4
-"""Prefix keys have the parts after those, by their first two bits."""
+KEY_PARTS = 32
+"""Prefix keys have the parts after those, by the two bytes that three letters settle."""
 PARTS = TERM_PARTS + KEY_PARTS
-GROUPS = 8
-"""A shelf tells the messages of a block apart by `seq` modulo this."""
-_WHOLE_BLOCK = (1 << GROUPS) - 1
 
-Places = int
-"""A set of the groups on one shelf: a bit for each group of each block."""
 TimeRange = tuple[int, int]
 """The times of the oldest and the newest of some messages."""
 
@@ -52,6 +48,29 @@ class Doc(msgspec.Struct, array_like=True, gc=False):
     created_at: int
     terms: bytes
     prefix_keys: bytes = b""
+
+
+class Places(msgspec.Struct, gc=False):
+    """Where on one shelf a match may be. Blocks are counted from the shelf's first."""
+
+    messages: set[bytes]
+    """Each is its block and the last byte of its `seq`, which scrubbing does not move."""
+    blocks: set[int]
+    """Anywhere in these."""
+
+    def __bool__(self) -> bool:
+        return bool(self.messages or self.blocks)
+
+    def __or__(self, other: "Places") -> "Places":
+        return Places(self.messages | other.messages, self.blocks | other.blocks)
+
+    def __and__(self, other: "Places") -> "Places":
+        messages = self.messages & other.messages
+        if self.blocks:
+            messages.update([place for place in other.messages if place[0] in self.blocks])
+        if other.blocks:
+            messages.update([place for place in self.messages if place[0] in other.blocks])
+        return Places(messages, self.blocks & other.blocks)
 
 
 class HomeRanges(msgspec.Struct, array_like=True):
@@ -105,13 +124,10 @@ def time_range_of(docs: list[Doc]) -> TimeRange:
     return min(times), max(times)
 
 
-def part_of(term: Term, *, is_prefix: bool = False) -> int:
-    first = term[0] if term else 0
-    return TERM_PARTS + (first >> 6) if is_prefix else first >> 4
-
-
-def _first_place(block: int) -> int:
-    return block % SHELF_BLOCKS * GROUPS
+def part_of(term: Term, *, is_key: bool = False) -> int:
+    if is_key:
+        return TERM_PARTS + (term[0] ^ term[1]) % KEY_PARTS
+    return term[0] >> 4 if term else 0
 
 
 async def import_numpy() -> None:
@@ -121,28 +137,31 @@ async def import_numpy() -> None:
 
 
 def shelf_entries(block: int, docs: list[Doc]) -> list[bytes]:
-    """What a full block adds to each part of its shelf. Each term is followed by one byte, the
-    place of a group that holds it. So words that share a block but no message seldom cost a read.
+    """What a full block adds to each part of its shelf. Each prefix key is followed by two bytes,
+    the place of a message that has it. So words that share a block but no message cost no read.
     """
-    import numpy as np  # A loop over the terms would double the cost of indexing.
+    import numpy as np  # A loop over the words would double the cost of indexing.
 
-    def in_parts(packed: bytes, places: "NDArray[np.int64] | None", count: int) -> list[bytes]:
-        numbers = np.frombuffer(packed, ">u4").astype(np.int64) << 8
-        numbers = np.sort(numbers if places is None else numbers | places)
+    def in_parts(numbers: "NDArray[np.int64]", count: int, width: int) -> list[bytes]:
+        """Each number is a part, followed by `width` bytes of its content."""
+        numbers.sort()
         is_new = np.ones(len(numbers), bool)
         is_new[1:] = numbers[1:] != numbers[:-1]
         numbers = numbers[is_new]
-        width = 4 if places is None else 5
-        content = numbers.astype(">i8").view(np.uint8).reshape(-1, 8)[:, 3 : 3 + width].tobytes()
-        cuts = numbers.searchsorted(np.arange(count + 1) * (2**40 // count)) * width
+        content = numbers.astype(">i8").view(np.uint8).reshape(-1, 8)[:, -width:].tobytes()
+        cuts = numbers.searchsorted(np.arange(count + 1) << 8 * width) * width
         return [content[start:end] for start, end in pairwise(cuts.tolist())]
 
-    first = _first_place(block)
-    places = np.repeat([first + d.seq % GROUPS for d in docs], [len(d.terms) // 4 for d in docs])
-    parts = in_parts(b"".join([doc.terms for doc in docs]), places, TERM_PARTS)
-    parts += in_parts(b"".join([doc.prefix_keys for doc in docs]), None, KEY_PARTS)
-    period = time_range_of(docs)
-    return [_ENTRY.pack(block, *period, len(part)) + part for part in parts]
+    terms = np.frombuffer(b"".join([doc.terms for doc in docs]), ">u4").astype(np.int64)
+    keys = np.frombuffer(b"".join([doc.prefix_keys for doc in docs]), ">u4").astype(np.int64)
+    places = block % SHELF_BLOCKS << 8 | np.repeat(
+        [doc.seq % 256 for doc in docs], [len(doc.prefix_keys) // 4 for doc in docs]
+    )
+    key_parts = (keys >> 24 ^ keys >> 16) % KEY_PARTS
+    parts = in_parts(terms >> 28 << 32 | terms, TERM_PARTS, 4)
+    parts += in_parts(key_parts << 48 | keys << 16 | places, KEY_PARTS, 6)
+    oldest, newest = time_range_of(docs)
+    return [_ENTRY.pack(block, oldest, newest, len(part)) + part for part in parts]
 
 
 def _entries_in(entries: bytes) -> Iterator[tuple[int, TimeRange, int, int]]:
@@ -160,27 +179,30 @@ def split_entries(entries: bytes) -> dict[int, bytes]:
     return {n: entries[start - _ENTRY.size : end] for n, _, start, end in _entries_in(entries)}
 
 
-def groups_with(term: Term, entries: bytes) -> Places:
-    """By one part of a shelf of the present version."""
-    places, at, last = 0, -1, len(entries) - 1
-    while (at := entries.find(term, at + 1, last)) >= 0:
-        places |= 1 << entries[at + 4]
-    return places
+@lru_cache(64)
+def _place_finder(key: bytes) -> Callable[[bytes], list[bytes]]:
+    # Only one byte is consumed, so that a match by chance cannot hide a real one.
+    rest = re.escape(key[1:]) + b"." * (4 - len(key))
+    return re.compile(b"%b(?=%b(..))" % (re.escape(key[:1]), rest), re.DOTALL).findall
+
+
+def places_with(key: bytes, entries: bytes) -> Places:
+    """Of a prefix key, or of its first two or three bytes."""
+    return Places(set(_place_finder(key)(entries)), set())
 
 
 def blocks_with(term: Term, entries: bytes) -> Places:
-    """Whole blocks, for prefix keys and for a shelf of any version."""
-    places = 0
-    for block, _, start, end in _entries_in(entries):
-        if entries.find(term, start, end) >= 0:
-            places |= _WHOLE_BLOCK << _first_place(block)
-    return places
-
-
-def periods_of(entries: bytes, places: Places = -1) -> dict[int, TimeRange]:
-    """Of the blocks that some places are in, by any part of their shelf."""
-    return {
-        block: period
-        for block, period, _, _ in _entries_in(entries)
-        if places >> _first_place(block) & _WHOLE_BLOCK
+    blocks = {
+        block % SHELF_BLOCKS
+        for block, _, start, end in _entries_in(entries)
+        if entries.find(term, start, end) >= 0
     }
+    return Places(set(), blocks)
+
+
+def periods_of(entries: bytes, places: Places | None = None) -> dict[int, TimeRange]:
+    """Of the blocks that some places are in, or of all, by any part of their shelf."""
+    if places is None:
+        return {block: period for block, period, _, _ in _entries_in(entries)}
+    wanted = places.blocks | {place[0] for place in places.messages}
+    return {n: period for n, period, _, _ in _entries_in(entries) if n % SHELF_BLOCKS in wanted}
