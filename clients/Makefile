@@ -4,7 +4,7 @@ BIN := typescript/node_modules/.bin
 INSTALLED := typescript/node_modules/.package-lock.json
 BUILD := node typescript/scripts/build.mjs $(PYTHON)
 
-.PHONY: check setup build format
+.PHONY: check setup build page format
 
 check: setup ## Types, style and unit tests; fails if the generated types or the page are stale
 	$(BUILD) --check
@@ -19,8 +19,11 @@ $(INSTALLED): typescript/package.json typescript/package-lock.json
 	cd typescript && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-build: setup ## Rewrite typescript/src/schema.ts and ../app/web
+build: setup ## Rewrite typescript/src/schema.ts and ../app/agentteam/web
 	$(BUILD)
+
+page: setup ## Rewrite only the page, which is quicker
+	$(BUILD) --page
 
 format: setup
 	$(BIN)/biome check --write .

@@ -11,6 +11,7 @@ from fastapi.routing import iter_route_contexts
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from agentteam.api import web
 from agentteam.server import create_app
 from agentteam.wire.agents import DaemonClientFrame
 from agentteam.wire.frames import ClientFrame
@@ -60,7 +61,7 @@ ITS_AGENT = {name: 404 if status == OK else status for name, status in MEMBERS.i
 UPLOADER = IN_SCOPE | given(404, *INSIDERS) | {"member": OK}
 """For a file that has not been sent."""
 MACHINE = given(403, *CALLERS) | NO_TOKEN | {"machine": OK}
-WEB_PAGE = ["/", "/app.js", "/app.css", "/icon.svg"]
+WEB_PAGE = [route.path for route in web.router.routes]
 PUBLIC_PATHS = [
     *WEB_PAGE,
     "/healthz",

@@ -1,6 +1,7 @@
-// Usage: build.mjs PYTHON [--check]. Writes the SDK's types and the page, or compares them.
+// Usage: build.mjs PYTHON [--check | --page].
+// Writes the SDK's types and the page, or compares them, or writes only the page.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -16,15 +17,18 @@ from agentteam.server import create_app
 print(json.dumps([create_app().openapi(), frame_schema()["$defs"]]))
 `;
 
-function emit(path, text) {
-  if (existsSync(path) && readFileSync(path, "utf8") === text) return;
-  if (mode === "--check") {
-    console.error(`${relative(root, path)} is stale: run \`make -C clients build\``);
-    process.exitCode = 1;
-  } else {
+function change(path, write) {
+  if (mode !== "--check") return write();
+  console.error(`${relative(root, path)} is stale: run \`make -C clients build\``);
+  process.exitCode = 1;
+}
+
+function emit(path, content) {
+  if (existsSync(path) && readFileSync(path).equals(Buffer.from(content))) return;
+  change(path, () => {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, text);
-  }
+    writeFileSync(path, content);
+  });
 }
 
 async function emitTypes() {
@@ -41,6 +45,7 @@ async function emitTypes() {
 }
 
 async function emitPage() {
+  const outdir = join(root, "app/agentteam/web");
   const { outputFiles } = await build({
     absWorkingDir: join(root, "clients/web"),
     entryPoints: [
@@ -51,7 +56,10 @@ async function emitPage() {
     ],
     loader: { ".html": "copy", ".svg": "copy" },
     banner: { js: `// ${NOTICE}`, css: `/* ${NOTICE} */` },
-    outdir: join(root, "app/agentteam/web"),
+    outdir,
+    splitting: true,
+    chunkNames: "chunks/[name]-[hash]",
+    charset: "utf8",
     bundle: true,
     minify: true,
     lineLimit: 200,
@@ -59,8 +67,13 @@ async function emitPage() {
     target: "es2023",
     write: false,
   });
-  for (const file of outputFiles) emit(file.path, file.text);
+  for (const file of outputFiles) emit(file.path, file.contents);
+  const built = new Set(outputFiles.map((file) => file.path));
+  for (const name of readdirSync(outdir, { recursive: true })) {
+    const path = join(outdir, name);
+    if (name !== "chunks" && !built.has(path)) change(path, () => rmSync(path));
+  }
 }
 
-await emitTypes();
+if (mode !== "--page") await emitTypes();
 await emitPage();
