@@ -1,5 +1,6 @@
 import { backoffMs, Sleepers } from "./backoff.js";
 import { ApiError, ConnectionError, isTemporary } from "./errors.js";
+import { fetchWithProgress } from "./progress.js";
 import type { paths } from "./schema.js";
 import type { Schemas } from "./types.js";
 
@@ -29,6 +30,11 @@ export interface CallOptions {
   /** How long to repeat a call that fails for a passing reason. A POST is not repeated unless
    * this is given. */
   retryForMs?: number;
+}
+
+export interface TransferOptions extends CallOptions {
+  /** In a browser, called with the share of the body that has been sent, from 0 to 1. */
+  onProgress?(share: number): void;
 }
 
 export interface HttpOptions {
@@ -92,14 +98,17 @@ export class Http {
   transfer(
     url: URL,
     init: { method?: string; body?: Blob; headers?: Record<string, string> },
-    { signal, retryForMs = this.retryForMs }: CallOptions = {},
+    { signal, retryForMs = this.retryForMs, onProgress }: TransferOptions = {},
   ): Promise<Response> {
     const attempt = async () => {
       const headers = { ...init.headers, authorization: `Bearer ${await this.token()}` };
       let response: Response;
       let text: string;
       try {
-        response = await fetch(url, { ...init, headers, signal });
+        const request = { ...init, headers, signal };
+        response = await (onProgress && "XMLHttpRequest" in globalThis
+          ? fetchWithProgress(url, request, onProgress)
+          : fetch(url, request));
         if (response.ok) return response;
         text = await response.text();
       } catch (cause) {

@@ -4,7 +4,7 @@ export { type CursorStorage, MemoryStorage } from "./cursors.js";
 export type { DaemonOptions } from "./daemon.js";
 export { ApiError, ConnectionError, isTemporary, StreamEnded } from "./errors.js";
 export { type ExcerptPart, excerptParts } from "./excerpts.js";
-export type { CallOptions } from "./http.js";
+export type { CallOptions, TransferOptions } from "./http.js";
 export { randomId, tabClientId, tabInstanceId } from "./identity.js";
 export { type Action, reduce } from "./reducer.js";
 export type { components, operations, paths } from "./schema.js";

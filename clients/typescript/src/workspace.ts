@@ -1,7 +1,7 @@
 import type { Client } from "./client.js";
 import { type CursorStorage, storageKey } from "./cursors.js";
 import { Daemon, type DaemonOptions } from "./daemon.js";
-import type { CallOptions, Query } from "./http.js";
+import type { CallOptions, Query, TransferOptions } from "./http.js";
 import { randomId } from "./identity.js";
 import type { paths } from "./schema.js";
 import { EventStream, type StreamOptions } from "./stream.js";
@@ -168,7 +168,7 @@ export class WorkspaceClient {
 
   /** Store a file, to send with `fileIds` in this scope or its threads. A retry may leave a second
    * copy, which expires unsent. */
-  async upload(scopeId: string, content: Blob, name: string, options?: CallOptions) {
+  async upload(scopeId: string, content: Blob, name: string, options?: TransferOptions) {
     const input = { path: this.#path({ scopeId }), query: { name } };
     const url = this.client.address(`${SCOPE}/files`, input);
     const response = await this.client.transfer(url, { method: "POST", body: content }, options);

@@ -23,8 +23,11 @@ const PIECE = new RegExp(
 export type Piece = Partial<Record<"id" | "lead" | "fence" | "fenced" | "inner", string>>;
 
 /** Replaces each mention and each stretch of code. */
-export function replacePieces(body: string, textFor: (whole: string, piece: Piece) => string) {
-  return body.replace(PIECE, (whole, ...rest) => textFor(whole, rest.at(-1)));
+export function replacePieces(
+  body: string,
+  textFor: (whole: string, piece: Piece, index: number) => string,
+) {
+  return body.replace(PIECE, (whole, ...rest) => textFor(whole, rest.at(-1), rest.at(-3)));
 }
 
 /** Replaces each mention with what `textFor` gives for its member id, or for `CHANNEL`. */

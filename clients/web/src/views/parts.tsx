@@ -11,9 +11,11 @@ const ICONS = {
   bell: "M6 17V11a6 6 0 0 1 12 0v6l1.5 1.5h-15zM10 21.5h4",
   browse: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM15.5 8.5l-2 5-5 2 2-5z",
   check: "M3 13l4 4 9-10M13 17l9-10",
+  clip: "M19 11.5l-7.5 7.5a4.6 4.6 0 0 1-6.5-6.5l8-8a3.1 3.1 0 0 1 4.4 4.4l-8 8a1.5 1.5 0 0 1-2.2-2.2L14.5 7.5",
   close: "M6 6l12 12M18 6L6 18",
   down: "M12 5v14M6 13l6 6 6-6",
   edit: "M4 20l1-4.5L16.5 4 20 7.5 8.5 19zM14 6.5l3.5 3.5",
+  file: "M6 3h8l5 5v13H6zM14 3v5h5",
   hash: "M10 4L8 20M16 4l-2 16M5 9h15M4 15h15",
   invite: "M10 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM3 20c1-6 13-6 14 0M19 8v6M16 11h6",
   lock: "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
@@ -27,6 +29,7 @@ const ICONS = {
   smile: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM8.5 14.5c2 2.3 5 2.3 7 0M9 9.5v.5M15 9.5v.5",
   thread: "M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12.5h5",
   trash: "M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13",
+  warning: "M12 4l9.5 16h-19zM12 10v5M12 17.5v.1",
 };
 const HUES = 12;
 export type IconName = keyof typeof ICONS;

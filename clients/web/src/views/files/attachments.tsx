@@ -1,0 +1,75 @@
+import { useSignal } from "@preact/signals";
+import type { Message } from "agentteam-client";
+import { showDialog } from "../../state/dialogs.js";
+import { act } from "../../state/notices.js";
+import { t } from "../../words/index.js";
+import { useChat } from "../context.js";
+import { Dialog } from "../dialog.js";
+import { Icon } from "../parts.js";
+import { FileName, type StoredFile, Thumbnail, useObjectUrl } from "./parts.js";
+
+const SAVING_MS = 60_000;
+
+export function Attachments({ message: { files } }: { message: Pick<Message, "files"> }) {
+  if (!files?.length) return null;
+  return (
+    <div class="attachments">
+      {files.map((file) =>
+        file.image ? (
+          <button
+            key={file.fileId}
+            type="button"
+            class="picture"
+            onClick={() => showDialog(<Viewer file={file} />)}
+          >
+            <Thumbnail file={file} />
+          </button>
+        ) : (
+          <Download key={file.fileId} file={file} />
+        ),
+      )}
+    </div>
+  );
+}
+
+function Download({ file }: { file: StoredFile }) {
+  const { api } = useChat();
+  const isBusy = useSignal(false);
+  const save = async () => {
+    if (isBusy.value) return;
+    isBusy.value = true;
+    await act(async () => {
+      // The blob has the server's type, never the sender's, so no browser would run it.
+      const href = URL.createObjectURL(await (await api.download(file.fileId)).blob());
+      Object.assign(document.createElement("a"), { href, download: file.name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+    });
+    isBusy.value = false;
+  };
+  return (
+    <button
+      type="button"
+      class="file"
+      aria-label={t("Download {name}", { name: file.name })}
+      aria-busy={isBusy.value}
+      onClick={save}
+    >
+      <Icon name="file" />
+      <FileName file={file} />
+      <Icon name="down" />
+    </button>
+  );
+}
+
+function Viewer({ file }: { file: StoredFile }) {
+  const { api } = useChat();
+  const url = useObjectUrl(async (signal) => (await api.download(file.fileId, { signal })).blob());
+  return (
+    <Dialog title={file.name}>
+      <div class="viewer">
+        {url ? <img src={url} alt={file.name} /> : <Thumbnail file={file} />}
+      </div>
+      <Download file={file} />
+    </Dialog>
+  );
+}
