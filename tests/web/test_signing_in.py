@@ -35,7 +35,7 @@ def test_from_the_first_link_to_a_second_person(start_server, new_tab):
     fill(ada.page, Your_name="Ada", Login="ada", New_password=PASSWORD, Workspace_name="Acme")
     expect_workspace(ada, "Acme")
     button(ada.sidebar, "Add a person").click()
-    button(ada.dialog, "make an invitation link").click()
+    button(ada.dialog, "Make an invitation link").click()
     bob.page.goto(ada.dialog.get_by_label("Invitation link").input_value())
 
     expect(bob.page.get_by_role("heading")).to_have_text("Join Acme")

@@ -24,3 +24,7 @@ export function dayOf(moment: string): string {
 export function briefly(moment: string): string {
   return isSameDay(moment, Date.now()) ? timeOf(moment) : shortDay.format(new Date(moment));
 }
+
+export function dateAndTime(moment: string): string {
+  return new Date(moment).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+}

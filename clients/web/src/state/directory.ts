@@ -1,5 +1,6 @@
-import { batch, type Signal, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import { type Member, pages, type WorkspaceClient } from "agentteam-client";
+import { distinctions } from "../namesakes.js";
 
 const FRESH_MS = 10_000;
 
@@ -9,6 +10,8 @@ export class Directory {
   readonly #members = new Map<string, Signal<Member | undefined>>();
   readonly #additions = signal(0);
   readonly #askedFor = new Set<string>();
+  readonly #distinctions = computed(() => distinctions(this.#additions.value ? this.#known() : []));
+  readonly #distinctionOf = new Map<string, ReadonlySignal<string>>();
   #listedAt = 0;
 
   constructor(readonly api: WorkspaceClient) {}
@@ -21,14 +24,29 @@ export class Directory {
 
   nameOf = (memberId: string): string => this.get(memberId)?.name ?? "…";
 
+  /** What tells a member from others of the same name. Empty if there are none. */
+  distinctionOf(memberId: string): string {
+    const own =
+      this.#distinctionOf.get(memberId) ??
+      computed(() => this.#distinctions.value.get(memberId) ?? "");
+    this.#distinctionOf.set(memberId, own);
+    return own.value;
+  }
+
+  /** The name, and for a namesake what tells them apart. */
+  labelOf = (memberId: string): string => {
+    const distinction = this.distinctionOf(memberId);
+    return distinction ? `${this.nameOf(memberId)} (${distinction})` : this.nameOf(memberId);
+  };
+
   present(): Member[] {
     void this.#additions.value;
     const members = this.#known().filter((member) => !member.removed);
     return members.sort((a, b) => a.name.localeCompare(b.name));
   }
 
-  async listAll(): Promise<void> {
-    if (Date.now() - this.#listedAt < FRESH_MS) return;
+  async listAll({ maxAgeMs = FRESH_MS } = {}): Promise<void> {
+    if (Date.now() - this.#listedAt < maxAgeMs) return;
     this.#listedAt = Date.now();
     const before = this.#known();
     const listed = await this.#list((cursor) => this.api.members({ cursor, limit: 200 }));

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { closeDialog, openDialog, showDialog } from "../state/dialogs.js";
 import { explain, report } from "../state/notices.js";
 import { t } from "../words/index.js";
+import { Notice } from "./notice.js";
 import { classes, Failure, IconButton } from "./parts.js";
 
 interface DialogProps {
@@ -11,16 +12,18 @@ interface DialogProps {
   children: ComponentChildren;
   /** The dialog closes once `action` succeeds, and shows why if it fails. */
   submit?: { verb: string; isDestructive?: boolean; action(): unknown };
+  /** For a dialog that submits nothing. */
+  footer?: ComponentChildren;
 }
 
 /** Give it to `showDialog`. */
-export function Dialog({ title, children, submit }: DialogProps) {
+export function Dialog({ title, children, submit, footer }: DialogProps) {
   const element = useRef<HTMLDialogElement>(null);
   const [failure, isBusy] = [useSignal(""), useSignal(false)];
   useLayoutEffect(() => {
     const dialog = element.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>(".fields input")?.focus();
+    dialog?.querySelector<HTMLElement>(".fields :is(input, select, button), .primary")?.focus();
     return () => dialog?.close(); // This is what returns the focus to where it was.
   }, []);
   const onSubmit = async (event: Event) => {
@@ -42,7 +45,16 @@ export function Dialog({ title, children, submit }: DialogProps) {
       ref={element}
       aria-label={title}
       onCancel={closeDialog}
-      onMouseDown={(event) => event.target === element.current && closeDialog()}
+      onMouseDown={({ target, detail }) => {
+        // The second press of the double click that opened it may land on the backdrop.
+        if (target === element.current && detail < 2) closeDialog();
+      }}
+      onClickCapture={(event) => {
+        // Or on one of its buttons, or on whichever has moved under the pointer.
+        if (event.detail < 2 || !(event.target as Element).closest("button")) return;
+        event.preventDefault();
+        event.stopPropagation();
+      }}
     >
       <form onSubmit={onSubmit}>
         <header>
@@ -51,6 +63,7 @@ export function Dialog({ title, children, submit }: DialogProps) {
         </header>
         <div class="fields">{children}</div>
         <Failure text={failure.value} />
+        {footer && <footer>{footer}</footer>}
         {submit && (
           <footer>
             <button type="button" class="button" onClick={closeDialog}>
@@ -66,6 +79,7 @@ export function Dialog({ title, children, submit }: DialogProps) {
           </footer>
         )}
       </form>
+      <Notice />
     </dialog>
   );
 }

@@ -2,6 +2,7 @@ import type { Signal } from "@preact/signals";
 import type { Scope } from "agentteam-client";
 import type { ComponentChildren, InputHTMLAttributes } from "preact";
 import { act } from "../state/notices.js";
+import { pictureAddress } from "../state/pictures.js";
 import { initials } from "../text.js";
 import { t } from "../words/index.js";
 import { useChat } from "./context.js";
@@ -66,17 +67,21 @@ export function IconButton({ icon, label, onClick, pressed, class: more }: IconB
   );
 }
 
-export function Avatar({ name }: { name: string }) {
+export function Avatar({ name, picture }: { name: string; picture?: string }) {
   const hue = [...name].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 997, 0);
   return (
     <span class={`avatar hue-${hue % HUES}`} aria-hidden="true">
-      {initials(name)}
+      {picture ? <img src={picture} alt="" /> : initials(name)}
     </span>
   );
 }
 
 export function MemberAvatar({ memberId }: { memberId: string }) {
-  return <Avatar name={useChat().directory.nameOf(memberId)} />;
+  const { api, directory } = useChat();
+  const picture = pictureAddress(directory.get(memberId)?.pictureId, () =>
+    api.memberPicture(memberId),
+  );
+  return <Avatar name={directory.nameOf(memberId)} picture={picture} />;
 }
 
 export function Dot() {

@@ -1,10 +1,11 @@
 /** The page's words. The English text is the key, so one without a translation does not compile. */
+import { admin } from "./zh-admin.js";
 import { composer } from "./zh-composer.js";
 import { dialogs } from "./zh-dialogs.js";
 import { feed } from "./zh-feed.js";
 import { shell } from "./zh-shell.js";
 
-const chinese = { ...composer, ...dialogs, ...feed, ...shell };
+const chinese = { ...admin, ...composer, ...dialogs, ...feed, ...shell };
 export type Words = keyof typeof chinese;
 export type Language = "en" | "zh-Hans";
 export const LANGUAGE_KEY = "agentteam:language";

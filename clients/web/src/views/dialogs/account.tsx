@@ -1,0 +1,79 @@
+import { showDialog } from "../../state/dialogs.js";
+import { profileOf } from "../../state/profile.js";
+import { signOut } from "../../state/session.js";
+import { LANGUAGE_KEY, type Language, language, t } from "../../words/index.js";
+import { useAccount } from "../context.js";
+import { Action } from "../controls.js";
+import { Dialog } from "../dialog.js";
+import { roleName } from "./people.js";
+import { EditProfile, OwnAvatar } from "./profile.js";
+import { Password, Sessions } from "./security.js";
+
+const LANGUAGES: Record<Language, string> = { en: "English", "zh-Hans": "简体中文" };
+const SHORTCUTS = [
+  ["Enter / Shift+Enter", "Send / new line"],
+  ["↑", "Edit your last message"],
+  ["Alt+↑ / Alt+↓", "Previous / next conversation"],
+  ["Ctrl+K / ⌘K", "Go to a conversation, or search"],
+  ["Esc", "Close a thread or a search"],
+] as const;
+
+function speak(chosen: string): void {
+  localStorage.setItem(LANGUAGE_KEY, chosen);
+  location.reload();
+}
+
+export function AccountDialog() {
+  const account = useAccount();
+  const { name, title, userId } = profileOf(account);
+  const role = account.chat.value?.state.viewerRole;
+  const leave = <Action onClick={() => signOut(account.client)}>{t("Sign out")}</Action>;
+  return (
+    <Dialog title={t("Account")} footer={leave}>
+      <div class="profile">
+        <OwnAvatar />
+        <span class="heading">
+          <b>{name}</b>
+          <span>{[title, role && roleName(role)].filter(Boolean).join(" · ")}</span>
+        </span>
+      </div>
+      <div class="row">
+        <Action onClick={() => showDialog(<EditProfile />)}>{t("Edit profile")}</Action>
+        <Action onClick={() => showDialog(<Password />)}>{t("Set a password")}</Action>
+        <Action onClick={() => showDialog(<Sessions />)}>{t("Sessions")}</Action>
+      </div>
+      <dl>
+        <dt>{t("User ID")}</dt>
+        <dd>
+          <code>{userId}</code>
+        </dd>
+        <dt>{t("Language")}</dt>
+        <dd class="row">
+          {Object.entries(LANGUAGES).map(([tag, own]) => (
+            <button
+              key={tag}
+              type="button"
+              class="choice"
+              lang={tag}
+              aria-pressed={tag === language}
+              onClick={() => speak(tag)}
+            >
+              {own}
+            </button>
+          ))}
+        </dd>
+      </dl>
+      <details>
+        <summary>{t("Keyboard shortcuts")}</summary>
+        <dl>
+          {SHORTCUTS.map(([keys, effect]) => [
+            <dt key={keys}>
+              <kbd>{keys}</kbd>
+            </dt>,
+            <dd key={effect}>{t(effect)}</dd>,
+          ])}
+        </dl>
+      </details>
+    </Dialog>
+  );
+}
