@@ -215,7 +215,16 @@ def test_demo(server):
         scopes = {scope["name"]: scope["scopeId"] for scope in you.get("/scopes")["scopes"]}
         you.send(scopes[None], "hello there")
         for scope in (scopes["general"], scopes[None]):
-            eventually(lambda at=scope: you.history(at)[-1]["body"].startswith("Words counted"))
+            eventually(lambda at=scope: you.history(at)[-1].get("actions"))
+        _, answer, question = you.history(scopes[None])
+        assert answer["state"] == "complete" and "| You | 1 | 2 |" in answer["body"]
+        you.post(path_of(question) + "/actions", actionId="approve")
+        eventually(lambda: you.history(scopes[None])[-1].get("files"))
+        (file,) = you.history(scopes[None])[-1]["files"]
+        path = f"/api/v1/workspaces/{you.workspace_id}/files/{file['fileId']}"
+        assert "You: hello there" in call(server, token, "GET", path).text
+        you.post(path_of(you.history(scopes["general"])[-1]) + "/actions", actionId="decline")
+        eventually(lambda: "no file" in you.history(scopes["general"])[-1]["body"])
         demo.process.send_signal(signal.SIGTERM)
         assert demo.exit_status() == 128 + signal.SIGTERM
 

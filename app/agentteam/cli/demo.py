@@ -13,9 +13,10 @@ if TYPE_CHECKING:
 
 @runs_async
 async def demo(url: Url = DEFAULT_URL) -> None:
-    """Make a sample workspace, print a link into it, and run its example agent."""
-    from agentteam_client import Client, example_agent, serve
+    """Make a sample workspace, print a link into it, and run its agent."""
+    from agentteam_client import Client, serve
 
+    from agentteam.cli import demo_agent
     from agentteam.settings import load_settings
 
     async with operator(url) as server:
@@ -26,7 +27,7 @@ async def demo(url: Url = DEFAULT_URL) -> None:
         created = await client.create_workspace("Demo")
         team = client.workspace(created.workspace_id)
         machine = await team.create_machine("this computer")
-        agent = await team.create_agent("Word counter", machine.machine_id)
+        agent = await team.create_agent("Scribe", machine.machine_id)
         guide = await team.create_service_account("Guide")
         others = [(await team.add_member(teammate.user_id)).member_id, agent.member_id]
         general = await team.create_channel(
@@ -49,11 +50,11 @@ Or from a terminal:
   agentteam send general hello
   agentteam tail
 
-The agent Word counter answers mentions and DMs until Ctrl-C. The workspace stays.""")
-    # The example is this server's own, so it is as new as the server asks.
+The agent Scribe answers mentions and DMs until Ctrl-C. The workspace stays.""")
+    # The agent is this server's own, so it is as new as the server asks.
     version = load_settings().daemon_min_version or "1.0.0"
     await serve(
-        example_agent.count_words,
+        demo_agent.answer,
         url=url,
         workspace_id=team.id,
         machine_token=machine.token,
@@ -69,4 +70,4 @@ async def _write_tour(guide: "Workspace", general: str, people: list[str], agent
     await guide.react(general, welcome.message_id, "👋")
     await guide.reply(general, welcome.message_id, "Replies gather in a thread, like this one.")
     await guide.send(general, "Search works in any script: try café, 東京 or 안녕하세요.")
-    await guide.send(general, f"Mention the agent and it answers. <@{agent_id}> count these words")
+    await guide.send(general, f"Mention the agent and it answers. <@{agent_id}> sum this up")
