@@ -56,7 +56,8 @@ function typedNames({ text, spans }: Writing, people: Named[]) {
     longest = Math.max(longest, person.name.normalize("NFD").length);
   }
   const found: { start: number; end: number; bearers: Named[] }[] = [];
-  for (const { index: start } of open.matchAll(AT_SIGN)) {
+  for (const { index: start } of text.matchAll(AT_SIGN)) {
+    if (open[start] === "\0") continue;
     if (start < (found.at(-1)?.end ?? 0) || /\s/.test(open.charAt(start + 1))) continue;
     for (let end = Math.min(open.length, start + 1 + longest); end > start + 1; end--) {
       if (/\s/.test(open.charAt(end - 1))) continue;

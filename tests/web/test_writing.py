@@ -1,0 +1,159 @@
+"""What was written is neither lost nor changed."""
+
+from playwright.sync_api import expect
+
+from tests.support.team import path_of
+from tests.web.tab import Tab, act_on, button, write
+
+
+def another_tab(tab, url):
+    other = Tab(tab.page.context.new_page())
+    other.page.goto(url)
+    other.expect_connection("Connected")
+    return other
+
+
+def test_queued_messages_outlast_their_tab_and_are_sent_once_by_two_others(alice, visit):
+    channel = alice.channel()
+    tab = visit(alice, channel)
+    context, url, lines = tab.page.context, tab.page.url, ["one", "two", "three"]
+    context.set_offline(True)
+    for line in lines:
+        tab.send(line)
+    tab.composer.fill("a draft")
+    expect(tab.main.locator(".pending")).to_have_count(3)
+    tab.page.close()
+
+    context.route("**/messages", lambda route: route.abort())
+    context.set_offline(False)
+    others = [another_tab(tab, url) for _ in range(2)]
+    for other in others:
+        expect(other.main.locator(".pending .body")).to_have_text(lines)
+        expect(other.composer).to_have_value("a draft")
+    context.unroute_all()
+    for other in others:
+        other.page.evaluate("dispatchEvent(new Event('online'))")
+    for other in others:
+        other.expect_messages(*lines)
+        expect(other.main.locator(".pending")).to_have_count(0)
+    assert [message["body"] for message in alice.history(channel)] == lines
+
+
+def test_a_refused_message_stays_within_reach_when_its_channel_is_gone(alice, bob, visit):
+    channel = alice.channel(bob, name="plans")
+    alice.send(channel, "root")
+    tab = visit(bob, channel)
+    act_on(tab.main, "root", "Reply in thread")
+    expect(tab.thread.locator("footer textarea")).to_be_visible()
+    tab.page.context.set_offline(True)
+    write(tab.thread, "a long reply")
+    alice.patch(f"/scopes/{channel}", removeMemberIds=[bob.id])
+    tab.page.context.set_offline(False)
+    expect(button(tab.page, "Unsent messages")).to_be_visible()
+    tab.page.reload()
+    button(tab.page, "Unsent messages").click()
+    expect(tab.dialog.get_by_label("Thread in plans")).to_have_value("a long reply")
+
+    alice.patch(f"/scopes/{channel}", addMemberIds=[bob.id])
+    button(tab.dialog, "Retry").click()
+    tab.wait_until(lambda: alice.history(channel)[0]["thread"])
+    expect(button(tab.page, "Unsent messages")).to_have_count(0)
+
+
+def test_an_edit_outlasts_switching_and_a_reload_and_keeps_namesakes_apart(team, alice, visit):
+    robins = [team.add("Robin") for _ in range(2)]
+    channel = alice.channel(*robins, name="here")
+    alice.channel(name="there")
+    body = f"<@{robins[0].id}> and <@{robins[1].id}>"
+    message = alice.send(channel, body)
+    tab = visit(alice, channel)
+    box = tab.main.get_by_label("Edit message")
+    tab.composer.press("ArrowUp")
+    expect(box).to_be_focused()
+    expect(box).to_have_value("@Robin and @Robin")
+    tab.page.keyboard.type(", hello")
+    tab.entry("there").click()
+    expect(box).to_have_count(0)
+    tab.entry("here").click()
+    expect(box).to_have_value("@Robin and @Robin, hello")
+    tab.page.reload()
+    box.press("Enter")
+    expect(box).to_have_count(0)
+    assert alice.get(path_of(message))["message"]["body"] == body + ", hello"
+
+
+def test_mentions(team, alice, visit):
+    ipek, cara, outsider = team.add("İpek"), team.add("Cara"), team.add("Omar")
+    channel = alice.channel(ipek, cara)
+    tab = visit(alice, channel)
+    keyboard, options = tab.page.keyboard, tab.main.get_by_role("option")
+
+    def enter(text, offered):
+        tab.composer.press_sequentially(text)
+        expect(options).to_contain_text(offered) if offered else expect(options).to_have_count(0)
+        keyboard.press("Enter")
+
+    enter("@ip", ["İpek"])
+    enter("hi", [])
+    enter("hi @cara", ["Cara"])
+    enter("@ra", [])
+    enter("@chan", ["Everyone"])
+    enter("news", [])
+    enter("@Omar", ["Omar"])
+    hint = tab.main.get_by_role("status").filter(has_text="not notified: Omar")
+    button(hint, "Add to the channel").click()
+    expect(hint).to_have_count(0)
+    expect(tab.composer).to_be_focused()
+    assert [message["body"] for message in outsider.history(channel)] == [
+        f"<@{ipek.id}> hi",
+        f"hi <@{cara.id}>",
+        "@ra",
+        "<@channel> news",
+        f"<@{outsider.id}>",
+    ]
+
+
+def test_the_keys_of_an_ime_neither_send_nor_pick_nor_close(team, alice, visit):
+    wang = team.add("王芳")
+    channel = alice.channel(wang)
+    root = alice.send(channel, "root")
+    tab = visit(alice, channel)
+    act_on(tab.main, "root", "Reply in thread")
+    box = tab.thread.locator("footer textarea")
+    box.click()
+    ime = tab.page.context.new_cdp_session(tab.page)
+
+    def compose(text):
+        end = len(text)
+        ime.send(
+            "Input.imeSetComposition", {"text": text, "selectionStart": end, "selectionEnd": end}
+        )
+
+    def press_in_ime(key, code):
+        ime.send(
+            "Input.dispatchKeyEvent",
+            {"type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": code},
+        )
+
+    compose("ni")
+    wang.send(channel, "news draws the page again")
+    tab.expect_messages("root", "news draws the page again")
+    compose("nihao")
+    press_in_ime("Escape", 27)
+    press_in_ime("Enter", 13)
+    ime.send("Input.insertText", {"text": "你好"})
+    press_in_ime("Enter", 229)  # Safari's order: the composition has already ended.
+    expect(box).to_have_value("你好")
+
+    tab.page.keyboard.type("@")
+    compose("王")
+    expect(tab.thread.get_by_role("option")).to_have_count(1)
+    press_in_ime("Enter", 13)
+    ime.send("Input.insertText", {"text": "王"})
+    expect(box).to_have_value("你好@王")
+    box.press("Enter")
+    box.press("Enter")
+    expect(tab.thread).to_contain_text("你好@王芳")
+    expect(tab.thread.locator(".pending")).to_have_count(0)
+    replies = alice.get(path_of(root) + "/thread")["messages"]
+    assert [reply["body"] for reply in replies] == [f"你好<@{wang.id}>"]
