@@ -10,6 +10,7 @@ check: setup ## Types, style and unit tests; fails if the generated types or the
 	$(BUILD) --check
 	$(BIN)/tsc --project typescript
 	$(BIN)/tsc --project web
+	$(BIN)/tsc --project web/worker
 	$(BIN)/biome ci --error-on-warnings .
 	$(BIN)/tsx --tsconfig web/tsconfig.json --test typescript/test/*.test.ts web/test/*.test.ts
 

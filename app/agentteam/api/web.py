@@ -14,13 +14,14 @@ CONTENT_SECURITY_POLICY = (
     "style-src 'self'",
     "img-src 'self' blob:",
     "manifest-src 'self'",
+    "worker-src 'self'",
     "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
-    # With no policy allowed, the browser refuses every way of turning a string into markup.
+    # The one policy only names the service worker, so no string can be turned into markup.
     "require-trusted-types-for 'script'",
-    "trusted-types 'none'",
+    "trusted-types service-worker",
 )
 HEADERS = {
     "Content-Security-Policy": "; ".join(CONTENT_SECURITY_POLICY),

@@ -46,27 +46,35 @@ async function emitTypes() {
 
 async function emitPage() {
   const outdir = join(root, "app/agentteam/web");
-  const { outputFiles } = await build({
+  const common = {
     absWorkingDir: join(root, "clients/web"),
+    banner: { js: `// ${NOTICE}`, css: `/* ${NOTICE} */` },
+    outdir,
+    charset: "utf8",
+    bundle: true,
+    minify: true,
+    lineLimit: 200,
+    target: "es2023",
+    write: false,
+  };
+  const page = await build({
+    ...common,
     entryPoints: [
       { in: "src/main.tsx", out: "app" },
       { in: "styles/index.css", out: "app" },
       "index.html",
       "icon.svg",
+      "*.png",
+      "manifest.webmanifest",
     ],
-    loader: { ".html": "copy", ".svg": "copy" },
-    banner: { js: `// ${NOTICE}`, css: `/* ${NOTICE} */` },
-    outdir,
+    loader: { ".html": "copy", ".svg": "copy", ".png": "copy", ".webmanifest": "copy" },
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
-    charset: "utf8",
-    bundle: true,
-    minify: true,
-    lineLimit: 200,
     format: "esm",
-    target: "es2023",
-    write: false,
   });
+  // Apart, since not every browser lets a service worker import a chunk.
+  const worker = await build({ ...common, entryPoints: ["worker/sw.ts"] });
+  const outputFiles = [...page.outputFiles, ...worker.outputFiles];
   for (const file of outputFiles) emit(file.path, file.contents);
   const built = new Set(outputFiles.map((file) => file.path));
   for (const name of readdirSync(outdir, { recursive: true })) {

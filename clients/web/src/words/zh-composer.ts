@@ -26,4 +26,13 @@ export const composer = {
   "A message can carry {count} files.": "每条消息最多可附带 {count} 个文件。",
   "A file was not uploaded. Retry it or remove it.": "有文件未能上传，请重试或将其移除。",
   "Send this once its files have been uploaded.": "请等文件上传完成后再发送。",
+  "Notify me of mentions and direct messages": "有人提及我或给我发私信时通知我",
+  "Show who wrote, and what": "显示发送者和消息内容",
+  "Install as an app": "安装为应用",
+  "You were mentioned": "有人提及了你",
+  "New direct message for you": "你有一条新私信",
+  "Notifications need HTTPS, and on an iPhone the installed app.":
+    "通知需要 HTTPS；在 iPhone 上还需先安装为应用。",
+  "This browser blocks notifications from this site.": "浏览器已禁止此网站发送通知。",
+  "They will come only while a tab is open. {reason}": "仅在页面打开时才会收到通知。{reason}",
 };

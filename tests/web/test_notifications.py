@@ -1,0 +1,108 @@
+"""Notifications and installing. The push service is the test's own, and the worker is real."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.push.browser import SUBSCRIPTIONS, Browser
+from tests.support.team import call, path_of
+from tests.web.tab import button
+
+# In place of the browser maker's push service.
+PUSH_SERVICE = """
+const subscription = {
+  toJSON: () => (%s),
+  unsubscribe: async () => localStorage.removeItem("subscribed"),
+};
+PushManager.prototype.subscribe = async () => (localStorage.subscribed = "yes") && subscription;
+PushManager.prototype.getSubscription = async () => localStorage.subscribed && subscription;
+"""
+SHOWN = """async () => {
+  const shown = await (await navigator.serviceWorker.ready).getNotifications();
+  return shown.map(({ title, body }) => `${title}: ${body}`).sort();
+}"""
+SET_HIDDEN = """(hidden) => {
+  const visibilityState = hidden ? "hidden" : "visible";
+  for (const [name, value] of Object.entries({ hidden, visibilityState })) {
+    Object.defineProperty(document, name, { value, configurable: true });
+  }
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def test_mentions_and_dms_notify_by_stream_and_by_push_until_sign_out(alice, bob, visit):
+    here, there = bob.channel(alice, name="here"), bob.channel(alice, name="there")
+    muted = bob.channel(alice, name="muted")
+    alice.patch(f"/scopes/{muted}", notification="mute")
+    dm = bob.post("/scopes", type="dm", memberIds=[alice.id])["scopeId"]
+    tab = visit(alice, here, permissions=["notifications"])
+    page = tab.page
+
+    def expect_shown(*texts):
+        tab.wait_until(lambda: page.evaluate(SHOWN) == list(texts))
+
+    with Browser() as service:
+        subscription = {"endpoint": service.endpoint, "keys": service.keys.json}
+        page.add_init_script(PUSH_SERVICE % json.dumps(subscription))
+        page.reload()
+        button(page, "Account").click()
+        tab.dialog.get_by_label("Notify me").check()
+        tab.wait_until(lambda: alice.get(SUBSCRIPTIONS)["subscriptions"])
+        page.keyboard.press("Escape")
+
+        bob.send(muted, f"<@{alice.id}> hush")
+        mention = bob.send(there, f"<@{alice.id}> **look**")
+        bob.send(there, "for nobody")
+        direct = bob.send(dm, "psst")
+        expect_shown("bob · #there: @alice look", "bob: psst")
+        bob.delete(path_of(direct))
+        expect_shown("bob · #there: @alice look")
+        (worker,) = page.context.service_workers
+        worker.evaluate("""async () => {
+          const [notification] = await registration.getNotifications();
+          WindowClient.prototype.focus = async () => {}; // Only a person's click may do that.
+          const click = new NotificationEvent("notificationclick", { notification });
+          click.waitUntil = () => {};
+          dispatchEvent(click);
+        }""")
+        expect(tab.main.locator(".highlighted")).to_have_attribute("data-seq", str(mention["seq"]))
+        expect_shown()
+
+        # A hidden tab does not count as active, so the server pushes.
+        page.evaluate(SET_HIDDEN, True)
+        service.server_key = alice.get("/api/v1/push/key")["publicKey"]
+        bob.send(dm, "are you there?")
+        pushed = service.push()
+        assert pushed["preview"]["text"] == "are you there?"
+        expect_shown("bob: are you there?")
+
+        devtools, registrations = page.context.new_cdp_session(page), []
+        devtools.on(
+            "ServiceWorker.workerRegistrationUpdated",
+            lambda update: registrations.extend(update["registrations"]),
+        )
+        devtools.send("ServiceWorker.enable")
+        tab.wait_until(lambda: registrations)
+        to = {"origin": alice.server.url, "registrationId": registrations[0]["registrationId"]}
+        data = json.dumps(pushed | {"preview": None})
+        devtools.send("ServiceWorker.deliverPushMessage", to | {"data": data})
+        expect_shown("New direct message for you: ")
+
+    page.evaluate(SET_HIDDEN, False)
+    button(page, "Account").click()
+    button(tab.dialog, "Sign out").click()
+    expect(page.get_by_label("Password", exact=True)).to_be_visible()
+    expect_shown()
+    assert page.evaluate("localStorage.subscribed") is None
+    assert alice.get(SUBSCRIPTIONS)["subscriptions"] == []
+
+
+def test_the_browser_accepts_the_manifest(server, new_tab):
+    page = new_tab().page
+    page.goto(server.url)
+    found = page.context.new_cdp_session(page).send("Page.getAppManifest")
+    assert found["errors"] == []
+    manifest = json.loads(found["data"])
+    assert manifest["display"] == "standalone"
+    for icon in manifest["icons"]:
+        assert call(server, None, "GET", "/" + icon["src"]).content.startswith(b"\x89PNG")
