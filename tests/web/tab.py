@@ -51,7 +51,7 @@ class Tab:
         write(self.main, text)
 
     def search(self, text):
-        self.page.keyboard.press("Control+k")
+        self.page.keyboard.press("Control+Shift+f")
         self.page.keyboard.type(text)
         self.page.keyboard.press("Enter")
 

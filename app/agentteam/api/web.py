@@ -6,7 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'",
@@ -42,7 +42,6 @@ MEDIA_TYPES = {
     ".webmanifest": "application/manifest+json",
 }
 ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?!\.0*[1-9]))", re.IGNORECASE)
-CHUNKS = {file.name: file for file in BUILT.glob("chunks/*")}
 router = APIRouter(include_in_schema=False)
 
 
@@ -55,31 +54,22 @@ def _read(file: Path, is_gzipped: bool) -> tuple[bytes, str]:
     return content, f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"'
 
 
-def _respond(request: Request, file: Path, caching: str) -> Response:
-    is_gzipped = bool(ACCEPTS_GZIP.search(request.headers.get("accept-encoding", "")))
-    content, etag = _read(file, is_gzipped)
-    headers = HEADERS | {"Cache-Control": caching, "ETag": etag, "Vary": "Accept-Encoding"}
-    if etag in request.headers.get("if-none-match", ""):
-        return Response(status_code=304, headers=headers)
-    if is_gzipped:
-        headers["Content-Encoding"] = "gzip"
-    return Response(content, headers=headers, media_type=MEDIA_TYPES[file.suffix])
+def _add_file(file: Path, caching: str) -> None:
+    name = file.relative_to(BUILT).as_posix()
 
-
-@router.get("/chunks/{name}")
-async def chunk(request: Request, name: str) -> Response:
-    if name not in CHUNKS:
-        raise HTTPException(404)
-    # Its name holds a hash of its content.
-    return _respond(request, CHUNKS[name], "max-age=31536000, immutable")
-
-
-def _add_file(file: Path) -> None:
-    @router.get("/" + file.name.removesuffix("index.html"), name=file.name)
+    @router.get("/" + name.removesuffix("index.html"), name=name)
     async def serve(request: Request) -> Response:
-        return _respond(request, file, "no-cache")
+        is_gzipped = bool(ACCEPTS_GZIP.search(request.headers.get("accept-encoding", "")))
+        content, etag = _read(file, is_gzipped)
+        headers = HEADERS | {"Cache-Control": caching, "ETag": etag, "Vary": "Accept-Encoding"}
+        if etag in request.headers.get("if-none-match", ""):
+            return Response(status_code=304, headers=headers)
+        if is_gzipped:
+            headers["Content-Encoding"] = "gzip"
+        return Response(content, headers=headers, media_type=MEDIA_TYPES[file.suffix])
 
 
-for _file in sorted(BUILT.iterdir()):
+for _file in sorted(BUILT.rglob("*")):
     if _file.suffix in MEDIA_TYPES:
-        _add_file(_file)
+        # A chunk's name holds a hash of its content.
+        _add_file(_file, "no-cache" if _file.parent == BUILT else "max-age=31536000, immutable")

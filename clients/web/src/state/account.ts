@@ -2,10 +2,13 @@ import { effect, signal, untracked } from "@preact/signals";
 import { ApiError, type Client, type Schemas, StreamEnded, type Workspace } from "agentteam-client";
 import { t } from "../words/index.js";
 import { Chat, type News } from "./chat.js";
-import { explain, notify } from "./notices.js";
+import { closeDialog } from "./dialogs.js";
+import { act, explain, notify } from "./notices.js";
 import { navigate, route } from "./route.js";
-import { LAST_WORKSPACE_KEY, restartWith } from "./session.js";
+import { keptSession, restartRefused } from "./session.js";
+import { kept } from "./storage.js";
 
+const LAST_WORKSPACE = "workspace";
 const POLL_MS = 10_000;
 const SETTLE_MS = 300;
 
@@ -17,6 +20,9 @@ export class Account {
   readonly failure = signal("");
   #refreshTimer: ReturnType<typeof setTimeout> | undefined;
   #refreshes = 0;
+  /** A workspace in the address that is not in the list, which may be out of date. */
+  #sought: string | undefined;
+  readonly #token = keptSession()?.token ?? "";
 
   constructor(
     readonly client: Client,
@@ -25,8 +31,8 @@ export class Account {
   ) {
     this.workspaces.value = workspaces;
     effect(() => {
-      const wanted = this.#find(route.value.workspaceId);
-      untracked(() => this.#follow(wanted));
+      const [{ workspaceId }] = [route.value, this.workspaces.value];
+      untracked(() => this.#follow(workspaceId));
     });
     // A stream covers one workspace, so the others' dots are asked for.
     setInterval(() => this.refreshSoon(), POLL_MS);
@@ -36,14 +42,20 @@ export class Account {
     }
   }
 
+  /** The open one as it is now. The chat's copy misses a new name. */
+  get workspace(): Workspace | undefined {
+    return this.#find(this.chat.value?.workspaceId);
+  }
+
   /** Start the workspace's stream afresh. */
   enter(workspace: Workspace | undefined): void {
+    if (this.chat.value) closeDialog();
     this.chat.value?.store.stream.stop();
     this.failure.value = "";
     const chat = workspace && new Chat(this.client, this.me.userId, workspace);
     this.chat.value = chat;
     if (!chat) return;
-    localStorage.setItem(LAST_WORKSPACE_KEY, chat.workspaceId);
+    kept.set(LAST_WORKSPACE, chat.workspaceId);
     chat.listen((news) => this.#onNews(chat, news));
     chat.store.stream.run().catch((error) => this.#onEnded(chat, error));
   }
@@ -71,7 +83,7 @@ export class Account {
       this.refresh().catch((error) => {
         // Any other failure shows in the connection's state, and the next poll tries again.
         if (error instanceof ApiError && error.status === 401) {
-          restartWith(null, t("Your session is no longer valid. Sign in again."));
+          void restartRefused(this.#token);
         }
       });
     }, SETTLE_MS);
@@ -85,27 +97,57 @@ export class Account {
     if (turn === this.#refreshes) this.workspaces.value = workspaces;
   }
 
-  #follow(wanted: Workspace | undefined): void {
-    const workspace =
-      wanted ?? this.#find(localStorage.getItem(LAST_WORKSPACE_KEY)) ?? this.workspaces.value[0];
-    if (workspace?.workspaceId !== this.chat.value?.workspaceId) this.enter(workspace);
-    if (workspace && !wanted) navigate({ workspaceId: workspace.workspaceId }, { replace: true });
+  #follow(workspaceId: string | undefined): void {
+    const [wanted, open] = [this.#find(workspaceId), this.chat.value?.workspace];
+    if (wanted) {
+      if (workspaceId !== open?.workspaceId) this.enter(wanted);
+    } else if (workspaceId && workspaceId !== open?.workspaceId) {
+      if (workspaceId !== this.#sought) void act(() => this.#seek(workspaceId));
+    } else {
+      if (open && workspaceId)
+        notify(t("You are no longer a member of {name}.", { name: open.name }));
+      this.#fallBack();
+    }
   }
 
-  #find(workspaceId: string | null | undefined): Workspace | undefined {
+  async #seek(workspaceId: string): Promise<void> {
+    this.#sought = workspaceId;
+    try {
+      this.workspaces.value = await this.client.workspaces();
+    } finally {
+      this.#sought = undefined;
+    }
+    if (this.#find(workspaceId) || route.peek().workspaceId !== workspaceId) return;
+    notify(
+      t(
+        "That link leads to a workspace that {name} is not in. Ask one of its admins for an invitation.",
+        { name: this.me.name },
+      ),
+    );
+    this.#fallBack();
+  }
+
+  #fallBack(): void {
+    const workspace = this.#find(kept.get(LAST_WORKSPACE)) ?? this.workspaces.value[0];
+    if (workspace?.workspaceId !== this.chat.value?.workspaceId) this.enter(workspace);
+    if (workspace || route.peek().workspaceId) {
+      navigate({ workspaceId: workspace?.workspaceId }, { replace: true });
+    }
+  }
+
+  #find(workspaceId: string | undefined): Workspace | undefined {
     return this.workspaces.value.find((workspace) => workspace.workspaceId === workspaceId);
   }
 
   #onNews(chat: Chat, { type }: News): void {
     const mayPutOutDot = !["message.created", "presence.changed"].includes(type);
-    if (mayPutOutDot && this.#find(chat.workspaceId)?.hasUnread) this.refreshSoon();
+    if (mayPutOutDot && this.workspace?.hasUnread) this.refreshSoon();
   }
 
   #onEnded(chat: Chat, error: unknown): void {
     if (chat !== this.chat.value) return;
     const reason = error instanceof StreamEnded ? error.reason : "";
     if (reason === "member_removed" || reason === "not_found") {
-      notify(t("You are no longer a member of {name}.", { name: chat.workspace.name }));
       const others = this.workspaces.value.filter((w) => w.workspaceId !== chat.workspaceId);
       this.workspaces.value = others;
     } else {

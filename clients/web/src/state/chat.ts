@@ -16,6 +16,7 @@ import { t } from "../words/index.js";
 import { Directory } from "./directory.js";
 import { act } from "./notices.js";
 import { navigate, type Route, route } from "./route.js";
+import { keptInTab } from "./storage.js";
 
 /** A timer, since a hidden tab gets no animation frames and its title must still change. */
 const FRAME_MS = 16;
@@ -51,7 +52,11 @@ export class Chat {
     this.directory = new Directory(this.api);
     this.store = new WorkspaceStore(this.api, {
       clientId: tabClientId(this.workspaceId, userId),
-      storage: sessionStorage,
+      storage: {
+        getItem: (name) => keptInTab.get<string>(name) ?? null,
+        setItem: (name, value) => keptInTab.set(name, value),
+        removeItem: (name) => keptInTab.set(name, undefined),
+      },
       snapshot: { advanceStreamCursor: true, source: "web" },
       onSnapshot: () => this.#tell({ type: "snapshot" }),
       onEvent: (event) => this.#tell(event),
@@ -110,12 +115,26 @@ export class Chat {
   }
 
   openThread({ scopeId, messageId }: Message): void {
-    navigate({ workspaceId: this.workspaceId, scopeId, at: route.peek().at, thread: messageId });
+    navigate({ ...route.peek(), scopeId, thread: messageId, reply: undefined });
   }
 
+  /** A list that a thread had covered comes back. */
   closeSide(): void {
+    const { thread, reply: _, ...rest } = route.peek();
+    const { workspaceId, scopeId, at } = rest;
+    navigate(thread ? rest : { workspaceId, scopeId, at });
+  }
+
+  /** Show a search or the mentions, beside the conversation if there is room. */
+  openList(list: Pick<Route, "search" | "mode" | "view">): void {
     const { workspaceId, scopeId, at } = route.peek();
-    navigate({ workspaceId, scopeId, at });
+    navigate({ workspaceId, scopeId, at, front: at ? "list" : undefined, ...list });
+  }
+
+  /** Go to a message of the open list, which stays in the address. */
+  openResult(scope: Scope, seq: number): void {
+    const { search, mode, view } = route.peek();
+    navigate({ ...this.routeTo(scope, seq), search, mode, view });
   }
 
   closeMain(options?: { replace: boolean }): void {

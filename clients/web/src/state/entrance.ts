@@ -1,8 +1,10 @@
+import { signal } from "@preact/signals";
 import type { Schemas } from "agentteam-client";
-import { clientFor, deviceKey } from "./session.js";
+import { t } from "../words/index.js";
+import { hrefOf, navigate, parseRoute, route } from "./route.js";
+import { clientFor, deviceKey, type Session } from "./session.js";
 
 const FLOW_KEY = "agentteam:sso";
-const INVITATION_KEY = "agentteam:invitation";
 const LINK_KINDS = ["sign-in", "invite", "set-up", "token"] as const;
 
 export interface Link {
@@ -10,77 +12,88 @@ export interface Link {
   code: string;
 }
 
+export type Invitation = Schemas["InvitationPreview"] & { code: string };
+
+/** What the page must remember while the browser is at the identity provider. */
+interface Trip {
+  flow: string;
+  place: string;
+  invitationCode?: string;
+}
+
 /** Takes a link's code out of the address. The history may keep it, so it is never a token. */
 export function takeLink(): Link | undefined {
   const fields = new URLSearchParams(location.hash.slice(1));
   const kind = LINK_KINDS.find((name) => fields.has(name));
   if (!kind) return undefined;
-  history.replaceState(null, "", location.pathname);
+  const place = route.peek().workspaceId ? hrefOf(route.peek()) : "";
+  history.replaceState(null, "", location.pathname + place);
   return { kind, code: fields.get(kind) ?? "" };
 }
 
-/** The ways in. Each gives a token. */
+/** The ways in. Each gives a session. */
 export class Entrance {
   readonly #auth = clientFor().auth;
   methods: Schemas["SignInMethods"] = { password: true, sso: false };
-  setUpCode = "";
-  invitation: (Schemas["InvitationPreview"] & { code: string }) | undefined;
+  readonly setUpCode = signal("");
+  readonly invitation = signal<Invitation | undefined>();
 
   async loadMethods(): Promise<void> {
     this.methods = await this.#auth.methods();
   }
 
   async openInvitation(code: string): Promise<void> {
-    this.invitation = { ...(await this.#auth.previewInvitation(code)), code };
+    this.invitation.value = { ...(await this.#auth.previewInvitation(code)), code };
   }
 
-  async byPassword(login: string, password: string): Promise<string> {
+  async byPassword(login: string, password: string): Promise<Session> {
     return kept(await this.#auth.signIn({ login, password, deviceKey: deviceKey.get() }));
   }
 
-  async byCode(code: string): Promise<string> {
+  async byCode(code: string): Promise<Session> {
     return kept(await this.#auth.signIn({ code }));
   }
 
-  async setUp(account: Omit<Schemas["SetUp"], "code">): Promise<string> {
-    const token = kept(await this.#auth.setUp({ ...account, code: this.setUpCode }));
-    this.setUpCode = "";
-    return token;
+  async setUp(account: Omit<Schemas["SetUp"], "code">): Promise<Session> {
+    const session = kept(await this.#auth.setUp({ ...account, code: this.setUpCode.value }));
+    this.setUpCode.value = "";
+    return session;
   }
 
-  async byInvitation(account: Omit<Schemas["AcceptInvitation"], "code">): Promise<string> {
-    const code = this.invitation?.code ?? "";
-    const token = kept(await this.#auth.acceptInvitation({ ...account, code }));
-    this.invitation = undefined;
-    return token;
+  async byInvitation(account: Omit<Schemas["AcceptInvitation"], "code">): Promise<Session> {
+    const code = this.invitation.value?.code ?? "";
+    const session = kept(await this.#auth.acceptInvitation({ ...account, code }));
+    this.invitation.value = undefined;
+    return session;
   }
 
   async leaveForProvider(): Promise<void> {
     const { url, flow } = await this.#auth.startSso();
-    sessionStorage.setItem(FLOW_KEY, flow);
-    sessionStorage.setItem(INVITATION_KEY, this.invitation?.code ?? "");
+    const trip: Trip = { flow, place: location.hash, invitationCode: this.invitation.value?.code };
+    sessionStorage.setItem(FLOW_KEY, JSON.stringify(trip));
     location.assign(url);
   }
 
   /** Nothing unless the provider has just sent the browser back. */
-  async fromProvider(): Promise<{ token: string; invitationCode: string | null } | undefined> {
+  async fromProvider(): Promise<{ session: Session; invitationCode?: string } | undefined> {
     const answer = new URLSearchParams(location.search);
     const [code, state] = [answer.get("code"), answer.get("state")];
     if (state === null && !answer.has("error")) return undefined;
     history.replaceState(null, "", location.pathname);
-    const flow = sessionStorage.getItem(FLOW_KEY);
-    const invitationCode = sessionStorage.getItem(INVITATION_KEY);
+    const trip: Trip | null = JSON.parse(sessionStorage.getItem(FLOW_KEY) ?? "null");
     sessionStorage.removeItem(FLOW_KEY);
-    sessionStorage.removeItem(INVITATION_KEY);
-    if (!flow) return undefined;
+    if (!trip) return undefined;
+    const { flow, place, invitationCode } = trip;
+    if (place) navigate(parseRoute(place), { replace: true });
     if (!code || !state) {
-      throw new Error(`the identity provider did not sign you in (${answer.get("error")})`);
+      const reason = answer.get("error") ?? "";
+      throw new Error(t("The identity provider did not sign you in ({reason}).", { reason }));
     }
-    return { token: kept(await this.#auth.finishSso({ flow, code, state })), invitationCode };
+    return { session: kept(await this.#auth.finishSso({ flow, code, state })), invitationCode };
   }
 }
 
-function kept(answer: { token?: string | null; deviceKey?: string | null }): string {
+function kept(answer: Partial<Record<keyof Session | "deviceKey", string | null>>): Session {
   deviceKey.keep(answer.deviceKey);
-  return answer.token ?? "";
+  return { token: answer.token ?? "", expiresAt: answer.expiresAt };
 }

@@ -1,5 +1,6 @@
 /** The address is the one record of what is on screen, so that it can be shared and reloaded. */
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
+import { closeDialog, openDialog } from "./dialogs.js";
 
 export interface Route {
   workspaceId?: string;
@@ -11,6 +12,10 @@ export interface Route {
   /** The `seq` of a reply to show in that thread. */
   reply?: number;
   search?: string;
+  /** How to search, if not by words. */
+  mode?: string;
+  /** Where only one fits, the list of results covers the message `at`. */
+  front?: string;
   /** A list beside the conversation, or a page of the administration area in its place. */
   view?: string;
 }
@@ -29,6 +34,8 @@ export function parseRoute(hash: string): Route {
     thread: text("thread"),
     reply: seq("reply"),
     search: text("search"),
+    mode: text("mode"),
+    front: text("front"),
     view: text("view"),
   };
 }
@@ -39,15 +46,38 @@ export function hrefOf({ workspaceId = "", scopeId = "", ...rest }: Route): stri
   return `#/${workspaceId}/${scopeId}${query.size ? `?${query}` : ""}`;
 }
 
-export const route = signal(parseRoute(location.hash));
+export const route = signal(parseRoute(location.hash.startsWith("#/") ? location.hash : ""));
+
+/** A dialog gets an entry in the history, so that Back closes it and does nothing else. The entry
+ * outlasts the dialog, since going back takes time and would race with the next move. That move
+ * replaces it, and Back passes over it. */
+const [DIALOG, UNDER_DIALOG] = ["dialog", "under a dialog"];
+let isOnDialogEntry = history.state === DIALOG;
 
 /** Use `replace` for a move that the person did not ask for, so that Back skips it. */
 export function navigate(next: Route, { replace = false } = {}): void {
   const href = hrefOf(next);
-  history[replace || href === location.hash ? "replaceState" : "pushState"](null, "", href);
+  if (href !== location.hash) {
+    history[replace || isOnDialogEntry ? "replaceState" : "pushState"](null, "", href);
+    isOnDialogEntry = false;
+  }
   route.value = parseRoute(href);
 }
 
-addEventListener("hashchange", () => {
-  route.value = parseRoute(location.hash);
+effect(() => {
+  if (!openDialog.value || isOnDialogEntry) return;
+  history.replaceState(UNDER_DIALOG, "");
+  history.pushState(DIALOG, "");
+  isOnDialogEntry = true;
+});
+
+addEventListener("popstate", ({ state }) => {
+  const hasDoneNothing = isOnDialogEntry && state === UNDER_DIALOG && !openDialog.peek();
+  isOnDialogEntry = state === DIALOG;
+  closeDialog();
+  if (hasDoneNothing) return history.back();
+  // Any other address is a link with a code, which leaves the screen as it is.
+  if (!/^(#\/|$)/.test(location.hash)) return;
+  const next = parseRoute(location.hash);
+  if (hrefOf(next) !== hrefOf(route.peek())) route.value = next;
 });

@@ -75,6 +75,12 @@ export async function claim(userId: string, token: string): Promise<void> {
   owner = { userId, token };
 }
 
+/** For a page that starts with nobody signed in. This tab may have been away at the sign-out. */
+export async function forgetLeftovers(): Promise<void> {
+  if (localStorage.getItem(OWNER_KEY)) await forgetUser();
+  else forgetTab();
+}
+
 export function forgetTab(): void {
   owner = undefined;
   clear(sessionStorage);

@@ -8,6 +8,7 @@ import { t } from "../words/index.js";
 import { useChat } from "./context.js";
 
 const ICONS = {
+  at: "M12 8a4 4 0 1 0 0 8 4 4 0 0 0 0-8zM16 8v5a2.5 2.5 0 0 0 5 0v-1a9 9 0 1 0-4 7.5",
   back: "M15 5l-7 7 7 7",
   bell: "M6 17V11a6 6 0 0 1 12 0v6l1.5 1.5h-15zM10 21.5h4",
   browse: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM15.5 8.5l-2 5-5 2 2-5z",
@@ -27,6 +28,8 @@ const ICONS = {
   plus: "M12 5v14M5 12h14",
   search: "M10.5 4a6.5 6.5 0 1 0 0 13 6.5 6.5 0 0 0 0-13zM15.5 15.5L20 20",
   send: "M12 19V5M6 11l6-6 6 6",
+  sliders:
+    "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 0 4 2 2 0 0 0 0-4zM9 15a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
   smile: "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18zM8.5 14.5c2 2.3 5 2.3 7 0M9 9.5v.5M15 9.5v.5",
   thread: "M4 5h16v11h-9l-4 4v-4H4zM8 9h8M8 12.5h5",
   trash: "M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13",
