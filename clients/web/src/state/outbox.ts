@@ -3,7 +3,7 @@
  * Any tab may send any of them. Each keeps to the order, and the server stores one message for a
  * `clientMessageId`, so no lock is needed, which a page on plain HTTP would not be given. */
 import { effect, signal } from "@preact/signals";
-import { randomId, type Schemas } from "agentteam-client";
+import { ApiError, randomId, type Schemas } from "agentteam-client";
 import { t } from "../words/index.js";
 import type { Account } from "./account.js";
 import type { Target } from "./chat.js";
@@ -96,6 +96,8 @@ class Outbox {
         await this.#deliver(account, entry, stop.signal);
         this.discard(entry);
       } catch (error) {
+        // It waits for its author to sign in again.
+        if (error instanceof ApiError && error.status === 401) return account.refreshSoon();
         if (!stop.signal.aborted) this.#refuse(entry, explain(error));
       } finally {
         this.#sending.delete(key);

@@ -3,6 +3,7 @@ import { CHANNEL } from "../../markdown/mentions.js";
 import type { Named } from "../../mentioning.js";
 import type { Chat } from "../../state/chat.js";
 import { t } from "../../words/index.js";
+import { useChat } from "../context.js";
 import { MemberTags } from "../feed/byline.js";
 import { Icon, MemberAvatar } from "../parts.js";
 
@@ -25,11 +26,9 @@ interface SuggestionsProps {
 }
 
 export function Suggestions({ id, people, choice, onPick }: SuggestionsProps) {
-  const noteOn = ({ member, name }: Mentionable) => {
-    if (!member) return t("Everyone in this conversation");
-    const isShared = people.filter((other) => other.name === name).length > 1;
-    return member.title || (isShared ? `#${member.memberId.slice(-4)}` : "");
-  };
+  const { directory } = useChat();
+  const noteOn = ({ id, member }: Mentionable) =>
+    member ? directory.distinctionOf(id) || member.title : t("Everyone in this conversation");
   return (
     <div id={id} class="suggestions" role="listbox" aria-label={t("People to mention")}>
       {people.map((person, at) => (
