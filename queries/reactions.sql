@@ -37,7 +37,7 @@ ORDER BY activity_seq DESC
 LIMIT ?;
 
 -- name: ReactionListOfMessage :many
--- A message's reactions, to merge their spellings. The limit is the sum of its counts.
+-- A message's reactions: who gave them or, with the sum of its counts as the limit, all of them.
 -- bound: limit
 SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)
 WHERE scope_id = ? AND message_seq = ?

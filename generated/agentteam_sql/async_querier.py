@@ -2137,7 +2137,9 @@ class AsyncQuerier:
     async def reaction_list_of_message(
         self, *, scope_id: str, message_seq: int, limit: int
     ) -> list[_rows.ScopeMessageReaction]:
-        """A message's reactions, to merge their spellings. The limit is the sum of its counts."""
+        """A message's reactions: who gave them or, with the sum of its counts as the limit, all
+        of them.
+        """
         _found, _ = await self._run(
             _catalog.REACTION_LIST_OF_MESSAGE,
             f"SELECT scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND message_seq = {message_seq:d} ORDER BY member_id, reaction LIMIT {limit:d}",

@@ -3707,7 +3707,7 @@ REACTION_LIST_OF_MESSAGE = Query(
         "ORDER BY member_id, reaction\n"
         "LIMIT ?"
     ),
-    purpose="A message's reactions, to merge their spellings. The limit is the sum of its counts.",
+    purpose="A message's reactions: who gave them or, with the sum of its counts as the limit, all of them.",
     bound="limit",
     allowances=(),
     engine=None,

@@ -74,6 +74,8 @@ async def history(v: Visitor) -> None:
     popular = f"{messages}/{world.message(world.hot, 1)}"
     await v.call("one message", "reader", popular)
     await v.call("reactions", "reader", f"{popular}/reactions")
+    await v.call("who reacted", "reader", f"{popular}/reactors")
+    await v.call("reactions received", "reader", f"W/scopes/{world.hot}/received-reactions")
 
 
 async def unread(v: Visitor) -> None:

@@ -246,6 +246,8 @@ TABLE = [
     row(f"GET {MESSAGE}/thread", IN_SCOPE),
     row(f"POST {MESSAGE}/thread", IN_SCOPE, TEXT),
     row(f"GET {MESSAGE}/reactions", IN_SCOPE),
+    row(f"GET {MESSAGE}/reactors", IN_SCOPE),
+    row(f"GET {SCOPE}/received-reactions", IN_SCOPE),
     row(f"POST {MESSAGE}/reactions", IN_SCOPE, {"reaction": "yes"}),
     row(f"DELETE {MESSAGE}/reactions/{{reaction:path}}", IN_SCOPE, reaction="yes"),
     row(f"GET {W}/mentions", MEMBERS),

@@ -194,6 +194,27 @@ def test_a_reaction_that_no_url_could_take_back_is_refused(alice, room, reaction
     assert alice.delete(path + "/...")["reactions"] == []
 
 
+def test_who_reacted_to_a_message_and_to_the_caller(alice, bob, room):
+    hers, his = alice.send(room, "hers"), bob.send(room, "his")
+    given = [(bob, "b"), (alice, "b"), (bob, "a")]
+    for person, reaction in given:
+        person.post(path_of(hers) + "/reactions", reaction=reaction)
+    assert bob.get(path_of(hers) + "/reactors")["reactors"] == [
+        {"memberId": person.id, "reaction": reaction} for person, reaction in given
+    ]
+    assert bob.get(path_of(his) + "/reactors") == {"reactors": []}
+
+    def received(person):
+        found = person.get(f"/scopes/{room}/received-reactions")["reactions"]
+        return [(each["memberId"], each["seq"], each["reaction"]) for each in found]
+
+    assert received(alice) == [(bob.id, hers["seq"], "a"), (bob.id, hers["seq"], "b")]
+    assert received(bob) == []
+    for number in range(21):
+        alice.post(path_of(his) + "/reactions", reaction=str(number))
+    assert [reaction for _, _, reaction in received(bob)] == [str(n) for n in range(20, 0, -1)]
+
+
 def test_a_message_takes_a_hundred_different_reactions(alice, bob, room):
     path = path_of(alice.send(room, "popular")) + "/reactions"
     in_bulk(bob, "POST", path, [{"reaction": str(n)} for n in range(100)], 1)

@@ -63,6 +63,8 @@ async def test_typed_calls(client, workspace, alice, bob):
     assert (await workspace.edit(*at, "edited")).revision == 2
     for reaction in ("👍", "...", "a/b?c#d%"):
         assert (await workspace.react(*at, reaction)).own == [reaction]
+        assert [r.reaction for r in (await workspace.reactors(*at)).reactors] == [reaction]
+        assert (await workspace.received_reactions(at[0])).reactions == []
         assert (await workspace.unreact(*at, reaction)).own == []
     await workspace.unreact(*at, "..")  # Unescaped, that path would be the message's own.
     assert not (await workspace.message(*at)).deleted

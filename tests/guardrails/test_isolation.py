@@ -32,6 +32,8 @@ REQUESTS = [
     (f"GET {MESSAGE}/thread", {}),
     (f"POST {MESSAGE}/thread", {"body": "hi"}),
     (f"GET {MESSAGE}/reactions", {}),
+    (f"GET {MESSAGE}/reactors", {}),
+    (f"GET {SCOPE}/received-reactions", {}),
     (f"POST {MESSAGE}/reactions", {"reaction": "new"}),
     (f"DELETE {MESSAGE}/reactions/ok", {}),
     ("POST W/scopes/<thread>/messages", {"body": "hi"}),

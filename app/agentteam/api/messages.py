@@ -3,7 +3,7 @@ from fastapi import APIRouter
 from agentteam.api.responses import JsonResponse
 from agentteam.api.routing import ALSO_200, AnyMember, MsgspecRoute, SendingMember, W
 from agentteam.im.commit.store import Store
-from agentteam.im.messages import editing, history, reactions, sending, threads
+from agentteam.im.messages import editing, history, reactions, reactors, sending, threads
 from agentteam.im.messages.posting import SendResult
 from agentteam.im.views import message_view
 from agentteam.wire.requests import EditMessage, HistoryQuery, React, SendMessage, clean_reaction
@@ -11,6 +11,8 @@ from agentteam.wire.responses import (
     MessageAnswer,
     MessagePage,
     Reactions,
+    Reactors,
+    ReceivedReactions,
     ScopeTail,
     Sent,
     ThreadPage,
@@ -107,6 +109,20 @@ async def get_reactions(
 ) -> Reactions:
     """A message's reactions, and which are the caller's."""
     return await reactions.read_reactions(store, member, scope_id, message_id)
+
+
+@router.get(MESSAGE + "/reactors")
+async def get_reactors(store: Store, member: AnyMember, scope_id: str, message_id: str) -> Reactors:
+    """Who gave each reaction, for up to 200 of a message's."""
+    return await reactors.read_reactors(store, member, scope_id, message_id)
+
+
+@router.get(W + "/scopes/{scopeId}/received-reactions")
+async def get_received_reactions(
+    store: Store, member: AnyMember, scope_id: str
+) -> ReceivedReactions:
+    """The 20 newest reactions by others to the caller's messages."""
+    return await reactors.read_received(store, member, scope_id)
 
 
 @router.post(MESSAGE + "/reactions")

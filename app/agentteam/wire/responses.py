@@ -127,6 +127,26 @@ class Reactions(Model):
     own: Annotated[list[str], Meta(description="The caller's reactions to this message.")]
 
 
+class Reactor(Model):
+    member_id: str
+    reaction: str
+
+
+class Reactors(Model):
+    reactors: Annotated[
+        list[Reactor], Meta(description="In the order given. The counts show if there are more.")
+    ]
+
+
+class ReceivedReaction(Reactor):
+    seq: Annotated[int, Meta(description="Of the caller's message.")]
+    activity_seq: Annotated[int, Meta(description="Read once `lastReadActivitySeq` reaches it.")]
+
+
+class ReceivedReactions(Model):
+    reactions: Annotated[list[ReceivedReaction], Meta(description="Newest first.")]
+
+
 class ReadStates(Model):
     read_state: dict[str, ReadState]
 

@@ -260,6 +260,16 @@ class Reactions(Model):
     """The caller's reactions to this message."""
 
 
+class Reactor(Model):
+    member_id: str
+    reaction: str
+
+
+class Reactors(Model):
+    reactors: list[Reactor]
+    """In the order given. The counts show if there are more."""
+
+
 class ReadCheck(Model):
     has_new: bool
     last_seq: int
@@ -288,6 +298,20 @@ class ReadPayload(Model):
 
 class ReadStateChanged(Event, tag="read_state.changed"):
     payload: ReadPayload
+
+
+class ReceivedReaction(Model):
+    member_id: str
+    reaction: str
+    seq: int
+    """Of the caller's message."""
+    activity_seq: int
+    """Read once `lastReadActivitySeq` reaches it."""
+
+
+class ReceivedReactions(Model):
+    reactions: list[ReceivedReaction]
+    """Newest first."""
 
 
 class RemovalPayload(Model):

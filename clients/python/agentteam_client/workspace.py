@@ -27,7 +27,9 @@ from agentteam_client.models import (
     MessagePayload,
     Notification,
     Reactions,
+    Reactors,
     ReadCheck,
+    ReceivedReactions,
     Scope,
     SearchPage,
     SearchResult,
@@ -252,6 +254,16 @@ class Workspace(FileCalls, Invitations):
     async def unreact(self, scope_id: str, message_id: str, reaction: str) -> Reactions:
         path = self._message_path(scope_id, message_id, "reactions", reaction)
         return await self._transport.call(Reactions, "DELETE", path)
+
+    async def reactors(self, scope_id: str, message_id: str) -> Reactors:
+        """Who gave each reaction, for up to 200 of a message's."""
+        path = self._message_path(scope_id, message_id, "reactors")
+        return await self._transport.call(Reactors, "GET", path)
+
+    async def received_reactions(self, scope_id: str) -> ReceivedReactions:
+        """The 20 newest reactions by others to the caller's messages."""
+        path = self._path("scopes", scope_id, "received-reactions")
+        return await self._transport.call(ReceivedReactions, "GET", path)
 
     async def history(
         self,

@@ -1662,6 +1662,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/reactors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Who gave each reaction, for up to 200 of a message's
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_reactors"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/messages/{messageId}/stop": {
         parameters: {
             query?: never;
@@ -1704,6 +1724,26 @@ export interface paths {
          *     Open to a member of the scope.
          */
         post: operations["send_reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/received-reactions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The 20 newest reactions by others to the caller's messages
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_received_reactions"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2971,6 +3011,16 @@ export interface components {
             reactionRevision: number;
             reactions: components["schemas"]["ReactionCount"][];
         };
+        /** Reactor */
+        Reactor: {
+            memberId: string;
+            reaction: string;
+        };
+        /** Reactors */
+        Reactors: {
+            /** @description In the order given. The counts show if there are more. */
+            reactors: components["schemas"]["Reactor"][];
+        };
         /** ReadCheck */
         ReadCheck: {
             hasNew: boolean;
@@ -3042,6 +3092,20 @@ export interface components {
             kind: "ready.ok";
             /** @example mch_52c7e9a04b1d86f3c0e8 */
             machineId: string;
+        };
+        /** ReceivedReaction */
+        ReceivedReaction: {
+            /** @description Read once `lastReadActivitySeq` reaches it. */
+            activitySeq: number;
+            memberId: string;
+            reaction: string;
+            /** @description Of the caller's message. */
+            seq: number;
+        };
+        /** ReceivedReactions */
+        ReceivedReactions: {
+            /** @description Newest first. */
+            reactions: components["schemas"]["ReceivedReaction"][];
         };
         /**
          * RemovalPayload
@@ -6081,6 +6145,30 @@ export interface operations {
             };
         };
     };
+    get_reactors: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                messageId: string;
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Reactors"];
+                };
+            };
+        };
+    };
     stop_message: {
         parameters: {
             query?: never;
@@ -6166,6 +6254,29 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Sent"];
+                };
+            };
+        };
+    };
+    get_received_reactions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReceivedReactions"];
                 };
             };
         };

@@ -15,6 +15,8 @@ export type StoreOptions = Pick<
   onEvent?(event: StreamEvent): void;
 };
 
+const LONGEST_PAGE = 200;
+
 /** A live `State`: the stream, the reducer, and the calls that fill in what events leave out. */
 export class WorkspaceStore {
   state: State = emptyState;
@@ -75,12 +77,8 @@ export class WorkspaceStore {
   }
 
   /** With no bound, the newest page. */
-  loadMessages(scopeId: string, query: HistoryQuery = {}): Promise<void> {
-    const isNewestPage = query.beforeSeq == null && query.afterSeq == null;
-    return this.#load(async () => {
-      const { messages } = await this.api.history(scopeId, query, this.#patiently);
-      return [{ type: "messages", scopeId, messages, isNewestPage }];
-    });
+  async loadMessages(scopeId: string, query: HistoryQuery = {}): Promise<void> {
+    await this.#loadPage(scopeId, query);
   }
 
   loadMoreConversations(): Promise<void> {
@@ -119,9 +117,19 @@ export class WorkspaceStore {
       for (const doubted of doubts) await this.#loadScope(doubted);
       await this.#refreshUnfollowedThread(event);
       // A subscription's events begin here, and what came before is not replayed.
-      if (type === "scope.upserted" && !event.payload.scope.joined)
-        await this.loadMessages(scopeId);
+      if (type === "scope.upserted" && !event.payload.scope.joined) await this.#reload(scopeId);
     });
+  }
+
+  /** The newest page, and every older message that is held. */
+  async #reload(scopeId: string): Promise<void> {
+    let beforeSeq: number | undefined;
+    do {
+      const query = beforeSeq ? { beforeSeq, limit: LONGEST_PAGE } : {};
+      const firstSeq = (await this.#loadPage(scopeId, query))[0]?.seq ?? 0;
+      const older = this.state.timelines[scopeId]?.messages.findLast(({ seq }) => seq < firstSeq);
+      beforeSeq = older && older.seq + 1;
+    } while (beforeSeq && this.stream.isShown(scopeId));
   }
 
   async #append(delta: Delta): Promise<void> {
@@ -183,6 +191,16 @@ export class WorkspaceStore {
         return [{ type: "conversation", conversation }];
       });
     }
+  }
+
+  async #loadPage(scopeId: string, query: HistoryQuery): Promise<Message[]> {
+    const isNewestPage = query.beforeSeq == null && query.afterSeq == null;
+    let messages: Message[] = [];
+    await this.#load(async () => {
+      ({ messages } = await this.api.history(scopeId, query, this.#patiently));
+      return [{ type: "messages", scopeId, messages, isNewestPage }];
+    });
+    return messages;
   }
 
   #loadScope(scopeId: string): Promise<void> {

@@ -221,6 +221,17 @@ export class WorkspaceClient {
     return this.client.request("get", `${MESSAGE}/reactions`, { path: this.#path(message) });
   }
 
+  /** Who gave each reaction, for up to 200 of a message's. */
+  reactors(message: MessageRef) {
+    return this.client.request("get", `${MESSAGE}/reactors`, { path: this.#path(message) });
+  }
+
+  /** The 20 newest reactions by others to the caller's messages in a scope. */
+  receivedReactions(scopeId: string) {
+    const input = { path: this.#path({ scopeId }) };
+    return this.client.request("get", `${SCOPE}/received-reactions`, input);
+  }
+
   react(message: MessageRef, reaction: string) {
     const input = { path: this.#path(message), body: { reaction } };
     return this.client.request("post", `${MESSAGE}/reactions`, input, this.#repeatable());

@@ -54,6 +54,11 @@ export const route = signal(parseRoute(location.hash.startsWith("#/") ? location
 const [DIALOG, UNDER_DIALOG] = ["dialog", "under a dialog"];
 let isOnDialogEntry = history.state === DIALOG;
 
+const unasked = new WeakSet<Route>();
+
+/** Whether the person chose to go there. */
+export const wasAsked = (visited: Route) => !unasked.has(visited);
+
 /** Use `replace` for a move that the person did not ask for, so that Back skips it. */
 export function navigate(next: Route, { replace = false } = {}): void {
   const href = hrefOf(next);
@@ -61,7 +66,9 @@ export function navigate(next: Route, { replace = false } = {}): void {
     history[replace || isOnDialogEntry ? "replaceState" : "pushState"](null, "", href);
     isOnDialogEntry = false;
   }
-  route.value = parseRoute(href);
+  const parsed = parseRoute(href);
+  if (replace) unasked.add(parsed);
+  route.value = parsed;
 }
 
 effect(() => {

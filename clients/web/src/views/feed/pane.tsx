@@ -1,32 +1,84 @@
-import { messageRun } from "agentteam-client";
-import { useEffect } from "preact/hooks";
-import { act } from "../../state/notices.js";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { placeOf } from "../../state/feed/place.js";
+import { hrefOf, type Route, route, wasAsked } from "../../state/route.js";
 import { t } from "../../words/index.js";
-import { Composer } from "../composer/composer.js";
 import { useChat } from "../context.js";
+import { Empty } from "../parts.js";
+import { Causes } from "./causes.js";
+import { Feed } from "./feed.js";
+import { returnFromThread, useFocusKeeper } from "./focus.js";
+import { Footer } from "./footer.js";
+import { ConversationHeader, ThreadHeader } from "./headers.js";
+import { useLoading, useSubscription } from "./loading.js";
+import { Viewport } from "./viewport.js";
 
-/** A conversation, or with `rootId` the thread under one of its messages. */
-export function Pane({ scopeId, rootId }: { scopeId: string; rootId?: string; seq?: number }) {
+interface Props {
+  scopeId: string;
+  rootId?: string;
+  /** A message to show, in place of the first unread or the newest. */
+  seq?: number;
+}
+
+/** A conversation, or with `rootId` the thread under one of its messages. Key it by those two. */
+export function Pane({ scopeId, rootId, seq }: Props) {
   const chat = useChat();
-  const { memberId, timelines } = chat.state;
-  useEffect(() => void (memberId && act(() => chat.store.open(scopeId))), [scopeId, memberId]);
+  const { workspaceId } = chat;
+  const viewport = useMemo(() => new Viewport(chat, { workspaceId, scopeId, rootId }), []);
+  const { target } = viewport;
+  const place = placeOf(chat.state, target);
+  const element = useRef<HTMLElement>(null);
+  const failure = useLoading(chat, target, place);
+  useSubscription(chat, place);
+  useFocusKeeper(element);
+  useRoute(viewport, seq);
+  useEffect(() => chat.listen((news) => viewport.note(news)), []);
+  useLayoutEffect(() => () => void (rootId && returnFromThread(rootId)), []);
+  const retry = () => {
+    failure.value = "";
+  };
   return (
-    <section class="pane" aria-label={t(rootId ? "Thread" : "Conversation")}>
-      <div
-        class="feed"
-        role="log"
-        aria-label={t("Messages")}
-        aria-busy={!timelines[scopeId]?.isLoaded}
-      >
-        {messageRun(chat.state, scopeId).map((message) => (
-          <article key={message.messageId} class="message" data-seq={message.seq}>
-            <div class="body">{message.body}</div>
-          </article>
-        ))}
-      </div>
-      <footer>
-        <Composer target={{ workspaceId: chat.workspaceId, scopeId, rootId }} label={t("Send")} />
-      </footer>
+    <section
+      ref={element}
+      class="pane"
+      aria-label={t(rootId ? "Thread" : "Conversation")}
+      onPointerDown={viewport.engage}
+      onWheel={viewport.engage}
+      onInput={viewport.engage}
+    >
+      {rootId ? (
+        <ThreadHeader place={place} target={target} />
+      ) : (
+        <ConversationHeader place={place} />
+      )}
+      {place.scope && <Causes activity={viewport.activity} scope={place.scope} />}
+      {failure.value ? (
+        <Empty title={t("This did not load")} text={failure.value}>
+          <button type="button" class="button" onClick={retry}>
+            {t("Try again")}
+          </button>
+        </Empty>
+      ) : (
+        <Feed viewport={viewport} place={place} seq={seq} />
+      )}
+      <Footer place={place} viewport={viewport} />
     </section>
   );
+}
+
+/** Goes to the message that the address names, and also when the same link is followed again. */
+function useRoute(viewport: Viewport, seq: number | undefined): void {
+  const now = route.value;
+  const previous = useRef<{ route: Route; seq?: number }>(undefined);
+  useMemo(() => {
+    const before = previous.current;
+    previous.current = { route: now, seq };
+    if (seq && (seq !== before?.seq || isFollowedAgain(before.route, now))) viewport.show(seq);
+  }, [now, seq]);
+  useLayoutEffect(() => {
+    if (viewport.target.rootId || (wasAsked(now) && !now.thread)) viewport.engage();
+  }, [now]);
+}
+
+function isFollowedAgain(before: Route, now: Route): boolean {
+  return before !== now && hrefOf({ ...before, front: undefined }) === hrefOf(now);
 }
