@@ -17,6 +17,12 @@ def button(within, name):
     return within.get_by_role("button", name=name, exact=True)
 
 
+def fill(page, **fields):
+    for label, value in fields.items():
+        page.get_by_label(label.replace("_", " "), exact=True).fill(value)
+    page.keyboard.press("Enter")
+
+
 def bodies_in(pane):
     return pane.locator("[data-seq] .body")
 
@@ -54,6 +60,11 @@ class Tab:
         self.page.keyboard.press("Control+Shift+f")
         self.page.keyboard.type(text)
         self.page.keyboard.press("Enter")
+
+    def sign_out(self):
+        button(self.rail, "Account").click()
+        button(self.dialog, "Sign out").click()
+        expect(button(self.page, "Use a code")).to_be_visible()
 
     def expect_messages(self, *bodies):
         expect(bodies_in(self.main)).to_have_text(list(bodies))

@@ -1,18 +1,14 @@
 import json
 import re
+import time
 
 from playwright.sync_api import expect
 
-from testkit.waiting import eventually
+from testkit.databases import run_sql
+from testkit.waiting import WAIT_SECONDS, eventually
 from tests.sign_in.kit import PASSWORD, anonymous, is_signed_in, new_login, own, set_up_codes
 from tests.support.team import Person, Team
-from tests.web.tab import button, link_for
-
-
-def fill(page, **fields):
-    for label, value in fields.items():
-        page.get_by_label(label.replace("_", " "), exact=True).fill(value)
-    page.keyboard.press("Enter")
+from tests.web.tab import button, fill, link_for
 
 
 def expect_workspace(tab, name):
@@ -21,12 +17,6 @@ def expect_workspace(tab, name):
 
 def held_by(tab, server):
     return Person(server, tab.page.evaluate("localStorage.getItem('agentteam:token')"), None)
-
-
-def sign_out(tab):
-    button(tab.rail, "Account").click()
-    button(tab.dialog, "Sign out").click()
-    expect(button(tab.page, "Use a code")).to_be_visible()
 
 
 def test_from_the_first_link_to_a_second_person(start_server, new_tab):
@@ -43,7 +33,7 @@ def test_from_the_first_link_to_a_second_person(start_server, new_tab):
     expect(bob.page.get_by_role("alert")).to_contain_text("login is taken")
     fill(bob.page, Login="bob")
     expect(bob.entry("general")).to_be_visible()
-    sign_out(bob)
+    bob.sign_out()
     fill(bob.page, Login=" Bob ", Password="not the one")
     expect(bob.page.get_by_role("alert")).to_contain_text("wrong")
     fill(bob.page, Password=PASSWORD)
@@ -60,7 +50,7 @@ def test_the_history_signs_nobody_in_after_a_sign_out(server, alice, new_tab):
     fill(tab.page, Login=new_login(), New_password=PASSWORD)
     expect(tab.page.get_by_role("alert")).to_contain_text("password is set")
     assert alice.get(own(alice, "password"))["hasPassword"]
-    sign_out(tab)
+    tab.sign_out()
     assert not is_signed_in(session)
     for address, cause in [
         (link, "has been used"),
@@ -114,3 +104,33 @@ def test_an_invitation_is_accepted_through_single_sign_on(company, new_tab):
     expect_workspace(tab, "Acme")
     assert not re.search("code=|state=", tab.page.url)
     assert "Kim" in [member["name"] for member in company.owner.get("/members")["members"]]
+
+
+def test_an_expired_session_is_renewed_by_single_sign_on_in_the_same_place(company, new_tab):
+    tab, server = new_tab(), company.server
+    page = tab.page
+    page.goto(company.owner.post("/invitations")["url"])
+    button(page, "Use single sign-on").click()
+    fill(page, Claims=json.dumps({"sub": "returner", "name": "Lee"}))
+    tab.composer.fill("half a thought")
+    tab.search("anything")
+    expect(tab.results).to_be_visible()
+    place, user_id = page.url, held_by(tab, server).get("/api/v1/me")["userId"]
+
+    page.clock.set_system_time(time.time() + 31 * 86_400)
+    expire = "UPDATE auth_tokens SET expires_at = 1 WHERE owner_id = %s"
+    run_sql(server.database_url, expire, [user_id])
+    expect(page.get_by_text("Your session has expired")).to_be_visible(timeout=WAIT_SECONDS * 1000)
+    assert held_by(tab, server).token is None
+    button(page, "Use single sign-on").click()
+    expect(tab.composer).to_have_value("half a thought")
+    assert page.url == place
+
+
+def test_the_way_in_is_in_chinese_for_those_who_ask(server, new_tab):
+    page = new_tab(locale="zh-CN").page
+    page.goto(server.url)
+    expect(page.get_by_role("heading")).to_have_text("登录 AgentTeam")
+    expect(page.locator("html")).to_have_attribute("lang", "zh-Hans")
+    button(page, "English").click()
+    expect(page.get_by_role("heading")).to_have_text("Sign in to AgentTeam")

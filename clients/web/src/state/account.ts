@@ -56,7 +56,7 @@ export class Account {
     this.chat.value = chat;
     if (!chat) return;
     kept.set(LAST_WORKSPACE, chat.workspaceId);
-    chat.listen((news) => this.#onNews(chat, news));
+    chat.listen((news) => this.#onNews(news));
     chat.store.stream.run().catch((error) => this.#onEnded(chat, error));
   }
 
@@ -139,7 +139,7 @@ export class Account {
     return this.workspaces.value.find((workspace) => workspace.workspaceId === workspaceId);
   }
 
-  #onNews(chat: Chat, { type }: News): void {
+  #onNews({ type }: News): void {
     const mayPutOutDot = !["message.created", "presence.changed"].includes(type);
     if (mayPutOutDot && this.workspace?.hasUnread) this.refreshSoon();
   }
