@@ -18,7 +18,9 @@ def test_markup_stays_text(team, alice, visit):
     for text in ("<i>name</i>", "<u>room</u>", "<s>x</s>"):
         expect(tab.main).to_contain_text(text)
     expect(tab.page.locator("#root").locator("img, b, i, u, s")).to_have_count(0)
-    expect(tab.main.get_by_role("link")).to_have_attribute("href", "https://example.test/?a=")
+    expect(bodies_in(tab.main).get_by_role("link")).to_have_attribute(
+        "href", "https://example.test/?a="
+    )
     with pytest.raises(Error, match="TrustedHTML"):
         tab.page.evaluate("document.body.innerHTML = '<b>x</b>'")
 
@@ -82,9 +84,10 @@ def test_channels_and_direct_messages(alice, bob, visit):
     button(tab.main, "Join channel").click()
     tab.send("joined")
     tab.expect_messages("come in", "joined")
-    for control in ("Pin", "Mute"):
-        button(tab.main, control).click()
-        expect(button(tab.main, control)).to_have_attribute("aria-pressed", "true")
+    button(tab.main, "Pin").click()
+    expect(button(tab.main, "Pin")).to_have_attribute("aria-pressed", "true")
+    tab.main.get_by_label("Notify me of").select_option("mute")
+    expect(tab.main.get_by_label("Notify me of")).to_have_attribute("title", "Muted")
     expect(tab.sidebar.get_by_label("Pinned")).to_contain_text("lobby")
     tab.composer.fill("a draft")
 
@@ -127,6 +130,7 @@ def test_history_pages_on_scroll_and_search_jumps_into_it(alice, bob, visit):
     lines = ["a rare walrus" if number == 3 else f"line {number}" for number in range(130)]
     for line in lines:
         bob.send(channel, line)
+    alice.post("/read-all")
     tab = visit(alice, channel, viewport={"width": 1280, "height": 480})
     shown, feed = bodies_in(tab.main), tab.main.get_by_role("log")
     tab.expect_messages(*lines[100:])
@@ -147,14 +151,15 @@ def test_history_pages_on_scroll_and_search_jumps_into_it(alice, bob, visit):
     tab.search("walrus")
     button(tab.results, "#general").click()
     expect(tab.main.locator(".highlighted", has_text="walrus")).to_be_in_viewport()
-    tab.wait_until(lambda: feed.evaluate("f => { f.scrollTop = 1e6 }") or shown.count() == 131)
-    tab.expect_messages(*lines)
+    to_end = "feed => { feed.scrollTop = 1e6 }"
+    tab.wait_until(lambda: feed.evaluate(to_end) or shown.all_inner_texts() == lines[-121:])
 
 
 def test_search_jumps_past_a_page_that_long_messages_cut_short(alice, bob, visit):
     channel = bob.channel(alice)
     for line in ["x" + "\x01" * 39_999] * 12 + ["a rare walrus"] + ["line"] * 40:
         bob.send(channel, line)
+    alice.post("/read-all")
     tab = visit(alice, channel, viewport={"width": 1280, "height": 480})
     tab.wait_until(lambda: alice.get("/search", q="walrus")["results"])
     tab.search("walrus")
@@ -172,7 +177,7 @@ def test_a_phone_shows_one_thing_at_a_time(alice, bob, visit):
     button(tab.main, "Send").tap()
     tab.expect_messages("wide" * 100, "from my phone")
     assert tab.main.get_by_role("log").evaluate("feed => feed.scrollWidth") <= 375
-    expect(button(tab.main, "Mute")).to_be_in_viewport(ratio=1)
+    expect(tab.main.get_by_label("Notify me of")).to_be_in_viewport(ratio=1)
 
     bodies_in(tab.main).last.tap()
     button(tab.main, "Reply in thread").tap()

@@ -136,6 +136,7 @@ def test_a_workspace_shows_a_dot_and_no_number(server, alice, visit):
 
     other.click()
     tab.expect_messages("one", "two", "three")
+    tab.entry("far").click()
     expect(tab.page.get_by_label("Unread")).to_have_count(0)
 
 

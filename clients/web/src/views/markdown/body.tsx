@@ -17,7 +17,7 @@ export function Body({ body, search = "" }: { body: string; search?: string }) {
   const words = useMemo(() => soughtWords(search), [search]);
   return (
     <div class="body" dir="auto">
-      <SoughtWords.Provider value={words}>
+      <SoughtWords.Provider key={search} value={words}>
         {blocks.length ? blocks.map((block) => <Block node={block} />) : body}
       </SoughtWords.Provider>
     </div>
