@@ -132,7 +132,9 @@ def test_a_guest_with_no_channel_open_finds_people(team, alice, visit):
 def test_the_account(server, alice, visit):
     channel = alice.channel()
     alice.send(channel, "hello")
-    other = Person(server, anonymous(server, "/sessions", code=link_for(alice)).json()["token"], None)
+    other = Person(
+        server, anonymous(server, "/sessions", code=link_for(alice)).json()["token"], None
+    )
     tab, picture = visit(alice, channel), io.BytesIO()
     button(tab.rail, "Account").click()
     expect(button(tab.dialog, "Edit profile")).to_be_focused()
@@ -141,7 +143,9 @@ def test_the_account(server, alice, visit):
     chooser = tab.dialog.locator("[type=file]")
     chooser.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": b"not one"})
     expect(tab.dialog.get_by_role("alert")).to_be_visible()
-    chooser.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": picture.getvalue()})
+    chooser.set_input_files(
+        {"name": "a.png", "mimeType": "image/png", "buffer": picture.getvalue()}
+    )
     for place in (tab.dialog, tab.main):
         expect(place.locator(".avatar img")).to_have_js_property("complete", True)
         assert place.locator(".avatar img").evaluate("image => image.naturalWidth") > 0

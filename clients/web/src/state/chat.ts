@@ -164,7 +164,7 @@ export class Chat {
   }
 
   titleOf(scope: Scope): string {
-    if (scope.type === "dm") return this.peersIn(scope).map(this.directory.nameOf).join(", ");
+    if (scope.type === "dm") return this.peersIn(scope).map(this.directory.labelOf).join(", ");
     if (scope.type === "channel") return scope.name ?? "";
     const parent = this.state.scopes[scope.parentScopeId ?? ""];
     return parent ? t("Thread in {title}", { title: this.titleOf(parent) }) : t("Thread");

@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { closeDialog, openDialog, showDialog } from "../state/dialogs.js";
 import { explain, report } from "../state/notices.js";
 import { t } from "../words/index.js";
+import { keepFocusOnPage } from "./dialogs/focus.js";
 import { Notice } from "./notice.js";
 import { classes, Failure, IconButton } from "./parts.js";
 
@@ -24,7 +25,10 @@ export function Dialog({ title, children, submit, footer }: DialogProps) {
     const dialog = element.current;
     dialog?.showModal();
     dialog?.querySelector<HTMLElement>(".fields :is(input, select, button), .primary")?.focus();
-    return () => dialog?.close(); // This is what returns the focus to where it was.
+    return () => {
+      dialog?.close(); // This is what returns the focus to where it was.
+      keepFocusOnPage();
+    };
   }, []);
   const onSubmit = async (event: Event) => {
     event.preventDefault();

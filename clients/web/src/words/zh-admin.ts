@@ -3,8 +3,6 @@ export const admin = {
   Agents: "智能体",
   Webhooks: "Webhook",
   "Audit log": "审计日志",
-  Workspace: "工作区",
-  Back: "返回",
   "This is for the workspace's owners and admins.": "此页面仅对工作区的所有者和管理员开放。",
   "Copy this now and keep it safe: it is not shown again.":
     "请立即复制并妥善保管，之后不会再显示。",

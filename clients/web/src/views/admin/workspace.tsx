@@ -9,17 +9,14 @@ import { Field, ScopeMark } from "../parts.js";
 import { Intro, useAdministration } from "./parts.js";
 
 function Rename() {
-  const [account, { api, workspace }] = [useAccount(), useChat()];
-  const typed = useSignal(workspace.name);
-  const seen = useRef(workspace.name);
+  const [account, { api }] = [useAccount(), useChat()];
+  const typed = useSignal(account.workspace?.name ?? "");
+  const seen = useRef(typed.value);
   const rename = async () => {
     // Left as it was, it would undo another admin's rename.
     if (typed.value !== seen.current) await api.rename(typed.value);
     await account.refresh();
-    const renamed = account.workspaces.value.find(
-      ({ workspaceId }) => workspaceId === api.workspaceId,
-    );
-    typed.value = seen.current = renamed?.name ?? typed.value;
+    typed.value = seen.current = account.workspace?.name ?? "";
     notify(t("Saved."));
   };
   const onSubmit = (event: Event) => {

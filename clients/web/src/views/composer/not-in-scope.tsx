@@ -11,7 +11,7 @@ export function NotInScope({ target, onDone }: { target: Target; onDone(): void 
   const chat = useChat();
   const memberIds = outbox.notInScope.value[keyOf(target)];
   if (!memberIds?.length) return null;
-  const names = memberIds.map(chat.directory.nameOf).join(", ");
+  const names = memberIds.map(chat.directory.labelOf).join(", ");
   const mayAdd = chat.state.scopes[target.scopeId]?.type === "channel" && !chat.isGuest;
   const dismiss = () => {
     outbox.setNotInScope(target, undefined);

@@ -5,18 +5,13 @@ import { LANGUAGE_KEY, type Language, language, t } from "../../words/index.js";
 import { useAccount } from "../context.js";
 import { Action } from "../controls.js";
 import { Dialog } from "../dialog.js";
+import { NotificationSettings } from "../notifications.js";
+import { Shortcuts } from "../shell/shortcuts.js";
 import { roleName } from "./people.js";
 import { EditProfile, OwnAvatar } from "./profile.js";
 import { Password, Sessions } from "./security.js";
 
 const LANGUAGES: Record<Language, string> = { en: "English", "zh-Hans": "简体中文" };
-const SHORTCUTS = [
-  ["Enter / Shift+Enter", "Send / new line"],
-  ["↑", "Edit your last message"],
-  ["Alt+↑ / Alt+↓", "Previous / next conversation"],
-  ["Ctrl+K / ⌘K", "Go to a conversation, or search"],
-  ["Esc", "Close a thread or a search"],
-] as const;
 
 function speak(chosen: string): void {
   localStorage.setItem(LANGUAGE_KEY, chosen);
@@ -62,18 +57,14 @@ export function AccountDialog() {
             </button>
           ))}
         </dd>
+        <dt>{t("Keyboard")}</dt>
+        <dd>
+          <Action class="link" onClick={() => showDialog(<Shortcuts />)}>
+            {t("Keyboard shortcuts")}
+          </Action>
+        </dd>
       </dl>
-      <details>
-        <summary>{t("Keyboard shortcuts")}</summary>
-        <dl>
-          {SHORTCUTS.map(([keys, effect]) => [
-            <dt key={keys}>
-              <kbd>{keys}</kbd>
-            </dt>,
-            <dd key={effect}>{t(effect)}</dd>,
-          ])}
-        </dl>
-      </details>
+      <NotificationSettings />
     </Dialog>
   );
 }

@@ -5,7 +5,7 @@ import { notify } from "../../state/notices.js";
 import { navigate } from "../../state/route.js";
 import { dateAndTime } from "../../time.js";
 import { t } from "../../words/index.js";
-import { useChat } from "../context.js";
+import { useAccount, useChat } from "../context.js";
 import { Action, Choice, Copyable } from "../controls.js";
 import { Dialog } from "../dialog.js";
 import { Field } from "../parts.js";
@@ -32,7 +32,7 @@ export function InvitationLink({ invitation }: { invitation: Schemas["CreatedInv
 }
 
 export function Invite() {
-  const chat = useChat();
+  const [account, chat] = [useAccount(), useChat()];
   const [userId, role] = [useSignal(""), useSignal<Role>("member")];
   const action = async () => {
     const member = await chat.api.addMember({
@@ -41,7 +41,10 @@ export function Invite() {
     });
     chat.directory.add([member]);
     notify(
-      t("{name} is now in {workspace}.", { name: member.name, workspace: chat.workspace.name }),
+      t("{name} is now in {workspace}.", {
+        name: member.name,
+        workspace: account.workspace?.name ?? "",
+      }),
     );
   };
   const invite = async () =>

@@ -8,11 +8,14 @@ const KINDS: Partial<Record<Member["kind"], Words>> = { agent: "agent", service:
 
 /** A row's avatar and its author's name. The children follow the name. */
 export function Byline({ memberId, children }: { memberId: string; children?: ComponentChildren }) {
+  const { directory } = useChat();
+  const distinction = directory.distinctionOf(memberId);
   return (
     <>
       <MemberAvatar memberId={memberId} />
       <div class="byline">
-        <bdi class="author">{useChat().directory.nameOf(memberId)}</bdi>
+        <bdi class="author">{directory.nameOf(memberId)}</bdi>
+        {distinction && <bdi class="quiet small">{distinction}</bdi>}
         <MemberTags memberId={memberId} />
         {children}
       </div>

@@ -1,5 +1,6 @@
 import type { Workspace } from "agentteam-client";
 import { showDialog } from "../../state/dialogs.js";
+import { profileOf } from "../../state/profile.js";
 import { navigate } from "../../state/route.js";
 import { initials } from "../../text.js";
 import { t } from "../../words/index.js";
@@ -25,7 +26,7 @@ export function Rail() {
         type="button"
         class="account"
         aria-label={t("Account")}
-        title={account.me.name}
+        title={profileOf(account).name}
         onClick={() => showDialog(<AccountDialog />)}
       >
         <OwnAvatar />

@@ -70,7 +70,7 @@ function stepThrough(chat: Chat, step: number, isUnreadOnly: boolean): void {
   if (next) chat.openScope(next);
 }
 
-function Shortcuts() {
+export function Shortcuts() {
   const isApple = /Mac|iPhone|iPad/.test(navigator.userAgent);
   return (
     <Dialog title={t("Keyboard shortcuts")}>
