@@ -16,6 +16,7 @@ from bench.counter import workspace_counter
 from bench.files import large_file
 from bench.running import Timing
 from bench.streaming import Load, streaming_agents
+from bench.web import long_history
 from bench.workloads import Result
 from testkit.process import unwind_on_termination
 from testkit.server import AGENTTEAM
@@ -117,6 +118,15 @@ def files(
 ) -> None:
     """The time and memory of a large upload and its download."""
     print(json.dumps(large_file(megabytes, repeats, database_url, s3=s3), indent=2))
+
+
+@cli.command()
+def web(
+    messages: Annotated[int, typer.Option(min=500)] = 10_000,
+    database_url: Annotated[str | None, typer.Option(envvar="AGENTTEAM_TEST_DATABASE_URL")] = None,
+) -> None:
+    """What the page spends on scrolling and on a streamed answer. Needs `chromium` on PATH."""
+    print(json.dumps(long_history(messages, database_url), indent=2))
 
 
 @cli.command()

@@ -102,6 +102,16 @@ test("the mentions that are shown are those that count", () => {
   fc.assert(agrees, { seed: 1, numRuns: 3000 });
 });
 
+test("what would be too deep, too large or hide a mention is shown as typed", () => {
+  const stars = "*".repeat(10_000);
+  const table = `${"|a".repeat(200)}\n${"|-".repeat(200)}\n${"b\n".repeat(200)}`;
+  for (const body of [`${stars}a${stars}`, `${">".repeat(200)} a`, table]) {
+    assert.deepEqual(parse(body), [body]);
+  }
+  assert.deepEqual(tags('[a](https://example.test "<@channel>")'), ["mention"]);
+  assert.deepEqual(tags("|a|\n|-|\n|b|<@channel>|"), ["mention"]);
+});
+
 test("a preview is one plain line", () => {
   const preview = (body: string | null) => previewOf({ body }, () => "Ann");
   assert.equal(

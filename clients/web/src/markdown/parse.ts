@@ -3,7 +3,7 @@ import markdownIt, { type StateInline, type Token } from "markdown-it";
 import cjkFriendly from "markdown-it-cjk-friendly";
 import { languageIn } from "./languages.js";
 import { endOfLink } from "./links.js";
-import { replacePieces } from "./mentions.js";
+import { replaceMentions, replacePieces } from "./mentions.js";
 
 export type Node =
   | string
@@ -15,6 +15,8 @@ export type Node =
 /** Mentions are found first, as the server finds them, and pass the parser between two of these. */
 const MARK = "\ufdd0";
 const COLON = 0x3a;
+const DEEPEST = 30;
+const MOST_TOKENS = 20_000;
 
 const parser = markdownIt().use(cjkFriendly);
 parser.disable(["code", "entity", "image", "lheading", "reference"]);
@@ -42,8 +44,7 @@ function bareLink(state: StateInline, isLookahead: boolean): boolean {
 
 /** People open and close fences within a line. CommonMark needs each on a line of its own. */
 function prepared(body: string): string {
-  const clean = body.replaceAll(MARK, "\ufffd");
-  return replacePieces(clean, (whole, { id, lead = "", fence, fenced, inner }) => {
+  return replacePieces(body, (whole, { id, lead = "", fence, fenced, inner }) => {
     if (id) return MARK + id + MARK;
     if (inner?.includes("\n")) return `\n\`\`\`${inner.replace(/\n?$/, "\n")}\`\`\`\n`;
     if (fenced === undefined) return whole;
@@ -109,8 +110,26 @@ function tree(tokens: Token[]): Node[] {
   return roots;
 }
 
+/** Whether the tokens are light enough to draw, and show every mention that counts. */
+function isFit(tokens: Token[], source: string): boolean {
+  const all = tokens.flatMap((token) => token.children ?? token);
+  const marksIn = (text: string) => text.split(MARK).length - 1;
+  let [depth, marks] = [0, 0];
+  for (const token of all) {
+    depth += token.nesting;
+    marks += marksIn(token.content + token.info);
+    if (depth > DEEPEST) return false;
+  }
+  return all.length <= MOST_TOKENS && marks === marksIn(source);
+}
+
+/** What is not fit to draw as Markdown is shown as it was typed. */
 export function parse(body: string): Node[] {
-  return tree(parser.parse(prepared(body), {}));
+  const clean = body.replaceAll(MARK, "\ufffd");
+  const source = prepared(clean);
+  const tokens = parser.parse(source, {});
+  if (isFit(tokens, source)) return tree(tokens);
+  return withMentions(replaceMentions(clean, (id) => MARK + id + MARK));
 }
 
 /** The words of some nodes, with a space after each block. */

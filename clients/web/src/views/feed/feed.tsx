@@ -92,6 +92,11 @@ function useWatchedList(viewport: Viewport) {
     for (const watched of [list, ...list.children]) sizes.observe(watched);
     const listening = new AbortController();
     const { signal } = listening;
+    const steer = (event: Event) => {
+      viewport.scroller.isSteeredUp = !(event instanceof WheelEvent && event.deltaY >= 0);
+    };
+    for (const type of ["wheel", "touchmove"])
+      list.addEventListener(type, steer, { passive: true });
     addEventListener("focus", viewport.onScroll, { signal });
     document.addEventListener("visibilitychange", viewport.onScroll, { signal });
     return () => {

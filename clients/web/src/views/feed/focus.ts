@@ -2,7 +2,8 @@
 import type { RefObject } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
-const isLost = () => document.activeElement === document.body;
+const isLost = () =>
+  document.activeElement === document.body || !document.activeElement?.checkVisibility();
 
 /** The box to write in, or else the list. */
 export function focusPane(pane: Element | null): void {
@@ -35,12 +36,11 @@ export function useFocusKeeper(ref: RefObject<HTMLElement | null>): void {
   }, []);
 }
 
-/** When a thread closes, the focus goes back to its root, or else to the conversation's box. */
-export function returnFromThread(rootId: string): void {
+/** After a move has closed or covered what had the focus, it goes to the first row that matches
+ * `selector`, or else to the pane. */
+export function recoverFocus(pane: Element | null, selector: string): void {
   requestAnimationFrame(() => {
-    if (!isLost()) return;
-    const pane = document.querySelector("main .pane");
-    focusRow(pane?.querySelector(`[data-id="${CSS.escape(rootId)}"]`) ?? null);
+    if (isLost()) focusRow(pane?.querySelector(selector) ?? null);
     if (isLost()) focusPane(pane);
   });
 }

@@ -1,3 +1,4 @@
+import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { placeOf } from "../../state/feed/place.js";
 import { hrefOf, type Route, route, wasAsked } from "../../state/route.js";
@@ -6,7 +7,7 @@ import { useChat } from "../context.js";
 import { Empty } from "../parts.js";
 import { Causes } from "./causes.js";
 import { Feed } from "./feed.js";
-import { returnFromThread, useFocusKeeper } from "./focus.js";
+import { recoverFocus, useFocusKeeper } from "./focus.js";
 import { Footer } from "./footer.js";
 import { ConversationHeader, ThreadHeader } from "./headers.js";
 import { useLoading, useSubscription } from "./loading.js";
@@ -30,9 +31,8 @@ export function Pane({ scopeId, rootId, seq }: Props) {
   const failure = useLoading(chat, target, place);
   useSubscription(chat, place);
   useFocusKeeper(element);
-  useRoute(viewport, seq);
+  useRoute(viewport, seq, element);
   useEffect(() => chat.listen((news) => viewport.note(news)), []);
-  useLayoutEffect(() => () => void (rootId && returnFromThread(rootId)), []);
   const retry = () => {
     failure.value = "";
   };
@@ -66,17 +66,21 @@ export function Pane({ scopeId, rootId, seq }: Props) {
 }
 
 /** Goes to the message that the address names, and also when the same link is followed again. */
-function useRoute(viewport: Viewport, seq: number | undefined): void {
+function useRoute(viewport: Viewport, seq: number | undefined, pane: RefObject<Element | null>) {
   const now = route.value;
   const previous = useRef<{ route: Route; seq?: number }>(undefined);
+  const before = previous.current;
   useMemo(() => {
-    const before = previous.current;
-    previous.current = { route: now, seq };
     if (seq && (seq !== before?.seq || isFollowedAgain(before.route, now))) viewport.show(seq);
   }, [now, seq]);
   useLayoutEffect(() => {
-    if (viewport.target.rootId || (wasAsked(now) && !now.thread)) viewport.engage();
-  }, [now]);
+    previous.current = { route: now, seq };
+    const isInFront = viewport.target.rootId || !now.thread;
+    if (isInFront && (viewport.target.rootId || wasAsked(now))) viewport.engage();
+    const rootId = before?.route.thread;
+    const row = rootId ? `[data-id="${CSS.escape(rootId)}"]` : ".highlighted";
+    if (isInFront && (before || seq)) recoverFocus(pane.current, row);
+  }, [now, seq]);
 }
 
 function isFollowedAgain(before: Route, now: Route): boolean {

@@ -13,7 +13,10 @@ export class Scroller {
   isAtEnd = true;
   /** Set when the reader scrolls. */
   hasScrolled = false;
+  /** Set by a wheel or a finger: even a short way then leaves the end, though the list is growing. */
+  isSteeredUp = false;
   #knownTop = 0;
+  #knownSize = "";
   #wasShown = false;
   #anchor: { seq: number; offset: number } | undefined;
 
@@ -53,6 +56,8 @@ export class Scroller {
     if (!this.element || !this.#wasShown || !this.isShown) return;
     if (this.element.scrollTop === this.#knownTop || !this.element.querySelector("[data-seq]"))
       return;
+    // The browser moves a list that is at its end when the list, or its frame, changes size.
+    if (this.isAtEnd && !this.isSteeredUp && this.#size() !== this.#knownSize) return;
     this.hasScrolled = true;
     this.#takePosition();
   }
@@ -62,6 +67,7 @@ export class Scroller {
     const [element, anchor] = [this.element, this.#anchor];
     this.#wasShown = this.isShown;
     if (!element || !this.#wasShown) return;
+    this.#knownSize = this.#size();
     const row = anchor && this.row(anchor.seq);
     if (this.isAtEnd) this.#scrollBy(this.#distanceToEnd());
     else if (row) this.#scrollBy(this.#contentTopOf(row) - anchor.offset);
@@ -85,7 +91,8 @@ export class Scroller {
 
   #takePosition(): void {
     this.#knownTop = this.element?.scrollTop ?? 0;
-    this.isAtEnd = this.#distanceToEnd() < END_SLACK;
+    this.isAtEnd = this.#distanceToEnd() < (this.isSteeredUp ? 2 : END_SLACK);
+    this.isSteeredUp = false;
     const row = this.row(this.sight()?.first ?? 0);
     if (row) this.#anchor = { seq: seqOf(row), offset: this.#contentTopOf(row) };
   }
@@ -101,6 +108,10 @@ export class Scroller {
 
   #bottomOf(inner: Element): number {
     return inner.getBoundingClientRect().bottom - (this.element?.getBoundingClientRect().top ?? 0);
+  }
+
+  #size(): string {
+    return `${this.element?.scrollHeight} ${this.element?.clientHeight}`;
   }
 
   #distanceToEnd(): number {

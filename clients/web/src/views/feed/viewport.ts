@@ -208,16 +208,15 @@ export class Viewport {
     const isHeldUp = this.#isMarking || this.activity.isStale || status.peek() !== "connected";
     if (isHeldUp || !this.#reading.isDue(state, scope)) return;
     this.#isMarking = true;
-    // A failure means that the scope has gone, and the stream will tell of that.
-    const marking = store.markRead(scope.scopeId, this.#reading.seenSeq).catch(() => {});
-    await Promise.all([marking, new Promise((done) => setTimeout(done, READ_PAUSE_MS))]);
+    const mark = () => store.markRead(scope.scopeId, this.#reading.seenSeq);
+    const pause = new Promise((done) => setTimeout(done, READ_PAUSE_MS));
+    const [{ status: outcome }] = await Promise.allSettled([mark(), pause]);
     this.#isMarking = false;
+    // The scope has gone, as the stream will tell, or the token may only read.
+    if (outcome === "rejected") return;
     // What was seen meanwhile counts even if the pane has closed.
-    const current = store.state.scopes[scope.scopeId];
-    const read = store.state.readState[scope.scopeId]?.lastReadSeq ?? 0;
     if (this.scroller.element) this.settle();
-    else if (current && this.#reading.newsSeq > read) {
-      store.markRead(scope.scopeId, this.#reading.seenSeq).catch(() => {});
-    }
+    else if (this.#reading.isDue(store.state, { ...scope, hasUnread: false }))
+      mark().catch(() => {});
   }
 }
