@@ -46,7 +46,7 @@ def test_mentions_and_dms_notify_by_stream_and_by_push_until_sign_out(alice, bob
         page.add_init_script(PUSH_SERVICE % json.dumps(subscription))
         page.reload()
         button(page, "Account").click()
-        tab.dialog.get_by_label("Notify me").check()
+        tab.dialog.get_by_label("Notify me of mentions").check()
         tab.wait_until(lambda: alice.get(SUBSCRIPTIONS)["subscriptions"])
         page.keyboard.press("Escape")
 

@@ -22,6 +22,8 @@ def test_queued_messages_outlast_their_tab_and_are_sent_once_by_two_others(alice
         tab.send(line)
     tab.composer.fill("a draft")
     expect(tab.main.locator(".pending")).to_have_count(3)
+    button(tab.page, "Account").click()
+    expect(tab.dialog).to_contain_text("Signing out discards")
     tab.page.close()
 
     context.route("**/messages", lambda route: route.abort())
@@ -86,11 +88,12 @@ def test_mentions(team, alice, visit):
     ipek, cara, outsider = team.add("İpek"), team.add("Cara"), team.add("Omar")
     channel = alice.channel(ipek, cara)
     tab = visit(alice, channel)
-    keyboard, options = tab.page.keyboard, tab.main.get_by_role("option")
+    keyboard, options = tab.page.keyboard, tab.main.get_by_role("listbox").get_by_role("option")
 
     def enter(text, offered):
         tab.composer.press_sequentially(text)
-        expect(options).to_contain_text(offered) if offered else expect(options).to_have_count(0)
+        expect(options).to_have_count(len(offered))
+        expect(options).to_contain_text(offered)
         keyboard.press("Enter")
 
     enter("@ip", ["İpek"])

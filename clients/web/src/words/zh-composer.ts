@@ -17,6 +17,7 @@ export const composer = {
   "A message was not sent. {reason}": "有一条消息未能发送。{reason}",
   "Not sent. {reason}": "未发送。{reason}",
   "Unsent messages": "未发送的消息",
+  "Signing out discards your unsent messages.": "退出登录会丢弃尚未发送的消息。",
   "None are left.": "已全部处理。",
   "Attach files": "添加文件",
   "Attached files": "已添加的文件",

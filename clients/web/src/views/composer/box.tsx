@@ -48,6 +48,9 @@ export function Box(props: BoxProps) {
   const asking = useSignal<{ caret: number; choice?: number } | undefined>(undefined);
   const { text } = writing();
   useLayoutEffect(() => fit(field.current), [text]);
+  useLayoutEffect(() => {
+    failure.value = "";
+  }, [props.isReady]);
 
   const offer = () => {
     const { caret = 0, choice } = asking.value ?? {};

@@ -18,6 +18,12 @@ export function Unsent() {
   );
 }
 
+/** To stand beside Sign out. */
+export function UnsentWarning() {
+  if (!outbox.entries.length) return null;
+  return <p class="failure">{t("Signing out discards your unsent messages.")}</p>;
+}
+
 function UnsentMessages() {
   const entries = refused();
   return (

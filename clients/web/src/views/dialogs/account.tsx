@@ -2,6 +2,7 @@ import { showDialog } from "../../state/dialogs.js";
 import { profileOf } from "../../state/profile.js";
 import { signOut } from "../../state/session.js";
 import { LANGUAGE_KEY, type Language, language, t } from "../../words/index.js";
+import { UnsentWarning } from "../composer/unsent.js";
 import { useAccount } from "../context.js";
 import { Action } from "../controls.js";
 import { Dialog } from "../dialog.js";
@@ -65,6 +66,7 @@ export function AccountDialog() {
         </dd>
       </dl>
       <NotificationSettings />
+      <UnsentWarning />
     </Dialog>
   );
 }
