@@ -1,7 +1,10 @@
 """The web client. `app/agentteam/web/` is built from `clients/web/`."""
 
+import gzip
 import hashlib
-from importlib.resources import files
+import re
+from functools import cache
+from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 
@@ -9,14 +12,16 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'none'",
     "script-src 'self'",
     "style-src 'self'",
-    "img-src 'self'",
+    "img-src 'self' blob:",
+    "manifest-src 'self'",
+    "worker-src 'self'",
     "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
     "frame-ancestors 'none'",
-    # With no policy allowed, the browser refuses every way of turning a string into markup.
+    # The one policy only names the service worker, so no string can be turned into markup.
     "require-trusted-types-for 'script'",
-    "trusted-types 'none'",
+    "trusted-types service-worker",
 )
 HEADERS = {
     "Content-Security-Policy": "; ".join(CONTENT_SECURITY_POLICY),
@@ -26,24 +31,45 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",
-    "Cache-Control": "no-cache",
 }
+BUILT = Path(__file__).parent.parent / "web"
+MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".png": "image/png",
+    ".svg": "image/svg+xml",
+    ".webmanifest": "application/manifest+json",
+}
+ACCEPTS_GZIP = re.compile(r"\bgzip\b(?!\s*;\s*q=0(?!\.0*[1-9]))", re.IGNORECASE)
 router = APIRouter(include_in_schema=False)
 
 
-def _add_file(path: str, name: str, media_type: str) -> None:
-    content = (files("agentteam") / "web" / name).read_bytes()
-    etag = f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"'
-    headers = HEADERS | {"ETag": etag}
+@cache
+def _read(file: Path, is_gzipped: bool) -> tuple[bytes, str]:
+    """The content and its ETag."""
+    content = file.read_bytes()
+    if is_gzipped:
+        content = gzip.compress(content, compresslevel=6, mtime=0)
+    return content, f'"{hashlib.blake2b(content, digest_size=12).hexdigest()}"'
 
-    @router.get(path, name=name)
+
+def _add_file(file: Path, caching: str) -> None:
+    name = file.relative_to(BUILT).as_posix()
+
+    @router.get("/" + name.removesuffix("index.html"), name=name)
     async def serve(request: Request) -> Response:
+        is_gzipped = bool(ACCEPTS_GZIP.search(request.headers.get("accept-encoding", "")))
+        content, etag = _read(file, is_gzipped)
+        headers = HEADERS | {"Cache-Control": caching, "ETag": etag, "Vary": "Accept-Encoding"}
         if etag in request.headers.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)
-        return Response(content, headers=headers, media_type=media_type)
+        if is_gzipped:
+            headers["Content-Encoding"] = "gzip"
+        return Response(content, headers=headers, media_type=MEDIA_TYPES[file.suffix])
 
 
-_add_file("/", "index.html", "text/html")
-_add_file("/app.js", "app.js", "text/javascript")
-_add_file("/app.css", "app.css", "text/css")
-_add_file("/icon.svg", "icon.svg", "image/svg+xml")
+for _file in sorted(BUILT.rglob("*")):
+    if _file.suffix in MEDIA_TYPES:
+        # A chunk's name holds a hash of its content.
+        _add_file(_file, "no-cache" if _file.parent == BUILT else "max-age=31536000, immutable")
