@@ -89,6 +89,14 @@ def test_agents_and_webhooks(team, visit):
     assert holder().get("")["role"] == "member"
     tab.wait_until(lambda: first.request("GET", "").status_code == 401)
     button(tab.dialog, "Close").click()
+    button(page, "Set endpoint: Machine helper").click()
+    tab.dialog.get_by_label("URL").fill(f"{team.server.url}/wake")
+    button(tab.dialog, "Save").click()
+    assert secret(tab, "Signing secret").startswith("whsec_")
+    button(tab.dialog, "Close").click()
+    button(page, "Remove endpoint: Machine helper").click()
+    button(tab.dialog, "Remove").click()
+    expect(page).not_to_contain_text("/wake")
     for name in ("helper", "Machine helper"):
         button(page, f"Remove: {name}").click()
         button(tab.dialog, "Remove").click()
@@ -111,6 +119,9 @@ def test_agents_and_webhooks(team, visit):
     request("POST", url, None, json={"text": "disk full"})
     assert [message["body"] for message in owner.history(channel)] == ["disk full"]
     button(tab.dialog, "Close").click()
-    button(page, "Revoke: Grafana").click()
+    services = turn_to(tab, "Agents").get_by_role("listitem")
+    expect(services).to_have_count(1)
+    expect(services).to_contain_text("backup")
+    button(turn_to(tab, "Webhooks"), "Revoke: Grafana").click()
     button(tab.dialog, "Revoke").click()
     expect(page).to_contain_text("There are no webhooks")

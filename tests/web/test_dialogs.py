@@ -85,7 +85,8 @@ def test_a_pending_request_holds_up_nothing_and_reports_its_failure(team, alice,
     alice.channel(name="taken", visibility="public")
     channel = alice.channel(bob)
     tab, held = visit(alice, channel), []
-    tab.page.route(re.compile("/scopes$"), lambda route: held.append(route))
+    # Playwright cannot take a built-in method.
+    tab.page.route(re.compile("/scopes$"), lambda route: held.append(route))  # noqa: PLW0108
     for _ in range(2):
         button(tab.sidebar, "New channel").click()
         tab.dialog.get_by_label("Name", exact=True).fill("taken")

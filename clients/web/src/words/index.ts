@@ -8,7 +8,7 @@ import { shell } from "./zh-shell.js";
 const chinese = { ...admin, ...composer, ...dialogs, ...feed, ...shell };
 export type Words = keyof typeof chinese;
 export type Language = "en" | "zh-Hans";
-export const LANGUAGE_KEY = "agentteam:language";
+const LANGUAGE_KEY = "agentteam:language";
 
 function preferredLanguage(): Language {
   const chosen = globalThis.localStorage?.getItem(LANGUAGE_KEY);
@@ -16,8 +16,12 @@ function preferredLanguage(): Language {
   return /^zh/i.test(tags.find((tag) => /^(en|zh)\b/i.test(tag)) ?? "") ? "zh-Hans" : "en";
 }
 
-/** Changing it reloads the page. */
 export const language = preferredLanguage();
+
+export function changeLanguage(tag: string): void {
+  localStorage.setItem(LANGUAGE_KEY, tag);
+  location.reload();
+}
 
 /** `{name}` in the words is replaced by `values.name`. */
 export function t(words: Words, values: Record<string, string | number> = {}): string {

@@ -64,8 +64,7 @@ export const admin = {
     "智能体是由程序代为发言的成员，运行在某台机器上。",
   "There are no agents.": "暂无智能体。",
   "Service accounts": "服务账号",
-  "For scripts and integrations. Each webhook also writes as one, which has no token.":
-    "供脚本和集成使用。每个 Webhook 也以一个没有令牌的服务账号发言。",
+  "For scripts and integrations that need no machine.": "供不需要机器的脚本和集成使用。",
   "Choose a channel.": "请选择一个频道。",
   "New webhook": "新建 Webhook",
   Channel: "频道",

@@ -89,9 +89,12 @@ function MachineCard({ machine, reload }: { machine: Machine; reload(): unknown 
 export function Agents() {
   const [chat, administration] = [useChat(), useAdministration()];
   const machines = useLoaded(() => administration.machines());
-  const services = useLoaded(async () =>
-    (await listPeople(chat)).filter(({ kind }) => kind === "service"),
-  );
+  const services = useLoaded(async () => {
+    const found = (await listPeople(chat)).filter(({ kind }) => kind === "service");
+    // A webhook writes as a guest service account, and has its own page.
+    const hooks = found.some(({ role }) => role === "guest") ? await administration.webhooks() : [];
+    return found.filter(({ memberId }) => hooks.every((hook) => hook.memberId !== memberId));
+  });
   const newAgent = () =>
     showDialog(<NewAgent machines={machines.value ?? []} onMade={machines.reload} />);
   return (
@@ -106,11 +109,7 @@ export function Agents() {
       ))}
       <Progress of={machines} none={t("There are no agents.")} />
       <h3>{t("Service accounts")}</h3>
-      <Intro
-        text={t(
-          "For scripts and integrations. Each webhook also writes as one, which has no token.",
-        )}
-      >
+      <Intro text={t("For scripts and integrations that need no machine.")}>
         <Action onClick={() => showDialog(<NewServiceAccount onMade={services.reload} />)}>
           {t("New service account")}
         </Action>

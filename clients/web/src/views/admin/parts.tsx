@@ -14,7 +14,7 @@ export function useAdministration(): Administration {
 
 export function Intro({ text, children }: { text: string; children?: ComponentChildren }) {
   return (
-    <div class="row intro">
+    <div class="row lead">
       <p class="quiet">{text}</p>
       {children}
     </div>

@@ -1,7 +1,7 @@
 import { showDialog } from "../../state/dialogs.js";
 import { profileOf } from "../../state/profile.js";
 import { signOut } from "../../state/session.js";
-import { LANGUAGE_KEY, type Language, language, t } from "../../words/index.js";
+import { changeLanguage, type Language, language, t } from "../../words/index.js";
 import { UnsentWarning } from "../composer/unsent.js";
 import { useAccount } from "../context.js";
 import { Action } from "../controls.js";
@@ -13,11 +13,6 @@ import { EditProfile, OwnAvatar } from "./profile.js";
 import { Password, Sessions } from "./security.js";
 
 const LANGUAGES: Record<Language, string> = { en: "English", "zh-Hans": "简体中文" };
-
-function speak(chosen: string): void {
-  localStorage.setItem(LANGUAGE_KEY, chosen);
-  location.reload();
-}
 
 export function AccountDialog() {
   const account = useAccount();
@@ -52,7 +47,7 @@ export function AccountDialog() {
               class="choice"
               lang={tag}
               aria-pressed={tag === language}
-              onClick={() => speak(tag)}
+              onClick={() => changeLanguage(tag)}
             >
               {own}
             </button>

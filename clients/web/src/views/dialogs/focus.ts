@@ -1,6 +1,6 @@
 const WATCH_MS = 3_000;
 /** In order of preference. */
-const HOMES = [".admin-page", "main footer textarea", "main .empty button", ".sidebar button"];
+const HOMES = [".admin-page", "main .feed", "main .empty button", ".sidebar button"];
 
 /** What opened a dialog may have gone with what the dialog did, or go when the event of that
  * arrives. The focus would then fall to the page. */
@@ -12,7 +12,7 @@ export function keepFocusOnPage(): void {
     }
   };
   // After a pause, so that a view that knows a better place has its turn first.
-  const rescueSoon = () => setTimeout(rescue);
+  const rescueSoon = () => requestAnimationFrame(() => setTimeout(rescue));
   const changes = new MutationObserver(rescueSoon);
   changes.observe(document.body, { childList: true, subtree: true });
   // A click on text leaves the focus on the page on purpose.

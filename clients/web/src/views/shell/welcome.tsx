@@ -6,7 +6,7 @@ import { explain } from "../../state/notices.js";
 import { hasExpired, signOut } from "../../state/session.js";
 import { forgetUser } from "../../state/storage.js";
 import type { Visit } from "../../state/visit.js";
-import { LANGUAGE_KEY, language, t } from "../../words/index.js";
+import { changeLanguage, language, t } from "../../words/index.js";
 import { Unsent } from "../composer/unsent.js";
 import { useAccount } from "../context.js";
 import { Failure, Field } from "../parts.js";
@@ -71,10 +71,7 @@ function Other({ text, onClick }: { text: string; onClick(): unknown }) {
 
 function OtherLanguage() {
   const [tag, name] = language === "en" ? ["zh-Hans", "简体中文"] : ["en", "English"];
-  const change = () => {
-    localStorage.setItem(LANGUAGE_KEY, tag);
-    location.reload();
-  };
+  const change = () => changeLanguage(tag);
   return (
     <button type="button" class="link small" lang={tag} onClick={change}>
       {name}
