@@ -87,7 +87,7 @@ def test_search_filters_and_opens_results_where_only_one_pane_fits(alice, bob, v
     expect(tab.results.get_by_role("alert")).to_contain_text("by words only")
     tab.search("from:bbo")
     expect(tab.results.get_by_role("alert")).to_contain_text("Nobody here is called “bbo”")
-    tab.page.keyboard.press("Escape")
+    button(tab.results, "Try again").press("Escape")
     expect(tab.composer).to_be_focused()
 
 

@@ -46,6 +46,11 @@ export function hrefOf({ workspaceId = "", scopeId = "", ...rest }: Route): stri
   return `#/${workspaceId}/${scopeId}${query.size ? `?${query}` : ""}`;
 }
 
+/** Whether a search or the mentions is what the person is looking at, and not one of its results. */
+export function isListInFront({ search, view, thread, at, front }: Route): boolean {
+  return Boolean((search || view === "mentions") && !thread && (!at || front));
+}
+
 export const route = signal(parseRoute(location.hash.startsWith("#/") ? location.hash : ""));
 
 /** A dialog gets an entry in the history, so that Back closes it and does nothing else. The entry

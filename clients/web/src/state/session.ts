@@ -107,7 +107,9 @@ export function watchSession(): void {
     });
   });
   addEventListener("pagehide", ({ persisted }) => {
-    if (persisted) document.body.hidden = true;
+    if (!persisted) return;
+    isLeaving = true;
+    document.body.hidden = true;
   });
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 }

@@ -1,7 +1,7 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { placeOf } from "../../state/feed/place.js";
-import { hrefOf, type Route, route, wasAsked } from "../../state/route.js";
+import { hrefOf, isListInFront, type Route, route, wasAsked } from "../../state/route.js";
 import { t } from "../../words/index.js";
 import { useChat } from "../context.js";
 import { Empty } from "../parts.js";
@@ -75,7 +75,7 @@ function useRoute(viewport: Viewport, seq: number | undefined, pane: RefObject<E
   }, [now, seq]);
   useLayoutEffect(() => {
     previous.current = { route: now, seq };
-    const isInFront = viewport.target.rootId || !now.thread;
+    const isInFront = viewport.target.rootId || !(now.thread || isListInFront(now));
     if (isInFront && (viewport.target.rootId || wasAsked(now))) viewport.engage();
     const rootId = before?.route.thread;
     const row = rootId ? `[data-id="${CSS.escape(rootId)}"]` : ".highlighted";

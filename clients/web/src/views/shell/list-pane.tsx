@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { route } from "../../state/route.js";
+import { isListInFront, route } from "../../state/route.js";
 import { useChat } from "../context.js";
 import { IconButton } from "../parts.js";
 
@@ -15,8 +15,7 @@ interface ListPaneProps {
 export function ListPane({ title, label, closeLabel, children }: ListPaneProps) {
   const chat = useChat();
   const pane = useRef<HTMLElement>(null);
-  const { at, front, thread } = route.value;
-  const isInFront = !thread && (!at || Boolean(front));
+  const isInFront = isListInFront(route.value);
   useLayoutEffect(() => {
     if (!isInFront || pane.current?.contains(document.activeElement)) return;
     const opened = pane.current?.querySelector<HTMLElement>("[aria-current=true] button");

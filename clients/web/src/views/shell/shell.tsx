@@ -1,7 +1,7 @@
 import { conversationList } from "agentteam-client";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { showDialog } from "../../state/dialogs.js";
-import { navigate, route } from "../../state/route.js";
+import { isListInFront, navigate, route } from "../../state/route.js";
 import { t } from "../../words/index.js";
 import { AdminArea } from "../admin/area.js";
 import { useAccount, useChat } from "../context.js";
@@ -18,7 +18,7 @@ import { Sidebar } from "./sidebar.js";
 const WIDE_SCREEN = matchMedia("(min-width: 721px)");
 
 export function Shell() {
-  const { scopeId, at, thread, reply, search, mode, front, view } = route.value;
+  const { scopeId, at, thread, reply, search, mode, view } = route.value;
   const isAdmin = view?.startsWith("admin");
   const hasThread = scopeId && thread && !isAdmin;
   const list =
@@ -27,7 +27,7 @@ export function Shell() {
     ) : (
       search && !isAdmin && <Search query={search} mode={mode} />
     );
-  const isResultOpen = list && at && !front && !hasThread;
+  const isResultOpen = list && !hasThread && !isListInFront(route.value);
   useShortcuts();
   return (
     <div

@@ -1,13 +1,15 @@
 import { useSignal } from "@preact/signals";
-import { conversationList, pages, type Scope } from "agentteam-client";
+import { conversationList } from "agentteam-client";
 import type { ComponentChild } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { ranked } from "../../ranking.js";
+import { listChannels } from "../../state/channels.js";
 import { closeDialog } from "../../state/dialogs.js";
 import { act } from "../../state/notices.js";
 import { navigate } from "../../state/route.js";
 import { t } from "../../words/index.js";
 import { useAccount, useChat } from "../context.js";
+import { useLoaded } from "../controls.js";
 import { Dialog } from "../dialog.js";
 import { Avatar, Dot, Icon, MemberAvatar, ScopeMark } from "../parts.js";
 
@@ -25,19 +27,12 @@ interface Place {
 /** Conversations, the unread first; then other channels, people and workspaces. */
 function usePlaces(): Place[] {
   const [account, chat] = [useAccount(), useChat()];
-  const listed = useSignal<Scope[]>([]);
-  useEffect(() => {
-    chat.listPeople();
-    void act(async () => {
-      for await (const { scopes } of pages((cursor) => chat.api.scopes({ cursor, limit: 200 }))) {
-        listed.value = [...listed.value, ...scopes];
-      }
-    });
-  }, []);
+  const channels = useLoaded(() => listChannels(chat.api, "all")).value ?? [];
+  useEffect(() => chat.listPeople(), []);
   const { state } = chat;
   const own = conversationList(state).flatMap(({ scopeId }) => state.scopes[scopeId] ?? []);
   own.sort((a, b) => Number(b.hasUnread) - Number(a.hasUnread));
-  const scopes = [...own, ...listed.value.filter(({ scopeId }) => !state.conversations[scopeId])];
+  const scopes = [...own, ...channels.filter(({ scopeId }) => !state.conversations[scopeId])];
   const dms = scopes.filter(({ type }) => type === "dm").map((dm) => chat.peersIn(dm).join());
   const people = chat.directory
     .present()
