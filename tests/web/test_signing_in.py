@@ -120,6 +120,7 @@ def test_an_expired_session_is_renewed_by_single_sign_on_in_the_same_place(compa
     page.clock.set_system_time(time.time() + 31 * 86_400)
     expire = "UPDATE auth_tokens SET expires_at = 1 WHERE owner_id = %s"
     run_sql(server.database_url, expire, [user_id])
+    server.restart()  # It remembers the expiry that it first read.
     expect(page.get_by_text("Your session has expired")).to_be_visible(timeout=WAIT_SECONDS * 1000)
     assert held_by(tab, server).token is None
     button(page, "Use single sign-on").click()

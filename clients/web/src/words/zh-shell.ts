@@ -133,7 +133,7 @@ export const shell = {
   Archived: "已归档",
   "Not joined": "未加入",
   "Search for “{query}”": "搜索“{query}”",
-  "A channel, a person or words to search for": "频道、成员或要搜索的内容",
+  "A channel, a person or a search": "频道、成员或要搜索的内容",
   "Ctrl+/ lists the keyboard shortcuts.": "按 Ctrl+/ 查看键盘快捷键。",
   "Keyboard shortcuts": "键盘快捷键",
   "Previous or next conversation": "上一个或下一个会话",

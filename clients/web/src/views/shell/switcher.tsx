@@ -106,11 +106,11 @@ export function Switcher() {
   return (
     <Dialog title={t("Go to…")}>
       <label class="field">
-        <span class="unseen">{t("A channel, a person or words to search for")}</span>
+        <span class="unseen">{t("A channel, a person or a search")}</span>
         <input
           role="combobox"
           autocomplete="off"
-          placeholder={t("A channel, a person or words to search for")}
+          placeholder={t("A channel, a person or a search")}
           aria-expanded="true"
           aria-controls="places"
           aria-activedescendant={places[at] && `place-${places[at].id}`}
