@@ -75,7 +75,7 @@ async def history(v: Visitor) -> None:
     await v.call("one message", "reader", popular)
     await v.call("reactions", "reader", f"{popular}/reactions")
     await v.call("who reacted", "reader", f"{popular}/reactors")
-    await v.call("reactions received", "reader", f"W/scopes/{world.hot}/received-reactions")
+    await v.call("reactions received", "reader", f"GET W/scopes/{world.hot}/received-reactions")
 
 
 async def unread(v: Visitor) -> None:
