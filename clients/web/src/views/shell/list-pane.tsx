@@ -36,8 +36,9 @@ export function ListPane({ title, label, closeLabel, children }: ListPaneProps) 
   );
 }
 
-/** A conversation takes the focus back by itself. */
 function rescueFocus(): void {
-  if (route.peek().scopeId || document.activeElement !== document.body) return;
-  document.querySelector<HTMLElement>(".places button")?.focus();
+  for (const place of ["main footer textarea", "main button", ".places button"]) {
+    if (document.activeElement !== document.body) return;
+    document.querySelector<HTMLElement>(place)?.focus();
+  }
 }
