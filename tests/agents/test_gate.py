@@ -86,7 +86,8 @@ def test_an_agents_token_opens_nothing_behind_a_shut_gate(gated, bot):
     for method, template in guarded:
         path = re.sub(r"\{.*?\}", "x", template.replace("{workspaceId}", bot.workspace_id))
         status = bot.request(method.upper(), path).status_code
-        if "{workspaceId}" in template and "operator" not in paths[template][method]["description"]:
+        is_operators = "Open to the operator" in paths[template][method]["description"]
+        if "{workspaceId}" in template and not is_operators:
             assert status == 426, (method, template)
         else:
             assert status in (400, 403, 404), (method, template)

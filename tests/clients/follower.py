@@ -20,8 +20,15 @@ from agentteam_client import (
 )
 
 
+def as_sent(fields):
+    """The SDK's types hold None for what a message leaves out."""
+    left_out = ("actions", "actorIds", "decision", "mentions") if "messageId" in fields else ()
+    return {key: value for key, value in fields.items() if value or key not in left_out}
+
+
 def report(kind, **fields):
-    print(json.dumps(msgspec.to_builtins({"type": kind, **fields})), flush=True)
+    plain = json.dumps(msgspec.to_builtins({"type": kind, **fields}))
+    print(json.dumps(json.loads(plain, object_hook=as_sent)), flush=True)
 
 
 async def send_input(workspace):

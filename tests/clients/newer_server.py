@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.responses import JSONResponse
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.websockets import WebSocketDisconnect
 
@@ -42,7 +42,8 @@ def sample(schema):
         fields |= {name: "2030-01-01T00:00:00Z" for name in fields if name.endswith(("At", "Time"))}
         return fields | {UNKNOWN: {"nested": [1]}, "nextCursor": None, "parentScopeId": None}
     if schema["type"] == "object":
-        return {"text": sample(schema["additionalProperties"])}
+        values = schema.get("additionalProperties")
+        return {"text": sample(values) if isinstance(values, dict) and values else "text"}
     return {"string": "text", "integer": 1, "number": 1.5, "boolean": False}[schema["type"]]
 
 
@@ -60,6 +61,8 @@ def events():
 
 def _answering(operation):
     success = next(r for status, r in operation["responses"].items() if status < "300")
+    if "application/json" not in success["content"]:
+        return lambda _: Response(b"bytes")
     return lambda _: JSONResponse(sample(success["content"]["application/json"]["schema"]))
 
 

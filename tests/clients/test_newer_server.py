@@ -19,6 +19,8 @@ from tests.clients.newer_server import PAYLOADS, SCHEMAS, UNKNOWN, newer_server,
 
 TYPESCRIPT = Path(__file__).parents[2] / "clients" / "typescript"
 SCOPE = "scp_" + "0" * 20
+VALUES = {"token_id": "tok_1", "invitation_id": "inv_1"}
+OPTIONS = {("user", "change"): ("--name", "new"), ("user", "picture"): ("--remove",)}
 PUBLISHED_AS = {"WorkspaceInfo": "Workspace", "Event": "EventFrame"}
 TAGS = {"Event": {"type", "payload"}, "Delivery": {"kind"}}
 FROM_THE_PAGE = {"SyncedScope": {"viewerRole"}}
@@ -93,16 +95,20 @@ def remote_commands(command, words=()):
         for parameter in command.params:
             if parameter.required:
                 words += tuple(option for option in parameter.opts[:1] if option[0] == "-")
-                words += ("tok_1" if parameter.name == "token_id" else SCOPE,)
-        yield words
+                words += (VALUES.get(parameter.name, SCOPE),)
+        if words != ("mcp",):  # It passes MCP's messages on, and reads none of our types.
+            yield words + OPTIONS.get(words[:2], ())
 
 
 @pytest.mark.parametrize("words", list(remote_commands(get_command(cli))), ids=" ".join)
-def test_every_command_takes_them(url, words):
+def test_every_command_takes_them(url, words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     env = {"AGENTTEAM_URL": url, "AGENTTEAM_TOKEN": "token", "AGENTTEAM_ADMIN_TOKEN": "token"}
     result = CliRunner().invoke(cli, words, "hello", env | {"AGENTTEAM_WORKSPACE": "w"})
     assert result.stdout, result.exception
-    if words[0] in ("tail", "demo"):  # These run until the server ends them.
+    if words[0] == "demo":  # Its agent finds that it is of an unknown kind.
+        assert "who is not an agent" in str(result.exception)
+    elif words[0] == "tail":  # It runs until the server ends it.
         assert isinstance(result.exception, CommandError)
         assert f"({UNKNOWN})" in str(result.exception)
     elif words[0] == "diagnose":

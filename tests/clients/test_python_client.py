@@ -117,13 +117,14 @@ async def test_failures_name_their_cause(workspace, alice):
             await absent.me()
 
 
-async def test_a_call_that_cannot_be_repeated_is_not(server, alice):
+async def test_a_call_that_cannot_be_repeated_is_not(server, team):
+    alice = team.owner
     async with Proxy(server.url) as network:
         network.lose_reply(b"once")
         async with sdk.Client(network.url, alice.token) as client:
             with pytest.raises(sdk.Unreachable):
-                await client.workspace(alice.workspace_id).create_channel("once")
-    assert [scope["name"] for scope in alice.get("/scopes")["scopes"]] == ["once"]
+                await client.workspace(alice.workspace_id).create_machine("once")
+    assert [machine["name"] for machine in alice.get("/machines")["machines"]] == ["once"]
 
 
 async def test_without_a_store_the_servers_checkpoint_is_the_place(workspace, alice, caplog):

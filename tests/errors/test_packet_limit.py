@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from agentteam.blobs.address import open_backend
 from agentteam.storage import Database, DatabaseAddress, DatabaseError, WriteTooLarge, migrate
 from agentteam.transfer.operations import back_up, compare, restore
 from testkit.databases import run_sql, throwaway_database
@@ -60,8 +61,8 @@ def test_the_longest_messages_are_stored_indexed_backed_up_and_restored(
 
     with throwaway_database(own_mysql) as other:
         source, target = DatabaseAddress.parse(url), DatabaseAddress.parse(other)
-        back_up(source, tmp_path / "backup")
-        restore(target, tmp_path / "backup", replace=False)
+        back_up(source, tmp_path / "backup", None)
+        restore(target, tmp_path / "backup", open_backend(None, tmp_path), replace=False)
         run_sql(url, "DROP TABLE server_secrets")  # A restore starts a new history.
         assert compare(source, target)["scope_messages"] == len(bodies)
 
@@ -72,13 +73,13 @@ def test_a_backup_with_a_row_over_the_limit_is_refused_before_anything_is_erased
     address = DatabaseAddress.parse(url)
     migrate(address)
     run_sql(url, "INSERT INTO search_shelves VALUES ('scp_1', 0, 0, REPEAT('x', 600000))")
-    back_up(address, tmp_path / "backup")
+    back_up(address, tmp_path / "backup", None)
     with pytest.raises(DatabaseError, match="too small for the backup's largest row") as refused:
-        restore(address, tmp_path / "backup", replace=True)
+        restore(address, tmp_path / "backup", open_backend(None, tmp_path), replace=True)
     assert run_sql(url, "SELECT LENGTH(terms) FROM search_shelves") == [(600_000,)]
     advised = int(str(refused.value).split()[-1])
     with packet_limit(own_mysql, advised):
-        restore(address, tmp_path / "backup", replace=True)
+        restore(address, tmp_path / "backup", open_backend(None, tmp_path), replace=True)
     assert run_sql(url, "SELECT LENGTH(terms) FROM search_shelves") == [(600_000,)]
 
 

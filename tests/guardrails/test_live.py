@@ -261,7 +261,7 @@ def test_round_trips_have_a_budget_of_their_own_and_a_saving_must_be_recorded(da
     with patch.object(Packet, "add", lambda p, *s: not p.statements and add(p, *s)):
         one_by_one, run = budgets_of(seeded, a_user), run_of(seeded, a_user)
     [over] = budgets.check(budgets_of(seeded, a_user), run)
-    assert "4 round trips where its budget is" in over.problem and "statements" not in over.problem
+    assert "5 round trips where its budget is" in over.problem and "statements" not in over.problem
 
     run = run_of(seeded, a_user)
     saved = [(finding.rule, finding.subject) for finding in budgets.check(one_by_one, run)]

@@ -32,7 +32,12 @@ def test_finds_text_in_any_script(alice):
     message = sent["Deploy the CAFÉ menu"]
     result = {key: message[key] for key in ("messageId", "scopeId", "seq")} | {"message": message}
     result["excerpt"] = {"text": message["body"], "ranges": [{"start": 16, "end": 20}]}
-    assert alice.get("/search", q="menu") == {"results": [result], "nextCursor": None}
+    assert alice.get("/search", q="menu") == {
+        "results": [result],
+        "nextCursor": None,
+        "partial": False,
+        "notice": None,
+    }
 
 
 def test_long_messages_end_a_page_short_and_none_is_lost(alice):

@@ -7,6 +7,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from agentteam.blobs.address import open_backend
 from agentteam.storage import DatabaseAddress
 from agentteam.transfer.errors import TransferError
 from agentteam.transfer.operations import back_up, restore
@@ -23,8 +24,8 @@ def test_an_account_with_one_database_and_an_awkward_password_is_enough(small_da
     run_sql(small_database, "CREATE USER %s IDENTIFIED BY %s", [address.user, address.password])
     try:
         run_sql(small_database, f"GRANT ALL ON {admin.database}.* TO %s", [address.user])
-        back_up(address, tmp_path / "chat.gz")
-        restore(address, tmp_path / "chat.gz", replace=True)
+        back_up(address, tmp_path / "chat.gz", None)
+        restore(address, tmp_path / "chat.gz", open_backend(None, tmp_path), replace=True)
         with loading(address, is_tidb=False):
             [tool] = [child for child in psutil.Process().children() if child.name() == "mysql"]
             visible = str([tool.cmdline(), tool.environ()])

@@ -43,7 +43,8 @@ def test_both_versions_agree_through_an_upgrade_and_a_rollback(release, database
 
         subprocess.run([*AGENTTEAM, "prepare-rollback"], env=new.env, check=True, timeout=120)
         change(new, roots[0], "d")
-        assert owner.on(old.start()).history(room) == owner.on(new).history(room)
+        of_old, of_new = owner.on(old.start()).history(room), owner.on(new).history(room)
+        assert of_old == [{key: message[key] for key in of_old[0]} for message in of_new]
         change(old, roots[0], "e")
         owner.delete(path_of(roots[-1]))
         assert counts(old) == counts(new) == ("abcde", 5)
