@@ -45,7 +45,7 @@ def test_each_model_has_exactly_the_published_fields():
     assert set(events._CLASSES) == set(PAYLOADS) == published
 
 
-async def test_every_call_takes_unknown_fields_and_values(url):
+async def test_every_call_takes_unknown_fields_and_values(url, tmp_path):
     called = set()
     async with sdk.Client(url, "token") as client:
         delivery = events.convert(sample(SCHEMAS["Delivery"]), sdk.Delivery)
@@ -53,12 +53,17 @@ async def test_every_call_takes_unknown_fields_and_values(url):
             for name, method in inspect.getmembers(owner, inspect.ismethod):
                 if name[0] == "_" or name in ("close", "workspace", "events", "sync", "deliveries"):
                     continue
-                arguments = [
-                    delivery if parameter.name == "delivery" else "1"
+                required = [
+                    parameter
                     for parameter in inspect.signature(method).parameters.values()
                     if parameter.default is parameter.empty
+                    and parameter.kind != parameter.VAR_KEYWORD
                 ]
-                result = method(*arguments)
+                values = {"delivery": delivery, "path": tmp_path / name}
+                result = method(
+                    *[values.get(p.name, "1") for p in required if p.kind != p.KEYWORD_ONLY],
+                    **{p.name: "1" for p in required if p.kind == p.KEYWORD_ONLY},
+                )
                 await (result if inspect.isawaitable(result) else anext(result))
                 called.add(name)
         assert (await client.workspace("w").member("m")).role == UNKNOWN
