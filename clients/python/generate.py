@@ -29,7 +29,7 @@ REF = "#/components/schemas/"
 WANTED = """
     CreatedInvitation DefaultChannels Invitation InvitationPreview Joined PasswordState Sessions
     SignedIn SignInLink SignInMethods StartedSso
-    Delta Mention Reactors ReceivedReactions Sent
+    Appended Delta Mention Reactors ReceivedReactions Sent
     AuditPage ChangedUser TokenOwner User
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
     Machine Me Member Reactions ReadCheck SearchPage Snapshot SyncedScope ThreadPage TokenSummary

@@ -59,7 +59,7 @@ async def test_every_call_takes_unknown_fields_and_values(url, tmp_path):
                     if parameter.default is parameter.empty
                     and parameter.kind != parameter.VAR_KEYWORD
                 ]
-                values = {"delivery": delivery, "path": tmp_path / name}
+                values = {"delivery": delivery, "path": tmp_path / name, "content": Path(__file__)}
                 result = method(
                     *[values.get(p.name, "1") for p in required if p.kind != p.KEYWORD_ONLY],
                     **{p.name: "1" for p in required if p.kind == p.KEYWORD_ONLY},

@@ -12,6 +12,11 @@ class Action(Model):
     label: str
 
 
+class Appended(Model):
+    length: int
+    """In code points."""
+
+
 class AuditEntry(Model):
     entry_id: str
     created_at: datetime

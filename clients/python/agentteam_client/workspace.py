@@ -15,6 +15,7 @@ from agentteam_client.files import FileCalls
 from agentteam_client.invitations import Invitations
 from agentteam_client.models import (
     AgentHistory,
+    Appended,
     Attempt,
     Conversation,
     Delivery,
@@ -205,7 +206,7 @@ class Workspace(FileCalls, Invitations):
         """Add to a streaming message that has `offset` characters. Returns its new length."""
         path = self._message_path(scope_id, message_id, "append")
         fields = {"offset": offset, "text": text}
-        return (await self._transport.call(dict[str, int], "POST", path, fields))["length"]
+        return (await self._transport.call(Appended, "POST", path, fields)).length
 
     async def finish(
         self,
