@@ -31,7 +31,7 @@ def test_writing_editing_reacting_replying_and_deleting(alice, bob, visit):
     keyboard = tab.page.keyboard
     expect(tab.composer).to_be_focused()
     keyboard.type("ask @BO")
-    expect(tab.main.get_by_role("option")).to_have_count(1)
+    expect(tab.main.get_by_role("listbox").get_by_role("option")).to_have_count(1)
     keyboard.press("Enter")
     tab.composer.dispatch_event("keydown", {"key": "Enter", "isComposing": True})
     keyboard.press("Shift+Enter")

@@ -12,7 +12,8 @@ import { t } from "../../words/index.js";
  * Returns why it could not, which is cleared to try again. */
 export function useLoading(chat: Chat, target: Target, { scope, isLoaded }: Place) {
   const [failure, isLoading] = [useSignal(""), useSignal(false)];
-  const hasLoaded = useRef(false);
+  const [hasLoaded, wasShown] = [useRef(false), useRef(false)];
+  wasShown.current ||= scope !== undefined;
   // No events have kept current what is held of a scope that does not stream.
   const isCurrent = isLoaded && (hasLoaded.current || !scope || isStreamed(scope));
   const isDue = !isCurrent && !isLoading.value && !failure.value && chat.state.memberId !== "";
@@ -21,9 +22,10 @@ export function useLoading(chat: Chat, target: Target, { scope, isLoaded }: Plac
     isLoading.value = true;
     load(chat, target)
       .then(
-        (isVisible) => isVisible || lose(chat, target),
+        (isVisible) => isVisible || lose(chat, target, wasShown.current),
         (error) => {
-          if (error instanceof ApiError && [400, 404].includes(error.status)) lose(chat, target);
+          if (error instanceof ApiError && [400, 404].includes(error.status))
+            lose(chat, target, wasShown.current);
           else failure.value = explain(error);
         },
       )
@@ -49,7 +51,7 @@ async function load({ store, api }: Chat, target: Target): Promise<boolean> {
   return !root.thread || store.open(root.thread.scopeId);
 }
 
-function lose(chat: Chat, { workspaceId, scopeId, rootId }: Target): void {
+function lose(chat: Chat, { workspaceId, scopeId, rootId }: Target, wasShown: boolean): void {
   const now = route.peek();
   if (now.scopeId !== scopeId || (rootId && now.thread !== rootId)) return;
   if (rootId && chat.store.state.scopes[scopeId]) {
@@ -57,7 +59,7 @@ function lose(chat: Chat, { workspaceId, scopeId, rootId }: Target): void {
     notify(t("That thread cannot be found."));
   } else {
     chat.closeMain({ replace: true });
-    closeDialog();
+    if (wasShown) closeDialog(); // It may be about this conversation.
     notify(t("That conversation is not open to you any more."));
   }
 }
