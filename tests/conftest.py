@@ -14,6 +14,9 @@ from tests.sign_in.kit import company_site
 from tests.support.team import Team
 from tests.webhooks.kit import LOOPBACK_ONLY
 
+# The suite starts Python hundreds of times, and compiling the server would triple each start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 EXTERNAL_URL = os.environ.get("AGENTTEAM_TEST_DATABASE_URL", "").strip()
 SERVER_URL = pytest.StashKey[str]()
 NEEDS_OWN_DATABASE = {
