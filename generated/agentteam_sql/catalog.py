@@ -4488,19 +4488,19 @@ SEARCH_MESSAGE_LIST_STATES = Query(
     has_text=False,
     may_conflict=False,
 )
-SEARCH_MEMBER_LIST_NAMES = Query(
-    name="SearchMemberListNames",
-    method="search_member_list_names",
+SEARCH_MEMBER_LIST_IDS = Query(
+    name="SearchMemberListIds",
+    method="search_member_list_ids",
     file="queries/search.sql",
     line=177,
     kind="many",
     sql=(
-        "SELECT id, name FROM workspace_members FORCE INDEX (by_state)\n"
+        "SELECT id FROM workspace_members FORCE INDEX (by_state)\n"
         "WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)\n"
         "ORDER BY id\n"
         "LIMIT ?"
     ),
-    purpose="A page of a workspace's members, for a query that names one.",
+    purpose="A page of a workspace's members, for a query that names one. It reads only the index: with the rows, TiDB reads far past so long a page.",
     bound="limit",
     allowances=(),
     engine=None,
@@ -4514,11 +4514,33 @@ SEARCH_MEMBER_LIST_NAMES = Query(
     has_text=False,
     may_conflict=False,
 )
+SEARCH_MEMBER_LIST_NAMES = Query(
+    name="SearchMemberListNames",
+    method="search_member_list_names",
+    file="queries/search.sql",
+    line=186,
+    kind="many",
+    sql=(
+        "SELECT id, name FROM workspace_members FORCE INDEX (PRIMARY)\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="The names of such a page.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 SEARCH_HOME_LIST_NAMES = Query(
     name="SearchHomeListNames",
     method="search_home_list_names",
     file="queries/search.sql",
-    line=185,
+    line=192,
     kind="many",
     sql=(
         "SELECT id, name, dm_member_ids FROM scopes FORCE INDEX (PRIMARY)\n"
@@ -6782,6 +6804,7 @@ QUERIES: dict[str, Query] = {
     "SearchShelfDeleteBefore": SEARCH_SHELF_DELETE_BEFORE,
     "SearchScopeList": SEARCH_SCOPE_LIST,
     "SearchMessageListStates": SEARCH_MESSAGE_LIST_STATES,
+    "SearchMemberListIds": SEARCH_MEMBER_LIST_IDS,
     "SearchMemberListNames": SEARCH_MEMBER_LIST_NAMES,
     "SearchHomeListNames": SEARCH_HOME_LIST_NAMES,
     "ScrubQueueAdd": SCRUB_QUEUE_ADD,

@@ -2575,18 +2575,33 @@ class Querier:
         )
         return [_rows.MessageState(_r[0], _r[1], _r[2], _r[3], _r[4], bool(_r[5])) for _r in _found]
 
-    def search_member_list_names(
+    def search_member_list_ids(
         self,
         *,
         state: Literal["active", "leaving", "removed"],
         workspace_id: str,
         after_id: str,
         limit: int,
+    ) -> list[str]:
+        """A page of a workspace's members, for a query that names one. It reads only the index:
+        with the rows, TiDB reads far past so long a page.
+        """
+        _found, _ = self._run(
+            _catalog.SEARCH_MEMBER_LIST_IDS,
+            f"SELECT id FROM workspace_members FORCE INDEX (by_state) WHERE state = {_text(state)} AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def search_member_list_names(
+        self, *, ids: Collection[str], workspace_id: str
     ) -> list[_rows.SearchMemberListNamesRow]:
-        """A page of a workspace's members, for a query that names one."""
+        """The names of such a page."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
         _found, _ = self._run(
             _catalog.SEARCH_MEMBER_LIST_NAMES,
-            f"SELECT id, name FROM workspace_members FORCE INDEX (by_state) WHERE state = {_text(state)} AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+            f"SELECT id, name FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
         )
         return [_rows.SearchMemberListNamesRow(*_r) for _r in _found]
 

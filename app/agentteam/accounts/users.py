@@ -21,6 +21,8 @@ from agentteam.wire.requests import PageQuery
 from agentteam.wire.responses import CreatedUser
 
 BATCH = 200
+RENAME_BATCH = 50
+"""For a longer page, TiDB may read all the user's memberships."""
 """A user's tokens and memberships are changed this many to a transaction."""
 
 
@@ -135,11 +137,11 @@ async def _rename_members(store: Store, user_id: str) -> None:
     async def rename(q: AsyncQuerier) -> str | None:
         user = await lock_user(q, user_id)
         members = await q.member_list_by_user(
-            user_id=user_id, after_workspace_id=after or "", limit=BATCH
+            user_id=user_id, after_workspace_id=after or "", limit=RENAME_BATCH
         )
         stale = [member.workspace_id for member in members if member.name != user.name]
         await q.member_rename(name=user.name, user_id=user_id, workspace_ids=stale)
-        return members[-1].workspace_id if len(members) == BATCH else None
+        return members[-1].workspace_id if len(members) == RENAME_BATCH else None
 
     while after is not None:
         after = await store.db.transact(rename, idempotent=True)

@@ -71,12 +71,12 @@ class Directory:
     async def _members_after(
         self, state: State, last: rows.SearchMemberListNamesRow | None
     ) -> list[rows.SearchMemberListNamesRow]:
-        return await self._q.search_member_list_names(
-            state=state,
-            workspace_id=self._member.workspace_id,
-            after_id=last.id if last else "",
-            limit=PAGE,
+        workspace_id = self._member.workspace_id
+        ids = await self._q.search_member_list_ids(
+            state=state, workspace_id=workspace_id, after_id=last.id if last else "", limit=PAGE
         )
+        found = await self._q.search_member_list_names(ids=ids, workspace_id=workspace_id)
+        return sorted(found, key=lambda row: row.id)
 
     async def channels(self, home_ids: Sequence[str]) -> Names:
         if self._channels is None:
