@@ -31,7 +31,7 @@ def split_keys(url: str) -> list[str]:
         prefix = "scp" if (table, first) == ("scopes", "id") else PREFIXES.get(first)
         if prefix is None:
             continue
-        lowest = {"bigint": "0", "int": "0", "enum": "1"}
+        lowest = {"bigint": "0", "int": "0", "tinyint": "0", "enum": "1"}
         rest = "".join(", " + lowest.get(data_type, "''") for _, data_type in others)
         points = ", ".join(f"('{prefix}_{digit:x}'{rest})" for digit in range(1, REGIONS))
         target = table if index == "PRIMARY" else f"{table} INDEX {index}"

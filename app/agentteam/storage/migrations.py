@@ -41,6 +41,8 @@ T = TypeVar("T")
 
 LOCK_WAIT_SECONDS = 600
 MAX_SERVERS = 4_096
+SCHEMA_CHANGED, SCHEMA_CHANGED_TRIES = 8028, 5
+"""TiDB may refuse a change because another was made meanwhile, even in another database."""
 HEARTBEAT_SECONDS = 3.0
 """A running server has rewritten its row by then."""
 
@@ -175,12 +177,16 @@ def _require_no_older_server(database: WholeDatabase, migration: Migration) -> N
 
 def _apply(connection: pymysql.Connection, migration: Migration) -> None:
     for number, statement in enumerate(split_statements(migration.script), 1):
-        try:
-            connection.query(statement)
-        except pymysql.MySQLError as error:
-            if (code := code_of(error)) not in ALREADY_DONE:
-                message = f"statement {number} of schema/{migration.file} failed"
-                raise DatabaseError(message, code=code) from None
+        for tries_left in reversed(range(SCHEMA_CHANGED_TRIES)):
+            try:
+                connection.query(statement)
+            except pymysql.MySQLError as error:
+                if (code := code_of(error)) == SCHEMA_CHANGED and tries_left:
+                    continue
+                if code not in ALREADY_DONE:
+                    message = f"statement {number} of schema/{migration.file} failed"
+                    raise DatabaseError(message, code=code) from None
+            break
 
 
 def _record(database: WholeDatabase, known: Mapping[int, Migration], migration: Migration) -> None:
