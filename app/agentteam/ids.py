@@ -16,6 +16,17 @@ def derived_id(prefix: str, *parts: str) -> str:
     return f"{prefix}_{digest.hexdigest()}"
 
 
+def secret_digest(secret: str) -> bytes:
+    """All that is stored of a token, a link's code or a webhook's secret."""
+    return hashlib.sha256(secret.encode(errors="surrogatepass")).digest()
+
+
+def id_and_digest(prefix: str, secret: str) -> tuple[str, bytes]:
+    """The id is the start of the digest, so a presented secret is found by primary key."""
+    digest = secret_digest(secret)
+    return f"{prefix}_{digest[:ID_BYTES].hex()}", digest
+
+
 def conversation_id_of(scope_id: str) -> str:
     return "cnv" + scope_id[3:]
 

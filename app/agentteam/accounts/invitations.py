@@ -11,12 +11,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
-from agentteam.accounts.links import digest_of
 from agentteam.accounts.passwords import Passwords
 from agentteam.accounts.sessions import lock_active_user
 from agentteam.clock import moment, now_ms
 from agentteam.errors import BadRequest, Conflict, Forbidden, NotFound, Unauthenticated
-from agentteam.ids import new_id
+from agentteam.ids import new_id, secret_digest
 from agentteam.im import audit, authz, retries
 from agentteam.im.authz.callers import Caller, Principal, require_may_grant
 from agentteam.im.commit.store import Store
@@ -81,7 +80,7 @@ async def create(
         created_at=now,
         expires_at=now + request.expires_in_seconds * 1000,
     )
-    new.digest = digest_of(_code(new, key))
+    new.digest = secret_digest(_code(new, key))
 
     async def insert(q: AsyncQuerier) -> rows.Invitation:
         if await retries.is_repeat(q, new.id, request):
@@ -144,7 +143,11 @@ async def _find(
     if parts := _CODE.fullmatch(code := clean_code(pasted)):
         read = q.invitation_lock if lock else q.invitation_get
         row = await read(id=f"inv_{parts[2]}", workspace_id=f"wsp_{parts[1]}")
-        if row and hmac.compare_digest(row.digest, digest_of(code)) and row.expires_at > now_ms():
+        if (
+            row
+            and hmac.compare_digest(row.digest, secret_digest(code))
+            and row.expires_at > now_ms()
+        ):
             for working in await _working(q, row.workspace_id, [row]):
                 return working
     raise NotFound("invitation: it may have expired, or been used up or revoked")

@@ -1,12 +1,11 @@
 """One-time codes, which links carry after the `#`, where no server or proxy sees them."""
 
-import hashlib
 import hmac
 import secrets
 from collections.abc import Sequence
 
 from agentteam.clock import now_ms
-from agentteam.ids import ID_BYTES
+from agentteam.ids import id_and_digest
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire.sign_in import clean_code
 
@@ -14,19 +13,9 @@ MAX_LINKS = 20
 """For one user."""
 
 
-def digest_of(code: str) -> bytes:
-    return hashlib.sha256(code.encode()).digest()
-
-
-def _link_id(digest: bytes) -> str:
-    return "lnk_" + digest[:ID_BYTES].hex()
-
-
 def new_link(user_id: str, token_id: str | None, lifetime_ms: int) -> tuple[str, rows.SignInLink]:
-    digest = digest_of(code := "atl_" + secrets.token_hex(24))
-    return code, rows.SignInLink(
-        _link_id(digest), digest, user_id, token_id, now_ms() + lifetime_ms
-    )
+    link_id, digest = id_and_digest("lnk", code := "atl_" + secrets.token_hex(24))
+    return code, rows.SignInLink(link_id, digest, user_id, token_id, now_ms() + lifetime_ms)
 
 
 def surplus(links: Sequence[rows.SignInLink]) -> list[str]:
@@ -41,8 +30,8 @@ def surplus(links: Sequence[rows.SignInLink]) -> list[str]:
 
 async def find(q: AsyncQuerier, pasted: str) -> rows.SignInLink | None:
     """The link, if it still works."""
-    digest = digest_of(clean_code(pasted))
-    link = await q.sign_in_link_get(id=_link_id(digest))
+    link_id, digest = id_and_digest("lnk", clean_code(pasted))
+    link = await q.sign_in_link_get(id=link_id)
     if link is None or not hmac.compare_digest(link.digest, digest) or link.expires_at <= now_ms():
         return None
     if link.token_id is not None and await q.token_get(id=link.token_id) is None:

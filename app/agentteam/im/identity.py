@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from agentteam.clock import now_ms
 from agentteam.cluster.messages import AccessRevoked, HintsLost, RoleChanged
 from agentteam.errors import Forbidden, NotFound, Unauthenticated
-from agentteam.ids import ID_BYTES
+from agentteam.ids import id_and_digest
 from agentteam.im import audit, authz
 from agentteam.im.authz.callers import OPERATOR as OPERATOR
 from agentteam.im.authz.callers import Caller
@@ -30,11 +30,6 @@ CONFIRMED_SECONDS = 60.0
 CACHE_CAPACITY = 50_000
 
 
-def _digest(token: str) -> tuple[str, bytes]:
-    digest = hashlib.sha256(token.encode()).digest()
-    return "tok_" + digest[:ID_BYTES].hex(), digest
-
-
 def _limited_digest(digest: bytes) -> bytes:
     """A server from before tokens had limits would ignore them. This makes it refuse the token."""
     return hashlib.sha256(digest).digest()
@@ -49,7 +44,7 @@ def deactivated() -> Unauthenticated:
 
 
 def token_id_of(token: str) -> str:
-    return _digest(token)[0]
+    return id_and_digest("tok", token)[0]
 
 
 def expiry_after(seconds: int | None) -> int | None:
@@ -72,7 +67,7 @@ async def store_token(
     expires_at: int | None = None,
 ) -> None:
     """`expires_at` is in milliseconds since 1970."""
-    token_id, digest = _digest(issued.token)
+    token_id, digest = id_and_digest("tok", issued.token)
     if read_only or expires_at is not None:
         digest = _limited_digest(digest)
     await q.token_insert(
@@ -88,7 +83,7 @@ class Identity:
         """Each may refuse an agent, on any route, before anything else is read."""
         self.provider: Provider | None = None
         self._store = store
-        self._operator_digest = _digest(operator_token)[1]
+        self._operator_digest = id_and_digest("tok", operator_token)[1]
         self._principals: dict[str, tuple[float, Principal]] = {}
         self._members: dict[tuple[str, str], tuple[float, authz.Member]] = {}
         self._visits: LRUCache[tuple[str, str], bool] = LRUCache(1_000)
@@ -134,7 +129,7 @@ class Identity:
         return principal
 
     async def _look_up(self, token: str) -> Principal:
-        token_id, digest = _digest(token)
+        token_id, digest = id_and_digest("tok", token)
         if hmac.compare_digest(digest, self._operator_digest):
             return Principal(OPERATOR, None)
         if self.provider is not None and token.count(".") == 2:

@@ -5,7 +5,6 @@ token. So its messages take the same path and the same access check as anyone's.
 only in their prefix, and removing either removes both.
 """
 
-import hashlib
 import hmac
 import secrets
 
@@ -13,7 +12,7 @@ from msgspec.structs import asdict
 
 from agentteam.clock import moment
 from agentteam.errors import BadRequest, Conflict, NotFound, Unauthenticated
-from agentteam.ids import ID_BYTES, author_id_of, webhook_id_of
+from agentteam.ids import author_id_of, id_and_digest, webhook_id_of
 from agentteam.im import audit, authz
 from agentteam.im.authz.callers import require_may_grant
 from agentteam.im.authz.scope_access import ScopeAccess
@@ -38,12 +37,6 @@ MAX_WEBHOOKS_PER_CHANNEL = 50
 Row = rows.IncomingWebhook
 
 
-def _digest(secret: str) -> tuple[str, bytes]:
-    """As with a token, the id is the start of the digest, so a URL is found by primary key."""
-    digest = hashlib.sha256(secret.encode(errors="replace")).digest()
-    return "whk_" + digest[:ID_BYTES].hex(), digest
-
-
 def _view(row: Row, name: str) -> Webhook:
     return Webhook(
         row.id, row.scope_id, author_id_of(row.id), name, row.created_by, moment(row.created_at)
@@ -65,7 +58,7 @@ async def create_webhook(
     """Locks the channel, whose members get `scope.upserted` for the new member."""
     require_may_grant(actor, "a webhook")
     secret = secrets.token_hex(24)
-    webhook_id, digest = _digest(secret)
+    webhook_id, digest = id_and_digest("whk", secret)
     author = new_member(actor.workspace_id, name, "guest", kind="service")
     author.id = author_id_of(webhook_id)
     row = Row(webhook_id, actor.workspace_id, scope_id, digest, actor.id, author.created_at)
@@ -128,7 +121,7 @@ async def remove_webhook(store: Store, actor: authz.Member, webhook_id: str) -> 
 
 
 async def authenticate(q: AsyncQuerier, workspace_id: str, secret: str) -> Row:
-    webhook_id, digest = _digest(secret)
+    webhook_id, digest = id_and_digest("whk", secret)
     row = await q.webhook_get(id=webhook_id, workspace_id=workspace_id)
     if row is None or not hmac.compare_digest(row.digest, digest):
         raise Unauthenticated("the webhook is unknown or has been revoked")
