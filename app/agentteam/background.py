@@ -1,6 +1,7 @@
 """Work that goes on for as long as the server does."""
 
 import asyncio
+import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
 
@@ -14,6 +15,11 @@ Step = Callable[[], Awaitable[None]]
 """It waits for its turn, does one round of work and returns; it is then called again."""
 
 log = structlog.get_logger()
+
+
+async def sleep_about(seconds: float) -> None:
+    """On average, so that servers which started together do not sweep together."""
+    await asyncio.sleep(seconds * random.uniform(0.5, 1.5))
 
 
 async def repeat(step: Step) -> None:

@@ -4,11 +4,11 @@ A picture that no user names has a row in `stray_pictures`, from before its byte
 until they are gone. So whatever a crash interrupts, the sweep finds.
 """
 
-import asyncio
-import random
 from contextlib import suppress
 
 from agentteam.accounts.users import lock_user
+from agentteam.background import sleep_about
+from agentteam.batching import keyset_pages
 from agentteam.blobs.images import Thumbnailer
 from agentteam.blobs.store import Blobs
 from agentteam.clock import now_ms
@@ -87,13 +87,15 @@ class Pictures:
             await self._store.q.stray_picture_delete(id=picture_id)
 
     async def sweep(self) -> None:
-        after_id, before = "", now_ms() - STRAY_MS
-        while strays := await self._store.q.stray_picture_list(after_id=after_id, limit=PAGE):
+        before = now_ms() - STRAY_MS
+        async for strays in keyset_pages(self._strays_after, PAGE):
             if old := [stray.id for stray in strays if stray.created_at < before]:
                 await self._free(old)
-            after_id = strays[-1].id
+
+    async def _strays_after(self, last: rows.StrayPicture | None) -> list[rows.StrayPicture]:
+        return await self._store.q.stray_picture_list(after_id=last.id if last else "", limit=PAGE)
 
     async def step(self) -> None:
-        await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
+        await sleep_about(self._settings.sweep_seconds)
         if self._store.placement.leads("sweeps"):
             await self.sweep()

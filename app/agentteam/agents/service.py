@@ -1,7 +1,6 @@
 """What one process keeps for agents: its daemons' connections, the gate, and the waker."""
 
 import asyncio
-import random
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from agentteam.agents.gate import VersionGate
 from agentteam.agents.lease import is_held
 from agentteam.agents.sweeping import OutboxSweeper
 from agentteam.agents.waking import Waker
+from agentteam.background import sleep_about
 from agentteam.batching import fetch_chunked
 from agentteam.cluster.messages import (
     AccessRevoked,
@@ -155,7 +155,7 @@ class Agents:
                 connection.end(CloseCode.UPGRADE_REQUIRED, ErrorFrame("upgrade_required", reason))
 
     async def sweep_step(self) -> None:
-        await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
+        await sleep_about(self._settings.sweep_seconds)
         is_full = self._sweeps % SWEEPS_PER_FULL_SWEEP == 0 and self._store.placement.leads(
             "outbox"
         )

@@ -5,11 +5,11 @@ work that the next sweep finds. Every server sweeps, and two at once do no harm.
 """
 
 import asyncio
-import random
 from collections import defaultdict
 from contextlib import suppress
 
-from agentteam.batching import chunks
+from agentteam.background import sleep_about
+from agentteam.batching import chunks, keyset_pages
 from agentteam.blobs.names import FILES, THUMBNAILS, blob_name
 from agentteam.blobs.store import Blobs
 from agentteam.clock import now_ms
@@ -45,25 +45,26 @@ class FileSweeper:
     async def sweep_step(self) -> None:
         with suppress(Unavailable):
             await self._blobs.check()  # A wrong store is in the log from the start.
-        await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
+        await sleep_about(self._settings.sweep_seconds)
         await self.sweep()
 
     async def sweep(self) -> None:
         q, through = self._store.q, now_ms() - self._settings.unsent_file_seconds * 1000
-        last_id = ""
-        while page := await q.file_list_pending(skip_id=last_id, limit=PAGE):
-            last_id = page[-1].pending_id
+        async for page in keyset_pages(self._pending_after, PAGE):
             expired: dict[str, list[rows.File]] = defaultdict(list)
             for file in page:
                 if file.state == "unsent" and file.created_at <= through:
                     expired[file.scope_id].append(file)
             for files in expired.values():
                 await drop_unsent(self._store, files)
-            if expired:
-                page = await q.file_list(keys=[(file.workspace_id, file.id) for file in page])
-            await self._free(page)
+            keys = [(file.workspace_id, file.id) for file in page]
+            await self._free(await q.file_list(keys=keys) if expired else page)
         with suppress(Unavailable):
             await self._blobs.sweep_staging()
+
+    async def _pending_after(self, last: rows.File | None) -> list[rows.File]:
+        skip_id = last.pending_id if last else ""
+        return await self._store.q.file_list_pending(skip_id=skip_id, limit=PAGE)
 
     async def _free(self, files: list[rows.File]) -> None:
         q, deleted = self._store.q, [file for file in files if file.state == "deleted"]

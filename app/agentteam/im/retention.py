@@ -1,7 +1,5 @@
 """Sweeps that keep the sync tables from growing. One server runs them; more would do no harm."""
 
-import asyncio
-import random
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -9,6 +7,7 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
+from agentteam.background import sleep_about
 from agentteam.batching import MAX_KEYS, chunks
 from agentteam.clock import DAY_MS, now_ms
 from agentteam.im.authz.scope_access import Key, ScopeAccess, pos_of
@@ -81,7 +80,7 @@ class Sweeper:
         self._store, self._settings = store, settings
 
     async def step(self) -> None:
-        await asyncio.sleep(self._settings.sweep_seconds * random.uniform(0.5, 1.5))
+        await sleep_about(self._settings.sweep_seconds)
         if self._store.placement.leads("sweeps"):
             await self.sweep()
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from agentteam.batching import keyset_pages
 from agentteam.clock import now_ms
 from agentteam.cluster.messages import TextAppended
 from agentteam.errors import Conflict, TooLarge
@@ -201,17 +202,20 @@ class SilenceWatch:
             await self.sweep()
 
     async def sweep(self) -> None:
-        since, after = now_ms() - int(self._timeout_seconds * 1000), ("", "")
-        while page := await self._store.q.draft_list_times(
-            after_scope_id=after[0], after_message_id=after[1], limit=DRAFTS_PER_READ
-        ):
+        since = now_ms() - int(self._timeout_seconds * 1000)
+        async for page in keyset_pages(self._drafts_after, DRAFTS_PER_READ):
             silent = [row for row in page if row.appended_at <= since]
             await asyncio.gather(
                 *[self._commit(_TimeOut(row.scope_id, row.message_id, since)) for row in silent]
             )
-            if len(page) < DRAFTS_PER_READ:
-                return
-            after = (page[-1].scope_id, page[-1].message_id)
+
+    async def _drafts_after(
+        self, last: rows.DraftListTimesRow | None
+    ) -> list[rows.DraftListTimesRow]:
+        scope_id, message_id = (last.scope_id, last.message_id) if last else ("", "")
+        return await self._store.q.draft_list_times(
+            after_scope_id=scope_id, after_message_id=message_id, limit=DRAFTS_PER_READ
+        )
 
     async def _commit(self, write: _TimeOut) -> None:
         with suppress(DatabaseError):  # A stuck scope must not shield those after it.
