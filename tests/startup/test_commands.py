@@ -1,3 +1,4 @@
+import re
 import socket
 
 import psutil
@@ -6,6 +7,8 @@ import pytest
 from agentteam import __version__
 from testkit import client
 from testkit.databases import run_sql
+from testkit.proxy import Proxy
+from testkit.server import ServerProcess
 from testkit.waiting import eventually
 from tests.startup.private import create_user, has_exited, knows
 
@@ -37,6 +40,26 @@ def test_an_unreachable_database_is_one_line_without_its_password(refusal, silen
     line = refusal("serve", "--port=0", database_url=url)
     assert f"127.0.0.1:{silent_port}" in line
     assert "hunter2" not in line
+
+
+def test_a_database_lost_at_any_stage_of_the_start_is_no_crash(agentteam, database_url, tmp_path):
+    assert agentteam("migrate", database_url=database_url).returncode == 0
+    stages = ["schema_history", "FROM users", "INTO server_secrets", "INTO servers"]
+    for number, stage in enumerate(stages):
+        with Proxy(database_url) as proxy, proxy.hold(stage) as hold:
+            server = ServerProcess(tmp_path / str(number), proxy.url)
+            server.launch()
+            try:
+                hold.wait()
+                proxy.call(proxy.stop())
+                eventually(lambda server=server: not server.running)
+            finally:
+                status = server.stop()
+        assert status > 0
+        assert "Traceback" not in server.log_text()
+        assert re.search(
+            r"(agentteam|cannot start): (the database|cannot connect)", server.log_text()
+        )
 
 
 def test_a_port_in_use_is_refused_before_any_database_is_made(refusal, tmp_path):

@@ -34,6 +34,7 @@ from agentteam.api import (
     webhooks,
     workspaces,
 )
+from agentteam.api.lifespan import run_lifespan
 from agentteam.api.mcp import route as mcp
 from agentteam.api.parts import Parts
 from agentteam.api.routing import MsgspecRoute
@@ -143,4 +144,6 @@ class DirectDispatch:
                 if match := socket.path_regex.match(scope["path"]):
                     scope["path_params"] = match.groupdict()
                     return await socket.app(scope, receive, send)
+        else:
+            return await run_lifespan(self._app, scope, receive, send)
         return await self._app(scope, receive, send)
