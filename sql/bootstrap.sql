@@ -44,6 +44,32 @@ CREATE TABLE IF NOT EXISTS backfills (
   PRIMARY KEY (name) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
+-- One job for each user, channel or workspace that is being erased. Servers work through them a
+-- batch at a time. The row stays afterwards, as the record; it holds no name.
+CREATE TABLE IF NOT EXISTS erasures (
+  -- The id of what is erased.
+  id VARCHAR(24) NOT NULL,
+  kind ENUM('user', 'channel', 'workspace') NOT NULL,
+  -- Empty for a user.
+  workspace_id VARCHAR(24) NOT NULL,
+  -- A user, a member that is a program, or 'operator'. They may see its progress.
+  requested_by VARCHAR(24) NOT NULL,
+  created_at BIGINT NOT NULL,
+  -- The stage that is under way, and the place in it. Both are empty at the start and at the end.
+  stage VARCHAR(40) NOT NULL,
+  resume_after VARCHAR(500) NOT NULL,
+  -- A JSON object: how many things of each kind have gone.
+  counts TEXT NOT NULL,
+  -- 0 until then.
+  finished_at BIGINT NOT NULL,
+  -- As in backfills.
+  revision BIGINT NOT NULL,
+  lease_ends_at BIGINT NOT NULL,
+  PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
+  -- Finds the unfinished ones.
+  KEY by_finish (finished_at, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
 -- Random values that all servers must share: the key that signs sync cursors, and the name of
 -- this database's history, from which cursor generations derive. Read once, at start.
 CREATE TABLE IF NOT EXISTS server_secrets (

@@ -29,6 +29,19 @@ async def is_finished(q: AsyncQuerier, name: str) -> bool:
     return progress is not None and progress.finished
 
 
+async def at_half_time(work: Callable[[], Awaitable[bool]]) -> bool:
+    """If there was any work, rest for as long as it took, which leaves room for requests."""
+    began = monotonic()
+    if has_worked := await work():
+        await asyncio.sleep(monotonic() - began)
+    return has_worked
+
+
+async def take_lease(ends_at: int, save: Callable[[int], Awaitable[int]]) -> bool:
+    """`save` writes the new lease's end, unless the row has changed since `ends_at` was read."""
+    return ends_at <= now_ms() and await save(now_ms() + LEASE_MS) > 0
+
+
 class Backfills:
     def __init__(self, q: AsyncQuerier, backfills: Sequence[Backfill]) -> None:
         self.unfinished = {backfill.name for backfill in backfills}
@@ -36,9 +49,8 @@ class Backfills:
         self._seen_beats: dict[str, int] = {}
 
     async def step(self) -> None:
-        began = monotonic()
-        has_worked = await self.advance()
-        await asyncio.sleep(monotonic() - began if has_worked else IDLE_SECONDS)
+        if not await at_half_time(self.advance):
+            await asyncio.sleep(IDLE_SECONDS)
 
     async def advance(self) -> bool:
         """Run one batch of each backfill that is free. Returns whether there was any."""
@@ -66,12 +78,15 @@ class Backfills:
             self.unfinished.discard(name)
             return False
         self.unfinished.add(name)
-        if progress.lease_ends_at > now_ms() or not await q.backfill_save(
-            resume_after=progress.resume_after,
-            finished=False,
-            lease_ends_at=now_ms() + LEASE_MS,
-            name=name,
-            revision=progress.revision,
+        if not await take_lease(
+            progress.lease_ends_at,
+            lambda ends_at: q.backfill_save(
+                resume_after=progress.resume_after,
+                finished=False,
+                lease_ends_at=ends_at,
+                name=name,
+                revision=progress.revision,
+            ),
         ):
             return False
         last = await backfill.run_batch(progress.resume_after)

@@ -16,6 +16,7 @@ from agentteam.background import Step, repeating
 from agentteam.blobs.address import open_backend
 from agentteam.blobs.images import Thumbnailer
 from agentteam.blobs.store import Blobs
+from agentteam.erasure.runner import Eraser
 from agentteam.files import freeing
 from agentteam.files.service import Files
 from agentteam.im.commit import summaries
@@ -95,6 +96,7 @@ class Services:
         self.thumbnailer = Thumbnailer(settings.max_image_pixels)
         self.files = Files(store, self.blobs, self.thumbnailer, settings)
         self.pictures = Pictures(store, settings, self.blobs, self.thumbnailer)
+        self.eraser = Eraser(db.q, {})
         self.backfills = Backfills(
             db.q,
             [
@@ -128,6 +130,7 @@ class Services:
             self.pictures.step,
             self.silence_watch.step,
             self.backfills.step,
+            self.eraser.step,
             self.files.sweeper.free_step,
             self.files.sweeper.sweep_step,
             *self.agents.background_steps(),

@@ -1569,6 +1569,135 @@ PIECE_DELETE = Query(
     has_text=False,
     may_conflict=False,
 )
+ERASURE_INSERT = Query(
+    name="ErasureInsert",
+    method="erasure_insert",
+    file="queries/erasures.sql",
+    line=1,
+    kind="execrows",
+    sql=(
+        "INSERT INTO erasures (\n"
+        "  id, kind, workspace_id, requested_by, created_at, stage, resume_after, counts, finished_at, revision, lease_ends_at\n"
+        ") VALUES (?, ?, ?, ?, ?, '', '', '{}', 0, 0, 0)\n"
+        "ON DUPLICATE KEY UPDATE id = id"
+    ),
+    purpose="Changes no row if the subject has a job.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("kind", "Literal['user', 'channel', 'workspace']"),
+        Parameter("workspace_id", "str"),
+        Parameter("requested_by", "str"),
+        Parameter("created_at", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+ERASURE_GET = Query(
+    name="ErasureGet",
+    method="erasure_get",
+    file="queries/erasures.sql",
+    line=9,
+    kind="one",
+    sql=("SELECT * FROM erasures WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ERASURE_LIST = Query(
+    name="ErasureList",
+    method="erasure_list",
+    file="queries/erasures.sql",
+    line=13,
+    kind="many",
+    sql=("SELECT * FROM erasures WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ERASURE_LIST_UNFINISHED = Query(
+    name="ErasureListUnfinished",
+    method="erasure_list_unfinished",
+    file="queries/erasures.sql",
+    line=17,
+    kind="many",
+    sql=(
+        "SELECT id FROM erasures FORCE INDEX (by_finish) WHERE finished_at = 0 AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ERASURE_SAVE = Query(
+    name="ErasureSave",
+    method="erasure_save",
+    file="queries/erasures.sql",
+    line=23,
+    kind="execrows",
+    sql=(
+        "UPDATE erasures\n"
+        "SET stage = ?, resume_after = ?, counts = ?, finished_at = ?, lease_ends_at = ?, revision = revision + 1\n"
+        "WHERE id = ? AND revision = ?"
+    ),
+    purpose="Takes the lease or records a batch, unless the row has changed since it was read.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("stage", "str"),
+        Parameter("resume_after", "str"),
+        Parameter("counts", "str"),
+        Parameter("finished_at", "int"),
+        Parameter("lease_ends_at", "int"),
+        Parameter("id", "str"),
+        Parameter("revision", "int"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+ERASURE_DELETE_FINISHED = Query(
+    name="ErasureDeleteFinished",
+    method="erasure_delete_finished",
+    file="queries/erasures.sql",
+    line=30,
+    kind="execrows",
+    sql=("DELETE FROM erasures WHERE id = ? AND finished_at > 0"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 FILE_STORE_BIND = Query(
     name="FileStoreBind",
     method="file_store_bind",
@@ -6669,6 +6798,12 @@ QUERIES: dict[str, Query] = {
     "PieceInsert": PIECE_INSERT,
     "PieceList": PIECE_LIST,
     "PieceDelete": PIECE_DELETE,
+    "ErasureInsert": ERASURE_INSERT,
+    "ErasureGet": ERASURE_GET,
+    "ErasureList": ERASURE_LIST,
+    "ErasureListUnfinished": ERASURE_LIST_UNFINISHED,
+    "ErasureSave": ERASURE_SAVE,
+    "ErasureDeleteFinished": ERASURE_DELETE_FINISHED,
     "FileStoreBind": FILE_STORE_BIND,
     "FileStoreRebind": FILE_STORE_REBIND,
     "FileInsert": FILE_INSERT,
@@ -6912,6 +7047,19 @@ COLUMNS: dict[str, list[str]] = {
     "schema_migrations": ["version", "name", "applied_at"],
     "schema_history": ["version", "name", "checksum", "applied_at"],
     "backfills": ["name", "resume_after", "finished", "revision", "lease_ends_at"],
+    "erasures": [
+        "id",
+        "kind",
+        "workspace_id",
+        "requested_by",
+        "created_at",
+        "stage",
+        "resume_after",
+        "counts",
+        "finished_at",
+        "revision",
+        "lease_ends_at",
+    ],
     "server_secrets": ["name", "secret"],
     "users": ["id", "name", "created_at", "active", "may_create_workspaces", "title", "picture_id"],
     "stray_pictures": ["id", "created_at"],

@@ -894,6 +894,72 @@ class Querier:
             f"DELETE FROM message_pieces WHERE (scope_id, seq, start_offset) IN ({_places_sql})",
         )
 
+    def erasure_insert(
+        self,
+        *,
+        id: str,
+        kind: Literal["user", "channel", "workspace"],
+        workspace_id: str,
+        requested_by: str,
+        created_at: int,
+    ) -> int:
+        """Changes no row if the subject has a job."""
+        _, _count = self._run(
+            _catalog.ERASURE_INSERT,
+            f"INSERT INTO erasures ( id, kind, workspace_id, requested_by, created_at, stage, resume_after, counts, finished_at, revision, lease_ends_at ) VALUES ({_text(id)}, {_text(kind)}, {_text(workspace_id)}, {_text(requested_by)}, {created_at:d}, '', '', '{{}}', 0, 0, 0) ON DUPLICATE KEY UPDATE id = id",
+        )
+        return _count
+
+    def erasure_get(self, *, id: str) -> _rows.Erasure | None:
+        _found, _ = self._run(
+            _catalog.ERASURE_GET,
+            f"SELECT id, kind, workspace_id, requested_by, created_at, stage, resume_after, counts, finished_at, revision, lease_ends_at FROM erasures WHERE id = {_text(id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Erasure = _rows.Erasure(*_r)
+        return _value
+
+    def erasure_list(self, *, after_id: str, limit: int) -> list[_rows.Erasure]:
+        _found, _ = self._run(
+            _catalog.ERASURE_LIST,
+            f"SELECT id, kind, workspace_id, requested_by, created_at, stage, resume_after, counts, finished_at, revision, lease_ends_at FROM erasures WHERE id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.Erasure(*_r) for _r in _found]
+
+    def erasure_list_unfinished(self, *, after_id: str, limit: int) -> list[str]:
+        _found, _ = self._run(
+            _catalog.ERASURE_LIST_UNFINISHED,
+            f"SELECT id FROM erasures FORCE INDEX (by_finish) WHERE finished_at = 0 AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    def erasure_save(
+        self,
+        *,
+        stage: str,
+        resume_after: str,
+        counts: str,
+        finished_at: int,
+        lease_ends_at: int,
+        id: str,
+        revision: int,
+    ) -> int:
+        """Takes the lease or records a batch, unless the row has changed since it was read."""
+        _, _count = self._run(
+            _catalog.ERASURE_SAVE,
+            f"UPDATE erasures SET stage = {_text(stage)}, resume_after = {_text(resume_after)}, counts = {_text(counts)}, finished_at = {finished_at:d}, lease_ends_at = {lease_ends_at:d}, revision = revision + 1 WHERE id = {_text(id)} AND revision = {revision:d}",
+        )
+        return _count
+
+    def erasure_delete_finished(self, *, id: str) -> int:
+        _, _count = self._run(
+            _catalog.ERASURE_DELETE_FINISHED,
+            f"DELETE FROM erasures WHERE id = {_text(id)} AND finished_at > 0",
+        )
+        return _count
+
     def file_store_bind(self, *, secret: str) -> int:
         """Names the store, before its first blob. It changes no row if another server was first."""
         _, _count = self._run(

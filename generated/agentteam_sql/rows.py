@@ -119,6 +119,20 @@ class EndpointListRow(msgspec.Struct, gc=False, order=True):
     retry_at: int
 
 
+class Erasure(msgspec.Struct, gc=False, order=True):
+    id: str
+    kind: Literal["user", "channel", "workspace"]
+    workspace_id: str
+    requested_by: str
+    created_at: int
+    stage: str
+    resume_after: str
+    counts: str
+    finished_at: int
+    revision: int
+    lease_ends_at: int
+
+
 class File(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str

@@ -50,6 +50,7 @@ POLL_SECONDS = 0.25
 STEP_HEADER = "guardrail-step"
 HELD_STEPS = {
     "Backfills.step",
+    "Eraser.step",
     "Checkpoints.step",
     "SilenceWatch.step",
     "Endpoints.scan_step",

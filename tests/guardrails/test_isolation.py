@@ -94,6 +94,7 @@ REQUESTS = [
 ]
 OF_NO_WORKSPACE = {
     "subscriptionId",
+    "subjectId",
     "actionId",
     "actorIds",
     "userId",

@@ -18,6 +18,7 @@ from agentteam.cli import (
     demo,
     diagnose,
     endpoints,
+    erasures,
     files,
     invitations,
     mcp,
@@ -60,6 +61,7 @@ cli.add_typer(files.commands)
 cli.add_typer(users.user)
 cli.add_typer(users.token)
 cli.add_typer(workspaces.commands)
+cli.add_typer(erasures.commands)
 cli.add_typer(webhooks.commands)
 cli.add_typer(endpoints.commands)
 cli.add_typer(push.commands)

@@ -18,6 +18,7 @@ Action = Literal[
     "endpoint.changed",
     "endpoint.removed",
     "endpoint.set",
+    "erasure.forgotten",
     "invitation.accepted",
     "invitation.created",
     "invitation.revoked",

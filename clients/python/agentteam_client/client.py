@@ -6,6 +6,7 @@ from typing import Self
 
 from agentteam_client.accounts import API, Accounts
 from agentteam_client.models import (
+    Erasure,
     Me,
     PushKey,
     PushSubscription,
@@ -51,6 +52,19 @@ class Client(Accounts, SigningIn):
         """Created once, however often it is retried. Give the id to retry across runs too."""
         fields = {"name": name, "clientRequestId": client_request_id or str(uuid.uuid4())}
         return await self.transport.call(WorkspaceInfo, "POST", API + "/workspaces", fields)
+
+    async def erasure(self, subject_id: str) -> Erasure:
+        """How far the erasure of a user, a channel or a workspace has got."""
+        return await self.transport.call(Erasure, "GET", API + path_of("erasures", subject_id))
+
+    def erasures(self) -> AsyncIterator[Erasure]:
+        """For the operator."""
+        return self.transport.pages(Erasure, API + "/erasures", "erasures")
+
+    async def forget_erasure(self, subject_id: str) -> None:
+        """For the operator: drop the record of a finished one."""
+        path = API + path_of("erasures", subject_id)
+        await self.transport.call(object, "DELETE", path, repeatable=False)
 
     async def push_key(self) -> str:
         """The server's VAPID key."""

@@ -116,6 +116,23 @@ class Endpoint(Model):
     """Set while it cannot be reached."""
 
 
+class Erasure(Model):
+    """An erasure's progress. `counts` has what has gone so far."""
+
+    subject_id: str
+    """The id of the user, channel or workspace."""
+    kind: str
+    """`channel`, `user`, `workspace`, or a newer value."""
+    workspace_id: str | None
+    state: str
+    """`done`, `running`, or a newer value."""
+    stage: str | None
+    """For display. Null at the start and the end."""
+    counts: dict[str, int]
+    created_at: datetime
+    finished_at: datetime | None
+
+
 class Event(Model, tag_field="type", kw_only=True):
     """
     A change. `presence.changed` has no `eventSeq`, nor has an event of a scope that the socket

@@ -1,4 +1,4 @@
-import { Accounts } from "./accounts.js";
+import { Accounts, type PageQuery } from "./accounts.js";
 import { Http, type HttpOptions } from "./http.js";
 import { randomId } from "./identity.js";
 import { Auth } from "./signing-in.js";
@@ -38,6 +38,21 @@ export class Client extends Http {
   createWorkspace(name: string, clientRequestId: string = randomId()): Promise<Workspace> {
     const input = { body: { name, clientRequestId } };
     return this.request("post", "/api/v1/workspaces", input, { retryForMs: this.retryForMs });
+  }
+
+  /** How far the erasure of a user, a channel or a workspace has got. */
+  erasure(subjectId: string) {
+    return this.request("get", "/api/v1/erasures/{subjectId}", { path: { subjectId } });
+  }
+
+  /** For the operator. */
+  erasures(query?: PageQuery) {
+    return this.request("get", "/api/v1/erasures", { query });
+  }
+
+  /** For the operator: drops the record of a finished one. */
+  forgetErasure(subjectId: string) {
+    return this.request("delete", "/api/v1/erasures/{subjectId}", { path: { subjectId } });
   }
 
   /** The `applicationServerKey` for `pushManager.subscribe`. */
