@@ -2,8 +2,9 @@
 -- bound: 1
 -- row: Invitation
 INSERT INTO invitations
-  (id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
+  (id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at,
+   member_id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?);
 
 -- name: InvitationGet :one
 -- bound: 1

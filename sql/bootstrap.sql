@@ -142,7 +142,7 @@ CREATE TABLE IF NOT EXISTS workspaces (
 CREATE TABLE IF NOT EXISTS workspace_members (
   id VARCHAR(24) NOT NULL,
   workspace_id VARCHAR(24) NOT NULL,
-  -- NULL for agents and service accounts, and after removal.
+  -- NULL for agents and service accounts, after removal, and until an imported person claims it.
   user_id VARCHAR(24),
   kind ENUM('human', 'agent', 'service') NOT NULL,
   -- Where an agent runs.
@@ -271,11 +271,46 @@ CREATE TABLE IF NOT EXISTS invitations (
   created_by VARCHAR(24) NOT NULL,
   created_at BIGINT NOT NULL,
   expires_at BIGINT NOT NULL,
+  -- The imported person whom its one user becomes. NULL if it makes new members.
+  member_id VARCHAR(24),
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Pages a workspace's open invitations, and finds its expired ones.
   -- allow: hot-key: written only when an invitation is made or ends
   -- allow: global-sequence: it sorts a list for admins; nothing is allocated or resumed from it
   KEY by_expiry (workspace_id, expires_at, id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- One row for each workspace that `agentteam import` has made, or is making. Until it has finished,
+-- no member of the workspace has a user, so nobody sees it or writes to it.
+CREATE TABLE IF NOT EXISTS imports (
+  workspace_id VARCHAR(24) NOT NULL,
+  -- A hash of the owner and of the export's content.
+  source_id VARCHAR(24) NOT NULL,
+  -- A hash of the list of batches. A run that would make other batches cannot go on from here.
+  plan_id VARCHAR(24) NOT NULL,
+  -- Rises in the transaction of each batch, which locks this row first.
+  batches_done BIGINT NOT NULL,
+  -- The final counts, as JSON. NULL until it has finished.
+  report TEXT,
+  -- allow: hot-key: one row for each workspace, written only by its import
+  PRIMARY KEY (workspace_id) /*T![clustered_index] CLUSTERED */,
+  -- Finds the import that a command repeats.
+  UNIQUE KEY by_source (source_id)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Imported people who have no user yet. Claiming or removing the member deletes the row.
+CREATE TABLE IF NOT EXISTS imported_people (
+  member_id VARCHAR(24) NOT NULL,
+  workspace_id VARCHAR(24) NOT NULL,
+  -- As the export gave it, and a hash of it without its case. Both may be NULL.
+  email VARCHAR(254),
+  email_id VARCHAR(24),
+  PRIMARY KEY (member_id) /*T![clustered_index] CLUSTERED */,
+  -- Pages a workspace's.
+  -- allow: hot-key: written only by an import, and once for each claim
+  KEY by_workspace (workspace_id, member_id),
+  -- Finds who is signing in.
+  KEY by_email (email_id, member_id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- The public channels that a workspace's new people join.

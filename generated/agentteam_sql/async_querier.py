@@ -1377,16 +1377,145 @@ class AsyncQuerier:
         )
         return _count
 
+    async def import_insert(self, *, workspace_id: str, source_id: str, plan_id: str) -> int:
+        """Of two runs that start together, one changes no row."""
+        _, _count = await self._run(
+            _catalog.IMPORT_INSERT,
+            f"INSERT INTO imports (workspace_id, source_id, plan_id, batches_done) VALUES ({_text(workspace_id)}, {_text(source_id)}, {_text(plan_id)}, 0) ON DUPLICATE KEY UPDATE plan_id = plan_id",
+        )
+        return _count
+
+    async def import_get_by_source(self, *, source_id: str) -> _rows.Import | None:
+        _found, _ = await self._run(
+            _catalog.IMPORT_GET_BY_SOURCE,
+            f"SELECT workspace_id, source_id, plan_id, batches_done, report FROM imports WHERE source_id = {_text(source_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.Import = _rows.Import(*_r)
+        return _value
+
+    async def import_list_finished(self, *, workspace_ids: Collection[str]) -> list[str]:
+        if not workspace_ids:
+            return []
+        _workspace_ids_sql = _texts(workspace_ids)
+        _found, _ = await self._run(
+            _catalog.IMPORT_LIST_FINISHED,
+            f"SELECT workspace_id FROM imports WHERE workspace_id IN ({_workspace_ids_sql}) AND report IS NOT NULL",
+        )
+        return [_r[0] for _r in _found]
+
+    async def import_lock(self, *, workspace_id: str) -> int | None:
+        """Runs of one import take turns, so each batch is stored once."""
+        _found, _ = await self._run(
+            _catalog.IMPORT_LOCK,
+            f"SELECT batches_done FROM imports WHERE workspace_id = {_text(workspace_id)} FOR UPDATE",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    async def import_advance(
+        self, *, batches_done: int, report: str | None, workspace_id: str
+    ) -> None:
+        await self._run(
+            _catalog.IMPORT_ADVANCE,
+            f"UPDATE imports SET batches_done = {batches_done:d}, report = {_NULL if report is None else _text(report)} WHERE workspace_id = {_text(workspace_id)}",
+        )
+
+    async def imported_member_insert(self, rows: Sequence[_rows.WorkspaceMember]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.kind)}, {_text(_r.name)}, {_text(_r.role)}, {_text(_r.state)}, {_r.revision:d}, {_r.created_at:d})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.IMPORTED_MEMBER_INSERT,
+                f"INSERT INTO workspace_members (id, workspace_id, kind, name, role, state, revision, created_at) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    async def imported_member_claim(
+        self, *, user_id: str | None, name: str, id: str, workspace_id: str
+    ) -> None:
+        await self._run(
+            _catalog.IMPORTED_MEMBER_CLAIM,
+            f"UPDATE workspace_members SET user_id = {_NULL if user_id is None else _text(user_id)}, name = {_text(name)} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    async def imported_person_insert(self, rows: Sequence[_rows.ImportedPeople]) -> int:
+        if not rows:
+            return 0
+        _rows_sql = [
+            f"({_text(_r.member_id)}, {_text(_r.workspace_id)}, {_NULL if _r.email is None else _text(_r.email)}, {_NULL if _r.email_id is None else _text(_r.email_id)})"
+            for _r in rows
+        ]
+        _total = 0
+        for _batch in _batches(_rows_sql):
+            _, _count = await self._run(
+                _catalog.IMPORTED_PERSON_INSERT,
+                f"INSERT INTO imported_people (member_id, workspace_id, email, email_id) VALUES {_batch}",
+            )
+            _total += _count
+        return _total
+
+    async def imported_person_get(
+        self, *, member_id: str, workspace_id: str
+    ) -> _rows.ImportedPeople | None:
+        _found, _ = await self._run(
+            _catalog.IMPORTED_PERSON_GET,
+            f"SELECT member_id, workspace_id, email, email_id FROM imported_people WHERE member_id = {_text(member_id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.ImportedPeople = _rows.ImportedPeople(*_r)
+        return _value
+
+    async def imported_person_list(
+        self, *, workspace_id: str, after_member_id: str, limit: int
+    ) -> list[_rows.ImportedPeople]:
+        """A page of a workspace's people who have yet to claim their accounts."""
+        _found, _ = await self._run(
+            _catalog.IMPORTED_PERSON_LIST,
+            f"SELECT member_id, workspace_id, email, email_id FROM imported_people FORCE INDEX (by_workspace) WHERE workspace_id = {_text(workspace_id)} AND member_id > {_text(after_member_id)} ORDER BY member_id LIMIT {limit:d}",
+        )
+        return [_rows.ImportedPeople(*_r) for _r in _found]
+
+    async def imported_person_list_by_email(
+        self, *, email_id: str, limit: int
+    ) -> list[_rows.ImportedPersonListByEmailRow]:
+        _found, _ = await self._run(
+            _catalog.IMPORTED_PERSON_LIST_BY_EMAIL,
+            f"SELECT member_id, workspace_id, email, email_id FROM imported_people FORCE INDEX (by_email) WHERE email_id = {_text(email_id)} ORDER BY member_id LIMIT {limit:d}",
+        )
+        return [_rows.ImportedPersonListByEmailRow(*_r) for _r in _found]
+
+    async def imported_person_delete(self, *, member_id: str, workspace_id: str) -> int:
+        """Of a claim and a removal, or two claims, only the first changes a row."""
+        _, _count = await self._run(
+            _catalog.IMPORTED_PERSON_DELETE,
+            f"DELETE FROM imported_people WHERE member_id = {_text(member_id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
     async def invitation_insert(self, row: _rows.Invitation) -> None:
         await self._run(
             _catalog.INVITATION_INSERT,
-            f"INSERT INTO invitations (id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_binary(row.digest)}, {_binary(row.salt)}, {_text(row.role)}, {_text(row.scope_ids)}, {_NULL if row.max_uses is None else _integer(row.max_uses)}, {row.uses:d}, {_text(row.created_by)}, {row.created_at:d}, {row.expires_at:d})",
+            f"INSERT INTO invitations (id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at, member_id) VALUES ({_text(row.id)}, {_text(row.workspace_id)}, {_binary(row.digest)}, {_binary(row.salt)}, {_text(row.role)}, {_text(row.scope_ids)}, {_NULL if row.max_uses is None else _integer(row.max_uses)}, {row.uses:d}, {_text(row.created_by)}, {row.created_at:d}, {row.expires_at:d}, {_NULL if row.member_id is None else _text(row.member_id)})",
         )
 
     async def invitation_get(self, *, id: str, workspace_id: str) -> _rows.Invitation | None:
         _found, _ = await self._run(
             _catalog.INVITATION_GET,
-            f"SELECT id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at FROM invitations WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+            f"SELECT id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at, member_id FROM invitations WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
         )
         if not _found:
             return None
@@ -1398,7 +1527,7 @@ class AsyncQuerier:
         """Those who accept one invitation take turns, so that its uses are counted exactly."""
         _found, _ = await self._run(
             _catalog.INVITATION_LOCK,
-            f"SELECT id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at FROM invitations WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)} FOR UPDATE",
+            f"SELECT id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at, member_id FROM invitations WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)} FOR UPDATE",
         )
         if not _found:
             return None
@@ -1412,7 +1541,7 @@ class AsyncQuerier:
         """A page of a workspace's invitations, from the one that expires first."""
         _found, _ = await self._run(
             _catalog.INVITATION_LIST,
-            f"SELECT id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at FROM invitations FORCE INDEX (by_expiry) WHERE workspace_id = {_text(workspace_id)} AND (expires_at > {after_expires_at:d} OR (expires_at = {after_expires_at:d} AND id > {_text(after_id)})) ORDER BY expires_at, id LIMIT {limit:d}",
+            f"SELECT id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at, member_id FROM invitations FORCE INDEX (by_expiry) WHERE workspace_id = {_text(workspace_id)} AND (expires_at > {after_expires_at:d} OR (expires_at = {after_expires_at:d} AND id > {_text(after_id)})) ORDER BY expires_at, id LIMIT {limit:d}",
         )
         return [_rows.Invitation(*_r) for _r in _found]
 

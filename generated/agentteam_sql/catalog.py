@@ -2431,6 +2431,256 @@ TOKEN_DELETE = Query(
     has_text=False,
     may_conflict=True,
 )
+IMPORT_INSERT = Query(
+    name="ImportInsert",
+    method="import_insert",
+    file="queries/imports.sql",
+    line=1,
+    kind="execrows",
+    sql=(
+        "INSERT INTO imports (workspace_id, source_id, plan_id, batches_done) VALUES (?, ?, ?, 0)\n"
+        "ON DUPLICATE KEY UPDATE plan_id = plan_id"
+    ),
+    purpose="Of two runs that start together, one changes no row.",
+    bound="1",
+    allowances=(
+        Allowance(
+            "workspace",
+            "the source's id is a hash of the owner, and the row that it meets is not changed",
+        ),
+    ),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("source_id", "str"),
+        Parameter("plan_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+IMPORT_GET_BY_SOURCE = Query(
+    name="ImportGetBySource",
+    method="import_get_by_source",
+    file="queries/imports.sql",
+    line=8,
+    kind="one",
+    sql=("SELECT * FROM imports WHERE source_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(
+        Allowance("workspace", "only the operator's command asks, to learn the workspace"),
+    ),
+    engine=None,
+    parameters=(Parameter("source_id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+IMPORT_LIST_FINISHED = Query(
+    name="ImportListFinished",
+    method="import_list_finished",
+    file="queries/imports.sql",
+    line=13,
+    kind="many",
+    sql=(
+        "SELECT workspace_id FROM imports\n"
+        "WHERE workspace_id IN (sqlc.slice(workspace_ids)) AND report IS NOT NULL"
+    ),
+    purpose="",
+    bound="len(workspace_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("workspace_ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+IMPORT_LOCK = Query(
+    name="ImportLock",
+    method="import_lock",
+    file="queries/imports.sql",
+    line=18,
+    kind="one",
+    sql=("SELECT batches_done FROM imports WHERE workspace_id = ? FOR UPDATE"),
+    purpose="Runs of one import take turns, so each batch is stored once.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("workspace_id", "str"),),
+    writes=False,
+    has_text=False,
+    may_conflict=True,
+)
+IMPORT_ADVANCE = Query(
+    name="ImportAdvance",
+    method="import_advance",
+    file="queries/imports.sql",
+    line=23,
+    kind="exec",
+    sql=("UPDATE imports SET batches_done = ?, report = ? WHERE workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("batches_done", "int"),
+        Parameter("report", "str | None"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+IMPORTED_MEMBER_INSERT = Query(
+    name="ImportedMemberInsert",
+    method="imported_member_insert",
+    file="queries/imports.sql",
+    line=28,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO workspace_members (id, workspace_id, kind, name, role, state, revision, created_at)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.WorkspaceMember]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+IMPORTED_MEMBER_CLAIM = Query(
+    name="ImportedMemberClaim",
+    method="imported_member_claim",
+    file="queries/imports.sql",
+    line=35,
+    kind="exec",
+    sql=("UPDATE workspace_members SET user_id = ?, name = ? WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("user_id", "str | None"),
+        Parameter("name", "str"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+IMPORTED_PERSON_INSERT = Query(
+    name="ImportedPersonInsert",
+    method="imported_person_insert",
+    file="queries/imports.sql",
+    line=40,
+    kind="batchexec",
+    sql=(
+        "INSERT INTO imported_people (member_id, workspace_id, email, email_id) VALUES (?, ?, ?, ?)"
+    ),
+    purpose="",
+    bound="len(rows)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("rows", "Sequence[_rows.ImportedPeople]"),),
+    writes=True,
+    has_text=True,
+    may_conflict=False,
+)
+IMPORTED_PERSON_GET = Query(
+    name="ImportedPersonGet",
+    method="imported_person_get",
+    file="queries/imports.sql",
+    line=45,
+    kind="one",
+    sql=("SELECT * FROM imported_people WHERE member_id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+IMPORTED_PERSON_LIST = Query(
+    name="ImportedPersonList",
+    method="imported_person_list",
+    file="queries/imports.sql",
+    line=49,
+    kind="many",
+    sql=(
+        "SELECT * FROM imported_people FORCE INDEX (by_workspace)\n"
+        "WHERE workspace_id = ? AND member_id > sqlc.arg(after_member_id)\n"
+        "ORDER BY member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's people who have yet to claim their accounts.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("after_member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+IMPORTED_PERSON_LIST_BY_EMAIL = Query(
+    name="ImportedPersonListByEmail",
+    method="imported_person_list_by_email",
+    file="queries/imports.sql",
+    line=57,
+    kind="many",
+    sql=(
+        "SELECT * FROM imported_people FORCE INDEX (by_email)\n"
+        "WHERE email_id = ?\n"
+        "ORDER BY member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(
+        Allowance(
+            "workspace", "it lists the members that wait for the caller's own verified address"
+        ),
+    ),
+    engine=None,
+    parameters=(
+        Parameter("email_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+IMPORTED_PERSON_DELETE = Query(
+    name="ImportedPersonDelete",
+    method="imported_person_delete",
+    file="queries/imports.sql",
+    line=66,
+    kind="execrows",
+    sql=("DELETE FROM imported_people WHERE member_id = ? AND workspace_id = ?"),
+    purpose="Of a claim and a removal, or two claims, only the first changes a row.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 INVITATION_INSERT = Query(
     name="InvitationInsert",
     method="invitation_insert",
@@ -2439,8 +2689,9 @@ INVITATION_INSERT = Query(
     kind="exec",
     sql=(
         "INSERT INTO invitations\n"
-        "  (id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        "  (id, workspace_id, digest, salt, role, scope_ids, max_uses, uses, created_by, created_at, expires_at,\n"
+        "   member_id)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
     ),
     purpose="",
     bound="1",
@@ -2458,6 +2709,7 @@ INVITATION_INSERT = Query(
         Parameter("created_by", "str"),
         Parameter("created_at", "int"),
         Parameter("expires_at", "int"),
+        Parameter("member_id", "str | None"),
     ),
     writes=True,
     has_text=True,
@@ -2467,7 +2719,7 @@ INVITATION_GET = Query(
     name="InvitationGet",
     method="invitation_get",
     file="queries/invitations.sql",
-    line=8,
+    line=9,
     kind="one",
     sql=("SELECT * FROM invitations WHERE id = ? AND workspace_id = ?"),
     purpose="",
@@ -2486,7 +2738,7 @@ INVITATION_LOCK = Query(
     name="InvitationLock",
     method="invitation_lock",
     file="queries/invitations.sql",
-    line=12,
+    line=13,
     kind="one",
     sql=("SELECT * FROM invitations WHERE id = ? AND workspace_id = ? FOR UPDATE"),
     purpose="Those who accept one invitation take turns, so that its uses are counted exactly.",
@@ -2505,7 +2757,7 @@ INVITATION_LIST = Query(
     name="InvitationList",
     method="invitation_list",
     file="queries/invitations.sql",
-    line=17,
+    line=18,
     kind="many",
     sql=(
         "SELECT * FROM invitations FORCE INDEX (by_expiry)\n"
@@ -2533,7 +2785,7 @@ INVITATION_LIST_EXPIRED = Query(
     name="InvitationListExpired",
     method="invitation_list_expired",
     file="queries/invitations.sql",
-    line=27,
+    line=28,
     kind="many",
     sql=(
         "SELECT id FROM invitations FORCE INDEX (by_expiry)\n"
@@ -2558,7 +2810,7 @@ INVITATION_COUNT_USE = Query(
     name="InvitationCountUse",
     method="invitation_count_use",
     file="queries/invitations.sql",
-    line=34,
+    line=35,
     kind="exec",
     sql=("UPDATE invitations SET uses = uses + 1 WHERE id = ? AND workspace_id = ?"),
     purpose="",
@@ -2577,7 +2829,7 @@ INVITATION_DELETE = Query(
     name="InvitationDelete",
     method="invitation_delete",
     file="queries/invitations.sql",
-    line=38,
+    line=39,
     kind="exec",
     sql=("DELETE FROM invitations WHERE id = ? AND workspace_id = ?"),
     purpose="",
@@ -2596,7 +2848,7 @@ DEFAULT_CHANNELS_GET = Query(
     name="DefaultChannelsGet",
     method="default_channels_get",
     file="queries/invitations.sql",
-    line=42,
+    line=43,
     kind="one",
     sql=("SELECT scope_ids FROM default_channels WHERE workspace_id = ?"),
     purpose="",
@@ -2612,7 +2864,7 @@ DEFAULT_CHANNELS_SAVE = Query(
     name="DefaultChannelsSave",
     method="default_channels_save",
     file="queries/invitations.sql",
-    line=46,
+    line=47,
     kind="exec",
     sql=(
         "INSERT INTO default_channels (workspace_id, scope_ids) VALUES (?, sqlc.arg(scope_ids))\n"
@@ -2634,7 +2886,7 @@ PENDING_JOIN_INSERT = Query(
     name="PendingJoinInsert",
     method="pending_join_insert",
     file="queries/invitations.sql",
-    line=51,
+    line=52,
     kind="batchexec",
     sql=(
         "INSERT INTO pending_joins (member_id, scope_id, workspace_id, is_invited) VALUES (?, ?, ?, ?)"
@@ -2652,7 +2904,7 @@ PENDING_JOIN_LIST = Query(
     name="PendingJoinList",
     method="pending_join_list",
     file="queries/invitations.sql",
-    line=55,
+    line=56,
     kind="many",
     sql=("SELECT * FROM pending_joins WHERE member_id = ? ORDER BY scope_id LIMIT ?"),
     purpose="",
@@ -2671,7 +2923,7 @@ PENDING_JOIN_LIST_ALL = Query(
     name="PendingJoinListAll",
     method="pending_join_list_all",
     file="queries/invitations.sql",
-    line=59,
+    line=60,
     kind="many",
     sql=(
         "SELECT * FROM pending_joins\n"
@@ -2697,7 +2949,7 @@ PENDING_JOIN_DELETE = Query(
     name="PendingJoinDelete",
     method="pending_join_delete",
     file="queries/invitations.sql",
-    line=69,
+    line=70,
     kind="execrows",
     sql=("DELETE FROM pending_joins WHERE member_id = ? AND scope_id = ?"),
     purpose="Of two servers that make one join, the second changes no row.",
@@ -6841,6 +7093,18 @@ QUERIES: dict[str, Query] = {
     "TokenOwnerMember": TOKEN_OWNER_MEMBER,
     "TokenDeleteMany": TOKEN_DELETE_MANY,
     "TokenDelete": TOKEN_DELETE,
+    "ImportInsert": IMPORT_INSERT,
+    "ImportGetBySource": IMPORT_GET_BY_SOURCE,
+    "ImportListFinished": IMPORT_LIST_FINISHED,
+    "ImportLock": IMPORT_LOCK,
+    "ImportAdvance": IMPORT_ADVANCE,
+    "ImportedMemberInsert": IMPORTED_MEMBER_INSERT,
+    "ImportedMemberClaim": IMPORTED_MEMBER_CLAIM,
+    "ImportedPersonInsert": IMPORTED_PERSON_INSERT,
+    "ImportedPersonGet": IMPORTED_PERSON_GET,
+    "ImportedPersonList": IMPORTED_PERSON_LIST,
+    "ImportedPersonListByEmail": IMPORTED_PERSON_LIST_BY_EMAIL,
+    "ImportedPersonDelete": IMPORTED_PERSON_DELETE,
     "InvitationInsert": INVITATION_INSERT,
     "InvitationGet": INVITATION_GET,
     "InvitationLock": INVITATION_LOCK,
@@ -7123,7 +7387,10 @@ COLUMNS: dict[str, list[str]] = {
         "created_by",
         "created_at",
         "expires_at",
+        "member_id",
     ],
+    "imports": ["workspace_id", "source_id", "plan_id", "batches_done", "report"],
+    "imported_people": ["member_id", "workspace_id", "email", "email_id"],
     "default_channels": ["workspace_id", "scope_ids"],
     "pending_joins": ["member_id", "scope_id", "workspace_id", "is_invited"],
     "domain_joins": ["user_id", "workspace_id"],

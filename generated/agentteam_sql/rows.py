@@ -204,6 +204,28 @@ class ImStreamPosition(msgspec.Struct, gc=False, order=True):
     event_seq: int
 
 
+class Import(msgspec.Struct, gc=False, order=True):
+    workspace_id: str
+    source_id: str
+    plan_id: str
+    batches_done: int
+    report: str | None
+
+
+class ImportedPeople(msgspec.Struct, gc=False, order=True):
+    member_id: str
+    workspace_id: str
+    email: str | None
+    email_id: str | None
+
+
+class ImportedPersonListByEmailRow(msgspec.Struct, gc=False, order=True):
+    member_id: str
+    workspace_id: str
+    email: str | None
+    email_id: str
+
+
 class IncomingWebhook(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str
@@ -225,6 +247,7 @@ class Invitation(msgspec.Struct, gc=False, order=True):
     created_by: str
     created_at: int
     expires_at: int
+    member_id: str | None
 
 
 class Machine(msgspec.Struct, gc=False, order=True):

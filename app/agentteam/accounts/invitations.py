@@ -79,6 +79,7 @@ async def create(
         created_by=actor.id,
         created_at=now,
         expires_at=now + request.expires_in_seconds * 1000,
+        member_id=None,
     )
     new.digest = secret_digest(_code(new, key))
 
