@@ -82,10 +82,12 @@ INSERT INTO search_heads (home_id, open_block, spans) VALUES (?, ?, ?)
 ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans);
 
 -- name: SearchBlockList :many
--- Which of the given blocks hold a term. The empty term matches all.
+-- Which of the given blocks hold three terms. The empty term matches all.
 -- bound: len(places)
 -- type: places=tuple[str, int]
--- type: term=bytes
+-- type: first=bytes
+-- type: second=bytes
+-- type: third=bytes
 -- row: SearchBlob
 -- type: longest=int
 -- type: size=int
@@ -93,7 +95,8 @@ ON DUPLICATE KEY UPDATE open_block = VALUES(open_block), spans = VALUES(spans);
 SELECT home_id, block AS number, LENGTH(docs) AS size,
        IF(LENGTH(docs) <= sqlc.arg(longest), docs, NULL) AS content
 FROM search_blocks FORCE INDEX (PRIMARY)
-WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), docs) > 0;
+WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(first), docs) > 0
+  AND LOCATE(sqlc.arg(second), docs) > 0 AND LOCATE(sqlc.arg(third), docs) > 0;
 
 -- name: SearchBlockSave :batchexec
 -- under-lock: the head
@@ -115,9 +118,10 @@ ON DUPLICATE KEY UPDATE
 DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?;
 
 -- name: SearchShelfList :many
--- Which of the given shelves hold a term, each in the part that the term hashes to.
+-- Which of the given shelves hold a term, in the part that it hashes to. The part stands outside
+-- the list, since TiDB plans each element of a tuple at more cost than it reads the row.
 -- bound: len(places)
--- type: places=tuple[str, int, int]
+-- type: places=tuple[str, int]
 -- type: term=bytes
 -- row: SearchBlob
 -- type: longest=int
@@ -126,7 +130,8 @@ DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?
 SELECT home_id, shelf AS number, LENGTH(terms) AS size,
        IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content
 FROM search_shelves FORCE INDEX (PRIMARY)
-WHERE (home_id, shelf, part) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), terms) > 0;
+WHERE (home_id, shelf) IN (sqlc.slice(places)) AND part = sqlc.arg(part)
+  AND LOCATE(sqlc.arg(term), terms) > 0;
 
 -- name: SearchShelfListParts :many
 -- A shelf that is to be scrubbed.

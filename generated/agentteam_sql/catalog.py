@@ -4642,16 +4642,19 @@ SEARCH_BLOCK_LIST = Query(
         "SELECT home_id, block AS number, LENGTH(docs) AS size,\n"
         "       IF(LENGTH(docs) <= sqlc.arg(longest), docs, NULL) AS content\n"
         "FROM search_blocks FORCE INDEX (PRIMARY)\n"
-        "WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), docs) > 0"
+        "WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(first), docs) > 0\n"
+        "  AND LOCATE(sqlc.arg(second), docs) > 0 AND LOCATE(sqlc.arg(third), docs) > 0"
     ),
-    purpose="Which of the given blocks hold a term. The empty term matches all.",
+    purpose="Which of the given blocks hold three terms. The empty term matches all.",
     bound="len(places)",
     allowances=(),
     engine=None,
     parameters=(
         Parameter("longest", "int"),
         Parameter("places", "Collection[tuple[str, int]]"),
-        Parameter("term", "bytes"),
+        Parameter("first", "bytes"),
+        Parameter("second", "bytes"),
+        Parameter("third", "bytes"),
     ),
     writes=False,
     has_text=True,
@@ -4661,7 +4664,7 @@ SEARCH_BLOCK_SAVE = Query(
     name="SearchBlockSave",
     method="search_block_save",
     file="queries/search.sql",
-    line=98,
+    line=101,
     kind="batchexec",
     sql=(
         "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
@@ -4680,7 +4683,7 @@ SEARCH_BLOCK_APPEND = Query(
     name="SearchBlockAppend",
     method="search_block_append",
     file="queries/search.sql",
-    line=104,
+    line=107,
     kind="batchexec",
     sql=(
         "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
@@ -4700,7 +4703,7 @@ SEARCH_BLOCK_DELETE_BEFORE = Query(
     name="SearchBlockDeleteBefore",
     method="search_block_delete_before",
     file="queries/search.sql",
-    line=112,
+    line=115,
     kind="execrows",
     sql=("DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -4720,21 +4723,23 @@ SEARCH_SHELF_LIST = Query(
     name="SearchShelfList",
     method="search_shelf_list",
     file="queries/search.sql",
-    line=117,
+    line=120,
     kind="many",
     sql=(
         "SELECT home_id, shelf AS number, LENGTH(terms) AS size,\n"
         "       IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content\n"
         "FROM search_shelves FORCE INDEX (PRIMARY)\n"
-        "WHERE (home_id, shelf, part) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(term), terms) > 0"
+        "WHERE (home_id, shelf) IN (sqlc.slice(places)) AND part = sqlc.arg(part)\n"
+        "  AND LOCATE(sqlc.arg(term), terms) > 0"
     ),
-    purpose="Which of the given shelves hold a term, each in the part that the term hashes to.",
+    purpose="Which of the given shelves hold a term, in the part that it hashes to. The part stands outside the list, since TiDB plans each element of a tuple at more cost than it reads the row.",
     bound="len(places)",
     allowances=(),
     engine=None,
     parameters=(
         Parameter("longest", "int"),
-        Parameter("places", "Collection[tuple[str, int, int]]"),
+        Parameter("places", "Collection[tuple[str, int]]"),
+        Parameter("part", "int"),
         Parameter("term", "bytes"),
     ),
     writes=False,
@@ -4745,7 +4750,7 @@ SEARCH_SHELF_LIST_PARTS = Query(
     name="SearchShelfListParts",
     method="search_shelf_list_parts",
     file="queries/search.sql",
-    line=131,
+    line=136,
     kind="many",
     sql=(
         "SELECT home_id, part AS number, LENGTH(terms) AS size,\n"
@@ -4771,7 +4776,7 @@ SEARCH_SHELF_DELETE = Query(
     name="SearchShelfDelete",
     method="search_shelf_delete",
     file="queries/search.sql",
-    line=143,
+    line=148,
     kind="exec",
     sql=(
         "DELETE FROM search_shelves WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts))"
@@ -4793,7 +4798,7 @@ SEARCH_SHELF_APPEND = Query(
     name="SearchShelfAppend",
     method="search_shelf_append",
     file="queries/search.sql",
-    line=149,
+    line=154,
     kind="batchexec",
     sql=(
         "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
@@ -4812,7 +4817,7 @@ SEARCH_SHELF_DELETE_BEFORE = Query(
     name="SearchShelfDeleteBefore",
     method="search_shelf_delete_before",
     file="queries/search.sql",
-    line=156,
+    line=161,
     kind="execrows",
     sql=("DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -4832,7 +4837,7 @@ SEARCH_SCOPE_LIST = Query(
     name="SearchScopeList",
     method="search_scope_list",
     file="queries/search.sql",
-    line=161,
+    line=166,
     kind="many",
     sql=(
         "SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"
@@ -4853,7 +4858,7 @@ SEARCH_MESSAGE_LIST_STATES = Query(
     name="SearchMessageListStates",
     method="search_message_list_states",
     file="queries/search.sql",
-    line=167,
+    line=172,
     kind="many",
     sql=(
         "SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted\n"
@@ -4873,7 +4878,7 @@ SEARCH_MEMBER_LIST_IDS = Query(
     name="SearchMemberListIds",
     method="search_member_list_ids",
     file="queries/search.sql",
-    line=177,
+    line=182,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (by_state)\n"
@@ -4899,7 +4904,7 @@ SEARCH_MEMBER_LIST_NAMES = Query(
     name="SearchMemberListNames",
     method="search_member_list_names",
     file="queries/search.sql",
-    line=186,
+    line=191,
     kind="many",
     sql=(
         "SELECT id, name FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -4921,7 +4926,7 @@ SEARCH_HOME_LIST_NAMES = Query(
     name="SearchHomeListNames",
     method="search_home_list_names",
     file="queries/search.sql",
-    line=192,
+    line=197,
     kind="many",
     sql=(
         "SELECT id, name, dm_member_ids FROM scopes FORCE INDEX (PRIMARY)\n"

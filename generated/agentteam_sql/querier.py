@@ -2638,15 +2638,21 @@ class Querier:
         return _total
 
     def search_block_list(
-        self, *, longest: int, places: Collection[tuple[str, int]], term: bytes
+        self,
+        *,
+        longest: int,
+        places: Collection[tuple[str, int]],
+        first: bytes,
+        second: bytes,
+        third: bytes,
     ) -> list[_rows.SearchBlob]:
-        """Which of the given blocks hold a term. The empty term matches all."""
+        """Which of the given blocks hold three terms. The empty term matches all."""
         if not places:
             return []
         _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
         _found, _ = self._run(
             _catalog.SEARCH_BLOCK_LIST,
-            f"SELECT home_id, block AS number, LENGTH(docs) AS size, IF(LENGTH(docs) <= {longest:d}, docs, NULL) AS content FROM search_blocks FORCE INDEX (PRIMARY) WHERE (home_id, block) IN ({_places_sql}) AND LOCATE({_binary(term)}, docs) > 0",
+            f"SELECT home_id, block AS number, LENGTH(docs) AS size, IF(LENGTH(docs) <= {longest:d}, docs, NULL) AS content FROM search_blocks FORCE INDEX (PRIMARY) WHERE (home_id, block) IN ({_places_sql}) AND LOCATE({_binary(first)}, docs) > 0 AND LOCATE({_binary(second)}, docs) > 0 AND LOCATE({_binary(third)}, docs) > 0",
         )
         return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
 
@@ -2688,15 +2694,18 @@ class Querier:
         return _count
 
     def search_shelf_list(
-        self, *, longest: int, places: Collection[tuple[str, int, int]], term: bytes
+        self, *, longest: int, places: Collection[tuple[str, int]], part: int, term: bytes
     ) -> list[_rows.SearchBlob]:
-        """Which of the given shelves hold a term, each in the part that the term hashes to."""
+        """Which of the given shelves hold a term, in the part that it hashes to. The part stands
+        outside the list, since TiDB plans each element of a tuple at more cost than it reads
+        the row.
+        """
         if not places:
             return []
-        _places_sql = ",".join([f"({_text(_0)},{_1:d},{_2:d})" for _0, _1, _2 in places])
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
         _found, _ = self._run(
             _catalog.SEARCH_SHELF_LIST,
-            f"SELECT home_id, shelf AS number, LENGTH(terms) AS size, IF(LENGTH(terms) <= {longest:d}, terms, NULL) AS content FROM search_shelves FORCE INDEX (PRIMARY) WHERE (home_id, shelf, part) IN ({_places_sql}) AND LOCATE({_binary(term)}, terms) > 0",
+            f"SELECT home_id, shelf AS number, LENGTH(terms) AS size, IF(LENGTH(terms) <= {longest:d}, terms, NULL) AS content FROM search_shelves FORCE INDEX (PRIMARY) WHERE (home_id, shelf) IN ({_places_sql}) AND part = {part:d} AND LOCATE({_binary(term)}, terms) > 0",
         )
         return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
 

@@ -146,8 +146,8 @@ def assert_index_holds_just_the_present_text(url):
     stored = {}
     for home, part, entries in run_sql(url, "SELECT home_id, part, terms FROM search_shelves"):
         width = 4 if part < packing.TERM_PARTS else 6
-        for block, _, start, end in packing._entries_in(entries):
-            hashes = {entries[at : at + 4] for at in range(start, end, width)}
+        for block, entry in packing.split_entries(entries).items():
+            hashes = {entry[at : at + 4] for at in range(packing._ENTRY.size, len(entry), width)}
             stored.setdefault((home, block), set()).update(hashes)
     assert stored == shelves
 

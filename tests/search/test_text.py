@@ -17,7 +17,8 @@ from agentteam.limits import pacing
 from agentteam.limits.pacing import Pacer
 from agentteam.search import folding, matching, packing, text
 from agentteam.search.excerpts import excerpt_of
-from agentteam.search.matching import Clause, Phrase, lookups_of
+from agentteam.search.matching import Clause, Phrase, Probe, lookups_of
+from agentteam.search.shelf_matches import ShelfMatches
 from agentteam.search.text import prefix_key_of, split_terms, term_of, words_of
 from tests.search.searching import terms_of
 
@@ -146,22 +147,45 @@ def test_marks_that_spell_another_word_are_kept():
         assert not matches(Phrase(other), one)
 
 
+WORD = st.integers(0, 20).map("w{:02}".format)
+BLOCK = st.lists(st.tuples(WORD, WORD), min_size=1, max_size=packing.BLOCK_DOCS)
+
+
 @quick
-@given(st.lists(st.lists(st.integers(0, 500), min_size=1), min_size=1, max_size=4))
-def test_a_shelf_names_exactly_the_places_that_hold_a_term(blocks):
-    parts = [b""] * packing.PARTS
-    for number, words in enumerate(blocks):
-        docs = [packing.Doc("", n, number, *terms_of(f"{w:03}")) for n, w in enumerate(words)]
-        parts = [a + b for a, b in zip(parts, packing.shelf_entries(number, docs), strict=True)]
-    for word in {501, *(word for words in blocks for word in words)}:
-        term, key = term_of(f"{word:03}"), text.key_of(f"{word:03}")
-        held = {(b, n % 256) for b, ws in enumerate(blocks) for n, w in enumerate(ws) if w == word}
-        entries = parts[packing.part_of(key, is_key=True)]
-        places = packing.places_with(key, entries)
-        assert places.messages == set(map(bytes, held))
-        assert all(packing.places_with(key[:n], entries) & places == places for n in (2, 3))
-        periods = {block: (block, block) for block, _ in held}
-        assert packing.periods_of(entries, places) == periods
-        entries = parts[packing.part_of(term)]
-        whole = packing.blocks_with(term, entries)
-        assert whole.blocks == set(periods) and whole & places == places & whole == places
+@given(st.lists(st.lists(BLOCK, min_size=1, max_size=4), min_size=1, max_size=4))
+def test_shelves_name_exactly_the_blocks_where_one_message_holds_the_words(homes):
+    shelves, held = {}, {}
+    for home, blocks in enumerate(homes):
+        parts = [b""] * packing.PARTS
+        for place, bodies in enumerate(blocks):
+            block = home * packing.SHELF_BLOCKS + 2 * place
+            docs = [packing.Doc("", n, block, *terms_of(" ".join(b))) for n, b in enumerate(bodies)]
+            parts = [a + b for a, b in zip(parts, packing.shelf_entries(block, docs), strict=True)]
+            held[str(home), block] = bodies
+        shelves[str(home), home] = parts
+
+    def passing(*lookups):
+        matches = ShelfMatches(list(shelves))
+        for lookup in lookups:
+            for probe in lookup:
+                part = packing.part_of(probe.term, is_key=probe.is_key)
+                matches.add(probe, [(*key, parts[part]) for key, parts in shelves.items()])
+            matches.narrow()
+        assert all(list(period) == [block, block] for _, block, period in matches.blocks())
+        return {(home, block) for home, block, _ in matches.blocks()}
+
+    def where(holds):
+        return {key for key, bodies in held.items() if holds(bodies)}
+
+    assert passing([Probe(text.ANY_TERM)]) == set(held)
+    for one, other in [("absent", "w00"), *next(iter(held.values()))[:3]]:
+        key, other_key = (Probe(text.key_of(word), is_key=True) for word in (one, other))
+        term, other_term = Probe(term_of(one)), Probe(term_of(other))
+        has_one = where(lambda bodies, one=one: any(one in body for body in bodies))
+        has_other = where(lambda bodies, other=other: any(other in body for body in bodies))
+        together = where(lambda bodies, a=one, b=other: any({a, b} <= {*x} for x in bodies))
+        assert passing([key]) == passing([term]) == has_one
+        assert passing([key], [other_key]) == together
+        assert passing([key], [other_term]) == passing([term], [other_key]) == has_one & has_other
+        assert passing([term, other_key]) == has_one | has_other
+        assert all(passing([Probe(key.term[:n], is_key=True)]) >= has_one for n in (2, 3))

@@ -6,7 +6,6 @@ nothing unread could be newer, so a common word reads little, and a rare one rea
 
 import asyncio
 import heapq
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -19,7 +18,7 @@ from agentteam.search import packing
 from agentteam.search.backlog import read_backlogs
 from agentteam.search.loading import Numbered, read_blocks, read_heads, read_shelves
 from agentteam.search.matching import Lookup, Lookups, Probe
-from agentteam.search.packing import Doc, Places, TimeRange
+from agentteam.search.packing import Doc, TimeRange
 from agentteam.search.text import ANY_TERM
 
 KEYS_PER_STATEMENT = 1_000
@@ -97,9 +96,9 @@ class IndexScan:
                 ranges = packing.decode_ranges(packed)
                 if ranges.version != packing.VERSION:
                     self._outdated.add(home_id)
-                self._plan(_Kind.SHELF, home_id, ranges.shelves.items())
+                self._plan(_Kind.SHELF, [(home_id, *shelf) for shelf in ranges.shelves.items()])
                 if ranges.open_block:
-                    self._plan(_Kind.OPEN_BLOCK, home_id, [(open_block, ranges.open_block)])
+                    self._plan(_Kind.OPEN_BLOCK, [(home_id, open_block, ranges.open_block)])
 
     @property
     def rest(self) -> SortKey | None:
@@ -155,8 +154,8 @@ class IndexScan:
 
     async def _read_blocks(self, blocks: list[Numbered], lookups: Sequence[Lookup]) -> None:
         self._rows_left -= len(blocks)
-        needed = [lookup[0].term for lookup in lookups if len(lookup) == 1] or [ANY_TERM]
-        async for home_id, _, docs in read_blocks(self._store.q, blocks, needed[0]):
+        needed = [lookup[0].term for lookup in lookups if len(lookup) == 1]
+        async for home_id, _, docs in read_blocks(self._store.q, blocks, needed):
             self._blocks_left -= 1
             self._bytes_left -= len(docs)
             await self._pacer.yield_if_due()
@@ -165,33 +164,28 @@ class IndexScan:
 
     async def _read_shelves(self, shelves: list[Numbered], lookups: Sequence[Lookup]) -> None:
         """Each lookup narrows down the places, and those that pass the last name their blocks."""
-        lookups = lookups[:SHELF_LOOKUPS] or [ANYTHING]
-        passed: dict[Numbered, Places | None] = dict.fromkeys(shelves)
-        blocks: dict[Numbered, dict[int, TimeRange]] = defaultdict(dict)
-        for left, lookup in enumerate(lookups, 1 - len(lookups)):
-            earlier, passed = passed, {}
-            for term, is_key in lookup:
-                part = packing.part_of(term, is_key=is_key)
-                find = packing.places_with if is_key else packing.blocks_with
-                self._rows_left -= len(earlier)
-                read = read_shelves(self._store.q, list(earlier), part, term)
-                async for home_id, shelf, entries in read:
-                    self._bytes_left -= len(entries)
-                    await self._pacer.yield_if_due()
-                    key, found = (home_id, shelf), find(term, entries)
-                    if (before := earlier[key]) is not None:
-                        found &= before
-                    if found and not left:
-                        blocks[key] |= packing.periods_of(entries, found)
-                    elif found:
-                        passed[key] = found | other if (other := passed.get(key)) else found
-        for (home_id, _), periods in blocks.items():
-            await self._pacer.yield_if_due()
-            self._plan(_Kind.MATCHING_BLOCK, home_id, periods.items())
+        if not shelves:
+            return
+        await packing.import_numpy()
+        from agentteam.search.shelf_matches import ShelfMatches
 
-    def _plan(self, kind: _Kind, home_id: str, periods: Iterable[tuple[int, TimeRange]]) -> None:
+        matches = ShelfMatches(shelves)
+        for lookup in lookups[:SHELF_LOOKUPS] or [ANYTHING]:
+            for probe in lookup:
+                part = packing.part_of(probe.term, is_key=probe.is_key)
+                self._rows_left -= len(shelves)
+                async for parts in read_shelves(self._store.q, shelves, part, probe.term):
+                    self._bytes_left -= sum([len(entries) for _, _, entries in parts])
+                    await self._pacer.yield_if_due()
+                    matches.add(probe, parts)
+            shelves = matches.narrow()
+        for some in chunks(matches.blocks(), KEYS_PER_STATEMENT):
+            await self._pacer.yield_if_due()
+            self._plan(_Kind.MATCHING_BLOCK, some)
+
+    def _plan(self, kind: _Kind, found: Iterable[tuple[str, int, TimeRange]]) -> None:
         since, below = self._filter.since, self._filter.below
-        for number, (oldest, newest) in periods:
+        for home_id, number, (oldest, newest) in found:
             if newest >= since and (oldest, "", 0) < below:
                 heapq.heappush(self._unread, (-newest, kind, home_id, number))
 

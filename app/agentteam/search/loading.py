@@ -17,7 +17,9 @@ USUAL_BYTES = 16_000
 
 Numbered = tuple[str, int]
 """A home's id, and the number of a block, a shelf or a part."""
-Blobs = AsyncIterator[tuple[str, int, bytes]]
+Blob = tuple[str, int, bytes]
+Blobs = AsyncIterator[Blob]
+Fetch = Callable[[Sequence[Numbered], int], Awaitable[list[rows.SearchBlob]]]
 
 
 async def read_messages(
@@ -48,20 +50,24 @@ def read_heads(q: AsyncQuerier, home_ids: Sequence[str]) -> Blobs:
     )
 
 
-def read_blocks(q: AsyncQuerier, blocks: Sequence[Numbered], term: Term = ANY_TERM) -> Blobs:
-    """Those that hold the term."""
+def read_blocks(q: AsyncQuerier, blocks: Sequence[Numbered], terms: Sequence[Term] = ()) -> Blobs:
+    """Those that hold the first three of the terms."""
+    first, second, third, *_ = *terms, ANY_TERM, ANY_TERM, ANY_TERM
     return _read_blobs(
-        lambda some, longest: q.search_block_list(places=some, term=term, longest=longest), blocks
+        lambda some, longest: q.search_block_list(
+            places=some, first=first, second=second, third=third, longest=longest
+        ),
+        blocks,
     )
 
 
 def read_shelves(
     q: AsyncQuerier, shelves: Sequence[Numbered], part: int, term: Term = ANY_TERM
-) -> Blobs:
-    """One part of each, if it holds the term."""
-    return _read_blobs(
+) -> AsyncIterator[list[Blob]]:
+    """One part of each, if it holds the term, a statement's worth at a time."""
+    return _read_pages(
         lambda some, longest: q.search_shelf_list(
-            places=[(*shelf, part) for shelf in some], term=term, longest=longest
+            places=some, part=part, term=term, longest=longest
         ),
         shelves,
     )
@@ -78,23 +84,34 @@ def read_parts(q: AsyncQuerier, home_id: str, shelf: int) -> Blobs:
 
 
 async def _read_blobs(
-    fetch: Callable[[Sequence[Numbered], int], Awaitable[list[rows.SearchBlob]]],
-    keys: Sequence[Numbered],
-    usual_bytes: int = USUAL_BYTES,
+    fetch: Fetch, keys: Sequence[Numbered], usual_bytes: int = USUAL_BYTES
 ) -> Blobs:
-    """The short ones come with the sizes of the rest, which follow in groups."""
+    async for page in _read_pages(fetch, keys, usual_bytes):
+        for blob in page:
+            yield blob
+
+
+async def _read_pages(
+    fetch: Fetch, keys: Sequence[Numbered], usual_bytes: int = USUAL_BYTES
+) -> AsyncIterator[list[Blob]]:
+    """The short ones come with the sizes of the rest, which follow in groups. No page is empty."""
     groups: list[list[Numbered]] = []
     room = 0
     for some in chunks(keys, max(1, INDEX_BYTES_AT_ONCE // usual_bytes)):
-        for row in await fetch(some, INDEX_BYTES_AT_ONCE // len(some)):
-            if row.content is not None:
-                yield row.home_id, row.number, row.content
-                continue
-            if row.size > room:
-                groups.append([])
-                room = INDEX_BYTES_AT_ONCE
-            groups[-1].append((row.home_id, row.number))
-            room -= row.size
+        found = await fetch(some, INDEX_BYTES_AT_ONCE // len(some))
+        for row in found:
+            if row.content is None:
+                if row.size > room:
+                    groups.append([])
+                    room = INDEX_BYTES_AT_ONCE
+                groups[-1].append((row.home_id, row.number))
+                room -= row.size
+        if page := _contents(found):
+            yield page
     for group in groups:
-        for row in await fetch(group, _ANY_LENGTH):
-            yield row.home_id, row.number, row.content or b""
+        if page := _contents(await fetch(group, _ANY_LENGTH)):
+            yield page
+
+
+def _contents(found: list[rows.SearchBlob]) -> list[Blob]:
+    return [(row.home_id, row.number, row.content) for row in found if row.content is not None]

@@ -1,10 +1,9 @@
 """What the binary columns of the index hold."""
 
 import asyncio
-import re
 import struct
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from importlib import import_module
 from itertools import pairwise
@@ -34,6 +33,7 @@ TERM_PARTS = 16
 KEY_PARTS = 32
 """Prefix keys have the parts after those, by the two bytes that three letters settle."""
 PARTS = TERM_PARTS + KEY_PARTS
+TERM_BYTES, KEY_RECORD_BYTES = 4, 6
 
 TimeRange = tuple[int, int]
 """The times of the oldest and the newest of some messages."""
@@ -48,29 +48,6 @@ class Doc(msgspec.Struct, array_like=True, gc=False):
     created_at: int
     terms: bytes
     prefix_keys: bytes = b""
-
-
-class Places(msgspec.Struct, gc=False):
-    """Where on one shelf a match may be. Blocks are counted from the shelf's first."""
-
-    messages: set[bytes]
-    """Each is its block and the last byte of its `seq`, which scrubbing does not move."""
-    blocks: set[int]
-    """Anywhere in these."""
-
-    def __bool__(self) -> bool:
-        return bool(self.messages or self.blocks)
-
-    def __or__(self, other: "Places") -> "Places":
-        return Places(self.messages | other.messages, self.blocks | other.blocks)
-
-    def __and__(self, other: "Places") -> "Places":
-        messages = self.messages & other.messages
-        if self.blocks:
-            messages.update([place for place in other.messages if place[0] in self.blocks])
-        if other.blocks:
-            messages.update([place for place in self.messages if place[0] in other.blocks])
-        return Places(messages, self.blocks & other.blocks)
 
 
 class HomeRanges(msgspec.Struct, array_like=True):
@@ -131,7 +108,7 @@ def part_of(term: Term, *, is_key: bool = False) -> int:
 
 
 async def import_numpy() -> None:
-    """Before `shelf_entries`, which would otherwise hold up the event loop to do it."""
+    """Before its first use, which would otherwise hold up the event loop."""
     if "numpy" not in sys.modules:
         await asyncio.to_thread(import_module, "numpy")
 
@@ -158,51 +135,25 @@ def shelf_entries(block: int, docs: list[Doc]) -> list[bytes]:
         [doc.seq % 256 for doc in docs], [len(doc.prefix_keys) // 4 for doc in docs]
     )
     key_parts = (keys >> 24 ^ keys >> 16) % KEY_PARTS
-    parts = in_parts(terms >> 28 << 32 | terms, TERM_PARTS, 4)
-    parts += in_parts(key_parts << 48 | keys << 16 | places, KEY_PARTS, 6)
+    parts = in_parts(terms >> 28 << 32 | terms, TERM_PARTS, TERM_BYTES)
+    parts += in_parts(key_parts << 48 | keys << 16 | places, KEY_PARTS, KEY_RECORD_BYTES)
     oldest, newest = time_range_of(docs)
     return [_ENTRY.pack(block, oldest, newest, len(part)) + part for part in parts]
 
 
-def _entries_in(entries: bytes) -> Iterator[tuple[int, TimeRange, int, int]]:
-    """Each one's block and period, and where its terms start and end."""
+def _entries_in(entries: bytes) -> Iterator[tuple[int, TimeRange, bytes]]:
     end = 0
     while end < len(entries):
         block, oldest, newest, length = _ENTRY.unpack_from(entries, end)
-        start = end + _ENTRY.size
-        end = start + length
-        yield block, (oldest, newest), start, end
+        start, end = end, end + _ENTRY.size + length
+        yield block, (oldest, newest), entries[start:end]
 
 
 def split_entries(entries: bytes) -> dict[int, bytes]:
     """One part of a shelf, by block."""
-    return {n: entries[start - _ENTRY.size : end] for n, _, start, end in _entries_in(entries)}
+    return {block: entry for block, _, entry in _entries_in(entries)}
 
 
-@lru_cache(64)
-def _place_finder(key: bytes) -> Callable[[bytes], list[bytes]]:
-    # Only one byte is consumed, so that a match by chance cannot hide a real one.
-    rest = re.escape(key[1:]) + b"." * (4 - len(key))
-    return re.compile(b"%b(?=%b(..))" % (re.escape(key[:1]), rest), re.DOTALL).findall
-
-
-def places_with(key: bytes, entries: bytes) -> Places:
-    """Of a prefix key, or of its first two or three bytes."""
-    return Places(set(_place_finder(key)(entries)), set())
-
-
-def blocks_with(term: Term, entries: bytes) -> Places:
-    blocks = {
-        block % SHELF_BLOCKS
-        for block, _, start, end in _entries_in(entries)
-        if entries.find(term, start, end) >= 0
-    }
-    return Places(set(), blocks)
-
-
-def periods_of(entries: bytes, places: Places | None = None) -> dict[int, TimeRange]:
-    """Of the blocks that some places are in, or of all, by any part of their shelf."""
-    if places is None:
-        return {block: period for block, period, _, _ in _entries_in(entries)}
-    wanted = places.blocks | {place[0] for place in places.messages}
-    return {n: period for n, period, _, _ in _entries_in(entries) if n % SHELF_BLOCKS in wanted}
+def periods_of(entries: bytes) -> dict[int, TimeRange]:
+    """Of a shelf's blocks, by any of its parts."""
+    return {block: period for block, period, _ in _entries_in(entries)}

@@ -117,7 +117,7 @@ async def _scrub_shelf(
     [head] = await q.search_head_lock(home_ids=[home_id])
     ranges, pacer = packing.decode_ranges(head.spans), Pacer(in_background=True)
     periods: dict[int, TimeRange | None] = {}
-    async for _, _, entries in read_shelves(q, [(home_id, shelf)], part=0):
+    async for [(_, _, entries)] in read_shelves(q, [(home_id, shelf)], part=0):
         periods |= packing.periods_of(entries)
     if head.open_block // SHELF_BLOCKS == shelf:
         periods[head.open_block] = ranges.open_block

@@ -4,9 +4,11 @@ Results come in *tiers*. The first is the `TIER` messages whose sketches seem ne
 the next as many, and so on; each is in exact order. So a deep page costs no more than the first.
 """
 
+import asyncio
 from collections.abc import Sequence
 from copy import copy
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from agentteam.backfills import is_finished
 from agentteam.batching import chunks
@@ -21,6 +23,7 @@ from agentteam.search.index_scan import SortKey
 from agentteam.search.model import Model
 from agentteam.search.request import TOP, SearchRequest, text_matches
 from agentteam.search.sketch_store import HEADS_AT_ONCE, HomeBlock, SketchReader
+from agentteam.search.vectors import Vector
 from agentteam.settings import Settings
 from agentteam.storage import rows
 from agentteam.wire.search import SearchPage
@@ -47,6 +50,11 @@ Ranking = dict[MessageKey, str]
 """Best first, each with the digest of the body by which it was ranked."""
 
 
+class _Shortlist(NamedTuple):
+    target: Vector
+    keys: Sequence[MessageKey]
+
+
 class Semantic:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store, self._model = store, Model(settings)
@@ -62,18 +70,14 @@ class Semantic:
         if tier >= TIERS:
             raise bad_cursor()
         draft = _Draft(request)
-        if request.query.mode == "hybrid":
-            await draft.match_words()
-        try:
-            await self._rank(draft, tier)
-        except Unavailable as error:
-            # A later page would go on in another order.
-            is_first_hybrid = request.query.mode == "hybrid" and not request.cursor.skip
-            if error.code != "model_unavailable" or not is_first_hybrid:
-                raise
-            draft.notices.append(NO_MODEL)
+        # At once, so that the database looks for the words while the sketches are compared.
+        _, shortlist = await asyncio.gather(draft.match_words(), self._shortlist(draft, tier))
+        if shortlist is None:
             messages, _ = await _load(request, draft.matches, 0)
             return await request.page(messages, None, notices=draft.notices)
+        keys = {*shortlist.keys, *(() if tier else draft.matches)}
+        nearest = await self.embedder.vectors.rank(shortlist.target, sorted(keys))
+        draft.nearest = {(near.scope_id, near.seq): near.body_digest for near in nearest}
         ranking = await draft.ranking(tier)
         messages, end = await _load(request, ranking, start)
         if end < len(ranking):
@@ -81,10 +85,19 @@ class Semantic:
         below = draft.top if draft.has_next_tier else None
         return await request.page(messages, below, (tier + 1) * TIER_STRIDE, draft.notices)
 
-    async def _rank(self, draft: "_Draft", tier: int) -> None:
+    async def _shortlist(self, draft: "_Draft", tier: int) -> _Shortlist | None:
+        """None if the model is unavailable and the words will do."""
         request = draft.request
-        [target] = await self._model.embed([request.parsed.text], are_queries=True)
-        sketcher = await self.embedder.load()
+        try:
+            [target] = await self._model.embed([request.parsed.text], are_queries=True)
+            sketcher = await self.embedder.load()
+        except Unavailable as error:
+            # A later page would go on in another order.
+            is_first_hybrid = request.query.mode == "hybrid" and not request.cursor.skip
+            if error.code != "model_unavailable" or not is_first_hybrid:
+                raise
+            draft.notices.append(NO_MODEL)
+            return None
         if await self._lacks_some(request.home_ids):
             draft.notices.append(NOT_EMBEDDED)
         blocks = draft.choose(await self._sketches.list_blocks(request.home_ids, sketcher.space))
@@ -93,9 +106,7 @@ class Semantic:
             target, self._sketches.read(blocks), draft.filters, request.thread_id, end + 1
         )
         draft.has_next_tier = len(shortlist) > end and tier + 1 < TIERS
-        keys = {*shortlist[first:end], *(() if tier else draft.matches)}
-        nearest = await self.embedder.vectors.rank(target, sorted(keys))
-        draft.nearest = {(near.scope_id, near.seq): near.body_digest for near in nearest}
+        return _Shortlist(target, shortlist[first:end])
 
     async def _lacks_some(self, home_ids: Sequence[str]) -> bool:
         """Each stage is read before the next, so that no message slips between two reads."""
@@ -135,13 +146,13 @@ class _Draft:
         return SortKey(self._newest + 1) if below == TOP else below
 
     async def match_words(self) -> None:
-        if self.request.parsed.wanted:
+        if self.request.query.mode == "hybrid" and self.request.parsed.wanted:
             # On a copy, so that these reads leave the answer its whole budget.
             found, rest = await text_matches(copy(self.request), NEWEST_MATCHES)
             self.matches, self._has_every_match = _ranking_of(found), rest is None
-            self._newest = found[0].created_at if found else 0
+            self._newest = max(self._newest, found[0].created_at if found else 0)
             if rest and len(found) < NEWEST_MATCHES:
-                self.notices.append(FEW_COMPARED)
+                self.notices.insert(0, FEW_COMPARED)
 
     def choose(self, blocks: list[HomeBlock]) -> list[HomeBlock]:
         """The newest of the period, as far as the budget goes."""
