@@ -30,7 +30,7 @@ ON DUPLICATE KEY UPDATE
 -- name: MessageListUndeleted :many
 -- Whether files still have their messages.
 -- bound: len(keys)
-SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id)
+SELECT scope_id, id, seq FROM scope_messages FORCE INDEX (by_id)
 WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/) AND body IS NOT NULL;
 
 -- name: FileListPending :many

@@ -359,6 +359,7 @@ CREATE TABLE IF NOT EXISTS scopes (
   parent_message_id VARCHAR(24),
   created_by VARCHAR(24) NOT NULL DEFAULT '',
   created_at BIGINT NOT NULL DEFAULT 0,
+  -- Of a thread: its root and all its replies have been purged, and nobody sees it.
   archived BOOLEAN NOT NULL DEFAULT FALSE,
   -- latest_seq and latest_activity_seq when it was last unarchived. Streams restart from here.
   restored_seq BIGINT NOT NULL DEFAULT 0,
@@ -392,6 +393,10 @@ CREATE TABLE IF NOT EXISTS scopes (
   mention_pos BIGINT NOT NULL DEFAULT 0,
   -- The newest `<@channel>` mentions, as JSON: up to four [author, seq, activity seq].
   channel_mentions VARCHAR(500),
+  -- The floor: the tails through which both logs have been purged. Nothing under it is shown, and
+  -- its rows are then deleted, but for the root of a thread that still has replies.
+  floor_seq BIGINT NOT NULL DEFAULT 0,
+  floor_activity_seq BIGINT NOT NULL DEFAULT 0,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Pages a workspace's public channels. No send changes these columns.
   -- allow: hot-key: written only when a scope is created or its visibility changes
@@ -584,6 +589,26 @@ CREATE TABLE IF NOT EXISTS scope_message_reactions (
   PRIMARY KEY (scope_id, message_seq, member_id, reaction) /*T![clustered_index] CLUSTERED */,
   -- Finds the newest remaining reaction when one is removed.
   KEY by_notified (scope_id, notify_member_id, activity_seq)
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- Channels and DMs that may still have rows under their floors, or under their threads'.
+CREATE TABLE IF NOT EXISTS scope_purges (
+  scope_id VARCHAR(24) NOT NULL,
+  -- What is older than this goes.
+  before_at BIGINT NOT NULL,
+  PRIMARY KEY (scope_id) /*T![clustered_index] CLUSTERED */
+) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
+
+-- How long a workspace or a channel keeps its messages. With no row, for ever.
+CREATE TABLE IF NOT EXISTS retention_policies (
+  workspace_id VARCHAR(24) NOT NULL,
+  -- Empty for the workspace's own, which covers its DMs and the channels that have none.
+  scope_id VARCHAR(24) NOT NULL,
+  days INT NOT NULL,
+  -- When to apply it next. The server that moves this does so.
+  due_at BIGINT NOT NULL,
+  -- allow: hot-key: written only when an admin changes it, and once an hour
+  PRIMARY KEY (workspace_id, scope_id) /*T![clustered_index] CLUSTERED */
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------

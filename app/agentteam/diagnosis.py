@@ -19,6 +19,7 @@ from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import with_summaries
 from agentteam.im.events.backlog import oldest_replayable
 from agentteam.im.events.checkpoints import Checkpoints
+from agentteam.im.events.scope_log import activity_seq_at
 from agentteam.im.events.segments import RoleSegment, Span, StreamRow, size_of
 from agentteam.im.events.streams import Streams
 from agentteam.im.extras import extras_of
@@ -140,6 +141,7 @@ async def _find_message(
     else:
         seq = scope.latest_seq if query.seq is None else query.seq
         found = await q.message_list_in_ranges(ranges=[(scope.id, seq - 1, seq)])
+    found = [message for message in found if message.seq > scope.floor_seq]
     return (await with_summaries(q, found))[0] if found else None
 
 
@@ -179,7 +181,7 @@ async def _offset_in(q: AsyncQuerier, span: Span, seq: int) -> int:
     low, high = seq + span.after_activity_seq, seq + span.activity_seq
     while low < high:
         middle = (low + high) // 2
-        activity = await q.activity_get_seq_at(scope_id=span.scope_id, pos=middle) or 0
+        activity = await activity_seq_at(q, span, middle)
         low, high = (low, middle) if middle - activity >= seq else (middle + 1, high)
     return low - span.after_pos
 

@@ -9,6 +9,7 @@ from agentteam.accounts.passwords import Passwords
 from agentteam.accounts.pictures import Pictures
 from agentteam.accounts.sessions import Sessions
 from agentteam.accounts.sso import SingleSignOn
+from agentteam.agents.purging import purge_outbox
 from agentteam.agents.service import Agents
 from agentteam.agents.status import StatusFeed
 from agentteam.backfills import Backfill, Backfills
@@ -30,6 +31,7 @@ from agentteam.im.messages.approvals import Choose
 from agentteam.im.messages.editing import Delete, Edit
 from agentteam.im.messages.posting import Post
 from agentteam.im.messages.streaming import Append, Finish, SilenceWatch, Stop
+from agentteam.im.purging.purger import OLDER_SERVERS_GONE, Purger
 from agentteam.im.read_state import MarkRead
 from agentteam.im.retention import Sweeper
 from agentteam.im.scopes import channel_names
@@ -45,6 +47,7 @@ from agentteam.push.notifier import Notifier
 from agentteam.push.sealing import Sealer
 from agentteam.push.sender import Sender
 from agentteam.search import upgrade
+from agentteam.search.purging import purge_embeddings, purge_index
 from agentteam.search.service import Search
 from agentteam.settings import Settings
 from agentteam.storage import AsyncQuerier, Database, DatabaseAddress, DatabaseError
@@ -96,6 +99,9 @@ class Services:
         self.thumbnailer = Thumbnailer(settings.max_image_pixels)
         self.files = Files(store, self.blobs, self.thumbnailer, settings)
         self.pictures = Pictures(store, settings, self.blobs, self.thumbnailer)
+        self.purger = Purger(store)
+        self.purger.scope_hooks.append(partial(purge_embeddings, store))
+        self.purger.home_hooks += [partial(purge_index, store), partial(purge_outbox, store)]
         self.eraser = Eraser(db.q, {})
         self.backfills = Backfills(
             db.q,
@@ -107,6 +113,7 @@ class Services:
                 Backfill(summaries.BACKFILL, 6, partial(rollback.copy_summaries, store)),
                 Backfill(mention_list.BACKFILL, 11, partial(mention_list.backfill, store)),
                 Backfill(freeing.BACKFILL, 12, self.files.sweeper.backfill),
+                OLDER_SERVERS_GONE,
                 *self.search.backfills(),
             ],
         )

@@ -1046,7 +1046,7 @@ class AsyncQuerier:
         )
         _found, _ = await self._run(
             _catalog.MESSAGE_LIST_UNDELETED,
-            f"SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql})) AND body IS NOT NULL",
+            f"SELECT scope_id, id, seq FROM scope_messages FORCE INDEX (by_id) WHERE (({_keys_sql})) AND body IS NOT NULL",
         )
         return [_rows.MessageListUndeletedRow(*_r) for _r in _found]
 
@@ -2169,6 +2169,190 @@ class AsyncQuerier:
         )
         return _count
 
+    async def scope_list_floors(self, *, ids: Collection[str]) -> list[_rows.ScopeListFloorsRow]:
+        """Tells a row that was purged during a read from one that the database has lost."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.SCOPE_LIST_FLOORS,
+            f"SELECT id, floor_seq, floor_activity_seq FROM scopes WHERE id IN ({_ids_sql})",
+        )
+        return [_rows.ScopeListFloorsRow(*_r) for _r in _found]
+
+    async def message_list_times(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.MessageListTimesRow]:
+        """One step of a binary search for a time, in each of some scopes."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = await self._run(
+            _catalog.MESSAGE_LIST_TIMES,
+            f"SELECT scope_id, seq, created_at FROM scope_messages FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.MessageListTimesRow(*_r) for _r in _found]
+
+    async def activity_list_times(
+        self, *, places: Sequence[tuple[str, int]]
+    ) -> list[_rows.ActivityListTimesRow]:
+        """The same, in their activities."""
+        if not places:
+            return []
+        _places_sql = " OR ".join(
+            [f"(scope_id = {_text(scope_id)} AND seq = {seq:d})" for scope_id, seq in places]
+        )
+        _found, _ = await self._run(
+            _catalog.ACTIVITY_LIST_TIMES,
+            f"SELECT scope_id, seq, pos, created_at FROM scope_activity_events FORCE INDEX (by_seq) WHERE (({_places_sql}))",
+        )
+        return [_rows.ActivityListTimesRow(*_r) for _r in _found]
+
+    async def purge_start(self, *, scope_id: str, before_at: int) -> int:
+        """Changes one row if no purge of the channel or DM was unfinished, and otherwise none or
+        two.
+        """
+        _, _count = await self._run(
+            _catalog.PURGE_START,
+            f"INSERT INTO scope_purges (scope_id, before_at) VALUES ({_text(scope_id)}, {before_at:d}) ON DUPLICATE KEY UPDATE before_at = GREATEST(before_at, VALUES(before_at))",
+        )
+        return _count
+
+    async def purge_list(self, *, after_scope_id: str, limit: int) -> list[_rows.ScopePurge]:
+        """A page of the purges that are unfinished."""
+        _found, _ = await self._run(
+            _catalog.PURGE_LIST,
+            f"SELECT scope_id, before_at FROM scope_purges WHERE scope_id > {_text(after_scope_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return [_rows.ScopePurge(*_r) for _r in _found]
+
+    async def purge_finish(self, *, scope_id: str, before_at: int) -> None:
+        """The row stays if another purge reaches further."""
+        await self._run(
+            _catalog.PURGE_FINISH,
+            f"DELETE FROM scope_purges WHERE scope_id = {_text(scope_id)} AND before_at <= {before_at:d}",
+        )
+
+    async def purge_list_messages(
+        self, *, scope_id: str, after: int, through: int, limit: int
+    ) -> list[_rows.PurgeListMessagesRow]:
+        """The next rows under a floor, without their bodies."""
+        _found, _ = await self._run(
+            _catalog.PURGE_LIST_MESSAGES,
+            f"SELECT seq, id, last_reply_at, extras, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d} ORDER BY seq LIMIT {limit:d}",
+        )
+        return [
+            _rows.PurgeListMessagesRow(_r[0], _r[1], _r[2], _r[3], bool(_r[4])) for _r in _found
+        ]
+
+    async def message_list_kept(self, *, scope_id: str, through: int, limit: int) -> list[int]:
+        """The newest rows under a floor. Once it has been purged, they are all roots of threads."""
+        _found, _ = await self._run(
+            _catalog.MESSAGE_LIST_KEPT,
+            f"SELECT seq FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq <= {through:d} ORDER BY seq DESC LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def purge_messages(self, *, scope_id: str, seqs: Collection[int]) -> None:
+        if not seqs:
+            return
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        await self._run(
+            _catalog.PURGE_MESSAGES,
+            f"DELETE FROM scope_messages WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
+
+    async def purge_activities(self, *, scope_id: str, through: int, limit: int) -> int:
+        """Oldest first, so that a reader who finds one activity has all the later ones."""
+        _, _count = await self._run(
+            _catalog.PURGE_ACTIVITIES,
+            f"DELETE FROM scope_activity_events WHERE scope_id = {_text(scope_id)} AND pos <= {through:d} ORDER BY pos LIMIT {limit:d}",
+        )
+        return _count
+
+    async def purge_list_mentions(
+        self, *, scope_id: str, through: int, limit: int
+    ) -> list[_rows.MessageMention]:
+        _found, _ = await self._run(
+            _catalog.PURGE_LIST_MENTIONS,
+            f"SELECT scope_id, seq, target_id, author_member_id, activity_seq, created_at, withdrawn FROM message_mentions FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq <= {through:d} ORDER BY seq, target_id LIMIT {limit:d}",
+        )
+        return [
+            _rows.MessageMention(_r[0], _r[1], _r[2], _r[3], _r[4], _r[5], bool(_r[6]))
+            for _r in _found
+        ]
+
+    async def purge_mentions(self, *, scope_id: str, through: int, limit: int) -> None:
+        """Deletes the page that PurgeListMentions has just read."""
+        await self._run(
+            _catalog.PURGE_MENTIONS,
+            f"DELETE FROM message_mentions WHERE scope_id = {_text(scope_id)} AND seq <= {through:d} ORDER BY seq, target_id LIMIT {limit:d}",
+        )
+
+    async def purge_list_reactions(
+        self, *, scope_id: str, through: int, limit: int
+    ) -> list[_rows.ScopeMessageReaction]:
+        _found, _ = await self._run(
+            _catalog.PURGE_LIST_REACTIONS,
+            f"SELECT scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND message_seq <= {through:d} ORDER BY message_seq, member_id, reaction LIMIT {limit:d}",
+        )
+        return [_rows.ScopeMessageReaction(*_r) for _r in _found]
+
+    async def purge_reactions(self, *, scope_id: str, through: int, limit: int) -> None:
+        """Deletes the page that PurgeListReactions has just read."""
+        await self._run(
+            _catalog.PURGE_REACTIONS,
+            f"DELETE FROM scope_message_reactions WHERE scope_id = {_text(scope_id)} AND message_seq <= {through:d} ORDER BY message_seq, member_id, reaction LIMIT {limit:d}",
+        )
+
+    async def purge_list_sketches(self, *, scope_id: str, through: int, limit: int) -> list[int]:
+        _found, _ = await self._run(
+            _catalog.PURGE_LIST_SKETCHES,
+            f"SELECT seq FROM search_sketch_places FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq <= {through:d} ORDER BY seq LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def purge_embeddings(self, *, scope_id: str, through: int, limit: int) -> int:
+        _, _count = await self._run(
+            _catalog.PURGE_EMBEDDINGS,
+            f"DELETE FROM search_embeddings WHERE scope_id = {_text(scope_id)} AND seq <= {through:d} ORDER BY seq LIMIT {limit:d}",
+        )
+        return _count
+
+    async def purge_vectors(self, *, scope_id: str, through: int, limit: int) -> int:
+        _, _count = await self._run(
+            _catalog.PURGE_VECTORS,
+            f"DELETE FROM search_vectors WHERE scope_id = {_text(scope_id)} AND seq <= {through:d} ORDER BY seq LIMIT {limit:d}",
+        )
+        return _count
+
+    async def purge_search_blocks(self, *, home_id: str, blocks: Collection[int]) -> None:
+        """Deletes blocks that have lost their last doc."""
+        if not blocks:
+            return
+        _blocks_sql = ",".join([f"{_0:d}" for _0 in blocks])
+        await self._run(
+            _catalog.PURGE_SEARCH_BLOCKS,
+            f"DELETE FROM search_blocks WHERE home_id = {_text(home_id)} AND block IN ({_blocks_sql})",
+        )
+
+    async def outbox_list_after(
+        self,
+        *,
+        machine_id: str,
+        after_at: int,
+        after_scope_id: str,
+        after_seq: int,
+        after_member_id: str,
+        limit: int,
+    ) -> list[_rows.ScopeFanoutOutbox]:
+        """A page of a machine's outbox, to find the rows of purged messages."""
+        _found, _ = await self._run(
+            _catalog.OUTBOX_LIST_AFTER,
+            f"SELECT machine_id, created_at, scope_id, seq, agent_member_id, reason, chain, status, attempts, cause FROM scope_fanout_outbox FORCE INDEX (PRIMARY) WHERE machine_id = {_text(machine_id)} AND (created_at > {after_at:d} OR (created_at = {after_at:d} AND scope_id > {_text(after_scope_id)}) OR (created_at = {after_at:d} AND scope_id = {_text(after_scope_id)} AND seq > {after_seq:d}) OR (created_at = {after_at:d} AND scope_id = {_text(after_scope_id)} AND seq = {after_seq:d} AND agent_member_id > {_text(after_member_id)})) ORDER BY created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+        )
+        return [_rows.ScopeFanoutOutbox(*_r) for _r in _found]
+
     async def push_save(self, rows: Sequence[_rows.PushSubscription]) -> int:
         """A browser that subscribes again takes its row over, for whoever is signed in now."""
         if not rows:
@@ -2436,7 +2620,7 @@ class AsyncQuerier:
         _ids_sql = _texts(ids)
         _found, _ = await self._run(
             _catalog.SCOPE_LIST,
-            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions FROM scopes WHERE id IN ({_ids_sql})",
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions, floor_seq, floor_activity_seq FROM scopes WHERE id IN ({_ids_sql})",
         )
         return [
             _rows.Scope(
@@ -2469,6 +2653,8 @@ class AsyncQuerier:
                 bool(_r[26]),
                 _r[27],
                 _r[28],
+                _r[29],
+                _r[30],
             )
             for _r in _found
         ]
@@ -2503,14 +2689,14 @@ class AsyncQuerier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.type)}, {_text(_r.visibility)}, {_NULL if _r.name is None else _text(_r.name)}, {_NULL if _r.topic is None else _text(_r.topic)}, {_NULL if _r.dm_member_ids is None else _text(_r.dm_member_ids)}, {_NULL if _r.parent_scope_id is None else _text(_r.parent_scope_id)}, {_NULL if _r.parent_message_id is None else _text(_r.parent_message_id)}, {_text(_r.created_by)}, {_r.created_at:d}, {_r.archived:d}, {_r.restored_seq:d}, {_r.restored_activity_seq:d}, {_r.member_count:d}, {_r.is_large:d}, {_r.revision:d}, {_r.roster_pos:d}, {_r.version:d}, {_r.latest_seq:d}, {_r.latest_activity_seq:d}, {_r.latest_message_at:d}, {_r.live_seq:d}, {_text(_r.live_author_id)}, {_r.live_other_seq:d}, {_r.markers_armed:d}, {_r.search_queued:d}, {_r.mention_pos:d}, {_NULL if _r.channel_mentions is None else _text(_r.channel_mentions)})"
+            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.type)}, {_text(_r.visibility)}, {_NULL if _r.name is None else _text(_r.name)}, {_NULL if _r.topic is None else _text(_r.topic)}, {_NULL if _r.dm_member_ids is None else _text(_r.dm_member_ids)}, {_NULL if _r.parent_scope_id is None else _text(_r.parent_scope_id)}, {_NULL if _r.parent_message_id is None else _text(_r.parent_message_id)}, {_text(_r.created_by)}, {_r.created_at:d}, {_r.archived:d}, {_r.restored_seq:d}, {_r.restored_activity_seq:d}, {_r.member_count:d}, {_r.is_large:d}, {_r.revision:d}, {_r.roster_pos:d}, {_r.version:d}, {_r.latest_seq:d}, {_r.latest_activity_seq:d}, {_r.latest_message_at:d}, {_r.live_seq:d}, {_text(_r.live_author_id)}, {_r.live_other_seq:d}, {_r.markers_armed:d}, {_r.search_queued:d}, {_r.mention_pos:d}, {_NULL if _r.channel_mentions is None else _text(_r.channel_mentions)}, {_r.floor_seq:d}, {_r.floor_activity_seq:d})"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.SCOPE_SAVE,
-                f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions) VALUES {_batch} ON DUPLICATE KEY UPDATE visibility = VALUES(visibility), name = VALUES(name), topic = VALUES(topic), archived = VALUES(archived), restored_seq = VALUES(restored_seq), restored_activity_seq = VALUES(restored_activity_seq), member_count = VALUES(member_count), is_large = VALUES(is_large), revision = VALUES(revision), roster_pos = VALUES(roster_pos), channel_mentions = VALUES(channel_mentions), version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued), mention_pos = VALUES(mention_pos)",
+                f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions, floor_seq, floor_activity_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE visibility = VALUES(visibility), name = VALUES(name), topic = VALUES(topic), archived = VALUES(archived), restored_seq = VALUES(restored_seq), restored_activity_seq = VALUES(restored_activity_seq), member_count = VALUES(member_count), is_large = VALUES(is_large), revision = VALUES(revision), roster_pos = VALUES(roster_pos), channel_mentions = VALUES(channel_mentions), floor_seq = VALUES(floor_seq), floor_activity_seq = VALUES(floor_activity_seq), version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued), mention_pos = VALUES(mention_pos)",
             )
             _total += _count
         return _total
@@ -2905,7 +3091,7 @@ class AsyncQuerier:
         """A page of every scope, for the backfill."""
         _found, _ = await self._run(
             _catalog.SCRUB_SCOPE_LIST,
-            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions FROM scopes WHERE id >= {_text(first_id)} ORDER BY id LIMIT {limit:d}",
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions, floor_seq, floor_activity_seq FROM scopes WHERE id >= {_text(first_id)} ORDER BY id LIMIT {limit:d}",
         )
         return [
             _rows.Scope(
@@ -2938,6 +3124,8 @@ class AsyncQuerier:
                 bool(_r[26]),
                 _r[27],
                 _r[28],
+                _r[29],
+                _r[30],
             )
             for _r in _found
         ]

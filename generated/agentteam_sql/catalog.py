@@ -1823,7 +1823,7 @@ MESSAGE_LIST_UNDELETED = Query(
     line=30,
     kind="many",
     sql=(
-        "SELECT scope_id, id FROM scope_messages FORCE INDEX (by_id)\n"
+        "SELECT scope_id, id, seq FROM scope_messages FORCE INDEX (by_id)\n"
         "WHERE (/*each:keys*/ scope_id = ? AND id = ? /*end*/) AND body IS NOT NULL"
     ),
     purpose="Whether files still have their messages.",
@@ -3832,6 +3832,438 @@ STRAY_PICTURE_DELETE = Query(
     has_text=False,
     may_conflict=True,
 )
+SCOPE_LIST_FLOORS = Query(
+    name="ScopeListFloors",
+    method="scope_list_floors",
+    file="queries/purging.sql",
+    line=1,
+    kind="many",
+    sql=("SELECT id, floor_seq, floor_activity_seq FROM scopes WHERE id IN (sqlc.slice(ids))"),
+    purpose="Tells a row that was purged during a read from one that the database has lost.",
+    bound="len(ids)",
+    allowances=(Allowance("workspace", "the caller has these ids from rows that it may read"),),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MESSAGE_LIST_TIMES = Query(
+    name="MessageListTimes",
+    method="message_list_times",
+    file="queries/purging.sql",
+    line=7,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, created_at FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="One step of a binary search for a time, in each of some scopes.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ACTIVITY_LIST_TIMES = Query(
+    name="ActivityListTimes",
+    method="activity_list_times",
+    file="queries/purging.sql",
+    line=14,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, pos, created_at FROM scope_activity_events FORCE INDEX (by_seq)\n"
+        "WHERE (/*each:places*/ scope_id = ? AND seq = ? /*end*/)"
+    ),
+    purpose="The same, in their activities.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Sequence[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_START = Query(
+    name="PurgeStart",
+    method="purge_start",
+    file="queries/purging.sql",
+    line=20,
+    kind="execrows",
+    sql=(
+        "INSERT INTO scope_purges (scope_id, before_at) VALUES (?, ?)\n"
+        "ON DUPLICATE KEY UPDATE before_at = GREATEST(before_at, VALUES(before_at))"
+    ),
+    purpose="Changes one row if no purge of the channel or DM was unfinished, and otherwise none or two.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("before_at", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+PURGE_LIST = Query(
+    name="PurgeList",
+    method="purge_list",
+    file="queries/purging.sql",
+    line=26,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_purges WHERE scope_id > sqlc.arg(after_scope_id) ORDER BY scope_id LIMIT ?"
+    ),
+    purpose="A page of the purges that are unfinished.",
+    bound="limit",
+    allowances=(Allowance("workspace", "background work pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_FINISH = Query(
+    name="PurgeFinish",
+    method="purge_finish",
+    file="queries/purging.sql",
+    line=32,
+    kind="exec",
+    sql=("DELETE FROM scope_purges WHERE scope_id = ? AND before_at <= ?"),
+    purpose="The row stays if another purge reaches further.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("before_at", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+PURGE_LIST_MESSAGES = Query(
+    name="PurgeListMessages",
+    method="purge_list_messages",
+    file="queries/purging.sql",
+    line=37,
+    kind="many",
+    sql=(
+        "SELECT seq, id, last_reply_at, extras, body IS NULL AS is_deleted\n"
+        "FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)\n"
+        "ORDER BY seq\n"
+        "LIMIT ?"
+    ),
+    purpose="The next rows under a floor, without their bodies.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("after", "int"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MESSAGE_LIST_KEPT = Query(
+    name="MessageListKept",
+    method="message_list_kept",
+    file="queries/purging.sql",
+    line=47,
+    kind="many",
+    sql=(
+        "SELECT seq FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND seq <= sqlc.arg(through)\n"
+        "ORDER BY seq DESC\n"
+        "LIMIT ?"
+    ),
+    purpose="The newest rows under a floor. Once it has been purged, they are all roots of threads.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_MESSAGES = Query(
+    name="PurgeMessages",
+    method="purge_messages",
+    file="queries/purging.sql",
+    line=55,
+    kind="exec",
+    sql=("DELETE FROM scope_messages WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
+    purpose="",
+    bound="len(seqs)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_ACTIVITIES = Query(
+    name="PurgeActivities",
+    method="purge_activities",
+    file="queries/purging.sql",
+    line=60,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_activity_events\n"
+        "WHERE scope_id = ? AND pos <= sqlc.arg(through)\n"
+        "ORDER BY pos\n"
+        "LIMIT ?"
+    ),
+    purpose="Oldest first, so that a reader who finds one activity has all the later ones.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+PURGE_LIST_MENTIONS = Query(
+    name="PurgeListMentions",
+    method="purge_list_mentions",
+    file="queries/purging.sql",
+    line=68,
+    kind="many",
+    sql=(
+        "SELECT * FROM message_mentions FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND seq <= sqlc.arg(through)\n"
+        "ORDER BY seq, target_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_MENTIONS = Query(
+    name="PurgeMentions",
+    method="purge_mentions",
+    file="queries/purging.sql",
+    line=75,
+    kind="exec",
+    sql=(
+        "DELETE FROM message_mentions\n"
+        "WHERE scope_id = ? AND seq <= sqlc.arg(through)\n"
+        "ORDER BY seq, target_id\n"
+        "LIMIT ?"
+    ),
+    purpose="Deletes the page that PurgeListMentions has just read.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_LIST_REACTIONS = Query(
+    name="PurgeListReactions",
+    method="purge_list_reactions",
+    file="queries/purging.sql",
+    line=84,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND message_seq <= sqlc.arg(through)\n"
+        "ORDER BY message_seq, member_id, reaction\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_REACTIONS = Query(
+    name="PurgeReactions",
+    method="purge_reactions",
+    file="queries/purging.sql",
+    line=91,
+    kind="exec",
+    sql=(
+        "DELETE FROM scope_message_reactions\n"
+        "WHERE scope_id = ? AND message_seq <= sqlc.arg(through)\n"
+        "ORDER BY message_seq, member_id, reaction\n"
+        "LIMIT ?"
+    ),
+    purpose="Deletes the page that PurgeListReactions has just read.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_LIST_SKETCHES = Query(
+    name="PurgeListSketches",
+    method="purge_list_sketches",
+    file="queries/purging.sql",
+    line=100,
+    kind="many",
+    sql=(
+        "SELECT seq FROM search_sketch_places FORCE INDEX (PRIMARY)\n"
+        "WHERE scope_id = ? AND seq <= sqlc.arg(through)\n"
+        "ORDER BY seq\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_EMBEDDINGS = Query(
+    name="PurgeEmbeddings",
+    method="purge_embeddings",
+    file="queries/purging.sql",
+    line=107,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_embeddings WHERE scope_id = ? AND seq <= sqlc.arg(through) ORDER BY seq LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+PURGE_VECTORS = Query(
+    name="PurgeVectors",
+    method="purge_vectors",
+    file="queries/purging.sql",
+    line=111,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_vectors WHERE scope_id = ? AND seq <= sqlc.arg(through) ORDER BY seq LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine="tidb",
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("through", "int"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+PURGE_SEARCH_BLOCKS = Query(
+    name="PurgeSearchBlocks",
+    method="purge_search_blocks",
+    file="queries/purging.sql",
+    line=116,
+    kind="exec",
+    sql=("DELETE FROM search_blocks WHERE home_id = ? AND block IN (sqlc.slice(blocks))"),
+    purpose="Deletes blocks that have lost their last doc.",
+    bound="len(blocks)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_id", "str"),
+        Parameter("blocks", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+OUTBOX_LIST_AFTER = Query(
+    name="OutboxListAfter",
+    method="outbox_list_after",
+    file="queries/purging.sql",
+    line=122,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_fanout_outbox FORCE INDEX (PRIMARY)\n"
+        "WHERE machine_id = ?\n"
+        "  AND (created_at > sqlc.arg(after_at)\n"
+        "    OR (created_at = sqlc.arg(after_at) AND scope_id > sqlc.arg(after_scope_id))\n"
+        "    OR (created_at = sqlc.arg(after_at) AND scope_id = sqlc.arg(after_scope_id) AND seq > sqlc.arg(after_seq))\n"
+        "    OR (created_at = sqlc.arg(after_at) AND scope_id = sqlc.arg(after_scope_id) AND seq = sqlc.arg(after_seq) AND agent_member_id > sqlc.arg(after_member_id)))\n"
+        "ORDER BY created_at, scope_id, seq, agent_member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a machine's outbox, to find the rows of purged messages.",
+    bound="limit + 2",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_id", "str"),
+        Parameter("after_at", "int"),
+        Parameter("after_scope_id", "str"),
+        Parameter("after_seq", "int"),
+        Parameter("after_member_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 PUSH_SAVE = Query(
     name="PushSave",
     method="push_save",
@@ -4373,8 +4805,8 @@ SCOPE_SAVE = Query(
         "   parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq,\n"
         "   member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq,\n"
         "   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued,\n"
-        "   mention_pos, channel_mentions)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "   mention_pos, channel_mentions, floor_seq, floor_activity_seq)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
         "  visibility = VALUES(visibility),\n"
         "  name = VALUES(name),\n"
@@ -4387,6 +4819,8 @@ SCOPE_SAVE = Query(
         "  revision = VALUES(revision),\n"
         "  roster_pos = VALUES(roster_pos),\n"
         "  channel_mentions = VALUES(channel_mentions),\n"
+        "  floor_seq = VALUES(floor_seq),\n"
+        "  floor_activity_seq = VALUES(floor_activity_seq),\n"
         "  version = VALUES(version),\n"
         "  latest_seq = VALUES(latest_seq),\n"
         "  latest_activity_seq = VALUES(latest_activity_seq),\n"
@@ -7161,6 +7595,25 @@ QUERIES: dict[str, Query] = {
     "StrayPictureInsert": STRAY_PICTURE_INSERT,
     "StrayPictureList": STRAY_PICTURE_LIST,
     "StrayPictureDelete": STRAY_PICTURE_DELETE,
+    "ScopeListFloors": SCOPE_LIST_FLOORS,
+    "MessageListTimes": MESSAGE_LIST_TIMES,
+    "ActivityListTimes": ACTIVITY_LIST_TIMES,
+    "PurgeStart": PURGE_START,
+    "PurgeList": PURGE_LIST,
+    "PurgeFinish": PURGE_FINISH,
+    "PurgeListMessages": PURGE_LIST_MESSAGES,
+    "MessageListKept": MESSAGE_LIST_KEPT,
+    "PurgeMessages": PURGE_MESSAGES,
+    "PurgeActivities": PURGE_ACTIVITIES,
+    "PurgeListMentions": PURGE_LIST_MENTIONS,
+    "PurgeMentions": PURGE_MENTIONS,
+    "PurgeListReactions": PURGE_LIST_REACTIONS,
+    "PurgeReactions": PURGE_REACTIONS,
+    "PurgeListSketches": PURGE_LIST_SKETCHES,
+    "PurgeEmbeddings": PURGE_EMBEDDINGS,
+    "PurgeVectors": PURGE_VECTORS,
+    "PurgeSearchBlocks": PURGE_SEARCH_BLOCKS,
+    "OutboxListAfter": OUTBOX_LIST_AFTER,
     "PushSave": PUSH_SAVE,
     "PushGetAny": PUSH_GET_ANY,
     "PushListOfUsers": PUSH_LIST_OF_USERS,
@@ -7429,6 +7882,8 @@ COLUMNS: dict[str, list[str]] = {
         "search_queued",
         "mention_pos",
         "channel_mentions",
+        "floor_seq",
+        "floor_activity_seq",
     ],
     "channel_names": ["name_id", "scope_id"],
     "scope_memberships": [
@@ -7525,6 +7980,7 @@ COLUMNS: dict[str, list[str]] = {
         "notify_member_id",
         "activity_seq",
     ],
+    "scope_purges": ["scope_id", "before_at"],
     "member_scope_sync_dirty": ["member_id", "scope_id", "revision"],
     "im_stream_events": [
         "member_id",
@@ -7639,5 +8095,6 @@ COLUMNS: dict[str, list[str]] = {
     ],
 }
 TIDB_COLUMNS: dict[str, list[str]] = {
-    "search_vectors": ["scope_id", "seq", "model", "body_digest", "embedding"]
+    "retention_policies": ["workspace_id", "scope_id", "days", "due_at"],
+    "search_vectors": ["scope_id", "seq", "model", "body_digest", "embedding"],
 }

@@ -7,6 +7,13 @@ from typing import Literal
 import msgspec
 
 
+class ActivityListTimesRow(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    seq: int
+    pos: int
+    created_at: int
+
+
 class AuditEntry(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str
@@ -374,9 +381,16 @@ class MessageListStoredRow(msgspec.Struct, gc=False, order=True):
     id: str
 
 
+class MessageListTimesRow(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    seq: int
+    created_at: int
+
+
 class MessageListUndeletedRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     id: str
+    seq: int
 
 
 class MessageMention(msgspec.Struct, gc=False, order=True):
@@ -453,6 +467,14 @@ class PendingJoin(msgspec.Struct, gc=False, order=True):
     is_invited: bool
 
 
+class PurgeListMessagesRow(msgspec.Struct, gc=False, order=True):
+    seq: int
+    id: str
+    last_reply_at: int | None
+    extras: str | None
+    is_deleted: bool
+
+
 class PushListOfUsersRow(msgspec.Struct, gc=False, order=True):
     id: str
     user_id: str
@@ -483,6 +505,13 @@ class PushSubscription(msgspec.Struct, gc=False, order=True):
 class ReactionListMessagesRow(msgspec.Struct, gc=False, order=True):
     scope_id: str
     message_seq: int
+
+
+class RetentionPolicy(msgspec.Struct, gc=False, order=True):
+    workspace_id: str
+    scope_id: str
+    days: int
+    due_at: int
 
 
 class SchemaHistory(msgspec.Struct, gc=False, order=True):
@@ -528,6 +557,8 @@ class Scope(msgspec.Struct, gc=False, order=True):
     search_queued: bool
     mention_pos: int
     channel_mentions: str | None
+    floor_seq: int
+    floor_activity_seq: int
 
 
 class ScopeActivityEvent(msgspec.Struct, gc=False, order=True):
@@ -559,6 +590,12 @@ class ScopeFanoutOutbox(msgspec.Struct, gc=False, order=True):
     status: Literal["queued", "sent"]
     attempts: int
     cause: Literal["edit", "reply", "action"] | None
+
+
+class ScopeListFloorsRow(msgspec.Struct, gc=False, order=True):
+    id: str
+    floor_seq: int
+    floor_activity_seq: int
 
 
 class ScopeListNamesRow(msgspec.Struct, gc=False, order=True):
@@ -624,6 +661,11 @@ class ScopeNotificationSetting(msgspec.Struct, gc=False, order=True):
     mention_seq: int | None
     mention_activity_seq: int | None
     mention_pos: int | None
+
+
+class ScopePurge(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    before_at: int
 
 
 class ScopeVersion(msgspec.Struct, gc=False, order=True):

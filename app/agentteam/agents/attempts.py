@@ -13,10 +13,12 @@ from agentteam.clock import moment
 from agentteam.errors import Conflict, Forbidden, NotFound
 from agentteam.ids import derived_id
 from agentteam.im import authz
+from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import with_summaries
 from agentteam.im.extras import Extras, extras_of
-from agentteam.im.messages.history import find_message, load_prefix
+from agentteam.im.floors import is_stand_in
+from agentteam.im.messages.history import as_shown, find_message, load_prefix
 from agentteam.im.messages.posting import Post
 from agentteam.im.messages.sending import commit_post
 from agentteam.im.views import message_view
@@ -50,9 +52,9 @@ async def begin_attempt(
 ) -> Attempt:
     q, row = store.q, await _find(store.q, agent, delivery_id)
     access = (await store.accesses_of(agent.id, [row.scope_id])).get(row.scope_id)
-    if access is None or not may_wake(access):
+    if access is None or not may_wake(access) or row.seq <= access.scope.floor_seq:
         raise DeliveryGone
-    said = await _conversation(q, access.scope, row, request.history)
+    said = await _conversation(q, access, row, request.history)
     if said[-1].body is None:
         raise DeliveryGone
     await q.outbox_count_attempt(attempts=request.attempt, keys=[outbox.key_of(row)])
@@ -66,20 +68,20 @@ async def begin_attempt(
 
 
 async def _conversation(
-    q: AsyncQuerier, scope: rows.Scope, row: outbox.Row, limit: int
+    q: AsyncQuerier, access: ScopeAccess, row: outbox.Row, limit: int
 ) -> list[rows.ScopeMessage]:
     """What came before the delivery's message, then what the agent has said since, then the
     message. So a question that waited its turn follows the answer to the one before it."""
-    budget = ANSWER_BYTES // 3
-    earlier = [(scope.id, seq) for seq in range(row.seq, 0, -1)[: limit + 1]]
+    scope, budget = access.scope, ANSWER_BYTES // 3
+    earlier = [(scope.id, seq) for seq in range(row.seq, scope.floor_seq, -1)[: limit + 1]]
     later = [(scope.id, seq) for seq in range(scope.latest_seq, row.seq, -1)[:limit]]
     message, *before = await load_prefix(q, earlier, budget)
     since = await load_prefix(q, later, budget) if later else []
     said = [m for m in since if _is_earlier_answer(m, row)] + before
     said = [m for m in said if _is_said(m)][:limit]
-    if limit and scope.parent_scope_id and scope.parent_message_id:
-        root = await find_message(q, scope.parent_scope_id, scope.parent_message_id)
-        said += [root] if _is_said(root) else []
+    if limit and access.parent and scope.parent_message_id:
+        root = await find_message(q, access.parent.scope.id, scope.parent_message_id)
+        said += [root] if _is_said(as_shown(access.parent.scope, root)) else []
     return [*reversed(said), message]
 
 
@@ -137,6 +139,8 @@ async def set_aside(store: Store, agent: authz.Member, delivery_id: str) -> None
     """Tell the asker, then drop the delivery. If that is cut short, a repeat tells nobody twice."""
     row = await _find(store.q, agent, delivery_id)
     [asked] = await load_prefix(store.q, [(row.scope_id, row.seq)])
+    if is_stand_in(asked):
+        raise DeliveryGone
     decision = extras_of(asked).decision if asked.author_member_id == agent.id else None
     asker_id = decision.member_id if decision else asked.author_member_id
     key = _notice_key(row.seq)

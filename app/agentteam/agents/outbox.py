@@ -57,6 +57,7 @@ async def prepare(store: Store, waiting: list[Row]) -> tuple[int, list[tuple[Key
         for row in waiting
         if row.agent_member_id not in gone
         and may_wake(accesses[row.agent_member_id, row.scope_id])
+        and row.seq > accesses[row.agent_member_id, row.scope_id].scope.floor_seq
         and messages[row.scope_id, row.seq].body is not None
     ]
     admitted, stopped = await store.db.transact(

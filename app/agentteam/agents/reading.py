@@ -3,6 +3,7 @@
 from agentteam.clock import moment
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
+from agentteam.im.floors import is_stand_in
 from agentteam.im.messages.history import load_prefix, page_of, total_size
 from agentteam.im.views import message_view
 from agentteam.storage import rows
@@ -32,11 +33,12 @@ async def read_history(
 ) -> AgentHistory:
     q, scope = store.q, (await store.visible(member, query.scope_id)).scope
     tail, after = scope.latest_activity_seq, query.after_activity_seq
-    after = max(0, tail - query.limit) if after is None else min(tail, after)
+    after = max(scope.floor_activity_seq, tail - query.limit if after is None else min(tail, after))
     through = min(tail, after + query.limit)
     found = []
     if after < through:
         found = await q.activity_list_by_seq(scope_id=scope.id, after=after, through=through)
+    found = [row for row in found if not 0 < row.message_seq <= scope.floor_seq]
     found.sort(key=lambda activity: activity.seq)
     # The activities take up to half of the answer, and the messages the rest.
     keys = [(scope.id, activity.message_seq) for activity in found if activity.message_seq]
@@ -47,9 +49,10 @@ async def read_history(
         if activity.message_seq and message is None:
             through = activity.seq - 1
             break
-        activities.append(_activity_view(activity, message))
+        if not (message and is_stand_in(message)):
+            activities.append(_activity_view(activity, message))
     budget = ANSWER_BYTES - total_size(concerned) - ACTIVITY_BYTES * len(activities)
-    page = await page_of(q, scope.id, scope.latest_seq, query, budget)
+    page = await page_of(q, scope, query, budget)
     return AgentHistory(page.messages, page.has_more, activities, through, through < tail)
 
 

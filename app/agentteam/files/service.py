@@ -69,9 +69,11 @@ class Files:
         if not found:
             raise NotFound("file")
         [file] = found
-        access = (await store.accesses_of(member.id, [file.scope_id])).get(file.scope_id)
-        keys = [(file.message_scope_id or "", file.message_id)] if file.message_id else []
-        has_message = bool(await store.q.message_list_undeleted(keys=keys))
+        scope_id = file.message_scope_id or file.scope_id
+        access = (await store.accesses_of(member.id, [scope_id])).get(scope_id)
+        keys = [(scope_id, file.message_id)] if file.message_id else []
+        floor = access.scope.floor_seq if access else 0
+        has_message = any(m.seq > floor for m in await store.q.message_list_undeleted(keys=keys))
         if not authz.can_read_file(member, access, file, has_message=has_message):
             raise NotFound("file")
         return file

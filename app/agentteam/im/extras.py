@@ -32,12 +32,14 @@ class Extras(Struct, frozen=True, omit_defaults=True):
 
 
 NO_EXTRAS = Extras()
-_decode = msgspec.json.Decoder(Extras).decode
+decode_extras = msgspec.json.Decoder(Extras).decode
 
 
 def extras_of(message: rows.ScopeMessage) -> Extras:
     # A server from before the column leaves it when it deletes a message.
-    return _decode(message.extras) if message.extras and message.body is not None else NO_EXTRAS
+    return (
+        decode_extras(message.extras) if message.extras and message.body is not None else NO_EXTRAS
+    )
 
 
 def is_streaming(message: rows.ScopeMessage) -> bool:

@@ -114,6 +114,7 @@ def scope_view(access: ScopeAccess, *, is_person: bool) -> models.Scope:
         last_activity_seq=scope.latest_activity_seq,
         has_unread=access.is_unread(is_person=is_person),
         has_mention=access.has_mention(is_person=is_person),
+        floor_seq=scope.floor_seq,
     )
 
 

@@ -60,7 +60,8 @@ class Candidate(NamedTuple):
 def _is_due(notice: Notice, access: ScopeAccess) -> bool:
     """Unread, in a scope that the member still has and has not silenced."""
     is_wanted = notice.target != DM or not access.quiet
-    return is_wanted and access.is_mention_unread(notice.seq, notice.activity_seq)
+    is_kept = notice.seq > access.scope.floor_seq
+    return is_wanted and is_kept and access.is_mention_unread(notice.seq, notice.activity_seq)
 
 
 def _still_holds(notice: Notice, message: rows.ScopeMessage) -> bool:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from agentteam.batching import fetch_chunked
 from agentteam.im.authz.scope_access import pos_of
+from agentteam.im.floors import floor_of
 from agentteam.im.messages.history import MessageKey, Messages
 from agentteam.limits.pacing import Pacer
 from agentteam.search.loading import read_messages
@@ -27,6 +28,7 @@ class Backlog:
     workspace_id: str
     start: rows.SearchProgress
     end: rows.SearchProgress
+    floor_seq: int
     docs: list[Doc] = field(default_factory=list)
     revised: list[int] = field(default_factory=list)
     """The `seq` of the messages that were edited or deleted."""
@@ -34,6 +36,14 @@ class Backlog:
 
 def is_caught_up(progress: rows.SearchProgress, scope: rows.Scope) -> bool:
     return progress.seq >= scope.latest_seq and progress.activity_seq >= scope.latest_activity_seq
+
+
+def _starting_at(start: rows.SearchProgress, scope: rows.Scope) -> Backlog:
+    """It passes over what has been purged."""
+    end, floor = replace(start, seq=max(start.seq, scope.floor_seq)), floor_of(scope)
+    if start.activity_seq < floor.activity_seq:
+        end.pos, end.activity_seq = floor.pos, floor.activity_seq
+    return Backlog(scope.workspace_id, start, end, floor.seq)
 
 
 async def read_backlogs(
@@ -47,14 +57,14 @@ async def read_backlogs(
     the budget first. New messages that are `known` need not be read back.
     """
     backlogs = {
-        row.scope_id: Backlog(scopes[row.scope_id].workspace_id, row, replace(row))
+        row.scope_id: _starting_at(row, scopes[row.scope_id])
         for row in queued
         if not is_caught_up(row, scopes[row.scope_id])
     }
     await _read_edits(q, backlogs, scopes)
     keys: list[MessageKey] = []
     for scope_id, backlog in backlogs.items():
-        seqs = range(backlog.start.seq + 1, scopes[scope_id].latest_seq + 1)
+        seqs = range(backlog.end.seq + 1, scopes[scope_id].latest_seq + 1)
         keys += [(scope_id, seq) for seq in seqs[: count - len(keys)]]
     for scope_id, seq in await _add_docs(q, backlogs, keys, known):
         backlogs[scope_id].end.seq = seq
@@ -107,7 +117,7 @@ async def _read_edits(
             few = scope.latest_activity_seq - end.activity_seq <= room
             ends[scope_id] = pos_of(scope) if few else end.pos + room
             room -= min(room, scope.latest_activity_seq - end.activity_seq)
-    ranges = [(scope_id, backlogs[scope_id].start.pos, end) for scope_id, end in ends.items()]
+    ranges = [(scope_id, backlogs[scope_id].end.pos, end) for scope_id, end in ends.items()]
     entries = await fetch_chunked(lambda chunk: q.activity_list_in_ranges(ranges=chunk), ranges)
     ranks = {scope_id: rank for rank, scope_id in enumerate(ends)}
     entries.sort(key=lambda entry: (ranks[entry.scope_id], entry.pos))
@@ -115,7 +125,9 @@ async def _read_edits(
     states = await read_states(q, changes)
     revisions: dict[MessageKey, rows.ScopeActivityEvent] = {}
     for entry in changes:
-        state = states[key := (entry.scope_id, entry.message_seq)]
+        state = states.get(key := (entry.scope_id, entry.message_seq))
+        if state is None or state.seq <= backlogs[entry.scope_id].floor_seq:
+            continue
         # Its last edit is logged at `edited_at`; the other entries are a thread's badge.
         if state.is_deleted or state.edited_at == entry.created_at:
             revisions.setdefault(key, entry)
@@ -134,7 +146,7 @@ async def _read_edits(
 async def read_states(
     q: AsyncQuerier, changes: Sequence[rows.ScopeActivityEvent]
 ) -> dict[MessageKey, rows.MessageState]:
-    """Of the messages that some entries of the log point at."""
+    """Of the messages that some entries of the log point at, unless they have been purged."""
     found = await q.search_message_list_states(
         places={(entry.scope_id, entry.message_seq) for entry in changes}
     )

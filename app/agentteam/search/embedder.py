@@ -7,6 +7,7 @@ from agentteam.clock import now_ms
 from agentteam.errors import Unavailable
 from agentteam.ids import derived_id
 from agentteam.im.commit.store import Store
+from agentteam.im.floors import read_floors
 from agentteam.im.messages.posting import body_digest
 from agentteam.limits.pacing import Pacer
 from agentteam.search.backlog import Backlog
@@ -66,7 +67,7 @@ class Embedder:
         for backlog in backlogs:
             end = backlog.end
             edits = [range(seq - 1, seq) for seq in backlog.revised]
-            for seqs in (range(backlog.start.seq, end.seq), *edits):
+            for seqs in (range(max(backlog.start.seq, backlog.floor_seq), end.seq), *edits):
                 runs += _runs(end.home_id, end.scope_id, seqs, end.pos)
         await q.embedding_queue_add(runs)
 
@@ -82,7 +83,7 @@ class Embedder:
         rest = f"{scopes.pop().id} 0" if len(scopes) > SCAN_PAGE else None
         runs: list[rows.EmbeddingQueueAddParams] = []
         for scope in scopes:
-            after = int(done) if scope.id == first_id else 0
+            after = max(scope.floor_seq, int(done) if scope.id == first_id else 0)
             through = min(scope.latest_seq, after + (BACKFILL_RUNS - len(runs)) * RUN_MESSAGES)
             runs += _runs(home_of(scope), scope.id, range(after, through), 0)
             if through < scope.latest_seq:
@@ -195,8 +196,10 @@ class Embedder:
 
         async def write(q: Transaction) -> None:
             index = await LockedSketches.lock(q, home_of(scope), scope.id)
-            await index.write(sketches, sketcher.space)
-            await self.vectors.save(q, embedded)
+            # Read under the head's lock, which a purge takes after it has raised the floor.
+            floor = (await read_floors(q, [scope.id]))[scope.id].seq
+            await index.write({n: s for n, s in sketches.items() if n > floor}, sketcher.space)
+            await self.vectors.save(q, [each for each in embedded if each[0].seq > floor])
             await self.vectors.delete(q, scope.id, sorted(sketches.keys() - vectors.keys()))
             await q.embedding_backfill_forget(kept_id=self.backfill_name)
 

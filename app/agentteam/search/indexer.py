@@ -21,6 +21,7 @@ from agentteam.clock import now_ms
 from agentteam.im.commit.hints import ScopeChanged
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
+from agentteam.im.floors import read_floors
 from agentteam.limits.pacing import Pacer
 from agentteam.search.backlog import Backlog, is_caught_up, read_backlogs
 from agentteam.search.homes import home_of, lock_homes, save_homes
@@ -246,10 +247,12 @@ class Indexer:
         # A row that has moved was indexed by another server meanwhile.
         backlogs = [b for b in backlogs if current.get(b.start.scope_id) == b.start]
         homes = await lock_homes(q, {b.start.home_id for b in backlogs if b.docs})
+        # Read under the heads' locks, which a purge takes after it has raised the floors.
+        floors = await read_floors(q, [b.start.scope_id for b in backlogs if b.docs])
         pacer = Pacer(in_background=True)
         for backlog in backlogs:
-            if backlog.docs:
-                await homes[backlog.start.home_id].add_all(backlog.docs, pacer)
+            if docs := [d for d in backlog.docs if d.seq > floors[backlog.start.scope_id].seq]:
+                await homes[backlog.start.home_id].add_all(docs, pacer)
         await save_homes(q, homes.values())
         await q.search_queue_save([backlog.end for backlog in backlogs])
         for listener in self.listeners:

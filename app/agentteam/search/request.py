@@ -154,11 +154,15 @@ class SearchRequest:
             excerpts.append(excerpt_of(message, self.parsed.wanted))
         scope_ids = {message.scope_id for message in messages}
         accesses = await self._store.accesses_of(self._member.id, scope_ids)
-        visible = {key for key, found in accesses.items() if authz.can_see(self._member, found)}
+        floors = {
+            key: found.scope.floor_seq
+            for key, found in accesses.items()
+            if authz.can_see(self._member, found)
+        }
         results = [
             SearchResult(message.id, message.scope_id, message.seq, message_view(message), excerpt)
             for message, excerpt in zip(messages, excerpts, strict=True)
-            if message.scope_id in visible
+            if message.seq > floors.get(message.scope_id, message.seq)
         ]
         rest = Cursor(self.cursor.after_home_id, below, skip) if below else self._next_homes
         parts = (self.query.mode, rest.after_home_id, *rest.below, rest.skip) if rest else ()

@@ -152,6 +152,8 @@ class Scrubber:
     ) -> tuple[Progress, int]:
         """A bounded step. Also returns how long to wait, if the next change is too recent."""
         after = progress.after_seq
+        if after < scope.floor_activity_seq:
+            return Progress(min(through_seq, scope.floor_activity_seq)), 0
         end = progress.page_end if progress.shelf else min(through_seq, after + PAGE)
         entries = await self._store.q.activity_list_by_seq(
             scope_id=scope.id, after=after, through=end

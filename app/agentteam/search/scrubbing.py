@@ -48,7 +48,8 @@ async def scrub(
     revised = {
         key: states[key]
         for entry in changes
-        if _calls_for_scrubbing(entry, states[key := (scope.id, entry.message_seq)])
+        if (key := (scope.id, entry.message_seq)) in states
+        and _calls_for_scrubbing(entry, states[key])
     }
     if not revised:
         return None
@@ -134,7 +135,7 @@ async def _scrub_shelf(
         packed = packing.encode(blocks[block])
         await q.later.search_block_save([rows.SearchBlock(home_id, block, packed)])
     if entries_by_block:
-        await _replace_entries(q, home_id, shelf, entries_by_block)
+        await replace_entries(q, home_id, shelf, entries_by_block)
     if head.open_block in changed and not blocks[head.open_block]:
         emptied = packing.encode(replace(ranges, open_block=None))
         await q.search_head_save([rows.SearchHead(home_id, head.open_block, emptied)])
@@ -175,7 +176,7 @@ async def _remove_terms(
     return changed
 
 
-async def _replace_entries(
+async def replace_entries(
     q: Transaction, home_id: str, shelf: int, entries_by_block: Mapping[int, list[bytes]]
 ) -> None:
     stored = {part: entries async for _, part, entries in read_parts(q, home_id, shelf)}

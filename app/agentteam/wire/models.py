@@ -126,6 +126,9 @@ class Scope(Model):
     last_activity_seq: int
     has_unread: bool
     has_mention: bool = False
+    floor_seq: Annotated[
+        int, Meta(description="Messages through this `seq` are purged: drop any copies.")
+    ] = 0
 
 
 class Conversation(Model):

@@ -757,6 +757,8 @@ class Scope(Model):
     last_activity_seq: int
     has_unread: bool
     has_mention: bool = False
+    floor_seq: int = 0
+    """Messages through this `seq` are purged: drop any copies."""
 
 
 class ScopePayload(Model):

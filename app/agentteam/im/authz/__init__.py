@@ -49,6 +49,8 @@ def require_may_list_members(member: Member) -> None:
 
 def can_see(member: Member, access: ScopeAccess) -> bool:
     root = access.parent or access
+    if access.parent and access.scope.archived:  # A thread that has been purged whole.
+        return False
     return root.scope.workspace_id == member.workspace_id and (
         root.joined or (root.scope.visibility == "public" and may_browse(member))
     )

@@ -91,7 +91,9 @@ class ScopeAccess(Struct, eq=False):
         return any(self.is_mention_unread(*mark) for mark in marks)
 
     def is_mention_unread(self, seq: int | None, activity_seq: int | None) -> bool:
-        own = self.membership
+        own, scope = self.membership, self.scope
+        seq = seq if (seq or 0) > scope.floor_seq else 0
+        activity_seq = activity_seq if (activity_seq or 0) > scope.floor_activity_seq else 0
         behind = own is not None and mention_marks.is_unread(own, seq, activity_seq)
         return behind and self.active and not self.silenced
 
@@ -102,9 +104,10 @@ class ScopeAccess(Struct, eq=False):
             return False
         own_is_newest = scope.live_author_id == membership.member_id
         newest_by_others = scope.live_other_seq if own_is_newest else scope.live_seq
+        read_activity_seq = max(membership.last_read_activity_seq, scope.floor_activity_seq)
         behind = (
-            newest_by_others > membership.last_read_seq
-            or membership.latest_reaction_seq > membership.last_read_activity_seq
+            newest_by_others > max(membership.last_read_seq, scope.floor_seq)
+            or membership.latest_reaction_seq > read_activity_seq
         )
         if behind and not self.quiet:
             return self.active and not self.silenced

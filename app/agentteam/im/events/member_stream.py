@@ -15,6 +15,7 @@ from agentteam.im.events.segments import (
     Span,
     StreamRow,
 )
+from agentteam.im.floors import floor_of
 from agentteam.storage import rows
 
 
@@ -82,7 +83,9 @@ class Frontier(Struct, eq=False):
         return not self.is_open and self.shut_out_at == roster_positions(scope, parent)
 
     def span_start(self, access: ScopeAccess) -> tuple[int, int]:
-        return access.start if access.epoch > self.epoch else (self.seq, self.activity_seq)
+        """What has been purged gets no numbers."""
+        start = access.start if access.epoch > self.epoch else (self.seq, self.activity_seq)
+        return max(start, floor_of(access.scope), key=sum)
 
     def missing_segments(
         self, access: ScopeAccess, through: tuple[int, int] | None = None

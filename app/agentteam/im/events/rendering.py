@@ -23,6 +23,7 @@ from agentteam.im.events.segments import (
     StreamRow,
     size_of,
 )
+from agentteam.im.floors import is_stand_in, last_seq_of
 from agentteam.im.messages.history import MessageKey, load_prefix
 from agentteam.limits.pacing import Pacer
 from agentteam.storage import rows
@@ -39,10 +40,8 @@ async def render(
     those made for one receiver. Past that, batches end early; the first has an event or more."""
     log = LogEvents(budget)
     spans = {segment: None for _, row in work for segment in row.segments if type(segment) is Span}
-    await log.load(store.q, spans, recent)
+    await log.load(store, spans, recent)
     scope_ids = {span.scope_id for span in spans}
-    if log.did_read:
-        await store.scopes.read(store.q, scope_ids)
     # A thread's hint says nothing of its parent's roster.
     parent_ids = {s.parent_scope_id or "" for s in _cached_scopes(store, scope_ids).values()} - {""}
     if parent_ids:
@@ -129,7 +128,7 @@ class _PersonalEvents:
         self._log, self._budget = log, budget
         self._accesses: dict[Key, ScopeAccess] = {}
         self._peers: dict[Key, rows.Membership] = {}
-        self._newest: dict[MessageKey, models.Message] = {}
+        self._newest: dict[MessageKey, models.Message | None] = {}
         self._members: dict[str, rows.WorkspaceMember] = {}
 
     async def load(
@@ -159,7 +158,8 @@ class _PersonalEvents:
         )
         lasts = [last for key in listed if key in active and (last := _last_key(active[key]))]
         for message in await load_prefix(store.q, list(dict.fromkeys(lasts)), self._budget):
-            self._newest[message.scope_id, message.seq] = views.message_view(message)
+            view = None if is_stand_in(message) else views.message_view(message)
+            self._newest[message.scope_id, message.seq] = view
         for workspace_id, member_ids in changed_roles.items():
             for ids in chunks(member_ids):
                 for member in await store.q.member_list(ids=ids, workspace_id=workspace_id):
@@ -217,7 +217,7 @@ class _PersonalEvents:
         scope = access.scope
         name = f"{segment.__struct_config__.tag}{segment.epoch}.{segment.revision}"
         if isinstance(segment, ListingChanged):
-            view = views.conversation_view(access, self._newest.get((scope.id, scope.latest_seq)))
+            view = views.conversation_view(access, self._newest.get((scope.id, last_seq_of(scope))))
             listing = frames.ConversationPayload(view)
             return self._event("conversation.upserted", scope, name, view.revision, listing)
         if isinstance(segment, ReadChanged):
@@ -248,7 +248,7 @@ def _recent_access(
 
 def _last_key(access: ScopeAccess) -> MessageKey | None:
     scope = access.scope
-    return (scope.id, scope.latest_seq) if scope.latest_seq else None
+    return (scope.id, scope.latest_seq) if last_seq_of(scope) else None
 
 
 def _removal_event(stream: MemberStream, segment: Closed) -> Event:

@@ -1,10 +1,10 @@
 """Reading stretches of scope logs, in which messages and activities are interleaved."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from agentteam.batching import fetch_chunked
 from agentteam.im.events.segments import Span, size_of
+from agentteam.im.floors import Floor, read_floors
 from agentteam.im.messages.history import SeqRange, merged
 from agentteam.storage import AsyncQuerier, rows
 
@@ -29,14 +29,29 @@ async def tails_after(
 ) -> dict[str, tuple[int, int]]:
     """Where each span, of a scope of its own, stands after its first `count` entries."""
     mixed = [(s.scope_id, s.after_pos, s.after_pos + count) for s in spans if has_activity(s)]
-    activity = Counter(row.scope_id for row in await load_activities(q, mixed))
-    return {
-        s.scope_id: (
-            s.after_seq + count - activity[s.scope_id],
-            s.after_activity_seq + activity[s.scope_id],
-        )
-        for s in spans
-    }
+    last = {row.scope_id: row.seq for row in sorted(await load_activities(q, mixed))}
+    floors = await read_floors(q, [scope_id for scope_id, _, _ in mixed if scope_id not in last])
+    tails = {}
+    for span in spans:
+        pos, activity_seq = span.after_pos + count, last.get(span.scope_id, span.after_activity_seq)
+        if span.scope_id in floors:
+            activity_seq = _activity_seq_by_floor(span, pos, floors[span.scope_id])
+        tails[span.scope_id] = pos - activity_seq, activity_seq
+    return tails
+
+
+def _activity_seq_by_floor(span: Span, pos: int, floor: Floor) -> int:
+    """For a position before which the span has no stored activity. Under the floor the order of
+    its entries is lost, and any will do."""
+    purged = floor.activity_seq if pos >= floor.pos else pos - min(floor.seq, span.seq)
+    return max(span.after_activity_seq, purged)
+
+
+async def activity_seq_at(q: AsyncQuerier, span: Span, pos: int) -> int:
+    if found := await q.activity_get_seq_at(scope_id=span.scope_id, pos=pos):
+        return found
+    floors = await read_floors(q, [span.scope_id])
+    return _activity_seq_by_floor(span, pos, floors[span.scope_id])
 
 
 async def narrow(q: AsyncQuerier, span: Span, skip: int, take: int) -> Span:
@@ -44,7 +59,7 @@ async def narrow(q: AsyncQuerier, span: Span, skip: int, take: int) -> Span:
     if skip:
         pos, activity_seq = span.after_pos + skip, span.after_activity_seq
         if has_activity(span):
-            activity_seq = await q.activity_get_seq_at(scope_id=span.scope_id, pos=pos) or 0
+            activity_seq = await activity_seq_at(q, span, pos)
         span = Span(span.scope_id, span.seq, span.activity_seq, pos - activity_seq, activity_seq)
     if size_of(span) > take:
         tails = (await tails_after(q, [span], take))[span.scope_id]

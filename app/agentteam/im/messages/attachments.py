@@ -76,8 +76,11 @@ def attach(mutation: Mutation, files: Iterable[rows.File], message: rows.ScopeMe
 
 
 async def drop_files_of(mutation: Mutation, message: rows.ScopeMessage) -> None:
-    file_ids = [file.file_id for file in extras_of(message).files]
-    _drop(mutation, filter(None, await _load(mutation, message.workspace_id, file_ids)))
+    await drop_files(mutation, message.workspace_id, [f.file_id for f in extras_of(message).files])
+
+
+async def drop_files(mutation: Mutation, workspace_id: str, file_ids: Sequence[str]) -> None:
+    _drop(mutation, filter(None, await _load(mutation, workspace_id, file_ids)))
 
 
 def _drop(mutation: Mutation, files: Iterable[rows.File]) -> None:

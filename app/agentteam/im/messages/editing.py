@@ -18,6 +18,7 @@ from agentteam.im.messages.stored import (
     require_ended,
     require_undeleted,
     stored_message,
+    stored_root,
 )
 from agentteam.storage import rows
 
@@ -89,7 +90,7 @@ class Delete(Write[rows.ScopeMessage]):
         entry = _replace_body(mutation, message, None, self.member.id)
         await telling.tell_of_edit(mutation, message, before, entry)
         if scope.parent_scope_id and scope.parent_message_id:
-            root = await stored_message(mutation, scope.parent_scope_id, scope.parent_message_id)
+            root = await stored_root(mutation, scope.parent_scope_id, scope.parent_message_id)
             root.reply_count -= 1
             mutation.revise_message(root, self.member.id)
         return message

@@ -10,6 +10,7 @@ from agentteam.errors import NotFound
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
 from agentteam.im.commit.summaries import with_summaries
+from agentteam.im.floors import blank, is_stand_in, last_seq_of, read_floors, stand_in
 from agentteam.im.messages.drafts import Drafts, load_drafts, with_text_so_far
 from agentteam.im.views import message_view
 from agentteam.storage import AsyncQuerier, DatabaseUnavailable, rows
@@ -56,8 +57,9 @@ async def load_prefix(
     """The message of each key, in that order, for as long as their JSON fits the budget. The
     first always does. About twice the budget is loaded at most, in one statement if all are short.
 
-    Every key must name a stored message, and one given twice counts twice. `extra` bytes are
-    counted for what the caller wraps around each. `known` messages are not read again.
+    Every key must name a message that was stored, and one given twice counts twice. One whose row
+    has been purged gets a stand-in; the caller checks the floor for those that are still there.
+    `extra` bytes are counted for what the caller wraps around each. `known` ones are not read.
     """
     found: dict[MessageKey, rows.ScopeMessage | None] = dict(known or {})
     to_read = chunks([key for key in dict.fromkeys(keys) if key not in found], ROWS_PER_READ)
@@ -93,11 +95,18 @@ async def _load_within(q: AsyncQuerier, keys: list[MessageKey], budget: int) -> 
     if long:  # Whole rows, so that a body and its revision agree even after an edit meanwhile.
         ranges = _ranges(long)
         whole = await fetch_chunked(lambda part: q.message_list_in_ranges(ranges=part), ranges)
-        if len(whole) < len(long):
-            raise DatabaseUnavailable("the database lacks a message that it has confirmed")
         by_key = _by_key(await with_summaries(q, whole))
+        if missing := [key for key in long if key not in by_key]:
+            by_key |= await _stand_ins(q, missing)
         found |= _by_key(await _fill_within(q, [by_key[key] for key in long], budget))
     return found
+
+
+async def _stand_ins(q: AsyncQuerier, missing: list[MessageKey]) -> Messages:
+    floors = await read_floors(q, {scope_id for scope_id, _ in missing})
+    if any(seq > floors[scope_id].seq for scope_id, seq in missing):
+        raise DatabaseUnavailable("the database lacks a message that it has confirmed")
+    return {key: stand_in(*key) for key in missing}
 
 
 async def _fill_within(
@@ -170,14 +179,20 @@ async def find_message(q: AsyncQuerier, scope_id: str, message_id: str) -> rows.
 
 
 async def page_of(
-    q: AsyncQuerier, scope_id: str, tail: int, query: HistoryQuery, budget: int = ANSWER_BYTES
+    q: AsyncQuerier, scope: rows.Scope, query: HistoryQuery, budget: int = ANSWER_BYTES
 ) -> MessagePage:
-    """`tail` was read before access was checked, so nothing sent after a removal can show."""
-    if query.after_seq is not None:
-        seqs = range(query.after_seq + 1, tail + 1)
-    else:
-        seqs = range(tail if query.before_seq is None else min(tail, query.before_seq - 1), 0, -1)
-    found = await load_prefix(q, [(scope_id, seq) for seq in seqs[: query.limit]], budget)
+    """`scope` was read before access was checked, so nothing sent after a removal can show."""
+    floor, tail = scope.floor_seq, scope.latest_seq
+    newest = tail if query.before_seq is None else min(tail, query.before_seq - 1)
+    while True:
+        if query.after_seq is not None:
+            seqs = range(max(floor, query.after_seq) + 1, tail + 1)
+        else:
+            seqs = range(newest, floor, -1)
+        found = await load_prefix(q, [(scope.id, seq) for seq in seqs[: query.limit]], budget)
+        if not any(map(is_stand_in, found)):
+            break
+        floor = (await read_floors(q, [scope.id]))[scope.id].seq
     return MessagePage([message_view(m) for m in found[:: seqs.step]], len(found) < len(seqs))
 
 
@@ -185,14 +200,23 @@ async def read_history(
     store: Store, member: authz.Member, scope_id: str, query: HistoryQuery
 ) -> MessagePage:
     scope = (await store.visible(member, scope_id)).scope
-    return await page_of(store.q, scope_id, scope.latest_seq, query)
+    return await page_of(store.q, scope, query)
 
 
 async def read_message(
     store: Store, member: authz.Member, scope_id: str, message_id: str
 ) -> rows.ScopeMessage:
-    await store.visible(member, scope_id)
-    return await find_message(store.q, scope_id, message_id)
+    scope = (await store.visible(member, scope_id)).scope
+    return as_shown(scope, await find_message(store.q, scope_id, message_id))
+
+
+def as_shown(scope: rows.Scope, message: rows.ScopeMessage) -> rows.ScopeMessage:
+    """Under the floor there are only the roots of threads, and those are deleted."""
+    if message.seq > scope.floor_seq:
+        return message
+    if message.last_reply_at is None:
+        raise NotFound("message")
+    return blank(message)
 
 
 async def load_newest(
@@ -206,8 +230,23 @@ async def load_newest(
     """
     if not scopes:
         return {}
+    newest = await _load_newest(q, scopes, count, budget)
+    for scope_id, run in newest.items():
+        if purged := [at for at, message in enumerate(run) if is_stand_in(message)]:
+            newest[scope_id] = run[purged[-1] + 1 :]
+    return newest
+
+
+def _newest_range(scope: rows.Scope, depth: int) -> SeqRange:
+    tail = last_seq_of(scope)
+    return scope.id, min(tail, max(scope.floor_seq, tail - depth)), tail
+
+
+async def _load_newest(
+    q: AsyncQuerier, scopes: Sequence[rows.Scope], count: int, budget: int
+) -> dict[str, list[rows.ScopeMessage]]:
     depth = max(1, count)
-    ranges = [(scope.id, max(0, scope.latest_seq - depth), scope.latest_seq) for scope in scopes]
+    ranges = [_newest_range(scope, depth) for scope in scopes]
     found = await _load_short_ones(q, ranges, depth, budget)
     if 0 < _count(ranges) - len(found) <= ROWS_PER_READ:  # A few long ones usually fit too.
         found += await load_prefix(q, _missing(ranges, found), budget)

@@ -21,7 +21,7 @@ from agentteam.im.extras import extras_of
 from agentteam.im.messages import telling
 from agentteam.im.messages.history import load_prefix
 from agentteam.im.messages.mention_rows import Row
-from agentteam.im.messages.stored import need_message, stored_message
+from agentteam.im.messages.stored import need_message, unless_purged
 from agentteam.im.paging import bad_cursor
 from agentteam.im.views import message_view
 from agentteam.wire.requests import MAX_SEQ, PageQuery
@@ -130,7 +130,7 @@ class MentionList:
 
 def _is_for(member: authz.Member, access: ScopeAccess | None, row: Row) -> bool:
     """`<@channel>` is for the people who were in the scope then, and have stayed."""
-    if access is None or not authz.can_see(member, access):
+    if access is None or row.seq <= access.scope.floor_seq or not authz.can_see(member, access):
         return False
     if row.target_id == member.id:
         return True
@@ -161,9 +161,9 @@ async def _store_missing(scope_id: str, message_ids: list[str], mutation: Mutati
     mutation.need_lock(scope_id)
     for message_id in message_ids:
         need_message(mutation, scope_id, message_id)
-    messages = [await stored_message(mutation, scope_id, key) for key in message_ids]
+    found = [await unless_purged(mutation, scope_id, key) for key in message_ids]
     # A stream that has not ended as `complete` has no mentions. One that has, has its rows.
-    messages = [m for m in messages if m.body and extras_of(m).state == "complete"]
+    messages = [m for m in found if m and m.body and extras_of(m).state == "complete"]
     for message in messages:
         telling.name_stored(mutation, message, message.body)
     for message in messages:

@@ -18,6 +18,7 @@ Link = rows.MessageListLinksRow
 
 class Walk(NamedTuple):
     scope_id: str
+    floor: int
     start: int
     not_by: str = ""
 
@@ -28,14 +29,16 @@ class Walk(NamedTuple):
         """The messages that it passes, and last the one that it looks for, if there is one."""
         seq, count = self.start, 1
         page: dict[int, Link] = {}
-        while seq:
+        while seq > self.floor:
             if seq not in page:
                 found = await q.message_list_links(
-                    scope_id=self.scope_id, after=max(0, seq - count), through=seq
+                    scope_id=self.scope_id, after=max(self.floor, seq - count), through=seq
                 )
                 # The first steps nearly always end the walk; pages pay off in a deleted run.
                 page, count = {link.seq: link for link in found}, min(2 * count, PAGE)
-            yield (link := page[seq])
+            if (link := page.get(seq)) is None:  # Purged, during a walk without the lock.
+                return
+            yield link
             if self.ends_at(link):
                 return
             seq = link.prior_other_seq if link.author_member_id == self.not_by else link.prior_seq
@@ -52,7 +55,7 @@ async def repair(q: AsyncQuerier, scope: rows.Scope, deleted: rows.ScopeMessage)
     """Changes the scope only once no walk can prove too long."""
     start, live_seq, author_id = deleted.prior_seq, scope.live_seq, scope.live_author_id
     if deleted.seq == live_seq:
-        newest = await _finish(q, Walk(scope.id, start))
+        newest = await _finish(q, Walk(scope.id, scope.floor_seq, start))
         live_seq = newest.seq if newest else 0
         if newest and newest.author_member_id == author_id:
             scope.live_seq = live_seq
@@ -61,7 +64,7 @@ async def repair(q: AsyncQuerier, scope: rows.Scope, deleted: rows.ScopeMessage)
         start = newest.prior_other_seq if newest else 0
     elif deleted.seq != scope.live_other_seq:
         return
-    other = await _finish(q, Walk(scope.id, start, author_id))
+    other = await _finish(q, Walk(scope.id, scope.floor_seq, start, author_id))
     scope.live_seq, scope.live_author_id = live_seq, author_id
     scope.live_other_seq = other.seq if other else 0
 

@@ -13,14 +13,16 @@ from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.row_set import RowSet
 from agentteam.im.commit.write import MESSAGE_WEIGHT, Write
 from agentteam.im.extras import NO_EXTRAS, Extras, encode_extras, extras_of, is_streaming
+from agentteam.im.floors import blank
 from agentteam.im.messages import attachments, dms, telling
 from agentteam.im.messages.drafts import start_draft
 from agentteam.im.messages.stored import (
     IS_STORED,
     MESSAGES,
+    is_purged,
     need_message,
     require_undeleted,
-    stored_message,
+    stored_root,
 )
 from agentteam.im.scopes.roster import change_roster
 from agentteam.storage import rows
@@ -116,22 +118,31 @@ class Post(Write[SendResult]):
         return await attachments.sendable(mutation, self.author, scope.id, self.file_ids)
 
     async def _reply(self, mutation: Mutation, parent: rows.Scope, root_id: str) -> SendResult:
-        root = await stored_message(mutation, parent.id, root_id)
+        root = await stored_root(mutation, parent.id, root_id)
         thread_id, followers = thread_id_of(parent.id, root_id), self._followers(mutation, root)
         if root.last_reply_at is None:
+            if is_purged(mutation, parent.id, root.seq):
+                raise NotFound("message")
             require_undeleted(root)
-            thread = _new_thread(thread_id, root, self.author.id, mutation.now)
+            # A purged message that is sent again has its old id, and so its old, empty thread.
+            thread = mutation.locked.get(thread_id) or _new_thread(
+                thread_id, root, self.author.id, mutation.now
+            )
         else:
             await mutation.lock([thread_id])
             thread = mutation.locked[thread_id]
-            if (thread.parent_scope_id, thread.parent_message_id) != (parent.id, root_id):
+            is_its_own = (thread.parent_scope_id, thread.parent_message_id) == (parent.id, root_id)
+            if thread.archived or not is_its_own:
                 raise NotFound("thread")
             if await mutation.get(IS_STORED, (thread_id, self.message_id)):
                 return await self._repeat(mutation, thread)
         if parent.dm_member_ids:
             await dms.require_people(mutation, parent)
         files = await self._files(mutation, parent)
-        if root.last_reply_at is None:
+        if thread.archived:
+            thread.archived = False
+            mutation.revise_scope(thread, self.author.id, access_changed=True)
+        elif root.last_reply_at is None:
             mutation.add_thread(thread)
         await _follow(mutation, thread, self.author.id, followers, _bystanders(parent, root))
         answered = (root.author_member_id, thread.live_author_id)
@@ -167,7 +178,9 @@ class Post(Write[SendResult]):
         return SendResult(message, message.seq, True)
 
     async def _repeat(self, mutation: Mutation, scope: rows.Scope) -> SendResult:
-        first = await stored_message(mutation, scope.id, self.message_id)
+        first = await stored_root(mutation, scope.id, self.message_id)
+        if first.seq <= scope.floor_seq:
+            first = blank(replace(first))
         if first.first_body_digest is not None:
             differs = first.first_body_digest != body_digest(self.body)
         else:  # Of a message deleted a while ago, nothing is left to compare with.
@@ -232,4 +245,6 @@ def _new_thread(thread_id: str, root: rows.ScopeMessage, creator_id: str, now: i
         search_queued=False,
         mention_pos=0,
         channel_mentions=None,
+        floor_seq=0,
+        floor_activity_seq=0,
     )

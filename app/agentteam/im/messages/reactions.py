@@ -25,7 +25,12 @@ from agentteam.im.messages.reaction_rows import (
     PendingReactions,
     read_own,
 )
-from agentteam.im.messages.stored import need_message, require_undeleted, stored_message
+from agentteam.im.messages.stored import (
+    need_message,
+    require_undeleted,
+    stored_message,
+    unless_purged,
+)
 from agentteam.im.views import decode_reactions, reaction_counts
 from agentteam.names import reaction_key
 from agentteam.storage import rows
@@ -205,7 +210,8 @@ def _has_duplicate_spellings(counts: list[ReactionCount]) -> bool:
 async def _merge_spellings(scope_id: str, message_id: str, mutation: Mutation) -> None:
     """Whoever used both spellings counts once."""
     await mutation.lock([scope_id])
-    message = await stored_message(mutation, scope_id, message_id)
+    if (message := await unless_purged(mutation, scope_id, message_id)) is None:
+        return
     counts = reaction_counts(message)
     if not _has_duplicate_spellings(counts):
         return

@@ -33,6 +33,27 @@ def need_message(named: RowSet, scope_id: str, message_id: str) -> rows.ScopeMes
 
 async def stored_message(found: RowSet, scope_id: str, message_id: str) -> rows.ScopeMessage:
     """A message of a locked scope, which may be changed in place."""
+    message = await stored_root(found, scope_id, message_id)
+    if is_purged(found, scope_id, message.seq):
+        raise NotFound("message")
+    return message
+
+
+async def unless_purged(found: RowSet, scope_id: str, message_id: str) -> rows.ScopeMessage | None:
+    """For background work, which has listed the message without the lock."""
+    try:
+        return await stored_message(found, scope_id, message_id)
+    except NotFound:
+        return None
+
+
+def is_purged(found: RowSet, scope_id: str, seq: int) -> bool:
+    scope = found.scope(scope_id)
+    return scope is None or seq <= scope.floor_seq
+
+
+async def stored_root(found: RowSet, scope_id: str, message_id: str) -> rows.ScopeMessage:
+    """The same, even from under the floor: a thread outlives its root's text."""
     message = await found.get(MESSAGES, (scope_id, message_id))
     if message is None:
         raise NotFound("message")

@@ -21,7 +21,7 @@ from agentteam.im.commit.write import MESSAGE_WEIGHT, Write
 from agentteam.im.extras import extras_of
 from agentteam.im.messages import drafts, telling
 from agentteam.im.messages.editing import revise_unedited
-from agentteam.im.messages.stored import need_message, require_undeleted, stored_message
+from agentteam.im.messages.stored import is_purged, need_message, require_undeleted, stored_message
 from agentteam.storage import DatabaseError, rows
 from agentteam.wire.models import MessageState
 from agentteam.wire.requests import MAX_BODY_CHARACTERS
@@ -52,7 +52,7 @@ class Append(Write[int]):
     async def decide(self, mutation: Mutation) -> int:
         access = await mutation.lock_visible(self.member, self.scope_id)
         draft = await mutation.get(drafts.DRAFTS, (self.scope_id, self.message_id))
-        if draft is None:
+        if draft is None or is_purged(mutation, self.scope_id, draft.seq):
             message = await stored_message(mutation, self.scope_id, self.message_id)
             authz.require_may_edit(self.member, access, message.author_member_id)
             require_undeleted(message)
@@ -159,6 +159,8 @@ class _TimeOut(Write[None]):
     async def decide(self, mutation: Mutation) -> None:
         draft = await mutation.get(drafts.DRAFTS, (self.scope_id, self.message_id))
         if draft is None or draft.appended_at > self.silent_since:
+            return
+        if is_purged(mutation, self.scope_id, draft.seq):
             return
         message = await stored_message(mutation, self.scope_id, self.message_id)
         if message.body is None:  # Deleted by a server that knows no drafts.

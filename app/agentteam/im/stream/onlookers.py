@@ -171,7 +171,7 @@ class Onlookers:
                             pages[span] = await narrow(self._store.q, span, 0, ENTRIES_AT_A_TIME)
                         spans[subscription] = pages[span]
         log = LogEvents(ANSWER_BYTES)
-        await log.load(self._store.q, dict.fromkeys(pages.values()), None)
+        await log.load(self._store, dict.fromkeys(pages.values()), None)
         return spans, log
 
     async def _check_access(self, subscriptions: Collection[_Subscription]) -> None:

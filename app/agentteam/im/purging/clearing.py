@@ -1,0 +1,149 @@
+"""Deleting the rows under a floor, a page in each transaction. No write adds any there."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from agentteam.batching import chunks
+from agentteam.ids import thread_id_of
+from agentteam.im.authz.mention_marks import is_unread
+from agentteam.im.commit.mutation import Mutation
+from agentteam.im.commit.summaries import UnusedSummaries
+from agentteam.im.extras import Extras, decode_extras
+from agentteam.im.floors import blank, floor_of
+from agentteam.im.messages import attachments, drafts
+from agentteam.im.messages.mention_rows import PendingMentions
+from agentteam.im.messages.stored import MESSAGES, need_message, stored_root
+from agentteam.im.purging.raising import NOBODY
+from agentteam.storage import AsyncQuerier, rows
+
+PAGE = 200
+ACTIVITY_PAGE = 1_000
+
+Old = rows.PurgeListMessagesRow
+
+
+async def _lock(mutation: Mutation, scope: rows.Scope) -> rows.Scope | None:
+    await mutation.lock([key for key in (scope.parent_scope_id, scope.id) if key])
+    return mutation.locked.get(scope.id)
+
+
+async def clear_mentions(scope: rows.Scope, mutation: Mutation) -> bool:
+    """Returns whether more may be left. A mention that a recent edit added may still be unread,
+    and is first withdrawn."""
+    if (locked := await _lock(mutation, scope)) is None:
+        return False
+    q, through = mutation.q, locked.floor_seq
+    page = await q.purge_list_mentions(scope_id=scope.id, through=through, limit=PAGE)
+    recent = [r for r in page if r.activity_seq > locked.floor_activity_seq and not r.withdrawn]
+    if recent:
+        await _withdraw(mutation, locked, [replace(row, withdrawn=True) for row in recent])
+        return True
+    return bool(page) and await q.purge_mentions(scope_id=scope.id, through=through, limit=PAGE) == PAGE
+
+
+async def _withdraw(
+    mutation: Mutation, scope: rows.Scope, withdrawn: Sequence[rows.MessageMention]
+) -> None:
+    pending, everyone = PendingMentions.of(mutation), scope.workspace_id
+    keys = {(row.target_id, scope.id) for row in withdrawn if row.target_id != everyone}
+    accesses = await mutation.lock_memberships(keys)
+    for row in withdrawn:
+        access = accesses.get((row.target_id, scope.id))
+        if access is None:
+            pending.save(row)
+        elif access.joined and (own := access.membership) and is_unread(own, 0, row.activity_seq):
+            mutation.save_membership(access, "read")
+            pending.save(row, own)
+        else:
+            pending.save_unmarked(row)
+    if any(row.target_id == everyone for row in withdrawn):
+        mutation.revise_scope(scope, NOBODY, access_changed=False)
+
+
+async def clear_reactions(scope: rows.Scope, mutation: Mutation) -> bool:
+    """Returns whether more may be left. Whoever loses an unread one gets `read_state.changed`."""
+    if (locked := await _lock(mutation, scope)) is None:
+        return False
+    q, through = mutation.q, locked.floor_seq
+    page = await q.purge_list_reactions(scope_id=scope.id, through=through, limit=PAGE)
+    lost: dict[str, set[int]] = defaultdict(set)
+    for row in page:
+        if row.notify_member_id and row.activity_seq > locked.floor_activity_seq:
+            lost[row.notify_member_id].add(row.activity_seq)
+    accesses = await mutation.lock_memberships([(member_id, scope.id) for member_id in lost])
+    for (member_id, _), access in accesses.items():
+        if (own := access.membership) and own.latest_reaction_seq in lost[member_id]:
+            newest = await q.reaction_list_newest_to(
+                scope_id=scope.id, notify_member_id=member_id, limit=len(lost[member_id]) + 1
+            )
+            was_unread = access.joined and own.latest_reaction_seq > own.last_read_activity_seq
+            left = {row.activity_seq for row in newest} - lost[member_id]
+            own.latest_reaction_seq = max(left, default=0)
+            mutation.save_membership(access, *(["read"] if was_unread else []))
+    return bool(page) and await q.purge_reactions(scope_id=scope.id, through=through, limit=PAGE) == PAGE
+
+
+async def clear_activities(scope: rows.Scope, q: AsyncQuerier) -> bool:
+    """Returns whether more may be left."""
+    through = floor_of(scope).pos
+    return await q.purge_activities(scope_id=scope.id, through=through, limit=ACTIVITY_PAGE) == ACTIVITY_PAGE
+
+
+async def threads_under(q: AsyncQuerier, scope: rows.Scope, page: Sequence[Old]) -> dict[int, str]:
+    """The ids of the messages' threads, by `seq`. A long message's badge is in its summary."""
+    if scope.parent_scope_id:
+        return {}
+    summaries = await q.summary_list(places=[(scope.id, row.seq) for row in page])
+    roots = {row.seq for row in (*page, *summaries) if row.last_reply_at is not None}
+    return {row.seq: thread_id_of(scope.id, row.id) for row in page if row.seq in roots}
+
+
+async def clear_messages(scope: rows.Scope, after: int, through: int, mutation: Mutation) -> None:
+    """At most a page of them, with their summaries, drafts and files. The root of a thread that
+    has not ended stays, as a deleted message."""
+    if await _lock(mutation, scope) is None:
+        return
+    q = mutation.q
+    page = await q.purge_list_messages(scope_id=scope.id, after=after, through=through, limit=PAGE)
+    thread_ids = await threads_under(q, scope, page)
+    threads = await q.scope_list(ids=list(thread_ids.values()))
+    going_on = {thread.id for thread in threads if not thread.archived}
+    kept = [row for row in page if thread_ids.get(row.seq) in going_on]
+    extras = {row.id: decode_extras(row.extras) for row in page if row.extras}
+    await _drop_attached(mutation, scope, extras)
+    await _blank_roots(mutation, scope.id, [row.id for row in kept if not row.is_deleted])
+    lost_replies = sum(not row.is_deleted for row in page)
+    if lost_replies and scope.parent_scope_id and scope.parent_message_id:
+        await _count_off(mutation, scope.parent_scope_id, scope.parent_message_id, lost_replies)
+    unused = [(scope.id, row.seq) for row in page if not row.is_deleted]
+    mutation.pending(UnusedSummaries).places.update(unused)
+    for seqs in chunks({row.seq for row in page} - {row.seq for row in kept}, PAGE):
+        await q.later.purge_messages(scope_id=scope.id, seqs=seqs)
+
+
+async def _drop_attached(mutation: Mutation, scope: rows.Scope, extras: dict[str, Extras]) -> None:
+    file_ids = [file.file_id for each in extras.values() for file in each.files]
+    await attachments.drop_files(mutation, scope.workspace_id, file_ids)
+    for message_id, each in extras.items():
+        key = (scope.id, message_id)
+        if each.state == "streaming" and (draft := await mutation.get(drafts.DRAFTS, key)):
+            await drafts.discard_draft(mutation, draft)
+
+
+async def _blank_roots(mutation: Mutation, scope_id: str, message_ids: list[str]) -> None:
+    for message_id in message_ids:
+        need_message(mutation, scope_id, message_id)
+    for message_id in message_ids:
+        root = await stored_root(mutation, scope_id, message_id)
+        mutation.save_message(blank(root), body_changed=True)
+
+
+async def _count_off(mutation: Mutation, parent_id: str, root_id: str, replies: int) -> None:
+    """Nothing is logged: the root is under its floor, and so has no events."""
+    if await mutation.get(MESSAGES, (parent_id, root_id)):
+        root = await stored_root(mutation, parent_id, root_id)
+        root.reply_count -= replies
+        root.revision += 1
+        mutation.save_message(root)
