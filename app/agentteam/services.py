@@ -31,6 +31,7 @@ from agentteam.im.messages.approvals import Choose
 from agentteam.im.messages.editing import Delete, Edit
 from agentteam.im.messages.posting import Post
 from agentteam.im.messages.streaming import Append, Finish, SilenceWatch, Stop
+from agentteam.im.purging.expiry import MessageExpiry
 from agentteam.im.purging.purger import OLDER_SERVERS_GONE, Purger
 from agentteam.im.read_state import MarkRead
 from agentteam.im.retention import Sweeper
@@ -102,6 +103,7 @@ class Services:
         self.purger = Purger(store)
         self.purger.scope_hooks.append(partial(purge_embeddings, store))
         self.purger.home_hooks += [partial(purge_index, store), partial(purge_outbox, store)]
+        self.expiry = MessageExpiry(store, self.purger, settings.sweep_seconds)
         self.eraser = Eraser(db.q, {})
         self.backfills = Backfills(
             db.q,
@@ -133,6 +135,7 @@ class Services:
             self.presence.deliver_step,
             self.presence.repeat_step,
             self.sweeper.step,
+            self.expiry.step,
             self.landings.step,
             self.pictures.step,
             self.silence_watch.step,

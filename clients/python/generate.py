@@ -31,6 +31,7 @@ WANTED = """
     SignedIn SignInLink SignInMethods StartedSso
     Appended Delta Mention Reactors ReceivedReactions Sent
     AuditPage ChangedUser TokenOwner User
+    KeptThreads Retention RetentionPreview
     Erasure
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
     Machine Me Member Reactions ReadCheck SearchPage Snapshot SyncedScope ThreadPage TokenSummary

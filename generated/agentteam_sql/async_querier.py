@@ -2282,12 +2282,13 @@ class AsyncQuerier:
             for _r in _found
         ]
 
-    async def purge_mentions(self, *, scope_id: str, through: int, limit: int) -> None:
+    async def purge_mentions(self, *, scope_id: str, through: int, limit: int) -> int:
         """Deletes the page that PurgeListMentions has just read."""
-        await self._run(
+        _, _count = await self._run(
             _catalog.PURGE_MENTIONS,
             f"DELETE FROM message_mentions WHERE scope_id = {_text(scope_id)} AND seq <= {through:d} ORDER BY seq, target_id LIMIT {limit:d}",
         )
+        return _count
 
     async def purge_list_reactions(
         self, *, scope_id: str, through: int, limit: int
@@ -2298,12 +2299,13 @@ class AsyncQuerier:
         )
         return [_rows.ScopeMessageReaction(*_r) for _r in _found]
 
-    async def purge_reactions(self, *, scope_id: str, through: int, limit: int) -> None:
+    async def purge_reactions(self, *, scope_id: str, through: int, limit: int) -> int:
         """Deletes the page that PurgeListReactions has just read."""
-        await self._run(
+        _, _count = await self._run(
             _catalog.PURGE_REACTIONS,
             f"DELETE FROM scope_message_reactions WHERE scope_id = {_text(scope_id)} AND message_seq <= {through:d} ORDER BY message_seq, member_id, reaction LIMIT {limit:d}",
         )
+        return _count
 
     async def purge_list_sketches(self, *, scope_id: str, through: int, limit: int) -> list[int]:
         _found, _ = await self._run(
@@ -2542,6 +2544,69 @@ class AsyncQuerier:
             f"SELECT scope_id, id, reactions FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_keys_sql}))",
         )
         return [_rows.MessageListReactionsRow(*_r) for _r in _found]
+
+    async def retention_list(
+        self, *, workspace_id: str, scope_ids: Collection[str]
+    ) -> list[_rows.RetentionPolicy]:
+        """The settings of some channels and, under the empty id, of their workspace."""
+        if not scope_ids:
+            return []
+        _scope_ids_sql = _texts(scope_ids)
+        _found, _ = await self._run(
+            _catalog.RETENTION_LIST,
+            f"SELECT workspace_id, scope_id, days, due_at FROM retention_policies WHERE workspace_id = {_text(workspace_id)} AND scope_id IN ({_scope_ids_sql})",
+        )
+        return [_rows.RetentionPolicy(*_r) for _r in _found]
+
+    async def retention_list_all(
+        self, *, after_workspace_id: str, after_scope_id: str, limit: int
+    ) -> list[_rows.RetentionPolicy]:
+        """A page of every setting. With retention off everywhere, the table is empty."""
+        _found, _ = await self._run(
+            _catalog.RETENTION_LIST_ALL,
+            f"SELECT workspace_id, scope_id, days, due_at FROM retention_policies FORCE INDEX (PRIMARY) WHERE workspace_id > {_text(after_workspace_id)} OR (workspace_id = {_text(after_workspace_id)} AND scope_id > {_text(after_scope_id)}) ORDER BY workspace_id, scope_id LIMIT {limit:d}",
+        )
+        return [_rows.RetentionPolicy(*_r) for _r in _found]
+
+    async def retention_save(self, *, workspace_id: str, scope_id: str, days: int) -> None:
+        """A new setting is due at once."""
+        await self._run(
+            _catalog.RETENTION_SAVE,
+            f"INSERT INTO retention_policies (workspace_id, scope_id, days, due_at) VALUES ({_text(workspace_id)}, {_text(scope_id)}, {days:d}, 0) ON DUPLICATE KEY UPDATE days = VALUES(days), due_at = 0",
+        )
+
+    async def retention_delete(self, *, workspace_id: str, scope_id: str) -> None:
+        await self._run(
+            _catalog.RETENTION_DELETE,
+            f"DELETE FROM retention_policies WHERE workspace_id = {_text(workspace_id)} AND scope_id = {_text(scope_id)}",
+        )
+
+    async def retention_reschedule(
+        self, *, next_at: int, workspace_id: str, scope_id: str, seen: int
+    ) -> int:
+        """Of the servers that found it due, only one changes the row."""
+        _, _count = await self._run(
+            _catalog.RETENTION_RESCHEDULE,
+            f"UPDATE retention_policies SET due_at = {next_at:d} WHERE workspace_id = {_text(workspace_id)} AND scope_id = {_text(scope_id)} AND due_at = {seen:d}",
+        )
+        return _count
+
+    async def retention_list_scopes(
+        self,
+        *,
+        workspace_id: str,
+        visibility: Literal["private", "public"],
+        after_id: str,
+        limit: int,
+    ) -> list[str]:
+        """A page of a workspace's public or private scopes. The private ones include DMs and
+        threads.
+        """
+        _found, _ = await self._run(
+            _catalog.RETENTION_LIST_SCOPES,
+            f"SELECT id FROM scopes FORCE INDEX (by_visibility) WHERE workspace_id = {_text(workspace_id)} AND visibility = {_text(visibility)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
 
     async def client_request_insert(self, *, id: str, digest: bytes, created_at: int) -> int:
         """Changes no row for a repeat, after waiting for the first try to commit."""

@@ -4074,7 +4074,7 @@ PURGE_MENTIONS = Query(
     method="purge_mentions",
     file="queries/purging.sql",
     line=75,
-    kind="exec",
+    kind="execrows",
     sql=(
         "DELETE FROM message_mentions\n"
         "WHERE scope_id = ? AND seq <= sqlc.arg(through)\n"
@@ -4124,7 +4124,7 @@ PURGE_REACTIONS = Query(
     method="purge_reactions",
     file="queries/purging.sql",
     line=91,
-    kind="exec",
+    kind="execrows",
     sql=(
         "DELETE FROM scope_message_reactions\n"
         "WHERE scope_id = ? AND message_seq <= sqlc.arg(through)\n"
@@ -4578,6 +4578,145 @@ MESSAGE_LIST_REACTIONS = Query(
     allowances=(),
     engine=None,
     parameters=(Parameter("keys", "Sequence[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+RETENTION_LIST = Query(
+    name="RetentionList",
+    method="retention_list",
+    file="queries/retention.sql",
+    line=1,
+    kind="many",
+    sql=(
+        "SELECT * FROM retention_policies WHERE workspace_id = ? AND scope_id IN (sqlc.slice(scope_ids))"
+    ),
+    purpose="The settings of some channels and, under the empty id, of their workspace.",
+    bound="len(scope_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("scope_ids", "Collection[str]"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+RETENTION_LIST_ALL = Query(
+    name="RetentionListAll",
+    method="retention_list_all",
+    file="queries/retention.sql",
+    line=6,
+    kind="many",
+    sql=(
+        "SELECT * FROM retention_policies FORCE INDEX (PRIMARY)\n"
+        "WHERE workspace_id > sqlc.arg(after_workspace_id)\n"
+        "   OR (workspace_id = sqlc.arg(after_workspace_id) AND scope_id > sqlc.arg(after_scope_id))\n"
+        "ORDER BY workspace_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of every setting. With retention off everywhere, the table is empty.",
+    bound="limit",
+    allowances=(Allowance("workspace", "the sweep pages through the whole table by key"),),
+    engine=None,
+    parameters=(
+        Parameter("after_workspace_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+RETENTION_SAVE = Query(
+    name="RetentionSave",
+    method="retention_save",
+    file="queries/retention.sql",
+    line=16,
+    kind="exec",
+    sql=(
+        "INSERT INTO retention_policies (workspace_id, scope_id, days, due_at) VALUES (?, ?, ?, 0)\n"
+        "ON DUPLICATE KEY UPDATE days = VALUES(days), due_at = 0"
+    ),
+    purpose="A new setting is due at once.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("scope_id", "str"),
+        Parameter("days", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+RETENTION_DELETE = Query(
+    name="RetentionDelete",
+    method="retention_delete",
+    file="queries/retention.sql",
+    line=22,
+    kind="exec",
+    sql=("DELETE FROM retention_policies WHERE workspace_id = ? AND scope_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("scope_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+RETENTION_RESCHEDULE = Query(
+    name="RetentionReschedule",
+    method="retention_reschedule",
+    file="queries/retention.sql",
+    line=26,
+    kind="execrows",
+    sql=(
+        "UPDATE retention_policies SET due_at = sqlc.arg(next_at)\n"
+        "WHERE workspace_id = ? AND scope_id = ? AND due_at = sqlc.arg(seen)"
+    ),
+    purpose="Of the servers that found it due, only one changes the row.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("next_at", "int"),
+        Parameter("workspace_id", "str"),
+        Parameter("scope_id", "str"),
+        Parameter("seen", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+RETENTION_LIST_SCOPES = Query(
+    name="RetentionListScopes",
+    method="retention_list_scopes",
+    file="queries/retention.sql",
+    line=32,
+    kind="many",
+    sql=(
+        "SELECT id FROM scopes FORCE INDEX (by_visibility)\n"
+        "WHERE workspace_id = ? AND visibility = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's public or private scopes. The private ones include DMs and threads.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("visibility", "Literal['private', 'public']"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
     writes=False,
     has_text=False,
     may_conflict=False,
@@ -7629,6 +7768,12 @@ QUERIES: dict[str, Query] = {
     "ReactionListOfMessage": REACTION_LIST_OF_MESSAGE,
     "ReactionListMessages": REACTION_LIST_MESSAGES,
     "MessageListReactions": MESSAGE_LIST_REACTIONS,
+    "RetentionList": RETENTION_LIST,
+    "RetentionListAll": RETENTION_LIST_ALL,
+    "RetentionSave": RETENTION_SAVE,
+    "RetentionDelete": RETENTION_DELETE,
+    "RetentionReschedule": RETENTION_RESCHEDULE,
+    "RetentionListScopes": RETENTION_LIST_SCOPES,
     "ClientRequestInsert": CLIENT_REQUEST_INSERT,
     "ClientRequestGet": CLIENT_REQUEST_GET,
     "ScopeInsert": SCOPE_INSERT,
@@ -7981,6 +8126,7 @@ COLUMNS: dict[str, list[str]] = {
         "activity_seq",
     ],
     "scope_purges": ["scope_id", "before_at"],
+    "retention_policies": ["workspace_id", "scope_id", "days", "due_at"],
     "member_scope_sync_dirty": ["member_id", "scope_id", "revision"],
     "im_stream_events": [
         "member_id",
@@ -8095,6 +8241,5 @@ COLUMNS: dict[str, list[str]] = {
     ],
 }
 TIDB_COLUMNS: dict[str, list[str]] = {
-    "retention_policies": ["workspace_id", "scope_id", "days", "due_at"],
-    "search_vectors": ["scope_id", "seq", "model", "body_digest", "embedding"],
+    "search_vectors": ["scope_id", "seq", "model", "body_digest", "embedding"]
 }

@@ -34,6 +34,7 @@ def outline_of(view):
             "memberCount": None if scope["parentScopeId"] else scope["memberCount"],
             "place": (scope["notification"], scope["effectiveFromSeq"], *flags),
             "read": (state["lastReadSeq"], state["peers"]),
+            "floor": scope["floorSeq"],
             "messages": [message_outline(message) for message in view["messages"][key]],
         }
     return view["viewerRole"], scopes
@@ -51,7 +52,10 @@ class Client:
 
     def state(self):
         """The replica loads a page of each new scope, which could hide a missing event."""
-        created = {key: self.created.get(key, []) for key in self.replica.scopes}
+        created = {
+            key: [seq for seq in self.created.get(key, []) if seq > scope["floorSeq"]]
+            for key, scope in self.replica.scopes.items()
+        }
         return outline_of(self.replica.view()), created
 
     def wanted_state(self):
@@ -61,7 +65,7 @@ class Client:
                 after = max(
                     scope.places[member].streams_after, self._started_after.get(scope.id, 0)
                 )
-                created[scope.id] = list(range(after + 1, len(scope.messages) + 1))
+                created[scope.id] = [message.seq for message in scope.kept if message.seq > after]
         return self.model.outline(member, WINDOW), created
 
     def note_event(self, event):
@@ -80,6 +84,7 @@ class Client:
         [scope] = [scope for scope in self.model.scopes if scope.id == scope_id]
         assert scope.streams_to(self.person.id), "a lost scope was shown"
         if message is not None:
+            assert message["seq"] > scope.floor, "a purged message was shown"
             assert message_outline(message) == scope.messages[message["seq"] - 1].outline()
 
     def require_current_event(self, event):
@@ -197,7 +202,7 @@ class Onlooker:
 
     def __init__(self, model, person):
         self.model, self.person, self.socket = model, person, person.follow()
-        self.scopes, self._held = [], {}
+        self.scopes, self._held, self._floors = [], {}, {}
 
     def subscribe(self, scope):
         self.socket.send("subscribeVisibleScope", scopeId=scope.id, mode="prefetch")
@@ -216,7 +221,7 @@ class Onlooker:
             if scope.has(member):
                 self._held.pop(scope.id, None)
             elif self.model.can_see(member, scope):
-                wanted[scope.id] = [message.outline() for message in scope.messages]
+                wanted[scope.id] = [message.outline() for message in scope.kept]
             else:
                 wanted[scope.id] = None
         while self._outline(wanted) != wanted:
@@ -242,10 +247,12 @@ class Onlooker:
         if frame["type"] == "scope.removed":
             self._held.pop(scope_id, None)
         elif frame["type"] == "scope.upserted":
+            [scope] = [scope for scope in self.model.scopes if scope.id == scope_id]
+            self._floors[scope_id] = scope.floor  # That of the page below.
             page = self.person.request("GET", f"/scopes/{scope_id}/messages", limit=200).json()
             if "messages" in page:
                 self._held[scope_id] = {message["seq"]: message for message in page["messages"]}
-        elif held is None:
+        elif held is None or payload.get("message", payload)["seq"] <= self._floors[scope_id]:
             pass
         elif frame["type"] == "reaction.changed":
             if payload["reactionRevision"] > held[payload["seq"]]["reactionRevision"]:

@@ -26,7 +26,8 @@ from tests.agents.kit import Machine as AgentMachine
 from tests.model.clients import Device, Onlooker, Script, message_outline, outline_of
 from tests.model.workspace import CHANNEL, File, Workspace
 from tests.support.replica import WINDOW, view_of
-from tests.support.tables import sweep
+from tests.support.retention import WITH_A_CALENDAR, purge, time_of
+from tests.support.tables import sweep, wait_for_backfills
 from tests.support.team import Person, Team
 
 LONG_RUN = int(os.environ.get("AGENTTEAM_MODEL_EXAMPLES") or 0)
@@ -94,7 +95,9 @@ class Machine(RuleBasedStateMachine):
 
     def some_message(self, chance):
         """Often among the last of its scope, where the red dot is decided."""
-        messages = chance.choice([s.messages for s in self.model.scopes if s.messages])
+        if not any(scope.kept for scope in self.model.scopes):
+            self.send(chance=chance)
+        messages = chance.choice([s.kept for s in self.model.scopes if s.kept])
         return chance.choice(messages[-chance.choice((1, 2, 50)) :])
 
     def compose(self, chance):
@@ -122,6 +125,7 @@ class Machine(RuleBasedStateMachine):
                 answer["message"]["messageId"],
                 answer["scope"]["scopeId"],
             )
+            message.sent_at = time_of(answer["message"])
             assert message_outline(answer["message"]) == message.outline()
             absent = [name for name in message.mentioned if not message.scope.root.has(name)]
             if message.state == "complete":
@@ -152,7 +156,7 @@ class Machine(RuleBasedStateMachine):
             key = f"key {next(self.serial)}"
             message = self.model.send(author, scope, body, key, named)
             self.post(author, message, f"/scopes/{scope.id}/messages", body, key)
-        if not any(scope.messages for scope in self.model.scopes):
+        if not any(scope.kept for scope in self.model.scopes):
             self.send(chance=chance)
 
     @rule(chance=chances)
@@ -421,6 +425,42 @@ class Machine(RuleBasedStateMachine):
         self.check_snapshot(self.someone(chance))
         sweep(self.server)
 
+    @rule(chance=chances)
+    def purge(self, chance):
+        """Of a channel or of the whole workspace, up to some message or just past it."""
+        scopes, owner = self.model.scopes, self.team.owner
+        message = chance.choice([m for scope in scopes for m in scope.messages])
+        before, home = message.sent_at + chance.choice((0, 1)), message.scope.root
+        is_own = home.type == "channel" and self.model.can_see(owner.id, home)
+        is_own &= chance.random() < 0.6
+        purge(owner, before, home.id if is_own else None)
+        for scope in [home] if is_own else [scope for scope in scopes if not scope.parent]:
+            self.model.purge(scope, before)
+        self.use_purged(chance=chance)
+
+    @rule(chance=chances)
+    def use_purged(self, chance):
+        """Only a thread that goes on is left of a purged message, and takes replies."""
+        purged = [m for scope in self.model.scopes for m in scope.messages[: scope.floor]]
+        roots = [m for m in purged if m.thread and not m.thread.has_ended]
+        for message in chance.sample(purged, min(1, len(purged))) + roots[-1:]:
+            scope = message.scope
+            member = self.someone(chance, scope.takes_writes_of)
+            is_visible = self.model.can_see(member, scope)
+            shown = self.ask(member, is_visible and message in roots, "GET", path(message))
+            assert shown.get("message", {}).get("body") is None
+            listed = self.ask(member, is_visible, "GET", f"/scopes/{scope.id}/kept-threads")
+            assert [
+                (m["messageId"], m["thread"]["replyCount"]) for m in listed.get("messages", [])
+            ] == [
+                (m.id, m.outline()[5]) for m in reversed(roots) if m.scope is scope and is_visible
+            ]
+            self.ask(member, False, "POST", path(message) + "/reactions", {"reaction": "👍"})
+            self.ask(member, False, "DELETE", path(message))
+            (body, named), key = self.compose(chance), f"key {next(self.serial)}"
+            reply = self.model.reply(member, message, body, key, named)
+            self.post(member, reply, path(message) + "/thread", body, key)
+
     @rule()
     def kill_and_restart(self):
         if self.may_restart:
@@ -459,7 +499,11 @@ class Machine(RuleBasedStateMachine):
         sql = "SELECT agent_member_id, scope_id, seq, reason, cause FROM scope_fanout_outbox"
         queued = run_sql(self.server.database_url, f"{sql} WHERE machine_id = %s", [self.box.id])
         wanted = [(agent, m.scope.id, m.seq, *why) for agent, m, *why in self.model.wakes]
-        assert Counter(map(tuple, queued)) == Counter(wanted)
+        floors = {scope.id: scope.floor for scope in self.model.scopes}
+        # Those of an agent that has left the scope may outlast their messages.
+        assert Counter(tuple(row) for row in queued if row[2] > floors[row[1]]) == Counter(
+            row for row in wanted if row[2] > floors[row[1]]
+        )
 
     def check_everyone(self):
         for device in self.devices:
@@ -483,7 +527,8 @@ class Machine(RuleBasedStateMachine):
 
 @pytest.mark.timeout(60 * EXAMPLES)
 def test_the_server_agrees_with_the_model(start_server):
-    server = start_server(marker_quiet_seconds=0)
+    server = start_server(command=WITH_A_CALENDAR, marker_quiet_seconds=0)
+    wait_for_backfills(server.database_url)
     run_state_machine_as_test(
         lambda: Machine(server),
         settings=settings(

@@ -29,6 +29,9 @@ class Message:
     """Those for whom a mention in it has counted at some time."""
     answers: set[str] = field(default_factory=set)
     """The authors of its thread's root, and of the reply before it."""
+    follows: "Message | None" = None
+    """That reply."""
+    sent_at: int = 0
 
     def outline(self):
         replies = self.thread and sum(reply.body is not None for reply in self.thread.messages)
@@ -89,6 +92,13 @@ class Scope:
     archived: bool = False
     messages: list[Message] = field(default_factory=list)
     places: dict[str, Place] = field(default_factory=dict)
+    floor: int = 0
+    has_ended: bool = False
+    """A thread that has been purged whole."""
+
+    @property
+    def kept(self):
+        return self.messages[self.floor :]
 
     @property
     def root(self):
@@ -105,7 +115,7 @@ class Scope:
         return self.has(member) and not self.root.archived
 
     def takes_writes_of(self, member):
-        return self.root.streams_to(member)
+        return self.root.streams_to(member) and not self.has_ended
 
     def join(self, member):
         if not self.has(member) and (self.parent is None or self.parent.streams_to(member)):
@@ -169,7 +179,7 @@ class Workspace:
 
     def can_see(self, member, scope):
         is_open = scope.root.visibility == "public" and self.roles[member] != "guest"
-        return scope.root.has(member) or is_open
+        return (scope.root.has(member) or is_open) and not scope.has_ended
 
     def can_download(self, member, file):
         is_shared = file.message is not None or member == file.uploader
@@ -224,8 +234,9 @@ class Workspace:
                     followers.add(member)
             for member in followers:
                 scope.join(member)
-            earlier = [reply.author for reply in scope.messages if reply.body is not None]
-            message.answers = {root.author, *earlier[-1:]}
+            earlier = [reply for reply in scope.messages if reply.body is not None][-1:]
+            message.answers = {root.author, *(reply.author for reply in earlier)}
+            message.follows = earlier[0] if earlier else None
         scope.messages.append(message)
         if streaming:
             message.state = "streaming"
@@ -306,11 +317,29 @@ class Workspace:
         )
         if not is_entitled or not self.can_see(member, scope):
             return False
+        self._blank(message)
+        return True
+
+    def _blank(self, message):
         for reactor, reaction in list(message.reactions):
             self._take_back(reactor, message, reaction)
         message.body, message.mentioned = None, set()
         message.state, message.decision, message.has_actions = "complete", None, False
-        return True
+
+    def purge(self, scope, before):
+        for message in scope.kept:
+            if message.sent_at < before:
+                self._blank(message)
+                scope.floor = message.seq
+        for root in scope.messages[: scope.floor]:
+            if thread := root.thread:
+                self.purge(thread, before)
+                for reply in thread.kept:
+                    if reply.follows and reply.follows.seq <= thread.floor:
+                        reply.answers = {root.author}
+                thread.has_ended = not thread.kept
+                for member in thread.places if thread.has_ended else ():
+                    thread.leave(member)
 
     def append(self, member, message, text):
         is_open = message.state == "streaming" and message.scope.takes_writes_of(member)
@@ -399,7 +428,7 @@ class Workspace:
             if with_activity:
                 place.unread_reactions.clear()
                 place.unread_edits.clear()
-        return scope.root.has(member)
+        return scope.root.has(member) and not scope.has_ended
 
     def dismiss(self, member):
         for scope in self.scopes:
@@ -417,6 +446,7 @@ class Workspace:
                 "memberCount": None if scope.parent else sum(map(scope.has, scope.places)),
                 "place": (place.mode, place.joined_after + 1, place.pinned, place.archived),
                 "read": (place.read_seq, {key: scope.places[key].read_seq for key in others}),
-                "messages": [message.outline() for message in scope.messages[-window:]],
+                "floor": scope.floor,
+                "messages": [message.outline() for message in scope.kept[-window:]],
             }
         return self.roles[member], scopes

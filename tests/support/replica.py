@@ -128,7 +128,17 @@ class Replica:
         self._merge_read_state(read_state)
         if held is None or scope["revision"] >= held["revision"]:
             self.scopes[scope_id] = scope
+            self._drop_purged(scope_id)
             self._note_unread(scope_id, scope)
+
+    def _floor(self, scope_id):
+        return self.scopes[scope_id].get("floorSeq", 0)
+
+    def _drop_purged(self, scope_id):
+        floor, causes = self._floor(scope_id), self._reactions_to_own[scope_id]
+        self.messages[scope_id] = {n: m for n, m in self.messages[scope_id].items() if n > floor}
+        for cause in [cause for cause in causes if cause[0] and cause[0] <= floor]:
+            del causes[cause]
 
     def _remove_scope(self, scope_id):
         threads = [key for key, scope in self.scopes.items() if scope["parentScopeId"] == scope_id]
@@ -159,6 +169,8 @@ class Replica:
         self.read_state[state["scopeId"]] = newer | {"peers": peers}
 
     def _upsert_message(self, message):
+        if message["seq"] <= self._floor(message["scopeId"]):
+            return
         held = self.messages[message["scopeId"]].get(message["seq"], message)
         text = max(held, message, key=lambda version: version["revision"])
         counts = max(held, message, key=lambda version: version["reactionRevision"])
@@ -219,10 +231,13 @@ class Replica:
         return bool(is_behind and counts) or self._has_mention(scope_id)
 
     def _last_seq(self, scope_id):
-        return max(self.messages[scope_id], default=0)
+        return max(self.messages[scope_id], default=self._floor(scope_id))
 
     def _conversation(self, scope_id):
         conversation, last_seq = self.conversations[scope_id], self._last_seq(scope_id)
+        if last_seq == self._floor(scope_id):
+            gone = ("lastMessageId", "lastMessageSeq", "lastMessage")
+            return conversation | dict.fromkeys(gone)
         if last_seq < self.scopes[scope_id]["effectiveFromSeq"]:
             return conversation
         last = self.messages[scope_id][last_seq]

@@ -143,7 +143,8 @@ class Person:
         """Every message, oldest first."""
         messages, has_more = [], True
         while has_more:
-            page = self.get(f"/scopes/{scope_id}/messages", afterSeq=len(messages), limit=200)
+            after = messages[-1]["seq"] if messages else 0
+            page = self.get(f"/scopes/{scope_id}/messages", afterSeq=after, limit=200)
             messages, has_more = messages + page["messages"], page["hasMore"]
         return messages
 

@@ -12,6 +12,7 @@ from agentteam.errors import Unavailable
 from agentteam.files.service import Files
 from agentteam.im.commit.store import Store
 from agentteam.im.events.streams import Streams
+from agentteam.im.purging.expiry import MessageExpiry
 from agentteam.im.retention import Sweeper
 from agentteam.search.service import Search
 from agentteam.wire.diagnosis import Diagnosis, DiagnosisQuery
@@ -55,9 +56,11 @@ async def sweep(
     search: Search,
     files: Files,
     pictures: Pictures,
+    expiry: MessageExpiry,
     _: Operator,
 ) -> Done:
     """Run the retention sweeps now. They also run by themselves."""
+    await expiry.sweep()
     await streams.compact_pending()
     await sweeper.sweep()
     await agents.sweeper.sweep_all()

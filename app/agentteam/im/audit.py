@@ -30,6 +30,7 @@ Action = Literal[
     "operator.acted_as",
     "password.changed",
     "password.cleared",
+    "retention.changed",
     "service_account.created",
     "session.created",
     "session.revoked",

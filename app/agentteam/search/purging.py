@@ -62,7 +62,7 @@ async def _purge_next_shelf(home_id: str, before: int, first: int, q: Transactio
         return None
     shelf = rest[0]
     periods: dict[int, packing.TimeRange] = {}
-    async for _, _, entries in read_shelves(q, [(home_id, shelf)], part=0):
+    async for [(_, _, entries)] in read_shelves(q, [(home_id, shelf)], part=0):
         periods |= packing.periods_of(entries)
     wanted = [(home_id, block) for block, (oldest, _) in periods.items() if oldest < before]
     blocks = {n: packing.decode_docs(docs) async for _, n, docs in read_blocks(q, wanted)}

@@ -14,6 +14,8 @@ from agentteam_client.models import (
     IssuedToken,
     Machine,
     Member,
+    Retention,
+    RetentionPreview,
     Role,
     Webhook,
     WebhookList,
@@ -42,6 +44,29 @@ class Administration:
         """A page, newest first. For admins and the operator."""
         query = given(cursor=cursor, limit=limit)
         return await self._transport.call(AuditPage, "GET", self._path("audit-log"), query=query)
+
+    def _retention_path(self, scope_id: str | None) -> str:
+        return self._path(*(() if scope_id is None else ("scopes", scope_id)), "retention")
+
+    async def retention(self, scope_id: str | None = None) -> Retention:
+        """How long the workspace, or one of its scopes, keeps messages."""
+        return await self._transport.call(Retention, "GET", self._retention_path(scope_id))
+
+    async def set_retention(self, days: int | None, scope_id: str | None = None) -> Retention:
+        """Deletes older messages for good, starting at once. With None, a workspace keeps
+        everything and a channel follows its workspace."""
+        path = self._retention_path(scope_id)
+        return await self._transport.call(Retention, "PATCH", path, {"days": days})
+
+    async def preview_retention(self, days: int | None, scope_id: str | None = None) -> int:
+        """How many messages `set_retention` would delete at once."""
+        path, count, cursor = self._path("retention", "preview"), 0, None
+        while True:
+            query = given(days=days, scopeId=scope_id, cursor=cursor)
+            page = await self._transport.call(RetentionPreview, "GET", path, query=query)
+            count, cursor = count + page.messages, page.next_cursor
+            if cursor is None:
+                return count
 
     async def appoint_owner(self, user_id: str) -> Member:
         """For the operator."""

@@ -343,6 +343,22 @@ class RemovalPayload(Model):
     revision: int
 
 
+class Retention(Model):
+    days: int | None
+    """The workspace's or the channel's own setting."""
+    effective_days: int | None
+    """After how many days messages go here. Null: never."""
+
+
+class RetentionPreview(Model):
+    """Add up the pages."""
+
+    messages: int
+    """With replies, and those marked as deleted."""
+    next_cursor: str | None
+    """Null on the last page. A page before it may be short."""
+
+
 Role: TypeAlias = str
 """`admin`, `guest`, `member`, `owner`, or a newer value."""
 
@@ -567,6 +583,13 @@ class Delivery(Model):
     """How many the agent has begun."""
     cause: str | None = None
     """Why a `mention` wakes it, unless the send mentions it."""
+
+
+class KeptThreads(Model):
+    messages: list[Message]
+    """The threads' roots, newest first."""
+    next_before_seq: int | None
+    """Null on the last page."""
 
 
 class Mention(Model):

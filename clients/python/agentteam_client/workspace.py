@@ -21,6 +21,7 @@ from agentteam_client.models import (
     Delivery,
     Delta,
     Event,
+    KeptThreads,
     Member,
     Mention,
     Message,
@@ -291,6 +292,17 @@ class Workspace(FileCalls, Invitations):
         query = given(beforeSeq=before_seq, afterSeq=after_seq, limit=limit)
         path = self._message_path(scope_id, message_id, "thread")
         return await self._transport.call(ThreadPage, "GET", path, query=query)
+
+    async def kept_threads(self, scope_id: str) -> AsyncIterator[Message]:
+        """The roots, newest first, that have been purged and whose threads still have replies."""
+        path, before_seq = self._path("scopes", scope_id, "kept-threads"), None
+        while True:
+            query = given(beforeSeq=before_seq)
+            page = await self._transport.call(KeptThreads, "GET", path, query=query)
+            for root in page.messages:
+                yield root
+            if (before_seq := page.next_before_seq) is None:
+                return
 
     async def agent_history(
         self,

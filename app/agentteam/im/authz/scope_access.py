@@ -106,7 +106,7 @@ class ScopeAccess(Struct, eq=False):
         newest_by_others = scope.live_other_seq if own_is_newest else scope.live_seq
         read_activity_seq = max(membership.last_read_activity_seq, scope.floor_activity_seq)
         behind = (
-            newest_by_others > max(membership.last_read_seq, scope.floor_seq)
+            newest_by_others > membership.last_read_seq
             or membership.latest_reaction_seq > read_activity_seq
         )
         if behind and not self.quiet:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from agentteam.batching import chunks
 from agentteam.ids import thread_id_of
 from agentteam.im.authz.mention_marks import is_unread
-from agentteam.im.commit.mutation import Mutation
+from agentteam.im.commit.mutation import Aspect, Mutation
 from agentteam.im.commit.summaries import UnusedSummaries
 from agentteam.im.extras import Extras, decode_extras
 from agentteam.im.floors import blank, floor_of
@@ -40,7 +40,10 @@ async def clear_mentions(scope: rows.Scope, mutation: Mutation) -> bool:
     if recent:
         await _withdraw(mutation, locked, [replace(row, withdrawn=True) for row in recent])
         return True
-    return bool(page) and await q.purge_mentions(scope_id=scope.id, through=through, limit=PAGE) == PAGE
+    return (
+        bool(page)
+        and await q.purge_mentions(scope_id=scope.id, through=through, limit=PAGE) == PAGE
+    )
 
 
 async def _withdraw(
@@ -81,14 +84,21 @@ async def clear_reactions(scope: rows.Scope, mutation: Mutation) -> bool:
             was_unread = access.joined and own.latest_reaction_seq > own.last_read_activity_seq
             left = {row.activity_seq for row in newest} - lost[member_id]
             own.latest_reaction_seq = max(left, default=0)
-            mutation.save_membership(access, *(["read"] if was_unread else []))
-    return bool(page) and await q.purge_reactions(scope_id=scope.id, through=through, limit=PAGE) == PAGE
+            announced: tuple[Aspect, ...] = ("read",) if was_unread else ()
+            mutation.save_membership(access, *announced)
+    return (
+        bool(page)
+        and await q.purge_reactions(scope_id=scope.id, through=through, limit=PAGE) == PAGE
+    )
 
 
 async def clear_activities(scope: rows.Scope, q: AsyncQuerier) -> bool:
     """Returns whether more may be left."""
     through = floor_of(scope).pos
-    return await q.purge_activities(scope_id=scope.id, through=through, limit=ACTIVITY_PAGE) == ACTIVITY_PAGE
+    return (
+        await q.purge_activities(scope_id=scope.id, through=through, limit=ACTIVITY_PAGE)
+        == ACTIVITY_PAGE
+    )
 
 
 async def threads_under(q: AsyncQuerier, scope: rows.Scope, page: Sequence[Old]) -> dict[int, str]:
@@ -96,7 +106,8 @@ async def threads_under(q: AsyncQuerier, scope: rows.Scope, page: Sequence[Old])
     if scope.parent_scope_id:
         return {}
     summaries = await q.summary_list(places=[(scope.id, row.seq) for row in page])
-    roots = {row.seq for row in (*page, *summaries) if row.last_reply_at is not None}
+    roots = {row.seq for row in summaries if row.last_reply_at is not None}
+    roots |= {row.seq for row in page if row.last_reply_at is not None}
     return {row.seq: thread_id_of(scope.id, row.id) for row in page if row.seq in roots}
 
 

@@ -109,7 +109,9 @@ class Purger:
             await self._mutate(scope, partial(clearing.clear_messages, scope, after, page[-1].seq))
             after = page[-1].seq
             yield
-        while await self._store.db.transact(partial(clearing.clear_activities, scope), idempotent=True):
+        while await self._store.db.transact(
+            partial(clearing.clear_activities, scope), idempotent=True
+        ):
             yield
         for hook in self.scope_hooks if scope.floor_seq else ():
             async for _ in hook(scope):

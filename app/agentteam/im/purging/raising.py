@@ -23,6 +23,10 @@ class RaiseFloor(Write[None]):
         scope = mutation.locked.get(self.scope_id)
         if scope is not None and self.floor.pos > floor_of(scope).pos:
             scope.floor_seq, scope.floor_activity_seq = self.floor
+            if scope.live_seq <= scope.floor_seq:
+                scope.live_seq, scope.live_author_id = 0, ""
+            if scope.live_other_seq <= scope.floor_seq:
+                scope.live_other_seq = 0
             mutation.revise_scope(scope, NOBODY, access_changed=False)
 
 
