@@ -17,6 +17,11 @@ from guardrails.project import Project
 
 ROWS_PER_STATEMENT = 10_000
 BODY = "A seeded message of about the length that people write, number "
+INDEX_COLUMNS = {
+    "search_heads": "open_block, spans",
+    "search_blocks": "block, docs",
+    "search_shelves": "shelf, part, terms",
+}
 
 
 @dataclass(frozen=True)
@@ -81,8 +86,13 @@ class BulkSeeder(Seeder):
     def _scope(self, scope_id: str, messages: int, activities: int, **more: Any) -> None:
         super()._scope(scope_id, 0, activities, **more | {"search_queued": False})
 
-    def _index(self, *_: Any, **__: Any) -> None:
-        """Search has its own benchmark."""
+    def _index(self, scope_id: str, *_: Any, **__: Any) -> None:
+        """Only the large channel's first messages. `fill` copies that to every other channel."""
+        if scope_id == self.world.hot:
+            super()._index(scope_id, self.world.quiet_messages, 0, is_queued=False)
+
+    def body_of(self, seq: int) -> str:
+        return f"{BODY}{seq:07}"
 
     def _embeddings(self) -> None:
         """Nor is there semantic search here."""
@@ -104,6 +114,7 @@ class BulkSeeder(Seeder):
         quiet = sorted(map(world.quiet, range(world.scopes)))
         for scope_ids in chunks(quiet, ROWS_PER_STATEMENT // world.quiet_messages):
             self._append(cursor, list(scope_ids), 0, world.quiet_messages)
+            self._copy_index(cursor, scope_ids)
         for after in range(0, world.history, ROWS_PER_STATEMENT):
             self._append(cursor, [world.hot], after, min(ROWS_PER_STATEMENT, world.history - after))
         fans = world.activities - 1
@@ -113,6 +124,14 @@ class BulkSeeder(Seeder):
             (f'[{{"reaction":"+1","count":{fans}}}]', fans, world.hot),
         )
         cursor.execute("DELETE FROM scope_fanout_outbox WHERE machine_id = %s", [world.machine(0)])
+
+    def _copy_index(self, cursor: Cursor, scope_ids: list[str]) -> None:
+        for table, columns in INDEX_COLUMNS.items():
+            cursor.execute(
+                f"INSERT INTO {table} (home_id, {columns}) SELECT s.id, {columns}"
+                f" FROM scopes s, {table} WHERE home_id = %s AND s.id IN %s",
+                (self.world.hot, scope_ids),
+            )
 
     def _append(self, cursor: Cursor, scope_ids: list[str], after: int, count: int) -> None:
         values = {

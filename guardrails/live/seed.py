@@ -36,10 +36,6 @@ from guardrails.live.world import (
 FIRST_AGENT_SCOPE = 100
 
 
-def body_of(seq: int) -> str:
-    return "a rare word" if seq == QUIET_MESSAGES + 1 else f"seeded message {seq}"
-
-
 def add_token(rows: Rows, token: str, owner_id: str) -> None:
     digest = hashlib.sha256(token.encode()).digest()
     rows.add("auth_tokens", id=f"tok_{digest[:ID_BYTES].hex()}", digest=digest, owner_id=owner_id)
@@ -139,7 +135,7 @@ class Seeder:
                 id=world.message(scope_id, seq),
                 workspace_id=world.id,
                 author_member_id=authors[seq % 2],
-                body=body_of(seq),
+                body=self.body_of(seq),
                 created_at=self.sent_at(seq),
                 prior_seq=seq - 1,
                 prior_other_seq=seq - 1,
@@ -153,7 +149,7 @@ class Seeder:
         empty = packing.encode(packing.HomeRanges(version=packing.VERSION))
         home = HomeIndex(stored.SearchHead(scope_id, 0, empty), [])
         for seq in range(1, messages + 1):
-            [words], [keys] = hash_texts([cut_up(body_of(seq))])
+            [words], [keys] = hash_texts([cut_up(self.body_of(seq))])
             home.add(
                 packing.Doc("", seq, self.sent_at(seq), words + term_of(authors[seq % 2]), keys)
             )
@@ -181,7 +177,7 @@ class Seeder:
             self._sketches(world.quiet(number), [[1]])
         for seq in (1, *newest):
             key = {"scope_id": world.hot, "seq": seq, "model": model}
-            key["body_digest"] = body_digest(body_of(seq))
+            key["body_digest"] = body_digest(self.body_of(seq))
             self.rows.add("search_embeddings", **key, embedding=struct.pack("<2f", *EMBEDDING))
             self.rows.add("search_vectors", **key, embedding=str(list(EMBEDDING)))
         for number in range(0, world.scopes, 10):
@@ -200,9 +196,9 @@ class Seeder:
             packed = b""
             for seq in seqs:
                 blank |= {"scope_id": home_id, "seq": seq, "created_at": self.sent_at(seq)}
-                blank |= {"author_member_id": authors[seq % 2], "body": body_of(seq)}
+                blank |= {"author_member_id": authors[seq % 2], "body": self.body_of(seq)}
                 packed += sketcher.sketch(stored.ScopeMessage(**blank), vector)
-                place = {"block": number, "body_digest": body_digest(body_of(seq))}
+                place = {"block": number, "body_digest": body_digest(self.body_of(seq))}
                 self.rows.add("search_sketch_places", scope_id=home_id, seq=seq, **place)
             self.rows.add("search_sketch_blocks", home_id=home_id, block=number, sketches=packed)
             period = self.sent_at(seqs[0]), self.sent_at(seqs[-1])
@@ -226,6 +222,9 @@ class Seeder:
                     created_at=self.sent_at(seq),
                     withdrawn=seq % 5 == 0,
                 )
+
+    def body_of(self, seq: int) -> str:
+        return "a rare word" if seq == QUIET_MESSAGES + 1 else f"seeded message {seq}"
 
     def sent_at(self, seq: int) -> int:
         return self.then - self.world.history + seq
