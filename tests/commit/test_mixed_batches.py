@@ -15,7 +15,7 @@ from agentteam.im.read_state import MarkRead
 from agentteam.im.scopes.manage import leave_scopes
 from agentteam.wire.requests import SendMessage
 from testkit.databases import run_sql
-from tests.support.replica import Replica, sync_to_end, view_of
+from tests.support.replica import Replica, sync_to_end
 from tests.support.tables import locked
 from tests.support.team import path_of
 
@@ -90,7 +90,7 @@ async def test_any_mix_leaves_rows_and_events_that_agree(
     assert len({message_id for _, message_id, _ in messages}) == len(messages) > 10
     for page in sync_to_end(bob, cursor):
         replica.apply_sync(page)
-    assert replica.view() == view_of(bob.snapshot())
+    replica.require_equal(bob.snapshot())
 
 
 WRITES = {

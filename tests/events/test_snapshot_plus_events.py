@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.replica import Replica, sync_to_end, view_of
+from tests.support.replica import Replica, sync_to_end
 from tests.support.team import path_of
 
 
@@ -153,13 +153,13 @@ CASES = {
 }
 
 
-def views_after(person, old, events):
-    """The view after the events, after each of them twice, and after all of them twice."""
+def replicas_after(person, old, events):
+    """A replica after the events, after each of them twice, and after all of them twice."""
     for sequence in (events, [event for event in events for _ in range(2)], events * 2):
         replica = Replica.of(person, old)
         for event in sequence:
             replica.apply(event)
-        yield replica.view()
+        yield replica
 
 
 @pytest.mark.parametrize("is_live", [True, False], ids=["live", "replayed"])
@@ -183,16 +183,16 @@ def test_old_snapshot_plus_events_equals_a_fresh_one(team, case, is_live):
             step(world)
         for name, person in world.people.items():
             events = world.catch_up(person, devices.get(person) or connect(person))
-            fresh = view_of(person.snapshot())
-            for view in views_after(person, old[person], events):
-                assert view == fresh, name
+            fresh = person.snapshot()
+            for replica in replicas_after(person, old[person], events):
+                replica.require_equal(fresh)
             heard = [event for event in events if event["scopeId"] != world.notes[person]]
             assert bool(heard) == (name in audience), (name, heard)
 
             synced = Replica.of(person, old[person])
             for page in sync_to_end(person, cursors[person], limit=3):
                 synced.apply_sync(page)
-            assert synced.view() == fresh, name
+            synced.require_equal(fresh)
 
 
 def test_a_member_removed_from_the_workspace_hears_nothing_more(team, alice, bob):

@@ -1,7 +1,9 @@
 """Clients of the real server, each of which can be held against the model."""
 
 from copy import deepcopy
+from operator import ne
 
+from tests.support.node import HAS_NODE
 from tests.support.replica import WINDOW, Replica
 
 
@@ -68,6 +70,23 @@ class Client:
                 created[scope.id] = [message.seq for message in scope.kept if message.seq > after]
         return self.model.outline(member, WINDOW), created
 
+    def sdk_state(self):
+        """What the TypeScript SDK's store shows, and what it should. Both have the red dots."""
+        if not HAS_NODE:
+            return None, None
+        member, view = self.person.id, self.replica.sdk_view()
+        dots = {key: (s["hasUnread"], s["hasMention"]) for key, s in view["scopes"].items()}
+        wanted_dots = {
+            scope.id: (scope.has_unread(member), scope.has_mention(member))
+            for scope in self.model.scopes
+            if scope.streams_to(member)
+        }
+        return (outline_of(view), dots), (self.model.outline(member, WINDOW), wanted_dots)
+
+    def require_sdk_agrees(self):
+        shown, wanted = self.sdk_state()
+        assert shown == wanted, "the TypeScript SDK's store differs"
+
     def note_event(self, event):
         assert self._numbering.setdefault(event["eventSeq"], event["eventId"]) == event["eventId"]
         assert self._numbering.setdefault(event["eventId"], event["eventSeq"]) == event["eventSeq"]
@@ -129,11 +148,12 @@ class Device(Client):
 
     def catch_up(self, *, is_replay=False):
         wanted, is_inside_batch = self.wanted_state(), False
-        while is_inside_batch or self.state() != wanted:
+        while is_inside_batch or self.state() != wanted or ne(*self.sdk_state()):
             try:
                 event = self.socket.frame()
             except TimeoutError:
                 assert self.state() == wanted, "the stream has nothing more to say"
+                self.require_sdk_agrees()
                 raise
             if event["kind"] == "delta":
                 self._receive(event)
@@ -150,6 +170,7 @@ class Device(Client):
             assert self.person.id in scope.places, "a delta went to an outsider"
             if message.state == "streaming":
                 assert message.body.startswith(event["text"], event["offset"])
+            self.replica.sdk_store.apply(event)
             return
         assert event["kind"] == "event", event
         self._cursor = event.get("cursor", self._cursor)
@@ -194,6 +215,7 @@ class Script(Client):
     def catch_up(self, limit):
         assert any(not self.step(limit) for _ in range(1_000)), "sync never ends"
         assert self.state() == self.wanted_state()
+        self.require_sdk_agrees()
         self.past.append(deepcopy((self._cursor, self.replica, self.created)))
 
 

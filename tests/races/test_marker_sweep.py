@@ -40,7 +40,8 @@ def test_a_change_that_overtakes_the_sweep_is_found(
     replica = Replica.of(bob, snapshot)
     for page in sync_to_end(bob, cursor):
         replica.apply_sync(page)
-    assert replica.view() == view_of(bob.snapshot()) != view_of(snapshot)
+    replica.require_equal(bob.snapshot())
+    assert replica.view() != view_of(snapshot)
 
 
 def test_sweeps_amid_sends_and_reads_lose_nothing(server, gated, background, alice, bob, carol):

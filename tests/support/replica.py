@@ -4,6 +4,8 @@ import math
 from copy import deepcopy
 from datetime import datetime
 
+from tests.support.node import HAS_NODE
+from tests.support.sdk_store import SdkStore
 from tests.support.team import succeeded
 
 WINDOW = 30
@@ -37,10 +39,11 @@ def view_of(snapshot, *, unread=True):
 
 
 class Replica:
-    """Of two versions of anything, the higher revision wins."""
+    """Of two versions of anything, the higher revision wins. Where Node is installed, the
+    TypeScript SDK's store is given all that the replica is given, and held to the same result."""
 
-    def __init__(self, snapshot, load_newest):
-        snapshot = deepcopy(snapshot)
+    def __init__(self, snapshot, load_newest, sdk_store):
+        snapshot, self.sdk_store = deepcopy(snapshot), sdk_store
         self.member_id, self.role = snapshot["memberId"], snapshot["viewerRole"]
         self._names = {self.member_id, *(["channel"] if snapshot.get("isPerson", True) else [])}
         self._mentioned_in = set()
@@ -60,9 +63,14 @@ class Replica:
 
     @classmethod
     def of(cls, person, snapshot=None):
-        return cls(snapshot or person.snapshot(), newest_page_loader(person))
+        snapshot = snapshot or person.snapshot()
+        return cls(snapshot, newest_page_loader(person), SdkStore(person, snapshot))
 
     def apply(self, event):
+        self.sdk_store.apply(event)
+        self._apply(event)
+
+    def _apply(self, event):
         kind, payload = event["type"], deepcopy(event["payload"])
         if kind == "membership.changed":
             if payload["revision"] >= self._role_revision:
@@ -90,8 +98,11 @@ class Replica:
     def apply_sync(self, page):
         """A page groups by scope, but a parent's removal bears on its threads: order first."""
         activities = [event for scope in page["scopes"] for event in scope["activities"]]
-        for event in sorted(activities, key=lambda event: event["eventSeq"]):
-            self.apply(event)
+        activities.sort(key=lambda event: event["eventSeq"])
+        messages = [message for scope in page["scopes"] for message in scope["messages"]]
+        self.sdk_store.apply_sync(activities, messages, page["viewerRole"])
+        for event in activities:
+            self._apply(event)
         for scope in page["scopes"]:
             if scope["scopeId"] in self.scopes:
                 for message in scope["messages"]:
@@ -117,6 +128,23 @@ class Replica:
             "readState": self.read_state,
         }
         return view_of(derived, unread=unread)
+
+    def sdk_view(self, *, unread=True):
+        """The same of the SDK's store, which keeps older messages too."""
+        shown = self.sdk_store.shown()
+        newest = {key: messages[-WINDOW:] for key, messages in shown["messages"].items()}
+        return view_of(shown | {"messages": newest}, unread=unread)
+
+    def views(self, *, unread=True):
+        yield self.view(unread=unread)
+        if HAS_NODE:
+            yield self.sdk_view(unread=unread)
+
+    def require_equal(self, snapshot, *, unread=True):
+        wanted = view_of(snapshot, unread=unread)
+        assert self.view(unread=unread) == wanted, "the test's replica differs"
+        if HAS_NODE:
+            assert self.sdk_view(unread=unread) == wanted, "the TypeScript SDK's store differs"
 
     def _upsert_scope(self, scope, read_state):
         scope_id = scope["scopeId"]
@@ -261,11 +289,11 @@ def _list_position(conversation):
 def follow_until_equal(replica, device, snapshot, *, unread=True):
     """Apply a socket's events until the replica agrees with a snapshot. Returns the events."""
     wanted, events = view_of(snapshot, unread=unread), []
-    while replica.view(unread=unread) != wanted:
+    while any(view != wanted for view in replica.views(unread=unread)):
         try:
             events.append(device.frame())
         except TimeoutError:
-            assert replica.view(unread=unread) == wanted, "the stream has nothing more to say"
+            replica.require_equal(snapshot, unread=unread)  # The stream has nothing more to say.
         replica.apply(events[-1])
     return events
 
