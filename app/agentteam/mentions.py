@@ -16,10 +16,11 @@ _PIECE = re.compile(
     r"""
       <@(?P<id>mem_[0-9a-f]{20}|channel)>
     | \\(?:\\|`++)                                    # An escaped backtick opens nothing.
-    | ^[ \t>]*+(?:[-*+][ ]|[0-9]{1,9}[.)][ ])?        # A fence, perhaps in a quote or a list,
-      (?P<fence>`{3,}+(?![^\n`]*+`)|~{3,}+)
-      (?:.*?(?<![`~])(?P=fence)[`~]*+(?![^\s<])|.*)   # runs to the end unless it is closed.
-    | `{3,}+(?:.*?`{3,}+)?                            # A fence that opens within a line.
+    | ^(?P<lead>[ \t>]*+(?:[-*+][ ]|[0-9]{1,9}[.)][ ])?)
+      (?P<fence>`{3,}+(?![^\n`]*+`)|~{3,}+)           # A fence, perhaps in a quote or a list,
+      (?:(?P<fenced>.*?)(?<![`~])(?P=fence)[`~]*+(?![^\s<])
+      |.*)                                            # runs to the end unless it is closed.
+    | `{3,}+(?:(?P<inner>.*?)`{3,}+)?                 # A fence that opens within a line.
     | (?P<span>``?+)                                  # A span stays within its paragraph.
       (?:
         (?:[^`\n]++|\n(?![ \t>\r]*+(?:\n|```|~~~))|(?!(?P=span)(?!`))`++)*+
@@ -34,11 +35,16 @@ def mentions(body: str | None) -> frozenset[str]:
     """The member ids that a body mentions, and `CHANNEL` if it has `<@channel>`."""
     if not body or "<@" not in body:
         return NOBODY
-    return frozenset([found for found, _, _ in _PIECE.findall(body) if found])
+    return frozenset([groups[0] for groups in _PIECE.findall(body) if groups[0]])
 
 
 def replace_mentions(body: str, text_for: Callable[[str], str]) -> str:
     """Replaces each mention with what `text_for` gives for its member id, or for `CHANNEL`."""
     if "<@" not in body:
         return body
-    return _PIECE.sub(lambda piece: text_for(piece["id"]) if piece["id"] else piece[0], body)
+    return replace_pieces(body, lambda piece: text_for(piece["id"]) if piece["id"] else piece[0])
+
+
+def replace_pieces(body: str, text_for: Callable[[re.Match[str]], str]) -> str:
+    """Replaces each mention and each stretch of code. The groups of `_PIECE` tell which it is."""
+    return _PIECE.sub(text_for, body)
