@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 
 from agentteam import diagnosis
+from agentteam.accounts.own_exports import OwnExports
 from agentteam.accounts.passwords import Passwords
 from agentteam.accounts.pictures import Pictures
 from agentteam.accounts.sessions import Sessions
@@ -82,6 +83,7 @@ class Services:
         self.unread = UnreadRuntime(store)
         self.sync = Sync(store, self.streams, cursor_key, settings.client_idle_seconds)
         self.mentions = mention_list.MentionList(store, cursor_key)
+        self.own_exports = OwnExports(store, cursor_key)
         self.landings = Landings(store, settings.sweep_seconds)
         self.sweeper = Sweeper(store, settings)
         self.silence_watch = SilenceWatch(store, settings.answer_timeout_seconds)

@@ -527,6 +527,34 @@ class AsyncQuerier:
         )
         return [_rows.Creation(*_r) for _r in _found]
 
+    async def authored_list_scopes(
+        self, *, member_id: str, after_scope_id: str, limit: int
+    ) -> list[str]:
+        """A page of every scope that a member has ever been in, threads too."""
+        _found, _ = await self._run(
+            _catalog.AUTHORED_LIST_SCOPES,
+            f"SELECT scope_id FROM scope_memberships FORCE INDEX (PRIMARY) WHERE member_id = {_text(member_id)} AND scope_id > {_text(after_scope_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def authored_list_in_ranges(
+        self, *, ranges: Sequence[tuple[str, int, int]], author_member_id: str
+    ) -> list[_rows.AuthoredListInRangesRow]:
+        """Which messages of some stretches a member wrote."""
+        if not ranges:
+            return []
+        _ranges_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d})"
+                for scope_id, after, through in ranges
+            ]
+        )
+        _found, _ = await self._run(
+            _catalog.AUTHORED_LIST_IN_RANGES,
+            f"SELECT scope_id, seq, id, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY) WHERE (({_ranges_sql})) AND author_member_id = {_text(author_member_id)}",
+        )
+        return [_rows.AuthoredListInRangesRow(_r[0], _r[1], _r[2], bool(_r[3])) for _r in _found]
+
     async def backfill_get(self, *, name: str) -> _rows.Backfill | None:
         _found, _ = await self._run(
             _catalog.BACKFILL_GET,
@@ -977,6 +1005,68 @@ class AsyncQuerier:
             f"DELETE FROM erasures WHERE id = {_text(id)} AND finished_at > 0",
         )
         return _count
+
+    async def export_list_scopes(
+        self,
+        *,
+        workspace_id: str,
+        visibility: Literal["private", "public"],
+        after_id: str,
+        limit: int,
+    ) -> list[str]:
+        """A page of a workspace's public or private scopes. Threads are among the private ones."""
+        _found, _ = await self._run(
+            _catalog.EXPORT_LIST_SCOPES,
+            f"SELECT id FROM scopes FORCE INDEX (by_visibility) WHERE workspace_id = {_text(workspace_id)} AND visibility = {_text(visibility)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def export_list_members(
+        self,
+        *,
+        state: Literal["active", "leaving", "removed"],
+        workspace_id: str,
+        after_id: str,
+        limit: int,
+    ) -> list[_rows.WorkspaceMember]:
+        """A page of a workspace's members, or of those who have gone."""
+        _found, _ = await self._run(
+            _catalog.EXPORT_LIST_MEMBERS,
+            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (by_state) WHERE state = {_text(state)} AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    async def export_list_reactions(
+        self, *, keys: Sequence[tuple[str, int]], limit: int
+    ) -> list[_rows.ScopeMessageReaction]:
+        """Who reacted to some messages. The limit is above the sum of their counts."""
+        if not keys:
+            return []
+        _keys_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND message_seq = {message_seq:d})"
+                for scope_id, message_seq in keys
+            ]
+        )
+        _found, _ = await self._run(
+            _catalog.EXPORT_LIST_REACTIONS,
+            f"SELECT scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE (({_keys_sql})) ORDER BY scope_id, message_seq, member_id, reaction LIMIT {limit:d}",
+        )
+        return [_rows.ScopeMessageReaction(*_r) for _r in _found]
+
+    async def export_get_audit_entry(
+        self, *, id: str, workspace_id: str
+    ) -> _rows.ExportGetAuditEntryRow | None:
+        """A person's export is open only while the audit log shows that they began it."""
+        _found, _ = await self._run(
+            _catalog.EXPORT_GET_AUDIT_ENTRY,
+            f"SELECT actor_id, created_at FROM audit_entries WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: _rows.ExportGetAuditEntryRow = _rows.ExportGetAuditEntryRow(*_r)
+        return _value
 
     async def file_store_bind(self, *, secret: str) -> int:
         """Names the store, before its first blob. It changes no row if another server was first."""

@@ -915,6 +915,54 @@ CREATION_LIST_BY_CREATOR = Query(
     has_text=False,
     may_conflict=False,
 )
+AUTHORED_LIST_SCOPES = Query(
+    name="AuthoredListScopes",
+    method="authored_list_scopes",
+    file="queries/authored.sql",
+    line=1,
+    kind="many",
+    sql=(
+        "SELECT scope_id FROM scope_memberships FORCE INDEX (PRIMARY)\n"
+        "WHERE member_id = ? AND scope_id > sqlc.arg(after_scope_id)\n"
+        "ORDER BY scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of every scope that a member has ever been in, threads too.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+AUTHORED_LIST_IN_RANGES = Query(
+    name="AuthoredListInRanges",
+    method="authored_list_in_ranges",
+    file="queries/authored.sql",
+    line=9,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, id, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through) /*end*/)\n"
+        "  AND author_member_id = ?"
+    ),
+    purpose="Which messages of some stretches a member wrote.",
+    bound="sum(through - after for _, after, through in ranges)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ranges", "Sequence[tuple[str, int, int]]"),
+        Parameter("author_member_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 BACKFILL_GET = Query(
     name="BackfillGet",
     method="backfill_get",
@@ -1697,6 +1745,101 @@ ERASURE_DELETE_FINISHED = Query(
     writes=True,
     has_text=False,
     may_conflict=True,
+)
+EXPORT_LIST_SCOPES = Query(
+    name="ExportListScopes",
+    method="export_list_scopes",
+    file="queries/exports.sql",
+    line=1,
+    kind="many",
+    sql=(
+        "SELECT id FROM scopes FORCE INDEX (by_visibility)\n"
+        "WHERE workspace_id = ? AND visibility = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's public or private scopes. Threads are among the private ones.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("visibility", "Literal['private', 'public']"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+EXPORT_LIST_MEMBERS = Query(
+    name="ExportListMembers",
+    method="export_list_members",
+    file="queries/exports.sql",
+    line=9,
+    kind="many",
+    sql=(
+        "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
+        "WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's members, or of those who have gone.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("state", "Literal['active', 'leaving', 'removed']"),
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+EXPORT_LIST_REACTIONS = Query(
+    name="ExportListReactions",
+    method="export_list_reactions",
+    file="queries/exports.sql",
+    line=17,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:keys*/ scope_id = ? AND message_seq = ? /*end*/)\n"
+        "ORDER BY scope_id, message_seq, member_id, reaction\n"
+        "LIMIT ?"
+    ),
+    purpose="Who reacted to some messages. The limit is above the sum of their counts.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("keys", "Sequence[tuple[str, int]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+EXPORT_GET_AUDIT_ENTRY = Query(
+    name="ExportGetAuditEntry",
+    method="export_get_audit_entry",
+    file="queries/exports.sql",
+    line=25,
+    kind="one",
+    sql=("SELECT actor_id, created_at FROM audit_entries WHERE id = ? AND workspace_id = ?"),
+    purpose="A person's export is open only while the audit log shows that they began it.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
 )
 FILE_STORE_BIND = Query(
     name="FileStoreBind",
@@ -7597,6 +7740,8 @@ QUERIES: dict[str, Query] = {
     "CreationDelete": CREATION_DELETE,
     "CreationList": CREATION_LIST,
     "CreationListByCreator": CREATION_LIST_BY_CREATOR,
+    "AuthoredListScopes": AUTHORED_LIST_SCOPES,
+    "AuthoredListInRanges": AUTHORED_LIST_IN_RANGES,
     "BackfillGet": BACKFILL_GET,
     "BackfillInsertIfAbsent": BACKFILL_INSERT_IF_ABSENT,
     "BackfillSave": BACKFILL_SAVE,
@@ -7634,6 +7779,10 @@ QUERIES: dict[str, Query] = {
     "ErasureListUnfinished": ERASURE_LIST_UNFINISHED,
     "ErasureSave": ERASURE_SAVE,
     "ErasureDeleteFinished": ERASURE_DELETE_FINISHED,
+    "ExportListScopes": EXPORT_LIST_SCOPES,
+    "ExportListMembers": EXPORT_LIST_MEMBERS,
+    "ExportListReactions": EXPORT_LIST_REACTIONS,
+    "ExportGetAuditEntry": EXPORT_GET_AUDIT_ENTRY,
     "FileStoreBind": FILE_STORE_BIND,
     "FileStoreRebind": FILE_STORE_REBIND,
     "FileInsert": FILE_INSERT,

@@ -39,6 +39,13 @@ class AuthToken(msgspec.Struct, gc=False, order=True):
     expires_at: int | None
 
 
+class AuthoredListInRangesRow(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    seq: int
+    id: str
+    is_deleted: bool
+
+
 class Backfill(msgspec.Struct, gc=False, order=True):
     name: str
     resume_after: str
@@ -138,6 +145,11 @@ class Erasure(msgspec.Struct, gc=False, order=True):
     finished_at: int
     revision: int
     lease_ends_at: int
+
+
+class ExportGetAuditEntryRow(msgspec.Struct, gc=False, order=True):
+    actor_id: str
+    created_at: int
 
 
 class File(msgspec.Struct, gc=False, order=True):

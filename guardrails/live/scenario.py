@@ -10,6 +10,7 @@ from agentteam.im.events.encoding import stream_cursor
 from guardrails.live.scenario_administration import administration
 from guardrails.live.scenario_agents import agents, machines
 from guardrails.live.scenario_answers import answers
+from guardrails.live.scenario_exports import export_of_the_operator, own_export
 from guardrails.live.scenario_files import files, files_of_the_operator
 from guardrails.live.scenario_mcp import mcp_tools
 from guardrails.live.scenario_mentions import mentions, onlookers
@@ -322,6 +323,8 @@ SCENES = (
     agents,
     machines,
     files,
+    own_export,
+    export_of_the_operator,
     mcp_tools,
     push,
     incoming_webhooks,

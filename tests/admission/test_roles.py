@@ -18,6 +18,7 @@ from agentteam.wire.frames import ClientFrame
 from testkit.waiting import WAIT_SECONDS
 from tests.administration.kit import with_picture
 from tests.admission.cast import CALLERS, INSIDERS, JOINED, SECRET, Cast
+from tests.export.kit import sent_file
 from tests.files.pictures import picture
 from tests.push.browser import SUBSCRIPTIONS, Keys
 from tests.support.team import Person, Team, call
@@ -29,6 +30,7 @@ W = API + "/workspaces/{workspaceId}"
 SCOPE = W + "/scopes/{scopeId}"
 MESSAGE = SCOPE + "/messages/{messageId}"
 FILE = W + "/files/{fileId}"
+EXPORT = W + "/exports/{exportId}"
 ENDPOINT = W + "/machines/{machineId}/endpoint"
 
 
@@ -59,7 +61,7 @@ ITS_AGENT = {name: 404 if status == OK else status for name, status in MEMBERS.i
     "agent": OK
 }
 UPLOADER = IN_SCOPE | given(404, *INSIDERS) | {"member": OK}
-"""For a file that has not been sent."""
+"""For a file that has not been sent, and for an export."""
 MACHINE = given(403, *CALLERS) | NO_TOKEN | {"machine": OK}
 WEB_PAGE = [route.path for route in web.router.routes]
 PUBLIC_PATHS = [
@@ -105,6 +107,10 @@ def pictured(field):
         return getattr(member, field)
 
     return found
+
+
+def new_export(c):
+    return c.callers["member"].post("/exports")["exportId"]
 
 
 def new_webhook(c):
@@ -325,6 +331,14 @@ TABLE = [
         secret=lambda c: new_webhook(c)["url"].rpartition("/")[2],
     ),
     row(f"POST {SCOPE}/files", IN_SCOPE, b"bytes", NAME),
+    row(f"POST {W}/exports", MEMBERS | given(403, "agent", "service")),
+    row(f"GET {EXPORT}/messages", UPLOADER, exportId=new_export),
+    row(
+        f"GET {EXPORT}/files/{{fileId}}",
+        UPLOADER,
+        exportId=new_export,
+        fileId=lambda c: sent_file(c.callers["member"], c.room),
+    ),
     row(f"GET {FILE}", IN_SCOPE, fileId=lambda c: c.image_id),
     row(f"GET {FILE}/thumbnail", IN_SCOPE, fileId=lambda c: c.image_id),
     row(f"GET {FILE}", UPLOADER, fileId=lambda c: c.callers["member"].upload(c.room)),

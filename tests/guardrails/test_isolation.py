@@ -12,6 +12,7 @@ from testkit.databases import run_sql
 from testkit.waiting import eventually
 from tests.administration.kit import with_picture
 from tests.agents.kit import Machine, delivery_id
+from tests.export.kit import sent_file
 from tests.files.pictures import picture
 from tests.support.operating import metric
 from tests.support.tables import WITHOUT_INDEXER, wait_for_backfills
@@ -88,6 +89,8 @@ REQUESTS = [
     ("GET W/files/<file>", {}),
     ("GET W/files/<image>/thumbnail", {}),
     ("DELETE W/files/<file>", {}),
+    ("GET W/exports/<export>/messages", {}),
+    ("GET W/exports/<export>/files/<sent_file>", {}),
     (f"POST {SCOPE}/messages", {"fileIds": ["<file>"]}),
     (f"POST {MESSAGE}/thread", {"fileIds": ["<file>"]}),
     ("GET W/diagnosis", {"memberId": "<member>", "scopeId": "<scope>", "messageId": "<message>"}),
@@ -116,7 +119,7 @@ class Workspace:
         """New things, so that the other server has cached none of them."""
         owner = self.owner
         ids = {"workspace": owner.workspace_id, "owner": owner.id}
-        if kinds & {"file", "image", "scope", "thread", "conversation"}:
+        if kinds & {"file", "sent_file", "image", "scope", "thread", "conversation"}:
             ids["scope"] = owner.channel(self.agent, visibility="public")
             message = owner.send(ids["scope"], f"secret of {owner.workspace_id}")
             ids |= {"message": message["messageId"], "conversation": "cnv" + ids["scope"][3:]}
@@ -131,6 +134,8 @@ class Workspace:
             "answer": lambda: owner.send(ids["scope"], "", streaming=True)["messageId"],
             "question": lambda: owner.send(ids["scope"], "?", actions=actions)["messageId"],
             "file": lambda: owner.upload(ids["scope"]),
+            "sent_file": lambda: sent_file(owner, ids["scope"]),
+            "export": lambda: owner.post("/exports")["exportId"],
             "agents_file": lambda: self.agent.upload(ids["scope"]),
             "image": lambda: owner.upload(ids["scope"], picture()),
             "member": lambda: self.team.add().id,

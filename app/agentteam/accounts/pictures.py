@@ -10,6 +10,7 @@ from agentteam.accounts.users import lock_user
 from agentteam.background import sleep_about
 from agentteam.batching import keyset_pages
 from agentteam.blobs.images import Thumbnailer
+from agentteam.blobs.names import picture_name
 from agentteam.blobs.store import Blobs
 from agentteam.clock import now_ms
 from agentteam.errors import BadRequest, NotFound, Unavailable
@@ -26,10 +27,6 @@ STRAY_MS = 3_600_000
 PAGE = 100
 
 
-def _blob_name(picture_id: str) -> str:
-    return f"pictures/{picture_id}"
-
-
 class Pictures:
     def __init__(
         self, store: Store, settings: Settings, blobs: Blobs, thumbnailer: Thumbnailer
@@ -40,7 +37,7 @@ class Pictures:
     async def get(self, user: rows.User | None) -> bytes:
         if user is None or user.picture_id is None:
             raise NotFound("picture")
-        return await self._blobs.get(_blob_name(user.picture_id))
+        return await self._blobs.get(picture_name(user.picture_id))
 
     async def set(self, actor: Principal, user_id: str, content: bytes) -> rows.User:
         image = await self._thumbnailer.examine(content, SIDE, square=True)
@@ -50,7 +47,7 @@ class Pictures:
             raise BadRequest(message, "not_an_image")
         picture_id = new_id("pic")
         await self._store.q.stray_picture_insert(id=picture_id, created_at=now_ms())
-        await self._blobs.put(_blob_name(picture_id), image.thumbnail)
+        await self._blobs.put(picture_name(picture_id), image.thumbnail)
         return await self._replace(actor, user_id, picture_id)
 
     async def remove(self, actor: Principal, user_id: str) -> rows.User:
@@ -81,7 +78,7 @@ class Pictures:
     async def _free(self, picture_ids: list[str]) -> None:
         if not await self._store.q.file_freeing_is_allowed():  # A backup may yet copy them.
             return
-        await self._blobs.delete(*map(_blob_name, picture_ids))
+        await self._blobs.delete(*map(picture_name, picture_ids))
         # One by one: MySQL would scan so small a table, and lock the rows of uploads under way.
         for picture_id in picture_ids:
             await self._store.q.stray_picture_delete(id=picture_id)

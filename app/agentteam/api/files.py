@@ -9,6 +9,7 @@ from agentteam.api.routing import AnyMember, MsgspecRoute, W
 from agentteam.blobs.images import THUMBNAIL_TYPE
 from agentteam.files.service import Files
 from agentteam.im.messages.attachments import file_view
+from agentteam.storage import rows
 from agentteam.wire.files import UploadQuery
 from agentteam.wire.models import File
 from agentteam.wire.responses import Done
@@ -57,7 +58,10 @@ async def download_file(
 
     It takes one `Range`. Only a file with `image` is served inline and as its own type.
     """
-    file = await files.find(member, file_id)
+    return await download_of(files, await files.find(member, file_id), headers)
+
+
+async def download_of(files: Files, file: rows.File, headers: Headers) -> Download:
     etag = f'"{file.id}"'
     span = requested_span(headers, file.size, etag)
     return Download(

@@ -15,6 +15,10 @@ def blob_name(kind: str, file_id: str) -> str:
     return f"{kind}/{file_id[-2:]}/{file_id}"
 
 
+def picture_name(picture_id: str) -> str:
+    return f"pictures/{picture_id}"
+
+
 def file_id_in(name: str) -> str | None:
     """None for a blob of another kind."""
     parts = name.split("/")

@@ -19,6 +19,7 @@ from agentteam.cli import (
     diagnose,
     endpoints,
     erasures,
+    export,
     files,
     invitations,
     mcp,
@@ -56,6 +57,7 @@ cli.command()(reindex.reindex)
 cli.add_typer(sign_in.commands)
 cli.add_typer(invitations.commands)
 cli.add_typer(transfer.commands)
+cli.add_typer(export.commands)
 cli.add_typer(agents.commands)
 cli.add_typer(files.commands)
 cli.add_typer(users.user)

@@ -19,6 +19,7 @@ Action = Literal[
     "endpoint.removed",
     "endpoint.set",
     "erasure.forgotten",
+    "export.created",
     "invitation.accepted",
     "invitation.created",
     "invitation.revoked",
@@ -60,8 +61,13 @@ CREATIONS = (
 )
 """What these make outlives its creator, so it has a row in `creations` until one of `ENDINGS`."""
 ENDINGS = ("machine.removed", "member.removed", "webhook.removed", "invitation.revoked")
-ONCE = ("user.created", "session.created", "token.created", "operator.acted_as")
+ONCE = ("user.created", "session.created", "token.created", "operator.acted_as", "export.created")
 """Like creations, these have one entry for a subject, even if their transaction runs twice."""
+
+
+def only_entry_id(action: Action, workspace_id: str, subject_id: str) -> str:
+    """For an action that has one entry for a subject."""
+    return derived_id("aud", action, workspace_id, subject_id)
 
 
 async def record(
@@ -91,7 +97,7 @@ async def record(
     is_once = action in CREATIONS or action in ONCE
     given = {_camel(name): value for name, value in details.items() if value is not None}
     entry = rows.AuditEntry(
-        id=derived_id("aud", action, workspace_id, subject_id) if is_once else new_id("aud"),
+        id=only_entry_id(action, workspace_id, subject_id) if is_once else new_id("aud"),
         workspace_id=workspace_id,
         user_id=user_id,
         actor_user_id=owner_id if principal.is_user else None,

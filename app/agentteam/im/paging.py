@@ -1,8 +1,13 @@
 """Cursors for lists. They hold the last key of a page, and grant nothing."""
 
+import base64
+import hashlib
 import re
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Generic, TypeVar
+
+import msgspec
+from cryptography.fernet import Fernet, InvalidToken
 
 from agentteam.errors import BadRequest
 
@@ -25,3 +30,25 @@ def split_page(
 ) -> tuple[Sequence[T], str | None]:
     """`found` was read with `limit + 1`, to learn whether another page follows."""
     return found[:limit], key(found[limit - 1]) if len(found) > limit else None
+
+
+class SealedCursors(Generic[T]):
+    """For a list whose places would tell of rows that its reader may not see."""
+
+    def __init__(self, secret: str, kind: type[T]) -> None:
+        self._cipher = Fernet(base64.urlsafe_b64encode(hashlib.sha256(secret.encode()).digest()))
+        self._kind = kind
+
+    def seal(self, member_id: str, place: T) -> str:
+        sealed = self._cipher.encrypt(msgspec.json.encode((member_id, place)))
+        return sealed.decode().rstrip("=")  # It needs no escaping in a URL.
+
+    def open(self, member_id: str, cursor: str) -> T:
+        try:
+            padded = cursor + "=" * (-len(cursor) % 4)
+            owner_id, place = msgspec.json.decode(self._cipher.decrypt(padded.encode()))
+        except InvalidToken:
+            raise bad_cursor() from None
+        if owner_id != member_id:
+            raise bad_cursor()
+        return msgspec.convert(place, self._kind)

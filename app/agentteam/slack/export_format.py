@@ -5,6 +5,8 @@
     dms.json, mpims.json                  [Channel]: two people, more
     NAME/2024-01-31.json                  [Message]; a DM's folder is its id
     __uploads/FILE_ID/NAME                a file's bytes
+    NAME/attachments/FILE_ID-NAME         the same, where viewers look and `export` writes
+    __avatars/USER_ID.webp                a picture
     agentteam.json                        Manifest
 
 A key named `agentteam` holds what Slack's format cannot. Other tools ignore it, and on import it
@@ -19,7 +21,7 @@ from agentteam.wire.models import Action, MessageState
 
 USERS = "users.json"
 CHANNELS, GROUPS, DMS, MPIMS = "channels.json", "groups.json", "dms.json", "mpims.json"
-UPLOADS = "__uploads"
+UPLOADS, ATTACHMENTS, AVATARS = "__uploads", "attachments", "__avatars"
 MANIFEST = "agentteam.json"
 
 Timestamp = str | float
@@ -44,12 +46,15 @@ class Profile(Record):
     email: str | None = None
     title: str | None = None
     bot_id: str | None = None
+    image_original: str | None = None
 
 
 class ExactUser(Record):
     member_id: str | None = None
     """How `ExactMessage.body` mentions them."""
     kind: Literal["human", "agent", "service"] | None = None
+    removed: bool | None = None
+    """False for one who is `deleted` only because their account is deactivated."""
 
 
 class User(Record):
@@ -128,6 +133,7 @@ class File(Record):
     url_private: str | None = None
     """Here and in the next, some tools put the path within the export."""
     url_private_download: str | None = None
+    thumb_360: str | None = None
     agentteam: str | None = None
     """Its name, where `name` had to change to suit a file system."""
 
@@ -155,6 +161,8 @@ class ExactDecision(Record):
 class ExactMessage(Record):
     body: str | None = None
     """The Markdown as stored. It mentions people by their `ExactUser.member_id`."""
+    created_at: int | None = None
+    """In milliseconds, where `ts` had to differ to keep the order."""
     state: MessageState = "complete"
     actions: tuple[Action, ...] = ()
     actors: tuple[str, ...] = ()

@@ -60,6 +60,13 @@ class StoredFiles:
     def read(self, name: str) -> Iterator[bytes]:
         return self.backend.read(self.binding.key(name))
 
+    def read_if_present(self, name: str) -> Iterator[bytes] | None:
+        chunks = self.read(name)
+        try:
+            return chain([next(chunks, b"")], chunks)
+        except FileNotFoundError:
+            return None
+
     def write(self, name: str, chunks: Iterable[bytes]) -> None:
         with self.backend.staging() as staged:
             staged.writelines(chunks)
@@ -68,12 +75,8 @@ class StoredFiles:
     def contents(self) -> Iterator[tuple[str, Iterator[bytes]]]:
         """Each name with its bytes, but for those deleted since they were listed."""
         for name, _ in list(self.entries()):
-            chunks = self.read(name)
-            try:
-                first = next(chunks, b"")
-            except FileNotFoundError:
-                continue
-            yield name, chain([first], chunks)
+            if chunks := self.read_if_present(name):
+                yield name, chunks
 
     def load(self, blobs: Iterable[tuple[str, Iterable[bytes]]], file_ids: set[str]) -> None:
         """Leaves out other files than those: a backup also holds some uploaded while it ran."""

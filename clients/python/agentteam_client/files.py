@@ -66,14 +66,16 @@ class FileCalls(Administration):
         """A WebP of at most 720 pixels each way, for a file that has `image`."""
         return await self._gather(self._path("files", file_id, "thumbnail"))
 
-    async def save_file(self, file_id: str, path: PathLike) -> None:
-        """Download to `path`, which appears or is replaced only once the file is whole."""
+    async def save_file(
+        self, file_id: str, path: PathLike, *, export_id: str | None = None
+    ) -> None:
+        """Download to `path`, which appears or is replaced only once the file is whole. With an
+        `export_id` it is a file of your own, even from a channel that you have left."""
+        route = self._path(*(("exports", export_id) if export_id else ()), "files", file_id)
         staging = Path(path).with_name(f".agentteam-{secrets.token_hex(6)}.partial")
         try:
             with await asyncio.to_thread(staging.open, "xb") as file:
-                await self._fetch(
-                    self._path("files", file_id), lambda chunk: asyncio.to_thread(file.write, chunk)
-                )
+                await self._fetch(route, lambda chunk: asyncio.to_thread(file.write, chunk))
             staging.replace(path)
         finally:
             staging.unlink(missing_ok=True)

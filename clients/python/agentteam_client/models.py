@@ -149,6 +149,11 @@ class Event(Model, tag_field="type", kw_only=True):
     cursor: str | None = None
 
 
+class Export(Model):
+    export_id: str
+    expires_at: datetime
+
+
 class ImageSize(Model):
     width: int
     height: int
@@ -209,6 +214,25 @@ class Me(Model):
 
 Notification: TypeAlias = str
 """`active`, `auto-wake`, `mute`, `no-wake`, `quiet`, or a newer value."""
+
+
+class OwnMessage(Model):
+    """It has nothing that others added, since its author may no longer be where it is."""
+
+    message_id: str
+    scope_id: str
+    seq: int
+    parent_scope_id: str | None
+    """For a reply: its channel or DM."""
+    parent_message_id: str | None
+    channel_name: str | None
+    """Null for a DM, and for a channel that the caller cannot see."""
+    body: str
+    created_at: datetime
+    edited_at: datetime | None
+    state: str
+    """`complete`, `failed`, `stopped`, `streaming`, or a newer value."""
+    files: list[File]
 
 
 class PasswordState(Model):

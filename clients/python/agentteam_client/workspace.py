@@ -11,7 +11,7 @@ from agentteam_client.cursors import CursorStore
 from agentteam_client.daemon import Daemon
 from agentteam_client.errors import ApiError
 from agentteam_client.events import Connected, Disconnected
-from agentteam_client.files import FileCalls
+from agentteam_client.exports import ExportCalls
 from agentteam_client.invitations import Invitations
 from agentteam_client.models import (
     AgentHistory,
@@ -80,7 +80,7 @@ class SendOptions(TypedDict, total=False):
     """Called with those whom the body mentions and who are not in the scope, if there are any."""
 
 
-class Workspace(FileCalls, Invitations):
+class Workspace(ExportCalls, Invitations):
     def events(
         self,
         client_id: str | None = None,

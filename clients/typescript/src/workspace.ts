@@ -12,6 +12,7 @@ const SCOPE = `${W}/scopes/{scopeId}` as const;
 const MESSAGE = `${SCOPE}/messages/{messageId}` as const;
 const DELIVERY = `${W}/agent-runtime/deliveries/{deliveryId}` as const;
 const FILE = `${W}/files/{fileId}` as const;
+const EXPORT = `${W}/exports/{exportId}` as const;
 const ENDPOINT = `${W}/machines/{machineId}/endpoint` as const;
 const CONVERSATION = `${W}/conversations/{conversationId}` as const;
 
@@ -187,6 +188,30 @@ export class WorkspaceClient {
   async thumbnail(fileId: string, options?: CallOptions): Promise<Blob> {
     const url = this.client.address(`${FILE}/thumbnail`, { path: this.#path({ fileId }) });
     return (await this.client.transfer(url, {}, options)).blob();
+  }
+
+  /** Start an export of what the caller wrote. It goes into the audit log, and lasts a day. */
+  startExport(options?: CallOptions) {
+    return this.client.request("post", `${W}/exports`, { path: this.#path({}) }, options);
+  }
+
+  /** The caller's own messages, from channels that they have left too. */
+  async *exportedMessages(exportId: string, options?: CallOptions) {
+    const path = this.#path({ exportId });
+    let cursor: string | undefined;
+    do {
+      const input = { path, query: { cursor, limit: 200 } };
+      const page = await this.client.request("get", `${EXPORT}/messages`, input, options);
+      yield* page.messages;
+      cursor = page.nextCursor ?? undefined;
+    } while (cursor);
+  }
+
+  /** A file of one of those messages. Read the answer as that of `download`. */
+  exportedFile(exportId: string, fileId: string, options?: CallOptions): Promise<Response> {
+    const path = this.#path({ exportId, fileId });
+    const url = this.client.address(`${EXPORT}/files/{fileId}`, { path });
+    return this.client.transfer(url, {}, options);
   }
 
   /** Free an upload that will not be sent. */

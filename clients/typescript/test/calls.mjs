@@ -116,6 +116,12 @@ async function filesGoUpAndComeDown() {
   assert.equal(await (await workspace.download(file.fileId)).text(), await content.text());
   const part = await workspace.download(file.fileId, { range: { start: 1, end: 4 } });
   assert.equal(await part.text(), '"a"');
+  const { exportId } = await workspace.startExport();
+  const exported = [];
+  for await (const own of workspace.exportedMessages(exportId)) exported.push(...own.files);
+  assert.deepEqual(exported, [file]);
+  const copy = await workspace.exportedFile(exportId, file.fileId);
+  assert.equal(await copy.text(), await content.text());
   await assert.rejects(workspace.thumbnail(file.fileId), { name: "ApiError", status: 404 });
   await assert.rejects(workspace.discardFile(file.fileId), { code: "file_sent" });
 }

@@ -137,6 +137,16 @@ def can_read_file(
     return has_message if file.state == "sent" else may_send_file(member, file)
 
 
+def require_may_export(member: Member) -> None:
+    """What they wrote, wherever it is: the one read that outlasts leaving a scope."""
+    if not is_person(member):
+        raise Forbidden("only a person may export what they wrote")
+
+
+def may_export_file(member: Member, file: rows.File) -> bool:
+    return file.member_id == member.id and file.state == "sent"
+
+
 def require_may_delete(member: Member, access: ScopeAccess, message: rows.ScopeMessage) -> None:
     """Taking text down needs no join: an admin moderates any channel that they can see, even an
     archived one."""

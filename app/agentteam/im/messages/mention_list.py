@@ -4,13 +4,8 @@ Their own rows are merged with the workspace's `<@channel>` rows, most of which 
 that they are not in. So a request reads a fixed number of rows, and its cursor is encrypted.
 """
 
-import base64
-import hashlib
 from functools import partial
 from itertools import groupby
-
-import msgspec
-from cryptography.fernet import Fernet, InvalidToken
 
 from agentteam.batching import chunks, fetch_chunked
 from agentteam.im import authz
@@ -22,7 +17,7 @@ from agentteam.im.messages import telling
 from agentteam.im.messages.history import load_prefix
 from agentteam.im.messages.mention_rows import Row
 from agentteam.im.messages.stored import need_message, unless_purged
-from agentteam.im.paging import bad_cursor
+from agentteam.im.paging import SealedCursors
 from agentteam.im.views import message_view
 from agentteam.wire.requests import MAX_SEQ, PageQuery
 from agentteam.wire.responses import Mention, MentionPage
@@ -37,7 +32,6 @@ RESULT_BYTES = 120
 
 Place = tuple[int, str, int]
 _START: Place = (MAX_SEQ, "", 0)
-_decode = msgspec.json.Decoder(tuple[str, Place]).decode
 
 
 def _place(row: Row) -> Place:
@@ -47,12 +41,12 @@ def _place(row: Row) -> Place:
 class MentionList:
     def __init__(self, store: Store, secret: str) -> None:
         self._store = store
-        key = hashlib.sha256(f"mentions {secret}".encode()).digest()
-        self._cipher = Fernet(base64.urlsafe_b64encode(key))
+        self._cursors = SealedCursors[Place](f"mentions {secret}", Place)
 
     async def page(self, member: authz.Member, query: PageQuery) -> MentionPage:
         store = self._store
-        found, end = await self._scan(member, self._open(member, query.cursor), query.limit)
+        before = self._cursors.open(member.id, query.cursor) if query.cursor else _START
+        found, end = await self._scan(member, before, query.limit)
         accesses = await store.accesses_of(member.id, {row.scope_id for row in found})
         due = [row for row in found if _is_for(member, accesses.get(row.scope_id), row)]
         listed, unread = await self._once_each(member, due, accesses)
@@ -65,7 +59,7 @@ class MentionList:
             for m in messages
             if m.body is not None  # An older server withdraws nothing.
         ]
-        return MentionPage(results, end and self._seal(member, end))
+        return MentionPage(results, end and self._cursors.seal(member.id, end))
 
     async def _scan(
         self, member: authz.Member, before: Place, limit: int
@@ -110,22 +104,6 @@ class MentionList:
                 if access.is_mention_unread(row.seq, row.activity_seq):
                     unread.add((row.scope_id, row.seq))
         return [row for row in due if latest[row.scope_id, row.seq] == row], unread
-
-    def _seal(self, member: authz.Member, place: Place) -> str:
-        sealed = self._cipher.encrypt(msgspec.json.encode((member.id, place)))
-        return sealed.decode().rstrip("=")  # It needs no escaping in a URL.
-
-    def _open(self, member: authz.Member, cursor: str | None) -> Place:
-        if not cursor:
-            return _START
-        try:
-            padded = cursor + "=" * (-len(cursor) % 4)
-            member_id, place = _decode(self._cipher.decrypt(padded.encode()))
-        except InvalidToken:
-            raise bad_cursor() from None
-        if member_id != member.id:
-            raise bad_cursor()
-        return place
 
 
 def _is_for(member: authz.Member, access: ScopeAccess | None, row: Row) -> bool:

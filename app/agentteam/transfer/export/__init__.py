@@ -1,0 +1,1 @@
+"""`agentteam export`: a workspace or a channel in Slack's layout."""

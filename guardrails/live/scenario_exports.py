@@ -1,0 +1,35 @@
+"""The scenario's steps for exports."""
+
+from agentteam.transfer.export import reading
+from guardrails.live.visitor import Visitor, expect
+
+
+async def own_export(v: Visitor) -> None:
+    scope = f"W/scopes/{v.world.hot}"
+    file_id = (await v.call("", "owner", f"POST {scope}/files?name=a", b"notes"))["fileId"]
+    await v.call("", "owner", f"POST {scope}/messages", {"fileIds": [file_id]})
+    started = await v.call("start an export", "owner", "POST W/exports")
+    export = f"W/exports/{started['exportId']}"
+    page = await v.call("", "owner", f"GET {export}/messages", limit=1)
+    expect(page["nextCursor"], "more than one page of an export")
+    await v.call(
+        "a page of an export", "owner", f"GET {export}/messages", cursor=page["nextCursor"], limit=1
+    )
+    got = await v.call("a file of an export", "owner", f"GET {export}/files/{file_id}")
+    expect(got == b"notes", "the bytes")
+
+
+async def export_of_the_operator(v: Visitor) -> None:
+    """The command's reads, without writing the workspace out."""
+    q, world = v.stage.im.store.q, v.world
+
+    async def read() -> None:
+        [hot] = await q.scope_list(ids=[world.hot])
+        expect(await anext(reading.conversations(q, world.id, private=True)), "a channel")
+        expect(await anext(reading.members(q, world.id, None)), "members")
+        async for _, reactions in reading.messages(q, [hot]):
+            if reactions:
+                return
+        expect(False, "reactions")
+
+    await v.stage.run_as("agentteam export", read)

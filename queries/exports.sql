@@ -1,0 +1,28 @@
+-- name: ExportListScopes :many
+-- A page of a workspace's public or private scopes. Threads are among the private ones.
+-- bound: limit
+SELECT id FROM scopes FORCE INDEX (by_visibility)
+WHERE workspace_id = ? AND visibility = ? AND id > sqlc.arg(after_id)
+ORDER BY id
+LIMIT ?;
+
+-- name: ExportListMembers :many
+-- A page of a workspace's members, or of those who have gone.
+-- bound: limit
+SELECT * FROM workspace_members FORCE INDEX (by_state)
+WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)
+ORDER BY id
+LIMIT ?;
+
+-- name: ExportListReactions :many
+-- Who reacted to some messages. The limit is above the sum of their counts.
+-- bound: limit
+SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)
+WHERE (/*each:keys*/ scope_id = ? AND message_seq = ? /*end*/)
+ORDER BY scope_id, message_seq, member_id, reaction
+LIMIT ?;
+
+-- name: ExportGetAuditEntry :one
+-- A person's export is open only while the audit log shows that they began it.
+-- bound: 1
+SELECT actor_id, created_at FROM audit_entries WHERE id = ? AND workspace_id = ?;
