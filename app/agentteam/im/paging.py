@@ -4,7 +4,7 @@ import base64
 import hashlib
 import re
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 from cryptography.fernet import Fernet, InvalidToken
@@ -35,9 +35,9 @@ def split_page(
 class SealedCursors(Generic[T]):
     """For a list whose places would tell of rows that its reader may not see."""
 
-    def __init__(self, secret: str, kind: type[T]) -> None:
+    def __init__(self, secret: str, kind: Any) -> None:
         self._cipher = Fernet(base64.urlsafe_b64encode(hashlib.sha256(secret.encode()).digest()))
-        self._kind = kind
+        self._kind: type[T] = kind
 
     def seal(self, member_id: str, place: T) -> str:
         sealed = self._cipher.encrypt(msgspec.json.encode((member_id, place)))

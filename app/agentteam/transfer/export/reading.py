@@ -63,7 +63,7 @@ async def members(
 ) -> AsyncIterator[list[rows.WorkspaceMember]]:
     """With those who have gone, each once."""
     if only is None:
-        found = set()
+        found: set[str] = set()
         # In the order of a removal, so that one under way is not missed.
         for state in ("active", "leaving", "removed"):
             async for page in keyset_pages(partial(_members_after, q, workspace_id, state), PAGE):
