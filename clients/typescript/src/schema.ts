@@ -20,6 +20,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/erasures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List every erasure, finished or not
+         * @description Open to the operator's token.
+         */
+        get: operations["list_erasures"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/erasures/{subjectId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * How far the erasure of a user, a channel or a workspace has got
+         * @description For whoever asked for it, and the operator.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["get_erasure"];
+        put?: never;
+        post?: never;
+        /**
+         * Drop the record of a finished erasure
+         * @description Single sign-on can then make a new, empty account for a person who was erased.
+         *
+         *     Open to the operator's token.
+         */
+        delete: operations["forget_erasure"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/frames.schema.json": {
         parameters: {
             query?: never;
@@ -993,6 +1041,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/exports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start an export of what the caller wrote here
+         * @description For people. It goes into the audit log, and lasts a day.
+         *
+         *     Open to a member of the workspace.
+         */
+        post: operations["start_export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/exports/{exportId}/files/{fileId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The bytes of a file that the caller sent. It takes one `Range`
+         * @description Open to a member of the workspace.
+         */
+        get: operations["download_exported_file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/exports/{exportId}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The caller's own messages, by scope and `seq`, from channels that they have left too
+         * @description Follow `nextCursor` until it is null: a short or empty page does not mean the end.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["list_exported_messages"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/files/{fileId}": {
         parameters: {
             query?: never;
@@ -1397,6 +1509,55 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/retention": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * How long the workspace keeps messages
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_retention"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Set how long the workspace keeps messages
+         * @description For owners and admins. Older ones are deleted for good, starting at once, in every DM and in
+         *     every channel without a setting of its own.
+         *
+         *     Open to a member of the workspace.
+         */
+        patch: operations["set_retention"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/retention/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count the messages that a setting would delete at once
+         * @description For owners and admins.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["preview_retention"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/scopes": {
         parameters: {
             query?: never;
@@ -1465,6 +1626,28 @@ export interface paths {
          *     Open to a member of the workspace.
          */
         post: operations["upload_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/kept-threads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the threads that still have replies although their roots have been purged
+         * @description History ends at the scope's `floorSeq`, above them. Each root is a deleted message.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["list_kept_threads"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1748,6 +1931,32 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/retention": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * How long a scope keeps messages
+         * @description Open to a member of the workspace.
+         */
+        get: operations["get_scope_retention"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Set how long a channel keeps messages, whatever its workspace does
+         * @description For owners and admins who can see it. Older ones are deleted for good, starting at once.
+         *
+         *     Open to a member of the workspace.
+         */
+        patch: operations["set_scope_retention"];
         trace?: never;
     };
     "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/typing": {
@@ -2553,6 +2762,38 @@ export interface components {
             retryAt: string | null;
             url: string;
         };
+        /**
+         * Erasure
+         * @description An erasure's progress. `counts` has what has gone so far.
+         */
+        Erasure: {
+            /**
+             * @example {
+             *       "messages": 1204,
+             *       "files": 17
+             *     }
+             */
+            counts: {
+                [key: string]: number;
+            };
+            createdAt: string;
+            finishedAt: string | null;
+            /** @enum {unknown} */
+            kind: "channel" | "user" | "workspace";
+            /** @description For display. Null at the start and the end. */
+            stage: string | null;
+            /** @enum {unknown} */
+            state: "done" | "running";
+            /** @description The id of the user, channel or workspace. */
+            subjectId: string;
+            workspaceId: string | null;
+        };
+        /** ErasurePage */
+        ErasurePage: {
+            erasures: components["schemas"]["Erasure"][];
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+        };
         /** ErrorAnswer */
         ErrorAnswer: {
             error: components["schemas"]["ErrorDetail"];
@@ -2616,6 +2857,12 @@ export interface components {
         Excerpt: {
             ranges: components["schemas"]["TextRange"][];
             text: string;
+        };
+        /** Export */
+        Export: {
+            expiresAt: string;
+            /** @example exp_52c9e07a4b1d83f6a2e4 */
+            exportId: string;
         };
         /** File */
         File: {
@@ -2732,6 +2979,13 @@ export interface components {
             userId: string;
             /** @example wsp_6b1f0c52d7a94e38b2c5 */
             workspaceId: string;
+        };
+        /** KeptThreads */
+        KeptThreads: {
+            /** @description The threads' roots, newest first. */
+            messages: components["schemas"]["Message"][];
+            /** @description Null on the last page. */
+            nextBeforeSeq: number | null;
         };
         /** LookUpToken */
         LookUpToken: {
@@ -2910,6 +3164,34 @@ export interface components {
         Named: {
             /** @example releases */
             name: string;
+        };
+        /**
+         * OwnMessage
+         * @description It has nothing that others added, since its author may no longer be where it is.
+         */
+        OwnMessage: {
+            body: string;
+            /** @description Null for a DM, and for a channel that the caller cannot see. */
+            channelName: string | null;
+            createdAt: string;
+            editedAt: string | null;
+            files: components["schemas"]["File"][];
+            /** @example msg_f1c6083b9ae2574d0c3a */
+            messageId: string;
+            parentMessageId: string | null;
+            /** @description For a reply: its channel or DM. */
+            parentScopeId: string | null;
+            /** @example scp_3e8a5d71c09f4b26a7e0 */
+            scopeId: string;
+            seq: number;
+            /** @enum {unknown} */
+            state: "complete" | "failed" | "stopped" | "streaming";
+        };
+        /** OwnMessagePage */
+        OwnMessagePage: {
+            messages: components["schemas"]["OwnMessage"][];
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
         };
         /** PasswordState */
         PasswordState: {
@@ -3129,6 +3411,23 @@ export interface components {
             /** @enum {unknown} */
             kind: "resume";
         };
+        /** Retention */
+        Retention: {
+            /** @description The workspace's or the channel's own setting. */
+            days: number | null;
+            /** @description After how many days messages go here. Null: never. */
+            effectiveDays: number | null;
+        };
+        /**
+         * RetentionPreview
+         * @description Add up the pages.
+         */
+        RetentionPreview: {
+            /** @description With replies, and those marked as deleted. */
+            messages: number;
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+        };
         /**
          * Scope
          * @description A channel, DM or thread as the caller sees it. The tails, `hasUnread` and `hasMention`
@@ -3143,6 +3442,11 @@ export interface components {
             createdBy: string;
             /** @description The first message that streams to the caller. */
             effectiveFromSeq: number | null;
+            /**
+             * @description Messages through this `seq` are purged: drop any copies.
+             * @default 0
+             */
+            floorSeq?: number;
             /** @default false */
             hasMention?: boolean;
             hasUnread: boolean;
@@ -3292,6 +3596,11 @@ export interface components {
              */
             login?: string | null;
             password: string;
+        };
+        /** SetRetention */
+        SetRetention: {
+            /** @description Null: a workspace keeps everything, and a channel follows its workspace. */
+            days: number | null;
         };
         /** SetUp */
         SetUp: {
@@ -3691,6 +4000,73 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+        };
+    };
+    list_erasures: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasurePage"];
+                };
+            };
+        };
+    };
+    get_erasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                subjectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
+                };
+            };
+        };
+    };
+    forget_erasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                subjectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Done"];
                 };
             };
         };
@@ -5052,6 +5428,87 @@ export interface operations {
             };
         };
     };
+    start_export: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Export"];
+                };
+            };
+        };
+    };
+    download_exported_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                exportId: string;
+                fileId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+            /** @description Success. */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "*/*": string;
+                };
+            };
+        };
+    };
+    list_exported_messages: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                exportId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OwnMessagePage"];
+                };
+            };
+        };
+    };
     download_file: {
         parameters: {
             query?: never;
@@ -5679,6 +6136,80 @@ export interface operations {
             };
         };
     };
+    get_retention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retention"];
+                };
+            };
+        };
+    };
+    set_retention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetRetention"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retention"];
+                };
+            };
+        };
+    };
+    preview_retention: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                days?: number | null;
+                scopeId?: string | null;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RetentionPreview"];
+                };
+            };
+        };
+    };
     list_scopes: {
         parameters: {
             query?: {
@@ -5815,6 +6346,32 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["File"];
+                };
+            };
+        };
+    };
+    list_kept_threads: {
+        parameters: {
+            query?: {
+                beforeSeq?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeptThreads"];
                 };
             };
         };
@@ -6277,6 +6834,56 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReceivedReactions"];
+                };
+            };
+        };
+    };
+    get_scope_retention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retention"];
+                };
+            };
+        };
+    };
+    set_scope_retention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetRetention"];
+            };
+        };
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Retention"];
                 };
             };
         };

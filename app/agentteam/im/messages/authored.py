@@ -16,7 +16,7 @@ ROWS_PER_SCAN = 2_000
 
 class Scan(NamedTuple):
     found: list[rows.AuthoredListInRangesRow]
-    """By scope and `seq`, deleted ones too."""
+    """By scope and `seq`, deleted ones too, but none under a floor."""
     end: MessageKey | None
     """Where the next scan starts, or None after the last."""
 
@@ -39,7 +39,7 @@ async def scan_authored(q: AsyncQuerier, member_id: str, after: MessageKey = STA
     ranges: list[SeqRange] = []
     budget = ROWS_PER_SCAN
     for scope in sorted(scopes):
-        start = first_seq if scope.id == first_id else 0
+        start = max(scope.floor_seq, first_seq if scope.id == first_id else 0)
         through = min(scope.latest_seq, start + budget)
         if through > start:
             ranges.append((scope.id, start, through))

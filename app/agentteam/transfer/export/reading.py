@@ -1,7 +1,7 @@
 """What an export reads from the database, a page at a time."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import Literal
@@ -10,6 +10,7 @@ from agentteam.batching import MAX_KEYS, chunks, keyset_pages
 from agentteam.im.commit.summaries import with_summaries
 from agentteam.im.messages.drafts import with_text_so_far
 from agentteam.im.messages.history import ROWS_PER_READ, MessageKey, SeqRange
+from agentteam.im.messages.threads import kept_roots
 from agentteam.im.views import reaction_counts
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire.models import Visibility
@@ -85,20 +86,34 @@ async def _members_after(
 
 
 async def messages(
-    q: AsyncQuerier, scopes: Iterable[rows.Scope]
+    q: AsyncQuerier, scopes: Sequence[rows.Scope]
 ) -> AsyncIterator[tuple[list[rows.ScopeMessage], Reactions]]:
     """Up to the scopes' tails, each scope's in order. Short scopes share a statement."""
+    for scope in scopes:
+        if scope.floor_seq and scope.type != "thread":
+            for roots in chunks(await _kept_roots(q, scope), ROWS_PER_READ):
+                yield roots, {}
     for ranges in _batches(scopes):
         found = await q.message_list_in_ranges(ranges=ranges)
         found = await with_text_so_far(q, await with_summaries(q, found))
         yield sorted(found, key=attrgetter("scope_id", "seq")), await _reactions(q, found)
 
 
+async def _kept_roots(q: AsyncQuerier, scope: rows.Scope) -> list[rows.ScopeMessage]:
+    """Purged, and so without text, but replies still hang under them."""
+    found: list[rows.ScopeMessage] = []
+    before: int | None = scope.floor_seq + 1
+    while before:
+        roots, before = await kept_roots(q, scope, before, ROWS_PER_READ)
+        found += roots
+    return found[::-1]
+
+
 def _batches(scopes: Iterable[rows.Scope]) -> Iterator[list[SeqRange]]:
     batch: list[SeqRange] = []
     room = ROWS_PER_READ
     for scope in scopes:
-        after = 0
+        after = scope.floor_seq
         while after < scope.latest_seq:
             through = min(scope.latest_seq, after + room)
             batch.append((scope.id, after, through))
