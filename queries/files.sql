@@ -58,6 +58,11 @@ UPDATE files SET state = 'deleted', name = '', pending_id = id WHERE id IN (sqlc
 -- allow: workspace: the sweep has just read these rows
 DELETE FROM files WHERE id IN (sqlc.slice(ids));
 
+-- name: FileDiscard :exec
+-- An upload that found its scope erased, once its bytes are gone.
+-- bound: 1
+DELETE FROM files WHERE id = ? AND workspace_id = ?;
+
 -- name: FileFreeingPause :one
 -- A backup holds this lock, so that no file of its moment loses its bytes before they are copied.
 -- True once held. It ends with the connection.

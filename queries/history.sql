@@ -21,6 +21,11 @@ WHERE (member_id, scope_id) IN (sqlc.slice(pairs));
 SELECT member_id, first_event_seq, nonce FROM im_stream_events FORCE INDEX (PRIMARY)
 WHERE (member_id, first_event_seq) IN (sqlc.slice(pairs));
 
+-- name: WitnessListErased :many
+-- Which of the workspaces that lack such rows have been erased.
+-- bound: len(ids)
+SELECT id FROM erasures WHERE id IN (sqlc.slice(ids));
+
 -- name: HistoryReplace :exec
 -- Starts a new history, unless another server has just done so. The old one is named by its digest.
 -- bound: 1

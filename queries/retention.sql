@@ -28,11 +28,3 @@ DELETE FROM retention_policies WHERE workspace_id = ? AND scope_id = ?;
 -- bound: 1
 UPDATE retention_policies SET due_at = sqlc.arg(next_at)
 WHERE workspace_id = ? AND scope_id = ? AND due_at = sqlc.arg(seen);
-
--- name: RetentionListScopes :many
--- A page of a workspace's public or private scopes. The private ones include DMs and threads.
--- bound: limit
-SELECT id FROM scopes FORCE INDEX (by_visibility)
-WHERE workspace_id = ? AND visibility = ? AND id > sqlc.arg(after_id)
-ORDER BY id
-LIMIT ?;

@@ -73,8 +73,8 @@ INSERT INTO scopes
    parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq,
    member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq,
    latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued,
-   mention_pos, channel_mentions, floor_seq, floor_activity_seq)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+   mention_pos, channel_mentions, floor_seq, floor_activity_seq, erased_pos)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
   visibility = VALUES(visibility),
   name = VALUES(name),
@@ -89,6 +89,7 @@ ON DUPLICATE KEY UPDATE
   channel_mentions = VALUES(channel_mentions),
   floor_seq = VALUES(floor_seq),
   floor_activity_seq = VALUES(floor_activity_seq),
+  erased_pos = VALUES(erased_pos),
   version = VALUES(version),
   latest_seq = VALUES(latest_seq),
   latest_activity_seq = VALUES(latest_activity_seq),

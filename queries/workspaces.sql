@@ -19,6 +19,10 @@ UPDATE workspaces SET owner_count = ? WHERE id = ?;
 -- bound: 1
 UPDATE workspaces SET name = ? WHERE id = ?;
 
+-- name: WorkspaceDelete :execrows
+-- bound: 1
+DELETE FROM workspaces WHERE id = ?;
+
 -- name: MemberInsert :execrows
 -- Changes no row if the user is a member already.
 -- bound: 1
@@ -78,6 +82,18 @@ LIMIT ?;
 -- bound: len(ids)
 SELECT id FROM workspace_members FORCE INDEX (PRIMARY)
 WHERE id IN (sqlc.slice(ids)) AND workspace_id IN (sqlc.slice(workspace_ids)) AND state <> 'active';
+
+-- name: MemberCountStillActive :one
+-- Tells in one row whether any open socket's member has been removed, or erased with its workspace.
+-- bound: len(ids)
+SELECT COUNT(*) AS found FROM workspace_members FORCE INDEX (PRIMARY)
+WHERE id IN (sqlc.slice(ids)) AND workspace_id IN (sqlc.slice(workspace_ids)) AND state = 'active';
+
+-- name: MemberListStillActive :many
+-- Tells which of them have not.
+-- bound: len(ids)
+SELECT id FROM workspace_members FORCE INDEX (PRIMARY)
+WHERE id IN (sqlc.slice(ids)) AND workspace_id IN (sqlc.slice(workspace_ids)) AND state = 'active';
 
 -- name: MemberRename :exec
 -- Gives a user's members their new name.

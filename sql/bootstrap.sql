@@ -128,7 +128,7 @@ CREATE TABLE IF NOT EXISTS auth_tokens (
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- No message or activity touches this row. It is locked only to rename it, and to change roles, so
--- that two owners cannot demote each other at once.
+-- that two owners cannot demote each other at once. An erasure deletes it before the workspace's other rows.
 CREATE TABLE IF NOT EXISTS workspaces (
   id VARCHAR(24) NOT NULL,
   name VARCHAR(100) NOT NULL,
@@ -207,7 +207,10 @@ CREATE TABLE IF NOT EXISTS creations (
   created_at BIGINT NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Lists what someone created.
-  KEY by_creator (creator_user_id, id)
+  KEY by_creator (creator_user_id, id),
+  -- Finds those of an erased workspace.
+  -- allow: hot-key: written only by administration, never by a message or an activity
+  KEY by_workspace (workspace_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- One row for each thing that was created with a `clientRequestId`. It tells a retry from another
@@ -336,7 +339,9 @@ CREATE TABLE IF NOT EXISTS pending_joins (
 CREATE TABLE IF NOT EXISTS domain_joins (
   user_id VARCHAR(24) NOT NULL,
   workspace_id VARCHAR(24) NOT NULL,
-  PRIMARY KEY (user_id, workspace_id) /*T![clustered_index] CLUSTERED */
+  PRIMARY KEY (user_id, workspace_id) /*T![clustered_index] CLUSTERED */,
+  -- Finds those of an erased workspace.
+  KEY by_workspace (workspace_id, user_id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------
@@ -397,10 +402,15 @@ CREATE TABLE IF NOT EXISTS scopes (
   -- its rows are then deleted, but for the root of a thread that still has replies.
   floor_seq BIGINT NOT NULL DEFAULT 0,
   floor_activity_seq BIGINT NOT NULL DEFAULT 0,
+  -- For a channel or DM that has been erased, the log position at which that was; otherwise 0. It is
+  -- then archived, private and nameless. The row stays, to tell members who come back.
+  erased_pos BIGINT NOT NULL DEFAULT 0,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Pages a workspace's public channels. No send changes these columns.
   -- allow: hot-key: written only when a scope is created or its visibility changes
-  KEY by_visibility (workspace_id, visibility, id)
+  KEY by_visibility (workspace_id, visibility, id),
+  -- Pages the threads of a channel or DM.
+  KEY by_parent (parent_scope_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- Keeps public channel names unique. An entry is a candidate: it counts only if the scope's own
@@ -410,7 +420,9 @@ CREATE TABLE IF NOT EXISTS channel_names (
   -- A hash of the workspace and of the name, without regard to case or hidden characters.
   name_id VARCHAR(24) NOT NULL,
   scope_id VARCHAR(24) NOT NULL,
-  PRIMARY KEY (name_id, scope_id) /*T![clustered_index] CLUSTERED */
+  PRIMARY KEY (name_id, scope_id) /*T![clustered_index] CLUSTERED */,
+  -- Finds the names of an erased channel.
+  KEY by_scope (scope_id, name_id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- A member's membership of a scope, with their read position and flags. The row is kept after they
@@ -931,7 +943,9 @@ CREATE TABLE IF NOT EXISTS files (
   -- Its own id unless it is sent, and then empty: a queue for the sweep that is no hot spot.
   pending_id VARCHAR(24) NOT NULL,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
-  KEY pending (pending_id)
+  KEY pending (pending_id),
+  -- Finds the files of an erased channel or DM, sent or not.
+  KEY by_scope (scope_id, id)
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- ---------------------------------------------------------------------------------------------

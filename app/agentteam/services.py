@@ -18,7 +18,10 @@ from agentteam.background import Step, repeating
 from agentteam.blobs.address import open_backend
 from agentteam.blobs.images import Thumbnailer
 from agentteam.blobs.store import Blobs
+from agentteam.erasure.channel import ChannelStages
 from agentteam.erasure.runner import Eraser
+from agentteam.erasure.scopes import Leftovers
+from agentteam.erasure.workspace import WorkspaceStages
 from agentteam.files import freeing
 from agentteam.files.service import Files
 from agentteam.im.commit import summaries
@@ -106,7 +109,14 @@ class Services:
         self.purger.scope_hooks.append(partial(purge_embeddings, store))
         self.purger.home_hooks += [partial(purge_index, store), partial(purge_outbox, store)]
         self.expiry = MessageExpiry(store, self.purger, settings.sweep_seconds)
-        self.eraser = Eraser(db.q, {})
+        leftovers, settle = Leftovers(store, self.files.sweeper), settings.erasure_settle_seconds
+        self.eraser = Eraser(
+            db.q,
+            {
+                "channel": ChannelStages(store, self.purger, leftovers).stages(),
+                "workspace": WorkspaceStages(store, self.purger, leftovers, settle).stages(),
+            },
+        )
         self.backfills = Backfills(
             db.q,
             [

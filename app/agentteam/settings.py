@@ -76,6 +76,7 @@ class Settings(BaseSettings):
 
     answer_timeout_seconds: float = Field(default=300, ge=1, le=86_400)
     sweep_seconds: float = Field(default=300, gt=0)
+    erasure_settle_seconds: float = Field(default=60, ge=0, le=86_400)
     marker_quiet_seconds: int = Field(default=600, ge=0)
     stream_retention_seconds: int = Field(default=7 * 86_400, ge=0)
     client_idle_seconds: int = Field(default=30 * 86_400, ge=1)

@@ -33,6 +33,7 @@ WANTED = """
     AuditPage ChangedUser TokenOwner User
     KeptThreads Retention RetentionPreview
     Erasure
+    ErasurePreview
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
     Machine Me Member Reactions ReadCheck SearchPage Snapshot SyncedScope ThreadPage TokenSummary
     WorkspaceInfo

@@ -940,6 +940,528 @@ class AsyncQuerier:
             f"DELETE FROM message_pieces WHERE (scope_id, seq, start_offset) IN ({_places_sql})",
         )
 
+    async def scope_list_threads(
+        self, *, parent_scope_id: str | None, after_id: str, limit: int
+    ) -> list[str]:
+        """A page of the threads of a channel or DM."""
+        _found, _ = await self._run(
+            _catalog.SCOPE_LIST_THREADS,
+            f"SELECT id FROM scopes FORCE INDEX (by_parent) WHERE parent_scope_id = {_NULL if parent_scope_id is None else _text(parent_scope_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def scope_list_in_workspace(
+        self,
+        *,
+        workspace_id: str,
+        visibility: Literal["private", "public"],
+        after_id: str,
+        limit: int,
+    ) -> list[str]:
+        """A page of a workspace's public or private scopes. The private ones include DMs and
+        threads.
+        """
+        _found, _ = await self._run(
+            _catalog.SCOPE_LIST_IN_WORKSPACE,
+            f"SELECT id FROM scopes FORCE INDEX (by_visibility) WHERE workspace_id = {_text(workspace_id)} AND visibility = {_text(visibility)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def scope_list_sizes(
+        self, *, ids: Collection[str], workspace_id: str
+    ) -> list[_rows.ScopeSize]:
+        """How much some scopes hold, without filling the cache with their rows."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.SCOPE_LIST_SIZES,
+            f"SELECT id, type, latest_seq, floor_seq, erased_pos FROM scopes FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return [_rows.ScopeSize(*_r) for _r in _found]
+
+    async def file_list_in_scopes(self, *, scope_ids: Collection[str], limit: int) -> list[str]:
+        if not scope_ids:
+            return []
+        _scope_ids_sql = _texts(scope_ids)
+        _found, _ = await self._run(
+            _catalog.FILE_LIST_IN_SCOPES,
+            f"SELECT id FROM files FORCE INDEX (by_scope) WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def channel_name_list_of_scopes(
+        self, *, scope_ids: Collection[str], limit: int
+    ) -> list[_rows.ChannelName]:
+        """The names that some channels have, or once had."""
+        if not scope_ids:
+            return []
+        _scope_ids_sql = _texts(scope_ids)
+        _found, _ = await self._run(
+            _catalog.CHANNEL_NAME_LIST_OF_SCOPES,
+            f"SELECT name_id, scope_id FROM channel_names FORCE INDEX (by_scope) WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, name_id LIMIT {limit:d}",
+        )
+        return [_rows.ChannelName(*_r) for _r in _found]
+
+    async def client_request_delete(self, *, ids: Collection[str]) -> None:
+        """A request's digest would confirm a guess at the name that it gave."""
+        if not ids:
+            return
+        _ids_sql = _texts(ids)
+        await self._run(
+            _catalog.CLIENT_REQUEST_DELETE, f"DELETE FROM client_requests WHERE id IN ({_ids_sql})"
+        )
+
+    async def default_channels_remove(self, *, scope_id: str, workspace_id: str) -> None:
+        await self._run(
+            _catalog.DEFAULT_CHANNELS_REMOVE,
+            f"UPDATE default_channels SET scope_ids = TRIM(REPLACE(scope_ids, {_text(scope_id)}, '')) WHERE workspace_id = {_text(workspace_id)}",
+        )
+
+    async def invitation_remove_channel(
+        self, *, scope_id: str, ids: Collection[str], workspace_id: str
+    ) -> None:
+        if not ids:
+            return
+        _ids_sql = _texts(ids)
+        await self._run(
+            _catalog.INVITATION_REMOVE_CHANNEL,
+            f"UPDATE invitations SET scope_ids = TRIM(REPLACE(scope_ids, {_text(scope_id)}, '')) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+
+    async def audit_list_by_ids(
+        self, *, ids: Collection[str], workspace_id: str
+    ) -> list[_rows.AuditEntry]:
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.AUDIT_LIST_BY_IDS,
+            f"SELECT id, workspace_id, user_id, created_at, action, actor_id, actor_user_id, token_id, by_operator, subject_id, details FROM audit_entries FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return [
+            _rows.AuditEntry(
+                _r[0], _r[1], _r[2], _r[3], _r[4], _r[5], _r[6], _r[7], bool(_r[8]), _r[9], _r[10]
+            )
+            for _r in _found
+        ]
+
+    async def audit_replace_details(self, *, details: str, id: str, workspace_id: str) -> None:
+        """Takes the names of erased things out of an entry."""
+        await self._run(
+            _catalog.AUDIT_REPLACE_DETAILS,
+            f"UPDATE audit_entries SET details = {_text(details)} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    async def member_erase_author(self, *, name: str, id: str, workspace_id: str) -> None:
+        """Removes the member that an erased channel's webhook wrote as, and replaces its name."""
+        await self._run(
+            _catalog.MEMBER_ERASE_AUTHOR,
+            f"UPDATE workspace_members SET state = IF(state = 'active', 'leaving', state), name = {_text(name)} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    async def erase_search_queue(self, *, home_ids: Collection[str], limit: int) -> int:
+        if not home_ids:
+            return 0
+        _home_ids_sql = _texts(home_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SEARCH_QUEUE,
+            f"DELETE FROM search_queue WHERE home_id IN ({_home_ids_sql}) ORDER BY home_id, scope_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_search_heads(self, *, home_ids: Collection[str]) -> int:
+        if not home_ids:
+            return 0
+        _home_ids_sql = _texts(home_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SEARCH_HEADS,
+            f"DELETE FROM search_heads WHERE home_id IN ({_home_ids_sql})",
+        )
+        return _count
+
+    async def erase_search_blocks(self, *, home_ids: Collection[str], limit: int) -> int:
+        if not home_ids:
+            return 0
+        _home_ids_sql = _texts(home_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SEARCH_BLOCKS,
+            f"DELETE FROM search_blocks WHERE home_id IN ({_home_ids_sql}) ORDER BY home_id, block LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_search_shelves(self, *, home_ids: Collection[str], limit: int) -> int:
+        if not home_ids:
+            return 0
+        _home_ids_sql = _texts(home_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SEARCH_SHELVES,
+            f"DELETE FROM search_shelves WHERE home_id IN ({_home_ids_sql}) ORDER BY home_id, shelf, part LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_scrub_queue(self, *, scope_ids: Collection[str]) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SCRUB_QUEUE,
+            f"DELETE FROM search_scrub_queue WHERE scope_id IN ({_scope_ids_sql})",
+        )
+        return _count
+
+    async def erase_embedding_queue(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_EMBEDDING_QUEUE,
+            f"DELETE FROM search_embedding_queue WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, after_seq, through_seq, pos LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_sketch_heads(self, *, home_ids: Collection[str]) -> int:
+        if not home_ids:
+            return 0
+        _home_ids_sql = _texts(home_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SKETCH_HEADS,
+            f"DELETE FROM search_sketch_heads WHERE home_id IN ({_home_ids_sql})",
+        )
+        return _count
+
+    async def erase_sketch_blocks(self, *, home_ids: Collection[str], limit: int) -> int:
+        if not home_ids:
+            return 0
+        _home_ids_sql = _texts(home_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SKETCH_BLOCKS,
+            f"DELETE FROM search_sketch_blocks WHERE home_id IN ({_home_ids_sql}) ORDER BY home_id, block LIMIT {limit:d}",
+        )
+        return _count
+
+    async def member_remove_many(self, *, ids: Collection[str], workspace_id: str) -> None:
+        """Ends the access of members whose workspace is being erased."""
+        if not ids:
+            return
+        _ids_sql = _texts(ids)
+        await self._run(
+            _catalog.MEMBER_REMOVE_MANY,
+            f"UPDATE workspace_members SET state = 'removed', user_id = NULL WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+
+    async def token_list_by_owners(self, *, owner_ids: Collection[str], limit: int) -> list[str]:
+        if not owner_ids:
+            return []
+        _owner_ids_sql = _texts(owner_ids)
+        _found, _ = await self._run(
+            _catalog.TOKEN_LIST_BY_OWNERS,
+            f"SELECT id FROM auth_tokens FORCE INDEX (by_owner) WHERE owner_id IN ({_owner_ids_sql}) ORDER BY owner_id, id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def creation_list_in_workspace(
+        self, *, workspace_id: str, after_id: str, limit: int
+    ) -> list[str]:
+        _found, _ = await self._run(
+            _catalog.CREATION_LIST_IN_WORKSPACE,
+            f"SELECT id FROM creations FORCE INDEX (by_workspace) WHERE workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def domain_join_list_in_workspace(
+        self, *, workspace_id: str, after_user_id: str, limit: int
+    ) -> list[str]:
+        _found, _ = await self._run(
+            _catalog.DOMAIN_JOIN_LIST_IN_WORKSPACE,
+            f"SELECT user_id FROM domain_joins FORCE INDEX (by_workspace) WHERE workspace_id = {_text(workspace_id)} AND user_id > {_text(after_user_id)} ORDER BY user_id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def webhook_list_in_scopes(self, *, scope_ids: Collection[str], limit: int) -> list[str]:
+        if not scope_ids:
+            return []
+        _scope_ids_sql = _texts(scope_ids)
+        _found, _ = await self._run(
+            _catalog.WEBHOOK_LIST_IN_SCOPES,
+            f"SELECT id FROM incoming_webhooks FORCE INDEX (by_scope) WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
+
+    async def erase_endpoints(self, *, machine_ids: Collection[str]) -> int:
+        if not machine_ids:
+            return 0
+        _machine_ids_sql = _texts(machine_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_ENDPOINTS,
+            f"DELETE FROM machine_endpoints WHERE machine_id IN ({_machine_ids_sql})",
+        )
+        return _count
+
+    async def erase_daemons(self, *, machine_ids: Collection[str]) -> int:
+        if not machine_ids:
+            return 0
+        _machine_ids_sql = _texts(machine_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_DAEMONS,
+            f"DELETE FROM machine_daemons WHERE machine_id IN ({_machine_ids_sql})",
+        )
+        return _count
+
+    async def erase_machine_agents(self, *, machine_ids: Collection[str], limit: int) -> int:
+        if not machine_ids:
+            return 0
+        _machine_ids_sql = _texts(machine_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_MACHINE_AGENTS,
+            f"DELETE FROM machine_agents WHERE machine_id IN ({_machine_ids_sql}) ORDER BY machine_id, member_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_outboxes(self, *, machine_ids: Collection[str], limit: int) -> int:
+        if not machine_ids:
+            return 0
+        _machine_ids_sql = _texts(machine_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_OUTBOXES,
+            f"DELETE FROM scope_fanout_outbox WHERE machine_id IN ({_machine_ids_sql}) ORDER BY machine_id, created_at, scope_id, seq, agent_member_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_machines(self, *, ids: Collection[str], workspace_id: str) -> int:
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = await self._run(
+            _catalog.ERASE_MACHINES,
+            f"DELETE FROM machines WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
+    async def erase_memberships(self, *, member_ids: Collection[str], limit: int) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_MEMBERSHIPS,
+            f"DELETE FROM scope_memberships WHERE member_id IN ({_member_ids_sql}) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_notification_settings(self, *, member_ids: Collection[str], limit: int) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_NOTIFICATION_SETTINGS,
+            f"DELETE FROM scope_notification_settings WHERE member_id IN ({_member_ids_sql}) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_markers(self, *, member_ids: Collection[str], limit: int) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_MARKERS,
+            f"DELETE FROM member_scope_sync_dirty WHERE member_id IN ({_member_ids_sql}) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_pending_joins(self, *, member_ids: Collection[str], limit: int) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_PENDING_JOINS,
+            f"DELETE FROM pending_joins WHERE member_id IN ({_member_ids_sql}) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_stream_heads(self, *, member_ids: Collection[str]) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_STREAM_HEADS,
+            f"DELETE FROM workspace_event_cursors WHERE member_id IN ({_member_ids_sql})",
+        )
+        return _count
+
+    async def erase_stream_rows(self, *, member_ids: Collection[str], limit: int) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_STREAM_ROWS,
+            f"DELETE FROM im_stream_events WHERE member_id IN ({_member_ids_sql}) ORDER BY member_id, first_event_seq LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_stream_positions(self, *, member_ids: Collection[str], limit: int) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_STREAM_POSITIONS,
+            f"DELETE FROM im_stream_positions WHERE member_id IN ({_member_ids_sql}) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_conversations(self, *, member_ids: Collection[str], limit: int) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_CONVERSATIONS,
+            f"DELETE FROM im_conversation_index WHERE member_id IN ({_member_ids_sql}) ORDER BY member_id, scope_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_checkpoints(self, *, member_ids: Collection[str], limit: int) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_CHECKPOINTS,
+            f"DELETE FROM im_stream_cursors WHERE member_id IN ({_member_ids_sql}) ORDER BY member_id, client_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_sync_cursors(self, *, member_ids: Collection[str], limit: int) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SYNC_CURSORS,
+            f"DELETE FROM message_sync_cursors WHERE member_id IN ({_member_ids_sql}) ORDER BY member_id, client_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_members(self, *, ids: Collection[str], workspace_id: str) -> int:
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = await self._run(
+            _catalog.ERASE_MEMBERS,
+            f"DELETE FROM workspace_members WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
+    async def erase_activities(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_ACTIVITIES,
+            f"DELETE FROM scope_activity_events WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, pos LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_scope_agents(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SCOPE_AGENTS,
+            f"DELETE FROM scope_agents WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, member_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_webhooks(self, *, ids: Collection[str], workspace_id: str) -> int:
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = await self._run(
+            _catalog.ERASE_WEBHOOKS,
+            f"DELETE FROM incoming_webhooks WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
+    async def erasure_delete(self, *, id: str) -> None:
+        """Drops the job, or the record, of a channel's erasure."""
+        await self._run(_catalog.ERASURE_DELETE, f"DELETE FROM erasures WHERE id = {_text(id)}")
+
+    async def erase_import(self, *, workspace_id: str) -> None:
+        """Waits for the batch that an import is storing."""
+        await self._run(
+            _catalog.ERASE_IMPORT, f"DELETE FROM imports WHERE workspace_id = {_text(workspace_id)}"
+        )
+
+    async def erase_imported_people(self, *, member_ids: Collection[str]) -> int:
+        if not member_ids:
+            return 0
+        _member_ids_sql = _texts(member_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_IMPORTED_PEOPLE,
+            f"DELETE FROM imported_people WHERE member_id IN ({_member_ids_sql})",
+        )
+        return _count
+
+    async def erase_retention_policies(self, *, workspace_id: str, limit: int) -> int:
+        _, _count = await self._run(
+            _catalog.ERASE_RETENTION_POLICIES,
+            f"DELETE FROM retention_policies WHERE workspace_id = {_text(workspace_id)} ORDER BY scope_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_scopes(self, *, ids: Collection[str], workspace_id: str) -> int:
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SCOPES,
+            f"DELETE FROM scopes WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
+    async def erase_invitations(self, *, ids: Collection[str], workspace_id: str) -> int:
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = await self._run(
+            _catalog.ERASE_INVITATIONS,
+            f"DELETE FROM invitations WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
+    async def erase_creations(self, *, ids: Collection[str], workspace_id: str) -> int:
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = await self._run(
+            _catalog.ERASE_CREATIONS,
+            f"DELETE FROM creations WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
+    async def erase_audit_entries(self, *, ids: Collection[str], workspace_id: str) -> int:
+        if not ids:
+            return 0
+        _ids_sql = _texts(ids)
+        _, _count = await self._run(
+            _catalog.ERASE_AUDIT_ENTRIES,
+            f"DELETE FROM audit_entries WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
+    async def erase_domain_joins(self, *, user_ids: Collection[str], workspace_id: str) -> int:
+        if not user_ids:
+            return 0
+        _user_ids_sql = _texts(user_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_DOMAIN_JOINS,
+            f"DELETE FROM domain_joins WHERE user_id IN ({_user_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
+    async def erase_default_channels(self, *, workspace_id: str) -> int:
+        _, _count = await self._run(
+            _catalog.ERASE_DEFAULT_CHANNELS,
+            f"DELETE FROM default_channels WHERE workspace_id = {_text(workspace_id)}",
+        )
+        return _count
+
     async def erasure_insert(
         self,
         *,
@@ -1174,6 +1696,13 @@ class AsyncQuerier:
         _ids_sql = _texts(ids)
         await self._run(_catalog.FILE_DELETE, f"DELETE FROM files WHERE id IN ({_ids_sql})")
 
+    async def file_discard(self, *, id: str, workspace_id: str) -> None:
+        """An upload that found its scope erased, once its bytes are gone."""
+        await self._run(
+            _catalog.FILE_DISCARD,
+            f"DELETE FROM files WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
     async def file_freeing_pause(self, *, seconds: int) -> bool | None:
         """A backup holds this lock, so that no file of its moment loses its bytes before they
         are copied. True once held. It ends with the connection.
@@ -1238,6 +1767,16 @@ class AsyncQuerier:
             f"SELECT member_id, first_event_seq, nonce FROM im_stream_events FORCE INDEX (PRIMARY) WHERE (member_id, first_event_seq) IN ({_pairs_sql})",
         )
         return [_rows.WitnessListStreamRowsRow(*_r) for _r in _found]
+
+    async def witness_list_erased(self, *, ids: Collection[str]) -> list[str]:
+        """Which of the workspaces that lack such rows have been erased."""
+        if not ids:
+            return []
+        _ids_sql = _texts(ids)
+        _found, _ = await self._run(
+            _catalog.WITNESS_LIST_ERASED, f"SELECT id FROM erasures WHERE id IN ({_ids_sql})"
+        )
+        return [_r[0] for _r in _found]
 
     async def history_replace(self, *, digest: str) -> None:
         """Starts a new history, unless another server has just done so. The old one is named by
@@ -2681,23 +3220,6 @@ class AsyncQuerier:
         )
         return _count
 
-    async def retention_list_scopes(
-        self,
-        *,
-        workspace_id: str,
-        visibility: Literal["private", "public"],
-        after_id: str,
-        limit: int,
-    ) -> list[str]:
-        """A page of a workspace's public or private scopes. The private ones include DMs and
-        threads.
-        """
-        _found, _ = await self._run(
-            _catalog.RETENTION_LIST_SCOPES,
-            f"SELECT id FROM scopes FORCE INDEX (by_visibility) WHERE workspace_id = {_text(workspace_id)} AND visibility = {_text(visibility)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
-        )
-        return [_r[0] for _r in _found]
-
     async def client_request_insert(self, *, id: str, digest: bytes, created_at: int) -> int:
         """Changes no row for a repeat, after waiting for the first try to commit."""
         _, _count = await self._run(
@@ -2775,7 +3297,7 @@ class AsyncQuerier:
         _ids_sql = _texts(ids)
         _found, _ = await self._run(
             _catalog.SCOPE_LIST,
-            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions, floor_seq, floor_activity_seq FROM scopes WHERE id IN ({_ids_sql})",
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions, floor_seq, floor_activity_seq, erased_pos FROM scopes WHERE id IN ({_ids_sql})",
         )
         return [
             _rows.Scope(
@@ -2810,6 +3332,7 @@ class AsyncQuerier:
                 _r[28],
                 _r[29],
                 _r[30],
+                _r[31],
             )
             for _r in _found
         ]
@@ -2844,14 +3367,14 @@ class AsyncQuerier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.type)}, {_text(_r.visibility)}, {_NULL if _r.name is None else _text(_r.name)}, {_NULL if _r.topic is None else _text(_r.topic)}, {_NULL if _r.dm_member_ids is None else _text(_r.dm_member_ids)}, {_NULL if _r.parent_scope_id is None else _text(_r.parent_scope_id)}, {_NULL if _r.parent_message_id is None else _text(_r.parent_message_id)}, {_text(_r.created_by)}, {_r.created_at:d}, {_r.archived:d}, {_r.restored_seq:d}, {_r.restored_activity_seq:d}, {_r.member_count:d}, {_r.is_large:d}, {_r.revision:d}, {_r.roster_pos:d}, {_r.version:d}, {_r.latest_seq:d}, {_r.latest_activity_seq:d}, {_r.latest_message_at:d}, {_r.live_seq:d}, {_text(_r.live_author_id)}, {_r.live_other_seq:d}, {_r.markers_armed:d}, {_r.search_queued:d}, {_r.mention_pos:d}, {_NULL if _r.channel_mentions is None else _text(_r.channel_mentions)}, {_r.floor_seq:d}, {_r.floor_activity_seq:d})"
+            f"({_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.type)}, {_text(_r.visibility)}, {_NULL if _r.name is None else _text(_r.name)}, {_NULL if _r.topic is None else _text(_r.topic)}, {_NULL if _r.dm_member_ids is None else _text(_r.dm_member_ids)}, {_NULL if _r.parent_scope_id is None else _text(_r.parent_scope_id)}, {_NULL if _r.parent_message_id is None else _text(_r.parent_message_id)}, {_text(_r.created_by)}, {_r.created_at:d}, {_r.archived:d}, {_r.restored_seq:d}, {_r.restored_activity_seq:d}, {_r.member_count:d}, {_r.is_large:d}, {_r.revision:d}, {_r.roster_pos:d}, {_r.version:d}, {_r.latest_seq:d}, {_r.latest_activity_seq:d}, {_r.latest_message_at:d}, {_r.live_seq:d}, {_text(_r.live_author_id)}, {_r.live_other_seq:d}, {_r.markers_armed:d}, {_r.search_queued:d}, {_r.mention_pos:d}, {_NULL if _r.channel_mentions is None else _text(_r.channel_mentions)}, {_r.floor_seq:d}, {_r.floor_activity_seq:d}, {_r.erased_pos:d})"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = await self._run(
                 _catalog.SCOPE_SAVE,
-                f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions, floor_seq, floor_activity_seq) VALUES {_batch} ON DUPLICATE KEY UPDATE visibility = VALUES(visibility), name = VALUES(name), topic = VALUES(topic), archived = VALUES(archived), restored_seq = VALUES(restored_seq), restored_activity_seq = VALUES(restored_activity_seq), member_count = VALUES(member_count), is_large = VALUES(is_large), revision = VALUES(revision), roster_pos = VALUES(roster_pos), channel_mentions = VALUES(channel_mentions), floor_seq = VALUES(floor_seq), floor_activity_seq = VALUES(floor_activity_seq), version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued), mention_pos = VALUES(mention_pos)",
+                f"INSERT INTO scopes (id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions, floor_seq, floor_activity_seq, erased_pos) VALUES {_batch} ON DUPLICATE KEY UPDATE visibility = VALUES(visibility), name = VALUES(name), topic = VALUES(topic), archived = VALUES(archived), restored_seq = VALUES(restored_seq), restored_activity_seq = VALUES(restored_activity_seq), member_count = VALUES(member_count), is_large = VALUES(is_large), revision = VALUES(revision), roster_pos = VALUES(roster_pos), channel_mentions = VALUES(channel_mentions), floor_seq = VALUES(floor_seq), floor_activity_seq = VALUES(floor_activity_seq), erased_pos = VALUES(erased_pos), version = VALUES(version), latest_seq = VALUES(latest_seq), latest_activity_seq = VALUES(latest_activity_seq), latest_message_at = VALUES(latest_message_at), live_seq = VALUES(live_seq), live_author_id = VALUES(live_author_id), live_other_seq = VALUES(live_other_seq), markers_armed = VALUES(markers_armed), search_queued = VALUES(search_queued), mention_pos = VALUES(mention_pos)",
             )
             _total += _count
         return _total
@@ -3246,7 +3769,7 @@ class AsyncQuerier:
         """A page of every scope, for the backfill."""
         _found, _ = await self._run(
             _catalog.SCRUB_SCOPE_LIST,
-            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions, floor_seq, floor_activity_seq FROM scopes WHERE id >= {_text(first_id)} ORDER BY id LIMIT {limit:d}",
+            f"SELECT id, workspace_id, type, visibility, name, topic, dm_member_ids, parent_scope_id, parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq, member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq, latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued, mention_pos, channel_mentions, floor_seq, floor_activity_seq, erased_pos FROM scopes WHERE id >= {_text(first_id)} ORDER BY id LIMIT {limit:d}",
         )
         return [
             _rows.Scope(
@@ -3281,6 +3804,7 @@ class AsyncQuerier:
                 _r[28],
                 _r[29],
                 _r[30],
+                _r[31],
             )
             for _r in _found
         ]
@@ -4159,6 +4683,12 @@ class AsyncQuerier:
         )
         return _count
 
+    async def workspace_delete(self, *, id: str) -> int:
+        _, _count = await self._run(
+            _catalog.WORKSPACE_DELETE, f"DELETE FROM workspaces WHERE id = {_text(id)}"
+        )
+        return _count
+
     async def member_insert(self, row: _rows.WorkspaceMember) -> int:
         """Changes no row if the user is a member already."""
         _, _count = await self._run(
@@ -4254,6 +4784,40 @@ class AsyncQuerier:
         _found, _ = await self._run(
             _catalog.MEMBER_LIST_GONE,
             f"SELECT id FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id IN ({_workspace_ids_sql}) AND state <> 'active'",
+        )
+        return [_r[0] for _r in _found]
+
+    async def member_count_still_active(
+        self, *, ids: Collection[str], workspace_ids: Collection[str]
+    ) -> int | None:
+        """Tells in one row whether any open socket's member has been removed, or erased with its
+        workspace.
+        """
+        if not ids or not workspace_ids:
+            return None
+        _ids_sql = _texts(ids)
+        _workspace_ids_sql = _texts(workspace_ids)
+        _found, _ = await self._run(
+            _catalog.MEMBER_COUNT_STILL_ACTIVE,
+            f"SELECT COUNT(*) AS found FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id IN ({_workspace_ids_sql}) AND state = 'active'",
+        )
+        if not _found:
+            return None
+        _r = _found[0]
+        _value: int = _r[0]
+        return _value
+
+    async def member_list_still_active(
+        self, *, ids: Collection[str], workspace_ids: Collection[str]
+    ) -> list[str]:
+        """Tells which of them have not."""
+        if not ids or not workspace_ids:
+            return []
+        _ids_sql = _texts(ids)
+        _workspace_ids_sql = _texts(workspace_ids)
+        _found, _ = await self._run(
+            _catalog.MEMBER_LIST_STILL_ACTIVE,
+            f"SELECT id FROM workspace_members FORCE INDEX (PRIMARY) WHERE id IN ({_ids_sql}) AND workspace_id IN ({_workspace_ids_sql}) AND state = 'active'",
         )
         return [_r[0] for _r in _found]
 

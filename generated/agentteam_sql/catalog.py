@@ -1617,6 +1617,1113 @@ PIECE_DELETE = Query(
     has_text=False,
     may_conflict=False,
 )
+SCOPE_LIST_THREADS = Query(
+    name="ScopeListThreads",
+    method="scope_list_threads",
+    file="queries/erasure_scopes.sql",
+    line=3,
+    kind="many",
+    sql=(
+        "SELECT id FROM scopes FORCE INDEX (by_parent)\n"
+        "WHERE parent_scope_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of the threads of a channel or DM.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("parent_scope_id", "str | None"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCOPE_LIST_IN_WORKSPACE = Query(
+    name="ScopeListInWorkspace",
+    method="scope_list_in_workspace",
+    file="queries/erasure_scopes.sql",
+    line=11,
+    kind="many",
+    sql=(
+        "SELECT id FROM scopes FORCE INDEX (by_visibility)\n"
+        "WHERE workspace_id = ? AND visibility = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A page of a workspace's public or private scopes. The private ones include DMs and threads.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("visibility", "Literal['private', 'public']"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+SCOPE_LIST_SIZES = Query(
+    name="ScopeListSizes",
+    method="scope_list_sizes",
+    file="queries/erasure_scopes.sql",
+    line=19,
+    kind="many",
+    sql=(
+        "SELECT id, type, latest_seq, floor_seq, erased_pos FROM scopes FORCE INDEX (PRIMARY)\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="How much some scopes hold, without filling the cache with their rows.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+FILE_LIST_IN_SCOPES = Query(
+    name="FileListInScopes",
+    method="file_list_in_scopes",
+    file="queries/erasure_scopes.sql",
+    line=26,
+    kind="many",
+    sql=(
+        "SELECT id FROM files FORCE INDEX (by_scope) WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+CHANNEL_NAME_LIST_OF_SCOPES = Query(
+    name="ChannelNameListOfScopes",
+    method="channel_name_list_of_scopes",
+    file="queries/erasure_scopes.sql",
+    line=32,
+    kind="many",
+    sql=(
+        "SELECT * FROM channel_names FORCE INDEX (by_scope) WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, name_id\n"
+        "LIMIT ?"
+    ),
+    purpose="The names that some channels have, or once had.",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+CLIENT_REQUEST_DELETE = Query(
+    name="ClientRequestDelete",
+    method="client_request_delete",
+    file="queries/erasure_scopes.sql",
+    line=39,
+    kind="exec",
+    sql=("DELETE FROM client_requests WHERE id IN (sqlc.slice(ids))"),
+    purpose="A request's digest would confirm a guess at the name that it gave.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+DEFAULT_CHANNELS_REMOVE = Query(
+    name="DefaultChannelsRemove",
+    method="default_channels_remove",
+    file="queries/erasure_scopes.sql",
+    line=44,
+    kind="exec",
+    sql=(
+        "UPDATE default_channels SET scope_ids = TRIM(REPLACE(scope_ids, sqlc.arg(scope_id), ''))\n"
+        "WHERE workspace_id = ?"
+    ),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+INVITATION_REMOVE_CHANNEL = Query(
+    name="InvitationRemoveChannel",
+    method="invitation_remove_channel",
+    file="queries/erasure_scopes.sql",
+    line=50,
+    kind="exec",
+    sql=(
+        "UPDATE invitations SET scope_ids = TRIM(REPLACE(scope_ids, sqlc.arg(scope_id), ''))\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+AUDIT_LIST_BY_IDS = Query(
+    name="AuditListByIds",
+    method="audit_list_by_ids",
+    file="queries/erasure_scopes.sql",
+    line=56,
+    kind="many",
+    sql=(
+        "SELECT * FROM audit_entries FORCE INDEX (PRIMARY) WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+AUDIT_REPLACE_DETAILS = Query(
+    name="AuditReplaceDetails",
+    method="audit_replace_details",
+    file="queries/erasure_scopes.sql",
+    line=60,
+    kind="exec",
+    sql=("UPDATE audit_entries SET details = ? WHERE id = ? AND workspace_id = ?"),
+    purpose="Takes the names of erased things out of an entry.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("details", "str"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+MEMBER_ERASE_AUTHOR = Query(
+    name="MemberEraseAuthor",
+    method="member_erase_author",
+    file="queries/erasure_scopes.sql",
+    line=65,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_members SET state = IF(state = 'active', 'leaving', state), name = ?\n"
+        "WHERE id = ? AND workspace_id = ?"
+    ),
+    purpose="Removes the member that an erased channel's webhook wrote as, and replaces its name.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name", "str"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+ERASE_SEARCH_QUEUE = Query(
+    name="EraseSearchQueue",
+    method="erase_search_queue",
+    file="queries/erasure_scopes.sql",
+    line=71,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_queue WHERE home_id IN (sqlc.slice(home_ids))\n"
+        "ORDER BY home_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(home_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SEARCH_HEADS = Query(
+    name="EraseSearchHeads",
+    method="erase_search_heads",
+    file="queries/erasure_scopes.sql",
+    line=77,
+    kind="execrows",
+    sql=("DELETE FROM search_heads WHERE home_id IN (sqlc.slice(home_ids))"),
+    purpose="",
+    bound="len(home_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("home_ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SEARCH_BLOCKS = Query(
+    name="EraseSearchBlocks",
+    method="erase_search_blocks",
+    file="queries/erasure_scopes.sql",
+    line=81,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_blocks WHERE home_id IN (sqlc.slice(home_ids))\n"
+        "ORDER BY home_id, block\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(home_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SEARCH_SHELVES = Query(
+    name="EraseSearchShelves",
+    method="erase_search_shelves",
+    file="queries/erasure_scopes.sql",
+    line=87,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_shelves WHERE home_id IN (sqlc.slice(home_ids))\n"
+        "ORDER BY home_id, shelf, part\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(home_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SCRUB_QUEUE = Query(
+    name="EraseScrubQueue",
+    method="erase_scrub_queue",
+    file="queries/erasure_scopes.sql",
+    line=93,
+    kind="execrows",
+    sql=("DELETE FROM search_scrub_queue WHERE scope_id IN (sqlc.slice(scope_ids))"),
+    purpose="",
+    bound="len(scope_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("scope_ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_EMBEDDING_QUEUE = Query(
+    name="EraseEmbeddingQueue",
+    method="erase_embedding_queue",
+    file="queries/erasure_scopes.sql",
+    line=97,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_embedding_queue WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, after_seq, through_seq, pos\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SKETCH_HEADS = Query(
+    name="EraseSketchHeads",
+    method="erase_sketch_heads",
+    file="queries/erasure_scopes.sql",
+    line=103,
+    kind="execrows",
+    sql=("DELETE FROM search_sketch_heads WHERE home_id IN (sqlc.slice(home_ids))"),
+    purpose="",
+    bound="len(home_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("home_ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SKETCH_BLOCKS = Query(
+    name="EraseSketchBlocks",
+    method="erase_sketch_blocks",
+    file="queries/erasure_scopes.sql",
+    line=107,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_sketch_blocks WHERE home_id IN (sqlc.slice(home_ids))\n"
+        "ORDER BY home_id, block\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(home_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("home_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+MEMBER_REMOVE_MANY = Query(
+    name="MemberRemoveMany",
+    method="member_remove_many",
+    file="queries/erasure_workspaces.sql",
+    line=3,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_members SET state = 'removed', user_id = NULL\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="Ends the access of members whose workspace is being erased.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+TOKEN_LIST_BY_OWNERS = Query(
+    name="TokenListByOwners",
+    method="token_list_by_owners",
+    file="queries/erasure_workspaces.sql",
+    line=9,
+    kind="many",
+    sql=(
+        "SELECT id FROM auth_tokens FORCE INDEX (by_owner) WHERE owner_id IN (sqlc.slice(owner_ids))\n"
+        "ORDER BY owner_id, id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(owner_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("owner_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+CREATION_LIST_IN_WORKSPACE = Query(
+    name="CreationListInWorkspace",
+    method="creation_list_in_workspace",
+    file="queries/erasure_workspaces.sql",
+    line=15,
+    kind="many",
+    sql=(
+        "SELECT id FROM creations FORCE INDEX (by_workspace)\n"
+        "WHERE workspace_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+DOMAIN_JOIN_LIST_IN_WORKSPACE = Query(
+    name="DomainJoinListInWorkspace",
+    method="domain_join_list_in_workspace",
+    file="queries/erasure_workspaces.sql",
+    line=22,
+    kind="many",
+    sql=(
+        "SELECT user_id FROM domain_joins FORCE INDEX (by_workspace)\n"
+        "WHERE workspace_id = ? AND user_id > sqlc.arg(after_user_id)\n"
+        "ORDER BY user_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("after_user_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+WEBHOOK_LIST_IN_SCOPES = Query(
+    name="WebhookListInScopes",
+    method="webhook_list_in_scopes",
+    file="queries/erasure_workspaces.sql",
+    line=29,
+    kind="many",
+    sql=(
+        "SELECT id FROM incoming_webhooks FORCE INDEX (by_scope) WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ERASE_ENDPOINTS = Query(
+    name="EraseEndpoints",
+    method="erase_endpoints",
+    file="queries/erasure_workspaces.sql",
+    line=35,
+    kind="execrows",
+    sql=("DELETE FROM machine_endpoints WHERE machine_id IN (sqlc.slice(machine_ids))"),
+    purpose="",
+    bound="len(machine_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("machine_ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_DAEMONS = Query(
+    name="EraseDaemons",
+    method="erase_daemons",
+    file="queries/erasure_workspaces.sql",
+    line=39,
+    kind="execrows",
+    sql=("DELETE FROM machine_daemons WHERE machine_id IN (sqlc.slice(machine_ids))"),
+    purpose="",
+    bound="len(machine_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("machine_ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_MACHINE_AGENTS = Query(
+    name="EraseMachineAgents",
+    method="erase_machine_agents",
+    file="queries/erasure_workspaces.sql",
+    line=43,
+    kind="execrows",
+    sql=(
+        "DELETE FROM machine_agents WHERE machine_id IN (sqlc.slice(machine_ids))\n"
+        "ORDER BY machine_id, member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(machine_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_OUTBOXES = Query(
+    name="EraseOutboxes",
+    method="erase_outboxes",
+    file="queries/erasure_workspaces.sql",
+    line=49,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_fanout_outbox WHERE machine_id IN (sqlc.slice(machine_ids))\n"
+        "ORDER BY machine_id, created_at, scope_id, seq, agent_member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(machine_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("machine_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_MACHINES = Query(
+    name="EraseMachines",
+    method="erase_machines",
+    file="queries/erasure_workspaces.sql",
+    line=55,
+    kind="execrows",
+    sql=("DELETE FROM machines WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_MEMBERSHIPS = Query(
+    name="EraseMemberships",
+    method="erase_memberships",
+    file="queries/erasure_workspaces.sql",
+    line=59,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_memberships WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(member_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_NOTIFICATION_SETTINGS = Query(
+    name="EraseNotificationSettings",
+    method="erase_notification_settings",
+    file="queries/erasure_workspaces.sql",
+    line=65,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_notification_settings WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(member_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_MARKERS = Query(
+    name="EraseMarkers",
+    method="erase_markers",
+    file="queries/erasure_workspaces.sql",
+    line=71,
+    kind="execrows",
+    sql=(
+        "DELETE FROM member_scope_sync_dirty WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(member_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_PENDING_JOINS = Query(
+    name="ErasePendingJoins",
+    method="erase_pending_joins",
+    file="queries/erasure_workspaces.sql",
+    line=77,
+    kind="execrows",
+    sql=(
+        "DELETE FROM pending_joins WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(member_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_STREAM_HEADS = Query(
+    name="EraseStreamHeads",
+    method="erase_stream_heads",
+    file="queries/erasure_workspaces.sql",
+    line=83,
+    kind="execrows",
+    sql=("DELETE FROM workspace_event_cursors WHERE member_id IN (sqlc.slice(member_ids))"),
+    purpose="",
+    bound="len(member_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("member_ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_STREAM_ROWS = Query(
+    name="EraseStreamRows",
+    method="erase_stream_rows",
+    file="queries/erasure_workspaces.sql",
+    line=87,
+    kind="execrows",
+    sql=(
+        "DELETE FROM im_stream_events WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "ORDER BY member_id, first_event_seq\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(member_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_STREAM_POSITIONS = Query(
+    name="EraseStreamPositions",
+    method="erase_stream_positions",
+    file="queries/erasure_workspaces.sql",
+    line=93,
+    kind="execrows",
+    sql=(
+        "DELETE FROM im_stream_positions WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(member_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_CONVERSATIONS = Query(
+    name="EraseConversations",
+    method="erase_conversations",
+    file="queries/erasure_workspaces.sql",
+    line=99,
+    kind="execrows",
+    sql=(
+        "DELETE FROM im_conversation_index WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "ORDER BY member_id, scope_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(member_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_CHECKPOINTS = Query(
+    name="EraseCheckpoints",
+    method="erase_checkpoints",
+    file="queries/erasure_workspaces.sql",
+    line=105,
+    kind="execrows",
+    sql=(
+        "DELETE FROM im_stream_cursors WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "ORDER BY member_id, client_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(member_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SYNC_CURSORS = Query(
+    name="EraseSyncCursors",
+    method="erase_sync_cursors",
+    file="queries/erasure_workspaces.sql",
+    line=111,
+    kind="execrows",
+    sql=(
+        "DELETE FROM message_sync_cursors WHERE member_id IN (sqlc.slice(member_ids))\n"
+        "ORDER BY member_id, client_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(member_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("member_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_MEMBERS = Query(
+    name="EraseMembers",
+    method="erase_members",
+    file="queries/erasure_workspaces.sql",
+    line=117,
+    kind="execrows",
+    sql=("DELETE FROM workspace_members WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_ACTIVITIES = Query(
+    name="EraseActivities",
+    method="erase_activities",
+    file="queries/erasure_workspaces.sql",
+    line=121,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_activity_events WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, pos\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SCOPE_AGENTS = Query(
+    name="EraseScopeAgents",
+    method="erase_scope_agents",
+    file="queries/erasure_workspaces.sql",
+    line=127,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_agents WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, member_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_WEBHOOKS = Query(
+    name="EraseWebhooks",
+    method="erase_webhooks",
+    file="queries/erasure_workspaces.sql",
+    line=133,
+    kind="execrows",
+    sql=("DELETE FROM incoming_webhooks WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASURE_DELETE = Query(
+    name="ErasureDelete",
+    method="erasure_delete",
+    file="queries/erasure_workspaces.sql",
+    line=137,
+    kind="exec",
+    sql=("DELETE FROM erasures WHERE id = ?"),
+    purpose="Drops the job, or the record, of a channel's erasure.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_IMPORT = Query(
+    name="EraseImport",
+    method="erase_import",
+    file="queries/erasure_workspaces.sql",
+    line=142,
+    kind="exec",
+    sql=("DELETE FROM imports WHERE workspace_id = ?"),
+    purpose="Waits for the batch that an import is storing.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("workspace_id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_IMPORTED_PEOPLE = Query(
+    name="EraseImportedPeople",
+    method="erase_imported_people",
+    file="queries/erasure_workspaces.sql",
+    line=147,
+    kind="execrows",
+    sql=("DELETE FROM imported_people WHERE member_id IN (sqlc.slice(member_ids))"),
+    purpose="",
+    bound="len(member_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("member_ids", "Collection[str]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_RETENTION_POLICIES = Query(
+    name="EraseRetentionPolicies",
+    method="erase_retention_policies",
+    file="queries/erasure_workspaces.sql",
+    line=151,
+    kind="execrows",
+    sql=("DELETE FROM retention_policies WHERE workspace_id = ? ORDER BY scope_id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("workspace_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SCOPES = Query(
+    name="EraseScopes",
+    method="erase_scopes",
+    file="queries/erasure_workspaces.sql",
+    line=155,
+    kind="execrows",
+    sql=("DELETE FROM scopes WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_INVITATIONS = Query(
+    name="EraseInvitations",
+    method="erase_invitations",
+    file="queries/erasure_workspaces.sql",
+    line=159,
+    kind="execrows",
+    sql=("DELETE FROM invitations WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_CREATIONS = Query(
+    name="EraseCreations",
+    method="erase_creations",
+    file="queries/erasure_workspaces.sql",
+    line=163,
+    kind="execrows",
+    sql=("DELETE FROM creations WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_AUDIT_ENTRIES = Query(
+    name="EraseAuditEntries",
+    method="erase_audit_entries",
+    file="queries/erasure_workspaces.sql",
+    line=167,
+    kind="execrows",
+    sql=("DELETE FROM audit_entries WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"),
+    purpose="",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_DOMAIN_JOINS = Query(
+    name="EraseDomainJoins",
+    method="erase_domain_joins",
+    file="queries/erasure_workspaces.sql",
+    line=171,
+    kind="execrows",
+    sql=("DELETE FROM domain_joins WHERE user_id IN (sqlc.slice(user_ids)) AND workspace_id = ?"),
+    purpose="",
+    bound="len(user_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("user_ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_DEFAULT_CHANNELS = Query(
+    name="EraseDefaultChannels",
+    method="erase_default_channels",
+    file="queries/erasure_workspaces.sql",
+    line=175,
+    kind="execrows",
+    sql=("DELETE FROM default_channels WHERE workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("workspace_id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 ERASURE_INSERT = Query(
     name="ErasureInsert",
     method="erasure_insert",
@@ -2059,11 +3166,30 @@ FILE_DELETE = Query(
     has_text=False,
     may_conflict=True,
 )
+FILE_DISCARD = Query(
+    name="FileDiscard",
+    method="file_discard",
+    file="queries/files.sql",
+    line=61,
+    kind="exec",
+    sql=("DELETE FROM files WHERE id = ? AND workspace_id = ?"),
+    purpose="An upload that found its scope erased, once its bytes are gone.",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 FILE_FREEING_PAUSE = Query(
     name="FileFreeingPause",
     method="file_freeing_pause",
     file="queries/files.sql",
-    line=61,
+    line=66,
     kind="one",
     sql=(
         "SELECT GET_LOCK(LEFT(SHA2(CONCAT('agentteam.files.', DATABASE()), 256), 60), sqlc.arg(seconds)) AS held"
@@ -2081,7 +3207,7 @@ FILE_FREEING_IS_ALLOWED = Query(
     name="FileFreeingIsAllowed",
     method="file_freeing_is_allowed",
     file="queries/files.sql",
-    line=69,
+    line=74,
     kind="one",
     sql=(
         "SELECT IS_FREE_LOCK(LEFT(SHA2(CONCAT('agentteam.files.', DATABASE()), 256), 60)) AS allowed"
@@ -2155,11 +3281,27 @@ WITNESS_LIST_STREAM_ROWS = Query(
     has_text=False,
     may_conflict=False,
 )
+WITNESS_LIST_ERASED = Query(
+    name="WitnessListErased",
+    method="witness_list_erased",
+    file="queries/history.sql",
+    line=24,
+    kind="many",
+    sql=("SELECT id FROM erasures WHERE id IN (sqlc.slice(ids))"),
+    purpose="Which of the workspaces that lack such rows have been erased.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 HISTORY_REPLACE = Query(
     name="HistoryReplace",
     method="history_replace",
     file="queries/history.sql",
-    line=24,
+    line=29,
     kind="exec",
     sql=(
         "UPDATE server_secrets SET secret = LOWER(HEX(RANDOM_BYTES(32)))\n"
@@ -2178,7 +3320,7 @@ STREAM_DELETE_STRANDED = Query(
     name="StreamDeleteStranded",
     method="stream_delete_stranded",
     file="queries/history.sql",
-    line=31,
+    line=36,
     kind="exec",
     sql=(
         "DELETE FROM im_stream_events\n"
@@ -4838,32 +5980,6 @@ RETENTION_RESCHEDULE = Query(
     has_text=False,
     may_conflict=True,
 )
-RETENTION_LIST_SCOPES = Query(
-    name="RetentionListScopes",
-    method="retention_list_scopes",
-    file="queries/retention.sql",
-    line=32,
-    kind="many",
-    sql=(
-        "SELECT id FROM scopes FORCE INDEX (by_visibility)\n"
-        "WHERE workspace_id = ? AND visibility = ? AND id > sqlc.arg(after_id)\n"
-        "ORDER BY id\n"
-        "LIMIT ?"
-    ),
-    purpose="A page of a workspace's public or private scopes. The private ones include DMs and threads.",
-    bound="limit",
-    allowances=(),
-    engine=None,
-    parameters=(
-        Parameter("workspace_id", "str"),
-        Parameter("visibility", "Literal['private', 'public']"),
-        Parameter("after_id", "str"),
-        Parameter("limit", "int"),
-    ),
-    writes=False,
-    has_text=False,
-    may_conflict=False,
-)
 CLIENT_REQUEST_INSERT = Query(
     name="ClientRequestInsert",
     method="client_request_insert",
@@ -5087,8 +6203,8 @@ SCOPE_SAVE = Query(
         "   parent_message_id, created_by, created_at, archived, restored_seq, restored_activity_seq,\n"
         "   member_count, is_large, revision, roster_pos, version, latest_seq, latest_activity_seq,\n"
         "   latest_message_at, live_seq, live_author_id, live_other_seq, markers_armed, search_queued,\n"
-        "   mention_pos, channel_mentions, floor_seq, floor_activity_seq)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "   mention_pos, channel_mentions, floor_seq, floor_activity_seq, erased_pos)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
         "  visibility = VALUES(visibility),\n"
         "  name = VALUES(name),\n"
@@ -5103,6 +6219,7 @@ SCOPE_SAVE = Query(
         "  channel_mentions = VALUES(channel_mentions),\n"
         "  floor_seq = VALUES(floor_seq),\n"
         "  floor_activity_seq = VALUES(floor_activity_seq),\n"
+        "  erased_pos = VALUES(erased_pos),\n"
         "  version = VALUES(version),\n"
         "  latest_seq = VALUES(latest_seq),\n"
         "  latest_activity_seq = VALUES(latest_activity_seq),\n"
@@ -7428,11 +8545,27 @@ WORKSPACE_RENAME = Query(
     has_text=True,
     may_conflict=True,
 )
+WORKSPACE_DELETE = Query(
+    name="WorkspaceDelete",
+    method="workspace_delete",
+    file="queries/workspaces.sql",
+    line=22,
+    kind="execrows",
+    sql=("DELETE FROM workspaces WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 MEMBER_INSERT = Query(
     name="MemberInsert",
     method="member_insert",
     file="queries/workspaces.sql",
-    line=22,
+    line=26,
     kind="execrows",
     sql=(
         "INSERT INTO workspace_members\n"
@@ -7462,7 +8595,7 @@ MEMBER_GET = Query(
     name="MemberGet",
     method="member_get",
     file="queries/workspaces.sql",
-    line=31,
+    line=35,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE id = ? AND workspace_id = ?"),
     purpose="",
@@ -7481,7 +8614,7 @@ MEMBER_GET_BY_USER = Query(
     name="MemberGetByUser",
     method="member_get_by_user",
     file="queries/workspaces.sql",
-    line=35,
+    line=39,
     kind="one",
     sql=("SELECT * FROM workspace_members WHERE user_id = ? AND workspace_id = ?"),
     purpose="Checks that a request's user is a member of its workspace.",
@@ -7500,7 +8633,7 @@ MEMBER_LIST = Query(
     name="MemberList",
     method="member_list",
     file="queries/workspaces.sql",
-    line=40,
+    line=44,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -7522,7 +8655,7 @@ MEMBER_GET_WORKSPACE = Query(
     name="MemberGetWorkspace",
     method="member_get_workspace",
     file="queries/workspaces.sql",
-    line=45,
+    line=49,
     kind="one",
     sql=("SELECT workspace_id FROM workspace_members WHERE id = ?"),
     purpose="",
@@ -7538,7 +8671,7 @@ MEMBER_LIST_BY_USER = Query(
     name="MemberListByUser",
     method="member_list_by_user",
     file="queries/workspaces.sql",
-    line=50,
+    line=54,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_user)\n"
@@ -7563,7 +8696,7 @@ MEMBER_LIST_ACTIVE = Query(
     name="MemberListActive",
     method="member_list_active",
     file="queries/workspaces.sql",
-    line=59,
+    line=63,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -7588,7 +8721,7 @@ MEMBER_LIST_LEAVING = Query(
     name="MemberListLeaving",
     method="member_list_leaving",
     file="queries/workspaces.sql",
-    line=67,
+    line=71,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -7611,7 +8744,7 @@ MEMBER_LIST_GONE = Query(
     name="MemberListGone",
     method="member_list_gone",
     file="queries/workspaces.sql",
-    line=76,
+    line=80,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -7629,11 +8762,55 @@ MEMBER_LIST_GONE = Query(
     has_text=False,
     may_conflict=False,
 )
+MEMBER_COUNT_STILL_ACTIVE = Query(
+    name="MemberCountStillActive",
+    method="member_count_still_active",
+    file="queries/workspaces.sql",
+    line=86,
+    kind="one",
+    sql=(
+        "SELECT COUNT(*) AS found FROM workspace_members FORCE INDEX (PRIMARY)\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id IN (sqlc.slice(workspace_ids)) AND state = 'active'"
+    ),
+    purpose="Tells in one row whether any open socket's member has been removed, or erased with its workspace.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_ids", "Collection[str]"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MEMBER_LIST_STILL_ACTIVE = Query(
+    name="MemberListStillActive",
+    method="member_list_still_active",
+    file="queries/workspaces.sql",
+    line=92,
+    kind="many",
+    sql=(
+        "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id IN (sqlc.slice(workspace_ids)) AND state = 'active'"
+    ),
+    purpose="Tells which of them have not.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_ids", "Collection[str]"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 MEMBER_RENAME = Query(
     name="MemberRename",
     method="member_rename",
     file="queries/workspaces.sql",
-    line=82,
+    line=98,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET name = ?\n"
@@ -7656,7 +8833,7 @@ MEMBER_SET_ROLE = Query(
     name="MemberSetRole",
     method="member_set_role",
     file="queries/workspaces.sql",
-    line=88,
+    line=104,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
@@ -7679,7 +8856,7 @@ MEMBER_SET_GONE = Query(
     name="MemberSetGone",
     method="member_set_gone",
     file="queries/workspaces.sql",
-    line=93,
+    line=109,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"
@@ -7773,6 +8950,59 @@ QUERIES: dict[str, Query] = {
     "PieceInsert": PIECE_INSERT,
     "PieceList": PIECE_LIST,
     "PieceDelete": PIECE_DELETE,
+    "ScopeListThreads": SCOPE_LIST_THREADS,
+    "ScopeListInWorkspace": SCOPE_LIST_IN_WORKSPACE,
+    "ScopeListSizes": SCOPE_LIST_SIZES,
+    "FileListInScopes": FILE_LIST_IN_SCOPES,
+    "ChannelNameListOfScopes": CHANNEL_NAME_LIST_OF_SCOPES,
+    "ClientRequestDelete": CLIENT_REQUEST_DELETE,
+    "DefaultChannelsRemove": DEFAULT_CHANNELS_REMOVE,
+    "InvitationRemoveChannel": INVITATION_REMOVE_CHANNEL,
+    "AuditListByIds": AUDIT_LIST_BY_IDS,
+    "AuditReplaceDetails": AUDIT_REPLACE_DETAILS,
+    "MemberEraseAuthor": MEMBER_ERASE_AUTHOR,
+    "EraseSearchQueue": ERASE_SEARCH_QUEUE,
+    "EraseSearchHeads": ERASE_SEARCH_HEADS,
+    "EraseSearchBlocks": ERASE_SEARCH_BLOCKS,
+    "EraseSearchShelves": ERASE_SEARCH_SHELVES,
+    "EraseScrubQueue": ERASE_SCRUB_QUEUE,
+    "EraseEmbeddingQueue": ERASE_EMBEDDING_QUEUE,
+    "EraseSketchHeads": ERASE_SKETCH_HEADS,
+    "EraseSketchBlocks": ERASE_SKETCH_BLOCKS,
+    "MemberRemoveMany": MEMBER_REMOVE_MANY,
+    "TokenListByOwners": TOKEN_LIST_BY_OWNERS,
+    "CreationListInWorkspace": CREATION_LIST_IN_WORKSPACE,
+    "DomainJoinListInWorkspace": DOMAIN_JOIN_LIST_IN_WORKSPACE,
+    "WebhookListInScopes": WEBHOOK_LIST_IN_SCOPES,
+    "EraseEndpoints": ERASE_ENDPOINTS,
+    "EraseDaemons": ERASE_DAEMONS,
+    "EraseMachineAgents": ERASE_MACHINE_AGENTS,
+    "EraseOutboxes": ERASE_OUTBOXES,
+    "EraseMachines": ERASE_MACHINES,
+    "EraseMemberships": ERASE_MEMBERSHIPS,
+    "EraseNotificationSettings": ERASE_NOTIFICATION_SETTINGS,
+    "EraseMarkers": ERASE_MARKERS,
+    "ErasePendingJoins": ERASE_PENDING_JOINS,
+    "EraseStreamHeads": ERASE_STREAM_HEADS,
+    "EraseStreamRows": ERASE_STREAM_ROWS,
+    "EraseStreamPositions": ERASE_STREAM_POSITIONS,
+    "EraseConversations": ERASE_CONVERSATIONS,
+    "EraseCheckpoints": ERASE_CHECKPOINTS,
+    "EraseSyncCursors": ERASE_SYNC_CURSORS,
+    "EraseMembers": ERASE_MEMBERS,
+    "EraseActivities": ERASE_ACTIVITIES,
+    "EraseScopeAgents": ERASE_SCOPE_AGENTS,
+    "EraseWebhooks": ERASE_WEBHOOKS,
+    "ErasureDelete": ERASURE_DELETE,
+    "EraseImport": ERASE_IMPORT,
+    "EraseImportedPeople": ERASE_IMPORTED_PEOPLE,
+    "EraseRetentionPolicies": ERASE_RETENTION_POLICIES,
+    "EraseScopes": ERASE_SCOPES,
+    "EraseInvitations": ERASE_INVITATIONS,
+    "EraseCreations": ERASE_CREATIONS,
+    "EraseAuditEntries": ERASE_AUDIT_ENTRIES,
+    "EraseDomainJoins": ERASE_DOMAIN_JOINS,
+    "EraseDefaultChannels": ERASE_DEFAULT_CHANNELS,
     "ErasureInsert": ERASURE_INSERT,
     "ErasureGet": ERASURE_GET,
     "ErasureList": ERASURE_LIST,
@@ -7793,11 +9023,13 @@ QUERIES: dict[str, Query] = {
     "FileListAll": FILE_LIST_ALL,
     "FileMarkDeleted": FILE_MARK_DELETED,
     "FileDelete": FILE_DELETE,
+    "FileDiscard": FILE_DISCARD,
     "FileFreeingPause": FILE_FREEING_PAUSE,
     "FileFreeingIsAllowed": FILE_FREEING_IS_ALLOWED,
     "WitnessListScopes": WITNESS_LIST_SCOPES,
     "WitnessListMemberships": WITNESS_LIST_MEMBERSHIPS,
     "WitnessListStreamRows": WITNESS_LIST_STREAM_ROWS,
+    "WitnessListErased": WITNESS_LIST_ERASED,
     "HistoryReplace": HISTORY_REPLACE,
     "StreamDeleteStranded": STREAM_DELETE_STRANDED,
     "SecretInsertIfAbsent": SECRET_INSERT_IF_ABSENT,
@@ -7922,7 +9154,6 @@ QUERIES: dict[str, Query] = {
     "RetentionSave": RETENTION_SAVE,
     "RetentionDelete": RETENTION_DELETE,
     "RetentionReschedule": RETENTION_RESCHEDULE,
-    "RetentionListScopes": RETENTION_LIST_SCOPES,
     "ClientRequestInsert": CLIENT_REQUEST_INSERT,
     "ClientRequestGet": CLIENT_REQUEST_GET,
     "ScopeInsert": SCOPE_INSERT,
@@ -8046,6 +9277,7 @@ QUERIES: dict[str, Query] = {
     "WorkspaceLockOwners": WORKSPACE_LOCK_OWNERS,
     "WorkspaceSetOwners": WORKSPACE_SET_OWNERS,
     "WorkspaceRename": WORKSPACE_RENAME,
+    "WorkspaceDelete": WORKSPACE_DELETE,
     "MemberInsert": MEMBER_INSERT,
     "MemberGet": MEMBER_GET,
     "MemberGetByUser": MEMBER_GET_BY_USER,
@@ -8055,6 +9287,8 @@ QUERIES: dict[str, Query] = {
     "MemberListActive": MEMBER_LIST_ACTIVE,
     "MemberListLeaving": MEMBER_LIST_LEAVING,
     "MemberListGone": MEMBER_LIST_GONE,
+    "MemberCountStillActive": MEMBER_COUNT_STILL_ACTIVE,
+    "MemberListStillActive": MEMBER_LIST_STILL_ACTIVE,
     "MemberRename": MEMBER_RENAME,
     "MemberSetRole": MEMBER_SET_ROLE,
     "MemberSetGone": MEMBER_SET_GONE,
@@ -8178,6 +9412,7 @@ COLUMNS: dict[str, list[str]] = {
         "channel_mentions",
         "floor_seq",
         "floor_activity_seq",
+        "erased_pos",
     ],
     "channel_names": ["name_id", "scope_id"],
     "scope_memberships": [

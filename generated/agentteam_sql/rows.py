@@ -571,6 +571,7 @@ class Scope(msgspec.Struct, gc=False, order=True):
     channel_mentions: str | None
     floor_seq: int
     floor_activity_seq: int
+    erased_pos: int
 
 
 class ScopeActivityEvent(msgspec.Struct, gc=False, order=True):
@@ -678,6 +679,14 @@ class ScopeNotificationSetting(msgspec.Struct, gc=False, order=True):
 class ScopePurge(msgspec.Struct, gc=False, order=True):
     scope_id: str
     before_at: int
+
+
+class ScopeSize(msgspec.Struct, gc=False, order=True):
+    id: str
+    type: Literal["channel", "dm", "thread"]
+    latest_seq: int
+    floor_seq: int
+    erased_pos: int
 
 
 class ScopeVersion(msgspec.Struct, gc=False, order=True):

@@ -10,6 +10,7 @@ from agentteam.im.events.encoding import stream_cursor
 from guardrails.live.scenario_administration import administration
 from guardrails.live.scenario_agents import agents, machines
 from guardrails.live.scenario_answers import answers
+from guardrails.live.scenario_erasing_scopes import erasing_scopes, erasure_previews
 from guardrails.live.scenario_exports import export_of_the_operator, own_export
 from guardrails.live.scenario_files import files, files_of_the_operator
 from guardrails.live.scenario_mcp import mcp_tools
@@ -331,5 +332,13 @@ SCENES = (
     *SIGN_IN_SCENES,
     administration,
     endpoints,
+    erasure_previews,
 )
-CLOSING_SCENES = (files_of_the_operator, backfills, failover, indexing, housekeeping)
+CLOSING_SCENES = (
+    files_of_the_operator,
+    backfills,
+    failover,
+    indexing,
+    housekeeping,
+    erasing_scopes,
+)

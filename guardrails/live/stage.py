@@ -245,6 +245,7 @@ async def running_server(seeded: Seeded) -> AsyncIterator[Stage]:
             embedding_model=MODEL,
             daemon_min_version="1.0.0",
             sweep_seconds=86_400,
+            erasure_settle_seconds=0,
         )
         # Unlike TCP, it has delivered what was written by the time that the write returns.
         socket_path = f"{folder}/socket"

@@ -25,6 +25,7 @@ from tests.support.team import Person, Team, call
 from tests.webhooks.kit import NOWHERE
 
 OK = "allowed"
+NOT_TRIED = "allowed, but it would end the cast"
 API = "/api/v1"
 W = API + "/workspaces/{workspaceId}"
 SCOPE = W + "/scopes/{scopeId}"
@@ -56,6 +57,7 @@ ADMINS = MEMBERS | given(403, "member", "guest", "agent", "service")
 OWNERS = ADMINS | given(403, "admin", "bystander")
 IN_SCOPE = MEMBERS | OURS | {"bystander": 404}
 SCOPE_ADMINS = ADMINS | OURS | {"bystander": 404}
+CHANNEL_ERASERS = SCOPE_ADMINS | {"operator": OK}
 AUTHOR = IN_SCOPE | given(403, *JOINED)
 ITS_AGENT = {name: 404 if status == OK else status for name, status in MEMBERS.items()} | {
     "agent": OK
@@ -111,6 +113,10 @@ def pictured(field):
 
 def new_export(c):
     return c.callers["member"].post("/exports")["exportId"]
+
+
+def spare_channel(c):
+    return c.author.channel(*(c.callers[name] for name in JOINED))
 
 
 def new_webhook(c):
@@ -234,6 +240,10 @@ TABLE = [
     row(f"PATCH {SCOPE}", SCOPE_ADMINS, lambda c: {"addMemberIds": [c.author.id]}),
     row(f"PATCH {SCOPE}", IN_SCOPE, {"notification": "quiet"}),
     row(f"GET {SCOPE}/members", IN_SCOPE),
+    row(f"GET {SCOPE}/erasure-preview", CHANNEL_ERASERS, scopeId=spare_channel),
+    row(f"DELETE {SCOPE}", CHANNEL_ERASERS, scopeId=spare_channel),
+    row(f"GET {W}/erasure-preview", OWNERS | {"operator": OK}),
+    row(f"DELETE {W}", OWNERS | given(NOT_TRIED, "owner", "smuggler", "operator")),
     row(f"GET {SCOPE}/messages", IN_SCOPE),
     row(f"POST {SCOPE}/messages", IN_SCOPE, TEXT),
     row(f"GET {MESSAGE}", IN_SCOPE),
@@ -437,6 +447,9 @@ def test_route(cast, route, expected, body, query, path):
     method, pattern = route.split()
     found = {}
     for name, caller in cast.callers.items():
+        if expected[name] == NOT_TRIED:
+            found[name] = NOT_TRIED
+            continue
         url = pattern.replace("{workspaceId}", caller.workspace_id)
         url = re.sub(r"\{(\w+)[^}]*\}", lambda parameter: value(parameter[1]), url)
         sender = with_spare_token(caller) if route == SIGN_OUT else caller

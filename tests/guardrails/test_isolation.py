@@ -55,6 +55,8 @@ REQUESTS = [
     (f"PATCH {SCOPE}", {"addMemberIds": ["<member>"]}),
     (f"PATCH {SCOPE}", {"removeMemberIds": ["<member>"]}),
     (f"GET {SCOPE}/members", {}),
+    (f"GET {SCOPE}/erasure-preview", {}),
+    (f"DELETE {SCOPE}", {}),
     ("GET W/search", {"q": "secret", "scopeId": "<scope>"}),
     ("GET W/search", {"q": "secret", "authorMemberId": "<owner>"}),
     ("GET W/agent-runtime/search", {"q": "secret", "scopeId": "<scope>"}),

@@ -22,7 +22,7 @@ from agentteam.im.commit.store import Store
 from agentteam.im.paging import bad_cursor, split_page
 from agentteam.im.scopes import landing
 from agentteam.im.scopes.defaults import require_channels
-from agentteam.im.workspaces import enrol, new_member
+from agentteam.im.workspaces import enrol, find_workspace, new_member
 from agentteam.peer import Peer
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire import invitations as wire
@@ -171,7 +171,7 @@ async def _working(
 
 async def preview(store: Store, code: str) -> wire.InvitationPreview:
     row, author = await _find(store.q, code)
-    [workspace] = await store.q.workspace_list(ids=[row.workspace_id])
+    workspace = await find_workspace(store.q, row.workspace_id)
     return wire.InvitationPreview(workspace.name, author.name, row.role, moment(row.expires_at))
 
 

@@ -34,7 +34,7 @@ class Lease:
 
     def __init__(self, store: Store, machine: rows.Machine, generation: int, until: int) -> None:
         self.machine_id, self.generation = machine.id, generation
-        self._store, self._workspace_id = store, machine.workspace_id
+        self._store, self.workspace_id = store, machine.workspace_id
         self._until = until
         self._working: Set[str] = frozenset()
 
@@ -89,4 +89,4 @@ class Lease:
 
     def _announce(self, agent_ids: Iterable[str], status: AgentStatus) -> None:
         if statuses := dict.fromkeys(agent_ids, status):
-            self._store.hints.publish(AgentStatusChanged(self._workspace_id, statuses))
+            self._store.hints.publish(AgentStatusChanged(self.workspace_id, statuses))

@@ -56,8 +56,9 @@ async def prepare(store: Store, waiting: list[Row]) -> tuple[int, list[tuple[Key
         row
         for row in waiting
         if row.agent_member_id not in gone
-        and may_wake(accesses[row.agent_member_id, row.scope_id])
-        and row.seq > accesses[row.agent_member_id, row.scope_id].scope.floor_seq
+        and (access := accesses.get((row.agent_member_id, row.scope_id)))
+        and may_wake(access)
+        and row.seq > access.scope.floor_seq
         and messages[row.scope_id, row.seq].body is not None
     ]
     admitted, stopped = await store.db.transact(

@@ -29,7 +29,12 @@ async def purge_outbox(store: Store, home: rows.Scope, before: int) -> Batches:
     q = store.q
     agents = await q.scope_agent_list(scope_ids=[home.id], limit=MAX_AGENTS_PER_SCOPE)
     for machine_id in sorted({agent.machine_id for agent in agents}):
-        async for page in keyset_pages(partial(_page_after, q, machine_id), MAX_KEYS):
-            floors = await read_floors(q, {row.scope_id for row in page})
-            await q.outbox_delete(keys=[key_of(r) for r in page if r.seq <= floors[r.scope_id].seq])
+        async for _ in purge_machine_outbox(q, machine_id):
             yield
+
+
+async def purge_machine_outbox(q: AsyncQuerier, machine_id: str) -> Batches:
+    async for page in keyset_pages(partial(_page_after, q, machine_id), MAX_KEYS):
+        floors = await read_floors(q, {row.scope_id for row in page})
+        await q.outbox_delete(keys=[key_of(r) for r in page if r.seq <= floors[r.scope_id].seq])
+        yield

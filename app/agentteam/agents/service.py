@@ -133,9 +133,9 @@ class Agents:
             daemon.scan_start.suspect_loss()
             daemon.wake()
 
-    def _disconnect(self, token_ids: set[str]) -> None:
+    def _disconnect(self, subject_ids: set[str]) -> None:
         for daemon in self.daemons.values():
-            if daemon.token_id in token_ids:
+            if daemon.token_id in subject_ids or daemon.lease.workspace_id in subject_ids:
                 daemon.end(CloseCode.TOKEN_REVOKED)
 
     async def access_step(self) -> None:

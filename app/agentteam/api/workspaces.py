@@ -39,7 +39,7 @@ async def create_workspace(
         return JsonResponse(
             Workspace(member.workspace_id, body.name, member.id, "owner", False), 201
         )
-    return JsonResponse((await workspaces.describe_workspaces(store, unread, [member]))[0], 200)
+    return JsonResponse(await workspaces.describe_workspace(store, unread, member), 200)
 
 
 @router.get(API + "/workspaces")
@@ -54,7 +54,7 @@ async def list_workspaces(
 @router.get(W)
 async def get_workspace(store: Store, unread: UnreadRuntime, member: AnyMember) -> Workspace:
     """One workspace, with its red dot."""
-    return (await workspaces.describe_workspaces(store, unread, [member]))[0]
+    return await workspaces.describe_workspace(store, unread, member)
 
 
 @router.patch(W)

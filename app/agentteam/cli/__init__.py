@@ -18,6 +18,7 @@ from agentteam.cli import (
     demo,
     diagnose,
     endpoints,
+    erasing_scopes,
     erasures,
     export,
     files,
@@ -62,6 +63,8 @@ cli.add_typer(agents.commands)
 cli.add_typer(files.commands)
 cli.add_typer(users.user)
 cli.add_typer(users.token)
+workspaces.commands.command()(erasing_scopes.erase)
+workspaces.commands.command()(erasing_scopes.erase_channel)
 cli.add_typer(workspaces.commands)
 cli.add_typer(erasures.commands)
 cli.add_typer(webhooks.commands)

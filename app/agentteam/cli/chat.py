@@ -21,16 +21,18 @@ SCOPE_HELP = "A channel's name, or the id of a channel, DM or thread."
 CONVERSATIONS = 50
 
 
-async def find_scope(team: "Workspace", given: str) -> str:
+async def find_scope(team: "Workspace", given: str, *, joined_only: bool = True) -> str:
     from agentteam.names import name_key
 
     if re.fullmatch(r"scp_[0-9a-f]{20}", given.strip()):
         return given.strip()
     key = name_key(given)
-    named = [scope async for scope in team.scopes() if scope.name and name_key(scope.name) == key]
+    lists = [team.scopes()] if joined_only else [team.scopes("all"), team.scopes("archived")]
+    named = [s for scopes in lists async for s in scopes if s.name and name_key(s.name) == key]
     if not named:
+        you = "you have joined" if joined_only else "you can see"
         raise CommandError(
-            f"you have joined no channel named {given}; `agentteam workspace scopes` lists them"
+            f"{you} no channel named {given}; `agentteam workspace scopes` lists them"
         )
     if len(named) > 1:  # To guess could show a message to the wrong people.
         named.sort(key=lambda scope: scope.created_at)

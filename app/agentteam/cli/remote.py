@@ -121,10 +121,10 @@ async def in_workspace(
     url: str, user_id: str | None, workspace_id: str | None, retry_seconds: float = RETRY_SECONDS
 ) -> AsyncIterator["Workspace"]:
     async with acting(url, user_id, retry_seconds) as client:
-        yield client.workspace((workspace_id or "").strip() or await _only_workspace(client))
+        yield client.workspace((workspace_id or "").strip() or await only_workspace(client))
 
 
-async def _only_workspace(client: "Client") -> str:
+async def only_workspace(client: "Client") -> str:
     from agentteam_client import ApiError
 
     try:

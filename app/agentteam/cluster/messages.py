@@ -29,7 +29,7 @@ class RoleChanged(Message):
 
 
 class AccessRevoked(Message):
-    """A token was revoked, a user deactivated or a member removed."""
+    """A token was revoked, a user deactivated, a member removed or a workspace erased."""
 
     subject_id: str
 

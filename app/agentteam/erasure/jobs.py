@@ -55,6 +55,18 @@ async def describe(q: AsyncQuerier, subject_id: str, asker_id: str = OPERATOR) -
     return view(row)
 
 
+async def is_repeat(
+    q: AsyncQuerier, kind: ErasureKind, workspace_id: str, subject_id: str, asker_id: str
+) -> bool:
+    """Whether the subject was not found because this caller has had it erased."""
+    row = await q.erasure_get(id=subject_id)
+    return (
+        row is not None
+        and (row.kind, row.workspace_id) == (kind, workspace_id)
+        and asker_id in (OPERATOR, row.requested_by)
+    )
+
+
 async def list_all(q: AsyncQuerier, query: PageQuery) -> ErasurePage:
     found = await q.erasure_list(after_id=key_after(query.cursor), limit=query.limit + 1)
     page, cursor = split_page(found, query.limit, lambda row: row.id)

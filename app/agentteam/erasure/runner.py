@@ -21,7 +21,7 @@ from agentteam.storage import MAX_SERVERS, AsyncQuerier, rows
 from agentteam.wire.erasure import ErasureKind
 
 JOBS_AT_ONCE = 20
-SINCE = 17
+SINCE = 20
 """The first migration whose servers know of erasure. An older one could undo its work."""
 
 log = structlog.get_logger()
@@ -53,6 +53,11 @@ class NotYet(Exception):
         self.seconds = seconds
 
 
+async def is_older_server_running(q: AsyncQuerier) -> bool:
+    servers = await q.server_list(limit=MAX_SERVERS)
+    return any(row.schema_version < SINCE and not row.stopped for row in servers)
+
+
 class Eraser:
     def __init__(self, q: AsyncQuerier, stages: Mapping[ErasureKind, Sequence[Stage]]) -> None:
         self._q, self._stages = q, stages
@@ -74,16 +79,12 @@ class Eraser:
         """Run one batch of each of the next few jobs. Returns whether there may be more to do."""
         after_id, self._after_id = self._after_id, ""
         ids = await self._q.erasure_list_unfinished(after_id=after_id, limit=JOBS_AT_ONCE)
-        if ids and await self._is_older_server_running():
+        if ids and await is_older_server_running(self._q):
             return False
         if len(ids) == JOBS_AT_ONCE:
             self._after_id = ids[-1]
         has_worked = any([await self._run_batch(subject_id) for subject_id in ids])
         return has_worked or bool(self._after_id)
-
-    async def _is_older_server_running(self) -> bool:
-        servers = await self._q.server_list(limit=MAX_SERVERS)
-        return any(row.schema_version < SINCE and not row.stopped for row in servers)
 
     async def _run_batch(self, subject_id: str) -> bool:
         """A batch that fails keeps the lease, so the other jobs have their turn before its next."""

@@ -40,7 +40,7 @@ class FileSweeper:
         self._has_deleted.clear()
         deleted, self._deleted = self._deleted, []
         for keys in chunks(deleted, PAGE):
-            await self._free(await self._store.q.file_list(keys=keys))
+            await self.free(await self._store.q.file_list(keys=keys))
 
     async def sweep_step(self) -> None:
         with suppress(Unavailable):
@@ -58,7 +58,7 @@ class FileSweeper:
             for files in expired.values():
                 await drop_unsent(self._store, files)
             keys = [(file.workspace_id, file.id) for file in page]
-            await self._free(await q.file_list(keys=keys) if expired else page)
+            await self.free(await q.file_list(keys=keys) if expired else page)
         with suppress(Unavailable):
             await self._blobs.sweep_staging()
 
@@ -66,7 +66,8 @@ class FileSweeper:
         skip_id = last.pending_id if last else ""
         return await self._store.q.file_list_pending(skip_id=skip_id, limit=PAGE)
 
-    async def _free(self, files: list[rows.File]) -> None:
+    async def free(self, files: list[rows.File]) -> bool:
+        """Those that are deleted. False if a backup, or a failure of the store, has kept them."""
         q, deleted = self._store.q, [file for file in files if file.state == "deleted"]
         # Asked after they were read: a backup that starts later sees them as deleted too.
         if deleted and await q.file_freeing_is_allowed():
@@ -76,6 +77,8 @@ class FileSweeper:
                     *(blob_name(THUMBNAILS, file.id) for file in deleted if file.width),
                 )
                 await q.file_delete(ids=[file.id for file in deleted])
+                return True
+        return not deleted
 
     async def backfill(self, after_id: str) -> str | None:
         """A server from before files deletes a message and leaves them."""

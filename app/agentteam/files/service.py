@@ -60,7 +60,21 @@ class Files:
             await self._blobs.publish(staged, blob_name(FILES, file.id))
         if image:
             await self._blobs.put(blob_name(THUMBNAILS, file.id), image.thumbnail)
+        await self._undo_if_erased(file)
         return file
+
+    async def _undo_if_erased(self, file: rows.File) -> None:
+        """An upload can outlast the whole erasure of its channel or workspace, which may have
+        missed its row, or deleted that before the bytes were there."""
+        store = self._store
+        home = (await store.scopes.read(store.q, [file.scope_id])).get(file.scope_id)
+        if home is None or home.erased_pos:
+            await self._blobs.delete(blob_name(FILES, file.id), blob_name(THUMBNAILS, file.id))
+            await store.db.transact(
+                lambda q: q.file_discard(id=file.id, workspace_id=file.workspace_id),
+                idempotent=True,
+            )
+            raise NotFound("scope")
 
     async def find(self, member: authz.Member, file_id: str) -> rows.File:
         """A file that the member may read now."""

@@ -15,6 +15,7 @@ from agentteam.storage import AsyncQuerier, rows
 
 Action = Literal[
     "agent.created",
+    "channel.erased",
     "endpoint.changed",
     "endpoint.removed",
     "endpoint.set",
@@ -47,6 +48,7 @@ Action = Literal[
     "webhook.removed",
     "workspace.changed",
     "workspace.created",
+    "workspace.erased",
 ]
 Actor = authz.Member | Principal
 

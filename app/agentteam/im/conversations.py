@@ -69,7 +69,8 @@ async def read_index(
         has_more, entries = len(entries) > size, entries[:size]
         accesses = await store.accesses_of(member_id, [entry.scope_id for entry in entries])
         for entry in entries:
-            access = accesses[entry.scope_id]
+            if (access := accesses.get(entry.scope_id)) is None:
+                raise NotFound("workspace")  # Only its erasure deletes a scope's row.
             if access.active and len(listed) == limit:
                 has_more = True
                 break

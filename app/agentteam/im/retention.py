@@ -143,7 +143,8 @@ class Sweeper:
 
         by_scope: dict[str, list[Key]] = defaultdict(list)
         for key, frontier in frontiers.items():
-            scope = scopes[key[1]]
+            if (scope := scopes.get(key[1])) is None:  # Its workspace is being erased.
+                continue
             is_quiet = max(scope.latest_message_at, scope.created_at) <= quiet_since
             may_be_covered = frontier.pos >= pos_of(scope) or not frontier.is_open
             if is_quiet and may_be_covered and frontier.is_loaded and key not in left:
@@ -226,7 +227,9 @@ class Sweeper:
 
     async def _sweep_stream(self, member_id: str, expiry: Expiry) -> None:
         async def sweep_page(q: AsyncQuerier) -> int:
-            floor = (await q.head_lock(member_ids=[member_id]))[0].floor_event_seq
+            if not (heads := await q.head_lock(member_ids=[member_id])):
+                return 0
+            floor = heads[0].floor_event_seq
             found = await q.stream_list_after(starts=[(member_id, floor)], limit=PAGE)
             expired = list(takewhile(expiry.covers, found))
             if not expired:

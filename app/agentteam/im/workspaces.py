@@ -80,6 +80,8 @@ async def create_workspace(
     async def create(q: AsyncQuerier) -> authz.Member | None:
         if await retries.is_repeat(q, workspace_id, request):
             return await q.member_get_by_user(user_id=user.id, workspace_id=workspace_id)
+        if request.client_request_id is not None and await q.erasure_get(id=workspace_id):
+            raise Conflict("the workspace that this request made has been erased", "erased")
         await q.workspace_insert(id=workspace_id, name=request.name, created_at=owner.created_at)
         await insert_member(q, owner)
         caller = Caller.of(owner, creator)
@@ -106,7 +108,16 @@ async def describe_workspaces(
             await unread.has_unread(member) if unread else None,
         )
         for member in members
+        if member.workspace_id in names  # Or else it is being erased.
     ]
+
+
+async def describe_workspace(
+    store: Store, unread: UnreadRuntime, member: authz.Member
+) -> models.Workspace:
+    for workspace in await describe_workspaces(store, unread, [member]):
+        return workspace
+    raise NotFound("workspace")
 
 
 async def list_workspaces(
@@ -130,6 +141,11 @@ async def rename_workspace(store: Store, actor: authz.Member, name: str) -> None
             await q.creation_rename(name=name, id=workspace_id, workspace_id=workspace_id)
 
     await store.db.transact(rename, idempotent=True)
+
+
+async def delete_row(q: AsyncQuerier, workspace_id: str) -> bool:
+    """The start of a workspace's erasure. False if there is no such row."""
+    return await q.workspace_delete(id=workspace_id) > 0
 
 
 async def appoint_owner(

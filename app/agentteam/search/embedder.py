@@ -1,6 +1,7 @@
 """Embeds, in the background, what the indexer has passed and whatever else lacks an embedding."""
 
 import asyncio
+from contextlib import suppress
 
 from agentteam.batching import keyset_pages
 from agentteam.clock import now_ms
@@ -30,6 +31,10 @@ POLL_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 60.0
 SAME_MODEL = 0.9
 """The cosine of two embeddings of one text, of which one may be by a quantized copy."""
+
+
+class _AllPurged(Exception):
+    """Rolls back the head that the lock may have made, which an erasure has just deleted."""
 
 
 def backfill_name(model_name: str, is_tidb: bool) -> str:
@@ -107,7 +112,7 @@ class Embedder:
         async for runs in keyset_pages(page_after, SCAN_PAGE):
             scopes = await self._store.scopes.read(self._q, {run.scope_id for run in runs})
             for run in runs:
-                if self._scanner.is_mine(scope := scopes[run.scope_id]):
+                if (scope := scopes.get(run.scope_id)) and self._scanner.is_mine(scope):
                     self._wait(scope.workspace_id, run.scope_id, run.after_seq)
 
     async def load(self) -> Sketcher:
@@ -154,7 +159,8 @@ class Embedder:
             seen=run.lease_ends_at,
         ):
             return False
-        scope = (await self._store.scopes.read(q, [scope_id]))[scope_id]
+        if not (scope := (await self._store.scopes.read(q, [scope_id])).get(scope_id)):
+            return False  # Its workspace has been erased.
         keys = [(scope_id, seq) for seq in range(after + 1, through + 1)]
         saved: set[tuple[int, str | None]] = set()
         # Read again after saving: another server may have saved a later edit just before.
@@ -198,9 +204,12 @@ class Embedder:
             index = await LockedSketches.lock(q, home_of(scope), scope.id)
             # Read under the head's lock, which a purge takes after it has raised the floor.
             floor = (await read_floors(q, [scope.id]))[scope.id].seq
+            if floor >= max(sketches):
+                raise _AllPurged
             await index.write({n: s for n, s in sketches.items() if n > floor}, sketcher.space)
             await self.vectors.save(q, [each for each in embedded if each[0].seq > floor])
             await self.vectors.delete(q, scope.id, sorted(sketches.keys() - vectors.keys()))
             await q.embedding_backfill_forget(kept_id=self.backfill_name)
 
-        await self._store.db.transact(write, idempotent=True)
+        with suppress(_AllPurged):
+            await self._store.db.transact(write, idempotent=True)

@@ -86,6 +86,7 @@ class IndexScan:
         del queued[MAX_BACKLOG_SCOPES:]
         scopes = await self._store.scopes.read(q, [row.scope_id for row in queued])
         # Those least behind go first, so that no flood hides a quiet scope.
+        queued = [row for row in queued if row.scope_id in scopes]
         queued.sort(key=lambda row: scopes[row.scope_id].latest_seq - row.seq)
         for backlog in await read_backlogs(q, queued, scopes, MAX_BACKLOG_MESSAGES, {}):
             await self._collect(backlog.start.home_id, backlog.docs, self._filter.lookups.current)

@@ -159,18 +159,21 @@ class Indexer:
             )
 
         async for queued in keyset_pages(page_after, ROUND_SCOPES):
-            yield queued, await self._scopes_of(queued)
+            yield await self._with_scopes(queued)
 
-    async def _scopes_of(self, queued: Sequence[rows.SearchProgress]) -> dict[str, rows.Scope]:
-        return await self._store.scopes.read(self._store.q, [row.scope_id for row in queued])
+    async def _with_scopes(
+        self, queued: Sequence[rows.SearchProgress]
+    ) -> tuple[list[rows.SearchProgress], dict[str, rows.Scope]]:
+        """Without the rows of a workspace that has been erased since they were read."""
+        scopes = await self._store.scopes.read(self._store.q, [row.scope_id for row in queued])
+        return [row for row in queued if row.scope_id in scopes], scopes
 
     async def _visit_next(self) -> None:
         """One round. The workspace in which its budget runs out goes to the back of the queue."""
         batch = self._waiting.peek(ROUND_SCOPES)
         keys = [(home, scope_id) for homes in batch.values() for scope_id, home in homes.items()]
         found = {_key(row): row for row in await self._store.q.search_queue_get(places=keys)}
-        queued = [found[key] for key in keys if key in found]
-        scopes = await self._scopes_of(queued)
+        queued, scopes = await self._with_scopes([found[key] for key in keys if key in found])
         reached, failures = await self._round(queued, scopes)
         for error in set(failures.values()):
             if not isinstance(error, LockBusy):  # That is only another server at the same work.
@@ -195,7 +198,7 @@ class Indexer:
 
     async def index(self, queued: Sequence[rows.SearchProgress]) -> None:
         """One round for some rows of the queue, out of turn."""
-        _, failures = await self._round(queued, await self._scopes_of(queued))
+        _, failures = await self._round(*await self._with_scopes(queued))
         for error in failures.values():
             if not isinstance(error, LockBusy):
                 raise error
@@ -266,7 +269,7 @@ class Indexer:
 
         async def release(mutation: Mutation) -> None:
             await mutation.lock([scope.id for scope in quiet])
-            keys = [(home_of(scope), scope.id) for scope in quiet]
+            keys = [(home_of(scope), scope.id) for scope in mutation.locked.values()]
             done = [
                 row
                 for row in await mutation.q.search_queue_lock(places=keys)

@@ -82,7 +82,8 @@ class Scrubber:
         async for queued in keyset_pages(page_after, PAGE):
             scopes = await self._store.scopes.read(q, [row.scope_id for row in queued])
             for row in queued:
-                yield row, scopes[row.scope_id]
+                if scope := scopes.get(row.scope_id):  # Or else its workspace has been erased.
+                    yield row, scope
 
     async def step(self) -> None:
         if not self._waiting:
@@ -111,7 +112,8 @@ class Scrubber:
             return
         if progress is None or progress.after_seq != row.after_seq:
             progress = Progress(row.after_seq)
-        scope = (await self._store.scopes.read(q, [scope_id]))[scope_id]
+        if not (scope := (await self._store.scopes.read(q, [scope_id])).get(scope_id)):
+            return
         reached, wait_ms = await self._scrub_page(scope, progress, row.through_seq, DELAY_MS)
         if await self._advance(row, reached.after_seq):
             return

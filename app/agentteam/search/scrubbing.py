@@ -115,7 +115,9 @@ async def _scrub_shelf(
     home_id: str, shelf: int, revised: Revised, times: list[int], q: Transaction
 ) -> None:
     """Bodies are read under the head's lock, so none is older than what the index holds."""
-    [head] = await q.search_head_lock(home_ids=[home_id])
+    if not (heads := await q.search_head_lock(home_ids=[home_id])):  # It has been erased.
+        return
+    [head] = heads
     ranges, pacer = packing.decode_ranges(head.spans), Pacer(in_background=True)
     periods: dict[int, TimeRange | None] = {}
     async for [(_, _, entries)] in read_shelves(q, [(home_id, shelf)], part=0):

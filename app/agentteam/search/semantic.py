@@ -118,7 +118,7 @@ class Semantic:
             scopes = await self._store.scopes.read(q, [row.scope_id for row in queued])
             if (
                 len(queued) == MAX_QUEUED_SCOPES
-                or not all(is_caught_up(row, scopes[row.scope_id]) for row in queued)
+                or any((s := scopes.get(r.scope_id)) and not is_caught_up(r, s) for r in queued)
                 or await q.embedding_queue_find_in_homes(home_ids=some)
             ):
                 return True

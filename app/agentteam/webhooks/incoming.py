@@ -79,8 +79,7 @@ async def create_webhook(
         await audit.record(q, actor, "webhook.created", webhook_id, name=name, scope_id=scope_id)
 
     async def join(mutation: Mutation) -> None:
-        await mutation.lock([scope_id])
-        await change_roster(mutation, mutation.locked[scope_id], actor.id, add=[author.id])
+        await change_roster(mutation, await mutation.lock_one(scope_id), actor.id, add=[author.id])
 
     # Apart, since nothing that adds to a log locks a member's row. A failure between the two
     # leaves a webhook that cannot post, and whose URL nobody was told.
@@ -106,8 +105,8 @@ async def remove_webhook(store: Store, actor: authz.Member, webhook_id: str) -> 
     if row is None:
         raise NotFound("webhook")
     if not authz.is_admin(actor):
-        access = (await store.accesses_of(actor.id, [row.scope_id]))[row.scope_id]
-        if not authz.can_see(actor, access):
+        access = (await store.accesses_of(actor.id, [row.scope_id])).get(row.scope_id)
+        if access is None or not authz.can_see(actor, access):
             raise NotFound("webhook")
         await _require_manager(store, actor, access)
     author = await find_member(store.q, workspace_id, author_id_of(webhook_id))
@@ -133,6 +132,8 @@ async def post(store: Store, webhook: Row, message: layout.Json) -> None:
     if not body:
         raise BadRequest("nothing in `text`, `blocks` or `attachments` can be shown", "no_text")
     author = await find_member(store.q, webhook.workspace_id, author_id_of(webhook.id))
+    if author.state != "active":  # Its workspace is being erased.
+        raise NotFound("webhook")
     try:
         await sending.send(store, author, webhook.scope_id, SendMessage(body))
     except NotFound:

@@ -11,6 +11,8 @@ from agentteam_client.models import (
     CreatedMachine,
     CreatedWebhook,
     Endpoint,
+    Erasure,
+    ErasurePreview,
     IssuedToken,
     Machine,
     Member,
@@ -39,6 +41,23 @@ class Administration:
 
     async def rename(self, name: str) -> WorkspaceInfo:
         return await self._transport.call(WorkspaceInfo, "PATCH", self._path(), {"name": name})
+
+    async def preview_erasure(self) -> ErasurePreview:
+        """How much `erase` would delete."""
+        return await self._transport.call(ErasurePreview, "GET", self._path("erasure-preview"))
+
+    async def erase(self) -> Erasure:
+        """Delete the workspace for good. For its owners and the operator."""
+        return await self._transport.call(Erasure, "DELETE", self._path())
+
+    async def preview_channel_erasure(self, scope_id: str) -> ErasurePreview:
+        """How much `erase_channel` would delete."""
+        path = self._path("scopes", scope_id, "erasure-preview")
+        return await self._transport.call(ErasurePreview, "GET", path)
+
+    async def erase_channel(self, scope_id: str) -> Erasure:
+        """Delete a channel for good. For admins who can see it, and the operator."""
+        return await self._transport.call(Erasure, "DELETE", self._path("scopes", scope_id))
 
     async def audit_log(self, *, cursor: str | None = None, limit: int = 200) -> AuditPage:
         """A page, newest first. For admins and the operator."""

@@ -133,6 +133,17 @@ class Erasure(Model):
     finished_at: datetime | None
 
 
+class ErasurePreview(Model):
+    """How much an erasure would remove."""
+
+    subject_id: str
+    """The id of the user, channel or workspace."""
+    name: str
+    counts: dict[str, int]
+    is_partial: bool
+    """Counting stopped early: there may be more."""
+
+
 class Event(Model, tag_field="type", kw_only=True):
     """
     A change. `presence.changed` has no `eventSeq`, nor has an event of a scope that the socket

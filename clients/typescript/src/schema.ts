@@ -739,7 +739,13 @@ export interface paths {
         get: operations["get_workspace"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Erase the workspace and everything in it, for good. Its users stay
+         * @description For its owners, and the operator. A repeat is answered with the progress.
+         *
+         *     Open to any valid token.
+         */
+        delete: operations["erase_workspace"];
         options?: never;
         head?: never;
         /**
@@ -1033,6 +1039,28 @@ export interface paths {
          *     Open to the operator's token.
          */
         get: operations["diagnose"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/erasure-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * How much the erasure of the workspace would delete
+         * @description For its owners, and the operator.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["preview_workspace_erasure"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1598,7 +1626,13 @@ export interface paths {
         get: operations["get_scope"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Erase a channel, with its threads and files, for good
+         * @description For owners and admins who can see it, and the operator. A repeat is answered with the progress.
+         *
+         *     Open to any valid token.
+         */
+        delete: operations["erase_channel"];
         options?: never;
         head?: never;
         /**
@@ -1608,6 +1642,28 @@ export interface paths {
          *     Open to a member of the workspace.
          */
         patch: operations["change_scope"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/erasure-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * How much the erasure of a channel would delete
+         * @description For owners and admins who can see it, and the operator.
+         *
+         *     Open to any valid token.
+         */
+        get: operations["preview_channel_erasure"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/workspaces/{workspaceId}/scopes/{scopeId}/files": {
@@ -2793,6 +2849,26 @@ export interface components {
             erasures: components["schemas"]["Erasure"][];
             /** @description Null on the last page. A page before it may be short. */
             nextCursor: string | null;
+        };
+        /**
+         * ErasurePreview
+         * @description How much an erasure would remove.
+         */
+        ErasurePreview: {
+            /**
+             * @example {
+             *       "messages": 1204,
+             *       "files": 17
+             *     }
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /** @description Counting stopped early: there may be more. */
+            isPartial: boolean;
+            name: string;
+            /** @description The id of the user, channel or workspace. */
+            subjectId: string;
         };
         /** ErrorAnswer */
         ErrorAnswer: {
@@ -5005,6 +5081,28 @@ export interface operations {
             };
         };
     };
+    erase_workspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
+                };
+            };
+        };
+    };
     rename_workspace: {
         parameters: {
             query?: never;
@@ -5424,6 +5522,28 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Diagnosis"];
+                };
+            };
+        };
+    };
+    preview_workspace_erasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasurePreview"];
                 };
             };
         };
@@ -6294,6 +6414,29 @@ export interface operations {
             };
         };
     };
+    erase_channel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
+                };
+            };
+        };
+    };
     change_scope: {
         parameters: {
             query?: never;
@@ -6317,6 +6460,29 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Scope"];
+                };
+            };
+        };
+    };
+    preview_channel_erasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scopeId: string;
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErasurePreview"];
                 };
             };
         };

@@ -37,7 +37,10 @@ export class WorkspaceStore {
         this.dispatch({ type: "snapshot", snapshot });
         options.onSnapshot?.();
       },
-      onHello: (hello) => this.dispatch({ type: "role", role: hello.viewerRole }),
+      onHello: async (hello) => {
+        this.dispatch({ type: "role", role: hello.viewerRole });
+        await this.#forgetLostWhileAway();
+      },
       onDelta: (delta) => this.#append(delta),
       onEvent: async (event) => {
         await this.#apply(event);
@@ -119,6 +122,15 @@ export class WorkspaceStore {
       // A subscription's events begin here, and what came before is not replayed.
       if (type === "scope.upserted" && !event.payload.scope.joined) await this.#reload(scopeId);
     });
+  }
+
+  /** No replay tells of a channel that was only looked at, and has been erased or made private. */
+  async #forgetLostWhileAway(): Promise<void> {
+    for (const { scopeId, joined, parentScopeId } of Object.values(this.state.scopes)) {
+      if (!joined && !parentScopeId && this.state.timelines[scopeId]) {
+        await this.#unlessGone(scopeId, () => this.#loadScope(scopeId));
+      }
+    }
   }
 
   /** The newest page, and every older message that is held. */

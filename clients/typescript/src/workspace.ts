@@ -398,6 +398,28 @@ export class WorkspaceClient {
     return this.client.request("patch", W, { path: this.#path({}), body: { name } });
   }
 
+  /** How much `erase` would delete. */
+  previewErasure() {
+    return this.client.request("get", `${W}/erasure-preview`, { path: this.#path({}) });
+  }
+
+  /** Deletes the workspace for good. For its owners and the operator. */
+  erase(options?: CallOptions) {
+    return this.client.request("delete", W, { path: this.#path({}) }, this.#repeatable(options));
+  }
+
+  /** How much `eraseChannel` would delete. */
+  previewChannelErasure(scopeId: string) {
+    const input = { path: this.#path({ scopeId }) };
+    return this.client.request("get", `${SCOPE}/erasure-preview`, input);
+  }
+
+  /** Deletes a channel for good. For admins who can see it, and the operator. */
+  eraseChannel(scopeId: string, options?: CallOptions) {
+    const input = { path: this.#path({ scopeId }) };
+    return this.client.request("delete", SCOPE, input, this.#repeatable(options));
+  }
+
   /** Newest first. For admins and the operator. */
   auditLog(query?: QueryOf<"/audit-log">) {
     return this.client.request("get", `${W}/audit-log`, { path: this.#path({}), query });

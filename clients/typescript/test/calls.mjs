@@ -194,10 +194,52 @@ async function aStoreShowsMentionsAndAChannelThatItHasNotJoined() {
   await running;
 }
 
+async function aStoreDropsErasedChannels() {
+  const client = new Client({ url, token: process.env.OWNER_TOKEN });
+  const owner = client.workspace(workspaceId);
+  const [archived, seen] = await Promise.all(
+    [[process.env.MEMBER], []].map(async (memberIds, n) => {
+      const fields = { type: "channel", name: `doomed ${n}`, visibility: "public", memberIds };
+      const { scopeId } = await owner.createScope(fields);
+      await owner.send(scopeId, "secret");
+      return scopeId;
+    }),
+  );
+  await owner.changeScope(archived, { archived: true });
+  const sockets = [];
+  class Watched extends client.Socket {
+    constructor(...given) {
+      sockets.push(super(...given));
+    }
+  }
+  const member = new Client({ url, token, WebSocket: Watched }).workspace(workspaceId);
+  const store = new WorkspaceStore(member, { clientId: "erasing" });
+  const until = (check) =>
+    new Promise((resolve) => (check() ? resolve() : store.subscribe(() => check() && resolve())));
+  const running = store.stream.run();
+  await until(() => store.status === "connected");
+  for (const scopeId of [archived, seen]) {
+    await store.open(scopeId);
+    assert.equal(store.state.timelines[scopeId].messages.length, 1);
+    assert.equal((await owner.previewChannelErasure(scopeId)).counts.messages, 1);
+    await owner.eraseChannel(scopeId);
+  }
+  await until(() => !store.state.timelines[archived]);
+  sockets[0].terminate();
+  await until(() => !store.state.timelines[seen]);
+  store.stream.stop();
+  await running;
+
+  const own = client.workspace((await client.createWorkspace("doomed")).workspaceId);
+  assert.equal((await own.previewErasure()).name, "doomed");
+  assert.equal((await own.erase()).kind, "workspace");
+}
+
 await syncLosesNothingWhenItsReaderStops();
 await aStreamResumesAfterWhatWasHandled();
 await refusalsNameTheirCause();
 await aStoreShowsMentionsAndAChannelThatItHasNotJoined();
+await aStoreDropsErasedChannels();
 await webhooksEndpointsAndPush();
 await syncTellsOfANewRole();
 await anInvitedPersonSignsInAndOut();

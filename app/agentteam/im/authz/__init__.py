@@ -51,8 +51,10 @@ def can_see(member: Member, access: ScopeAccess) -> bool:
     root = access.parent or access
     if access.parent and access.scope.archived:  # A thread that has been purged whole.
         return False
-    return root.scope.workspace_id == member.workspace_id and (
-        root.joined or (root.scope.visibility == "public" and may_browse(member))
+    return (
+        root.scope.workspace_id == member.workspace_id
+        and not root.scope.erased_pos
+        and (root.joined or (root.scope.visibility == "public" and may_browse(member)))
     )
 
 
@@ -108,6 +110,18 @@ def require_manager(member: Member, access: ScopeAccess, creator: ScopeAccess) -
     inherits = scope.visibility == "private" and not creator.joined and member.role != "guest"
     if not (is_admin(member) or scope.created_by == member.id or inherits):
         raise Forbidden("only an admin or the scope's creator may manage it")
+
+
+def require_may_erase_channel(member: Member, access: ScopeAccess | None) -> ScopeAccess:
+    """It deletes other people's messages, which a channel's creator may not."""
+    access = require_visible(member, access)
+    require_admin(member, "erase a channel")
+    return access
+
+
+def require_may_erase_workspace(member: Member) -> None:
+    if member.role != "owner":
+        raise Forbidden("only an owner may erase the workspace")
 
 
 def require_may_edit(member: Member, access: ScopeAccess, author_id: str) -> None:

@@ -46,6 +46,11 @@ class ScopeAccess(Struct, eq=False):
         return (self.parent or self).scope.archived
 
     @property
+    def erased(self) -> bool:
+        """An erased scope is archived too."""
+        return (self.parent or self).scope.erased_pos > 0
+
+    @property
     def active(self) -> bool:
         """Whether the scope streams to the member and takes their sends."""
         return self.joined and not self.archived

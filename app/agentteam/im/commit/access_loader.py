@@ -37,7 +37,10 @@ async def load_accesses(
     if parent_keys:
         parents = await load_accesses(q, cache, set(parent_keys.values()))
         for key, parent_key in parent_keys.items():
-            accesses[key].parent = parents[parent_key]
+            if parent_key in parents:
+                accesses[key].parent = parents[parent_key]
+            else:  # Its workspace was erased between the reads.
+                del accesses[key]
     # A join that came between the two reads lies past the tails: read that pair again.
     if torn := [k for k, row in memberships.items() if joined_pos(row) > pos_of(scopes[k[1]])]:
         accesses |= await load_accesses(q, cache, torn)

@@ -23,7 +23,7 @@ from msgspec import Raw
 
 from agentteam.cluster.messages import Message
 from agentteam.cluster.node import Node
-from agentteam.errors import ApiError
+from agentteam.errors import ApiError, NotFound
 from agentteam.ids import derived_id
 from agentteam.im.commit.committer import MAX_WAITING
 from agentteam.im.commit.mutation import Mutation
@@ -85,7 +85,8 @@ class _Fenced(Write[T]):
     async def decide(self, mutation: Mutation) -> T:
         if self.scope_id not in mutation.locked:
             await mutation.lock([self.scope_id])
-        scope = mutation.locked[self.scope_id]
+        if (scope := mutation.locked.get(self.scope_id)) is None:
+            raise NotFound("scope")
         if scope.version >= self.below_version or monotonic() > self.deadline:
             raise _Expired
         return await self.write.decide(mutation)
@@ -99,7 +100,7 @@ class _RaiseFence(Write[None]):
 
     async def decide(self, mutation: Mutation) -> None:
         await mutation.lock([self.scope_id])
-        if (scope := mutation.locked[self.scope_id]).version < self.version:
+        if (scope := mutation.locked.get(self.scope_id)) and scope.version < self.version:
             scope.version = self.version
             mutation.mark_changed(scope)
 

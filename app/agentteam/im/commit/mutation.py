@@ -86,9 +86,11 @@ class Mutation(RowSet):
         self.mark_changed(thread)
         self._changed_details.add(thread.id)
 
-    def mark_changed(self, scope: rows.Scope) -> ScopeChanged:
-        """Note that a locked scope's row has changed."""
+    def mark_changed(self, scope: rows.Scope, *, details: bool = False) -> ScopeChanged:
+        """Note that a locked scope's row has changed: with `details`, more than its tails."""
         self._changed_rows.add(scope.id)
+        if details:
+            self._changed_details.add(scope.id)
         return self._change(scope)
 
     def append_message(

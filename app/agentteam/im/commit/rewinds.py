@@ -20,7 +20,7 @@ from agentteam.im.commit.hints import Hints, ScopeChanged
 from agentteam.im.commit.scope_cache import ScopeCache
 from agentteam.storage import AsyncQuerier, DatabaseUnavailable, rows
 
-K = TypeVar("K")
+K = TypeVar("K", bound=tuple[object, ...])
 
 MAX_REMEMBERED = 128
 """Rows of each kind."""
@@ -44,17 +44,20 @@ class RewindWatch:
         self.next_history: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._cache = scopes
         self._scopes: dict[tuple[str, str], int] = {}
-        self._memberships: dict[tuple[str, str], int] = {}
-        self._stream_rows: dict[tuple[str, int], int] = {}
+        self._memberships: dict[tuple[str, str, str], int] = {}
+        self._stream_rows: dict[tuple[str, str, int], int] = {}
+        """Each key is a workspace's id, and then the row's key."""
         hints.listen(ScopeChanged, self._on_scope_changed)
 
     def _on_scope_changed(self, hint: ScopeChanged) -> None:
-        _remember(self._scopes, (hint.scope.workspace_id, hint.scope.id), hint.scope.version)
+        workspace_id = hint.scope.workspace_id
+        _remember(self._scopes, (workspace_id, hint.scope.id), hint.scope.version)
         for row in hint.memberships[:1]:
-            _remember(self._memberships, (row.member_id, row.scope_id), row.revision)
+            _remember(self._memberships, (workspace_id, row.member_id, row.scope_id), row.revision)
 
-    def saw_stream_row(self, member_id: str, first_event_seq: int, nonce: int) -> None:
-        _remember(self._stream_rows, (member_id, first_event_seq), nonce)
+    def saw_stream_row(self, stream: tuple[str, str], first_event_seq: int, nonce: int) -> None:
+        """`stream` is a workspace's id and a member's."""
+        _remember(self._stream_rows, (*stream, first_event_seq), nonce)
 
     def require_not_behind(self, locked: Iterable[rows.ScopeVersion]) -> None:
         """No commit can be newer than a locked row. Behind a proxy that keeps connections open
@@ -89,29 +92,40 @@ class RewindWatch:
         versions = {row.id: row.version for row in found}
         revisions = {
             (row.member_id, row.scope_id): row.revision
-            for row in await q.witness_list_memberships(pairs=memberships)
+            for row in await q.witness_list_memberships(pairs=[key[1:] for key in memberships])
         }
-        if (
-            any(versions.get(key[1], 0) < version for key, version in scopes.items())
-            or any(revisions.get(key, 0) < revision for key, revision in memberships.items())
-            or await _has_lost_stream_rows(q, stream_rows)
-        ):
+        missed_in = {key[0] for key, seen in scopes.items() if versions.get(key[1], 0) < seen}
+        missed_in |= {k[0] for k, seen in memberships.items() if revisions.get(k[1:], 0) < seen}
+        missed_in |= await _workspaces_missing_stream_rows(q, stream_rows)
+        # Asked last: a workspace's erasure is recorded before it deletes any of these rows.
+        if missed_in - set(await q.witness_list_erased(ids=missed_in)):
             return True
+        if missed_in:
+            _forget_workspaces(self._scopes, missed_in)
+            _forget_workspaces(self._memberships, missed_in)
+            _forget_workspaces(self._stream_rows, missed_in)
         _forget_older(self._scopes, scopes)
         _forget_older(self._memberships, memberships)
         _forget_older(self._stream_rows, stream_rows)
         return False
 
 
-async def _has_lost_stream_rows(q: AsyncQuerier, nonces: dict[tuple[str, int], int]) -> bool:
+async def _workspaces_missing_stream_rows(
+    q: AsyncQuerier, nonces: dict[tuple[str, str, int], int]
+) -> set[str]:
     found = {
         (row.member_id, row.first_event_seq): row.nonce
-        for row in await q.witness_list_stream_rows(pairs=nonces)
+        for row in await q.witness_list_stream_rows(pairs=[key[1:] for key in nonces])
     }
-    missing = [key for key, nonce in nonces.items() if found.get(key) != nonce]
-    heads = await q.head_list(member_ids={member_id for member_id, _ in missing})
+    missing = [key for key, nonce in nonces.items() if found.get(key[1:]) != nonce]
+    heads = await q.head_list(member_ids={member_id for _, member_id, _ in missing})
     swept_through = {head.member_id: head.floor_event_seq for head in heads}
-    return any(first > swept_through.get(member_id, 0) for member_id, first in missing)
+    return {key[0] for key in missing if key[2] > swept_through.get(key[1], 0)}
+
+
+def _forget_workspaces(recent: dict[K, int], workspace_ids: set[str]) -> None:
+    for key in [key for key in recent if key[0] in workspace_ids]:
+        del recent[key]
 
 
 def _remember(recent: dict[K, int], key: K, number: int) -> None:

@@ -244,6 +244,12 @@ class RowSet:
         self._scopes_to_lock.update({key: None for key in scope_ids if key not in self.locked})
         await self.load()
 
+    async def lock_one(self, scope_id: str) -> rows.Scope:
+        await self.lock([scope_id])
+        if scope_id not in self.locked:
+            raise NotFound("scope")
+        return self.locked[scope_id]
+
     async def lock_visible(self, member: authz.Member, scope_id: str) -> ScopeAccess:
         """Lock a scope that the member can see, and return their cached access under the lock."""
         scope, key = self.locked.get(scope_id), (member.id, scope_id)

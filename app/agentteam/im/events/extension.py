@@ -67,7 +67,7 @@ class Extender:
             if orphans:
                 await self._delete_orphans(orphans)
             elif stored:
-                self._store.rewinds.saw_stream_row(stream.member_id, row.first, row.nonce)
+                self._store.rewinds.saw_stream_row(stream.key, row.first, row.nonce)
             if len(stored) < ROWS_PER_READ:
                 return
 
@@ -77,7 +77,7 @@ class Extender:
         q = self._store.q
         heads = await q.head_list(member_ids={stream.member_id for stream, _, _ in orphans})
         compacted = {head.member_id: head.folded_event_seq for head in heads}
-        if any(compacted[stream.member_id] > before for stream, before, _ in orphans):
+        if any(compacted.get(stream.member_id, 0) > before for stream, before, _ in orphans):
             raise DatabaseUnavailable("a stream was swept while it was being read")
         for keys in chunks((stream.member_id, row.first, row.nonce) for stream, _, row in orphans):
             await q.stream_delete_stranded(keys=keys)
@@ -118,7 +118,8 @@ class Extender:
         changed = [
             frontier
             for frontier, revision in marked.items()
-            if revision > frontier.revision or pos_of(scopes[frontier.scope_id]) > frontier.pos
+            if (scope := scopes.get(frontier.scope_id))
+            and (revision > frontier.revision or pos_of(scope) > frontier.pos)
         ]
         changed.sort(key=lambda frontier: pos_of(scopes[frontier.scope_id]) - frontier.pos)
         checked = await self.check_access(changed, scopes)
@@ -137,7 +138,8 @@ class Extender:
         accesses = await load_accesses(store.q, store.scopes, [f.key for f in frontiers], scopes)
         checked: dict[Frontier, ScopeAccess] = {}
         for frontier in frontiers:
-            access = accesses[frontier.key]
+            if (access := accesses.get(frontier.key)) is None:  # Its workspace has been erased.
+                continue
             parent = access.parent
             if not access.active:
                 frontier.shut_out_at = roster_positions(
@@ -154,7 +156,7 @@ class Extender:
         # A scope read before the member left would give `scope.removed` too low a revision.
         if ended := [f for f, access in checked.items() if f.is_open and not access.joined]:
             accesses = await load_accesses(store.q, store.scopes, [f.key for f in ended])
-            checked |= {f: accesses[f.key] for f in ended if not accesses[f.key].joined}
+            checked |= {f: now for f in ended if (now := accesses.get(f.key)) and not now.joined}
         return checked
 
     async def ensure_opened(
@@ -226,7 +228,7 @@ class Extender:
             stream.verified_at = now
             self._apply(stream, row)
         for stream, row in new_rows[:1]:
-            self._store.rewinds.saw_stream_row(stream.member_id, row.first, row.nonce)
+            self._store.rewinds.saw_stream_row(stream.key, row.first, row.nonce)
         self._announce(new_rows, now)
         return True
 

@@ -101,6 +101,9 @@ class Frontier(Struct, eq=False):
         tails = (scope.latest_seq, scope.latest_activity_seq)
         # A parent's `scope.removed` covers its threads.
         may_announce = self.is_open and (access.parent is None or access.parent.active)
+        if scope.erased_pos:
+            # A last epoch, which only closes: a client may hold a copy of an archived channel.
+            return [Closed(scope.id, *tails, scope.erased_pos, revision, access.revision)]
         if not access.active:
             if not self.is_open and epoch == self.epoch and revision <= self.revision:
                 return []
@@ -151,6 +154,10 @@ class MemberStream(Struct, eq=False):
     """When the database last confirmed `head`; 0 until the stream is loaded."""
     holders: int = 0
     has_socket: bool = False
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.workspace_id, self.member_id
 
     def frontier(self, scope_id: str) -> Frontier:
         frontier = self.frontiers.get(scope_id)

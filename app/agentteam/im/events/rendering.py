@@ -168,7 +168,8 @@ class _PersonalEvents:
     def events(self, stream: MemberStream, segment: Segment) -> Sequence[Event | None]:
         """One for each that the segment numbers, or fewer once the budget is spent."""
         if isinstance(segment, RoleSegment):
-            return [_role_event(self._members[stream.member_id], segment)]
+            member = self._members.get(stream.member_id)
+            return [_role_event(member, segment) if member else None]
         if isinstance(segment, Closed):
             return [_removal_event(stream, segment) if segment.announced_revision else None]
         access = self._accesses.get((stream.member_id, segment.scope_id))

@@ -247,4 +247,5 @@ def _new_thread(thread_id: str, root: rows.ScopeMessage, creator_id: str, now: i
         channel_mentions=None,
         floor_seq=0,
         floor_activity_seq=0,
+        erased_pos=0,
     )

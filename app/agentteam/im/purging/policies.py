@@ -93,7 +93,7 @@ async def scopes_after(
     """A page of all the workspace's scopes, threads too, and the id after which more follow."""
     ids: list[str] = []
     for visibility in VISIBILITIES:
-        ids += await q.retention_list_scopes(
+        ids += await q.scope_list_in_workspace(
             workspace_id=workspace_id,
             visibility=visibility,
             after_id=after_id,

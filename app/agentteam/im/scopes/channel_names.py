@@ -52,6 +52,18 @@ async def claim_name(store: Store, q: AsyncQuerier, name_id: str, scope_id: str)
     await q.channel_name_save([rows.ChannelName(name_id, scope_id)])
 
 
+async def forget_name(entry: rows.ChannelName, q: AsyncQuerier) -> None:
+    """For an erased channel. The name's own row goes with its last entry: its id is a hash that
+    would confirm a guess."""
+    name_id = entry.name_id
+    await q.channel_name_lock(name_id=name_id)
+    listed = await q.channel_name_list_scopes(name_id=name_id, after_scope_id=LOCK_ROW, limit=2)
+    is_last = set(listed) <= {entry.scope_id}
+    await q.channel_name_delete(
+        name_id=name_id, scope_ids=[entry.scope_id, *([LOCK_ROW] if is_last else [])]
+    )
+
+
 async def _lock(q: AsyncQuerier, name_id: str) -> bool:
     """Returns whether the name has been used before."""
     if await q.channel_name_lock(name_id=name_id) is not None:

@@ -19,7 +19,7 @@ async def list_scopes(store: Store, member: authz.Member, query: ScopesQuery) ->
         found = await _candidates(store, member, query, cursor or "")
         scope_ids, cursor = split_page(found, query.limit, str)
         accesses = await store.accesses_of(member.id, scope_ids)
-        visible = [accesses[key] for key in scope_ids if authz.can_see(member, accesses[key])]
+        visible = [s for key in scope_ids if (s := accesses.get(key)) and authz.can_see(member, s)]
         listed += [access for access in visible if access.archived == (query.filter == "archived")]
         if cursor is None or len(listed) >= query.limit:
             break

@@ -126,8 +126,7 @@ async def add_to_dm(
     """Bring back some of a DM's own people. Locks the DM; see `change_roster` for the rest."""
 
     async def add(mutation: Mutation) -> None:
-        await mutation.lock([scope_id])
-        await change_roster(mutation, mutation.locked[scope_id], member.id, add=member_ids)
+        await change_roster(mutation, await mutation.lock_one(scope_id), member.id, add=member_ids)
 
     await mutate(store, add, scope_id)
     await drop_those_removed_meanwhile(store, member.workspace_id, scope_id, member_ids)

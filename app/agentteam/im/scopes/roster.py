@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from agentteam.errors import NotFound
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.mutation import Mutation, member_state
 from agentteam.storage import rows
@@ -19,6 +20,8 @@ async def change_roster(
 ) -> None:
     """Locks the memberships. Those who join or remain get `scope.upserted`, and those who leave
     `scope.removed`. Only those active in a thread's parent can join it."""
+    if add and scope.erased_pos:
+        raise NotFound("scope")
     keys = [(member_id, scope.id) for member_id in (*add, *remove)]
     seen = await mutation.accesses(keys, cached=True)
     joining = {
@@ -33,8 +36,11 @@ async def change_roster(
     # The scope's lock is enough for a row that does not exist yet.
     stored = [key for key in joining | leaving if seen[key].membership]
     accesses = seen | await mutation.lock_memberships(stored)
-    # Logged first, so that a newcomer's stream starts just after it.
-    mutation.revise_scope(scope, actor_id, access_changed=True)
+    # Logged first, so that a newcomer's stream starts just after it. An erased log has ended.
+    if any(access.erased for access in seen.values()):
+        mutation.mark_changed(scope, details=True)
+    else:
+        mutation.revise_scope(scope, actor_id, access_changed=True)
     for member_id, _ in sorted(joining):
         access = accesses[member_id, scope.id]
         scope.member_count += not _is_counted(access)

@@ -52,7 +52,7 @@ class Hub:
 
     def _close_revoked(self, subject_ids: set[str]) -> None:
         for connection in self.connections():
-            if connection.member.id in subject_ids:
+            if connection.member.id in subject_ids or connection.member.workspace_id in subject_ids:
                 connection.end(CloseCode.MEMBER_REMOVED)
             elif subject_ids & {connection.principal.token_id, connection.principal.owner_id}:
                 connection.end(CloseCode.TOKEN_REVOKED)
@@ -86,7 +86,9 @@ class Hub:
             gone.update(await q.user_list_inactive(ids=ids))
         for ids in chunks(workspaces, IDS_PER_CHECK):
             theirs = {workspaces[member_id] for member_id in ids}
-            gone.update(await q.member_list_gone(ids=ids, workspace_ids=theirs))
+            if await q.member_count_still_active(ids=ids, workspace_ids=theirs) != len(ids):
+                active = await q.member_list_still_active(ids=ids, workspace_ids=theirs)
+                gone |= set(ids) - set(active)
         self._identity.confirm((token_ids | workspaces.keys()) - gone, asked_at)
         if gone:
             self._close_revoked(gone)

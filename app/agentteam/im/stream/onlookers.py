@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from agentteam.batching import chunks
 from agentteam.cluster.messages import HintsLost, RoleChanged, TextAppended, TopicsLost
@@ -187,7 +188,7 @@ class Onlookers:
         by_role: dict[str, list[_Subscription]] = defaultdict(list)
         for subscription in subscriptions:
             if subscription in stale:
-                subscription.access = accesses[stale[subscription]]
+                subscription.access = accesses.get(stale[subscription], subscription.access)
             if not (subscription.access.parent or subscription.access).joined:
                 by_role[subscription.member.workspace_id].append(subscription)
         for workspace_id, same in by_role.items():
@@ -196,7 +197,8 @@ class Onlookers:
                 found = await store.q.member_list(ids=ids, workspace_id=workspace_id)
                 members = {member.id: member for member in found}
                 for subscription in some:
-                    subscription.member = members[subscription.member.id]
+                    member = subscription.member
+                    subscription.member = members.get(member.id) or replace(member, state="removed")
 
     def _is_stale(self, access: ScopeAccess) -> bool:
         scope = self._store.scopes.peek(access.scope.id)
