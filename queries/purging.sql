@@ -38,7 +38,7 @@ DELETE FROM scope_purges WHERE scope_id = ? AND before_at <= ?;
 -- The next rows under a floor, without their bodies.
 -- bound: limit
 -- type: is_deleted=bool
-SELECT seq, id, last_reply_at, extras, body IS NULL AS is_deleted
+SELECT seq, id, last_reply_at, extras, body IS NULL AS is_deleted, client_message_id, first_body_digest
 FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)
 ORDER BY seq
@@ -51,6 +51,13 @@ SELECT seq FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE scope_id = ? AND seq <= sqlc.arg(through)
 ORDER BY seq DESC
 LIMIT ?;
+
+-- name: PurgeSendKeys :exec
+-- For the roots that stay: a client's key and a digest could each give their text away.
+-- bound: len(seqs)
+-- under-lock: the scope
+UPDATE scope_messages SET client_message_id = NULL, first_body_digest = NULL
+WHERE scope_id = ? AND seq IN (sqlc.slice(seqs));
 
 -- name: PurgeMessages :exec
 -- bound: len(seqs)

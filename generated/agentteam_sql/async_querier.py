@@ -2868,10 +2868,11 @@ class AsyncQuerier:
         """The next rows under a floor, without their bodies."""
         _found, _ = await self._run(
             _catalog.PURGE_LIST_MESSAGES,
-            f"SELECT seq, id, last_reply_at, extras, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d} ORDER BY seq LIMIT {limit:d}",
+            f"SELECT seq, id, last_reply_at, extras, body IS NULL AS is_deleted, client_message_id, first_body_digest FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq > {after:d} AND seq <= {through:d} ORDER BY seq LIMIT {limit:d}",
         )
         return [
-            _rows.PurgeListMessagesRow(_r[0], _r[1], _r[2], _r[3], bool(_r[4])) for _r in _found
+            _rows.PurgeListMessagesRow(_r[0], _r[1], _r[2], _r[3], bool(_r[4]), _r[5], _r[6])
+            for _r in _found
         ]
 
     async def message_list_kept(self, *, scope_id: str, through: int, limit: int) -> list[int]:
@@ -2881,6 +2882,16 @@ class AsyncQuerier:
             f"SELECT seq FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq <= {through:d} ORDER BY seq DESC LIMIT {limit:d}",
         )
         return [_r[0] for _r in _found]
+
+    async def purge_send_keys(self, *, scope_id: str, seqs: Collection[int]) -> None:
+        """For the roots that stay: a client's key and a digest could each give their text away."""
+        if not seqs:
+            return
+        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
+        await self._run(
+            _catalog.PURGE_SEND_KEYS,
+            f"UPDATE scope_messages SET client_message_id = NULL, first_body_digest = NULL WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
+        )
 
     async def purge_messages(self, *, scope_id: str, seqs: Collection[int]) -> None:
         if not seqs:

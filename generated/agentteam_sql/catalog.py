@@ -5240,7 +5240,7 @@ PURGE_LIST_MESSAGES = Query(
     line=37,
     kind="many",
     sql=(
-        "SELECT seq, id, last_reply_at, extras, body IS NULL AS is_deleted\n"
+        "SELECT seq, id, last_reply_at, extras, body IS NULL AS is_deleted, client_message_id, first_body_digest\n"
         "FROM scope_messages FORCE INDEX (PRIMARY)\n"
         "WHERE scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.arg(through)\n"
         "ORDER BY seq\n"
@@ -5285,11 +5285,33 @@ MESSAGE_LIST_KEPT = Query(
     has_text=False,
     may_conflict=False,
 )
+PURGE_SEND_KEYS = Query(
+    name="PurgeSendKeys",
+    method="purge_send_keys",
+    file="queries/purging.sql",
+    line=55,
+    kind="exec",
+    sql=(
+        "UPDATE scope_messages SET client_message_id = NULL, first_body_digest = NULL\n"
+        "WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"
+    ),
+    purpose="For the roots that stay: a client's key and a digest could each give their text away.",
+    bound="len(seqs)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("seqs", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
 PURGE_MESSAGES = Query(
     name="PurgeMessages",
     method="purge_messages",
     file="queries/purging.sql",
-    line=55,
+    line=62,
     kind="exec",
     sql=("DELETE FROM scope_messages WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
     purpose="",
@@ -5308,7 +5330,7 @@ PURGE_ACTIVITIES = Query(
     name="PurgeActivities",
     method="purge_activities",
     file="queries/purging.sql",
-    line=60,
+    line=67,
     kind="execrows",
     sql=(
         "DELETE FROM scope_activity_events\n"
@@ -5333,7 +5355,7 @@ PURGE_LIST_MENTIONS = Query(
     name="PurgeListMentions",
     method="purge_list_mentions",
     file="queries/purging.sql",
-    line=68,
+    line=75,
     kind="many",
     sql=(
         "SELECT * FROM message_mentions FORCE INDEX (PRIMARY)\n"
@@ -5358,7 +5380,7 @@ PURGE_MENTIONS = Query(
     name="PurgeMentions",
     method="purge_mentions",
     file="queries/purging.sql",
-    line=75,
+    line=82,
     kind="execrows",
     sql=(
         "DELETE FROM message_mentions\n"
@@ -5383,7 +5405,7 @@ PURGE_LIST_REACTIONS = Query(
     name="PurgeListReactions",
     method="purge_list_reactions",
     file="queries/purging.sql",
-    line=84,
+    line=91,
     kind="many",
     sql=(
         "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
@@ -5408,7 +5430,7 @@ PURGE_REACTIONS = Query(
     name="PurgeReactions",
     method="purge_reactions",
     file="queries/purging.sql",
-    line=91,
+    line=98,
     kind="execrows",
     sql=(
         "DELETE FROM scope_message_reactions\n"
@@ -5433,7 +5455,7 @@ PURGE_LIST_SKETCHES = Query(
     name="PurgeListSketches",
     method="purge_list_sketches",
     file="queries/purging.sql",
-    line=100,
+    line=107,
     kind="many",
     sql=(
         "SELECT seq FROM search_sketch_places FORCE INDEX (PRIMARY)\n"
@@ -5458,7 +5480,7 @@ PURGE_EMBEDDINGS = Query(
     name="PurgeEmbeddings",
     method="purge_embeddings",
     file="queries/purging.sql",
-    line=107,
+    line=114,
     kind="execrows",
     sql=(
         "DELETE FROM search_embeddings WHERE scope_id = ? AND seq <= sqlc.arg(through) ORDER BY seq LIMIT ?"
@@ -5480,7 +5502,7 @@ PURGE_VECTORS = Query(
     name="PurgeVectors",
     method="purge_vectors",
     file="queries/purging.sql",
-    line=111,
+    line=118,
     kind="execrows",
     sql=(
         "DELETE FROM search_vectors WHERE scope_id = ? AND seq <= sqlc.arg(through) ORDER BY seq LIMIT ?"
@@ -5502,7 +5524,7 @@ PURGE_SEARCH_BLOCKS = Query(
     name="PurgeSearchBlocks",
     method="purge_search_blocks",
     file="queries/purging.sql",
-    line=116,
+    line=123,
     kind="exec",
     sql=("DELETE FROM search_blocks WHERE home_id = ? AND block IN (sqlc.slice(blocks))"),
     purpose="Deletes blocks that have lost their last doc.",
@@ -5521,7 +5543,7 @@ OUTBOX_LIST_AFTER = Query(
     name="OutboxListAfter",
     method="outbox_list_after",
     file="queries/purging.sql",
-    line=122,
+    line=129,
     kind="many",
     sql=(
         "SELECT * FROM scope_fanout_outbox FORCE INDEX (PRIMARY)\n"
@@ -9123,6 +9145,7 @@ QUERIES: dict[str, Query] = {
     "PurgeFinish": PURGE_FINISH,
     "PurgeListMessages": PURGE_LIST_MESSAGES,
     "MessageListKept": MESSAGE_LIST_KEPT,
+    "PurgeSendKeys": PURGE_SEND_KEYS,
     "PurgeMessages": PURGE_MESSAGES,
     "PurgeActivities": PURGE_ACTIVITIES,
     "PurgeListMentions": PURGE_LIST_MENTIONS,

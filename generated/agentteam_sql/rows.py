@@ -485,6 +485,8 @@ class PurgeListMessagesRow(msgspec.Struct, gc=False, order=True):
     last_reply_at: int | None
     extras: str | None
     is_deleted: bool
+    client_message_id: str | None
+    first_body_digest: str | None
 
 
 class PushListOfUsersRow(msgspec.Struct, gc=False, order=True):

@@ -16,6 +16,7 @@ from guardrails.live.scenario_files import files, files_of_the_operator
 from guardrails.live.scenario_mcp import mcp_tools
 from guardrails.live.scenario_mentions import mentions, onlookers
 from guardrails.live.scenario_push import push
+from guardrails.live.scenario_retention import purges, retention
 from guardrails.live.scenario_search import indexing, search
 from guardrails.live.scenario_sign_in import SIGN_IN_SCENES
 from guardrails.live.scenario_webhooks import endpoints, incoming_webhooks
@@ -333,12 +334,14 @@ SCENES = (
     administration,
     endpoints,
     erasure_previews,
+    retention,
 )
 CLOSING_SCENES = (
     files_of_the_operator,
     backfills,
     failover,
     indexing,
+    purges,
     housekeeping,
     erasing_scopes,
 )

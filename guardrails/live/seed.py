@@ -23,6 +23,8 @@ from agentteam.search.homes import HomeIndex
 from agentteam.search.sketches import Sketcher
 from agentteam.search.text import cut_up, hash_texts, term_of
 from agentteam.storage import rows as stored
+from agentteam.wire.requests import MAX_SEQ
+from agentteam.wire.retention import MAX_DAYS
 from guardrails.live.rows import Rows
 from guardrails.live.world import (
     CAST,
@@ -56,6 +58,7 @@ class Seeder:
         self._long_stream()
         self._mentions()
         self._embeddings()
+        self._retention()
         for number in range(self.world.machines):
             self._machine(number)
 
@@ -166,6 +169,20 @@ class Seeder:
         if is_queued:
             progress = {"seq": messages, "pos": messages + activities, "activity_seq": activities}
             rows.add("search_queue", home_id=scope_id, scope_id=scope_id, **progress)
+
+    def _retention(self) -> None:
+        """No setting is due, and the unfinished purges are of scopes that have gone."""
+        world = self.world
+        for number in range(world.scopes):
+            self.rows.add(
+                "retention_policies",
+                workspace_id=world.id,
+                scope_id=world.quiet(number),
+                days=MAX_DAYS,
+                due_at=MAX_SEQ,
+            )
+        for number in range(200):
+            self.rows.add("scope_purges", scope_id=derived_id("scp", world.name, f"gone {number}"))
 
     def _embeddings(self) -> None:
         """The large channel's first and newest messages have theirs. Some quiet channels wait to

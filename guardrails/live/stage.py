@@ -55,6 +55,7 @@ HELD_STEPS = {
     "SilenceWatch.step",
     "Endpoints.scan_step",
     "Landings.step",
+    "MessageExpiry.step",
     "Notifier.step",
     "Streams.compact_step",
     "Streams.slow_check_step",

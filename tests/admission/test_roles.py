@@ -327,6 +327,12 @@ TABLE = [
     row(f"POST {ENDPOINT}", ADMINS | OURS, {"url": NOWHERE}, machineId=Cast.new_machine),
     row(f"GET {ENDPOINT}", ADMINS | OURS, machineId=machine_with_endpoint),
     row(f"DELETE {ENDPOINT}", ADMINS | OURS, machineId=machine_with_endpoint),
+    row(f"GET {W}/retention", MEMBERS),
+    row(f"PATCH {W}/retention", ADMINS, {"days": None}),
+    row(f"GET {W}/retention/preview", ADMINS),
+    row(f"GET {SCOPE}/retention", IN_SCOPE),
+    row(f"PATCH {SCOPE}/retention", SCOPE_ADMINS, {"days": None}),
+    row(f"GET {SCOPE}/kept-threads", IN_SCOPE),
     row(f"GET {SCOPE}/webhooks", SCOPE_ADMINS),
     row(f"POST {SCOPE}/webhooks", SCOPE_ADMINS, NAME),
     row(

@@ -19,7 +19,7 @@ from tests.clients.newer_server import PAYLOADS, SCHEMAS, UNKNOWN, newer_server,
 
 TYPESCRIPT = Path(__file__).parents[2] / "clients" / "typescript"
 SCOPE = "scp_" + "0" * 20
-VALUES = {"token_id": "tok_1", "invitation_id": "inv_1"}
+VALUES = {"token_id": "tok_1", "invitation_id": "inv_1", "days": "30"}
 OPTIONS = {("user", "change"): ("--name", "new"), ("user", "picture"): ("--remove",)}
 OPTIONS |= {("workspace", "erase"): ("--yes",), ("workspace", "erase-channel"): ("--yes",)}
 PUBLISHED_AS = {"WorkspaceInfo": "Workspace", "Event": "EventFrame"}

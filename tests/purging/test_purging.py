@@ -119,13 +119,13 @@ def test_the_floor_hides_rows_that_are_not_deleted_yet(team, alice, bob):
 
 def test_a_thread_outlives_its_root_until_its_last_reply_is_old(team, alice, bob, carol):
     room = alice.channel(bob, carol)
-    root = alice.send(room, "ichneumon" + LONG, clientMessageId="root")
+    root = alice.send(room, "ichneumon" + LONG, clientMessageId="lorgnette")
     thread_id = bob.reply(root, "jacaranda")["scopeId"]
     before = moment()
     young = bob.reply(root, "young")
     with bob.follow() as device:
         purge(team.owner, before)
-        assert remains(team.server, "ichneumon", "jacaranda") == set()
+        assert remains(team.server, "ichneumon", "jacaranda", "lorgnette") == set()
         [kept] = carol.get(f"/scopes/{room}/kept-threads")["messages"]
         assert (kept["messageId"], kept["deleted"]) == (root["messageId"], True)
         assert (kept["thread"]["replyCount"], carol.history(room)) == (1, [])
@@ -139,7 +139,7 @@ def test_a_thread_outlives_its_root_until_its_last_reply_is_old(team, alice, bob
     assert [entry["scopeId"] for entry in bob.get("/conversations")["conversations"]] == [room]
 
     # Its key has been forgotten with it, so it is a new message with the old id.
-    again = alice.send(room, "again", clientMessageId="root")
+    again = alice.send(room, "again", clientMessageId="lorgnette")
     assert (again["messageId"], again["seq"]) == (root["messageId"], 2)
     fresh = bob.reply(again, "fresh")
     page = alice.get(path_of(again) + "/thread")

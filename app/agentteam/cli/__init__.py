@@ -27,6 +27,7 @@ from agentteam.cli import (
     migrate,
     push,
     reindex,
+    retention,
     search,
     serve,
     sign_in,
@@ -67,6 +68,7 @@ workspaces.commands.command()(erasing_scopes.erase)
 workspaces.commands.command()(erasing_scopes.erase_channel)
 cli.add_typer(workspaces.commands)
 cli.add_typer(erasures.commands)
+cli.add_typer(retention.commands)
 cli.add_typer(webhooks.commands)
 cli.add_typer(endpoints.commands)
 cli.add_typer(push.commands)

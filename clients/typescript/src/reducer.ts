@@ -1,6 +1,7 @@
 /** Pure. Facts may come twice, and HTTP answers in any order: the higher revision wins. */
 import {
   emptyState,
+  floorOf,
   isQuiet,
   isSilenced,
   isStreamed,
@@ -73,9 +74,10 @@ function fromSnapshot(snapshot: Snapshot, epoch: number): State {
   const { memberId, viewerRole, isPerson = true, readState } = snapshot;
   const viewer = { memberId, viewerRole, isPerson };
   let state = withPage({ ...emptyState, ...viewer, readState, epoch }, snapshot);
-  for (const { scopeId, lastSeq } of snapshot.scopes) {
-    const messages = snapshot.messages[scopeId] ?? [];
-    state = withMessages(state, scopeId, messages, messages.length > 0 || lastSeq === 0);
+  for (const scope of snapshot.scopes) {
+    const messages = snapshot.messages[scope.scopeId] ?? [];
+    const isLoaded = messages.length > 0 || scope.lastSeq === floorOf(scope);
+    state = withMessages(state, scope.scopeId, messages, isLoaded);
   }
   return state;
 }
@@ -164,7 +166,8 @@ function withScope(state: State, scope: Scope): State {
   }
   // An answer that lacks the newest messages cannot vouch that they have been read.
   const isBehind = scope.lastSeq < known.lastSeq;
-  return put(state, {
+  const isRaised = floorOf(winner) > floorOf(known);
+  return put(isRaised ? withoutPurged(state, winner) : state, {
     ...winner,
     lastSeq: Math.max(known.lastSeq, scope.lastSeq),
     lastActivitySeq: Math.max(known.lastActivitySeq, scope.lastActivitySeq),
@@ -173,13 +176,37 @@ function withScope(state: State, scope: Scope): State {
   });
 }
 
+function withoutPurged(state: State, scope: Scope): State {
+  const { scopeId } = scope;
+  const [timeline, conversation] = [state.timelines[scopeId], state.conversations[scopeId]];
+  const isKept = (seq: number | string) => Number(seq) > floorOf(scope);
+  const timelines = { ...state.timelines };
+  const conversations = { ...state.conversations };
+  if (conversation) conversations[scopeId] = withKeptPreview(conversation, scope);
+  if (timeline) {
+    timelines[scopeId] = {
+      isLoaded: timeline.isLoaded,
+      messages: timeline.messages.filter(({ seq }) => isKept(seq)),
+      earlyReactions: filtered(timeline.earlyReactions, isKept),
+      earlyThreads: filtered(timeline.earlyThreads, isKept),
+    };
+  }
+  return { ...state, timelines, conversations };
+}
+
+function withKeptPreview(conversation: Conversation, scope: Scope): Conversation {
+  if ((conversation.lastMessageSeq ?? 0) > floorOf(scope)) return conversation;
+  return { ...conversation, lastMessage: null, lastMessageId: null, lastMessageSeq: null };
+}
+
 function withConversation(state: State, conversation: Conversation): State {
   const { scopeId, lastMessage } = conversation;
   const scope = state.scopes[scopeId];
   if (!scope || !isStreamed(scope)) return state;
   const known = state.conversations[scopeId];
   const winner = known && known.revision > conversation.revision ? known : conversation;
-  const next = { ...state, conversations: { ...state.conversations, [scopeId]: winner } };
+  const listed = withKeptPreview(winner, scope);
+  const next = { ...state, conversations: { ...state.conversations, [scopeId]: listed } };
   return withMessages(next, scopeId, lastMessage ? [lastMessage] : []);
 }
 
@@ -240,6 +267,8 @@ function withMessages(state: State, scopeId: string, page: Message[], isNewest =
   const earlyReactions = { ...timeline.earlyReactions };
   const earlyThreads = { ...timeline.earlyThreads };
   for (const message of page) {
+    // Under the floor there are only the roots of threads, and those have no text.
+    if (message.seq <= floorOf(scope) && !(message.deleted && message.thread)) continue;
     const at = messages.findLastIndex((known) => known.seq < message.seq) + 1;
     const known = messages[at]?.seq === message.seq ? messages[at] : undefined;
     const best = withCounts(merged(known, message), earlyReactions[message.seq]);
@@ -260,7 +289,7 @@ function withTail(state: State, scope: Scope, newest: Message): State {
   const next = newest.seq > scope.lastSeq ? put(state, { ...scope, lastSeq: newest.seq }) : state;
   const conversation = state.conversations[scope.scopeId];
   const firstListed = conversation?.lastMessageSeq ?? scope.effectiveFromSeq ?? 1;
-  if (!conversation || newest.seq < firstListed) return next;
+  if (!conversation || newest.seq < firstListed || newest.seq <= floorOf(scope)) return next;
   const listed: Conversation = {
     ...conversation,
     lastMessage: newest,
@@ -280,6 +309,7 @@ function withNewMessage(state: State, message: Message): State {
     authorMemberId !== state.memberId &&
     !message.deleted &&
     !isSilenced(state, scope) &&
+    message.seq > floorOf(scope) &&
     message.seq > (state.readState[scopeId]?.lastReadSeq ?? scope.lastSeq);
   const presence = filtered(state.presence, (key) => key !== `typing:${scopeId}:${authorMemberId}`);
   const isMention = isNews && mentionsMe(state, message);

@@ -69,6 +69,11 @@ export function messageRun(state: State, scopeId: string, seq?: number): readonl
   return messages.slice(first, last + 1);
 }
 
+/** The `seq` through which the scope's messages have been purged. */
+export function floorOf(scope: Scope | undefined): number {
+  return scope?.floorSeq ?? 0;
+}
+
 /** Whether the scope's events reach this member. */
 export function isStreamed(scope: Scope): boolean {
   return scope.joined && !scope.archived;

@@ -337,6 +337,40 @@ export class WorkspaceClient {
     return this.client.request("post", `${SCOPE}/webhooks`, input);
   }
 
+  /** How long the workspace, or one of its scopes, keeps messages. */
+  retention(scopeId?: string) {
+    return scopeId === undefined
+      ? this.client.request("get", `${W}/retention`, { path: this.#path({}) })
+      : this.client.request("get", `${SCOPE}/retention`, { path: this.#path({ scopeId }) });
+  }
+
+  /** Deletes older messages for good, starting at once. With null, a workspace keeps everything
+   * and a channel follows its workspace. */
+  setRetention(days: number | null, scopeId?: string) {
+    const body = { days };
+    return scopeId === undefined
+      ? this.client.request("patch", `${W}/retention`, { path: this.#path({}), body })
+      : this.client.request("patch", `${SCOPE}/retention`, { path: this.#path({ scopeId }), body });
+  }
+
+  /** How many messages `setRetention` would delete at once. */
+  async previewRetention(days: number | null, scopeId?: string): Promise<number> {
+    const query: QueryOf<"/retention/preview"> = { days: days ?? undefined, scopeId };
+    for (let count = 0; ; ) {
+      const input = { path: this.#path({}), query };
+      const page = await this.client.request("get", `${W}/retention/preview`, input);
+      count += page.messages;
+      if (!page.nextCursor) return count;
+      query.cursor = page.nextCursor;
+    }
+  }
+
+  /** A page of the purged messages whose threads still have replies, newest first. */
+  keptThreads(scopeId: string, query?: QueryOf<"/scopes/{scopeId}/kept-threads">) {
+    const input = { path: this.#path({ scopeId }), query };
+    return this.client.request("get", `${SCOPE}/kept-threads`, input);
+  }
+
   webhooks(scopeId: string) {
     return this.client.request("get", `${SCOPE}/webhooks`, { path: this.#path({ scopeId }) });
   }

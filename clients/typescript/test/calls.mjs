@@ -30,6 +30,18 @@ async function syncLosesNothingWhenItsReaderStops() {
   assert.deepEqual(await read(), []);
 }
 
+async function retention() {
+  assert.equal(await workspace.previewRetention(30), 0);
+  assert.deepEqual(await workspace.setRetention(30), { days: 30, effectiveDays: 30 });
+  assert.deepEqual(await workspace.retention(SCOPE), { days: null, effectiveDays: 30 });
+  assert.equal((await workspace.setRetention(7, SCOPE)).effectiveDays, 7);
+  assert.equal(await workspace.previewRetention(null, SCOPE), 0);
+  await workspace.setRetention(null, SCOPE);
+  await workspace.setRetention(null);
+  assert.deepEqual(await workspace.retention(), { days: null, effectiveDays: null });
+  assert.deepEqual((await workspace.keptThreads(SCOPE)).messages, []);
+}
+
 async function webhooksEndpointsAndPush() {
   const owner = new Client({ url, token: process.env.OWNER_TOKEN });
   const { webhookId, url: hook } = await workspace.createWebhook(SCOPE, "alerts");
@@ -241,5 +253,6 @@ await refusalsNameTheirCause();
 await aStoreShowsMentionsAndAChannelThatItHasNotJoined();
 await aStoreDropsErasedChannels();
 await webhooksEndpointsAndPush();
+await retention();
 await syncTellsOfANewRole();
 await anInvitedPersonSignsInAndOut();

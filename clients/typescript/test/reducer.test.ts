@@ -300,3 +300,27 @@ test("a subscription shows a scope without making it unread, and its end undoes 
   assert.deepEqual(after(looking, ended).scopes, {});
   assert.ok(after(looking, upserted(scope("a", { revision: 3 })), ended).scopes.a?.joined);
 });
+
+test("a higher floor drops the purged messages, and no late answer brings one back", () => {
+  const page = [1, 2, 3].map((seq) => message("a", seq));
+  const held = after(start(scope("a")), { type: "messages", scopeId: "a", messages: page });
+  const raised = (floorSeq: number): Action => ({
+    type: "scope",
+    scope: scope("a", { floorSeq, lastSeq: 3, revision: 10 + floorSeq }),
+  });
+  const seqs = (state: State) => state.timelines.a?.messages.map(({ seq }) => seq);
+  const late: Action[] = [
+    { type: "messages", scopeId: "a", messages: page },
+    { type: "conversation", conversation: held.conversations.a ?? conversation("a") },
+    raised(1),
+  ];
+  assert.deepEqual(seqs(after(held, raised(2), ...late)), [3]);
+  assert.equal(after(held, raised(2)).conversations.a?.lastMessageSeq, 3);
+
+  const emptied = after(held, raised(3), ...late);
+  assert.deepEqual([seqs(emptied), emptied.conversations.a?.lastMessage], [[], null]);
+  const thread = { scopeId: "t", replyCount: 1, lastReplyAt: "2026-01-01T00:00:00Z" };
+  const root = message("a", 3, { body: null, deleted: true, thread });
+  const opened = after(emptied, { type: "messages", scopeId: "a", messages: [root] });
+  assert.deepEqual([seqs(opened), opened.conversations.a?.lastMessage], [[3], null]);
+});

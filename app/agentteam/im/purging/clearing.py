@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from agentteam.batching import chunks
 from agentteam.ids import thread_id_of
 from agentteam.im.authz.mention_marks import is_unread
 from agentteam.im.commit.mutation import Aspect, Mutation
@@ -130,8 +129,10 @@ async def clear_messages(scope: rows.Scope, after: int, through: int, mutation: 
         await _count_off(mutation, scope.parent_scope_id, scope.parent_message_id, lost_replies)
     unused = [(scope.id, row.seq) for row in page if not row.is_deleted]
     mutation.pending(UnusedSummaries).places.update(unused)
-    for seqs in chunks({row.seq for row in page} - {row.seq for row in kept}, PAGE):
-        await q.later.purge_messages(scope_id=scope.id, seqs=seqs)
+    with_keys = [row.seq for row in kept if row.client_message_id or row.first_body_digest]
+    await q.later.purge_send_keys(scope_id=scope.id, seqs=with_keys)
+    gone = {row.seq for row in page} - {row.seq for row in kept}
+    await q.later.purge_messages(scope_id=scope.id, seqs=sorted(gone))
 
 
 async def _drop_attached(mutation: Mutation, scope: rows.Scope, extras: dict[str, Extras]) -> None:

@@ -1,5 +1,5 @@
 /** What the sidebar lists, and why each dot is lit. */
-import { conversationList, type Scope, type State } from "agentteam-client";
+import { conversationList, floorOf, type Scope, type State } from "agentteam-client";
 
 const READ_THREADS_SHOWN = 5;
 export type Section = "pinned" | Scope["type"];
@@ -20,7 +20,7 @@ export function unreadCause(
 ): "mention" | "message" | "reaction" | undefined {
   if (!scope.hasUnread) return undefined;
   if (scope.hasMention) return "mention";
-  const readSeq = state.readState[scope.scopeId]?.lastReadSeq ?? 0;
+  const readSeq = Math.max(state.readState[scope.scopeId]?.lastReadSeq ?? 0, floorOf(scope));
   const after = state.timelines[scope.scopeId]?.messages.filter(({ seq }) => seq > readSeq) ?? [];
   const isAllKnown = after.length >= scope.lastSeq - readSeq;
   const hasNews = after.some((each) => !each.deleted && each.authorMemberId !== state.memberId);

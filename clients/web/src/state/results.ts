@@ -103,6 +103,12 @@ export class Results {
       this.hits.value = hits.filter(
         ({ scope }) => ![scope.scopeId, scope.parentScopeId].includes(scopeId),
       );
+    } else if (news.type === "scope.upserted") {
+      const { scopeId, floorSeq = 0 } = news.payload.scope;
+      const kept = hits.filter(
+        ({ message }) => message.scopeId !== scopeId || message.seq > floorSeq,
+      );
+      if (kept.length < hits.length) this.hits.value = kept;
     } else if (news.type === "message.updated" || news.type === "message.deleted") {
       const { message } = news.payload;
       this.hits.value = hits.flatMap((hit) => {

@@ -71,5 +71,9 @@ export const feed = {
   "Several people are typing…": "多人正在输入…",
   "{name} and {other} are typing…": "{name} 和 {other} 正在输入…",
   "{name} is typing…": "{name} 正在输入…",
+  "Older messages have been deleted, as this workspace's admins have set.":
+    "更早的消息已按工作区管理员的设置删除。",
+  "Show older threads": "显示更早的讨论串",
+  "Thread from {time}": "{time} 的讨论串",
   "This did not load": "加载失败",
 };

@@ -1,4 +1,4 @@
-import { isQuiet, isSilenced, isStreamed, type Scope, type State } from "agentteam-client";
+import { floorOf, isQuiet, isSilenced, isStreamed, type Scope, type State } from "agentteam-client";
 import { indexOf } from "./window.js";
 
 /** The rows on screen, by `seq`. `lastWhole` is the last whose end can be seen. */
@@ -27,7 +27,7 @@ export class Reading {
     const read = state.readState[scope.scopeId]?.lastReadSeq;
     if (read === undefined || !isStreamed(scope)) return undefined;
     const messages = state.timelines[scope.scopeId]?.messages ?? [];
-    let seq = Math.max(read, this.seenSeq) + 1;
+    let seq = Math.max(read, this.seenSeq, floorOf(scope)) + 1;
     for (let at = indexOf(messages, seq); seq <= scope.lastSeq; seq++, at++) {
       const message = messages[at];
       if (message?.seq !== seq) return seq;

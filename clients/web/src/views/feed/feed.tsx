@@ -1,4 +1,4 @@
-import { type Message, mentionsMe } from "agentteam-client";
+import { floorOf, type Message, mentionsMe } from "agentteam-client";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Place } from "../../state/feed/place.js";
 import { route } from "../../state/route.js";
@@ -7,6 +7,7 @@ import { PendingRows } from "../composer/pending.js";
 import { useChat } from "../context.js";
 import { Icon } from "../parts.js";
 import { focusPane } from "./focus.js";
+import { Purged } from "./purged.js";
 import { Row } from "./row.js";
 import type { Viewport } from "./viewport.js";
 
@@ -27,8 +28,8 @@ export function Feed({ viewport, place, seq }: Props) {
   const element = useWatchedList(viewport);
   const isFollowing = pivot.value === undefined;
   const tabStop = shown.find((m) => m.seq === viewport.tabStopSeq.value) ?? shown.at(-1);
-  const isAtStart = isLoaded && (shown[0]?.seq === 1 || !scope?.lastSeq);
-  const isAtEnd = (shown.at(-1)?.seq ?? 0) >= (scope?.lastSeq ?? 0);
+  const isAtStart = isLoaded && (shown[0]?.seq ?? (scope?.lastSeq ?? 0) + 1) <= floorOf(scope) + 1;
+  const isAtEnd = (shown.at(-1)?.seq ?? floorOf(scope)) >= (scope?.lastSeq ?? 0);
   const rights = (message: Message) => ({
     message,
     target,
@@ -137,7 +138,11 @@ function Start({ place: { root, scope } }: { place: Place }) {
   return (
     <div class="intro">
       <h3>{scope?.type === "channel" ? t("Welcome to #{title}", { title }) : title}</h3>
-      <p>{t(scope?.lastSeq ? "This is where the conversation begins." : "No messages yet.")}</p>
+      {scope && floorOf(scope) > 0 ? (
+        <Purged scope={scope} />
+      ) : (
+        <p>{t(scope?.lastSeq ? "This is where the conversation begins." : "No messages yet.")}</p>
+      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Message, Scope } from "agentteam-client";
+import { floorOf, type Message, type Scope } from "agentteam-client";
 import type { Chat, News, Target } from "../../state/chat.js";
 import { Activity } from "../../state/feed/activity.js";
 import { Pager } from "../../state/feed/pager.js";
@@ -143,8 +143,10 @@ export class Viewport {
 
   /** The first unread message may move on as those before it turn out to be the reader's own. */
   #aim(): void {
+    const pivot = this.pivot.peek();
+    if (pivot !== undefined && pivot <= floorOf(this.#scope)) this.#goal ??= pivot; // It is purged.
     if (this.#goal === undefined || !this.#scope) return;
-    const seq = this.#goal === "unread" ? this.#next() : Math.min(this.#goal, this.#scope.lastSeq);
+    const seq = this.#goal === "unread" ? this.#next() : nearestKept(this.#scope, this.#goal);
     if (this.#goal === "unread" && seq) this.firstUnreadSeq.value = seq;
     if (!seq) this.#goal = undefined;
     this.#isAimed = Boolean(seq);
@@ -169,7 +171,7 @@ export class Viewport {
     const hasNewer = last < scope.lastSeq;
     if (hasNewer && pivot.peek() !== undefined) scroller.isAtEnd = false;
     const [wantsOlder, wantsNewer] = [
-      first > 1 && scroller.isNearStart,
+      first > floorOf(scope) + 1 && scroller.isNearStart,
       hasNewer && scroller.isNearEnd,
     ];
     if (scroller.isAtEnd) pivot.value = undefined;
@@ -219,4 +221,10 @@ export class Viewport {
     else if (this.#reading.isDue(store.state, { ...scope, hasUnread: false }))
       mark().catch(() => {});
   }
+}
+
+/** The message nearest to `seq` that the scope still has, or 0 if it has none. */
+function nearestKept(scope: Scope, seq: number): number {
+  const first = floorOf(scope) + 1;
+  return first > scope.lastSeq ? 0 : Math.min(Math.max(seq, first), scope.lastSeq);
 }
