@@ -50,6 +50,21 @@ def test_an_escaped_or_plain_mention_stays_text():
         assert not mentions(layout.to_markdown(message, 1000))
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["https://a.example&lt;@channel&gt;", "\\`&lt;@channel&gt;`", "``" + "`&lt;@channel&gt;`"],
+)
+def test_an_escaped_mention_does_not_get_out_through_an_address_or_code(text):
+    assert mentions(mrkdwn.to_markdown(f"<@{MEMBER}> {text}")) == {MEMBER}
+
+
+def test_a_mention_in_code_does_not_get_out_through_backticks_or_a_cut():
+    for text, limit in (("a````<@channel>", 1000), ("<@channel>" + "x" * 100, 100)):
+        spans = section({"type": "user", "user_id": MEMBER}, span(text, code=True))
+        body = layout.to_markdown({"blocks": [section(spans, kind="rich_text")]}, limit)
+        assert mentions(body) == {MEMBER} and len(body) <= limit
+
+
 def marked(text):
     return {"type": "mrkdwn", "text": text}
 

@@ -7,6 +7,7 @@ be read is left out, as is what only Slack can do: menus, inputs, and buttons wi
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from agentteam.mentions import mentions
 from agentteam.slack import mrkdwn
 from agentteam.slack.mrkdwn import NO_NAMES, Names, link, plain, wrap
 
@@ -25,8 +26,8 @@ def to_markdown(message: Json, limit: int, names: Names = NO_NAMES) -> str:
     reader = _Reader(limit + limit // 2, names)  # Markdown can be the shorter.
     body = _joined("\n\n", reader.message(message))
     if len(body) > limit or (body and reader.room < 0):
-        return body[: limit - len(CUT)] + CUT
-    return body
+        body = body[: limit - len(CUT)] + CUT
+    return mrkdwn.mentioning_only(reader.mentioned, body)
 
 
 def _joined(separator: str, parts: Iterable[str]) -> str:
@@ -41,6 +42,11 @@ class _Reader:
     def __init__(self, room: int, names: Names) -> None:
         self.room, self._names = room, names
         """How many more characters it will read."""
+        self.mentioned: set[str] = set()
+
+    def _noting_mentions(self, markdown: str) -> str:
+        self.mentioned |= mentions(markdown)
+        return markdown
 
     def _string(self, source: Json, field: str) -> str:
         value = source.get(field)
@@ -61,7 +67,7 @@ class _Reader:
 
     def _marked(self, source: Json, field: str) -> str:
         text = self._string(source, field)
-        return text and mrkdwn.to_markdown(text, self._names)
+        return text and self._noting_mentions(mrkdwn.to_markdown(text, self._names))
 
     def _text(self, source: Json, field: str) -> str:
         """A text object, or a string where one should be."""
@@ -114,7 +120,7 @@ class _Reader:
             case "divider":
                 yield "---"
             case "markdown":
-                yield self._string(block, "text")
+                yield self._noting_mentions(self._string(block, "text"))
             case "image":
                 yield self._image(block)
             case "video":
@@ -206,9 +212,10 @@ class _Reader:
                 return plain(name)
             case "user" | "usergroup" | "channel":
                 sign = "#" if kind == "channel" else "@"
-                return mrkdwn.reference(sign, self._string(span, f"{kind}_id"), "", self._names)
+                slack_id = self._string(span, f"{kind}_id")
+                return self._noting_mentions(mrkdwn.reference(sign, slack_id, "", self._names))
             case "broadcast":
-                return mrkdwn.reference("@", "channel", "", NO_NAMES)
+                return self._noting_mentions(mrkdwn.reference("@", "channel", "", NO_NAMES))
             case "date":
                 fallback = plain(self._string(span, "fallback"))
                 return fallback or mrkdwn.date(self._string(span, "timestamp"))

@@ -4,12 +4,14 @@ Every pattern here takes linear time.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from types import MappingProxyType
 from urllib.parse import quote
+
+from agentteam.mentions import mentions, replace_mentions
 
 Names = Mapping[str, str]
 """What to write for a Slack id: `<@mem_…>` for a user's, say, or `#general` for a channel's."""
@@ -76,6 +78,12 @@ def with_emoji(text: str) -> str:
 def literal(text: str) -> str:
     """Text that is neither markup nor a mention."""
     return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def mentioning_only(meant: Set[str], markdown: str) -> str:
+    """Code keeps its `<@…>`, which a stray backtick nearby, or a cut, can leave outside the code.
+    The other sign for @ changes neither the length nor where code ends."""
+    return replace_mentions(markdown, lambda key: f"<{'@' if key in meant else '＠'}{key}>")
 
 
 def plain(text: str) -> str:
@@ -168,6 +176,7 @@ def _angled(inside: str, names: Names) -> str:
 
 def to_markdown(text: str, names: Names = NO_NAMES) -> str:
     text, held = clean(text), []
+    meant: set[str] = set()
 
     def hold(found: re.Match[str]) -> str:
         if found["block"]:
@@ -176,10 +185,13 @@ def to_markdown(text: str, names: Names = NO_NAMES) -> str:
             held.append(fenced(unescape(found["block"])))
             return "\n" * len(before) + _HELD + "\n" * len(after)
         held.append(_angled(found["angled"], names) if found["angled"] else unescape(found[0]))
+        if found["angled"]:
+            meant.update(mentions(held[-1]))
         return _HELD
 
     rest, *long_quote = _LONG_QUOTE.split(_inline(_PIECE.sub(hold, text)), maxsplit=1)
     # In Markdown a quote would take in the next line too.
     rest = _QUOTE_END.sub(r"\1\n", rest) + "".join(map(quoted, long_quote))
     between = _BULLET.sub(r"\1- ", rest).split(_HELD)
-    return "".join(words + piece for words, piece in zip(between, [*held, ""], strict=True))
+    markdown = "".join(words + piece for words, piece in zip(between, [*held, ""], strict=True))
+    return mentioning_only(meant, markdown)
