@@ -1,18 +1,15 @@
 """Reading the audit log, newest first. `im/audit.py` writes it."""
 
-import re
 from collections.abc import Sequence
 
 import msgspec
 
 from agentteam.clock import moment
 from agentteam.im.audit import NO_WORKSPACE
-from agentteam.im.paging import bad_cursor, split_page
+from agentteam.im.paging import position_after, split_page
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire.administration import AuditEntry, AuditPage
 from agentteam.wire.requests import MAX_SEQ, PageQuery
-
-_CURSOR = re.compile(r"([0-9]{1,16})\.([a-z]{3}_[0-9a-f]{20})")
 
 
 async def of_workspace(q: AsyncQuerier, workspace_id: str, query: PageQuery) -> AuditPage:
@@ -37,11 +34,7 @@ async def of_user(q: AsyncQuerier, user_id: str, query: PageQuery) -> AuditPage:
 
 
 def _position(cursor: str | None) -> tuple[int, str]:
-    if not cursor:
-        return MAX_SEQ, ""
-    if not (parts := _CURSOR.fullmatch(cursor)):
-        raise bad_cursor()
-    return int(parts[1]), parts[2]
+    return position_after(cursor) if cursor else (MAX_SEQ, "")
 
 
 async def _page(

@@ -19,7 +19,7 @@ from agentteam.ids import new_id, secret_digest
 from agentteam.im import audit, authz, retries
 from agentteam.im.authz.callers import Caller, Principal, require_may_grant
 from agentteam.im.commit.store import Store
-from agentteam.im.paging import bad_cursor, split_page
+from agentteam.im.paging import position_after, split_page
 from agentteam.im.scopes import landing
 from agentteam.im.scopes.defaults import require_channels
 from agentteam.im.workspaces import enrol, find_workspace, new_member
@@ -30,7 +30,6 @@ from agentteam.wire.requests import PageQuery
 from agentteam.wire.sign_in import clean_code
 
 _CODE = re.compile(r"ati_([0-9a-f]{20})([0-9a-f]{20})[0-9a-f]{32}")
-_CURSOR = re.compile(r"([0-9]{1,15})\.(inv_[0-9a-f]{20})")
 EXPIRED_BATCH = 3
 """Deleted for each new one, so they never pile up."""
 
@@ -111,9 +110,7 @@ async def list_open(store: Store, member: authz.Member, query: PageQuery) -> wir
     authz.require_admin(member, "list invitations")
     after = (now_ms(), "~")
     if query.cursor:
-        if not (parts := _CURSOR.fullmatch(query.cursor)):
-            raise bad_cursor()
-        after = max(after, (int(parts[1]), parts[2]))
+        after = max(after, position_after(query.cursor, "inv"))
     found = await store.q.invitation_list(
         workspace_id=member.workspace_id,
         after_expires_at=after[0],

@@ -1,6 +1,5 @@
 """A member's conversation list."""
 
-import re
 from typing import NamedTuple
 
 import msgspec
@@ -16,7 +15,7 @@ from agentteam.im.commit.store import Store, mutate
 from agentteam.im.events.compaction import reindex_scopes
 from agentteam.im.events.streams import Streams
 from agentteam.im.messages.history import load_newest
-from agentteam.im.paging import bad_cursor
+from agentteam.im.paging import position_after
 from agentteam.storage import AsyncQuerier
 from agentteam.wire import models
 from agentteam.wire.requests import ChangeConversation, ConversationsQuery
@@ -27,7 +26,6 @@ SCAN_PAGES = 4
 MAX_CLEANUP_PAGE = 500
 CONVERSATION_BYTES = 300
 """The JSON of a conversation without its last message."""
-_CURSOR = re.compile(r"([0-9]{1,16})\.(scp_[0-9a-f]{20})")
 
 
 class Listing(NamedTuple):
@@ -132,10 +130,7 @@ async def list_conversations(
     before = (SECTION_SIZE if query.archived else MAX_SORT_KEY, "")
     lowest = 0 if query.archived else SECTION_SIZE
     if query.cursor:
-        parts = _CURSOR.fullmatch(query.cursor)
-        if parts is None:
-            raise bad_cursor()
-        before = min(before, (int(parts[1]), parts[2]))
+        before = min(before, position_after(query.cursor, "scp"))
     with streams.hold(member) as stream:
         # Only for the first page: an entry that moved up while the client paged would be missed.
         if not query.cursor:

@@ -13,6 +13,7 @@ from agentteam.errors import BadRequest
 
 T = TypeVar("T")
 _KEY = re.compile(r"[a-z]{3}_[0-9a-f]{20}")
+_POSITION = re.compile(rf"([0-9]{{1,16}})\.({_KEY.pattern})")
 
 
 def bad_cursor() -> BadRequest:
@@ -23,6 +24,14 @@ def key_after(cursor: str | None) -> str:
     if cursor and not _KEY.fullmatch(cursor):
         raise bad_cursor()
     return cursor or ""
+
+
+def position_after(cursor: str, id_prefix: str = "") -> tuple[int, str]:
+    """For a list that is sorted by a number, and then by id."""
+    parts = _POSITION.fullmatch(cursor)
+    if parts is None or not parts[2].startswith(id_prefix):
+        raise bad_cursor()
+    return int(parts[1]), parts[2]
 
 
 def split_page(
