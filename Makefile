@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: help setup semantic run test guardrails chaos bench lint generate verify clients check-clients lock
+.PHONY: help setup semantic run test guardrails chaos fuzz bench lint generate verify clients check-clients lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -35,6 +35,10 @@ bench: setup ## Measure against the peers; ARGS="--help" lists the other benchma
 
 chaos: setup ## Kill and cut things under load; the long run is ARGS="--faults 100 --messages 100000"
 	$(BIN)/python -m chaos run $(ARGS)
+
+fuzz: setup ## Fuzz each parser for a minute; choose with ARGS="mentions webhook --seconds 600"
+	@$(PIP_INSTALL) --constraint requirements.lock --no-build-isolation --editable '.[fuzz]'
+	$(BIN)/python -m fuzz $(ARGS)
 
 guardrails: setup ## Check the SQL; ARGS="--database-url URL" uses your own TiDB or MySQL
 	@$(BIN)/python -m guardrails $(ARGS)
