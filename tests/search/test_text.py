@@ -136,6 +136,24 @@ async def test_long_steps_of_many_tasks_run_one_at_a_time(monkeypatch):
     assert steps.count("work") == 30 and ("work", "work") not in pairwise(steps)
 
 
+def test_a_prefix_that_ends_in_signs_asks_the_index_only_for_what_it_holds():
+    terms, keys = terms_of("notepad+++")
+    for lookup in chain(*lookups_of([Clause([Phrase("notepad+++", is_prefix=True)])])):
+        assert any(probe.term in (keys if probe.is_key else terms) for probe in lookup)
+
+
+@pytest.mark.parametrize(
+    ("body", "phrase", "marked"),
+    [
+        ("/a%C31 b", "/a%C31", "a%C31"),  # Not UTF-8.
+        ("/x/%E3%81%8B%E3%82%99/y", "が", "%E3%81%8B%E3%82%99"),  # As macOS spells it.
+    ],
+)
+def test_a_match_in_an_escaped_path_is_marked(body, phrase, marked):
+    [found] = excerpt_of(message_of(body), [Clause([Phrase(phrase)])]).ranges
+    assert body[found.start : found.end] == marked
+
+
 def test_a_sign_does_not_join_the_word_beside_it():
     assert words_of("Acme™ №5") == ["acme", "™", "no", "5"]
     assert matches(Phrase("acme"), "Try Acme™ today")

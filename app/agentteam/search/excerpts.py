@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import regex
 
 from agentteam.search.content import texts_of
-from agentteam.search.folding import EMOJI, LONG_TEXT, PATH, fold_each
+from agentteam.search.folding import EMOJI, LONG_TEXT, PATH, fold_each, unescape_links
 from agentteam.search.matching import Clause, Phrase, line_of
 from agentteam.search.text import MEMBER_ID, WORD
 from agentteam.storage import rows
@@ -27,13 +27,25 @@ MAX_STARTS = 20
 _CHARACTER = (
     rf"{EMOJI}|.[\p{{M}}\p{{Default_Ignorable_Code_Point}}\p{{hst=V}}\p{{hst=T}}\uff9e\uff9f]*+"
 )
-_ESCAPED = r"%[0-7]\p{AHex}|%[c-fC-F]\p{AHex}(?:%[89abAB]\p{AHex})++"
+_ESCAPED = regex.compile(r"%[c-fC-F]\p{AHex}(?:%[89abAB]\p{AHex})*+|%\p{AHex}{2}")
 _characters = regex.compile(_CHARACTER, regex.DOTALL).findall
-_characters_in_path = regex.compile(f"{_ESCAPED}|{_CHARACTER}", regex.DOTALL).findall
 _UNCUT = regex.compile(rf"<@{MEMBER_ID}>|\X")
 
 Hit = tuple[int, int, int]
 """Where it starts and ends, and which clause it is of."""
+
+
+def _typed_places(text: str) -> list[int]:
+    """Where each character of `unescape_links(text)` begins in the text, and where that ends."""
+    places: list[int] = []
+    done = 0
+    for path in PATH.finditer(text):
+        for escaped in _ESCAPED.finditer(text, *path.span()) if "%" in path[0] else ():
+            start = escaped.start()
+            places += range(done, start)
+            places += range(start, start + 3 * len(unquote(escaped[0])), 3)  # Several if not UTF-8.
+            done = escaped.end()
+    return [*places, *range(done, len(text) + 1)]
 
 
 class _Folded:
@@ -50,14 +62,11 @@ class _Folded:
         self._line_starts = list(accumulate([len(word) + 1 for word in self.words], initial=1))
 
     def _align(self, text: str) -> str:
-        typed: list[str] = []
-        meant: list[str] = []
-        for n, part in enumerate(PATH.split(text) if "%" in text else [text]):
-            characters = _characters_in_path(part) if n % 2 else _characters(part)
-            typed += characters
-            meant += map(unquote, characters) if n % 2 else characters
-        folded = fold_each(meant)
-        self._origins = list(accumulate(map(len, typed), initial=0))
+        characters = _characters(unescape_links(text))
+        folded = fold_each(characters)
+        self._origins = list(accumulate(map(len, characters), initial=0))
+        if "%" in text:
+            self._origins = list(map(_typed_places(text).__getitem__, self._origins))
         self._places = list(accumulate(map(len, folded), initial=0))
         return "".join(folded)
 

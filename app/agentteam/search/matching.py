@@ -73,8 +73,9 @@ class Phrase:
     def probes(self, *, by_key: bool) -> dict[Probe, int]:
         """Each with a length, since long words tend to be rare."""
         found = _probes(self.words[: -1 if self.is_prefix else None], by_key=by_key)
-        if self.is_prefix and (key := prefix_key_of(self.words[-1].removeprefix("mem_"))):
-            found[Probe(key, is_key=True)] = len(self.words[-1])
+        for piece in pieces_of(self.words[-1]) if self.is_prefix else ():
+            if key := prefix_key_of(piece):
+                found[Probe(key, is_key=True)] = len(self.words[-1])
         return found
 
     def outdated_probes(self) -> list[dict[Probe, int]]:
