@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from random import Random
-from typing import Any
+from typing import Any, Protocol
 
 Stretch = Callable[[int], bytes]
 """The same input with a part repeated, up to about this many bytes."""
@@ -27,6 +27,30 @@ ODD_VALUES: tuple[Any, ...] = (
 
 def text_of(data: bytes) -> str:
     return data.decode(errors="ignore")
+
+
+class Shape(Protocol):
+    seeds: list[bytes]
+
+    def mutate(self, data: bytes, random: Random) -> bytes: ...
+
+    def stretch(self, data: bytes, random: Random) -> Stretch: ...
+
+
+class Binary:
+    def __init__(self, seeds: list[bytes]) -> None:
+        self.seeds = seeds
+
+    def mutate(self, data: bytes, random: Random) -> bytes:
+        """In place, so that the offsets within it hold."""
+        at = random.randint(0, len(data))
+        new = random.choice((b"\0", b"\xff", random.randbytes(1))) * random.choice((1, 1, 2, 4))
+        return data[:at] + new + data[at + len(new) :]
+
+    def stretch(self, data: bytes, random: Random) -> Stretch:
+        at = random.randint(0, len(data))
+        part = data[at : at + random.randint(1, 100)] or b"\0"
+        return lambda size: data[:at] + part * (size // len(part)) + data[at:]
 
 
 class Text:

@@ -10,7 +10,7 @@ from random import Random
 from time import thread_time
 from typing import Generic, NamedTuple, TypeVar
 
-from fuzz.shapes import Text
+from fuzz.shapes import Shape
 
 T = TypeVar("T")
 
@@ -68,7 +68,7 @@ class Target(Generic[T]):
     parse: Callable[[bytes], T]
     check: Callable[[bytes, T], None]
     """Asserts what must hold of a result. It is not timed."""
-    shape: Text
+    shape: Shape
     refusals: tuple[type[Exception], ...] = ()
     """The documented errors. Any other is a fault."""
     usual_bytes: int = 4_000
@@ -85,7 +85,8 @@ class Target(Generic[T]):
             with memory_limit(FREE_BYTES + BYTES_PER_BYTE * len(data)), cpu_limit(limits.seconds):
                 result = self.parse(data)
         except self.refusals as refusal:
-            assert str(refusal).encode(), "a refusal names its cause, in text that can be sent"
+            if not str(refusal).encode():  # Raises if it could not be sent.
+                raise
             return False
         self.check(data, result)
         return True

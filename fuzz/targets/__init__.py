@@ -3,7 +3,7 @@
 from typing import Any
 
 from fuzz.target import Target
-from fuzz.targets import cursors, frames, mentions, search, slack
+from fuzz.targets import cursors, exporting, frames, mentions, search, slack
 
 TARGETS: dict[str, Target[Any]] = {
     "mentions": mentions.MENTIONS,
@@ -11,6 +11,7 @@ TARGETS: dict[str, Target[Any]] = {
     "search-text": search.TEXT,
     "mrkdwn": slack.MRKDWN,
     "webhook": slack.WEBHOOK,
+    "export-markdown": exporting.MARKDOWN_TO_MRKDWN,
     "cursors": cursors.CURSORS,
     "stream-frames": frames.STREAM,
     "daemon-frames": frames.DAEMON,

@@ -18,6 +18,7 @@ from fuzz.targets.samples import GENERATION, ME, SCOPE, WORKSPACE
 
 _UNUSED = cast(Any, None)
 _sync = sync.Sync(_UNUSED, _UNUSED, "secret", lifetime_seconds=10**9)
+_sealed = paging.SealedCursors[tuple[str, int]]("secret", tuple[str, int])
 _SYNC_PLACE = sync.Cursor(WORKSPACE, ME, "script", GENERATION, 7, 0xABC)
 
 
@@ -36,6 +37,7 @@ def _search(cursor: str) -> tuple[object, ...]:
 READERS: dict[str, Callable[[str], tuple[Any, ...]]] = {
     "key": lambda cursor: (paging.key_after(cursor),),
     "position": paging.position_after,
+    "sealed": lambda cursor: _sealed.open(ME, cursor),
     "search": _search,
     "stream": _stream,
     "sync": lambda cursor: astuple(_sync.open(cursor)),
@@ -43,6 +45,7 @@ READERS: dict[str, Callable[[str], tuple[Any, ...]]] = {
 WRITERS: dict[str, Callable[..., str]] = {
     "key": str,
     "position": "{}.{}".format,
+    "sealed": lambda *place: _sealed.seal(ME, place),
     "search": "text.{}.{}.{}.{}.{}".format,
     "stream": lambda event_seq, nonce: stream_cursor(GENERATION, event_seq, nonce),
     "sync": lambda *fields: _sync._signer.dumps(fields),
@@ -50,11 +53,12 @@ WRITERS: dict[str, Callable[..., str]] = {
 PLACES: dict[str, tuple[Any, ...]] = {
     "key": (SCOPE,),
     "position": (1_700_000_000_000, SCOPE),
+    "sealed": (SCOPE, 12),
     "search": (SCOPE, 1_700_000_000_000, SCOPE, 12, 3),
     "stream": (7, 0xABC),
     "sync": astuple(_SYNC_PLACE),
 }
-UNFORGEABLE = ("sync",)
+UNFORGEABLE = ("sealed", "sync")
 
 
 def _read(data: bytes) -> dict[str, tuple[Any, ...]]:

@@ -121,7 +121,9 @@ def _check_text(data: bytes, cut: _Cut) -> None:
     line = line_of(cut.words)
     if phrase.words and phrase.needle in line:
         terms, keys = split_terms(cut.terms), split_terms(cut.keys)
-        for probe in (*phrase.probes(by_key=False), *phrase.probes(by_key=True)):
+        # The `mem_` of an id is not indexed, so that `mem*` does not find every mention.
+        is_of_id = phrase.is_prefix and phrase.words[-1] == "mem"
+        for probe in () if is_of_id else phrase.probes(by_key=False) | phrase.probes(by_key=True):
             held = any(key.startswith(probe.term) for key in (keys if probe.is_key else terms))
             assert held, "the index would not propose a message that matches"
         assert excerpt.ranges or len(line) > LONG_TEXT // 2, "a match is not marked"
