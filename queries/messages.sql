@@ -53,11 +53,12 @@ WHERE (/*each:ranges*/ scope_id = ? AND seq > sqlc.arg(after) AND seq <= sqlc.ar
 INSERT INTO scope_messages
   (scope_id, seq, id, workspace_id, author_member_id, body, created_at, prior_seq, prior_other_seq,
    revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at,
-   extras)
-VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+   extras, client_message_id)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
 ON DUPLICATE KEY UPDATE
   body = VALUES(body),
   extras = VALUES(extras),
+  client_message_id = VALUES(client_message_id),
   revision = VALUES(revision),
   edited_at = VALUES(edited_at),
   first_body_digest = VALUES(first_body_digest),

@@ -163,7 +163,7 @@ CREATE TABLE IF NOT EXISTS workspace_members (
 ) DEFAULT CHARSET = utf8mb4 COLLATE = utf8mb4_0900_bin;
 
 -- Who did what to members, roles, tokens and the like. Written in the action's own transaction,
--- and never changed. Its times order it for reading, and nothing else: no counter spans it.
+-- and changed only by erasure. Its times order it for reading, and nothing else: no counter spans it.
 CREATE TABLE IF NOT EXISTS audit_entries (
   id VARCHAR(24) NOT NULL,
   -- Empty for what concerns an account and no workspace.

@@ -21,6 +21,7 @@ from agentteam.blobs.store import Blobs
 from agentteam.erasure.channel import ChannelStages
 from agentteam.erasure.runner import Eraser
 from agentteam.erasure.scopes import Leftovers
+from agentteam.erasure.user.stages import user_stages
 from agentteam.erasure.workspace import WorkspaceStages
 from agentteam.files import freeing
 from agentteam.files.service import Files
@@ -115,6 +116,9 @@ class Services:
             {
                 "channel": ChannelStages(store, self.purger, leftovers).stages(),
                 "workspace": WorkspaceStages(store, self.purger, leftovers, settle).stages(),
+                "user": user_stages(
+                    store, self.purger, self.search, self.files.sweeper, self.pictures
+                ),
             },
         )
         self.backfills = Backfills(

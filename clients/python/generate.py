@@ -32,6 +32,7 @@ WANTED = """
     Appended Delta Mention Reactors ReceivedReactions Sent
     AuditPage ChangedUser TokenOwner User
     KeptThreads Retention RetentionPreview
+    UserErasurePreview
     Erasure
     ErasurePreview
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent

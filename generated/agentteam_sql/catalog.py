@@ -2024,6 +2024,266 @@ ERASE_SKETCH_BLOCKS = Query(
     has_text=False,
     may_conflict=True,
 )
+USER_DELETE = Query(
+    name="UserDelete",
+    method="user_delete",
+    file="queries/erasure_users.sql",
+    line=1,
+    kind="exec",
+    sql=("DELETE FROM users WHERE id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("id", "str"),),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+DOMAIN_JOIN_DELETE_OF_USER = Query(
+    name="DomainJoinDeleteOfUser",
+    method="domain_join_delete_of_user",
+    file="queries/erasure_users.sql",
+    line=5,
+    kind="execrows",
+    sql=("DELETE FROM domain_joins WHERE user_id = ? ORDER BY workspace_id LIMIT ?"),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("user_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+MEMBER_SET_NAME = Query(
+    name="MemberSetName",
+    method="member_set_name",
+    file="queries/erasure_users.sql",
+    line=9,
+    kind="exec",
+    sql=("UPDATE workspace_members SET name = ? WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("name", "str"),
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=True,
+    may_conflict=True,
+)
+MEMBER_RAISE_REVISIONS = Query(
+    name="MemberRaiseRevisions",
+    method="member_raise_revisions",
+    file="queries/erasure_users.sql",
+    line=13,
+    kind="exec",
+    sql=(
+        "UPDATE workspace_members FORCE INDEX (PRIMARY) SET revision = revision + 1\n"
+        "WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
+    ),
+    purpose="Each of these members gets `membership.changed`, with the role that they have.",
+    bound="len(ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("ids", "Collection[str]"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+CREATION_DISOWN = Query(
+    name="CreationDisown",
+    method="creation_disown",
+    file="queries/erasure_users.sql",
+    line=19,
+    kind="exec",
+    sql=("UPDATE creations SET creator_user_id = NULL WHERE id = ? AND workspace_id = ?"),
+    purpose="",
+    bound="1",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("id", "str"),
+        Parameter("workspace_id", "str"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+MESSAGE_LIST_TRACES = Query(
+    name="MessageListTraces",
+    method="message_list_traces",
+    file="queries/erasure_users.sql",
+    line=23,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, id, extras, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY)\n"
+        "WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
+    purpose="What erasure needs of some messages, without their bodies.",
+    bound="len(places)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("places", "Collection[tuple[str, int]]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MENTION_LIST_OF_MESSAGES = Query(
+    name="MentionListOfMessages",
+    method="mention_list_of_messages",
+    file="queries/erasure_users.sql",
+    line=32,
+    kind="many",
+    sql=(
+        "SELECT scope_id, seq, target_id FROM message_mentions FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:places*/ scope_id = ? AND seq = ? /*end*/)\n"
+        "ORDER BY scope_id, seq, target_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("places", "Sequence[tuple[str, int]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+MENTION_DELETE = Query(
+    name="MentionDelete",
+    method="mention_delete",
+    file="queries/erasure_users.sql",
+    line=39,
+    kind="exec",
+    sql=(
+        "DELETE FROM message_mentions WHERE (/*each:keys*/ scope_id = ? AND seq = ? AND target_id = ? /*end*/)"
+    ),
+    purpose="",
+    bound="len(keys)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("keys", "Sequence[tuple[str, int, str]]"),),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+REACTION_LIST_AFTER = Query(
+    name="ReactionListAfter",
+    method="reaction_list_after",
+    file="queries/erasure_users.sql",
+    line=44,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:starts*/ scope_id = ? AND message_seq > sqlc.arg(after_seq) /*end*/)\n"
+        "ORDER BY scope_id, message_seq, member_id, reaction\n"
+        "LIMIT ?"
+    ),
+    purpose="The next reactions of one scope, and then of others.",
+    bound="limit",
+    allowances=(
+        Allowance("keyset", "the caller reads what it wants of a page's last message by key"),
+    ),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, int]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ACTIVITY_LIST_AFTER = Query(
+    name="ActivityListAfter",
+    method="activity_list_after",
+    file="queries/erasure_users.sql",
+    line=53,
+    kind="many",
+    sql=(
+        "SELECT * FROM scope_activity_events FORCE INDEX (PRIMARY)\n"
+        "WHERE (/*each:starts*/ scope_id = ? AND pos > sqlc.arg(after_pos) /*end*/)\n"
+        "ORDER BY scope_id, pos\n"
+        "LIMIT ?"
+    ),
+    purpose="The next activity of one scope, and then of others.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("starts", "Sequence[tuple[str, int]]"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+ACTIVITY_BLANK_REACTIONS = Query(
+    name="ActivityBlankReactions",
+    method="activity_blank_reactions",
+    file="queries/erasure_users.sql",
+    line=61,
+    kind="exec",
+    sql=(
+        "UPDATE scope_activity_events SET reaction = '' WHERE scope_id = ? AND pos IN (sqlc.slice(positions))"
+    ),
+    purpose="",
+    bound="len(positions)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_id", "str"),
+        Parameter("positions", "Collection[int]"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=False,
+)
+SCRUB_QUEUE_LIST_OF_SCOPES = Query(
+    name="ScrubQueueListOfScopes",
+    method="scrub_queue_list_of_scopes",
+    file="queries/erasure_users.sql",
+    line=66,
+    kind="many",
+    sql=("SELECT * FROM search_scrub_queue WHERE scope_id IN (sqlc.slice(scope_ids))"),
+    purpose="",
+    bound="len(scope_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("scope_ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
+PURGE_LIST_OF_SCOPES = Query(
+    name="PurgeListOfScopes",
+    method="purge_list_of_scopes",
+    file="queries/erasure_users.sql",
+    line=71,
+    kind="many",
+    sql=("SELECT * FROM scope_purges WHERE scope_id IN (sqlc.slice(scope_ids))"),
+    purpose="",
+    bound="len(scope_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(Parameter("scope_ids", "Collection[str]"),),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 MEMBER_REMOVE_MANY = Query(
     name="MemberRemoveMany",
     method="member_remove_many",
@@ -4851,11 +5111,12 @@ MESSAGE_SAVE = Query(
         "INSERT INTO scope_messages\n"
         "  (scope_id, seq, id, workspace_id, author_member_id, body, created_at, prior_seq, prior_other_seq,\n"
         "   revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at,\n"
-        "   extras)\n"
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
+        "   extras, client_message_id)\n"
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)\n"
         "ON DUPLICATE KEY UPDATE\n"
         "  body = VALUES(body),\n"
         "  extras = VALUES(extras),\n"
+        "  client_message_id = VALUES(client_message_id),\n"
         "  revision = VALUES(revision),\n"
         "  edited_at = VALUES(edited_at),\n"
         "  first_body_digest = VALUES(first_body_digest),\n"
@@ -4877,7 +5138,7 @@ MESSAGE_SAVE_SUMMARIES = Query(
     name="MessageSaveSummaries",
     method="message_save_summaries",
     file="queries/messages.sql",
-    line=69,
+    line=70,
     kind="batchexec",
     sql=(
         "INSERT INTO scope_messages\n"
@@ -4904,7 +5165,7 @@ MESSAGE_LIST_LINKS = Query(
     name="MessageListLinks",
     method="message_list_links",
     file="queries/messages.sql",
-    line=85,
+    line=86,
     kind="many",
     sql=(
         "SELECT seq, author_member_id, prior_seq, prior_other_seq, body IS NULL AS is_deleted\n"
@@ -4928,7 +5189,7 @@ MESSAGE_SHORTEN_LINKS = Query(
     name="MessageShortenLinks",
     method="message_shorten_links",
     file="queries/messages.sql",
-    line=93,
+    line=94,
     kind="exec",
     sql=(
         "UPDATE scope_messages\n"
@@ -8991,6 +9252,19 @@ QUERIES: dict[str, Query] = {
     "EraseEmbeddingQueue": ERASE_EMBEDDING_QUEUE,
     "EraseSketchHeads": ERASE_SKETCH_HEADS,
     "EraseSketchBlocks": ERASE_SKETCH_BLOCKS,
+    "UserDelete": USER_DELETE,
+    "DomainJoinDeleteOfUser": DOMAIN_JOIN_DELETE_OF_USER,
+    "MemberSetName": MEMBER_SET_NAME,
+    "MemberRaiseRevisions": MEMBER_RAISE_REVISIONS,
+    "CreationDisown": CREATION_DISOWN,
+    "MessageListTraces": MESSAGE_LIST_TRACES,
+    "MentionListOfMessages": MENTION_LIST_OF_MESSAGES,
+    "MentionDelete": MENTION_DELETE,
+    "ReactionListAfter": REACTION_LIST_AFTER,
+    "ActivityListAfter": ACTIVITY_LIST_AFTER,
+    "ActivityBlankReactions": ACTIVITY_BLANK_REACTIONS,
+    "ScrubQueueListOfScopes": SCRUB_QUEUE_LIST_OF_SCOPES,
+    "PurgeListOfScopes": PURGE_LIST_OF_SCOPES,
     "MemberRemoveMany": MEMBER_REMOVE_MANY,
     "TokenListByOwners": TOKEN_LIST_BY_OWNERS,
     "CreationListInWorkspace": CREATION_LIST_IN_WORKSPACE,

@@ -1118,6 +1118,141 @@ class Querier:
         )
         return _count
 
+    def user_delete(self, *, id: str) -> None:
+        self._run(_catalog.USER_DELETE, f"DELETE FROM users WHERE id = {_text(id)}")
+
+    def domain_join_delete_of_user(self, *, user_id: str, limit: int) -> int:
+        _, _count = self._run(
+            _catalog.DOMAIN_JOIN_DELETE_OF_USER,
+            f"DELETE FROM domain_joins WHERE user_id = {_text(user_id)} ORDER BY workspace_id LIMIT {limit:d}",
+        )
+        return _count
+
+    def member_set_name(self, *, name: str, id: str, workspace_id: str) -> None:
+        self._run(
+            _catalog.MEMBER_SET_NAME,
+            f"UPDATE workspace_members SET name = {_text(name)} WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def member_raise_revisions(self, *, ids: Collection[str], workspace_id: str) -> None:
+        """Each of these members gets `membership.changed`, with the role that they have."""
+        if not ids:
+            return
+        _ids_sql = _texts(ids)
+        self._run(
+            _catalog.MEMBER_RAISE_REVISIONS,
+            f"UPDATE workspace_members FORCE INDEX (PRIMARY) SET revision = revision + 1 WHERE id IN ({_ids_sql}) AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def creation_disown(self, *, id: str, workspace_id: str) -> None:
+        self._run(
+            _catalog.CREATION_DISOWN,
+            f"UPDATE creations SET creator_user_id = NULL WHERE id = {_text(id)} AND workspace_id = {_text(workspace_id)}",
+        )
+
+    def message_list_traces(
+        self, *, places: Collection[tuple[str, int]]
+    ) -> list[_rows.MessageTrace]:
+        """What erasure needs of some messages, without their bodies."""
+        if not places:
+            return []
+        _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
+        _found, _ = self._run(
+            _catalog.MESSAGE_LIST_TRACES,
+            f"SELECT scope_id, seq, id, extras, body IS NULL AS is_deleted FROM scope_messages FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
+        )
+        return [_rows.MessageTrace(_r[0], _r[1], _r[2], _r[3], bool(_r[4])) for _r in _found]
+
+    def mention_list_of_messages(
+        self, *, places: Sequence[tuple[str, int]], limit: int
+    ) -> list[_rows.MentionListOfMessagesRow]:
+        if not places:
+            return []
+        _places_sql = " OR ".join(
+            [f"(scope_id = {_text(scope_id)} AND seq = {seq:d})" for scope_id, seq in places]
+        )
+        _found, _ = self._run(
+            _catalog.MENTION_LIST_OF_MESSAGES,
+            f"SELECT scope_id, seq, target_id FROM message_mentions FORCE INDEX (PRIMARY) WHERE (({_places_sql})) ORDER BY scope_id, seq, target_id LIMIT {limit:d}",
+        )
+        return [_rows.MentionListOfMessagesRow(*_r) for _r in _found]
+
+    def mention_delete(self, *, keys: Sequence[tuple[str, int, str]]) -> None:
+        if not keys:
+            return
+        _keys_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND seq = {seq:d} AND target_id = {_text(target_id)})"
+                for scope_id, seq, target_id in keys
+            ]
+        )
+        self._run(_catalog.MENTION_DELETE, f"DELETE FROM message_mentions WHERE (({_keys_sql}))")
+
+    def reaction_list_after(
+        self, *, starts: Sequence[tuple[str, int]], limit: int
+    ) -> list[_rows.ScopeMessageReaction]:
+        """The next reactions of one scope, and then of others."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND message_seq > {after_seq:d})"
+                for scope_id, after_seq in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.REACTION_LIST_AFTER,
+            f"SELECT scope_id, message_seq, member_id, reaction, notify_member_id, activity_seq FROM scope_message_reactions FORCE INDEX (PRIMARY) WHERE (({_starts_sql})) ORDER BY scope_id, message_seq, member_id, reaction LIMIT {limit:d}",
+        )
+        return [_rows.ScopeMessageReaction(*_r) for _r in _found]
+
+    def activity_list_after(
+        self, *, starts: Sequence[tuple[str, int]], limit: int
+    ) -> list[_rows.ScopeActivityEvent]:
+        """The next activity of one scope, and then of others."""
+        if not starts:
+            return []
+        _starts_sql = " OR ".join(
+            [
+                f"(scope_id = {_text(scope_id)} AND pos > {after_pos:d})"
+                for scope_id, after_pos in starts
+            ]
+        )
+        _found, _ = self._run(
+            _catalog.ACTIVITY_LIST_AFTER,
+            f"SELECT scope_id, pos, seq, kind, actor_member_id, message_seq, revision, reaction, created_at FROM scope_activity_events FORCE INDEX (PRIMARY) WHERE (({_starts_sql})) ORDER BY scope_id, pos LIMIT {limit:d}",
+        )
+        return [_rows.ScopeActivityEvent(*_r) for _r in _found]
+
+    def activity_blank_reactions(self, *, scope_id: str, positions: Collection[int]) -> None:
+        if not positions:
+            return
+        _positions_sql = ",".join([f"{_0:d}" for _0 in positions])
+        self._run(
+            _catalog.ACTIVITY_BLANK_REACTIONS,
+            f"UPDATE scope_activity_events SET reaction = '' WHERE scope_id = {_text(scope_id)} AND pos IN ({_positions_sql})",
+        )
+
+    def scrub_queue_list_of_scopes(self, *, scope_ids: Collection[str]) -> list[_rows.ScrubRange]:
+        if not scope_ids:
+            return []
+        _scope_ids_sql = _texts(scope_ids)
+        _found, _ = self._run(
+            _catalog.SCRUB_QUEUE_LIST_OF_SCOPES,
+            f"SELECT scope_id, after_seq, through_seq FROM search_scrub_queue WHERE scope_id IN ({_scope_ids_sql})",
+        )
+        return [_rows.ScrubRange(*_r) for _r in _found]
+
+    def purge_list_of_scopes(self, *, scope_ids: Collection[str]) -> list[_rows.ScopePurge]:
+        if not scope_ids:
+            return []
+        _scope_ids_sql = _texts(scope_ids)
+        _found, _ = self._run(
+            _catalog.PURGE_LIST_OF_SCOPES,
+            f"SELECT scope_id, before_at FROM scope_purges WHERE scope_id IN ({_scope_ids_sql})",
+        )
+        return [_rows.ScopePurge(*_r) for _r in _found]
+
     def member_remove_many(self, *, ids: Collection[str], workspace_id: str) -> None:
         """Ends the access of members whose workspace is being erased."""
         if not ids:
@@ -2641,14 +2776,14 @@ class Querier:
         if not rows:
             return 0
         _rows_sql = [
-            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.author_member_id)}, {_NULL if _r.body is None else _text(_r.body)}, {_r.created_at:d}, {_r.prior_seq:d}, {_r.prior_other_seq:d}, {_r.revision:d}, {_NULL if _r.edited_at is None else _integer(_r.edited_at)}, {_NULL if _r.first_body_digest is None else _text(_r.first_body_digest)}, {_NULL if _r.reactions is None else _text(_r.reactions)}, {_r.reaction_revision:d}, {_r.reply_count:d}, {_NULL if _r.last_reply_at is None else _integer(_r.last_reply_at)}, {_NULL if _r.extras is None else _text(_r.extras)})"
+            f"({_text(_r.scope_id)}, {_r.seq:d}, {_text(_r.id)}, {_text(_r.workspace_id)}, {_text(_r.author_member_id)}, {_NULL if _r.body is None else _text(_r.body)}, {_r.created_at:d}, {_r.prior_seq:d}, {_r.prior_other_seq:d}, {_r.revision:d}, {_NULL if _r.edited_at is None else _integer(_r.edited_at)}, {_NULL if _r.first_body_digest is None else _text(_r.first_body_digest)}, {_NULL if _r.reactions is None else _text(_r.reactions)}, {_r.reaction_revision:d}, {_r.reply_count:d}, {_NULL if _r.last_reply_at is None else _integer(_r.last_reply_at)}, {_NULL if _r.extras is None else _text(_r.extras)}, {_NULL if _r.client_message_id is None else _text(_r.client_message_id)})"
             for _r in rows
         ]
         _total = 0
         for _batch in _batches(_rows_sql):
             _, _count = self._run(
                 _catalog.MESSAGE_SAVE,
-                f"INSERT INTO scope_messages (scope_id, seq, id, workspace_id, author_member_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at, extras) VALUES {_batch} ON DUPLICATE KEY UPDATE body = VALUES(body), extras = VALUES(extras), revision = VALUES(revision), edited_at = VALUES(edited_at), first_body_digest = VALUES(first_body_digest), reactions = VALUES(reactions), reaction_revision = VALUES(reaction_revision), reply_count = VALUES(reply_count), last_reply_at = VALUES(last_reply_at)",
+                f"INSERT INTO scope_messages (scope_id, seq, id, workspace_id, author_member_id, body, created_at, prior_seq, prior_other_seq, revision, edited_at, first_body_digest, reactions, reaction_revision, reply_count, last_reply_at, extras, client_message_id) VALUES {_batch} ON DUPLICATE KEY UPDATE body = VALUES(body), extras = VALUES(extras), client_message_id = VALUES(client_message_id), revision = VALUES(revision), edited_at = VALUES(edited_at), first_body_digest = VALUES(first_body_digest), reactions = VALUES(reactions), reaction_revision = VALUES(reaction_revision), reply_count = VALUES(reply_count), last_reply_at = VALUES(last_reply_at)",
             )
             _total += _count
         return _total

@@ -350,6 +350,12 @@ class MentionListCandidatesRow(msgspec.Struct, gc=False, order=True):
     may_mention: bool
 
 
+class MentionListOfMessagesRow(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    seq: int
+    target_id: str
+
+
 class MentionMarkSaveParams(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str
@@ -447,6 +453,14 @@ class MessageSyncCursor(msgspec.Struct, gc=False, order=True):
     client_id: str
     event_seq: int
     updated_at: int
+
+
+class MessageTrace(msgspec.Struct, gc=False, order=True):
+    scope_id: str
+    seq: int
+    id: str
+    extras: str | None
+    is_deleted: bool
 
 
 class OutboxGetNextMachineRow(msgspec.Struct, gc=False, order=True):

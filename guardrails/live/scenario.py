@@ -11,6 +11,7 @@ from guardrails.live.scenario_administration import administration
 from guardrails.live.scenario_agents import agents, machines
 from guardrails.live.scenario_answers import answers
 from guardrails.live.scenario_erasing_scopes import erasing_scopes, erasure_previews
+from guardrails.live.scenario_erasing_users import erasing_a_user
 from guardrails.live.scenario_exports import export_of_the_operator, own_export
 from guardrails.live.scenario_files import files, files_of_the_operator
 from guardrails.live.scenario_mcp import mcp_tools
@@ -333,6 +334,7 @@ SCENES = (
     *SIGN_IN_SCENES,
     administration,
     endpoints,
+    erasing_a_user,
     erasure_previews,
     retention,
 )

@@ -18,6 +18,7 @@ from agentteam.wire.frames import ClientFrame
 from testkit.waiting import WAIT_SECONDS
 from tests.administration.kit import with_picture
 from tests.admission.cast import CALLERS, INSIDERS, JOINED, SECRET, Cast
+from tests.erasure.user_kit import erase_user
 from tests.export.kit import sent_file
 from tests.files.pictures import picture
 from tests.push.browser import SUBSCRIPTIONS, Keys
@@ -135,6 +136,10 @@ def spare_token(c):
     return member.post(f"{API}/users/{member.user_id}/tokens")["tokenId"]
 
 
+def erased_user(c):
+    return erase_user(c.server, Person.new_user(c.server).user_id)["subjectId"]
+
+
 def new_invitation(c):
     return c.owner.post("/invitations")["invitationId"]
 
@@ -177,8 +182,10 @@ TABLE = [
     row(f"GET {W}/members/{{memberId}}/picture", MEMBERS | OURS, memberId=pictured("id")),
     row(f"DELETE {API}/users/{{userId}}/picture", ONESELF),
     row(f"GET {API}/erasures", OPERATOR),
-    row(f"GET {API}/erasures/{{subjectId}}", given(404, *CALLERS) | NO_TOKEN, subjectId="none"),
-    row(f"DELETE {API}/erasures/{{subjectId}}", OPERATOR | {"operator": 404}, subjectId="none"),
+    row(f"GET {API}/users/{{userId}}/erasure-preview", OPERATOR),
+    row(f"DELETE {API}/users/{{userId}}", OPERATOR, userId=lambda c: c.team.add().user_id),
+    row(f"GET {API}/erasures/{{subjectId}}", ONESELF | {"member": 404}, subjectId=erased_user),
+    row(f"DELETE {API}/erasures/{{subjectId}}", OPERATOR, subjectId=erased_user),
     row(f"GET {API}/audit-log", OPERATOR),
     row(f"GET {W}/audit-log", ADMINS | {"operator": OK}),
     row(f"POST {API}/token-lookup", OPERATOR, lambda c: {"token": c.author.token}),

@@ -21,6 +21,7 @@ TYPESCRIPT = Path(__file__).parents[2] / "clients" / "typescript"
 SCOPE = "scp_" + "0" * 20
 VALUES = {"token_id": "tok_1", "invitation_id": "inv_1", "days": "30"}
 OPTIONS = {("user", "change"): ("--name", "new"), ("user", "picture"): ("--remove",)}
+OPTIONS |= {("user", "erase"): ("--yes",)}
 OPTIONS |= {("workspace", "erase"): ("--yes",), ("workspace", "erase-channel"): ("--yes",)}
 PUBLISHED_AS = {"WorkspaceInfo": "Workspace", "Event": "EventFrame"}
 TAGS = {"Event": {"type", "payload"}, "Delivery": {"kind"}}

@@ -23,6 +23,7 @@ from hypothesis.stateful import (
 from agentteam.im.commit.summaries import LONG_CHARACTERS
 from testkit.databases import run_sql
 from tests.agents.kit import Machine as AgentMachine
+from tests.erasure.user_kit import erase_user
 from tests.model.clients import Device, Onlooker, Script, message_outline, outline_of
 from tests.model.workspace import CHANNEL, File, Workspace
 from tests.support.replica import WINDOW, view_of
@@ -33,6 +34,7 @@ from tests.support.team import Person, Team
 LONG_RUN = int(os.environ.get("AGENTTEAM_MODEL_EXAMPLES") or 0)
 EXAMPLES, STEPS = LONG_RUN or 10, 100
 SHARE_WITH_A_RESTART = 0.3
+SHARE_OF_ERASURES = 0.3
 NAMES = ("all", "All", "new", "NEW", "few", "other", "more")
 
 # Hypothesis favours small values, and so would keep picking the first member and scope.
@@ -49,7 +51,7 @@ class Machine(RuleBasedStateMachine):
         self.server, self.may_restart = server, False
         self.team, self.model, self.serial = Team(server), Workspace(), count()
         self.people, self.devices, self.scripts = {}, [], []
-        self.files, self.default_channel = [], None
+        self.files, self.default_channel, self.removed = [], None, []
         self.numberings, self.onlookers = defaultdict(dict), {}
         self.box = AgentMachine(self.team.owner)
 
@@ -343,12 +345,34 @@ class Machine(RuleBasedStateMachine):
             self.model.roles[member] = role
             self.ask(owner, True, "PATCH", f"/members/{member}", {"role": role})
             return
-        self.model.dismiss(member)
         self.ask(owner, True, "DELETE", f"/members/{member}")
+        self.removed.append(self.people[member])
+        self.replace(chance, member, role, close_code=4403)
+
+    @rule(chance=chances)
+    def erase_someone(self, chance):
+        """A member, or one who has been removed."""
+        _, *others = self.people.values()
+        if not (people := [p for p in (*others, *self.removed) if p.user_id]):
+            return
+        if chance.random() > SHARE_OF_ERASURES:
+            return
+        gone = chance.choice(people)
+        erase_user(self.server, gone.user_id)
+        self.model.erase_writing(gone.id)
+        for file in self.files:
+            file.is_discarded |= file.uploader == gone.id
+        if gone in self.removed:
+            self.removed.remove(gone)
+        else:
+            self.replace(chance, gone.id, self.model.roles[gone.id], close_code=4401)
+
+    def replace(self, chance, member, role, close_code):
+        self.model.dismiss(member)
         gone = self.people.pop(member)
         for device in self.devices:
             if device.person is gone and device.socket:
-                assert device.socket.close_code() == 4403
+                assert device.socket.close_code() == close_code
         self.devices = [device for device in self.devices if device.person is not gone]
         self.scripts = [script for script in self.scripts if script.person is not gone]
         if onlooker := self.onlookers.pop(member, None):

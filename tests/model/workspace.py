@@ -341,6 +341,14 @@ class Workspace:
                 for member in thread.places if thread.has_ended else ():
                     thread.leave(member)
 
+    def erase_writing(self, member):
+        for message in (message for scope in self.scopes for message in scope.kept):
+            if message.author == member:
+                self._blank(message)
+            for reactor, reaction in list(message.reactions):
+                if reactor == member:
+                    self._take_back(member, message, reaction)
+
     def append(self, member, message, text):
         is_open = message.state == "streaming" and message.scope.takes_writes_of(member)
         if allowed := is_open and member == message.author:

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.erasure.user_kit import erase_user
 from tests.support.embedding import example_site
 from tests.support.team import Team, path_of
 from tests.web.tab import act_on, bodies_in, button, link_for
@@ -199,3 +200,18 @@ def test_the_page_works_under_the_prefix_of_a_parent_app(tmp_path, database_url,
         tab.expect_messages("hello")
         bob.send(channel, "hi")
         tab.expect_messages("hello", "hi")
+
+
+def test_an_erased_users_name_and_text_leave_the_page(server, team, alice, visit):
+    gone = team.add("Zebedee")
+    live, archived = alice.channel(gone), alice.channel(gone)
+    for scope_id in (live, archived):
+        gone.send(scope_id, "forget me")
+    alice.patch(f"/scopes/{archived}", archived=True)
+    tabs = [visit(alice, scope_id) for scope_id in (live, archived)]
+    for tab in tabs:
+        expect(tab.main).to_contain_text(re.compile("Zebedee.*forget me", re.DOTALL))
+    erase_user(server, gone.user_id)
+    for tab in tabs:
+        expect(tab.main).to_contain_text("Erased user")
+        expect(tab.page.locator("body")).not_to_contain_text(re.compile("Zebedee|forget me"))

@@ -48,7 +48,11 @@ class Pictures:
         picture_id = new_id("pic")
         await self._store.q.stray_picture_insert(id=picture_id, created_at=now_ms())
         await self._blobs.put(picture_name(picture_id), image.thumbnail)
-        return await self._replace(actor, user_id, picture_id)
+        try:
+            return await self._replace(actor, user_id, picture_id)
+        except NotFound:  # The user has been erased meanwhile.
+            await self._free([picture_id])
+            raise
 
     async def remove(self, actor: Principal, user_id: str) -> rows.User:
         return await self._replace(actor, user_id, None)
@@ -75,19 +79,22 @@ class Pictures:
                 await self._free([old_id])
         return user
 
-    async def _free(self, picture_ids: list[str]) -> None:
+    async def _free(self, picture_ids: list[str]) -> bool:
         if not await self._store.q.file_freeing_is_allowed():  # A backup may yet copy them.
-            return
+            return False
         await self._blobs.delete(*map(picture_name, picture_ids))
         # One by one: MySQL would scan so small a table, and lock the rows of uploads under way.
         for picture_id in picture_ids:
             await self._store.q.stray_picture_delete(id=picture_id)
+        return True
 
-    async def sweep(self) -> None:
-        before = now_ms() - STRAY_MS
+    async def sweep(self) -> bool:
+        """False if a backup keeps some for now."""
+        before, is_done = now_ms() - STRAY_MS, True
         async for strays in keyset_pages(self._strays_after, PAGE):
             if old := [stray.id for stray in strays if stray.created_at < before]:
-                await self._free(old)
+                is_done &= await self._free(old)
+        return is_done
 
     async def _strays_after(self, last: rows.StrayPicture | None) -> list[rows.StrayPicture]:
         return await self._store.q.stray_picture_list(after_id=last.id if last else "", limit=PAGE)

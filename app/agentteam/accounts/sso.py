@@ -7,11 +7,11 @@ import structlog
 from agentteam.accounts import users
 from agentteam.accounts.oidc import OpenIdClient
 from agentteam.accounts.sessions import Sessions, lock_active_user
-from agentteam.clock import now_ms
 from agentteam.errors import Conflict
 from agentteam.im import audit
 from agentteam.im.authz.callers import Caller, Principal
 from agentteam.im.commit.store import Store
+from agentteam.im.identity import insert_signed_on_user
 from agentteam.im.scopes import landing
 from agentteam.im.sign_in import name_in, user_id_in
 from agentteam.im.workspaces import enrol, new_member
@@ -60,7 +60,7 @@ class SingleSignOn:
 
         async def start(q: AsyncQuerier) -> rows.User:
             if await q.user_get(id=user_id) is None:
-                await q.user_insert(id=user_id, name=name, created_at=now_ms())
+                await insert_signed_on_user(q, user_id, name)
                 await audit.record(q, principal, "user.created", user_id, user_id=user_id)
             user = await lock_active_user(q, user_id)
             await self._sessions.save(q, session, "sso")

@@ -1,11 +1,13 @@
 """Users: creating, listing, renaming and deactivating them."""
 
+from contextlib import suppress
+
 from msgspec import UNSET
 
 from agentteam.accounts import links
 from agentteam.clock import moment, now_ms
 from agentteam.cluster.messages import AccessRevoked
-from agentteam.errors import Forbidden, NotFound
+from agentteam.errors import Conflict, Forbidden, NotFound
 from agentteam.ids import new_id
 from agentteam.im import audit
 from agentteam.im.authz import callers
@@ -155,6 +157,8 @@ async def set_active(store: Store, actor: Principal, user_id: str, active: bool)
         user = await lock_user(q, user_id)
         if user.active and active:
             return True
+        if active and await q.erasure_get(id=user_id):
+            raise Conflict("the user is being erased", "user_erased")
         tokens = await q.token_list_by_owner(owner_id=user_id, after_id="", limit=BATCH)
         await q.token_delete_many(ids=[token.id for token in tokens])
         await links.delete_all(q, user_id)
@@ -172,6 +176,12 @@ async def set_active(store: Store, actor: Principal, user_id: str, active: bool)
         is_done = await store.db.transact(step, idempotent=True)
         if not active:
             store.hints.publish(AccessRevoked(user_id))
+
+
+async def end_access(store: Store, actor: Principal, user_id: str) -> None:
+    """For a user who is being erased. If their row has gone, so have their tokens."""
+    with suppress(NotFound):
+        await set_active(store, actor, user_id, False)
 
 
 async def _delete_push_subscriptions(q: AsyncQuerier, user_id: str) -> None:

@@ -3,6 +3,8 @@ from msgspec.structs import asdict
 
 from agentteam.accounts import tokens, users
 from agentteam.api.routing import API, AnyToken, MsgspecRoute, Operator, User
+from agentteam.erasure.runner import Eraser
+from agentteam.erasure.user import request as user_erasure
 from agentteam.errors import Forbidden
 from agentteam.im import workspaces
 from agentteam.im.commit.store import Store
@@ -10,6 +12,7 @@ from agentteam.im.identity import OPERATOR
 from agentteam.im.workspaces import find_user
 from agentteam.settings import Settings
 from agentteam.wire import administration as wire
+from agentteam.wire.erasure import Erasure, UserErasurePreview
 from agentteam.wire.requests import MAX_PAGE, Named, PageQuery
 from agentteam.wire.responses import CreatedUser, Done, IssuedToken, Me, WorkspacePage
 
@@ -63,6 +66,24 @@ async def change_user(
     if body.active is False:
         created = await users.list_creations(store, user_id, PageQuery(limit=MAX_PAGE))
     return wire.ChangedUser(**asdict(user), created=created)
+
+
+@router.get(USER + "/erasure-preview")
+async def preview_user_erasure(store: Store, _: Operator, user_id: str) -> UserErasurePreview:
+    """How much erasing a user would remove."""
+    return await user_erasure.preview(store, user_id)
+
+
+@router.delete(USER, status_code=202)
+async def erase_user(store: Store, eraser: Eraser, operator: Operator, user_id: str) -> Erasure:
+    """Erase a user and all that they wrote, for good.
+
+    Their access ends at once, and the rest goes on in the background. For a person who has no
+    account, as after an import, give the id of their member.
+    """
+    erasure = await user_erasure.start(store, operator, user_id)
+    eraser.wake()
+    return erasure
 
 
 @router.get(USER + "/creations")

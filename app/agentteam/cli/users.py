@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from msgspec import UNSET
 
+from agentteam.cli.confirming import Yes, confirm_deletion
+from agentteam.cli.erasures import Wait, follow
 from agentteam.cli.options import DEFAULT_URL, AsJson, ExpiresIn, ReadOnly, Url
 from agentteam.cli.remote import operator, runs_async
 from agentteam.cli.streams import read_text
-from agentteam.cli.terminal import print_json, print_record, utc
+from agentteam.cli.terminal import one_line, print_json, print_record, utc
 from agentteam.errors import CommandError
 
 if TYPE_CHECKING:
@@ -173,6 +175,41 @@ async def reactivate_user(user_id: UserId, url: Url = DEFAULT_URL, as_json: AsJs
     """Let a user sign in again. Their old tokens stay revoked."""
     async with operator(url) as client:
         _print_user(await client.change_user(user_id.strip(), active=True), as_json)
+
+
+@user.command("erase")
+@runs_async
+async def erase_user(
+    user_id: Annotated[
+        str, typer.Argument(help="The user's id, usr_…; for a person with no account, mem_….")
+    ],
+    yes: Yes = False,
+    wait: Wait = False,
+    url: Url = DEFAULT_URL,
+    as_json: AsJson = False,
+) -> None:
+    """Delete a user and all that they wrote, in every workspace, for good."""
+    async with operator(url) as client:
+        preview = await client.preview_erasure(user_id := user_id.strip())
+        for workspace_id in preview.ownerless_workspace_ids:
+            typer.echo(
+                f"{workspace_id} will have no owner, until you run "
+                f"`agentteam workspace appoint-owner USER_ID -w {workspace_id}`.",
+                err=True,
+            )
+        if user_id.startswith("usr_"):
+            await _warn_of_creations(client, user_id)
+        confirm_deletion(
+            "the user", preview.name, preview.counts, yes=yes, is_partial=preview.is_partial
+        )
+        await follow(client, await client.erase_user(user_id), wait=wait, as_json=as_json)
+
+
+async def _warn_of_creations(client: "Client", user_id: str) -> None:
+    async for made in client.creations(user_id):
+        if made.kind not in ("workspace", "invitation"):
+            what = one_line(f'{made.kind.replace("_", " ")} "{made.name or made.id}"')
+            typer.echo(f"The {what} in {made.workspace_id} will go on working.", err=True)
 
 
 @token.command("create")

@@ -5,8 +5,10 @@ work that the next sweep finds. Every server sweeps, and two at once do no harm.
 """
 
 import asyncio
+import math
 from collections import defaultdict
 from contextlib import suppress
+from typing import NamedTuple
 
 from agentteam.background import sleep_about
 from agentteam.batching import chunks, keyset_pages
@@ -22,6 +24,13 @@ from agentteam.storage import rows
 
 PAGE = 100
 BACKFILL = "files_of_deleted_messages"
+
+
+class SweptPage(NamedTuple):
+    unsent: int
+    is_freed: bool
+    end: str | None
+    """Where the next page starts, or None after the last."""
 
 
 class FileSweeper:
@@ -49,18 +58,31 @@ class FileSweeper:
         await self.sweep()
 
     async def sweep(self) -> None:
-        q, through = self._store.q, now_ms() - self._settings.unsent_file_seconds * 1000
+        through = now_ms() - self._settings.unsent_file_seconds * 1000
         async for page in keyset_pages(self._pending_after, PAGE):
-            expired: dict[str, list[rows.File]] = defaultdict(list)
-            for file in page:
-                if file.state == "unsent" and file.created_at <= through:
-                    expired[file.scope_id].append(file)
-            for files in expired.values():
-                await drop_unsent(self._store, files)
-            keys = [(file.workspace_id, file.id) for file in page]
-            await self.free(await q.file_list(keys=keys) if expired else page)
+            await self._sweep(page, through)
         with suppress(Unavailable):
             await self._blobs.sweep_staging()
+
+    async def sweep_member(self, member_id: str, skip_id: str) -> SweptPage:
+        """One page of the queue. All of this member's unsent files count as expired."""
+        page = await self._store.q.file_list_pending(skip_id=skip_id, limit=PAGE)
+        own = [file for file in page if file.member_id == member_id]
+        return SweptPage(
+            unsent=sum(file.state == "unsent" for file in own),
+            is_freed=await self._sweep(own, math.inf),
+            end=page[-1].pending_id if len(page) == PAGE else None,
+        )
+
+    async def _sweep(self, page: list[rows.File], expired_through: float) -> bool:
+        expired: dict[str, list[rows.File]] = defaultdict(list)
+        for file in page:
+            if file.state == "unsent" and file.created_at <= expired_through:
+                expired[file.scope_id].append(file)
+        for files in expired.values():
+            await drop_unsent(self._store, files)
+        keys = [(file.workspace_id, file.id) for file in page]
+        return await self.free(await self._store.q.file_list(keys=keys) if expired else page)
 
     async def _pending_after(self, last: rows.File | None) -> list[rows.File]:
         skip_id = last.pending_id if last else ""

@@ -64,11 +64,14 @@ class Files:
         return file
 
     async def _undo_if_erased(self, file: rows.File) -> None:
-        """An upload can outlast the whole erasure of its channel or workspace, which may have
-        missed its row, or deleted that before the bytes were there."""
+        """An upload can outlast the whole erasure of its uploader, channel or workspace, which may
+        have missed its row, or deleted that before the bytes were there."""
         store = self._store
         home = (await store.scopes.read(store.q, [file.scope_id])).get(file.scope_id)
-        if home is None or home.erased_pos:
+        gone = await store.q.member_list_gone(
+            ids=[file.member_id], workspace_ids=[file.workspace_id]
+        )
+        if home is None or home.erased_pos or gone:
             await self._blobs.delete(blob_name(FILES, file.id), blob_name(THUMBNAILS, file.id))
             await store.db.transact(
                 lambda q: q.file_discard(id=file.id, workspace_id=file.workspace_id),

@@ -43,6 +43,7 @@ Action = Literal[
     "user.changed",
     "user.created",
     "user.deactivated",
+    "user.erased",
     "user.reactivated",
     "webhook.created",
     "webhook.removed",

@@ -43,6 +43,13 @@ def deactivated() -> Unauthenticated:
     return Unauthenticated("this user has been deactivated", "user_deactivated")
 
 
+async def insert_signed_on_user(q: AsyncQuerier, user_id: str, name: str) -> None:
+    """Their id comes from the provider's, which may go on vouching for someone who was erased."""
+    if await q.erasure_get(id=user_id):
+        raise Unauthenticated("this user has been erased", "user_erased")
+    await q.user_insert(id=user_id, name=name, created_at=now_ms())
+
+
 def token_id_of(token: str) -> str:
     return id_and_digest("tok", token)[0]
 
@@ -150,7 +157,7 @@ class Identity:
         principal = Principal(user_id, None, expires_at)
 
         async def create(q: AsyncQuerier) -> None:
-            await q.user_insert(id=user_id, name=name, created_at=now_ms())
+            await insert_signed_on_user(q, user_id, name)
             await audit.record(q, principal, "user.created", user_id)
 
         user = await self._store.q.user_get(id=user_id)

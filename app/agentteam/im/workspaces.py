@@ -39,7 +39,9 @@ def new_member(
 
 async def insert_member(q: AsyncQuerier, member: authz.Member) -> None:
     """Locks a person's user, so that a new name or a deactivation cannot miss the new member."""
-    if member.user_id and (user := await q.user_lock(id=member.user_id)):
+    if member.user_id:
+        if (user := await q.user_lock(id=member.user_id)) is None:  # Erased since it was read.
+            raise NotFound("user")
         if not user.active:
             raise Conflict("the user has been deactivated", "user_deactivated")
         member.name = user.name
@@ -278,6 +280,31 @@ async def remove_member(store: Store, actor: authz.Member, member_id: str) -> au
     store.hints.publish(AccessRevoked(member_id))
     await finish_removal(store, member)
     member.state, member.user_id = "removed", None
+    return member
+
+
+async def expel(
+    q: AsyncQuerier, operator: Principal, workspace_id: str, member_id: str
+) -> authz.Member | None:
+    """Begin the removal of a person who is being erased, even of the last owner. Locks the count of
+    owners and the member. Returns them as they were, unless their workspace has been erased."""
+    owners = await q.workspace_lock_owners(id=workspace_id)
+    member = await q.account_lock(id=member_id, workspace_id=workspace_id)
+    if member is None or member.state != "active":
+        return member
+    if owners and member.role == "owner":
+        await q.workspace_set_owners(owner_count=owners - 1, id=workspace_id)
+    await q.member_set_gone(state="leaving", id=member_id, workspace_id=workspace_id)
+    if owners is not None:
+        await audit.record(
+            q,
+            operator,
+            "member.removed",
+            member_id,
+            workspace_id=workspace_id,
+            user_id=member.user_id,
+            role=member.role,
+        )
     return member
 
 

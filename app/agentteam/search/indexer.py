@@ -215,6 +215,21 @@ class Indexer:
                 await self.index(behind)
                 queued = await self._store.q.search_queue_get(places=list(map(_key, behind)))
 
+    async def catch_up(self, scopes: Mapping[str, rows.Scope]) -> bool:
+        """One round, out of turn. Returns whether the index has reached these rows' tails."""
+
+        async def behind() -> list[rows.SearchProgress]:
+            places = [
+                (home_of(scope), scope.id) for scope in scopes.values() if scope.search_queued
+            ]
+            queued = await self._store.q.search_queue_get(places=places)
+            return [row for row in queued if not is_caught_up(row, scopes[row.scope_id])]
+
+        if not (queued := await behind()):
+            return True
+        await self.index(queued)
+        return not await behind()
+
     async def _round(
         self, queued: Sequence[rows.SearchProgress], scopes: Mapping[str, rows.Scope]
     ) -> _Round:

@@ -4,7 +4,8 @@ The indexer queues each change as it indexes it, so nothing indexed later can ho
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+import math
+from collections.abc import AsyncIterator, Mapping
 from functools import partial
 from time import monotonic
 from typing import NamedTuple
@@ -125,10 +126,24 @@ class Scrubber:
     async def sweep(self) -> None:
         """Everything that is queued, however recent."""
         async for row, scope in self._whole_queue():
-            progress = Progress(row.after_seq)
-            while progress.after_seq < row.through_seq:
-                progress, _ = await self._scrub_page(scope, progress, row.through_seq, 0)
-            await self._advance(row, progress.after_seq)
+            await self._drain(row, scope, math.inf)
+
+    async def catch_up(self, scopes: Mapping[str, rows.Scope]) -> bool:
+        """About a second of that, for some scopes. Returns whether it has done all."""
+        ends_at = monotonic() + BACKFILL_SECONDS
+        for row in await self._store.q.scrub_queue_list_of_scopes(scope_ids=list(scopes)):
+            if monotonic() > ends_at or not await self._drain(row, scopes[row.scope_id], ends_at):
+                return False
+        return True
+
+    async def _drain(self, row: rows.ScrubRange, scope: rows.Scope, ends_at: float) -> bool:
+        progress = Progress(row.after_seq)
+        while progress.after_seq < row.through_seq:
+            progress, _ = await self._scrub_page(scope, progress, row.through_seq, 0)
+            if monotonic() > ends_at and not progress.shelf:
+                break
+        await self._advance(row, progress.after_seq)
+        return progress.after_seq >= row.through_seq
 
     async def backfill(self, resume_at: str) -> str | None:
         """One batch of a pass over every scope's whole log."""

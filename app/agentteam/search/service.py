@@ -1,4 +1,4 @@
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from typing import TYPE_CHECKING
 
 from agentteam.backfills import Backfill
@@ -47,6 +47,11 @@ class Search:
         """Scrub whatever has been edited or deleted so far, without the usual delay."""
         await self.indexer.index_edits()
         await self.scrubber.sweep()
+
+    async def scrub_now(self, scope_ids: Collection[str]) -> bool:
+        """A bounded step of that, for some scopes. Returns whether it has done all."""
+        scopes = await self._store.scopes.read(self._store.q, scope_ids)
+        return await self.indexer.catch_up(scopes) and await self.scrubber.catch_up(scopes)
 
     async def find(self, member: authz.Member, query: SearchQuery) -> SearchPage:
         request = await SearchRequest.open(self._store, member, query)

@@ -38,3 +38,9 @@ class Erasure(Model):
 class ErasurePage(Model):
     erasures: list[Erasure]
     next_cursor: NextCursor
+
+
+class UserErasurePreview(ErasurePreview):
+    ownerless_workspace_ids: Annotated[
+        list[WorkspaceId], Meta(description="The workspaces whose only owner this is.")
+    ]

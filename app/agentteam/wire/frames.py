@@ -88,7 +88,8 @@ class ReadPayload(Model):
 
 
 class MembershipPayload(Model):
-    """`membership.changed`: the viewer's role in the workspace."""
+    """`membership.changed`: the viewer's role in the workspace. It also follows a person's
+    erasure: drop the names that you hold, and the messages of scopes that do not stream."""
 
     member_id: MemberId
     viewer_role: models.Role

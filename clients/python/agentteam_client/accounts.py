@@ -9,10 +9,12 @@ from agentteam_client.models import (
     ChangedUser,
     CreatedUser,
     Creation,
+    Erasure,
     IssuedToken,
     TokenOwner,
     TokenSummary,
     User,
+    UserErasurePreview,
     WorkspaceInfo,
 )
 from agentteam_client.transport import Transport, given, path_of
@@ -54,6 +56,15 @@ class Accounts:
         if title is not UNSET:
             fields["title"] = title
         return await self.transport.call(ChangedUser, "PATCH", _user_path(user_id), fields)
+
+    async def preview_erasure(self, user_id: str) -> UserErasurePreview:
+        """For the operator: how much `erase_user` would remove."""
+        path = _user_path(user_id, "erasure-preview")
+        return await self.transport.call(UserErasurePreview, "GET", path)
+
+    async def erase_user(self, user_id: str) -> Erasure:
+        """For the operator: delete a user and all that they wrote. `erasure` gives the progress."""
+        return await self.transport.call(Erasure, "DELETE", _user_path(user_id))
 
     async def set_picture(self, user_id: str, image: bytes) -> User:
         transport, path = self.transport, _user_path(user_id, "picture")

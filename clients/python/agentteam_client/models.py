@@ -441,7 +441,10 @@ class Member(Model):
 
 
 class MembershipPayload(Model):
-    """`membership.changed`: the viewer's role in the workspace."""
+    """
+    `membership.changed`: the viewer's role in the workspace. It also follows a person's
+    erasure: drop the names that you hold, and the messages of scopes that do not stream.
+    """
 
     member_id: str
     viewer_role: Role
@@ -758,6 +761,17 @@ class User(Model):
 class ChangedUser(User):
     created: CreationPage | None
     """With `active: false`, the first page of what the user created."""
+
+
+class UserErasurePreview(Model):
+    subject_id: str
+    """The id of the user, channel or workspace."""
+    name: str
+    counts: dict[str, int]
+    is_partial: bool
+    """Counting stopped early: there may be more."""
+    ownerless_workspace_ids: list[str]
+    """The workspaces whose only owner this is."""
 
 
 class Utterance(Model):

@@ -30,6 +30,17 @@ export class Accounts {
     return this.http.request("patch", USER, { path: { userId }, body });
   }
 
+  /** For the operator: how much `eraseUser` would remove. */
+  previewErasure(userId: string) {
+    return this.http.request("get", `${USER}/erasure-preview`, { path: { userId } });
+  }
+
+  /** For the operator: deletes a user and all that they wrote. `erasure` gives the progress. */
+  eraseUser(userId: string) {
+    const { retryForMs } = this.http;
+    return this.http.request("delete", USER, { path: { userId } }, { retryForMs });
+  }
+
   async setPicture(userId: string, image: Blob, options?: CallOptions): Promise<Schemas["User"]> {
     const init = { method: "POST", body: image };
     const response = await this.http.transfer(this.#picture(userId), init, options);

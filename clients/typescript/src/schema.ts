@@ -482,7 +482,14 @@ export interface paths {
         get: operations["get_user"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Erase a user and all that they wrote, for good
+         * @description Their access ends at once, and the rest goes on in the background. For a person who has no
+         *     account, as after an import, give the id of their member.
+         *
+         *     Open to the operator's token.
+         */
+        delete: operations["erase_user"];
         options?: never;
         head?: never;
         /**
@@ -527,6 +534,26 @@ export interface paths {
          * @description Open to the operator's token.
          */
         get: operations["list_creations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/users/{userId}/erasure-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * How much erasing a user would remove
+         * @description Open to the operator's token.
+         */
+        get: operations["preview_user_erasure"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3146,7 +3173,8 @@ export interface components {
         };
         /**
          * MembershipPayload
-         * @description `membership.changed`: the viewer's role in the workspace.
+         * @description `membership.changed`: the viewer's role in the workspace. It also follows a person's
+         *     erasure: drop the names that you hold, and the messages of scopes that do not stream.
          */
         MembershipPayload: {
             /** @example mem_9d27b4e0a1c65f83d4b9 */
@@ -3968,6 +3996,25 @@ export interface components {
             /** @example usr_c40e7a19f35b82d6e1a7 */
             userId: string;
         };
+        /** UserErasurePreview */
+        UserErasurePreview: {
+            /**
+             * @example {
+             *       "messages": 1204,
+             *       "files": 17
+             *     }
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /** @description Counting stopped early: there may be more. */
+            isPartial: boolean;
+            name: string;
+            /** @description The workspaces whose only owner this is. */
+            ownerlessWorkspaceIds: string[];
+            /** @description The id of the user, channel or workspace. */
+            subjectId: string;
+        };
         /** UserPage */
         UserPage: {
             /** @description Null on the last page. A page before it may be short. */
@@ -4644,6 +4691,28 @@ export interface operations {
             };
         };
     };
+    erase_user: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erasure"];
+                };
+            };
+        };
+    };
     change_user: {
         parameters: {
             query?: never;
@@ -4716,6 +4785,28 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CreationPage"];
+                };
+            };
+        };
+    };
+    preview_user_erasure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                userId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserErasurePreview"];
                 };
             };
         };

@@ -111,6 +111,10 @@ export class WorkspaceStore {
   async #apply(event: StreamEvent): Promise<void> {
     const { scopeId, type } = event;
     const apply = () => this.dispatch({ type: "event", event, now: Date.now() });
+    if (type === "membership.changed") {
+      apply();
+      return this.#dropUnstreamed();
+    }
     if (!scopeId || type === "scope.removed" || type === "presence.changed") return apply();
     await this.#unlessGone(scopeId, async () => {
       if (type !== "scope.upserted" && !this.state.scopes[scopeId]) await this.#loadScope(scopeId);
@@ -133,15 +137,26 @@ export class WorkspaceStore {
     }
   }
 
+  /** Someone may have been erased, and no event tells of their messages in these scopes. */
+  async #dropUnstreamed(): Promise<void> {
+    const held = Object.values(this.state.scopes).filter((scope) => !isStreamed(scope));
+    const shown = held.filter(({ scopeId }) => this.stream.isShown(scopeId));
+    const needed = new Set(shown.flatMap((scope) => [scope.scopeId, scope.parentScopeId]));
+    for (const { scopeId } of held) {
+      if (needed.has(scopeId)) await this.#unlessGone(scopeId, () => this.#reload(scopeId, true));
+      else this.dispatch({ type: "forget", scopeId });
+    }
+  }
+
   /** The newest page, and every older message that is held. */
-  async #reload(scopeId: string): Promise<void> {
+  async #reload(scopeId: string, evenIfHidden = false): Promise<void> {
     let beforeSeq: number | undefined;
     do {
       const query = beforeSeq ? { beforeSeq, limit: LONGEST_PAGE } : {};
       const firstSeq = (await this.#loadPage(scopeId, query))[0]?.seq ?? 0;
       const older = this.state.timelines[scopeId]?.messages.findLast(({ seq }) => seq < firstSeq);
       beforeSeq = older && older.seq + 1;
-    } while (beforeSeq && this.stream.isShown(scopeId));
+    } while (beforeSeq && (evenIfHidden || this.stream.isShown(scopeId)));
   }
 
   async #append(delta: Delta): Promise<void> {

@@ -71,11 +71,14 @@ class Delete(Write[rows.ScopeMessage]):
 
     async def decide(self, mutation: Mutation) -> rows.ScopeMessage:
         access = await mutation.lock_visible(self.member, self.scope_id)
-        scope = access.scope
-        message = await stored_message(mutation, scope.id, self.message_id)
+        message = await stored_message(mutation, self.scope_id, self.message_id)
         authz.require_may_delete(self.member, access, message)
-        if message.body is None:
-            return message
+        if message.body is not None:
+            await self._take_down(mutation, message)
+        return message
+
+    async def _take_down(self, mutation: Mutation, message: rows.ScopeMessage) -> None:
+        scope = mutation.locked[self.scope_id]
         is_newest = message.seq in (scope.live_seq, scope.live_other_seq)
         if (is_newest or message.reactions) and scope.id in mutation.changes:
             raise NextBatch
@@ -86,14 +89,13 @@ class Delete(Write[rows.ScopeMessage]):
             await discard_draft(mutation, draft)
         if extras_of(message).changed_at is not None:
             message.edited_at = last_edit(message, extras_of(message))
-        before, message.extras = message.body, None
+        before, message.extras = message.body or "", None
         entry = _replace_body(mutation, message, None, self.member.id)
         await telling.tell_of_edit(mutation, message, before, entry)
         if scope.parent_scope_id and scope.parent_message_id:
             root = await stored_root(mutation, scope.parent_scope_id, scope.parent_message_id)
             root.reply_count -= 1
             mutation.revise_message(root, self.member.id)
-        return message
 
 
 async def delete_message(

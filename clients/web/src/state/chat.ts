@@ -171,6 +171,10 @@ export class Chat {
   }
 
   #tell(news: News): void {
+    // The first follows an erasure, and a snapshot may stand in for it.
+    if (news.type === "membership.changed" || news.type === "snapshot") {
+      void act(() => this.directory.refresh({ mayList: this.store.state.viewerRole !== "guest" }));
+    }
     for (const listener of this.#listeners) listener(news);
   }
 }

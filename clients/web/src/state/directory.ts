@@ -59,6 +59,15 @@ export class Directory {
     return this.#list((cursor) => this.api.scopeMembers(scopeId, { cursor, limit: 200 }));
   }
 
+  /** Read again everyone who is held, since one may have lost their name. */
+  async refresh({ mayList }: { mayList: boolean }): Promise<void> {
+    if (this.#known().length === 0) return;
+    if (mayList) await this.listAll({ maxAgeMs: 0 });
+    for (const { memberId, removed } of this.#known()) {
+      if (removed || !mayList) this.#ask(memberId);
+    }
+  }
+
   /** After an outage, in which a question may have gone unanswered, or an agent's status changed. */
   askAgain(): void {
     for (const [memberId, slot] of this.#members) {
