@@ -98,6 +98,23 @@ FROM search_blocks FORCE INDEX (PRIMARY)
 WHERE (home_id, block) IN (sqlc.slice(places)) AND LOCATE(sqlc.arg(first), docs) > 0
   AND LOCATE(sqlc.arg(second), docs) > 0 AND LOCATE(sqlc.arg(third), docs) > 0;
 
+-- name: SearchBlockListNumber :many
+-- The same for one number in many homes, which TiDB plans in a third of the time.
+-- bound: len(home_ids)
+-- type: first=bytes
+-- type: second=bytes
+-- type: third=bytes
+-- row: SearchBlob
+-- type: longest=int
+-- type: size=int
+-- type: content=bytes | None
+SELECT home_id, block AS number, LENGTH(docs) AS size,
+       IF(LENGTH(docs) <= sqlc.arg(longest), docs, NULL) AS content
+FROM search_blocks FORCE INDEX (PRIMARY)
+WHERE home_id IN (sqlc.slice(home_ids)) AND block = sqlc.arg(number)
+  AND LOCATE(sqlc.arg(first), docs) > 0 AND LOCATE(sqlc.arg(second), docs) > 0
+  AND LOCATE(sqlc.arg(third), docs) > 0;
+
 -- name: SearchBlockSave :batchexec
 -- under-lock: the head
 -- bound: len(rows)
@@ -131,6 +148,20 @@ SELECT home_id, shelf AS number, LENGTH(terms) AS size,
        IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content
 FROM search_shelves FORCE INDEX (PRIMARY)
 WHERE (home_id, shelf) IN (sqlc.slice(places)) AND part = sqlc.arg(part)
+  AND LOCATE(sqlc.arg(term), terms) > 0;
+
+-- name: SearchShelfListNumber :many
+-- The same for one number in many homes.
+-- bound: len(home_ids)
+-- type: term=bytes
+-- row: SearchBlob
+-- type: longest=int
+-- type: size=int
+-- type: content=bytes | None
+SELECT home_id, shelf AS number, LENGTH(terms) AS size,
+       IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content
+FROM search_shelves FORCE INDEX (PRIMARY)
+WHERE home_id IN (sqlc.slice(home_ids)) AND shelf = sqlc.arg(number) AND part = sqlc.arg(part)
   AND LOCATE(sqlc.arg(term), terms) > 0;
 
 -- name: SearchShelfListParts :many

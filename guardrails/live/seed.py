@@ -156,6 +156,8 @@ class Seeder:
             home.add(
                 packing.Doc("", seq, self.sent_at(seq), words + term_of(authors[seq % 2]), keys)
             )
+        if scope_id != self.world.hot and int(scope_id[-1], 16) % 2:
+            home.start_shelf()  # As a rebuild leaves it, so that many channels have a shelf.
         blocks = home.full_blocks
         if home.open_docs:
             blocks[home.block] = home.open_docs

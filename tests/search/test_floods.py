@@ -5,7 +5,7 @@ import random
 import msgspec
 
 from agentteam.im.commit.hints import ScopeChanged
-from agentteam.search import index_scan, indexer, loading, message_cache, packing
+from agentteam.search import homes, index_scan, indexer, loading, message_cache, packing
 from agentteam.search.homes import HomeIndex
 from agentteam.search.matching import Lookups
 from agentteam.storage import Database, rows
@@ -16,6 +16,7 @@ from tests.search.searching import (
     member_of,
     search_in_this_process,
     send_all,
+    statements_of,
     step_until,
     unindexed,
 )
@@ -81,6 +82,23 @@ async def test_a_scan_keeps_only_the_hits_that_it_can_hand_out(idle_server, monk
         await scan.start()
         assert [place.seq for place in await scan.take(10)] == list(range(30, 20, -1))
         assert scan.rest.seq == 21 and len(scan._hits) == 1
+
+
+async def test_homes_that_share_a_block_or_shelf_number_are_read_together(idle_server, monkeypatch):
+    alice = Team(idle_server).owner
+    monkeypatch.setattr(loading, "MIN_SHARING_A_NUMBER", 2)
+    monkeypatch.setattr(homes, "BLOCK_DOCS", 2)
+    sent = []
+    for length in (1, 1, 3, 3, 5):
+        scope = alice.channel()
+        sent += [alice.send(scope, "needle") for _ in range(length)]
+    alice.send(alice.channel(), "hay")
+    async with search_in_this_process(idle_server.database_url) as (store, search):
+        await step_until(search.indexer.step, lambda: not unindexed(idle_server.database_url))
+        names = statements_of(store)
+        pages = await all_pages(search, await member_of(store, alice), "needle")
+    assert ids(pages) == sorted(message["messageId"] for message in sent)
+    assert {"SearchBlockList", "SearchBlockListNumber", "SearchShelfListNumber"} <= set(names)
 
 
 async def test_a_flood_in_many_scopes_holds_up_no_other_workspace(idle_server, monkeypatch):

@@ -16,7 +16,7 @@ from agentteam.im.commit.store import Store
 from agentteam.limits.pacing import Pacer
 from agentteam.search import packing
 from agentteam.search.backlog import read_backlogs
-from agentteam.search.loading import Numbered, read_blocks, read_heads, read_shelves
+from agentteam.search.loading import Blob, Numbered, read_blocks, read_head_pages, read_shelves
 from agentteam.search.matching import Lookup, Lookups, Probe
 from agentteam.search.packing import Doc, TimeRange
 from agentteam.search.text import ANY_TERM
@@ -91,15 +91,17 @@ class IndexScan:
         for backlog in await read_backlogs(q, queued, scopes, MAX_BACKLOG_MESSAGES, {}):
             await self._collect(backlog.start.home_id, backlog.docs, self._filter.lookups.current)
         self._sort_hits()
-        for some in chunks(home_ids, KEYS_PER_STATEMENT):
-            async for home_id, open_block, packed in read_heads(q, some):
+        async for heads in read_head_pages(q, home_ids):
+            for some in chunks(heads):
                 await self._pacer.yield_if_due()
-                ranges = packing.decode_ranges(packed)
-                if ranges.version != packing.VERSION:
-                    self._outdated.add(home_id)
-                self._plan(_Kind.SHELF, [(home_id, *shelf) for shelf in ranges.shelves.items()])
-                if ranges.open_block:
-                    self._plan(_Kind.OPEN_BLOCK, [(home_id, open_block, ranges.open_block)])
+                self._plan_homes(some)
+
+    def _plan_homes(self, heads: list[Blob]) -> None:
+        homes = [(home_id, n, packing.decode_ranges(packed)) for home_id, n, packed in heads]
+        self._outdated.update([h for h, _, ranges in homes if ranges.version != packing.VERSION])
+        shelves = [(h, n, span) for h, _, ranges in homes for n, span in ranges.shelves.items()]
+        self._plan(_Kind.SHELF, shelves)
+        self._plan(_Kind.OPEN_BLOCK, [(h, n, r.open_block) for h, n, r in homes if r.open_block])
 
     @property
     def rest(self) -> SortKey | None:
@@ -129,14 +131,15 @@ class IndexScan:
         return taken
 
     async def _read_batch(self, floor: int) -> None:
-        shelves, blocks, room = [], [], self._batch_size
-        while room > 0 and self._unread and -self._unread[0][0] >= floor:
-            _, kind, home_id, number = heapq.heappop(self._unread)
-            if kind is _Kind.SHELF:
+        shelves, blocks, room, unread = [], [], self._batch_size, self._unread
+        shelf, matching = _Kind.SHELF, _Kind.MATCHING_BLOCK  # An enum is slow to look into.
+        while room > 0 and unread and -unread[0][0] >= floor:
+            _, kind, home_id, number = heapq.heappop(unread)
+            if kind is shelf:
                 shelves.append((home_id, number))
             else:
                 blocks.append((home_id, number))
-            room -= MATCHING_BLOCK_WEIGHT if kind is _Kind.MATCHING_BLOCK else 1
+            room -= MATCHING_BLOCK_WEIGHT if kind is matching else 1
         self._batch_size = min(2 * self._batch_size, KEYS_PER_STATEMENT)
         lookups = self._filter.lookups
         current = self._of_version(shelves, is_current=True)

@@ -1,5 +1,6 @@
 """Reads messages and index rows a bounded number of bytes at a time."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 
 from agentteam.batching import chunks
@@ -14,6 +15,8 @@ INDEX_BYTES_AT_ONCE = 4_000_000
 _ANY_LENGTH = 1 << 24
 USUAL_BYTES = 16_000
 """Few blocks or parts of shelves are longer, and those take a second statement."""
+MIN_SHARING_A_NUMBER = 32
+"""From this many keys, what the database saves on planning pays for a statement of their own."""
 
 Numbered = tuple[str, int]
 """A home's id, and the number of a block, a shelf or a part."""
@@ -43,7 +46,11 @@ def _are_short(messages: Iterable[rows.ScopeMessage]) -> bool:
 
 def read_heads(q: AsyncQuerier, home_ids: Sequence[str]) -> Blobs:
     """The number of each home's open block, and its ranges."""
-    return _read_blobs(
+    return _one_by_one(read_head_pages(q, home_ids))
+
+
+def read_head_pages(q: AsyncQuerier, home_ids: Sequence[str]) -> AsyncIterator[list[Blob]]:
+    return _read_pages(
         lambda some, longest: q.search_head_list(home_ids=[h for h, _ in some], longest=longest),
         [(home_id, 0) for home_id in home_ids],
         usual_bytes=USUAL_BYTES // 4,
@@ -53,40 +60,52 @@ def read_heads(q: AsyncQuerier, home_ids: Sequence[str]) -> Blobs:
 def read_blocks(q: AsyncQuerier, blocks: Sequence[Numbered], terms: Sequence[Term] = ()) -> Blobs:
     """Those that hold the first three of the terms."""
     first, second, third, *_ = *terms, ANY_TERM, ANY_TERM, ANY_TERM
-    return _read_blobs(
-        lambda some, longest: q.search_block_list(
+
+    def fetch(some: Sequence[Numbered], longest: int) -> Awaitable[list[rows.SearchBlob]]:
+        if home_ids := _homes_of_one_number(some):
+            return q.search_block_list_number(
+                home_ids=home_ids,
+                number=some[0][1],
+                first=first,
+                second=second,
+                third=third,
+                longest=longest,
+            )
+        return q.search_block_list(
             places=some, first=first, second=second, third=third, longest=longest
-        ),
-        blocks,
-    )
+        )
+
+    return _one_by_one(_read_pages(fetch, blocks))
 
 
 def read_shelves(
     q: AsyncQuerier, shelves: Sequence[Numbered], part: int, term: Term = ANY_TERM
 ) -> AsyncIterator[list[Blob]]:
     """One part of each, if it holds the term, a statement's worth at a time."""
-    return _read_pages(
-        lambda some, longest: q.search_shelf_list(
-            places=some, part=part, term=term, longest=longest
-        ),
-        shelves,
-    )
+
+    def fetch(some: Sequence[Numbered], longest: int) -> Awaitable[list[rows.SearchBlob]]:
+        if home_ids := _homes_of_one_number(some):
+            return q.search_shelf_list_number(
+                home_ids=home_ids, number=some[0][1], part=part, term=term, longest=longest
+            )
+        return q.search_shelf_list(places=some, part=part, term=term, longest=longest)
+
+    return _read_pages(fetch, shelves)
 
 
 def read_parts(q: AsyncQuerier, home_id: str, shelf: int) -> Blobs:
     """Every part of one shelf."""
-    return _read_blobs(
+    pages = _read_pages(
         lambda some, longest: q.search_shelf_list_parts(
             home_id=home_id, shelf=shelf, parts=[part for _, part in some], longest=longest
         ),
         [(home_id, part) for part in range(PARTS)],
     )
+    return _one_by_one(pages)
 
 
-async def _read_blobs(
-    fetch: Fetch, keys: Sequence[Numbered], usual_bytes: int = USUAL_BYTES
-) -> Blobs:
-    async for page in _read_pages(fetch, keys, usual_bytes):
+async def _one_by_one(pages: AsyncIterator[list[Blob]]) -> Blobs:
+    async for page in pages:
         for blob in page:
             yield blob
 
@@ -97,7 +116,7 @@ async def _read_pages(
     """The short ones come with the sizes of the rest, which follow in groups. No page is empty."""
     groups: list[list[Numbered]] = []
     room = 0
-    for some in chunks(keys, max(1, INDEX_BYTES_AT_ONCE // usual_bytes)):
+    for some in _statements(keys, max(1, INDEX_BYTES_AT_ONCE // usual_bytes)):
         found = await fetch(some, INDEX_BYTES_AT_ONCE // len(some))
         for row in found:
             if row.content is None:
@@ -111,6 +130,22 @@ async def _read_pages(
     for group in groups:
         if page := _contents(await fetch(group, _ANY_LENGTH)):
             yield page
+
+
+def _statements(keys: Sequence[Numbered], size: int) -> list[list[Numbered]]:
+    """Most channels are short, so many keys have the same low number. Those go together."""
+    by_number: dict[int, list[Numbered]] = defaultdict(list)
+    for key in keys:
+        by_number[key[1]].append(key)
+    shared = {n: same for n, same in by_number.items() if len(same) >= MIN_SHARING_A_NUMBER}
+    mixed = [key for key in keys if key[1] not in shared]
+    return [some for group in (*shared.values(), mixed) for some in chunks(group, size)]
+
+
+def _homes_of_one_number(keys: Sequence[Numbered]) -> list[str]:
+    """Empty if they are few, or the numbers differ."""
+    home_ids, numbers = zip(*keys, strict=True)
+    return list(home_ids) if len(keys) >= MIN_SHARING_A_NUMBER and len(set(numbers)) == 1 else []
 
 
 def _contents(found: list[rows.SearchBlob]) -> list[Blob]:
