@@ -57,6 +57,9 @@ def parse_query(sql: str) -> exp.Expr:
         has_table = isinstance(write, exp.OnConflict) or isinstance(write.this, exp.Expr)
         if not has_table or not all(isinstance(pair, exp.EQ) for pair in write.expressions):
             raise QueryError("a write names a table, and sets `column = value`")
+    for hint in tree.find_all(exp.Hint):  # What a hint names are tables.
+        for name in list(hint.find_all(exp.Column)):
+            name.replace(exp.var(name.name))
     tree.meta["replaces"] = bool(replaces)
     kinds = {token.text: token.kind for token in tokens if token.kind in ("narg", "slice")}
     for placeholder in tree.find_all(exp.Placeholder):

@@ -58,6 +58,29 @@ WHERE member_id = ? AND state = ? AND scope_id > sqlc.arg(after_scope_id)
 ORDER BY scope_id
 LIMIT ?;
 
+-- name: MembershipListBehind :many
+-- Of a page of a member's scopes, a row for each in which their read positions are behind the
+-- tails. All the others share one row, with an empty id, which is for finding the next page.
+-- bound: 2 * limit
+-- allow: portability: without the hint TiDB may scan all scopes; MySQL ignores it
+-- allow: after-limit: the count tells whether the page is full
+-- type: behind_id=str
+-- type: last_id=str
+SELECT /*+ INL_JOIN(s) */
+  IF(m.state <> 'left'
+     AND (s.latest_seq > m.last_read_seq OR s.latest_activity_seq > m.last_read_activity_seq),
+     m.scope_id, '') AS behind_id,
+  MAX(m.scope_id) AS last_id, COUNT(*) AS memberships
+FROM (
+  SELECT scope_id, state, last_read_seq, last_read_activity_seq
+  FROM scope_memberships FORCE INDEX (PRIMARY)
+  WHERE member_id = ? AND scope_id > sqlc.arg(after_scope_id)
+  ORDER BY scope_id
+  LIMIT ?
+) m
+LEFT JOIN scopes s ON s.id = m.scope_id
+GROUP BY behind_id;
+
 -- name: MembershipListMembers :many
 -- A page of a scope's members.
 -- bound: limit

@@ -25,6 +25,7 @@ from agentteam.im.events.streams import Streams
 from agentteam.im.extras import extras_of
 from agentteam.im.messages import telling
 from agentteam.im.messages.mention_rows import CHANNEL_LOOKBACK
+from agentteam.im.read_state import accesses_behind
 from agentteam.im.stream.hub import Hub
 from agentteam.im.unread import UnreadRuntime
 from agentteam.im.workspaces import find_member
@@ -34,7 +35,6 @@ from agentteam.wire.diagnosis import ClientFacts, Diagnosis, DiagnosisQuery, Str
 
 STREAM_ROWS = 1_000
 MAX_CLIENTS = 100
-SCOPE_PAGE = 100
 MESSAGE_WINDOW = 1_000
 
 EXPLANATIONS: dict[Verdict, str] = {
@@ -303,8 +303,8 @@ async def _compare_unread(sources: Sources, member: authz.Member) -> wire.Unread
 
 
 async def _find_unread_scope(store: Store, member: authz.Member) -> str | None:
-    async for scope_ids in store.joined_scope_ids(member.id, SCOPE_PAGE):
-        for access in (await store.accesses_of(member.id, scope_ids)).values():
+    async for accesses in accesses_behind(store, member.id):
+        for access in accesses.values():
             if (access.active and not access.silenced) and (
                 (not access.quiet and await _is_unread(store.q, access))
                 or await _has_unread_mention(store.q, member, access)

@@ -4711,11 +4711,49 @@ MEMBERSHIP_LIST_SCOPES = Query(
     has_text=False,
     may_conflict=False,
 )
+MEMBERSHIP_LIST_BEHIND = Query(
+    name="MembershipListBehind",
+    method="membership_list_behind",
+    file="queries/memberships.sql",
+    line=61,
+    kind="many",
+    sql=(
+        "SELECT /*+ INL_JOIN(s) */\n"
+        "  IF(m.state <> 'left'\n"
+        "     AND (s.latest_seq > m.last_read_seq OR s.latest_activity_seq > m.last_read_activity_seq),\n"
+        "     m.scope_id, '') AS behind_id,\n"
+        "  MAX(m.scope_id) AS last_id, COUNT(*) AS memberships\n"
+        "FROM (\n"
+        "  SELECT scope_id, state, last_read_seq, last_read_activity_seq\n"
+        "  FROM scope_memberships FORCE INDEX (PRIMARY)\n"
+        "  WHERE member_id = ? AND scope_id > sqlc.arg(after_scope_id)\n"
+        "  ORDER BY scope_id\n"
+        "  LIMIT ?\n"
+        ") m\n"
+        "LEFT JOIN scopes s ON s.id = m.scope_id\n"
+        "GROUP BY behind_id"
+    ),
+    purpose="Of a page of a member's scopes, a row for each in which their read positions are behind the tails. All the others share one row, with an empty id, which is for finding the next page.",
+    bound="2 * limit",
+    allowances=(
+        Allowance("portability", "without the hint TiDB may scan all scopes; MySQL ignores it"),
+        Allowance("after-limit", "the count tells whether the page is full"),
+    ),
+    engine=None,
+    parameters=(
+        Parameter("member_id", "str"),
+        Parameter("after_scope_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 MEMBERSHIP_LIST_MEMBERS = Query(
     name="MembershipListMembers",
     method="membership_list_members",
     file="queries/memberships.sql",
-    line=61,
+    line=84,
     kind="many",
     sql=(
         "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -4741,7 +4779,7 @@ MEMBERSHIP_LIST_ROSTERS = Query(
     name="MembershipListRosters",
     method="membership_list_rosters",
     file="queries/memberships.sql",
-    line=69,
+    line=92,
     kind="many",
     sql=(
         "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -4765,7 +4803,7 @@ NOTIFICATION_SAVE = Query(
     name="NotificationSave",
     method="notification_save",
     file="queries/memberships.sql",
-    line=77,
+    line=100,
     kind="exec",
     sql=(
         "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"
@@ -6776,11 +6814,41 @@ SEARCH_BLOCK_LIST = Query(
     has_text=True,
     may_conflict=False,
 )
+SEARCH_BLOCK_LIST_NUMBER = Query(
+    name="SearchBlockListNumber",
+    method="search_block_list_number",
+    file="queries/search.sql",
+    line=101,
+    kind="many",
+    sql=(
+        "SELECT home_id, block AS number, LENGTH(docs) AS size,\n"
+        "       IF(LENGTH(docs) <= sqlc.arg(longest), docs, NULL) AS content\n"
+        "FROM search_blocks FORCE INDEX (PRIMARY)\n"
+        "WHERE home_id IN (sqlc.slice(home_ids)) AND block = sqlc.arg(number)\n"
+        "  AND LOCATE(sqlc.arg(first), docs) > 0 AND LOCATE(sqlc.arg(second), docs) > 0\n"
+        "  AND LOCATE(sqlc.arg(third), docs) > 0"
+    ),
+    purpose="The same for one number in many homes, which TiDB plans in a third of the time.",
+    bound="len(home_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("longest", "int"),
+        Parameter("home_ids", "Collection[str]"),
+        Parameter("number", "int"),
+        Parameter("first", "bytes"),
+        Parameter("second", "bytes"),
+        Parameter("third", "bytes"),
+    ),
+    writes=False,
+    has_text=True,
+    may_conflict=False,
+)
 SEARCH_BLOCK_SAVE = Query(
     name="SearchBlockSave",
     method="search_block_save",
     file="queries/search.sql",
-    line=101,
+    line=118,
     kind="batchexec",
     sql=(
         "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
@@ -6799,7 +6867,7 @@ SEARCH_BLOCK_APPEND = Query(
     name="SearchBlockAppend",
     method="search_block_append",
     file="queries/search.sql",
-    line=107,
+    line=124,
     kind="batchexec",
     sql=(
         "INSERT INTO search_blocks (home_id, block, docs) VALUES (?, ?, ?)\n"
@@ -6819,7 +6887,7 @@ SEARCH_BLOCK_DELETE_BEFORE = Query(
     name="SearchBlockDeleteBefore",
     method="search_block_delete_before",
     file="queries/search.sql",
-    line=115,
+    line=132,
     kind="execrows",
     sql=("DELETE FROM search_blocks WHERE home_id = ? AND block < ? ORDER BY block LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -6839,7 +6907,7 @@ SEARCH_SHELF_LIST = Query(
     name="SearchShelfList",
     method="search_shelf_list",
     file="queries/search.sql",
-    line=120,
+    line=137,
     kind="many",
     sql=(
         "SELECT home_id, shelf AS number, LENGTH(terms) AS size,\n"
@@ -6862,11 +6930,39 @@ SEARCH_SHELF_LIST = Query(
     has_text=True,
     may_conflict=False,
 )
+SEARCH_SHELF_LIST_NUMBER = Query(
+    name="SearchShelfListNumber",
+    method="search_shelf_list_number",
+    file="queries/search.sql",
+    line=153,
+    kind="many",
+    sql=(
+        "SELECT home_id, shelf AS number, LENGTH(terms) AS size,\n"
+        "       IF(LENGTH(terms) <= sqlc.arg(longest), terms, NULL) AS content\n"
+        "FROM search_shelves FORCE INDEX (PRIMARY)\n"
+        "WHERE home_id IN (sqlc.slice(home_ids)) AND shelf = sqlc.arg(number) AND part = sqlc.arg(part)\n"
+        "  AND LOCATE(sqlc.arg(term), terms) > 0"
+    ),
+    purpose="The same for one number in many homes.",
+    bound="len(home_ids)",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("longest", "int"),
+        Parameter("home_ids", "Collection[str]"),
+        Parameter("number", "int"),
+        Parameter("part", "int"),
+        Parameter("term", "bytes"),
+    ),
+    writes=False,
+    has_text=True,
+    may_conflict=False,
+)
 SEARCH_SHELF_LIST_PARTS = Query(
     name="SearchShelfListParts",
     method="search_shelf_list_parts",
     file="queries/search.sql",
-    line=136,
+    line=167,
     kind="many",
     sql=(
         "SELECT home_id, part AS number, LENGTH(terms) AS size,\n"
@@ -6892,7 +6988,7 @@ SEARCH_SHELF_DELETE = Query(
     name="SearchShelfDelete",
     method="search_shelf_delete",
     file="queries/search.sql",
-    line=148,
+    line=179,
     kind="exec",
     sql=(
         "DELETE FROM search_shelves WHERE home_id = ? AND shelf = ? AND part IN (sqlc.slice(parts))"
@@ -6914,7 +7010,7 @@ SEARCH_SHELF_APPEND = Query(
     name="SearchShelfAppend",
     method="search_shelf_append",
     file="queries/search.sql",
-    line=154,
+    line=185,
     kind="batchexec",
     sql=(
         "INSERT INTO search_shelves (home_id, shelf, part, terms) VALUES (?, ?, ?, ?)\n"
@@ -6933,7 +7029,7 @@ SEARCH_SHELF_DELETE_BEFORE = Query(
     name="SearchShelfDeleteBefore",
     method="search_shelf_delete_before",
     file="queries/search.sql",
-    line=161,
+    line=192,
     kind="execrows",
     sql=("DELETE FROM search_shelves WHERE home_id = ? AND shelf < ? ORDER BY shelf, part LIMIT ?"),
     purpose="Drops what a rebuild has replaced.",
@@ -6953,7 +7049,7 @@ SEARCH_SCOPE_LIST = Query(
     name="SearchScopeList",
     method="search_scope_list",
     file="queries/search.sql",
-    line=166,
+    line=197,
     kind="many",
     sql=(
         "SELECT id, parent_scope_id, latest_seq FROM scopes WHERE id > sqlc.arg(after_id) ORDER BY id LIMIT ?"
@@ -6974,7 +7070,7 @@ SEARCH_MESSAGE_LIST_STATES = Query(
     name="SearchMessageListStates",
     method="search_message_list_states",
     file="queries/search.sql",
-    line=172,
+    line=203,
     kind="many",
     sql=(
         "SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_deleted\n"
@@ -6994,7 +7090,7 @@ SEARCH_MEMBER_LIST_IDS = Query(
     name="SearchMemberListIds",
     method="search_member_list_ids",
     file="queries/search.sql",
-    line=182,
+    line=213,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (by_state)\n"
@@ -7020,7 +7116,7 @@ SEARCH_MEMBER_LIST_NAMES = Query(
     name="SearchMemberListNames",
     method="search_member_list_names",
     file="queries/search.sql",
-    line=191,
+    line=222,
     kind="many",
     sql=(
         "SELECT id, name FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -7042,7 +7138,7 @@ SEARCH_HOME_LIST_NAMES = Query(
     name="SearchHomeListNames",
     method="search_home_list_names",
     file="queries/search.sql",
-    line=197,
+    line=228,
     kind="many",
     sql=(
         "SELECT id, name, dm_member_ids FROM scopes FORCE INDEX (PRIMARY)\n"
@@ -9381,6 +9477,7 @@ QUERIES: dict[str, Query] = {
     "MembershipLock": MEMBERSHIP_LOCK,
     "MembershipSave": MEMBERSHIP_SAVE,
     "MembershipListScopes": MEMBERSHIP_LIST_SCOPES,
+    "MembershipListBehind": MEMBERSHIP_LIST_BEHIND,
     "MembershipListMembers": MEMBERSHIP_LIST_MEMBERS,
     "MembershipListRosters": MEMBERSHIP_LIST_ROSTERS,
     "NotificationSave": NOTIFICATION_SAVE,
@@ -9473,10 +9570,12 @@ QUERIES: dict[str, Query] = {
     "SearchHeadList": SEARCH_HEAD_LIST,
     "SearchHeadSave": SEARCH_HEAD_SAVE,
     "SearchBlockList": SEARCH_BLOCK_LIST,
+    "SearchBlockListNumber": SEARCH_BLOCK_LIST_NUMBER,
     "SearchBlockSave": SEARCH_BLOCK_SAVE,
     "SearchBlockAppend": SEARCH_BLOCK_APPEND,
     "SearchBlockDeleteBefore": SEARCH_BLOCK_DELETE_BEFORE,
     "SearchShelfList": SEARCH_SHELF_LIST,
+    "SearchShelfListNumber": SEARCH_SHELF_LIST_NUMBER,
     "SearchShelfListParts": SEARCH_SHELF_LIST_PARTS,
     "SearchShelfDelete": SEARCH_SHELF_DELETE,
     "SearchShelfAppend": SEARCH_SHELF_APPEND,

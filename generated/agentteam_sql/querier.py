@@ -2510,6 +2510,19 @@ class Querier:
         )
         return [_r[0] for _r in _found]
 
+    def membership_list_behind(
+        self, *, member_id: str, after_scope_id: str, limit: int
+    ) -> list[_rows.MembershipListBehindRow]:
+        """Of a page of a member's scopes, a row for each in which their read positions are
+        behind the tails. All the others share one row, with an empty id, which is for finding
+        the next page.
+        """
+        _found, _ = self._run(
+            _catalog.MEMBERSHIP_LIST_BEHIND,
+            f"SELECT /*+ INL_JOIN(s) */ IF(m.state <> 'left' AND (s.latest_seq > m.last_read_seq OR s.latest_activity_seq > m.last_read_activity_seq), m.scope_id, '') AS behind_id, MAX(m.scope_id) AS last_id, COUNT(*) AS memberships FROM ( SELECT scope_id, state, last_read_seq, last_read_activity_seq FROM scope_memberships FORCE INDEX (PRIMARY) WHERE member_id = {_text(member_id)} AND scope_id > {_text(after_scope_id)} ORDER BY scope_id LIMIT {limit:d} ) m LEFT JOIN scopes s ON s.id = m.scope_id GROUP BY behind_id",
+        )
+        return [_rows.MembershipListBehindRow(*_r) for _r in _found]
+
     def membership_list_members(
         self,
         *,
@@ -3662,6 +3675,26 @@ class Querier:
         )
         return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
 
+    def search_block_list_number(
+        self,
+        *,
+        longest: int,
+        home_ids: Collection[str],
+        number: int,
+        first: bytes,
+        second: bytes,
+        third: bytes,
+    ) -> list[_rows.SearchBlob]:
+        """The same for one number in many homes, which TiDB plans in a third of the time."""
+        if not home_ids:
+            return []
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = self._run(
+            _catalog.SEARCH_BLOCK_LIST_NUMBER,
+            f"SELECT home_id, block AS number, LENGTH(docs) AS size, IF(LENGTH(docs) <= {longest:d}, docs, NULL) AS content FROM search_blocks FORCE INDEX (PRIMARY) WHERE home_id IN ({_home_ids_sql}) AND block = {number:d} AND LOCATE({_binary(first)}, docs) > 0 AND LOCATE({_binary(second)}, docs) > 0 AND LOCATE({_binary(third)}, docs) > 0",
+        )
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
+
     def search_block_save(self, rows: Sequence[_rows.SearchBlock]) -> int:
         if not rows:
             return 0
@@ -3712,6 +3745,19 @@ class Querier:
         _found, _ = self._run(
             _catalog.SEARCH_SHELF_LIST,
             f"SELECT home_id, shelf AS number, LENGTH(terms) AS size, IF(LENGTH(terms) <= {longest:d}, terms, NULL) AS content FROM search_shelves FORCE INDEX (PRIMARY) WHERE (home_id, shelf) IN ({_places_sql}) AND part = {part:d} AND LOCATE({_binary(term)}, terms) > 0",
+        )
+        return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
+
+    def search_shelf_list_number(
+        self, *, longest: int, home_ids: Collection[str], number: int, part: int, term: bytes
+    ) -> list[_rows.SearchBlob]:
+        """The same for one number in many homes."""
+        if not home_ids:
+            return []
+        _home_ids_sql = _texts(home_ids)
+        _found, _ = self._run(
+            _catalog.SEARCH_SHELF_LIST_NUMBER,
+            f"SELECT home_id, shelf AS number, LENGTH(terms) AS size, IF(LENGTH(terms) <= {longest:d}, terms, NULL) AS content FROM search_shelves FORCE INDEX (PRIMARY) WHERE home_id IN ({_home_ids_sql}) AND shelf = {number:d} AND part = {part:d} AND LOCATE({_binary(term)}, terms) > 0",
         )
         return [_rows.SearchBlob(_r[0], _r[1], int(_r[2]), _r[3]) for _r in _found]
 

@@ -333,6 +333,12 @@ class Membership(msgspec.Struct, gc=False, order=True):
     mention_pos: int | None
 
 
+class MembershipListBehindRow(msgspec.Struct, gc=False, order=True):
+    behind_id: str
+    last_id: str
+    memberships: int
+
+
 class MembershipListRostersRow(msgspec.Struct, gc=False, order=True):
     member_id: str
     scope_id: str

@@ -229,7 +229,7 @@ async def scopes(v: Visitor) -> None:
     await v.call("pin", "reader", f"PATCH W/conversations/cnv{world.hot[3:]}", {"pinned": True})
     targets = [{"scopeId": world.quiet(n), "seq": QUIET_MESSAGES + 1} for n in range(1, 11)]
     await v.call("mark read", "reader", "POST W/read", {"targets": targets})
-    each_scope = "it pages through all of the member's scopes"
+    each_scope = "the database compares each of the member's read positions with its tails"
     await v.call("mark all read", "reader", "POST W/read-all", grows=each_scope)
 
 

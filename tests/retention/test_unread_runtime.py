@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from agentteam.im import unread
+from agentteam.im import read_state, unread
 from agentteam.im.messages import sending
 from agentteam.im.scopes.manage import create_scope
 from agentteam.im.workspaces import find_member
@@ -99,6 +99,31 @@ async def test_a_warm_red_dot_runs_no_statement(im, alice, bob):
     statements.clear()
     assert await im.unread.has_unread(reader) is True
     assert statements == []
+
+
+@pytest.mark.parametrize("page", [1, 3, 1_000])
+async def test_read_all_loads_only_the_scopes_that_are_behind(im, alice, bob, page, monkeypatch):
+    monkeypatch.setattr(read_state, "SCOPES_PER_COMPARISON", page)
+    rooms = [alice.channel(bob) for _ in range(8)]
+    own = bob.send(rooms[0], "mine")
+    bob.post("/read-all")
+    alice.post(f"/scopes/{rooms[0]}/messages/{own['messageId']}/reactions", reaction="ok")
+    for room in rooms[1:5]:
+        alice.send(room, "news")
+    bob.patch(f"/scopes/{rooms[4]}", removeMemberIds=[bob.id])
+    root = bob.send(rooms[3], "a root")
+    thread = alice.reply(root, "a reply")["scopeId"]
+
+    async def behind():
+        return [
+            key async for found in read_state.accesses_behind(im.store, bob.id) for key in found
+        ]
+
+    assert sorted(await behind()) == sorted([*rooms[:4], thread])
+    await read_state.mark_all_read(
+        im.store, await find_member(im.store.q, bob.workspace_id, bob.id)
+    )
+    assert await behind() == []
 
 
 async def test_those_who_asked_longest_ago_are_forgotten_and_recovered(im, team, alice):

@@ -1,6 +1,8 @@
 """Marking scopes read."""
 
-from agentteam.batching import MAX_KEYS, chunks
+from collections.abc import AsyncIterator
+
+from agentteam.batching import chunks
 from agentteam.im import authz, views
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.mutation import Mutation
@@ -11,6 +13,8 @@ from agentteam.im.commit.write import Write
 from agentteam.wire.models import ReadState
 from agentteam.wire.requests import MAX_SEQ, ReadTarget
 from agentteam.wire.responses import ReadStates
+
+SCOPES_PER_COMPARISON = 1_000
 
 
 class MarkRead(Write[ReadState | None]):
@@ -82,9 +86,24 @@ async def mark_read(store: Store, member: authz.Member, targets: list[ReadTarget
     return ReadStates({key: state for key, state in states.items() if state})
 
 
+async def accesses_behind(store: Store, member_id: str) -> AsyncIterator[dict[str, ScopeAccess]]:
+    """The scopes and threads in which a member has not read to the tails, some at a time.
+
+    A send writes nothing for its readers, so each membership must be compared with its scope. The
+    database does that, and returns only those that differ."""
+    after, compared = "", SCOPES_PER_COMPARISON
+    while compared == SCOPES_PER_COMPARISON:
+        found = await store.q.membership_list_behind(
+            member_id=member_id, after_scope_id=after, limit=SCOPES_PER_COMPARISON
+        )
+        for scope_ids in chunks(sorted(row.behind_id for row in found if row.behind_id)):
+            yield await store.accesses_of(member_id, scope_ids)
+        after = max((row.last_id for row in found), default="")
+        compared = sum(row.memberships for row in found)
+
+
 async def mark_all_read(store: Store, member: authz.Member) -> None:
-    async for scope_ids in store.joined_scope_ids(member.id, MAX_KEYS):
-        accesses = await store.accesses_of(member.id, scope_ids)
+    async for accesses in accesses_behind(store, member.id):
         await _advance(store, member, [ReadTarget(key, MAX_SEQ) for key in accesses], accesses)
 
 
