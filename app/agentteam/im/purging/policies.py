@@ -113,7 +113,7 @@ async def following_workspace(
 async def preview(
     store: Store, member: authz.Member, query: RetentionPreviewQuery
 ) -> RetentionPreview:
-    """What a setting would purge at once, in a page of the workspace's scopes."""
+    """What a setting would purge at once, in a page of the scopes that it covers."""
     q, workspace_id = store.q, member.workspace_id
     home_id, days = await _require_may_set(store, member, query.scope_id), query.days
     after_id = key_after(query.cursor)
@@ -121,10 +121,14 @@ async def preview(
         days = (await retention_of(q, workspace_id, WORKSPACE)).days
     if days is None:
         return RetentionPreview(0, None)
-    scopes, rest = await scopes_after(q, workspace_id, after_id)
     if home_id == WORKSPACE:
+        scopes, rest = await scopes_after(q, workspace_id, after_id)
         scopes = await following_workspace(q, workspace_id, scopes)
     else:
-        scopes = [scope for scope in scopes if home_id_of(scope) == home_id]
+        ids = await q.scope_list_threads(
+            parent_scope_id=home_id, after_id=after_id, limit=SCOPES_PER_PAGE
+        )
+        rest = ids[-1] if len(ids) == SCOPES_PER_PAGE else None
+        scopes = await q.scope_list(ids=ids if after_id else [home_id, *ids])
     seqs = await last_seqs_before(q, scopes, cutoff(days))
     return RetentionPreview(sum(seqs[scope.id] - scope.floor_seq for scope in scopes), rest)
