@@ -14,6 +14,7 @@ from bench.costs import table
 from bench.costs.rows import LAYOUTS, ROWS
 from bench.counter import workspace_counter
 from bench.files import large_file
+from bench.importing import slack_import
 from bench.running import Timing
 from bench.streaming import Load, streaming_agents
 from bench.web import long_history
@@ -118,6 +119,17 @@ def files(
 ) -> None:
     """The time and memory of a large upload and its download."""
     print(json.dumps(large_file(megabytes, repeats, database_url, s3=s3), indent=2))
+
+
+@cli.command("import")
+def import_slack(
+    messages: Annotated[int, typer.Option(min=1_000)] = 1_000_000,
+    channels: Annotated[int, typer.Option(min=1)] = 100,
+    people: Annotated[int, typer.Option(min=1)] = 500,
+    database_url: Annotated[str | None, typer.Option(envvar="AGENTTEAM_TEST_DATABASE_URL")] = None,
+) -> None:
+    """The time and memory of importing a generated Slack export, beside a running server."""
+    print(json.dumps(slack_import(messages, channels, people, database_url), indent=2))
 
 
 @cli.command()

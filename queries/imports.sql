@@ -1,7 +1,6 @@
 -- name: ImportInsert :execrows
 -- Of two runs that start together, one changes no row.
 -- bound: 1
--- allow: workspace: the source's id is a hash of the owner, and the row that it meets is not changed
 INSERT INTO imports (workspace_id, source_id, plan_id, batches_done) VALUES (?, ?, ?, 0)
 ON DUPLICATE KEY UPDATE plan_id = plan_id;
 
@@ -42,10 +41,6 @@ UPDATE workspace_members SET user_id = ?, name = ? WHERE id = ? AND workspace_id
 -- under-lock: the import
 INSERT INTO imported_people (member_id, workspace_id, email, email_id) VALUES (?, ?, ?, ?);
 
--- name: ImportedPersonGet :one
--- bound: 1
-SELECT * FROM imported_people WHERE member_id = ? AND workspace_id = ?;
-
 -- name: ImportedPersonList :many
 -- A page of a workspace's people who have yet to claim their accounts.
 -- bound: limit
@@ -56,7 +51,6 @@ LIMIT ?;
 
 -- name: ImportedPersonListByEmail :many
 -- bound: limit
--- type: email_id=str
 -- allow: workspace: it lists the members that wait for the caller's own verified address
 SELECT * FROM imported_people FORCE INDEX (by_email)
 WHERE email_id = ?

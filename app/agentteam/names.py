@@ -12,10 +12,17 @@ _BLANK = regex.compile(r"[\s\u2800]+")  # Unicode does not class the braille bla
 _HIDDEN_IN_EMOJI = regex.compile(rf"[{_HIDDEN_CLASS}--[\u200d\U000e0020-\U000e007f]]+", regex.V1)
 # They come with pasted text, or turn its letters around, and spell nothing in any script.
 _STRAY = regex.compile("[\u00ad\u200b\u202a-\u202e\u2060-\u2069\ufeff]+")
+_CONTROL = regex.compile(r"[\p{Cc}\p{Cs}]+")
 
 
 def without_strays(text: str) -> str:
     return _STRAY.sub("", text)
+
+
+def as_line(text: str) -> str:
+    """For a name from another system, which cannot be asked for a better one."""
+    words = without_strays(text[:2_000]).split()  # Normalising takes quadratic time.
+    return _CONTROL.sub("", unicodedata.normalize("NFC", " ".join(words))).strip()
 
 
 def visible_text(text: str) -> str:
@@ -42,6 +49,16 @@ def domain_key(domain: str) -> str | None:
         return idna.encode(domain, uts46=True).decode()
     except idna.IDNAError:
         return None
+
+
+def email_key(address: str) -> str | None:
+    """None if it is no address. Only ASCII letters lose their case: folding more would let one
+    person's mailbox pass for another's."""
+    local, _, domain = address.strip().rpartition("@")
+    if not local or len(address) > 254 or not address.strip().isprintable():
+        return None
+    key = domain_key(domain)
+    return key and f"{local.encode().lower().decode()}@{key}"
 
 
 def reaction_key(reaction: str) -> str:

@@ -33,6 +33,7 @@ WANTED = """
     AuditPage ChangedUser TokenOwner User
     KeptThreads Retention RetentionPreview
     UserErasurePreview
+    ImportedPerson
     Erasure
     ErasurePreview
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent

@@ -3988,12 +3988,7 @@ IMPORT_INSERT = Query(
     ),
     purpose="Of two runs that start together, one changes no row.",
     bound="1",
-    allowances=(
-        Allowance(
-            "workspace",
-            "the source's id is a hash of the owner, and the row that it meets is not changed",
-        ),
-    ),
+    allowances=(),
     engine=None,
     parameters=(
         Parameter("workspace_id", "str"),
@@ -4008,7 +4003,7 @@ IMPORT_GET_BY_SOURCE = Query(
     name="ImportGetBySource",
     method="import_get_by_source",
     file="queries/imports.sql",
-    line=8,
+    line=7,
     kind="one",
     sql=("SELECT * FROM imports WHERE source_id = ?"),
     purpose="",
@@ -4026,7 +4021,7 @@ IMPORT_LIST_FINISHED = Query(
     name="ImportListFinished",
     method="import_list_finished",
     file="queries/imports.sql",
-    line=13,
+    line=12,
     kind="many",
     sql=(
         "SELECT workspace_id FROM imports\n"
@@ -4045,7 +4040,7 @@ IMPORT_LOCK = Query(
     name="ImportLock",
     method="import_lock",
     file="queries/imports.sql",
-    line=18,
+    line=17,
     kind="one",
     sql=("SELECT batches_done FROM imports WHERE workspace_id = ? FOR UPDATE"),
     purpose="Runs of one import take turns, so each batch is stored once.",
@@ -4061,7 +4056,7 @@ IMPORT_ADVANCE = Query(
     name="ImportAdvance",
     method="import_advance",
     file="queries/imports.sql",
-    line=23,
+    line=22,
     kind="exec",
     sql=("UPDATE imports SET batches_done = ?, report = ? WHERE workspace_id = ?"),
     purpose="",
@@ -4081,7 +4076,7 @@ IMPORTED_MEMBER_INSERT = Query(
     name="ImportedMemberInsert",
     method="imported_member_insert",
     file="queries/imports.sql",
-    line=28,
+    line=27,
     kind="batchexec",
     sql=(
         "INSERT INTO workspace_members (id, workspace_id, kind, name, role, state, revision, created_at)\n"
@@ -4100,7 +4095,7 @@ IMPORTED_MEMBER_CLAIM = Query(
     name="ImportedMemberClaim",
     method="imported_member_claim",
     file="queries/imports.sql",
-    line=35,
+    line=34,
     kind="exec",
     sql=("UPDATE workspace_members SET user_id = ?, name = ? WHERE id = ? AND workspace_id = ?"),
     purpose="",
@@ -4121,7 +4116,7 @@ IMPORTED_PERSON_INSERT = Query(
     name="ImportedPersonInsert",
     method="imported_person_insert",
     file="queries/imports.sql",
-    line=40,
+    line=39,
     kind="batchexec",
     sql=(
         "INSERT INTO imported_people (member_id, workspace_id, email, email_id) VALUES (?, ?, ?, ?)"
@@ -4135,30 +4130,11 @@ IMPORTED_PERSON_INSERT = Query(
     has_text=True,
     may_conflict=False,
 )
-IMPORTED_PERSON_GET = Query(
-    name="ImportedPersonGet",
-    method="imported_person_get",
-    file="queries/imports.sql",
-    line=45,
-    kind="one",
-    sql=("SELECT * FROM imported_people WHERE member_id = ? AND workspace_id = ?"),
-    purpose="",
-    bound="1",
-    allowances=(),
-    engine=None,
-    parameters=(
-        Parameter("member_id", "str"),
-        Parameter("workspace_id", "str"),
-    ),
-    writes=False,
-    has_text=False,
-    may_conflict=False,
-)
 IMPORTED_PERSON_LIST = Query(
     name="ImportedPersonList",
     method="imported_person_list",
     file="queries/imports.sql",
-    line=49,
+    line=44,
     kind="many",
     sql=(
         "SELECT * FROM imported_people FORCE INDEX (by_workspace)\n"
@@ -4183,7 +4159,7 @@ IMPORTED_PERSON_LIST_BY_EMAIL = Query(
     name="ImportedPersonListByEmail",
     method="imported_person_list_by_email",
     file="queries/imports.sql",
-    line=57,
+    line=52,
     kind="many",
     sql=(
         "SELECT * FROM imported_people FORCE INDEX (by_email)\n"
@@ -4200,7 +4176,7 @@ IMPORTED_PERSON_LIST_BY_EMAIL = Query(
     ),
     engine=None,
     parameters=(
-        Parameter("email_id", "str"),
+        Parameter("email_id", "str | None"),
         Parameter("limit", "int"),
     ),
     writes=False,
@@ -4211,7 +4187,7 @@ IMPORTED_PERSON_DELETE = Query(
     name="ImportedPersonDelete",
     method="imported_person_delete",
     file="queries/imports.sql",
-    line=66,
+    line=60,
     kind="execrows",
     sql=("DELETE FROM imported_people WHERE member_id = ? AND workspace_id = ?"),
     purpose="Of a claim and a removal, or two claims, only the first changes a row.",
@@ -9452,7 +9428,6 @@ QUERIES: dict[str, Query] = {
     "ImportedMemberInsert": IMPORTED_MEMBER_INSERT,
     "ImportedMemberClaim": IMPORTED_MEMBER_CLAIM,
     "ImportedPersonInsert": IMPORTED_PERSON_INSERT,
-    "ImportedPersonGet": IMPORTED_PERSON_GET,
     "ImportedPersonList": IMPORTED_PERSON_LIST,
     "ImportedPersonListByEmail": IMPORTED_PERSON_LIST_BY_EMAIL,
     "ImportedPersonDelete": IMPORTED_PERSON_DELETE,

@@ -2206,19 +2206,6 @@ class Querier:
             _total += _count
         return _total
 
-    def imported_person_get(
-        self, *, member_id: str, workspace_id: str
-    ) -> _rows.ImportedPeople | None:
-        _found, _ = self._run(
-            _catalog.IMPORTED_PERSON_GET,
-            f"SELECT member_id, workspace_id, email, email_id FROM imported_people WHERE member_id = {_text(member_id)} AND workspace_id = {_text(workspace_id)}",
-        )
-        if not _found:
-            return None
-        _r = _found[0]
-        _value: _rows.ImportedPeople = _rows.ImportedPeople(*_r)
-        return _value
-
     def imported_person_list(
         self, *, workspace_id: str, after_member_id: str, limit: int
     ) -> list[_rows.ImportedPeople]:
@@ -2230,13 +2217,13 @@ class Querier:
         return [_rows.ImportedPeople(*_r) for _r in _found]
 
     def imported_person_list_by_email(
-        self, *, email_id: str, limit: int
-    ) -> list[_rows.ImportedPersonListByEmailRow]:
+        self, *, email_id: str | None, limit: int
+    ) -> list[_rows.ImportedPeople]:
         _found, _ = self._run(
             _catalog.IMPORTED_PERSON_LIST_BY_EMAIL,
-            f"SELECT member_id, workspace_id, email, email_id FROM imported_people FORCE INDEX (by_email) WHERE email_id = {_text(email_id)} ORDER BY member_id LIMIT {limit:d}",
+            f"SELECT member_id, workspace_id, email, email_id FROM imported_people FORCE INDEX (by_email) WHERE email_id = {_NULL if email_id is None else _text(email_id)} ORDER BY member_id LIMIT {limit:d}",
         )
-        return [_rows.ImportedPersonListByEmailRow(*_r) for _r in _found]
+        return [_rows.ImportedPeople(*_r) for _r in _found]
 
     def imported_person_delete(self, *, member_id: str, workspace_id: str) -> int:
         """Of a claim and a removal, or two claims, only the first changes a row."""

@@ -238,13 +238,6 @@ class ImportedPeople(msgspec.Struct, gc=False, order=True):
     email_id: str | None
 
 
-class ImportedPersonListByEmailRow(msgspec.Struct, gc=False, order=True):
-    member_id: str
-    workspace_id: str
-    email: str | None
-    email_id: str
-
-
 class IncomingWebhook(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str

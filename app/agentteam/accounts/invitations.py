@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import asdict
 
+from agentteam.accounts import claims
 from agentteam.accounts.passwords import Passwords
 from agentteam.accounts.sessions import lock_active_user
 from agentteam.clock import moment, now_ms
@@ -49,6 +50,7 @@ def _view(row: rows.Invitation) -> wire.Invitation:
         row.created_by,
         moment(row.created_at),
         moment(row.expires_at),
+        row.member_id,
     )
 
 
@@ -65,20 +67,27 @@ async def create(
     require_may_grant(actor, "an invitation")
     await require_channels(store, actor, request.scope_ids)
     workspace_id, now = actor.workspace_id, now_ms()
+    role, max_uses = request.role, request.max_uses
+    if request.member_id:
+        authz.require_may_hand_over_people(actor)
+        role, max_uses = (
+            (await claims.find_waiting(store.q, workspace_id, request.member_id)).role,
+            1,
+        )
     key = request.client_request_id or secrets.token_hex(16)
     new = rows.Invitation(
         id=retries.creation_id("inv", actor.id, request),
         workspace_id=workspace_id,
         digest=b"",
         salt=secrets.token_bytes(16),
-        role=request.role,
+        role=role,
         scope_ids=" ".join(request.scope_ids),
-        max_uses=request.max_uses,
+        max_uses=max_uses,
         uses=0,
         created_by=actor.id,
         created_at=now,
         expires_at=now + request.expires_in_seconds * 1000,
-        member_id=None,
+        member_id=request.member_id,
     )
     new.digest = secret_digest(_code(new, key))
 
@@ -96,7 +105,13 @@ async def create(
             await _delete(q, workspace_id, expired_id)
         await q.invitation_insert(new)
         await audit.record(
-            q, actor, "invitation.created", new.id, role=new.role, max_uses=new.max_uses
+            q,
+            actor,
+            "invitation.created",
+            new.id,
+            role=new.role,
+            max_uses=new.max_uses,
+            member_id=new.member_id,
         )
         return new
 
@@ -154,8 +169,11 @@ async def _find(
 async def _working(
     q: AsyncQuerier, workspace_id: str, found: Sequence[rows.Invitation]
 ) -> list[tuple[rows.Invitation, authz.Member]]:
-    """Those whose authors could still add someone in that role, each with its author."""
-    members = await q.member_list(ids={row.created_by for row in found}, workspace_id=workspace_id)
+    """Those whose authors could still add someone in that role, each with its author. One for an
+    imported person also ends once that person is claimed or removed."""
+    member_ids = {key for row in found for key in (row.created_by, row.member_id) if key}
+    members = await q.member_list(ids=member_ids, workspace_id=workspace_id)
+    waiting = {member.id for member in members if claims.is_waiting(member)}
     users = await q.user_list(ids={member.user_id for member in members if member.user_id})
     inactive = {user.id for user in users if not user.active}
     authors = {m.id: m for m in members if m.state == "active" and m.user_id not in inactive}
@@ -163,13 +181,18 @@ async def _working(
         (row, author)
         for row in found
         if (author := authors.get(row.created_by)) and authz.may_assign(author, row.role)
+        if not row.member_id or (row.member_id in waiting and authz.may_hand_over_people(author))
     ]
 
 
 async def preview(store: Store, code: str) -> wire.InvitationPreview:
     row, author = await _find(store.q, code)
     workspace = await find_workspace(store.q, row.workspace_id)
-    return wire.InvitationPreview(workspace.name, author.name, row.role, moment(row.expires_at))
+    shown = wire.InvitationPreview(workspace.name, author.name, row.role, moment(row.expires_at))
+    if row.member_id:
+        member = await claims.find_waiting(store.q, row.workspace_id, row.member_id)
+        shown.member_name, shown.role = member.name, member.role
+    return shown
 
 
 async def accept(
@@ -199,19 +222,24 @@ async def accept(
         principal = account.principal
     if principal is None:
         raise Unauthenticated("send a user's token, or `name`, `login` and `password`")
-    user_id, member_id = principal.owner_id, new_id("mem")
+    user_id, member_id = principal.owner_id, found.member_id or new_id("mem")
 
     async def join(q: AsyncQuerier) -> authz.Member:
-        if stored := await q.member_get(id=member_id, workspace_id=workspace_id):
+        stored = await q.member_get(id=member_id, workspace_id=workspace_id)
+        if stored and stored.user_id == user_id:
             return stored  # By a commit whose answer was lost.
         row, _ = await _find(q, request.code, lock=True)
         if account:
             await passwords.save_account(q, account, "invitation")
         user = await lock_active_user(q, user_id)
         if known := await q.member_get_by_user(user_id=user_id, workspace_id=workspace_id):
+            if row.member_id:
+                raise Conflict(claims.ALREADY_MEMBER, "already_member")
             return known
-        member = new_member(workspace_id, user.name, row.role, user_id=user_id)
+        member = stored or new_member(workspace_id, user.name, row.role, user_id=user_id)
         member.id = member_id
+        if stored and not await claims.claim(q, member, user, principal, "invitation"):
+            raise NotFound("invitation: its person has been claimed or removed")
         if row.uses + 1 == row.max_uses:
             await _delete(q, workspace_id, row.id)
         else:
@@ -223,10 +251,11 @@ async def accept(
             "invitation.accepted",
             row.id,
             user_id=user_id,
-            role=row.role,
+            role=member.role,
             invited_by=author.id,
         )
-        await enrol(q, member, invited_to)
+        if not stored:
+            await enrol(q, member, invited_to)
         return member
 
     member = await store.db.transact(join, idempotent=True)

@@ -5,6 +5,7 @@ from typing import Any
 import structlog
 
 from agentteam.accounts import users
+from agentteam.accounts.claims import claim_by_email
 from agentteam.accounts.oidc import OpenIdClient
 from agentteam.accounts.sessions import Sessions, lock_active_user
 from agentteam.errors import Conflict
@@ -25,12 +26,17 @@ from agentteam.wire.sign_in import FinishSso, SignedIn, StartedSso
 log = structlog.get_logger()
 
 
-def verified_domain(claims: dict[str, Any]) -> str | None:
+def verified_email(claims: dict[str, Any]) -> str | None:
     email, is_verified = claims.get("email"), claims.get("email_verified")
     # Amazon Cognito sends a string.
     if not isinstance(email, str) or "@" not in email or is_verified not in (True, "true"):
         return None
-    return domain_key(email.rpartition("@")[2])
+    return email
+
+
+def verified_domain(claims: dict[str, Any]) -> str | None:
+    email = verified_email(claims)
+    return email and domain_key(email.rpartition("@")[2])
 
 
 class SingleSignOn:
@@ -68,6 +74,8 @@ class SingleSignOn:
 
         if (await store.db.transact(start, idempotent=True)).name != name:
             await users.change_user(store, principal, user_id, ChangeUser(name=name))
+        if email := verified_email(claims):  # First, or their domain would make a second member.
+            await claim_by_email(store, principal, email)
         own_domain = verified_domain(claims)
         for pair in self._settings.oidc_domains:
             domain, _, workspace_id = pair.partition("=")

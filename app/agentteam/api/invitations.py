@@ -1,6 +1,6 @@
 from fastapi import APIRouter
 
-from agentteam.accounts import invitations
+from agentteam.accounts import claims, invitations
 from agentteam.accounts.passwords import Passwords
 from agentteam.api.responses import JsonResponse
 from agentteam.api.routing import ALSO_200, API, AnyMember, Anyone, MaybeToken, MsgspecRoute, W
@@ -23,7 +23,8 @@ async def create_invitation(
 ) -> JsonResponse:
     """Make a link into the workspace.
 
-    For owners and admins. A repeated `clientRequestId` gets the same link: 200.
+    For owners and admins; with `memberId`, for owners. A repeated `clientRequestId` gets the same
+    link: 200.
     """
     created, is_new = await invitations.create(store, member, body, peer)
     return JsonResponse(created, 201 if is_new else 200)
@@ -48,6 +49,17 @@ async def revoke_invitation(store: Store, member: AnyMember, invitation_id: str)
     """
     await invitations.revoke(store, member, invitation_id)
     return Done()
+
+
+@router.get(W + "/imported-people")
+async def list_imported_people(
+    store: Store, member: AnyMember, query: PageQuery
+) -> wire.ImportedPersonPage:
+    """List the imported people who have yet to claim their accounts.
+
+    For owners.
+    """
+    return await claims.list_waiting(store, member, query)
 
 
 @router.post(API + "/invitations/preview")

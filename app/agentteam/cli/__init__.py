@@ -22,6 +22,7 @@ from agentteam.cli import (
     erasures,
     export,
     files,
+    importing,
     invitations,
     mcp,
     migrate,
@@ -59,6 +60,7 @@ cli.command()(reindex.reindex)
 cli.add_typer(sign_in.commands)
 cli.add_typer(invitations.commands)
 cli.add_typer(transfer.commands)
+cli.add_typer(importing.commands)
 cli.add_typer(export.commands)
 cli.add_typer(agents.commands)
 cli.add_typer(files.commands)

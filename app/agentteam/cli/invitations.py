@@ -23,6 +23,10 @@ async def create(
     ] = None,
     uses: Annotated[int | None, typer.Option(min=1, help="How many may use it.")] = None,
     days: Annotated[int, typer.Option(min=1, max=365, help="How long it lasts.")] = 7,
+    member: Annotated[
+        str | None,
+        typer.Option(metavar="MEMBER_ID", help="The imported person whom its one user becomes."),
+    ] = None,
     workspace: WorkspaceId = None,
     user: AsUser = None,
     url: Url = DEFAULT_URL,
@@ -32,7 +36,7 @@ async def create(
     async with in_workspace(url, user, workspace) as team:
         scope_ids = [await find_scope(team, channel) for channel in channels or ()]
         made = await team.invite(
-            role.value, scope_ids, max_uses=uses, expires_in_seconds=days * 86_400
+            role.value, scope_ids, max_uses=uses, expires_in_seconds=days * 86_400, member_id=member
         )
     print_record(made, as_json, made.url)
     typer.echo(f"{made.invitation_id} works until {utc(made.expires_at)}.", err=True)

@@ -36,13 +36,27 @@ class Files:
         chunks: AsyncIterable[bytes],
     ) -> rows.File:
         access = authz.require_writable(member, await self._store.visible(member, scope_id))
+        home_id = (access.parent or access).scope.id
+        file = await self.keep(member, home_id, name, declared_type, chunks)
+        await self._undo_if_erased(file)
+        return file
+
+    async def keep(
+        self,
+        member: authz.Member,
+        home_id: str,
+        name: str,
+        declared_type: str,
+        chunks: AsyncIterable[bytes],
+    ) -> rows.File:
+        """Stores an unsent file of a channel or DM, and checks no access."""
         async with self._blobs.staged(chunks) as staged:
             size = staged.tell()
             image = await self._thumbnailer.examine(staged, THUMBNAIL_PIXELS)
             file = rows.File(
                 id=(file_id := new_id("fil")),
                 workspace_id=member.workspace_id,
-                scope_id=(access.parent or access).scope.id,
+                scope_id=home_id,
                 member_id=member.id,
                 state="unsent",
                 name=name,
@@ -60,7 +74,6 @@ class Files:
             await self._blobs.publish(staged, blob_name(FILES, file.id))
         if image:
             await self._blobs.put(blob_name(THUMBNAILS, file.id), image.thumbnail)
-        await self._undo_if_erased(file)
         return file
 
     async def _undo_if_erased(self, file: rows.File) -> None:

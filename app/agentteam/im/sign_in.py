@@ -3,7 +3,6 @@
 import asyncio
 import math
 import time
-import unicodedata
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -12,7 +11,7 @@ import structlog
 
 from agentteam.errors import Unauthenticated, Unavailable
 from agentteam.ids import derived_id
-from agentteam.names import visible_text, without_strays
+from agentteam.names import as_line, visible_text
 from agentteam.tls import client_context
 
 # Never HMAC: with it, whoever can read the key set could sign.
@@ -162,9 +161,7 @@ def user_id_in(claims: dict[str, Any], identity_claim: str) -> str:
 
 def name_in(claims: dict[str, Any]) -> str:
     for claim in NAME_CLAIMS:
-        if isinstance(text := claims.get(claim), str):
-            text = unicodedata.normalize("NFC", " ".join(without_strays(text[:1_000]).split()))
-            name = "".join(c for c in text if unicodedata.category(c) not in ("Cc", "Cs"))
-            if visible_text(name := name[:100].strip()):
-                return name
+        text = claims.get(claim)
+        if isinstance(text, str) and visible_text(name := as_line(text)[:100].strip()):
+            return name
     return "user"

@@ -270,6 +270,8 @@ async def remove_member(store: Store, actor: authz.Member, member_id: str) -> au
         await q.member_set_gone(state="leaving", id=member_id, workspace_id=actor.workspace_id)
         if member.user_id:  # However they came in, their e-mail domain must not bring them back.
             await q.domain_join_insert(user_id=member.user_id, workspace_id=actor.workspace_id)
+        elif authz.is_person(member):  # Imported, and now never to be claimed.
+            await q.imported_person_delete(member_id=member_id, workspace_id=actor.workspace_id)
         await forget_webhook(q, actor, member)
         await audit.record(
             q, actor, "member.removed", member_id, user_id=member.user_id, role=member.role

@@ -41,8 +41,12 @@ _BACKTICKS = re.compile("`+")
 EVERYONE = ("channel", "here", "everyone")
 
 
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("", text)
+
+
 def clean(text: str) -> str:
-    return _UNSTORABLE.sub("", text).replace("\r\n", "\n")
+    return storable(text).replace("\r\n", "\n")
 
 
 def unescape(text: str) -> str:

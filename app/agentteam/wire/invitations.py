@@ -23,8 +23,14 @@ class CreateInvitation(Request):
     max_uses: Annotated[int, Meta(ge=1, le=1_000_000, description="Else no limit.")] | None = None
     expires_in_seconds: Annotated[int, Meta(ge=1, le=365 * DAY_SECONDS)] = 7 * DAY_SECONDS
     client_request_id: ClientRequestId | None = None
+    member_id: Annotated[
+        MemberId | None,
+        Meta(description="An imported person. The one who accepts becomes them, in their role."),
+    ] = None
 
     def __post_init__(self) -> None:
+        if self.member_id and (self.scope_ids or (self.max_uses or 1) > 1 or self.role != "member"):
+            raise BadRequest("with `memberId`, leave out `role`, `scopeIds` and `maxUses`")
         check_opaque(self.client_request_id, "clientRequestId")
         self.scope_ids = sorted(set(self.scope_ids))
 
@@ -67,9 +73,10 @@ class Invitation(Model):
     created_by: MemberId
     created_at: datetime
     expires_at: datetime
+    member_id: Annotated[MemberId | None, Meta(description="The imported person it is for.")] = None
 
 
-class CreatedInvitation(Invitation):
+class CreatedInvitation(Invitation, kw_only=True):
     code: Annotated[str, Meta(description="Not listed later: only its hash is stored.")]
     url: str
 
@@ -84,6 +91,21 @@ class InvitationPreview(Model):
     invited_by: Annotated[str, Meta(description="A name.")]
     role: Role
     expires_at: datetime
+    member_name: Annotated[str | None, Meta(description="The imported person it is for.")] = None
+
+
+class ImportedPerson(Model):
+    """A member whom nobody has claimed yet."""
+
+    member_id: MemberId
+    name: str
+    email: str | None
+    role: Role
+
+
+class ImportedPersonPage(Model):
+    people: list[ImportedPerson]
+    next_cursor: NextCursor
 
 
 class Joined(Model, omit_defaults=True):

@@ -398,6 +398,15 @@ Role: TypeAlias = str
 """`admin`, `guest`, `member`, `owner`, or a newer value."""
 
 
+class ImportedPerson(Model):
+    """A member whom nobody has claimed yet."""
+
+    member_id: str
+    name: str
+    email: str | None
+    role: Role
+
+
 class Invitation(Model):
     invitation_id: str
     role: Role
@@ -407,9 +416,11 @@ class Invitation(Model):
     created_by: str
     created_at: datetime
     expires_at: datetime
+    member_id: str | None = None
+    """The imported person it is for."""
 
 
-class CreatedInvitation(Invitation):
+class CreatedInvitation(Invitation, kw_only=True):
     code: str
     """Not listed later: only its hash is stored."""
     url: str
@@ -421,6 +432,8 @@ class InvitationPreview(Model):
     """A name."""
     role: Role
     expires_at: datetime
+    member_name: str | None = None
+    """The imported person it is for."""
 
 
 class Member(Model):

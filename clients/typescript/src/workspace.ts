@@ -407,6 +407,11 @@ export class WorkspaceClient {
     return this.client.request("get", `${W}/invitations`, { path: this.#path({}), query });
   }
 
+  /** Those who have yet to claim their accounts. `invite({ memberId })` makes a link for one. */
+  importedPeople(query?: QueryOf<"/imported-people">) {
+    return this.client.request("get", `${W}/imported-people`, { path: this.#path({}), query });
+  }
+
   revokeInvitation(invitationId: string) {
     const input = { path: this.#path({ invitationId }) };
     return this.client.request("delete", `${W}/invitations/{invitationId}`, input);

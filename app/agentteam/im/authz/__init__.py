@@ -32,6 +32,16 @@ def require_may_assign(actor: Member, *roles: Role) -> None:
         raise Forbidden("only an owner may make, change or remove an owner")
 
 
+def may_hand_over_people(member: Member) -> bool:
+    """Whoever claims an imported person reads their DMs, and being an admin opens none."""
+    return member.role == "owner"
+
+
+def require_may_hand_over_people(member: Member) -> None:
+    if not may_hand_over_people(member):
+        raise Forbidden("only an owner may list imported people, or invite someone to be one")
+
+
 def may_browse(member: Member) -> bool:
     """Whether public channels are open to the member without joining."""
     return member.role != "guest"

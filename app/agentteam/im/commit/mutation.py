@@ -118,6 +118,16 @@ class Mutation(RowSet):
         self.mark_changed(scope).messages.append(message)
         return message
 
+    def append_deleted(
+        self, scope: rows.Scope, message_id: str, author_id: str
+    ) -> rows.ScopeMessage:
+        """A message that was deleted before it was imported, and so is never the newest."""
+        newest = scope.live_seq, scope.live_author_id, scope.live_other_seq
+        message = self.append_message(scope, message_id, author_id, "", None)
+        scope.live_seq, scope.live_author_id, scope.live_other_seq = newest
+        message.body = None
+        return message
+
     def append_activity(
         self,
         scope: rows.Scope,

@@ -125,8 +125,8 @@ class Post(Write[SendResult]):
                 raise NotFound("message")
             require_undeleted(root)
             # A purged message that is sent again has its old id, and so its old, empty thread.
-            thread = mutation.locked.get(thread_id) or _new_thread(
-                thread_id, root, self.author.id, mutation.now
+            thread = mutation.locked.get(thread_id) or new_thread(
+                parent, root_id, self.author.id, mutation.now
             )
         else:
             await mutation.lock([thread_id])
@@ -214,17 +214,17 @@ async def _follow(
     await change_roster(mutation, thread, actor_id, add=followers)
 
 
-def _new_thread(thread_id: str, root: rows.ScopeMessage, creator_id: str, now: int) -> rows.Scope:
+def new_thread(parent: rows.Scope, root_id: str, creator_id: str, now: int) -> rows.Scope:
     return rows.Scope(
-        id=thread_id,
-        workspace_id=root.workspace_id,
+        id=thread_id_of(parent.id, root_id),
+        workspace_id=parent.workspace_id,
         type="thread",
         visibility="private",
         name=None,
         topic=None,
         dm_member_ids=None,
-        parent_scope_id=root.scope_id,
-        parent_message_id=root.id,
+        parent_scope_id=parent.id,
+        parent_message_id=root_id,
         created_by=creator_id,
         created_at=now,
         archived=False,

@@ -120,17 +120,10 @@ class SetReaction(Write[Reactions]):
                 f"a message takes at most {MAX_DISTINCT_REACTIONS} different reactions",
                 "too_many_reactions",
             )
-        member_id, author_id = self.member.id, message.author_member_id
-        seq = _save_counts(mutation, message, totals, member_id, reaction, on=True).seq
-        notified = "" if member_id == author_id else author_id
-        mutation.pending(PendingReactions).add(
-            rows.ScopeMessageReaction(
-                self.scope_id, message.seq, member_id, reaction, notified, seq
-            )
-        )
-        if notified:
-            await _note_newest(mutation, message, seq)
-        return seq
+        row = _give(mutation, message, totals, self.member.id, reaction)
+        if row.notify_member_id:
+            await _note_newest(mutation, message, row.activity_seq)
+        return row.activity_seq
 
     async def _remove(
         self,
@@ -150,6 +143,33 @@ class SetReaction(Write[Reactions]):
                 await _note_newest(mutation, message, remaining or 0)
         _save_counts(mutation, message, totals, self.member.id, reaction, on=False)
         pending.remove(message, self.member.id, reaction)
+
+
+def _give(
+    mutation: Mutation,
+    message: rows.ScopeMessage,
+    totals: dict[str, int],
+    member_id: str,
+    reaction: str,
+) -> rows.ScopeMessageReaction:
+    seq = _save_counts(mutation, message, totals, member_id, reaction, on=True).seq
+    notified = "" if member_id == message.author_member_id else message.author_member_id
+    row = rows.ScopeMessageReaction(
+        message.scope_id, message.seq, member_id, reaction, notified, seq
+    )
+    mutation.pending(PendingReactions).add(row)
+    return row
+
+
+def add_before_joining(
+    mutation: Mutation, message: rows.ScopeMessage, givers: dict[str, list[str]]
+) -> None:
+    """A new message's reactions, in a scope that nobody has joined yet: none can be unread."""
+    totals: dict[str, int] = {}
+    for reaction, member_ids in givers.items():
+        for count, member_id in enumerate(member_ids, 1):
+            totals[reaction] = count
+            _give(mutation, message, totals, member_id, reaction)
 
 
 async def clear_reactions(mutation: Mutation, message: rows.ScopeMessage) -> None:

@@ -191,6 +191,14 @@ async def store_missing(mutation: Mutation, message: rows.ScopeMessage) -> None:
             pending.save_unmarked(row)
 
 
+def store_as_read(mutation: Mutation, message: rows.ScopeMessage, names: Collection[str]) -> None:
+    """For a new message of a scope that nobody has joined yet. It leaves no mark, and no wake."""
+    told = set(names) - {message.author_member_id}
+    for name in told:
+        PendingMentions.of(mutation).save_unmarked(_new_row(message, name, 0, message.created_at))
+    _show(message, told)
+
+
 def _show(message: rows.ScopeMessage, told: Collection[str]) -> None:
     if told or message.extras:
         message.extras = encode_extras(replace(extras_of(message), mentions=tuple(sorted(told))))

@@ -20,6 +20,43 @@ from agentteam.wire.requests import MAX_LIST, ChangeScope, CreateScope
 MAX_DM_PEOPLE = 32
 
 
+def dm_id_of(people: Collection[str]) -> str:
+    return derived_id("scp", *sorted(people))
+
+
+async def insert_scope(
+    store: Store,
+    mutation: Mutation,
+    scope_id: str,
+    creator: authz.Member,
+    created_at: int,
+    *,
+    name: str | None,
+    topic: str | None,
+    is_public: bool,
+    dm_people: Collection[str],
+) -> None:
+    """Makes a channel or a DM with no members, and locks it."""
+    if is_public:
+        await claim_name(store, mutation.q, name_id_of(creator.workspace_id, name or ""), scope_id)
+    inserted = await mutation.q.scope_insert(
+        id=scope_id,
+        workspace_id=creator.workspace_id,
+        type="dm" if dm_people else "channel",
+        visibility="public" if is_public else "private",
+        name=name,
+        topic=topic,
+        dm_member_ids=" ".join(sorted(dm_people)) or None,
+        parent_scope_id=None,
+        parent_message_id=None,
+        created_by=creator.id,
+        created_at=created_at,
+    )
+    if not inserted:  # Start again: to this transaction on TiDB, the row stays absent.
+        raise LockBusy
+    await mutation.lock([scope_id])
+
+
 async def create_scope(
     store: Store, member: authz.Member, request: CreateScope
 ) -> tuple[ScopeAccess, bool]:
@@ -32,9 +69,7 @@ async def create_scope(
         authz.require_may_create_channels(member)
     elif len(people) > MAX_DM_PEOPLE:
         raise BadRequest(f"a DM holds at most {MAX_DM_PEOPLE} people; make a private channel")
-    scope_id = (
-        derived_id("scp", *people) if is_dm else retries.creation_id("scp", member.id, request)
-    )
+    scope_id = dm_id_of(people) if is_dm else retries.creation_id("scp", member.id, request)
     is_public = request.visibility == "public"
     if is_public:
         await list_workspace(store, member.workspace_id)
@@ -45,25 +80,17 @@ async def create_scope(
         await _require_members(mutation.q, member.workspace_id, people)
         await mutation.lock([scope_id])
         if is_new := scope_id not in mutation.locked:
-            if is_public:
-                name_id = name_id_of(member.workspace_id, request.name or "")
-                await claim_name(store, mutation.q, name_id, scope_id)
-            inserted = await mutation.q.scope_insert(
-                id=scope_id,
-                workspace_id=member.workspace_id,
-                type=request.type,
-                visibility=request.visibility or "private",
+            await insert_scope(
+                store,
+                mutation,
+                scope_id,
+                member,
+                mutation.now,
                 name=request.name,
                 topic=request.topic,
-                dm_member_ids=" ".join(people) if is_dm else None,
-                parent_scope_id=None,
-                parent_message_id=None,
-                created_by=member.id,
-                created_at=mutation.now,
+                is_public=is_public,
+                dm_people=people if is_dm else (),
             )
-            if not inserted:  # Start again: to this transaction on TiDB, the row stays absent.
-                raise LockBusy
-            await mutation.lock([scope_id])
         # Opening a DM again brings back whoever had left it.
         await change_roster(mutation, mutation.locked[scope_id], member.id, add=people)
         return is_new or not is_dm
@@ -104,7 +131,7 @@ async def change_scope(
             if access.parent:
                 authz.require_joined(member, access.parent)
         held_name_id = public_name_id(scope)
-        _change_details(mutation, scope, member.id, details)
+        change_details(mutation, scope, member.id, details)
         if (name_id := public_name_id(scope)) and name_id != held_name_id:
             await claim_name(store, mutation.q, name_id, scope.id)
         await change_roster(
@@ -132,7 +159,7 @@ async def add_to_dm(
     await drop_those_removed_meanwhile(store, member.workspace_id, scope_id, member_ids)
 
 
-def _change_details(
+def change_details(
     mutation: Mutation, scope: rows.Scope, actor_id: str, details: dict[str, object]
 ) -> None:
     changed = {field for field, value in details.items() if getattr(scope, field) != value}

@@ -1,0 +1,1 @@
+"""`agentteam import slack`: from an export on disk to a new workspace."""
