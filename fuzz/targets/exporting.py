@@ -8,6 +8,8 @@ from fuzz.shapes import Text, text_of
 from fuzz.target import Target
 from fuzz.targets.samples import MARKDOWN, MARKDOWN_WORDS, require_storable
 
+WIDE_TABLE = "|a" * 100 + "\n" + "|-" * 100 + "\nb\n"
+
 
 def _body(data: bytes) -> str:
     return mrkdwn.clean(text_of(data))
@@ -30,5 +32,8 @@ def _check(data: bytes, written: str) -> None:
 MARKDOWN_TO_MRKDWN = Target(
     lambda data: from_markdown.to_mrkdwn(_body(data), "U{}".format),
     _check,
-    Text(MARKDOWN, (*MARKDOWN_WORDS, "<!here>", "&lt;", "](mailto:", "<http://", "99999999.")),
+    Text(
+        [*MARKDOWN, WIDE_TABLE],
+        (*MARKDOWN_WORDS, "<!here>", "&lt;", "](mailto:", "<http://", "99999999."),
+    ),
 )

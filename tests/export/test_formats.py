@@ -47,6 +47,11 @@ def test_markdown_becomes_mrkdwn(body, text):
     assert convert(body) == text
 
 
+def test_a_table_of_far_more_cells_than_characters_stays_as_typed():
+    body = ("|a" * 40 + "\n" + "|-" * 40 + "\n" + "b\n" * 40 + "\n") * 3
+    assert convert(body) == body
+
+
 def test_no_body_loses_a_word_or_makes_markup_of_its_own():
     rng = random.Random(1)
     marks = [

@@ -18,7 +18,8 @@ _MARK = "\ufdd0"
 """Mentions are found first, and pass the parser between two of these."""
 _MARKED = re.compile(f"{_MARK}([^{_MARK}]+){_MARK}")
 DEEPEST = 30
-_MAY_BE_MARKUP = re.compile(r"[\\`*_~\[<|\r]|://|^\s*(?:[-+>#]|\d+[.)])", re.MULTILINE)
+_MAY_BE_MARKUP = re.compile(r"[\\`*_~\[<|\r]|://|^[^\S\n]*(?:[-+>#]|\d+[.)])", re.MULTILINE)
+_MAY_BE_TABLE_RULE = re.compile(r"[\s>|:-]+")
 _LINKABLE = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _SCHEME = re.compile(r"\bhttps?\Z", re.IGNORECASE | re.ASCII)
 _IN_LINK = rf"(?!\*\*|~~)[^\s<>\"`()\[\]{{}}‘-‟…—、-〃〈-〟！-／：-＠{_MARK}]"
@@ -32,18 +33,27 @@ def escape(text: str) -> str:
 
 
 def to_mrkdwn(body: str, user_id_of: Callable[[str], str]) -> str:
-    """`user_id_of` gives the Slack id for a member's. What nests too deep stays as it was typed."""
+    """`user_id_of` gives the Slack id for a member's. What nests too deep, or has a table
+    of far more cells than it has characters, stays as it was typed."""
     body = body.replace(_MARK, "\ufffd")
     if not _MAY_BE_MARKUP.search(body):
         return escape(body)
-    tokens = _parser().parse(replace_pieces(body, _prepare))
-    if any(token.level > DEEPEST for token in tokens):
+    source = replace_pieces(body, _prepare)
+    tokens = None if _may_have_vast_table(source) else _parser().parse(source)
+    if tokens is None or any(token.level > DEEPEST for token in tokens):
         text = escape(replace_mentions(body, lambda key: _MARK + key + _MARK))
     else:
         text = _render(tokens, "\n\n")
     return _MARKED.sub(
         lambda found: "<!channel>" if found[1] == CHANNEL else f"<@{user_id_of(found[1])}>", text
     )
+
+
+def _may_have_vast_table(source: str) -> bool:
+    """The parser fills short rows with empty cells, so a body could make a million."""
+    lines = re.split(r"\r\n?|\n", source)
+    rules = filter(_MAY_BE_TABLE_RULE.fullmatch, lines)
+    return max((rule.count("|") for rule in rules), default=0) * len(lines) > 2 * len(source)
 
 
 @cache

@@ -105,7 +105,8 @@ test("the mentions that are shown are those that count", () => {
 test("what would be too deep, too large or hide a mention is shown as typed", () => {
   const stars = "*".repeat(10_000);
   const table = `${"|a".repeat(200)}\n${"|-".repeat(200)}\n${"b\n".repeat(200)}`;
-  for (const body of [`${stars}a${stars}`, `${">".repeat(200)} a`, table]) {
+  const sparse = `${"|a".repeat(40)}\n${"|-".repeat(40)}\n${"b\n".repeat(40)}`;
+  for (const body of [`${stars}a${stars}`, `${">".repeat(200)} a`, table, sparse]) {
     assert.deepEqual(parse(body), [body]);
   }
   assert.deepEqual(tags('[a](https://example.test "<@channel>")'), ["mention"]);

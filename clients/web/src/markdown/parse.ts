@@ -123,12 +123,20 @@ function isFit(tokens: Token[], source: string): boolean {
   return all.length <= MOST_TOKENS && marks === marksIn(source);
 }
 
+/** The parser fills short rows with empty cells, so a body could make a million. */
+function mayHaveVastTable(source: string): boolean {
+  const lines = source.split(/\r\n?|\n/);
+  const rules = lines.filter((line) => /^[\s>|:-]+$/.test(line));
+  const columns = rules.reduce((most, rule) => Math.max(most, rule.split("|").length - 1), 0);
+  return columns * lines.length > 2 * source.length;
+}
+
 /** What is not fit to draw as Markdown is shown as it was typed. */
 export function parse(body: string): Node[] {
   const clean = body.replaceAll(MARK, "\ufffd");
   const source = prepared(clean);
-  const tokens = parser.parse(source, {});
-  if (isFit(tokens, source)) return tree(tokens);
+  const tokens = mayHaveVastTable(source) ? undefined : parser.parse(source, {});
+  if (tokens && isFit(tokens, source)) return tree(tokens);
   return withMentions(replaceMentions(clean, (id) => MARK + id + MARK));
 }
 
