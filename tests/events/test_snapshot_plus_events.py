@@ -138,6 +138,11 @@ CASES = {
     "unmute": ([mute], [lambda w: w.change(notification="active")], ACTOR),
     "pin conversation": ([], [lambda w: w.arrange(pinned=True)], ACTOR),
     "archive conversation": ([], [lambda w: w.arrange(archived=True)], ACTOR),
+    "archive a pinned conversation": (
+        [lambda w: w.arrange(pinned=True)],
+        [lambda w: w.arrange(archived=True)],
+        ACTOR,
+    ),
     "read": ([], [lambda w: w.read(w.room, 1)], ACTOR),
     "dm read receipt": ([World.start_dm], [lambda w: w.read(w.dm, 1)], BOTH),
     "read all": ([World.start_dm, *FOLLOWED], [lambda w: w.actor.post("/read-all")], BOTH),

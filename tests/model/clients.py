@@ -42,6 +42,16 @@ def outline_of(view):
     return view["viewerRole"], scopes
 
 
+def without_drafts(value):
+    """A delta may be lost, so the text of a message that still streams may lag."""
+    if isinstance(value, list):
+        return list(map(without_drafts, value))
+    if not isinstance(value, dict):
+        return value
+    lagging = "body" if value.get("state") == "streaming" else None
+    return {name: without_drafts(part) for name, part in value.items() if name != lagging}
+
+
 class Client:
     def __init__(self, model, person, numbering):
         """`numbering` is shared by all of the member's clients."""
@@ -162,6 +172,18 @@ class Device(Client):
                 self.require_current_event(event)
             self._receive(event)
             is_inside_batch = "cursor" not in event
+
+    def follow_until_sdk_shows(self, view):
+        """Every field of a fresh snapshot, and not only those that the model knows."""
+        wanted, is_inside_batch = without_drafts(view), False
+        while is_inside_batch or (HAS_NODE and without_drafts(self.replica.sdk_view()) != wanted):
+            try:
+                event = self.socket.frame()
+            except TimeoutError:
+                assert without_drafts(self.replica.sdk_view()) == wanted, "the SDK's store differs"
+                raise
+            self._receive(event)
+            is_inside_batch = event["kind"] == "event" and "cursor" not in event
 
     def _receive(self, event):
         if event["kind"] == "delta":

@@ -509,6 +509,9 @@ class Machine(RuleBasedStateMachine):
     def check_snapshot(self, member):
         view = view_of(self.people[member].snapshot(limitScopes=200))
         assert outline_of(view) == self.model.outline(member, WINDOW)
+        for device in self.devices:
+            if device.socket and device.person.id == member:
+                device.follow_until_sdk_shows(view)
         lit = {key for key, scope in view["scopes"].items() if scope["hasUnread"]}
         assert lit == {scope.id for scope in self.model.scopes if scope.has_unread(member)}
         assert self.people[member].has_unread() == bool(lit)

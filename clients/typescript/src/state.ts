@@ -47,11 +47,12 @@ export const emptyState: State = {
   nextCursor: null,
 };
 
-/** Pinned first, then the most recent. */
+/** As in a snapshot: pinned first and archived last, and otherwise the most recent first. */
 export function conversationList(state: State): Conversation[] {
   return Object.values(state.conversations).sort(
     (a, b) =>
-      Number(b.pinned) - Number(a.pinned) ||
+      Number(a.archived) - Number(b.archived) ||
+      Number(b.pinned && !b.archived) - Number(a.pinned && !a.archived) ||
       Date.parse(b.sortAt) - Date.parse(a.sortAt) ||
       (a.scopeId < b.scopeId ? 1 : -1),
   );
