@@ -1,4 +1,5 @@
--- Bookkeeping for the migrations in schema/. Only app/agentteam/storage runs these.
+-- Bookkeeping for the migrations in schema/. Only app/agentteam/storage runs these, but
+-- for MigrationRequire, which the first purge runs too.
 
 -- name: MigrationCreateDatabase :exec
 -- Create the database that the URL names, on a first start.

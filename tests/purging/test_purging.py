@@ -76,6 +76,7 @@ def test_the_floor_hides_rows_that_are_not_deleted_yet(team, alice, bob):
     root = alice.send(room, "secret root")
     draft = alice.send(room, "secret", streaming=True)
     bob.reply(root, "young reply")
+    bob.post(path_of(root) + "/reactions", reaction="secret")
     run_sql(
         team.server.database_url,
         "UPDATE scopes SET floor_seq = 3, floor_activity_seq = 1, version = version + 1 "
@@ -109,6 +110,8 @@ def test_the_floor_hides_rows_that_are_not_deleted_yet(team, alice, bob):
         bob.get("/mentions"),
         bob.get("/search", q="secret"),
         bob.get(path_of(root)),
+        bob.get(path_of(root) + "/reactors"),
+        alice.get(f"/scopes/{room}/received-reactions"),
         bob.get(f"/scopes/{room}/kept-threads"),
         bot.get("/agent-runtime/history", scopeId=room, after_activity_seq=0),
         sync_to_end(bob, cursor, limit=1),
