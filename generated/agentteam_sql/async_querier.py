@@ -1667,21 +1667,6 @@ class AsyncQuerier:
         )
         return _count
 
-    async def export_list_scopes(
-        self,
-        *,
-        workspace_id: str,
-        visibility: Literal["private", "public"],
-        after_id: str,
-        limit: int,
-    ) -> list[str]:
-        """A page of a workspace's public or private scopes. Threads are among the private ones."""
-        _found, _ = await self._run(
-            _catalog.EXPORT_LIST_SCOPES,
-            f"SELECT id FROM scopes FORCE INDEX (by_visibility) WHERE workspace_id = {_text(workspace_id)} AND visibility = {_text(visibility)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
-        )
-        return [_r[0] for _r in _found]
-
     async def export_list_members(
         self,
         *,

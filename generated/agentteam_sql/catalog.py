@@ -3113,37 +3113,11 @@ ERASURE_DELETE_FINISHED = Query(
     has_text=False,
     may_conflict=True,
 )
-EXPORT_LIST_SCOPES = Query(
-    name="ExportListScopes",
-    method="export_list_scopes",
-    file="queries/exports.sql",
-    line=1,
-    kind="many",
-    sql=(
-        "SELECT id FROM scopes FORCE INDEX (by_visibility)\n"
-        "WHERE workspace_id = ? AND visibility = ? AND id > sqlc.arg(after_id)\n"
-        "ORDER BY id\n"
-        "LIMIT ?"
-    ),
-    purpose="A page of a workspace's public or private scopes. Threads are among the private ones.",
-    bound="limit",
-    allowances=(),
-    engine=None,
-    parameters=(
-        Parameter("workspace_id", "str"),
-        Parameter("visibility", "Literal['private', 'public']"),
-        Parameter("after_id", "str"),
-        Parameter("limit", "int"),
-    ),
-    writes=False,
-    has_text=False,
-    may_conflict=False,
-)
 EXPORT_LIST_MEMBERS = Query(
     name="ExportListMembers",
     method="export_list_members",
     file="queries/exports.sql",
-    line=9,
+    line=1,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -3169,7 +3143,7 @@ EXPORT_LIST_REACTIONS = Query(
     name="ExportListReactions",
     method="export_list_reactions",
     file="queries/exports.sql",
-    line=17,
+    line=9,
     kind="many",
     sql=(
         "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
@@ -3193,7 +3167,7 @@ EXPORT_GET_AUDIT_ENTRY = Query(
     name="ExportGetAuditEntry",
     method="export_get_audit_entry",
     file="queries/exports.sql",
-    line=25,
+    line=17,
     kind="one",
     sql=("SELECT actor_id, created_at FROM audit_entries WHERE id = ? AND workspace_id = ?"),
     purpose="A person's export is open only while the audit log shows that they began it.",
@@ -9377,7 +9351,6 @@ QUERIES: dict[str, Query] = {
     "ErasureListUnfinished": ERASURE_LIST_UNFINISHED,
     "ErasureSave": ERASURE_SAVE,
     "ErasureDeleteFinished": ERASURE_DELETE_FINISHED,
-    "ExportListScopes": EXPORT_LIST_SCOPES,
     "ExportListMembers": EXPORT_LIST_MEMBERS,
     "ExportListReactions": EXPORT_LIST_REACTIONS,
     "ExportGetAuditEntry": EXPORT_GET_AUDIT_ENTRY,

@@ -25,6 +25,7 @@ from agentteam.im.stream.close_codes import CloseCode
 from agentteam.wire.frames import EventType, SnapshotReason
 from tests.administration.kit import with_picture
 from tests.agents.kit import Machine, delivery_id
+from tests.export.kit import sent_file
 from tests.files.pictures import picture
 from tests.push.browser import Keys
 from tests.sign_in.kit import set_up_codes
@@ -127,6 +128,8 @@ def real_ids(owner, other, path):
         with_picture(other if "{memberId}" in path else owner)
     elif path.endswith("/token-lookup"):
         real["token"] = owner.token
+    elif "{exportId}" in path:
+        real |= {"fileId": sent_file(owner, scope_id), **owner.post("/exports")}
     elif "{fileId}" in path:
         real["fileId"] = owner.upload(scope_id, picture())
     elif "/invitations/" in path:

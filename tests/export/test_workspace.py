@@ -3,6 +3,7 @@
 import pytest
 
 from agentteam.errors import CommandError
+from agentteam.ids import thread_id_of
 from agentteam.transfer.export import reading
 from testkit.databases import run_sql
 from tests.administration.kit import with_picture
@@ -121,3 +122,30 @@ def test_a_lost_file_is_reported(team, alice, tmp_path):
     printed = agentteam(team.server, "export", tmp_path, "-w", alice.workspace_id)
     assert "lost, or deleted during the export: 1" in printed
     assert messages_in(tmp_path / "room")[0]["files"][0]["mode"] == "tombstone"
+
+
+def test_what_is_purged_or_erased_stays_out(team, alice, tmp_path):
+    room, erased = alice.channel(visibility="public", name="room"), alice.channel(team.owner)
+    root, _ = alice.send(room, "secret"), sent_file(alice, room, b"secret")
+    alice.reply(root, "secret")
+    alice.reply(root, "reply")
+    alice.send(room, "kept")
+    alice.send(erased, "secret")
+    file_id = sent_file(alice, erased, b"secret")
+    # As just after a purge or an erasure has begun: the rows are still there.
+    floors = {room: "floor_seq = 2", thread_id_of(room, root["messageId"]): "floor_seq = 1"}
+    for scope_id, change in (floors | {erased: "erased_pos = 9, archived = TRUE"}).items():
+        run_sql(
+            team.server.database_url,
+            f"UPDATE scopes SET {change}, version = version + 1 WHERE id = '{scope_id}'",
+        )
+
+    export(team, tmp_path / "all", "--private")
+    agentteam(team.server, "export-mine", tmp_path / "mine", token=alice.token)
+
+    assert b"secret" not in all_bytes(tmp_path) and b"kept" in all_bytes(tmp_path / "mine")
+    tombstone, reply, kept = messages_in(tmp_path / "all" / "room")
+    assert (tombstone["subtype"], tombstone["ts"]) == ("tombstone", reply["thread_ts"])
+    assert (reply["text"], kept["text"]) == ("reply", "kept")
+    own = f"/exports/{alice.post('/exports')['exportId']}/files/{file_id}"
+    assert alice.request("GET", own).status_code == 404

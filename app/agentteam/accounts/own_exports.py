@@ -57,16 +57,18 @@ class OwnExports:
         messages = [
             _own_view(member, access, row)
             for row in loaded
-            if row.body is not None and (access := accesses.get(row.scope_id))
+            if row.body is not None and (access := accesses.get(row.scope_id)) and not access.erased
         ]
         return OwnMessagePage(messages, end and self._cursors.seal(member.id, end))
 
     async def find_file(self, member: authz.Member, export_id: str, file_id: str) -> rows.File:
         await self._require_open(member, export_id)
-        q = self._store.q
-        for file in await q.file_list(keys=[(member.workspace_id, file_id)]):
+        store = self._store
+        for file in await store.q.file_list(keys=[(member.workspace_id, file_id)]):
             key = (file.message_scope_id or "", file.message_id or "")
-            if authz.may_export_file(member, file) and await q.message_list_undeleted(keys=[key]):
+            access = (await store.accesses_of(member.id, [file.scope_id])).get(file.scope_id)
+            has_message = bool(await store.q.message_list_undeleted(keys=[key]))
+            if has_message and authz.may_export_file(member, access, file):
                 return file
         raise NotFound("file")
 

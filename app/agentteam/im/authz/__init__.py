@@ -167,8 +167,9 @@ def require_may_export(member: Member) -> None:
         raise Forbidden("only a person may export what they wrote")
 
 
-def may_export_file(member: Member, file: rows.File) -> bool:
-    return file.member_id == member.id and file.state == "sent"
+def may_export_file(member: Member, access: ScopeAccess | None, file: rows.File) -> bool:
+    is_own = file.member_id == member.id and file.state == "sent"
+    return is_own and access is not None and not access.erased
 
 
 def require_may_delete(member: Member, access: ScopeAccess, message: rows.ScopeMessage) -> None:

@@ -30,7 +30,7 @@ async def conversations(
     found = set()
 
     async def ids_after(visibility: Visibility, last: str | None) -> list[str]:
-        return await q.export_list_scopes(
+        return await q.scope_list_in_workspace(
             workspace_id=workspace_id, visibility=visibility, after_id=last or "", limit=PAGE
         )
 
@@ -41,7 +41,7 @@ async def conversations(
                     continue
                 # Read anew: while those before it were written, it may have been made private.
                 for scope in await q.scope_list(ids=[listed.id]):
-                    if private or scope.visibility == "public":
+                    if (private or scope.visibility == "public") and not scope.erased_pos:
                         found.add(scope.id)
                         yield scope
 

@@ -84,12 +84,15 @@ async def export(
         )
         writer = _Writer(q, backend, folder, timeline, totals, on_progress)
         await writer.write(workspace, only, selection.private)
+        if not await q.workspace_list(ids=[workspace.id]):
+            raise TransferError("the workspace was erased during the export")
     return totals
 
 
 async def _find(q: AsyncQuerier, selection: Selection, channel: str) -> rows.Scope:
     found = await q.scope_list(ids=[channel.strip().lower()])
     found = [s for s in found if s.workspace_id == selection.workspace_id and s.type != "thread"]
+    found = [scope for scope in found if not scope.erased_pos]
     if not found:
         found = [
             scope
@@ -183,6 +186,8 @@ class _Writer:
             with self._list(name, f"{day}.json") as add:
                 for message in messages:
                     add(message)
+        if all(now.erased_pos for now in await self.q.scope_list(ids=[scope.id])):
+            raise TransferError(f"{scope.id} was erased during the export; run it again")
         self.totals.conversations += 1
         return self.records.channel(scope, name, await reading.roster(self.q, scope))
 
