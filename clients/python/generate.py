@@ -39,7 +39,7 @@ WANTED = """
     AgentHistory Attempt Conversation CreatedAccount CreatedMachine CreatedUser Delivery KnownEvent
     Machine Me Member Reactions ReadCheck SearchPage Snapshot SyncedScope ThreadPage TokenSummary
     WorkspaceInfo
-    Export OwnMessage
+    Erased Export OwnMessage
     CreatedEndpoint CreatedWebhook Endpoint PushKey PushSubscriptionList WebhookList
 """
 RENAMED = {"EventFrame": "Event", "Workspace": "WorkspaceInfo"}

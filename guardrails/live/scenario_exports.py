@@ -17,6 +17,7 @@ async def own_export(v: Visitor) -> None:
     )
     got = await v.call("a file of an export", "owner", f"GET {export}/files/{file_id}")
     expect(got == b"notes", "the bytes")
+    await v.call("whether it is erased", "owner", f"GET /api/v1/erased/{v.world.hot}")
 
 
 async def export_of_the_operator(v: Visitor) -> None:

@@ -181,6 +181,7 @@ TABLE = [
     row(f"GET {API}/users/{{userId}}/picture", ONESELF, userId=pictured("user_id")),
     row(f"GET {W}/members/{{memberId}}/picture", MEMBERS | OURS, memberId=pictured("id")),
     row(f"DELETE {API}/users/{{userId}}/picture", ONESELF),
+    row(f"GET {API}/erased/{{subjectId}}", USERS, subjectId="none"),
     row(f"GET {API}/erasures", OPERATOR),
     row(f"GET {API}/users/{{userId}}/erasure-preview", OPERATOR),
     row(f"DELETE {API}/users/{{userId}}", OPERATOR, userId=lambda c: c.team.add().user_id),

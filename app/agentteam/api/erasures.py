@@ -1,9 +1,9 @@
 from fastapi import APIRouter
 
-from agentteam.api.routing import API, AnyToken, MsgspecRoute, Operator
+from agentteam.api.routing import API, AnyToken, MsgspecRoute, Operator, User
 from agentteam.erasure import jobs
 from agentteam.im.commit.store import Store
-from agentteam.wire.erasure import Erasure, ErasurePage
+from agentteam.wire.erasure import Erased, Erasure, ErasurePage
 from agentteam.wire.requests import PageQuery
 from agentteam.wire.responses import Done
 
@@ -24,6 +24,15 @@ async def get_erasure(store: Store, principal: AnyToken, subject_id: str) -> Era
     For whoever asked for it, and the operator.
     """
     return await jobs.describe(store.q, subject_id, principal.owner_id)
+
+
+@router.get(API + "/erased/{subjectId}")
+async def get_erased(store: Store, user: User, subject_id: str) -> Erased:
+    """Whether a workspace, or a channel of one that the caller is in, has been erased.
+
+    A client that has lost one learns from this whether to drop its unsent drafts too.
+    """
+    return Erased(await jobs.is_erased(store.q, subject_id, user.owner_id))
 
 
 @router.delete(ERASURE)

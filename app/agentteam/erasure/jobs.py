@@ -67,6 +67,14 @@ async def is_repeat(
     )
 
 
+async def is_erased(q: AsyncQuerier, subject_id: str, user_id: str) -> bool:
+    """Nothing is left to say who was in an erased workspace, so knowing its id is enough."""
+    row = await q.erasure_get(id=subject_id)
+    if row is None or row.kind != "channel":
+        return row is not None and row.kind == "workspace"
+    return await q.member_get_by_user(user_id=user_id, workspace_id=row.workspace_id) is not None
+
+
 async def list_all(q: AsyncQuerier, query: PageQuery) -> ErasurePage:
     found = await q.erasure_list(after_id=key_after(query.cursor), limit=query.limit + 1)
     page, cursor = split_page(found, query.limit, lambda row: row.id)

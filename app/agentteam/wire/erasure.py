@@ -35,6 +35,10 @@ class Erasure(Model):
     finished_at: datetime | None
 
 
+class Erased(Model):
+    erased: bool
+
+
 class ErasurePage(Model):
     erasures: list[Erasure]
     next_cursor: NextCursor

@@ -6,6 +6,7 @@ from typing import Self
 
 from agentteam_client.accounts import API, Accounts
 from agentteam_client.models import (
+    Erased,
     Erasure,
     Me,
     PushKey,
@@ -52,6 +53,12 @@ class Client(Accounts, SigningIn):
         """Created once, however often it is retried. Give the id to retry across runs too."""
         fields = {"name": name, "clientRequestId": client_request_id or str(uuid.uuid4())}
         return await self.transport.call(WorkspaceInfo, "POST", API + "/workspaces", fields)
+
+    async def is_erased(self, subject_id: str) -> bool:
+        """Whether a workspace, or a channel of one that you are in, has been deleted for good."""
+        return (
+            await self.transport.call(Erased, "GET", API + path_of("erased", subject_id))
+        ).erased
 
     async def erasure(self, subject_id: str) -> Erasure:
         """How far the erasure of a user, a channel or a workspace has got."""

@@ -116,6 +116,10 @@ class Endpoint(Model):
     """Set while it cannot be reached."""
 
 
+class Erased(Model):
+    erased: bool
+
+
 class Erasure(Model):
     """An erasure's progress. `counts` has what has gone so far."""
 

@@ -40,6 +40,12 @@ export class Client extends Http {
     return this.request("post", "/api/v1/workspaces", input, { retryForMs: this.retryForMs });
   }
 
+  /** Whether a workspace, or a channel of one that the user is in, has been deleted for good. */
+  async isErased(subjectId: string): Promise<boolean> {
+    const input = { path: { subjectId } };
+    return (await this.request("get", "/api/v1/erased/{subjectId}", input)).erased;
+  }
+
   /** How far the erasure of a user, a channel or a workspace has got. */
   erasure(subjectId: string) {
     return this.request("get", "/api/v1/erasures/{subjectId}", { path: { subjectId } });

@@ -20,6 +20,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/erased/{subjectId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Whether a workspace, or a channel of one that the caller is in, has been erased
+         * @description A client that has lost one learns from this whether to drop its unsent drafts too.
+         *
+         *     Open to a user's token.
+         */
+        get: operations["get_erased"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/erasures": {
         parameters: {
             query?: never;
@@ -2845,6 +2867,10 @@ export interface components {
             retryAt: string | null;
             url: string;
         };
+        /** Erased */
+        Erased: {
+            erased: boolean;
+        };
         /**
          * Erasure
          * @description An erasure's progress. `counts` has what has gone so far.
@@ -4123,6 +4149,28 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AuditPage"];
+                };
+            };
+        };
+    };
+    get_erased: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                subjectId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erased"];
                 };
             };
         };
