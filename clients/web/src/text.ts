@@ -8,6 +8,18 @@ export function matches(name: string, typed: string): boolean {
   return folded(name).includes(folded(typed));
 }
 
+/** Case, width, gaps, hidden characters and a leading `#` do not count, as on the server. */
+export function isSameName(typed: string, name: string): boolean {
+  const key = (text: string) =>
+    text
+      .normalize("NFKC")
+      .toUpperCase()
+      .replace(/[\p{Default_Ignorable_Code_Point}\p{Cf}]/gu, "")
+      .replace(/\s+/g, " ")
+      .replace(/^[# ]+| $/g, "");
+  return key(typed) === key(name);
+}
+
 const graphemes = new Intl.Segmenter();
 
 export function initials(name: string): string {

@@ -1,5 +1,6 @@
-import { ApiError, pages, type Role, type Schemas, type WorkspaceClient } from "agentteam-client";
+import { pages, type Role, type Schemas, type WorkspaceClient } from "agentteam-client";
 import { listChannels } from "./channels.js";
+import { unlessMissing } from "./missing.js";
 
 const W = "/api/v1/workspaces/{workspaceId}";
 const AT_ONCE = 6;
@@ -15,10 +16,6 @@ async function eachOf<Item, Result>(items: Item[], work: (item: Item) => Promise
     results.push(...(await Promise.all(items.slice(start, start + AT_ONCE).map(work))));
   }
   return results;
-}
-
-function unlessMissing(error: unknown): undefined {
-  if (!(error instanceof ApiError && error.status === 404)) throw error;
 }
 
 /** What an admin does that the SDK has no one call for. */

@@ -8,13 +8,20 @@ import { Shelf } from "./shelf.js";
 export interface Draft extends Writing {
   /** Uploaded, and not yet sent. */
   files: Schemas["File"][];
+  workspaceId?: string;
+}
+
+/** Once it has text, it says where its message is. */
+export interface Edit extends Partial<Pick<Target, "workspaceId" | "scopeId">> {
+  /** Null until something is typed. */
+  writing: Writing | null;
 }
 
 const BLANK: Draft = { text: "", spans: [], files: [] };
 
 export const drafts = new Shelf<Draft>("draft:");
-/** By message id. Null until something is typed. */
-export const edits = new Shelf<{ writing: Writing | null }>("edit:");
+/** By message id. */
+export const edits = new Shelf<Edit>("edit:");
 /** The edit that was asked for last, whose box has yet to take the focus. */
 export const editToFocus = signal("");
 /** Text, so that the rows that read it are not drawn again at every key. */
@@ -29,7 +36,7 @@ export function draftFor(target: Target): Draft {
 }
 
 export function changeDraft(target: Target, change: Partial<Draft>): void {
-  const draft = { ...draftFor(target), ...change };
+  const draft = { ...draftFor(target), ...change, workspaceId: target.workspaceId };
   drafts.set(keyOf(target), draft.text || draft.files.length ? draft : undefined);
 }
 
@@ -44,6 +51,10 @@ export function isBeingEdited(messageId: string): boolean {
 export function startEdit({ messageId }: Message): void {
   if (!edits.all.has(messageId)) edits.set(messageId, { writing: null });
   editToFocus.value = messageId;
+}
+
+export function changeEdit(workspaceId: string, message: Message, writing: Writing): void {
+  edits.set(message.messageId, { workspaceId, scopeId: message.scopeId, writing });
 }
 
 export function endEdit(messageId: string): void {

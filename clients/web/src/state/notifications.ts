@@ -1,7 +1,14 @@
 /** Telling of mentions and DMs: by the stream while a tab is open, and by Web Push while none is in
  * sight. */
 import { effect, signal } from "@preact/signals";
-import { type Client, isQuiet, isSilenced, type Message, mentionsMe } from "agentteam-client";
+import {
+  type Client,
+  floorOf,
+  isQuiet,
+  isSilenced,
+  type Message,
+  mentionsMe,
+} from "agentteam-client";
 import { show } from "../../worker/notification.js";
 import { previewOf } from "../markdown/preview.js";
 import type { Account } from "./account.js";
@@ -92,12 +99,15 @@ class Watcher {
       void act(() => this.#withdraw(news.scopeId, news.payload.message.messageId));
     } else if (news.type === "read_state.changed" || news.type === "scope.removed") {
       void act(() => this.#withdraw(news.scopeId));
+    } else if (news.type === "scope.upserted" && news.payload.scope.floorSeq) {
+      void act(() => this.#withdraw(news.scopeId));
     }
   }
 
   #isUnread({ scopeId, seq }: Pick<Message, "scopeId" | "seq">): boolean {
     const { scopes, readState } = this.chat.store.state;
-    return scopeId in scopes && seq > (readState[scopeId]?.lastReadSeq ?? 0);
+    const passed = Math.max(readState[scopeId]?.lastReadSeq ?? 0, floorOf(scopes[scopeId]));
+    return scopeId in scopes && seq > passed;
   }
 
   async #tell({ scopeId, messageId, seq }: Message): Promise<void> {

@@ -48,6 +48,13 @@ export function uploadsFor(target: Target): Upload[] {
   return uploads.value.filter((upload) => keyOf(upload.target) === keyOf(target));
 }
 
+/** Those for a workspace or a conversation. */
+export function cancelUploads(id: string): void {
+  for (const upload of uploads.peek()) {
+    if ([upload.target.workspaceId, upload.target.scopeId].includes(id)) upload.remove();
+  }
+}
+
 export function attach(api: WorkspaceClient, target: Target, files: File[]): void {
   const room = Math.max(0, MAX_FILES - draftFor(target).files.length - uploadsFor(target).length);
   if (files.length > room) notify(t("A message can carry {count} files.", { count: MAX_FILES }));

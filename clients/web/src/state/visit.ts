@@ -107,13 +107,15 @@ export class Visit {
     const [account, invitation] = [this.account.value, this.entrance.invitation.value];
     if (!account || !invitation) return;
     this.entrance.invitation.value = undefined;
-    const { workspaceName, invitedBy, code } = invitation;
+    const { workspaceName, invitedBy, memberName, code } = invitation;
     this.ask({
       title: t("Join {name}?", { name: workspaceName }),
-      text: t("{invitedBy} has invited you. You will join as {name}.", {
-        invitedBy,
-        name: account.me.name,
-      }),
+      text: t(
+        memberName
+          ? "{invitedBy} has invited you to take over the history of {name}."
+          : "{invitedBy} has invited you. You will join as {name}.",
+        { invitedBy, name: memberName ?? account.me.name },
+      ),
       verb: t("Join"),
       accept: () => account.join(code),
     });

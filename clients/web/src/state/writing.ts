@@ -1,6 +1,6 @@
-import { effect } from "@preact/signals";
 import type { Account } from "./account.js";
-import { drafts, edits, endEdit } from "./drafts.js";
+import { drafts, edits } from "./drafts.js";
+import { startForgetting } from "./forgetting.js";
 import { startNotifying } from "./notifications.js";
 import { outbox } from "./outbox.js";
 
@@ -10,9 +10,5 @@ export function resumeWriting(account: Account): void {
   edits.open();
   outbox.open(account);
   startNotifying(account);
-  effect(() =>
-    account.chat.value?.listen((news) => {
-      if (news.type === "message.deleted") endEdit(news.payload.message.messageId);
-    }),
-  );
+  startForgetting(account);
 }

@@ -3,9 +3,10 @@ import { admin } from "./zh-admin.js";
 import { composer } from "./zh-composer.js";
 import { dialogs } from "./zh-dialogs.js";
 import { feed } from "./zh-feed.js";
+import { keeping } from "./zh-keeping.js";
 import { shell } from "./zh-shell.js";
 
-const chinese = { ...admin, ...composer, ...dialogs, ...feed, ...shell };
+const chinese = { ...admin, ...composer, ...dialogs, ...feed, ...keeping, ...shell };
 export type Words = keyof typeof chinese;
 export type Language = "en" | "zh-Hans";
 const LANGUAGE_KEY = "agentteam:language";

@@ -7,6 +7,11 @@ import { Action, Progress, useLoaded } from "../controls.js";
 import { roleName } from "../dialogs/people.js";
 
 type Page = Schemas["AuditPage"];
+type Details = Partial<Record<"name" | "host" | "scopeId", string>> & {
+  role?: Role;
+  oldRole?: Role;
+  days?: number;
+};
 
 const SENTENCES: Record<string, Words> = {
   "workspace.created": "{actor} created the workspace",
@@ -29,24 +34,45 @@ const SENTENCES: Record<string, Words> = {
   "endpoint.changed": "{actor} pointed the machine {subject} at {host}",
   "endpoint.removed": "{actor} removed the endpoint of {subject}",
   "operator.acted_as": "The operator acted as {actor}",
+  "channel.erased": "{actor} deleted the channel {subject} for good",
+  "user.erased": "{actor} erased {subject} and all that they wrote",
+  "import.started": "{actor} started an import",
+  "import.finished": "The import finished",
+  "member.claimed": "{subject} claimed their imported account",
 };
 
+function wordsFor({ action, details }: Schemas["AuditEntry"]): Words | undefined {
+  if ("defaultScopeIds" in details) return "{actor} changed the default channels";
+  if (action === "retention.changed") {
+    return details.days
+      ? "{actor} set the retention of {subject}, in days, to {days}"
+      : "{actor} removed the retention setting of {subject}";
+  }
+  if (action !== "export.created") return SENTENCES[action];
+  if (details.of === "own") return "{actor} exported what they wrote";
+  if (details.of === "channel") return "{actor} exported the conversation {subject}";
+  return details.private
+    ? "{actor} exported the workspace, with private channels and DMs"
+    : "{actor} exported the public channels";
+}
+
 function sentence(entry: Schemas["AuditEntry"], nameOf: (id: string) => string): string {
-  const details = entry.details as { name?: string; host?: string; role?: Role; oldRole?: Role };
+  const details = entry.details as Details;
+  const isExport = entry.action === "export.created";
   const values = {
     actor: entry.actorId === "operator" ? t("The operator") : nameOf(entry.actorId),
-    subject: details.name ?? nameOf(entry.subjectId),
+    subject: details.name ?? nameOf((isExport && details.scopeId) || entry.subjectId),
+    days: details.days ?? "",
     host: details.host ?? "",
     role: details.role ? roleName(details.role) : "",
     oldRole: details.oldRole ? roleName(details.oldRole) : "",
   };
-  if ("defaultScopeIds" in details) return t("{actor} changed the default channels", values);
-  const words = SENTENCES[entry.action];
+  const words = wordsFor(entry);
   return words ? t(words, values) : `${values.actor}: ${entry.action} ${values.subject}`;
 }
 
 export function AuditLog() {
-  const { api, directory } = useChat();
+  const { api, directory, state, workspace } = useChat();
   const [newest, older] = [useLoaded(() => api.auditLog()), useSignal<Page[]>([])];
   const loaded = newest.value ? [newest.value, ...older.value] : [];
   const entries = loaded.flatMap((page) => page.entries);
@@ -54,8 +80,11 @@ export function AuditLog() {
   for (const { action, subjectId, details } of entries) {
     if (action === "machine.created") names[subjectId] = details.name ?? subjectId;
   }
+  names[workspace.workspaceId] ??= workspace.name;
   const nameOf = (id: string) =>
-    directory.distinctionOf(id) ? directory.labelOf(id) : (names[id] ?? id);
+    directory.distinctionOf(id)
+      ? directory.labelOf(id)
+      : (names[id] ?? state.scopes[id]?.name ?? id);
   const cursor = loaded.at(-1)?.nextCursor;
   const loadOlder = async (cursor: string) => {
     const page = await api.auditLog({ cursor });

@@ -100,8 +100,13 @@ export function Invitations() {
       </Intro>
       <ul class="records">
         {invitations.value?.map(
-          ({ invitationId, role, channels, uses, maxUses, createdBy, expiresAt }) => {
-            const grants = [roleName(role), ...channels.map(({ name }) => `#${name}`)].join(" · ");
+          ({ invitationId, role, channels, uses, maxUses, createdBy, expiresAt, memberId }) => {
+            const person = memberId ? [directory.labelOf(memberId)] : [];
+            const grants = [
+              ...person,
+              roleName(role),
+              ...channels.map(({ name }) => `#${name}`),
+            ].join(" · ");
             const facts = [
               t("Made by {name}", { name: directory.labelOf(createdBy) }),
               maxUses

@@ -1,11 +1,13 @@
 import { useSignal } from "@preact/signals";
 import type { Member, Role } from "agentteam-client";
+import type { Chat } from "../../state/chat.js";
 import { showDialog } from "../../state/dialogs.js";
 import { listPeople } from "../../state/people.js";
 import { matches } from "../../text.js";
+import { dateAndTime } from "../../time.js";
 import { t } from "../../words/index.js";
 import { useChat } from "../context.js";
-import { Action, Choice, Progress, useLoaded } from "../controls.js";
+import { Action, Choice, Copyable, Progress, useLoaded } from "../controls.js";
 import { Dialog } from "../dialog.js";
 import { Invite } from "../dialogs/invite.js";
 import { Person, roleName, roleOptions } from "../dialogs/people.js";
@@ -39,6 +41,27 @@ function ChangeRole({ member }: { member: Member }) {
   );
 }
 
+/** Imported, and still without an account. */
+function isUnclaimed({ kind, userId }: Member): boolean {
+  return kind === "human" && userId === null;
+}
+
+async function inviteToClaim({ api, directory }: Chat, { memberId }: Member): Promise<void> {
+  const { url, expiresAt } = await api.invite({ memberId });
+  const values = { name: directory.labelOf(memberId), end: dateAndTime(expiresAt) };
+  showDialog(
+    <Dialog title={t("Invite {name}", values)}>
+      <p class="quiet">
+        {t(
+          "Until {end}, the first person to use this link becomes {name}, with their channels and DMs. Give it to nobody else.",
+          values,
+        )}
+      </p>
+      <Copyable label={t("Invitation link")} text={url} />
+    </Dialog>,
+  );
+}
+
 export function Members() {
   const [chat, filter] = [useChat(), useSignal("")];
   const { directory, state } = chat;
@@ -60,9 +83,17 @@ export function Members() {
           return (
             <li key={member.memberId}>
               <Person member={member} hasRole={false} />
+              {isUnclaimed(member) && <span class="tag">{t("Not claimed")}</span>}
               <span class="quiet small">{roleName(member.role)}</span>
               {(member.role !== "owner" || state.viewerRole === "owner") && (
                 <span class="row">
+                  {isUnclaimed(member) && (
+                    <RowAction
+                      verb={t("Invite")}
+                      name={name}
+                      onClick={() => inviteToClaim(chat, member)}
+                    />
+                  )}
                   <RowAction
                     verb={t("Change role")}
                     name={name}

@@ -1,10 +1,13 @@
 import { useSignal } from "@preact/signals";
 import { useRef } from "preact/hooks";
 import { listChannels } from "../../state/channels.js";
+import { showDialog } from "../../state/dialogs.js";
 import { act, notify } from "../../state/notices.js";
 import { t } from "../../words/index.js";
 import { useAccount, useChat } from "../context.js";
-import { Progress, useLoaded } from "../controls.js";
+import { Action, Progress, useLoaded } from "../controls.js";
+import { DeleteWorkspace } from "../dialogs/deleting.js";
+import { keptFor, Retention } from "../dialogs/retention.js";
 import { Field, ScopeMark } from "../parts.js";
 import { Intro, useAdministration } from "./parts.js";
 
@@ -74,13 +77,39 @@ function DefaultChannels() {
   );
 }
 
+function WorkspaceRetention() {
+  const { api } = useChat();
+  const loaded = useLoaded(() => api.retention());
+  if (!loaded.value) return <Progress of={loaded} />;
+  return (
+    <Intro text={keptFor(loaded.value.days)}>
+      <Action onClick={() => showDialog(<Retention onSaved={loaded.reload} />)}>
+        {t("Change retention")}
+      </Action>
+    </Intro>
+  );
+}
+
 export function WorkspaceSettings() {
+  const isOwner = useChat().state.viewerRole === "owner";
   return (
     <>
       <Rename />
       <h3>{t("Default channels")}</h3>
       <Intro text={t("Each new member joins these public channels. Guests and agents do not.")} />
       <DefaultChannels />
+      <h3>{t("Retention")}</h3>
+      <WorkspaceRetention />
+      {isOwner && (
+        <>
+          <h3>{t("Delete for good")}</h3>
+          <Intro
+            text={t("It goes for everyone, private channels and DMs too. This cannot be undone.")}
+          >
+            <Action onClick={() => showDialog(<DeleteWorkspace />)}>{t("Delete workspace")}</Action>
+          </Intro>
+        </>
+      )}
     </>
   );
 }

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { CHANNEL } from "../../markdown/mentions.js";
 import { writingOf } from "../../mentioning.js";
 import type { Chat } from "../../state/chat.js";
-import { edits, editToFocus, endEdit } from "../../state/drafts.js";
+import { changeEdit, edits, editToFocus, endEdit } from "../../state/drafts.js";
 import { outbox } from "../../state/outbox.js";
 import { t } from "../../words/index.js";
 import { useChat } from "../context.js";
@@ -52,7 +52,7 @@ export function EditBox({ message, onDone }: { message: Message; onDone(): void 
       verb={t("Save")}
       writing={writing}
       isReady={Boolean(writing().text.trim())}
-      onChange={(changed) => edits.set(messageId, { writing: changed })}
+      onChange={(changed) => changeEdit(chat.workspaceId, message, changed)}
       onSubmit={save}
       onCancel={finish}
       buttons={<IconButton icon="close" label={t("Cancel")} onClick={finish} />}

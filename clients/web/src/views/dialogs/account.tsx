@@ -8,6 +8,7 @@ import { Action } from "../controls.js";
 import { Dialog } from "../dialog.js";
 import { NotificationSettings } from "../notifications.js";
 import { Shortcuts } from "../shell/shortcuts.js";
+import { OwnExport } from "./own-export.js";
 import { roleName } from "./people.js";
 import { EditProfile, OwnAvatar } from "./profile.js";
 import { Password, Sessions } from "./security.js";
@@ -32,6 +33,9 @@ export function AccountDialog() {
         <Action onClick={() => showDialog(<EditProfile />)}>{t("Edit profile")}</Action>
         <Action onClick={() => showDialog(<Password />)}>{t("Set a password")}</Action>
         <Action onClick={() => showDialog(<Sessions />)}>{t("Sessions")}</Action>
+        {role && (
+          <Action onClick={() => showDialog(<OwnExport />)}>{t("Download what you wrote")}</Action>
+        )}
       </div>
       <dl>
         <dt>{t("User ID")}</dt>

@@ -6,7 +6,9 @@ import { useChat } from "../context.js";
 import { Action, Progress, useLoaded } from "../controls.js";
 import { Dialog } from "../dialog.js";
 import { AddPeople, askToArchive, askToLeave, EditChannel } from "./channel-changes.js";
+import { DeleteChannel } from "./deleting.js";
 import { Person } from "./people.js";
+import { keptFor, Retention } from "./retention.js";
 
 export function Details({ scope: given }: { scope: Scope }) {
   const chat = useChat();
@@ -15,6 +17,7 @@ export function Details({ scope: given }: { scope: Scope }) {
     const listed = await chat.directory.listScope(scope.scopeId);
     return listed.sort((a, b) => a.name.localeCompare(b.name));
   });
+  const keptDays = useLoaded(() => chat.api.retention(scope.scopeId)).value?.effectiveDays;
   // Their rows stay, so that nobody else's moves under the pointer.
   const removed = useSignal<string[]>([]);
   const members = listing.value?.filter(({ memberId }) => !removed.value.includes(memberId));
@@ -69,6 +72,16 @@ export function Details({ scope: given }: { scope: Scope }) {
         {isChannel && scope.joined && members && (
           <Action onClick={() => askToLeave(chat, scope, members)}>{t("Leave")}</Action>
         )}
+        {isChannel && chat.isAdmin && (
+          <>
+            <Action onClick={() => showDialog(<Retention scope={scope} />)}>
+              {t("Retention")}
+            </Action>
+            <Action onClick={() => showDialog(<DeleteChannel scope={scope} />)}>
+              {t("Delete channel")}
+            </Action>
+          </>
+        )}
       </div>
       <Progress of={listing} />
       {members && (
@@ -88,6 +101,7 @@ export function Details({ scope: given }: { scope: Scope }) {
           </div>
         ))}
       </section>
+      {keptDays ? <p class="quiet">{keptFor(keptDays)}</p> : null}
     </Dialog>
   );
 }

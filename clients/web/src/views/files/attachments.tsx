@@ -7,8 +7,7 @@ import { useChat } from "../context.js";
 import { Dialog } from "../dialog.js";
 import { Icon } from "../parts.js";
 import { FileName, type StoredFile, Thumbnail, useObjectUrl } from "./parts.js";
-
-const SAVING_MS = 60_000;
+import { saveAs } from "./saving.js";
 
 export function Attachments({ message: { files } }: { message: Pick<Message, "files"> }) {
   if (!files?.length) return null;
@@ -40,9 +39,7 @@ function Download({ file }: { file: StoredFile }) {
     isBusy.value = true;
     await act(async () => {
       // The blob has the server's type, never the sender's, so no browser would run it.
-      const href = URL.createObjectURL(await (await api.download(file.fileId)).blob());
-      Object.assign(document.createElement("a"), { href, download: file.name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
+      saveAs(file.name, await (await api.download(file.fileId)).blob());
     });
     isBusy.value = false;
   };

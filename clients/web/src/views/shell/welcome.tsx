@@ -1,5 +1,6 @@
 /** The screens before a workspace is open. */
 import { type Signal, useSignal } from "@preact/signals";
+import type { Schemas } from "agentteam-client";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { explain } from "../../state/notices.js";
@@ -144,7 +145,7 @@ export function SignIn({ visit }: { visit: Visit }) {
     title: invitation
       ? t("Join {name}", { name: invitation.workspaceName })
       : t("Sign in to AgentTeam"),
-    text: invitation ? t("{name} has invited you.", { name: invitation.invitedBy }) : expired,
+    text: invitation ? whoInvites(invitation) : expired,
     verb: t("Sign in"),
   };
 
@@ -233,4 +234,10 @@ export function FirstWorkspace() {
       <Field label={t("Workspace name")} value={name} {...NAME} />
     </Card>
   );
+}
+
+function whoInvites({ invitedBy, memberName: name }: Schemas["InvitationPreview"]): string {
+  return name
+    ? t("{invitedBy} has invited you to take over the history of {name}.", { invitedBy, name })
+    : t("{name} has invited you.", { name: invitedBy });
 }
