@@ -23,14 +23,16 @@ async def own_export(v: Visitor) -> None:
 async def export_of_the_operator(v: Visitor) -> None:
     """The command's reads, without writing the workspace out."""
     q, world = v.stage.im.store.q, v.world
+    made = await v.call("", "owner", "POST W/scopes", {"type": "channel", "name": "exported"})
+    messages = f"W/scopes/{made['scopeId']}/messages"
+    sent = (await v.call("", "owner", f"POST {messages}", {"body": "hi"}))["message"]
+    await v.call("", "owner", f"POST {messages}/{sent['messageId']}/reactions", {"reaction": "+1"})
 
     async def read() -> None:
-        [hot] = await q.scope_list(ids=[world.hot])
+        hot, small = [(await q.scope_list(ids=[key]))[0] for key in (world.hot, made["scopeId"])]
         expect(await anext(reading.conversations(q, world.id, private=True)), "a channel")
         expect(await anext(reading.members(q, world.id, None)), "members")
-        async for _, reactions in reading.messages(q, [hot]):
-            if reactions:
-                return
-        expect(False, "reactions")
+        _, reactions = await anext(reading.messages(q, [small, hot]))
+        expect(reactions, "reactions")
 
     await v.stage.run_as("agentteam export", read)
