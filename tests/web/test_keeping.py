@@ -1,4 +1,4 @@
-"""Taking one's own writing out, retention, and deleting for good."""
+"""Taking one's own writing out, retention, deleting for good, and claiming."""
 
 import json
 import zipfile
@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from agentteam.clock import DAY_MS
 from testkit.databases import run_sql
-from tests.export.kit import sent_file
+from tests.export.kit import agentteam, export, sent_file
 from tests.support.team import Person
 from tests.web.tab import act_on, button
 
@@ -95,3 +95,21 @@ def test_erasure_takes_drafts_and_unsent_messages_but_removal_does_not(team, ali
     type_name(tab, "team")
     tab.wait_until(lambda: "draft-" not in stored(tab))
     assert owner.get("/api/v1/workspaces")["workspaces"] == []
+
+
+def test_an_owner_invites_an_imported_person(team, alice, visit, tmp_path):
+    export(team, tmp_path)
+    owner = Person.new_user(team.server, "newcomer")
+    agentteam(team.server, "import", "slack", tmp_path, "--owner", owner.user_id)
+    tab = visit(owner)
+    button(tab.page, "Administration").click()
+    button(tab.page, "Invite: alice").click()
+    link = tab.dialog.get_by_label("Invitation link").input_value()
+    joined = alice.post("/api/v1/invitations/accept", code=link)
+    row = tab.page.get_by_role("listitem").filter(has_text="alice")
+    expect(row).to_contain_text("Not claimed")
+    tab.page.reload()
+    expect(row).to_be_visible()
+    expect(row).not_to_contain_text("Not claimed")
+    alice.workspace_id = joined["workspaceId"]
+    assert len(alice.get("/members")["members"]) == 3

@@ -1250,6 +1250,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{workspaceId}/imported-people": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the imported people who have yet to claim their accounts
+         * @description For owners.
+         *
+         *     Open to a member of the workspace.
+         */
+        get: operations["list_imported_people"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{workspaceId}/invitations": {
         parameters: {
             query?: never;
@@ -1267,7 +1289,8 @@ export interface paths {
         put?: never;
         /**
          * Make a link into the workspace
-         * @description For owners and admins. A repeated `clientRequestId` gets the same link: 200.
+         * @description For owners and admins; with `memberId`, for owners. A repeated `clientRequestId` gets the same
+         *     link: 200.
          *
          *     Open to a member of the workspace.
          */
@@ -2603,6 +2626,11 @@ export interface components {
             expiresAt: string;
             invitationId: string;
             maxUses: number | null;
+            /**
+             * @description The imported person it is for.
+             * @default null
+             */
+            memberId?: string | null;
             /** @enum {unknown} */
             role: "admin" | "guest" | "member" | "owner";
             scopeIds: string[];
@@ -2652,6 +2680,11 @@ export interface components {
             expiresInSeconds?: number;
             /** @default null */
             maxUses?: number | null;
+            /**
+             * @description An imported person. The one who accepts becomes them, in their role.
+             * @default null
+             */
+            memberId?: string | null;
             /**
              * @default member
              * @enum {unknown}
@@ -3054,6 +3087,24 @@ export interface components {
             height: number;
             width: number;
         };
+        /**
+         * ImportedPerson
+         * @description A member whom nobody has claimed yet.
+         */
+        ImportedPerson: {
+            email: string | null;
+            /** @example mem_9d27b4e0a1c65f83d4b9 */
+            memberId: string;
+            name: string;
+            /** @enum {unknown} */
+            role: "admin" | "guest" | "member" | "owner";
+        };
+        /** ImportedPersonPage */
+        ImportedPersonPage: {
+            /** @description Null on the last page. A page before it may be short. */
+            nextCursor: string | null;
+            people: components["schemas"]["ImportedPerson"][];
+        };
         /** Invitation */
         Invitation: {
             createdAt: string;
@@ -3062,6 +3113,11 @@ export interface components {
             expiresAt: string;
             invitationId: string;
             maxUses: number | null;
+            /**
+             * @description The imported person it is for.
+             * @default null
+             */
+            memberId?: string | null;
             /** @enum {unknown} */
             role: "admin" | "guest" | "member" | "owner";
             scopeIds: string[];
@@ -3083,6 +3139,11 @@ export interface components {
             expiresAt: string;
             /** @description A name. */
             invitedBy: string;
+            /**
+             * @description The imported person it is for.
+             * @default null
+             */
+            memberName?: string | null;
             /** @enum {unknown} */
             role: "admin" | "guest" | "member" | "owner";
             workspaceName: string;
@@ -5869,6 +5930,31 @@ export interface operations {
                 };
                 content: {
                     "text/plain": "ok";
+                };
+            };
+        };
+    };
+    list_imported_people: {
+        parameters: {
+            query?: {
+                cursor?: string | null;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                workspaceId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Success. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedPersonPage"];
                 };
             };
         };

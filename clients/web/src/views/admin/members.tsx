@@ -87,7 +87,7 @@ export function Members() {
               <span class="quiet small">{roleName(member.role)}</span>
               {(member.role !== "owner" || state.viewerRole === "owner") && (
                 <span class="row">
-                  {isUnclaimed(member) && (
+                  {isUnclaimed(member) && state.viewerRole === "owner" && (
                     <RowAction
                       verb={t("Invite")}
                       name={name}

@@ -1,5 +1,5 @@
 // Made by `make -C clients build`. Do not edit.
-import{a as In,c as Cn,k as je}from"./chunk-XJWHBSE7.js";var An=In((xr,vn)=>{function pn(e){return e instanceof Map?e.clear=e.delete=e.set=function(){throw new Error("map is read-only")}:e instanceof Set&&(e.add=e.clear=e.delete=function(){throw new Error("\
+import{h as je}from"./chunk-NRYQ4YTL.js";import{a as In,c as Cn}from"./chunk-ASUUTNF5.js";var An=In((xr,vn)=>{function pn(e){return e instanceof Map?e.clear=e.delete=e.set=function(){throw new Error("map is read-only")}:e instanceof Set&&(e.add=e.clear=e.delete=function(){throw new Error("\
 set is read-only")}),Object.freeze(e),Object.getOwnPropertyNames(e).forEach(t=>{let n=e[t],i=typeof n;(i==="object"||i==="function")&&!Object.isFrozen(n)&&pn(n)}),e}var Me=class{constructor(t){t.data===
 void 0&&(t.data={}),this.data=t.data,this.isMatchIgnored=!1}ignoreMatch(){this.isMatchIgnored=!0}};function bn(e){return e.replace(/&/g,"&amp;").replace(/</g,"&lt;").replace(/>/g,"&gt;").replace(/"/g,
 "&quot;").replace(/'/g,"&#x27;")}function ie(e,...t){let n=Object.create(null);for(let i in e)n[i]=e[i];return t.forEach(function(i){for(let s in i)n[s]=i[s]}),n}var hi="</span>",sn=e=>!!e.scope,Ni=(e,{

@@ -1,0 +1,32 @@
+// Made by `make -C clients build`. Do not edit.
+import"./chunk-ASUUTNF5.js";"stream"in Blob.prototype||Object.defineProperty(Blob.prototype,"stream",{value(){return new Response(this).body}}),"setBigUint64"in DataView.prototype||Object.defineProperty(DataView.prototype,"setBi\
+gUint64",{value(t,n,e){let i=Number(0xffffffffn&n),o=Number(n>>32n);this.setUint32(t+(e?0:4),i,e),this.setUint32(t+(e?4:0),o,e)}});var y=t=>new DataView(new ArrayBuffer(t)),u=t=>new Uint8Array(t.buffer||
+t),g=t=>new TextEncoder().encode(String(t)),l=t=>Math.min(4294967295,Number(t)),B=t=>Math.min(65535,Number(t));function D(t,n,e){n===void 0||n instanceof Date||(n=new Date(n));let i=t!==void 0;if(e||(e=
+i?436:509),t instanceof File)return{isFile:i,t:n||new Date(t.lastModified),bytes:t.stream(),mode:e};if(t instanceof Response)return{isFile:i,t:n||new Date(t.headers.get("Last-Modified")||Date.now()),bytes:t.
+body,mode:e};if(n===void 0)n=new Date;else if(isNaN(n))throw new Error("Invalid modification date.");if(!i)return{isFile:i,t:n,mode:e};if(typeof t=="string")return{isFile:i,t:n,bytes:g(t),mode:e};if(t instanceof
+Blob)return{isFile:i,t:n,bytes:t.stream(),mode:e};if(t instanceof Uint8Array||t instanceof ReadableStream)return{isFile:i,t:n,bytes:t,mode:e};if(t instanceof ArrayBuffer||ArrayBuffer.isView(t))return{
+isFile:i,t:n,bytes:u(t),mode:e};if(Symbol.asyncIterator in t)return{isFile:i,t:n,bytes:v(t[Symbol.asyncIterator]()),mode:e};throw new TypeError("Unsupported input format.")}function v(t,n=t){return new ReadableStream(
+{async pull(e){let i=0;for(;e.desiredSize>i;){let o=await t.next();if(!o.value){e.close();break}{let r=S(o.value);e.enqueue(r),i+=r.byteLength}}},async cancel(e){await n.throw?.(e)}})}function S(t){return typeof t==
+"string"?g(t):t instanceof Uint8Array?t:u(t)}function I(t,n,e){let[i,o]=(function(r){return r?r instanceof Uint8Array?[r,1]:ArrayBuffer.isView(r)||r instanceof ArrayBuffer?[u(r),1]:[g(r),0]:[void 0,0]})(
+n);if(t instanceof File)return{i:w(i||g(t.name)),o:BigInt(t.size),u:o};if(t instanceof Response){let r=t.headers.get("content-disposition"),f=r&&r.match(/;\s*filename\*?\s*=\s*(?:UTF-\d+''|)["']?([^;"'\r\n]*)["']?(?:;|$)/i),
+a=f&&f[1]||t.url&&new URL(t.url).pathname.split("/").findLast(Boolean),U=a&&decodeURIComponent(a),c=e||+t.headers.get("content-length");return{i:w(i||g(U)),o:BigInt(c),u:o}}return i=w(i,t!==void 0||e!==
+void 0),typeof t=="string"?{i,o:BigInt(g(t).length),u:o}:t instanceof Blob?{i,o:BigInt(t.size),u:o}:t instanceof ArrayBuffer||ArrayBuffer.isView(t)?{i,o:BigInt(t.byteLength),u:o}:{i,o:R(t,e),u:o}}function R(t,n){
+return n>-1?BigInt(n):t?void 0:0n}function w(t,n=1){if(!t||t.every((e=>e===47)))throw new Error("The file must have a name.");if(n)for(;t[t.length-1]===47;)t=t.subarray(0,-1);else t[t.length-1]!==47&&
+(t=new Uint8Array([...t,47]));return t}var F=new Uint32Array(256);for(let t=0;t<256;++t){let n=t;for(let e=0;e<8;++e)n=n>>>1^(1&n&&3988292384);F[t]=n}function b(t,n=0){n=~n;for(var e=0,i=t.length;e<i;e++)
+n=n>>>8^F[255&n^t[e]];return~n>>>0}function A(t,n,e=0){let i=t.getSeconds()>>1|t.getMinutes()<<5|t.getHours()<<11,o=t.getDate()|t.getMonth()+1<<5|t.getFullYear()-1980<<9;n.setUint16(e,i,1),n.setUint16(
+e+2,o,1)}function L({i:t,u:n},e){return 8*(!n||(e??(function(i){try{M.decode(i)}catch{return 0}return 1})(t)))}var M=new TextDecoder("utf8",{fatal:1});function N(t,n=0){let e=y(30);return e.setUint32(
+0,1347093252),e.setUint32(4,754976768|n),A(t.t,e,10),e.setUint16(26,t.i.length,1),u(e)}async function*T(t){let{bytes:n}=t;if("then"in n&&(n=await n),n instanceof Uint8Array)yield n,t.l=b(n,0),t.o=BigInt(
+n.length);else{t.o=0n;let e=n.getReader();for(;;){let{value:i,done:o}=await e.read();if(o)break;t.l=b(i,t.l),t.o+=BigInt(i.length),yield i}}}function E(t,n){let e=y(16+(n?8:0));return e.setUint32(0,1347094280),
+e.setUint32(4,t.isFile?t.l:0,1),n?(e.setBigUint64(8,t.o,1),e.setBigUint64(16,t.o,1)):(e.setUint32(8,l(t.o),1),e.setUint32(12,l(t.o),1)),u(e)}function z(t,n,e=0,i=0){let o=y(46);return o.setUint32(0,1347092738),
+o.setUint32(4,755182848),o.setUint16(8,2048|e),A(t.t,o,12),o.setUint32(16,t.isFile?t.l:0,1),o.setUint32(20,l(t.o),1),o.setUint32(24,l(t.o),1),o.setUint16(28,t.i.length,1),o.setUint16(30,i,1),o.setUint16(
+40,t.mode|(t.isFile?32768:16384),1),o.setUint32(42,l(n),1),u(o)}function V(t,n,e){let i=y(e);return i.setUint16(0,1,1),i.setUint16(2,e-4,1),16&e&&(i.setBigUint64(4,t.o,1),i.setBigUint64(12,t.o,1)),i.setBigUint64(
+e-8,n,1),u(i)}function x(t){return t instanceof File||t instanceof Response?[[t],[t]]:[[t.input,t.name,t.size],[t.input,t.lastModified,t.mode]]}var C=t=>(function(n){let e=BigInt(22),i=0n,o=0;for(let r of n){
+if(!r.i)throw new Error("Every file must have a non-empty name.");if(r.o===void 0)throw new Error(`Missing size for file "${new TextDecoder().decode(r.i)}".`);let f=r.o>=0xffffffffn,a=i>=0xffffffffn;i+=
+BigInt(46+r.i.length+(f&&8))+r.o,e+=BigInt(r.i.length+46+(12*a|28*f)),o||(o=f)}return(o||i>=0xffffffffn)&&(e+=BigInt(76)),e+i})((function*(n){for(let e of n)yield I(...x(e)[0])})(t));function k(t,n={}){
+let e={"Content-Type":"application/zip","Content-Disposition":"attachment"};return(typeof n.length=="bigint"||Number.isInteger(n.length))&&n.length>0&&(e["Content-Length"]=String(n.length)),n.metadata&&
+(e["Content-Length"]=String(C(n.metadata))),new Response(j(t,n),{headers:e})}function j(t,n={}){let e=(function(i){let o=i[Symbol.iterator in i?Symbol.iterator:Symbol.asyncIterator]();return{async next(){
+let r=await o.next();if(r.done)return r;let[f,a]=x(r.value);return{done:0,value:Object.assign(D(...a),I(...f))}},throw:o.throw?.bind(o),[Symbol.asyncIterator](){return this}}})(t);return v((async function*(i,o){
+let r=[],f=0n,a=0n,U=0;for await(let s of i){let p=L(s,o.buffersAreUTF8);yield N(s,p),yield new Uint8Array(s.i),s.isFile&&(yield*T(s));let h=s.o>=0xffffffffn,m=12*(f>=0xffffffffn)|28*h;yield E(s,h),r.
+push(z(s,f,p,m)),r.push(s.i),m&&r.push(V(s,f,m)),h&&(f+=8n),a++,f+=BigInt(46+s.i.length)+s.o,U||(U=h)}let c=0n;for(let s of r)yield s,c+=BigInt(s.length);if(U||f>=0xffffffffn){let s=y(76);s.setUint32(
+0,1347094022),s.setBigUint64(4,BigInt(44),1),s.setUint32(12,755182848),s.setBigUint64(24,a,1),s.setBigUint64(32,a,1),s.setBigUint64(40,c,1),s.setBigUint64(48,f,1),s.setUint32(56,1347094023),s.setBigUint64(
+64,f+c,1),s.setUint32(72,1,1),yield u(s)}let d=y(22);d.setUint32(0,1347093766),d.setUint16(8,B(a),1),d.setUint16(10,B(a),1),d.setUint32(12,l(c),1),d.setUint32(16,l(f),1),yield u(d)})(e,n),e)}export{k as downloadZip,j as makeZip,C as predictLength};
