@@ -160,7 +160,9 @@ def _membership_facts(access: ScopeAccess) -> wire.MembershipFacts | None:
 async def _read_stream(q: AsyncQuerier, member_id: str, scope_id: str, seq: int) -> StreamFacts:
     stored = await q.diagnosis_list_newest_stream_rows(member_id=member_id, limit=STREAM_ROWS)
     compacted = await q.position_list(pairs=[(member_id, scope_id)])
-    floor = (await q.head_list(member_ids=[member_id]))[0].floor_event_seq
+    if not (heads := await q.head_list(member_ids=[member_id])):  # It is being erased.
+        raise NotFound("workspace")
+    floor = heads[0].floor_event_seq
     head = stored[0].last_event_seq if stored else floor
     facts = StreamFacts(floor, head, compacted[0].seq if compacted else 0, None, None)
     for row in map(StreamRow.from_stored, stored):

@@ -1,8 +1,14 @@
 """The scenario's steps for erasing a channel and a workspace."""
 
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from guardrails.live.visitor import Visitor, expect
+from agentteam.erasure import channel
+from agentteam.errors import NotFound
+from agentteam.im.workspaces import find_member
+from guardrails.live.visitor import Visitor, expect, read_until
 
 ERASER = "background: Eraser.step"
 MAX_BATCHES = 100
@@ -33,6 +39,7 @@ async def erasure_previews(v: Visitor) -> None:
 
 async def erasing_scopes(v: Visitor) -> None:
     """In a workspace of its own, among the seeded rows of the others."""
+    v.stage.admin.cursor().execute("UPDATE erasures SET finished_at = 1")
     made = await v.call("", "owner", "POST /api/v1/workspaces", {"name": "doomed"})
     base = f"/api/v1/workspaces/{made['workspaceId']}"
 
@@ -57,5 +64,39 @@ async def erasing_scopes(v: Visitor) -> None:
 
     job = await v.call("erase a channel", "owner", f"DELETE {base}{paths[0]}")
     await _finish(v, "a small channel's erasure", job["subjectId"])
+    await _upload_past_an_erasure(v, made["workspaceId"], made["memberId"], scope_id)
+    await _lose_a_removal_hint(v, base, user_id)
     job = await v.call("erase a workspace", "owner", f"DELETE {base}")
     await _finish(v, "a small workspace's erasure", job["subjectId"])
+    store = v.stage.im.store
+    store.rewinds.saw_stream_row((made["workspaceId"], made["memberId"]), 1, 1)
+    await v.stage.run_as("background: Relay.rewind_step", partial(store.rewinds.check, store.q))
+
+
+async def _upload_past_an_erasure(
+    v: Visitor, workspace_id: str, member_id: str, scope_id: str
+) -> None:
+    im = v.stage.im
+    member = await find_member(im.store.q, workspace_id, member_id)
+
+    async def content() -> AsyncIterator[bytes]:
+        await channel.start(im.store, member, member_id, workspace_id, scope_id)
+        yield b"late"
+
+    async def upload() -> None:
+        with suppress(NotFound):
+            await im.files.upload(member, scope_id, "a", "", content())
+            expect(False, "the upload to be refused")
+
+    await v.stage.run_as("POST W/scopes/{scopeId}/files", upload)
+    await _finish(v, "", scope_id)
+
+
+async def _lose_a_removal_hint(v: Visitor, base: str, user_id: str) -> None:
+    member = await v.call("", "owner", f"POST {base}/members", {"userId": user_id})
+    cursor = (await v.call("", "reader", f"GET {base}/snapshot"))["streamCursor"]
+    async with v.socket("", "reader", f"{base}/events/stream?clientId=d&cursor={cursor}") as socket:
+        await read_until(socket, lambda frame: frame["kind"] == "hello")
+        removal = "UPDATE workspace_members SET state = 'removed', user_id = NULL WHERE id = %s"
+        v.stage.admin.cursor().execute(removal, member["memberId"])
+        await v.stage.until_run("MemberListStillActive")

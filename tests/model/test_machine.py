@@ -23,6 +23,7 @@ from hypothesis.stateful import (
 from agentteam.im.commit.summaries import LONG_CHARACTERS
 from testkit.databases import run_sql
 from tests.agents.kit import Machine as AgentMachine
+from tests.erasure.furnishing import until_done
 from tests.erasure.user_kit import erase_user
 from tests.model.clients import Device, Onlooker, Script, message_outline, outline_of
 from tests.model.workspace import CHANNEL, File, Workspace
@@ -306,6 +307,19 @@ class Machine(RuleBasedStateMachine):
             self.change(actor, self.model.describe(actor, scope, **details), scope, **details)
 
     @rule(chance=chances)
+    def erase_channel(self, chance):
+        """One is always left. The job runs on beside the next steps."""
+        scope = self.some_scope(chance, *chance.choice(((), ("channel",))))
+        left = [s for s in self.model.scopes if s.type == "channel" and not s.erased_by]
+        if left == [scope] or chance.random() < 0.5:
+            return
+        actor = self.someone(chance, self.model.is_admin)
+        if self.model.erase(actor, scope) or actor == scope.erased_by:
+            assert self.people[actor].delete(f"/scopes/{scope.id}")["subjectId"] == scope.id
+        else:
+            self.ask(actor, False, "DELETE", f"/scopes/{scope.id}")
+
+    @rule(chance=chances)
     def set_notification(self, chance):
         scope = self.some_scope(chance)
         member = self.someone(chance, scope.has)
@@ -523,6 +537,9 @@ class Machine(RuleBasedStateMachine):
 
     def check_wakes(self):
         """No daemon collects them, so the outbox has every one."""
+        for scope in self.model.scopes:
+            if scope.erased_by:
+                until_done(self.server, scope.id)
         sql = "SELECT agent_member_id, scope_id, seq, reason, cause FROM scope_fanout_outbox"
         queued = run_sql(self.server.database_url, f"{sql} WHERE machine_id = %s", [self.box.id])
         wanted = [(agent, m.scope.id, m.seq, *why) for agent, m, *why in self.model.wakes]

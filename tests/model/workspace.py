@@ -90,6 +90,7 @@ class Scope:
     parent: "Scope | None" = None
     id: str = ""
     archived: bool = False
+    erased_by: str | None = None
     messages: list[Message] = field(default_factory=list)
     places: dict[str, Place] = field(default_factory=dict)
     floor: int = 0
@@ -417,6 +418,16 @@ class Workspace:
                 place.streams_after = len(scope.messages)
                 scope.end_threads_for(member)
         vars(scope).update(details)
+        return True
+
+    def erase(self, actor, scope):
+        """It stays in the model as a channel that nobody can see, so later steps still try it."""
+        if not (self.is_admin(actor) and self.can_see(actor, scope) and scope.type == "channel"):
+            return False
+        scope.visibility, scope.archived, scope.erased_by = "private", True, actor
+        for member in scope.places:
+            scope.leave(member)
+        self.wakes = [wake for wake in self.wakes if wake[1].scope.root is not scope]
         return True
 
     def notify(self, member, scope, mode):
