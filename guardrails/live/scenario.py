@@ -339,11 +339,11 @@ SCENES = (
     retention,
 )
 CLOSING_SCENES = (
+    erasing_scopes,
     files_of_the_operator,
     backfills,
     failover,
     indexing,
     purges,
     housekeeping,
-    erasing_scopes,
 )

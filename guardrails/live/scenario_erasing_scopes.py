@@ -7,6 +7,7 @@ from typing import Any
 
 from agentteam.erasure import channel
 from agentteam.errors import NotFound
+from agentteam.im.purging.purger import OLDER_SERVERS_GONE
 from agentteam.im.workspaces import find_member
 from guardrails.live.visitor import Visitor, expect, read_until
 
@@ -23,7 +24,7 @@ async def _finish(v: Visitor, name: str, subject_id: str) -> None:
             await im.eraser.advance()
             if (job := await im.store.q.erasure_get(id=subject_id)) and job.finished_at:
                 return
-        expect(False, "the erasure to finish")
+        expect(False, f"the erasure to finish, and not to stay at `{job and job.stage}`")
 
     await v.work(name, ERASER, work)
 
@@ -38,8 +39,10 @@ async def erasure_previews(v: Visitor) -> None:
 
 
 async def erasing_scopes(v: Visitor) -> None:
-    """In a workspace of its own, among the seeded rows of the others."""
-    v.stage.admin.cursor().execute("UPDATE erasures SET finished_at = 1")
+    """In a workspace of its own, and before the scene in which a backup stops files being freed."""
+    run = v.stage.admin.cursor().execute
+    run("UPDATE erasures SET finished_at = 1")
+    run("REPLACE INTO backfills VALUES (%s, '', TRUE, 0, 0)", OLDER_SERVERS_GONE.name)
     made = await v.call("", "owner", "POST /api/v1/workspaces", {"name": "doomed"})
     base = f"/api/v1/workspaces/{made['workspaceId']}"
 
