@@ -12,17 +12,17 @@ from testkit.client import raw_answer, raw_connection, raw_head, request
 from testkit.databases import run_sql
 from testkit.waiting import eventually
 from tests.agents.kit import Machine, as_member
+from tests.erasure.user_kit import progress
 from tests.files.pictures import picture
-from tests.semantic.kit import wait_until_embedded
 from tests.support.remains import dump
-from tests.support.team import call, path_of, succeeded
+from tests.support.team import path_of, succeeded
 from tests.webhooks.kit import NOWHERE, new_webhook, set_endpoint
 
 ID = re.compile(r"\b(?:wsp|mem|scp|msg|fil|mch|whk|inv|aud|tok|nam|ept)_[0-9a-f]{20}")
 CHANGING = {
     "scopes": {"version", "search_queued", "markers_armed"},
     "retention_policies": {"due_at"},
-    "machine_daemons": {"online_until"},
+    "machine_daemons": {"online_until", "generation"},
     "workspace_event_cursors": {"folded_event_seq", "folded_nonce"},
     "im_conversation_index": {"sort_key"},
 }
@@ -127,12 +127,6 @@ class Workspace:
         return member
 
 
-def wait_until_indexed(*people):
-    """Messages are embedded after they are indexed."""
-    for person in people:
-        wait_until_embedded(person)
-
-
 def ids_in(tables):
     return set(ID.findall(repr(tables)))
 
@@ -147,22 +141,8 @@ def rows_naming(server, ids):
     }
 
 
-def progress(server, subject_id):
-    return succeeded(call(server, server.admin_token, "GET", f"/api/v1/erasures/{subject_id}"))
-
-
 def until_stage(server, subject_id, stage):
     eventually(lambda: progress(server, subject_id)["stage"] == stage)
-
-
-def until_done(server, subject_id):
-    eventually(lambda: progress(server, subject_id)["state"] == "done")
-    return progress(server, subject_id)
-
-
-def _change_job(server, subject_id, change):
-    sql = f"UPDATE erasures SET {change}, revision = revision + 1 WHERE id = %s"
-    run_sql(server.database_url, sql, [subject_id])
 
 
 def end_the_wait(server, workspace_id):
@@ -184,7 +164,9 @@ def end_the_wait(server, workspace_id):
 
 def restart_after_kill(server, subject_id):
     """Without waiting for the dead process's lease."""
-    _change_job(server, subject_id, "lease_ends_at = 0")
+    run_sql(
+        server.database_url, "UPDATE erasures SET lease_ends_at = 0 WHERE id = %s", [subject_id]
+    )
     server.start()
 
 

@@ -1,12 +1,15 @@
 """Erasing a channel or a workspace, as members see it and as a dump shows it."""
 
 import json
+import sys
+from functools import partial
 
 import pytest
 from typer.testing import CliRunner
 
 from agentteam.cli import cli
 from agentteam.erasure import scopes
+from agentteam.im.scopes.channel_names import name_id_of
 from agentteam.storage import Database, DatabaseAddress
 from testkit.databases import run_sql, throwaway_database
 from testkit.server import ServerProcess
@@ -19,14 +22,12 @@ from tests.erasure.furnishing import (
     admitted,
     end_the_wait,
     ids_in,
-    progress,
     restart_after_kill,
     rows_naming,
-    until_done,
     until_stage,
-    wait_until_indexed,
 )
-from tests.semantic.kit import running_endpoint
+from tests.erasure.user_kit import finished, progress
+from tests.semantic.kit import running_endpoint, wait_until_embedded
 from tests.support.remains import dump, find_remains, places
 from tests.support.tables import count_rows, locked, sweep, wait_for_backfills
 from tests.support.team import Person, Team, bodies, call, path_of, refusal, succeeded
@@ -57,12 +58,22 @@ STAYS_OF_A_CHANNEL = {
     "erasures",
 }
 """The tables that may go on holding the id of an erased channel, or of its threads."""
+WITH_SMALL_BATCHES = """
+from agentteam.cli import main
+from agentteam.erasure import channel, scopes, workspace
+channel.PAGE = scopes.NAMES_AT_ONCE = 1
+workspace.MEMBERS_AT_ONCE = workspace.MACHINES_AT_ONCE = 2
+workspace.PAGE = channel.AUDIT_PAGE = workspace.LIST_PAGE = 3
+workspace.ROWS_AT_ONCE = scopes.BLOBS_AT_ONCE = 8
+main()
+"""
 
 
 @pytest.fixture(scope="module")
 def settings():
     with running_endpoint() as endpoint:
         yield LOOPBACK_ONLY | {
+            "command": (sys.executable, "-c", WITH_SMALL_BATCHES),
             "embedding_url": endpoint.url,
             "embedding_model": "words",
             "erasure_settle_seconds": 3_600,
@@ -95,6 +106,12 @@ def remains(server, words):
     return find_remains(server.database_url, server.data_dir / "files", words)
 
 
+def record_of(workspace_id):
+    """All that stays of a workspace."""
+    columns = ("erasures.id", "erasures.workspace_id", "audit_entries.subject_id")
+    return {f"{column}: {workspace_id}" for column in columns}
+
+
 def tables_of(found):
     return {place.partition(".")[0] for place in places(found)}
 
@@ -111,8 +128,10 @@ def test_a_channel_leaves_no_word_behind_even_if_the_server_is_killed(server, te
     owner, url = team.owner, server.database_url
     doomed, kept = Channel(owner, alice), Channel(owner, alice, is_edited=False)
     owner.patch(doomed.path, removeMemberIds=[doomed.agent.id])  # Its deliveries still wait.
-    wait_until_indexed(owner)
+    wait_until_embedded(owner)
     before = rows_naming(server, {kept.id, kept.reply["scopeId"], *kept.file_ids})
+    name_ids = [name_id_of(owner.workspace_id, name) for name in (doomed.words[0], doomed.name)]
+    assert len(remains(server, name_ids)) == 2
     planted = remains(server, doomed.words)
     assert {word.partition(": ")[2] for word in planted} >= set(doomed.words[1:4])
     assert tables_of(planted) >= {"file store", "search_shelves", "audit_entries", "creations"}
@@ -126,11 +145,10 @@ def test_a_channel_leaves_no_word_behind_even_if_the_server_is_killed(server, te
         server.kill()
     assert count_rows(url, "scope_messages", scope_id=doomed.id)
     restart_after_kill(server, doomed.id)
-    assert until_done(server, doomed.id)["counts"] == {"messages": doomed.messages}
+    assert finished(server, doomed.id)["counts"] == {"messages": doomed.messages}
 
-    assert remains(server, [*doomed.words, *doomed.file_ids]) == set()
+    assert remains(server, [*doomed.words, *doomed.file_ids, *name_ids]) == set()
     assert tables_of(remains(server, [doomed.id, doomed.reply["scopeId"]])) <= STAYS_OF_A_CHANNEL
-    assert count_rows(url, "channel_names", scope_id="") == 2  # Those of `kept`.
     lost = before - rows_naming(server, {kept.id, kept.reply["scopeId"], *kept.file_ids})
     assert {row[0] for row in lost} == {"default_channels"}
     assert owner.get("/default-channels")["scopeIds"] == [kept.id]
@@ -188,7 +206,7 @@ def test_every_client_is_told_once_and_nobody_gets_back_in(server, team, alice, 
         assert not alice.get("/scopes", filter="archived")["scopes"]
         assert owner.channel(visibility="public", name="plans") != scope_id
         assert removals(onlooker.until_type("scope.removed")) == [scope_id]
-        until_done(server, scope_id)
+        finished(server, scope_id)
         assert removals(member.until_message(owner.send(lobby, "end"))) == [scope_id]
 
     sweep(server)
@@ -268,12 +286,12 @@ def test_a_workspace_goes_from_every_table_even_if_the_server_is_killed(server, 
     url, users = server.database_url, [Person.new_user(server) for _ in range(3)]
     at_first = ids_in(dump(url))
     kept = Workspace(*users, is_edited=False)
-    wait_until_indexed(kept.owner)
+    wait_until_embedded(kept.owner)
     others = ids_in(dump(url))
     doomed = Workspace(*users)
     gone_before = doomed.owner.channel()
     doomed.owner.delete(f"/scopes/{gone_before}")
-    wait_until_indexed(doomed.owner)
+    wait_until_embedded(doomed.owner)
     planted, tables = plant_what_is_rare(server, doomed, is_tidb), dump(url)
     ids = ids_in(tables) - others
     in_use = planted | {table for table, rows in tables.items() if ids_in(rows) & ids}
@@ -302,13 +320,10 @@ def test_a_workspace_goes_from_every_table_even_if_the_server_is_killed(server, 
         server.kill()
     assert count_rows(url, "workspace_members", workspace_id=doomed.id)
     restart_after_kill(server, doomed.id)
-    done = until_done(server, doomed.id)
+    done = finished(server, doomed.id)
 
     assert done["counts"] == {"messages": messages, "channels": 2, "members": 7, "machines": 3}
-    assert remains(server, [*doomed.words, *ids]) == {
-        f"{place}: {doomed.id}"
-        for place in ("erasures.id", "erasures.workspace_id", "audit_entries.subject_id")
-    }
+    assert remains(server, [*doomed.words, *ids]) == record_of(doomed.id)
     entry = succeeded(call(server, server.admin_token, "GET", "/api/v1/audit-log"))["entries"][0]
     assert (entry["action"], entry["details"]) == ("workspace.erased", {})
     assert entry["actorUserId"] == doomed.owner.user_id
@@ -339,7 +354,7 @@ def test_a_server_that_hears_no_hint_lets_go_and_late_requests_leave_nothing(
 
     with admitted(owner, f"/scopes/{doomed_channel}/files?name=a", words.new().encode()) as finish:
         owner.delete(f"/scopes/{doomed_channel}")
-        until_done(server, doomed_channel)
+        finished(server, doomed_channel)
         assert finish()[0] == 404
     assert remains(server, words) == set()
 
@@ -363,15 +378,15 @@ def test_a_server_that_hears_no_hint_lets_go_and_late_requests_leave_nothing(
         assert late_user.request("POST", "/api/v1/invitations/accept", {"code": code}).is_error
         assert near_socket.close_code() == far_socket.close_code() == 4403
         assert near_daemon.close_code() == far_daemon.close_code() == 4401
-        sent = service.on(far).request("POST", f"/scopes/{scope_id}/messages", {"body": "late"})
-        assert sent.status_code == 404
+        send = partial(service.on(far).request, "POST", f"/scopes/{scope_id}/messages")
+        eventually(lambda: send({"body": words[-1]}).status_code == 404)  # Its member is cached.
 
         until_stage(server, owner.workspace_id, "requests under way")
         assert [finish()[0] for finish in (add_machine, add_member, invite)] == [201] * 3
         assert late_user.get("/api/v1/workspaces")["workspaces"] == []
         ids = ids_in(dump(server.database_url)) - others
         end_the_wait(server, owner.workspace_id)
-        until_done(server, owner.workspace_id)
+        finished(server, owner.workspace_id)
         assert finish_upload()[0] == 404
 
         # A snapshot that compacts looks for lost commits, and the erased rows must not count.
@@ -380,8 +395,8 @@ def test_a_server_that_hears_no_hint_lets_go_and_late_requests_leave_nothing(
             neighbour.on(where).send(lobby, "here")
             neighbour.on(where).snapshot()
         assert bodies(bystander.until_message(neighbour.on(far).send(lobby, "end")))[-1] == "end"
-    left = {found.partition(": ")[2] for found in remains(server, [*words, *ids])}
-    assert {found for found in left if not found.startswith("aud_")} == {owner.workspace_id}
+    ids = {found for found in ids if not found.startswith("aud_")}  # One is the erasure's own.
+    assert remains(server, [*words, *ids]) == record_of(owner.workspace_id)
     assert_no_failure(far)
 
 

@@ -23,8 +23,7 @@ from hypothesis.stateful import (
 from agentteam.im.commit.summaries import LONG_CHARACTERS
 from testkit.databases import run_sql
 from tests.agents.kit import Machine as AgentMachine
-from tests.erasure.furnishing import until_done
-from tests.erasure.user_kit import erase_user
+from tests.erasure.user_kit import erase_user, finished
 from tests.model.clients import Device, Onlooker, Script, message_outline, outline_of
 from tests.model.workspace import CHANNEL, File, Workspace
 from tests.support.replica import WINDOW, view_of
@@ -539,7 +538,7 @@ class Machine(RuleBasedStateMachine):
         """No daemon collects them, so the outbox has every one."""
         for scope in self.model.scopes:
             if scope.erased_by:
-                until_done(self.server, scope.id)
+                finished(self.server, scope.id)
         sql = "SELECT agent_member_id, scope_id, seq, reason, cause FROM scope_fanout_outbox"
         queued = run_sql(self.server.database_url, f"{sql} WHERE machine_id = %s", [self.box.id])
         wanted = [(agent, m.scope.id, m.seq, *why) for agent, m, *why in self.model.wakes]

@@ -119,7 +119,7 @@ async def start(store: Store, actor: audit.Actor, principal: Principal, workspac
 
 
 async def _remove_members(workspace_id: str, q: AsyncQuerier) -> int:
-    """Those who were already leaving are left to the sweeper, until their rows go."""
+    """A batch of them. Those who are leaving have no access anyway."""
     ids = await q.search_member_list_ids(
         state="active", workspace_id=workspace_id, after_id="", limit=MEMBERS_AT_ONCE
     )
