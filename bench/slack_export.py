@@ -46,7 +46,8 @@ def write_export(path: Path, messages: int, channels: int, people: int) -> None:
 
 def _days(rng: random.Random, size: int, members: list[str]) -> Iterator[tuple[str, list[Json]]]:
     days: dict[str, list[Json]] = defaultdict(list)
-    newest, roots = None, []
+    newest: Json = {}
+    roots: list[str] = []
     for number in range(size):
         seconds = START + number * DAYS * 86_400 / size
         message = _message(rng, f"{seconds:.6f}", members)

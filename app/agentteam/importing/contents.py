@@ -29,7 +29,7 @@ def _spellings(name: str) -> Iterator[str]:
         for written in WRITTEN_AS:
             for read in READ_AS:
                 with suppress(UnicodeError):
-                    raw = unicodedata.normalize(form, name).encode(written)  # type: ignore[arg-type]
+                    raw = unicodedata.normalize(form, name).encode(written)
                     yield raw.decode(read, "surrogateescape")
 
 

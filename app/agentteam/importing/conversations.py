@@ -105,7 +105,7 @@ class Conversations:
             found.kind = "public" if is_public else "private"
             found.is_archived = bool(channel.is_archived)
             found.is_general = bool(channel.is_general)
-            exact = channel.agentteam and channel.agentteam.name
+            exact = channel.agentteam.name if channel.agentteam else None
             name = first_name_of(exact, channel.name, channel.id, "channel", counts=counts)
             found.name = self._unique(name) if is_public else name
             found.topic = self._topic(channel) or None

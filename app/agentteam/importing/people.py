@@ -97,7 +97,7 @@ class People:
             return self.person(user, message.user_profile)
         if not message.username and message.bot_id in self.ids:
             return self.ids[message.bot_id]
-        name = message.username or (message.bot_profile and message.bot_profile.name)
+        name = message.username or (message.bot_profile or slack.BotProfile()).name
         key = f"{message.bot_id} {name}"
         if key not in self.ids:
             name = first_name_of(name, message.bot_id, "Unknown", counts=self._counts)

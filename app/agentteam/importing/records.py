@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 
 import msgspec
 
@@ -58,9 +58,8 @@ class _Cursor:
             raise self.error("expected an object" if self.peek() else "the file is cut short")
         while True:
             try:
-                record: dict[str, Any]
                 record, self._at = _decode(self._text, self._at)
-                return record
+                return cast("dict[str, Any]", record)
             except json.JSONDecodeError as error:
                 if len(self._text) - self._at > MAX_RECORD_CHARACTERS:
                     raise self.error(

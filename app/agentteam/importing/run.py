@@ -124,7 +124,7 @@ async def _commit_once(
             await write(mutation)
             await mutation.q.later.import_advance(
                 batches_done=number + 1,
-                report=report and msgspec.json.encode(report).decode(),
+                report=msgspec.json.encode(report).decode() if report else None,
                 workspace_id=workspace_id,
             )
 
@@ -146,5 +146,12 @@ async def _finish(staged: Staged, user_id: str, report: Report, mutation: Mutati
     actor = Caller.of(staged.owner, Principal(user_id, None, kind="borrowed"))
     await audit.record(q, actor, "workspace.created", workspace_id, name=workspace.name)
     await audit.record(
-        q, actor, "import.finished", workspace_id, skipped=report.skipped, **report.taken
+        q,
+        actor,
+        "import.finished",
+        workspace_id,
+        people=report.taken["people"],
+        messages=report.messages,
+        files=report.taken["files"],
+        skipped=report.skipped,
     )

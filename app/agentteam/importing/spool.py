@@ -165,7 +165,7 @@ class Spool:
 
 
 def _places(table: Table, indexes: Table) -> Table:
-    return table[np.ix_(indexes, [OFFSET, SIZE, WEIGHT])]
+    return table[indexes[:, np.newaxis], [OFFSET, SIZE, WEIGHT]]
 
 
 def _runs(values: Table, longer_than: int) -> Iterator[tuple[int, int]]:
