@@ -18,7 +18,7 @@ from tests.files.pictures import picture
 from tests.push.browser import SUBSCRIPTIONS, Keys
 from tests.semantic.kit import running_endpoint, wait_until_embedded
 from tests.sign_in.kit import PASSWORD, anonymous, operator, person_of, with_password
-from tests.sign_in.test_sso import sign_in, workspaces_of
+from tests.sign_in.test_sso import sign_in, with_jwt, workspaces_of
 from tests.support.remains import dump, find_remains, places
 from tests.support.replica import Replica, follow_until_equal, sync_to_end, view_of
 from tests.support.tables import count_rows, locked, wait_for_backfills
@@ -310,7 +310,10 @@ def test_single_sign_on_refuses_them_until_the_erasure_is_forgotten(company):
     claims = {"sub": "erased", "email": "kestrel@acme.test", "email_verified": True}
     gone = person_of(server, sign_in(server, name="Kestrel", **claims))
     [before] = workspaces_of(gone)
+    jwt = with_jwt(server, name="Kestrel", **claims)
+    assert jwt.get(API + "/me")["userId"] == gone.user_id
     erase_user(server, gone.user_id)
+    assert refusal(jwt.request("GET", API + "/me")) == (401, "user_erased")
     assert refusal(sign_in(server, name="Kestrel", **claims)) == (401, "user_erased")
     assert remains(server, "kestrel") == set()
     log = audit_log(operator(server), account(gone) + "/audit-log")

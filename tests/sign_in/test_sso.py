@@ -38,6 +38,21 @@ def sign_in(server, **claims):
     return anonymous(server, "/sso/finish", **begin(server, **claims))
 
 
+def with_jwt(server, **claims):
+    """Someone who holds the provider's own token."""
+    back = begin(server, **claims)
+    form = {
+        "grant_type": "authorization_code",
+        "code": back["code"],
+        "code_verifier": oidc._derived(back["flow"], "verifier"),
+        "redirect_uri": server.url + "/",
+        "client_id": provider.CLIENT_ID,
+        "client_secret": provider.CLIENT_SECRET,
+    }
+    url = server.env["AGENTTEAM_OIDC_ISSUER"] + "/token/"
+    return Person(server, httpx.post(url, data=form, trust_env=False).json()["id_token"], None)
+
+
 def workspaces_of(person):
     return person.get(API + "/workspaces")["workspaces"]
 
@@ -87,17 +102,7 @@ def test_a_code_works_once_and_only_for_the_browser_that_asked(company):
 
 def test_the_providers_jwt_is_the_same_user_and_gets_no_lasting_credential(company):
     server = company.server
-    user, back = person_of(server, sign_in(server, sub="both")), begin(server, sub="both")
-    form = {
-        "grant_type": "authorization_code",
-        "code": back["code"],
-        "code_verifier": oidc._derived(back["flow"], "verifier"),
-        "redirect_uri": server.url + "/",
-        "client_id": provider.CLIENT_ID,
-        "client_secret": provider.CLIENT_SECRET,
-    }
-    url = server.env["AGENTTEAM_OIDC_ISSUER"] + "/token/"
-    jwt = Person(server, httpx.post(url, data=form, trust_env=False).json()["id_token"], None)
+    user, jwt = person_of(server, sign_in(server, sub="both")), with_jwt(server, sub="both")
     assert jwt.get(API + "/me")["userId"] == user.user_id
     assert jwt.request("POST", own(user, "sign-in-links")).status_code == 403
     assert refusal(jwt.request("DELETE", API + "/sessions/current")) == (409, "not_revocable")

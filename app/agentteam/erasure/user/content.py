@@ -72,8 +72,7 @@ async def _erase_found(
 
 async def erase_reactions(store: Store, job: Job, member: authz.Member, place: str) -> str | None:
     async def erase(reactions: list[rows.ScopeMessageReaction]) -> None:
-        await erasing.erase_reactions(store, member, reactions)
-        job.counts["reactions"] += len(reactions)
+        job.counts["reactions"] += await erasing.erase_reactions(store, member, reactions)
 
     return await _erase_found(store, member, place, reach.read_reactions, erase)
 

@@ -74,28 +74,30 @@ class Delete(Write[rows.ScopeMessage]):
         message = await stored_message(mutation, self.scope_id, self.message_id)
         authz.require_may_delete(self.member, access, message)
         if message.body is not None:
-            await self._take_down(mutation, message)
+            await take_down(mutation, message, self.member.id)
         return message
 
-    async def _take_down(self, mutation: Mutation, message: rows.ScopeMessage) -> None:
-        scope = mutation.locked[self.scope_id]
-        is_newest = message.seq in (scope.live_seq, scope.live_other_seq)
-        if (is_newest or message.reactions) and scope.id in mutation.changes:
-            raise NextBatch
-        await newest_undeleted.repair(mutation.q, scope, message)
-        await attachments.drop_files_of(mutation, message)
-        await clear_reactions(mutation, message)
-        if is_streaming(message) and (draft := await mutation.get(DRAFTS, (scope.id, message.id))):
-            await discard_draft(mutation, draft)
-        if extras_of(message).changed_at is not None:
-            message.edited_at = last_edit(message, extras_of(message))
-        before, message.extras = message.body or "", None
-        entry = _replace_body(mutation, message, None, self.member.id)
-        await telling.tell_of_edit(mutation, message, before, entry)
-        if scope.parent_scope_id and scope.parent_message_id:
-            root = await stored_root(mutation, scope.parent_scope_id, scope.parent_message_id)
-            root.reply_count -= 1
-            mutation.revise_message(root, self.member.id)
+
+async def take_down(mutation: Mutation, message: rows.ScopeMessage, actor_id: str) -> None:
+    """Delete an undeleted message of a locked scope."""
+    scope = mutation.locked[message.scope_id]
+    is_newest = message.seq in (scope.live_seq, scope.live_other_seq)
+    if (is_newest or message.reactions) and scope.id in mutation.changes:
+        raise NextBatch
+    await newest_undeleted.repair(mutation.q, scope, message)
+    await attachments.drop_files_of(mutation, message)
+    await clear_reactions(mutation, message)
+    if is_streaming(message) and (draft := await mutation.get(DRAFTS, (scope.id, message.id))):
+        await discard_draft(mutation, draft)
+    if extras_of(message).changed_at is not None:
+        message.edited_at = last_edit(message, extras_of(message))
+    before, message.extras = message.body or "", None
+    entry = _replace_body(mutation, message, None, actor_id)
+    await telling.tell_of_edit(mutation, message, before, entry)
+    if scope.parent_scope_id and scope.parent_message_id:
+        root = await stored_root(mutation, scope.parent_scope_id, scope.parent_message_id)
+        root.reply_count -= 1
+        mutation.revise_message(root, actor_id)
 
 
 async def delete_message(

@@ -8,12 +8,14 @@ from itertools import groupby
 from agentteam.batching import chunks
 from agentteam.im import authz
 from agentteam.im.commit.mutation import Mutation
+from agentteam.im.commit.row_set import RowSet
 from agentteam.im.commit.store import Store, mutate
 from agentteam.im.commit.summaries import Place, with_summaries
+from agentteam.im.commit.write import MESSAGE_WEIGHT, Write
 from agentteam.im.messages import newest_undeleted
-from agentteam.im.messages.editing import Delete
+from agentteam.im.messages.editing import Delete, take_down
 from agentteam.im.messages.reaction_rows import OWN
-from agentteam.im.messages.reactions import SetReaction
+from agentteam.im.messages.reactions import SetReaction, take_back
 from agentteam.im.messages.stored import unless_purged
 from agentteam.im.views import reaction_counts
 from agentteam.storage import rows
@@ -31,15 +33,24 @@ async def _lock_message(
     return await unless_purged(mutation, scope_id, message_id)
 
 
-class EraseMessage(Delete):
+class EraseMessage(Write[None]):
     """Locks and tells as a delete does. It also drops what a delete keeps to recognise a retry."""
 
-    async def decide(self, mutation: Mutation) -> None:  # type: ignore[override]
+    member: authz.Member
+    message_id: str
+
+    def weight(self) -> int:
+        return 2 * MESSAGE_WEIGHT
+
+    def name_rows(self, named: RowSet) -> None:
+        Delete(self.scope_id, self.member, self.message_id).name_rows(named)
+
+    async def decide(self, mutation: Mutation) -> None:
         message = await _lock_message(mutation, self.scope_id, self.message_id)
         if message is None:
             return
         if message.body is not None:
-            await self._take_down(mutation, message)
+            await take_down(mutation, message, self.member.id)
         elif message.client_message_id is not None:
             mutation.revise_message(message, self.member.id, body_changed=True)
         else:  # The scrubber clears its digest.
@@ -47,25 +58,37 @@ class EraseMessage(Delete):
         message.client_message_id = message.first_body_digest = None
 
 
-class EraseReaction(SetReaction):
+class EraseReaction(Write[bool]):
     """Locks and tells as taking a reaction back does. The message's author also gets their read
-    state, since the log will no longer say which reaction has gone."""
+    state, since the log will no longer say which reaction has gone. Says whether it was there."""
 
-    async def decide(self, mutation: Mutation) -> None:  # type: ignore[override]
+    member: authz.Member
+    message_id: str
+    reaction: str
+
+    def weight(self) -> int:
+        return MESSAGE_WEIGHT
+
+    def name_rows(self, named: RowSet) -> None:
+        removal = SetReaction(self.scope_id, self.member, self.message_id, self.reaction, on=False)
+        removal.name_rows(named)
+
+    async def decide(self, mutation: Mutation) -> bool:
         message = await _lock_message(mutation, self.scope_id, self.message_id)
         if message is None:
-            return
+            return False
         own = await mutation.get(OWN, (self.scope_id, message.seq, self.member.id)) or {}
         if message.body is None or (given_at := own.get(self.reaction)) is None:
-            return
+            return False
         totals = {entry.reaction: entry.count for entry in reaction_counts(message)}
         totals[self.reaction] = max(0, totals.get(self.reaction, 0) - 1)
-        await self._remove(mutation, message, totals, self.reaction, given_at)
+        await take_back(mutation, message, totals, self.member.id, self.reaction, given_at)
         del own[self.reaction]
         author = await mutation.lock_membership(message.author_member_id, self.scope_id)
         membership = author.membership
         if author.joined and membership and given_at > membership.last_read_activity_seq:
             mutation.save_membership(author, "read")
+        return True
 
 
 async def erase_messages(
@@ -84,14 +107,16 @@ async def erase_messages(
 
 async def erase_reactions(
     store: Store, member: authz.Member, reactions: list[rows.ScopeMessageReaction]
-) -> None:
+) -> int:
+    """Returns how many have gone."""
     keys = {(row.scope_id, row.message_seq) for row in reactions}
     ids = {(m.scope_id, m.seq): m.id for m in await store.q.message_list_traces(places=keys)}
-    await store.committer.commit_all(
-        EraseReaction(row.scope_id, member, ids[key], row.reaction, on=False)
+    erased = await store.committer.commit_all(
+        EraseReaction(row.scope_id, member, ids[key], row.reaction)
         for row in reactions
         if (key := (row.scope_id, row.message_seq)) in ids
     )
+    return sum(erased)
 
 
 async def erase_mentions(store: Store, deleted: list[Place]) -> None:

@@ -107,7 +107,7 @@ class SetReaction(Write[Reactions]):
             if self.on:
                 own[spelled] = await self._add(mutation, message, totals, spelled)
             else:
-                await self._remove(mutation, message, totals, spelled, own[spelled])
+                await take_back(mutation, message, totals, member.id, spelled, own[spelled])
                 del own[spelled]
             mutation.put(OWN, giver, own)
         return Reactions(reaction_counts(message), message.reaction_revision, sorted(own))
@@ -125,24 +125,26 @@ class SetReaction(Write[Reactions]):
             await _note_newest(mutation, message, row.activity_seq)
         return row.activity_seq
 
-    async def _remove(
-        self,
-        mutation: Mutation,
-        message: rows.ScopeMessage,
-        totals: dict[str, int],
-        reaction: str,
-        given_at: int,
-    ) -> None:
-        pending, author_id = mutation.pending(PendingReactions), message.author_member_id
-        if author_id != self.member.id:
-            author = (await mutation.lock_membership(author_id, self.scope_id)).membership
-            if author is not None and author.latest_reaction_seq == given_at:
-                if (receiver := (self.scope_id, author_id)) in pending.receivers:
-                    raise NextBatch
-                remaining = await mutation.get(SECOND_NEWEST, receiver)
-                await _note_newest(mutation, message, remaining or 0)
-        _save_counts(mutation, message, totals, self.member.id, reaction, on=False)
-        pending.remove(message, self.member.id, reaction)
+
+async def take_back(
+    mutation: Mutation,
+    message: rows.ScopeMessage,
+    totals: dict[str, int],
+    member_id: str,
+    reaction: str,
+    given_at: int,
+) -> None:
+    """`totals` are the counts without it, and `given_at` is its activity `seq`."""
+    pending, author_id = mutation.pending(PendingReactions), message.author_member_id
+    if author_id != member_id:
+        author = (await mutation.lock_membership(author_id, message.scope_id)).membership
+        if author is not None and author.latest_reaction_seq == given_at:
+            if (receiver := (message.scope_id, author_id)) in pending.receivers:
+                raise NextBatch
+            remaining = await mutation.get(SECOND_NEWEST, receiver)
+            await _note_newest(mutation, message, remaining or 0)
+    _save_counts(mutation, message, totals, member_id, reaction, on=False)
+    pending.remove(message, member_id, reaction)
 
 
 def _give(
