@@ -121,9 +121,10 @@ async def test_batches_of_any_size_find_all_and_may_run_again(stopped, seed, mon
     monkeypatch.setattr(content, "BATCH_SECONDS", 0 if seed % 2 else 60)
     before = of_others(url)
     async with services_of(server) as im:
+        monkeypatch.setattr(request, "PREVIEW_SECONDS", 600)
         preview = await request.preview(im.store, user.user_id)
         assert (preview.counts, preview.is_partial) == (counts | {"files": 0}, False)
-        monkeypatch.setattr(request, "PREVIEW_PAGES", 3)
+        monkeypatch.setattr(request, "PREVIEW_SECONDS", -1)
         assert (await request.preview(im.store, user.user_id)).is_partial
 
         await request.start(im.store, members.ERASER, user.user_id)

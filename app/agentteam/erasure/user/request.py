@@ -2,6 +2,7 @@
 
 from collections import Counter
 from contextlib import aclosing
+from time import monotonic
 
 from agentteam.accounts import users
 from agentteam.batching import chunks, keyset_pages
@@ -18,8 +19,7 @@ from agentteam.im.messages.history import MessageKey
 from agentteam.storage import AsyncQuerier
 from agentteam.wire.erasure import Erasure, UserErasurePreview
 
-PREVIEW_PAGES = 500
-"""A preview stops counting after this many reads, of up to 2,000 rows each."""
+PREVIEW_SECONDS = 3.0
 
 
 async def _find_member_without_user(q: AsyncQuerier, member_id: str) -> authz.Member:
@@ -90,11 +90,10 @@ class _Tally:
         self.member_ids: list[str] = []
         self.ownerless: list[str] = []
         self.is_partial = False
-        self._store, self._pages_left = store, PREVIEW_PAGES
+        self._store, self._ends_at = store, monotonic() + PREVIEW_SECONDS
 
     def _may_read(self) -> bool:
-        self._pages_left -= 1
-        self.is_partial = self._pages_left < 0
+        self.is_partial = monotonic() > self._ends_at
         return not self.is_partial
 
     async def add_user(self, user_id: str) -> None:
