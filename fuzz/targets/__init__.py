@@ -3,7 +3,7 @@
 from typing import Any
 
 from fuzz.target import Target
-from fuzz.targets import cursors, exporting, frames, mentions, search, slack
+from fuzz.targets import cursors, exporting, frames, importing, mentions, search, slack
 
 TARGETS: dict[str, Target[Any]] = {
     "mentions": mentions.MENTIONS,
@@ -12,6 +12,8 @@ TARGETS: dict[str, Target[Any]] = {
     "mrkdwn": slack.MRKDWN,
     "webhook": slack.WEBHOOK,
     "export-markdown": exporting.MARKDOWN_TO_MRKDWN,
+    "import-records": importing.RECORDS,
+    "import-zip": importing.ZIP,
     "cursors": cursors.CURSORS,
     "stream-frames": frames.STREAM,
     "daemon-frames": frames.DAEMON,

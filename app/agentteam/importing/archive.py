@@ -80,6 +80,8 @@ class Archive:
                 f"{unpacked:,}. If you trust it, unpack it and give the folder"
             )
         for info in self._zip.infolist():
+            if not 0 <= info.header_offset < packed.st_size:  # zipfile would seek there.
+                raise CommandError(f"{self._path} is damaged: {info.filename!r} lies outside it")
             if info.flag_bits & ENCRYPTED or info.compress_type not in METHODS:
                 raise CommandError(
                     f"{self._path} has a password, or is packed by another method than deflate: "
