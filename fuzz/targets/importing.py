@@ -133,6 +133,7 @@ def _check(_: bytes, read: _Read) -> None:
         assert 0 < entry.created_at <= (entry.edited_at or entry.created_at) < 2**53
         assert all(0 < len(reaction) <= MAX_REACTION for reaction in entry.reactions)
         texts += entry.reactions
+        texts += [a.action_id + a.label for a in (entry.extras.actions if entry.extras else ())]
         for part in entry.parts:
             assert len(part.body) <= MAX_BODY_CHARACTERS and len(part.uploads) <= MAX_FILES
             assert all(0 < len(upload.name) <= MAX_NAME_CHARACTERS for upload in part.uploads)

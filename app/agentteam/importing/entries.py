@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from agentteam.batching import chunks
@@ -31,6 +32,8 @@ from agentteam.wire.requests import (
 )
 
 MAX_REACTION = 64
+MAX_GIVERS = 10**6
+"""Only keeps a damaged count within the integers that the spool can hold."""
 MAX_COPIES = 20
 """Each message has its own copy of a file, so without a limit a small export could fill a disk."""
 WHOLE = 100 * MAX_RECORD_CHARACTERS
@@ -224,7 +227,7 @@ class Converter:
         givers: dict[str, dict[str, None]] = {}
         for reaction in given:
             users = reaction.users or []
-            notes["reactionUnnamed"] += max(0, (reaction.count or 0) - len(users))
+            notes["reactionUnnamed"] += max(0, min(reaction.count or 0, MAX_GIVERS) - len(users))
             exact = None if reaction.agentteam in (".", "..") else reaction.agentteam
             named = mrkdwn.with_emoji(f":{reaction.name}:")
             text = first_name_of(exact, named, counts=notes, longest=MAX_REACTION)
@@ -243,8 +246,9 @@ class Converter:
         try:
             if len(exact.actions) > MAX_ACTIONS or len(actor_ids) > MAX_ACTORS:
                 raise BadRequest("too many")
-            SendMessage("to check them", actions=exact.actions)
-        except BadRequest:
+            # Encoding finds half a surrogate pair, which no request can hold.
+            encode(SendMessage("to check them", actions=exact.actions))
+        except (BadRequest, UnicodeEncodeError):
             notes["unreadableField"] += 1
             return extras
         decision = None
