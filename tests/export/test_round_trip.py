@@ -220,7 +220,8 @@ def test_export_then_import_gives_the_same_workspace(team, tmp_path, seed):
     words = ("import", "slack", tmp_path / "out", "--owner", team.owner.user_id, "--json")
     report = json.loads(agentteam(team.server, *words, "--owner-is", "owner").splitlines()[-1])
 
-    assert not report["skipped"] and report["messages"] == totals["messages"] > STEPS / 3
+    assert set(report["skippedBecause"]) <= {"deleted"} and not report["changed"]
+    assert report["messages"] == totals["messages"] > STEPS / 3
     copies = [Person(team.server, p.token, p.user_id, report["workspaceId"]) for p in people]
     ids = {member["name"]: member["memberId"] for member in copies[0].get("/members")["members"]}
     for person in copies[1:]:

@@ -2,6 +2,7 @@
 
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
@@ -98,9 +99,11 @@ def test_erasure_takes_drafts_and_unsent_messages_but_removal_does_not(team, ali
 
 
 def test_an_owner_invites_an_imported_person(team, alice, visit, tmp_path):
-    export(team, tmp_path)
     owner = Person.new_user(team.server, "newcomer")
-    agentteam(team.server, "import", "slack", tmp_path, "--owner", owner.user_id)
+    words = ("import", "slack", tmp_path, "--owner", owner.user_id)
+    with ThreadPoolExecutor(1) as thread:  # Playwright's event loop has this one.
+        thread.submit(export, team, tmp_path).result()
+        thread.submit(agentteam, team.server, *words).result()
     tab = visit(owner)
     button(tab.page, "Administration").click()
     button(tab.page, "Invite: alice").click()

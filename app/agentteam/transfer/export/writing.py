@@ -211,7 +211,7 @@ class _Writer:
 
     def _put(self, time: int, record: slack.Message) -> None:
         self.timeline.put(time, _encode(record))
-        self.totals.messages += 1
+        self.totals.messages += record.subtype != "tombstone"
 
     async def _message(
         self, folder_name: str, row: rows.ScopeMessage, time: int, reactions: reading.Reactions
