@@ -7,8 +7,10 @@ from typing import Annotated, Any
 import typer
 import uvloop
 
+from bench import flood as flood_runs
 from bench import peers as peer_runs
 from bench import scaling
+from bench import soak as soak_run
 from bench.chart import draw
 from bench.costs import table
 from bench.costs.rows import LAYOUTS, ROWS
@@ -16,6 +18,7 @@ from bench.counter import workspace_counter
 from bench.files import large_file
 from bench.importing import slack_import
 from bench.running import Timing
+from bench.sizes.site import DatabaseUrl, Scale
 from bench.streaming import Load, streaming_agents
 from bench.web import long_history
 from bench.workloads import Result
@@ -148,9 +151,28 @@ def idle(sockets: int = 10_000, seconds: float = 120) -> None:
 
 
 @cli.command()
-def soak(minutes: float = 15) -> None:
-    """Memory under steady traffic."""
-    report(scaling.soak(minutes))
+def soak(minutes: Annotated[float, typer.Option(min=0, max=600)] = 15) -> None:
+    """Memory under steady traffic, while clients come and go. Fails unless it is level."""
+    result = uvloop.run(soak_run.soak(minutes))
+    print(json.dumps(result))
+    raise typer.Exit(0 if result["is_level"] and not result["faults"] else 1)
+
+
+@cli.command()
+def flood(
+    floods: Annotated[
+        list[str] | None, typer.Argument(help=f"Of {', '.join(flood_runs.FLOODS)}.")
+    ] = None,
+    *,
+    seconds: Annotated[float, typer.Option(min=1, max=60, help="Of each flood.")] = 8,
+    database_url: DatabaseUrl = None,
+    scale: Scale = 1,
+) -> None:
+    """What a flood at the rate limits adds to another workspace's p99. Fails from 50 ms."""
+    if not set(floods or ()) <= set(flood_runs.FLOODS):
+        raise typer.BadParameter(f"the floods are {', '.join(flood_runs.FLOODS)}")
+    run = flood_runs.flood(floods or list(flood_runs.FLOODS), database_url, scale, seconds)
+    raise typer.Exit(0 if uvloop.run(run) else 1)
 
 
 @cli.command()

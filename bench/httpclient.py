@@ -9,6 +9,16 @@ from testkit.ports import LOOPBACK
 _LENGTH = re.compile(rb"\r\ncontent-length: *(\d+)", re.IGNORECASE)
 
 
+class Refused(RuntimeError):
+    def __init__(self, request: str, status: int, reply: bytes) -> None:
+        super().__init__(f"{request}: {status} {reply[:300]!r}")
+        self.status = status
+
+    def __reduce__(self) -> tuple[type[RuntimeError], tuple[str]]:
+        """So that it can come back from another process."""
+        return RuntimeError, (str(self),)
+
+
 class _Connection(asyncio.Protocol):
     transport: asyncio.Transport
 
@@ -77,7 +87,7 @@ class HttpClient:
             raise
         self._idle.append(connection)
         if status >= 300:
-            raise RuntimeError(f"{method} {path}: {status} {reply[:300]!r}")
+            raise Refused(f"{method} {path}", status, reply)
         return reply
 
     def close(self) -> None:

@@ -1,19 +1,15 @@
-"""Our server alone: one hot scope, a distant database, idle sockets, and a long run."""
+"""Our server alone: one hot scope, a distant database, and idle sockets."""
 
 import asyncio
-import random
-import statistics
 from dataclasses import replace
 from pathlib import Path
 
 from bench import host
 from bench.running import Timing, measure, running
 from bench.targets.agentteam import AgentTeam
-from bench.workloads import FAULTS, WORKLOADS, Load, Result, gather_some
+from bench.workloads import WORKLOADS, Result, gather_some
 
 SENDERS = 64
-SOAK_RATE = 200
-SOAK_ROUND_SECONDS = 15
 
 
 async def hot_scope(timing: Timing) -> Result:
@@ -51,27 +47,3 @@ async def idle_sockets(sockets: int, seconds: float) -> Result:
             "kb_each": (host.rss_bytes(pids["server"]) - rss_before) / sockets / 1000,
             "percent_of_a_core": {role: 100 * used / seconds for role, used in cpu.items()},
         }
-
-
-async def soak(minutes: float) -> Result:
-    """The `team` layout at a steady rate; between rounds a tenth of the members reconnect."""
-    async with running(AgentTeam) as target:
-        load = Load(target, replace(WORKLOADS["team"], rate=SOAK_RATE))
-        await load.set_up()
-        rng, rss_mb, faults = random.Random(1), [], 0.0
-        for _ in range(max(4, round(minutes * 60 / SOAK_ROUND_SECONDS))):
-            result = await load.measure(SOAK_ROUND_SECONDS)
-            rss_mb.append(round(result["server_rss_mb"], 1))
-            faults += sum(result[fault] for fault in FAULTS)
-            returning = rng.sample(load.users, len(load.users) // 10)
-            await gather_some(
-                target.connect(user, load.ledger.receiver(user)) for user in returning
-            )
-    settled = rss_mb[len(rss_mb) // 2 :]
-    slope = statistics.linear_regression(range(len(settled)), settled).slope
-    return {
-        "minutes": len(rss_mb) * SOAK_ROUND_SECONDS / 60,
-        "rss_mb": rss_mb,
-        "mb_per_minute_in_second_half": slope * 60 / SOAK_ROUND_SECONDS,
-        "faults": faults,
-    }

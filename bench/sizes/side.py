@@ -1,5 +1,6 @@
 """One workspace's side of the comparison: how it is called, and the times that it took."""
 
+import asyncio
 import json
 import secrets
 from collections import defaultdict
@@ -80,6 +81,11 @@ class Side:
         user = await self.call(name, "operator", "POST /api/v1/users", {"name": "new"})
         self.tokens["new"] = user["token"]
         return user
+
+    async def wait_for_erasure(self, subject_id: str) -> None:
+        request = f"GET /api/v1/erasures/{subject_id}"
+        while (await self.call("", "operator", request))["state"] != "done":
+            await asyncio.sleep(0.05)
 
     @asynccontextmanager
     async def socket(self, who: str, short: str, **query: str) -> AsyncIterator[ClientConnection]:

@@ -39,11 +39,12 @@ class AgentTeam:
         self._database = mysql_or_tidb(options)
         self._server = ServerProcess(options.workdir, None)
         self._delay = Process(options.workdir / "delay.log")
-        self._http = HttpClient(self._server.port)
+        self.http = HttpClient(self._server.port)
         self._batch = str(options.batch).lower()
         self._tokens: dict[str, str] = {}
+        self._user_ids: dict[str, str] = {}
         self._streams: dict[str, EventStream] = {}
-        self._owner = self._base = ""
+        self._owner = self.base = ""
 
     def install(self) -> None:
         """`make setup` in the project has done it."""
@@ -59,12 +60,12 @@ class AgentTeam:
             "token"
         ]
         workspace = await self._post("/api/v1/workspaces", self._owner, name="bench")
-        self._base = f"/api/v1/workspaces/{workspace['workspaceId']}"
+        self.base = f"/api/v1/workspaces/{workspace['workspaceId']}"
 
     async def stop(self) -> None:
         for stream in self._streams.values():
             stream.transport.abort()
-        self._http.close()
+        self.http.close()
         self._server.kill()
         self._delay.kill()
         self._database.stop()
@@ -73,7 +74,7 @@ class AgentTeam:
         return {"server": self._server.pid, "database": self._database.server.pid}
 
     async def _post(self, path: str, token: str, **body: object) -> Any:
-        return json.loads(await self._http.request("POST", path, token, json.dumps(body).encode()))
+        return json.loads(await self.http.request("POST", path, token, json.dumps(body).encode()))
 
     async def create_users(self, n: int) -> Sequence[str]:
         members = []
@@ -81,39 +82,44 @@ class AgentTeam:
             user = await self._post(
                 "/api/v1/users", self._server.admin_token, name=secrets.token_hex(6)
             )
-            member = await self._post(f"{self._base}/members", self._owner, userId=user["userId"])
+            member = await self._post(f"{self.base}/members", self._owner, userId=user["userId"])
             self._tokens[member["memberId"]] = user["token"]
+            self._user_ids[member["memberId"]] = user["userId"]
             members.append(member["memberId"])
         return members
 
+    async def issue_token(self, member: str) -> Any:
+        path = f"/api/v1/users/{self._user_ids[member]}/tokens"
+        return await self._post(path, self._tokens[member])
+
     async def create_agents(self, n: int) -> Sequence[str]:
-        machine = await self._post(f"{self._base}/machines", self._owner, name="box")
+        machine = await self._post(f"{self.base}/machines", self._owner, name="box")
         agents, fields = [], {"name": "agent", "machineId": machine["machineId"]}
         for _ in range(n):
-            agent = await self._post(f"{self._base}/agents", self._owner, **fields)
+            agent = await self._post(f"{self.base}/agents", self._owner, **fields)
             self._tokens[agent["memberId"]] = agent["token"]
             agents.append(agent["memberId"])
         return agents
 
     async def post_as(self, member: str, path: str, **body: object) -> Any:
-        return await self._post(self._base + path, self._tokens[member], **body)
+        return await self._post(self.base + path, self._tokens[member], **body)
 
     async def create_room(self, members: Sequence[str]) -> str:
         room = {"type": "channel", "name": secrets.token_hex(6), "memberIds": list(members[1:])}
-        scope = await self._post(f"{self._base}/scopes", self._tokens[members[0]], **room)
+        scope = await self._post(f"{self.base}/scopes", self._tokens[members[0]], **room)
         return str(scope["scopeId"])
 
     async def connect(self, user: str, on_message: OnMessage) -> None:
         if earlier := self._streams.get(user):
             earlier.transport.close()
         self._streams[user] = await open_events(
-            self._http, self._base, self._tokens[user], on_message, f"batch={self._batch}"
+            self.http, self.base, self._tokens[user], on_message, f"batch={self._batch}"
         )
 
     async def send(self, user: str, room: str, text: str) -> None:
         body = f'{{"body":"{text}","clientMessageId":"{secrets.token_hex(8)}"}}'.encode()
-        path = f"{self._base}/scopes/{room}/messages"
-        await self._http.request("POST", path, self._tokens[user], body)
+        path = f"{self.base}/scopes/{room}/messages"
+        await self.http.request("POST", path, self._tokens[user], body)
 
     async def seconds_to_catch_up(self) -> float:
         return await wait_for_search(self._database)
@@ -123,6 +129,6 @@ class AgentTeam:
 
     async def first_paint(self, user: str, rooms: int, messages: int) -> bytes:
         query = f"clientId={secrets.token_hex(6)}&limitScopes={rooms}&limitMessages={messages}"
-        path = f"{self._base}/snapshot?{query}"
-        reply = await self._http.request("GET", path, self._tokens[user])
+        path = f"{self.base}/snapshot?{query}"
+        reply = await self.http.request("GET", path, self._tokens[user])
         return bytes(msgspec.json.decode(reply, type=_Snapshot).messages)
