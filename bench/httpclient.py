@@ -76,6 +76,7 @@ class HttpClient:
         auth = f"Authorization: Bearer {token}\r\n" if token else ""
         head = (
             f"{method} {path} HTTP/1.1\r\nHost: {LOOPBACK}:{self.port}\r\n{auth}"
+            "Accept: */*\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         connection.reply = loop.create_future()

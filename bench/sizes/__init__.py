@@ -1,1 +1,1 @@
-"""Every route, frame, SDK call and command, timed on a small workspace and on a large one."""
+"""Every route, frame, SDK call, command and MCP tool, on a small workspace and a large one."""

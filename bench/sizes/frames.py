@@ -78,6 +78,9 @@ async def daemon(s: Side) -> None:
         with s.timing("daemon frame", "ready"):
             await socket.send(json.dumps({"kind": "ready", "daemonVersion": "1.0.0"}))
             await _read(socket, "ready.ok")
+        with s.timing("daemon frame", "ping"):
+            await socket.send(json.dumps({"kind": "ping"}))
+            await _read(socket, "pong")
         with s.timing("socket", "mention to delivery"):
             sent = await s.send("", "owner", s.world.hot, f"<@{s.world.member('agent 0')}>")
             while (delivery := await _read(socket, "delivery"))["seq"] != sent["seq"]:

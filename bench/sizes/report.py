@@ -1,6 +1,7 @@
 """The table, and the names of all that the product has and the run did not time."""
 
 import inspect
+from collections import Counter
 from collections.abc import Iterator
 from statistics import median
 from typing import Any, get_args
@@ -10,6 +11,7 @@ from starlette.routing import Route, WebSocketRoute
 from typer.main import get_command
 
 from agentteam.api.application import ROUTES
+from agentteam.api.mcp.tools import TOOLS
 from agentteam.api.routing import W
 from agentteam.cli import cli
 from agentteam.wire.agents import DaemonClientFrame
@@ -17,7 +19,23 @@ from agentteam.wire.frames import ClientFrame
 from bench.sizes.side import Side
 
 CAP = 1.5
-LOCAL_METHODS = {"close", "workspace"}
+NOT_TIMED = {
+    "they call no server": ("SDK close", "SDK workspace"),
+    "they need a server without users": ("route POST /api/v1/set-up", "SDK set_up"),
+    "they wait for an identity provider": (
+        "route POST /api/v1/sso/start",
+        "route POST /api/v1/sso/finish",
+        "SDK start_sso",
+        "SDK finish_sso",
+    ),
+    "they make a workspace of their own": ("CLI demo", "CLI import slack"),
+    "they work on the whole database, which holds both workspaces": (
+        "route POST /api/v1/sweep",
+        *(f"CLI {name}" for name in ("serve", "migrate", "prepare-rollback", "reindex")),
+        *(f"CLI {name}" for name in ("backup", "restore", "new-history", "move", "files check")),
+    ),
+}
+"""By the reason why they have no ratio."""
 
 
 def table(small: Side, large: Side) -> Iterator[str]:
@@ -51,22 +69,34 @@ def _commands(group: Any) -> Iterator[str]:
             yield name
 
 
-def untimed(side: Side) -> Iterator[str]:
-    methods = {
-        name
+def _methods() -> set[str]:
+    """A name that both classes have is prefixed with its class."""
+    found = [
+        (owner.__name__, name)
         for owner in (Client, Workspace)
         for name, _ in inspect.getmembers(owner, inspect.isfunction)
         if not name.startswith("_")
-    }
+    ]
+    counts = Counter(name for _, name in found)
+    return {f"{owner}.{name}" if counts[name] > 1 else name for owner, name in found}
+
+
+def untimed(side: Side) -> set[str]:
+    """Each begins with its kind, as in `NOT_TIMED`."""
     offered = {
         "frame": {frame.__struct_config__.tag for frame in get_args(ClientFrame)},
         "daemon frame": {frame.__struct_config__.tag for frame in get_args(DaemonClientFrame)},
-        "SDK": methods - LOCAL_METHODS,
+        "SDK": _methods(),
         "CLI": set(_commands(get_command(cli))),
+        "MCP": set(TOOLS),
     }
-    missing = {"route": set(_untimed_routes(side))} | {
-        kind: names - {step.name.partition(",")[0] for step in side.seconds if step.kind == kind}
-        for kind, names in offered.items()
-    }
-    for kind, names in missing.items():
-        yield f"- {kind}: {', '.join(f'`{name}`' for name in sorted(names)) or 'none'}"
+    everything = {f"{kind} {name}" for kind, names in offered.items() for name in names}
+    timed = {f"{step.kind} {step.name.partition(',')[0]}" for step in side.seconds}
+    return everything - timed | {f"route {name}" for name in _untimed_routes(side)}
+
+
+def omissions(side: Side) -> Iterator[str]:
+    left_out = untimed(side).difference(*NOT_TIMED.values())
+    for reason, names in (NOT_TIMED | {"no scene of this run has them": sorted(left_out)}).items():
+        if names:
+            yield f"- {', '.join(f'`{name}`' for name in names)}: {reason}"

@@ -151,7 +151,6 @@ async def messages(s: Side) -> None:
 
 
 async def search(s: Side) -> None:
-    """The seeded messages are not indexed."""
     word, scope_id = f"w{secrets.token_hex(6)}", s.world.quiet(0)
     await s.send("", "owner", scope_id, word)
     while not (await s.call("", "reader", "GET W/search", q=word, scopeId=scope_id))["results"]:
@@ -162,6 +161,13 @@ async def search(s: Side) -> None:
         page = await s.call("", "reader", "GET W/search", q=word)
         while cursor := page["nextCursor"]:
             page = await s.call("", "reader", "GET W/search", q=word, cursor=cursor)
+    await s.call(
+        "search by a member's name",
+        "reader",
+        "GET W/search",
+        q="from:owner nowhere",
+        scopeId=scope_id,
+    )
     await s.send("", "owner", s.world.hot, word)
     while not (await s.call("", "agent 0", f"GET {RUNTIME}/search", q=word))["results"]:
         await asyncio.sleep(0.05)

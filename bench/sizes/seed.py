@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
@@ -168,7 +169,7 @@ class BulkSeeder(Seeder):
         )
 
 
-def seed_once(address: DatabaseAddress, sizes: tuple[Size, Size]) -> None:
+def seed_once(address: DatabaseAddress, sizes: Sequence[Size]) -> None:
     """A workspace is named after its size last of all, which marks the seeding as finished."""
     migrate(address)
     with closing(address.connect()) as connection, connection.cursor() as cursor:

@@ -1,6 +1,7 @@
 """One workspace's side of the comparison: how it is called, and the times that it took."""
 
 import asyncio
+import io
 import json
 import secrets
 from collections import defaultdict
@@ -10,6 +11,7 @@ from time import perf_counter
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from PIL import Image
 from websockets.asyncio.client import ClientConnection, connect
 
 from bench.httpclient import HttpClient
@@ -17,6 +19,13 @@ from bench.sizes.seed import Size
 from testkit.ports import LOOPBACK
 
 PAGE = 50
+PASSWORD = "correct horse battery"
+
+
+def picture() -> bytes:
+    image = io.BytesIO()
+    Image.new("RGB", (8, 8)).save(image, "PNG")
+    return image.getvalue()
 
 
 class Step(NamedTuple):
@@ -30,11 +39,14 @@ class Side:
     def __init__(self, world: Size, port: int, operator_token: str) -> None:
         self.world, self.url = world, f"http://{LOOPBACK}:{port}"
         self.http = HttpClient(port)
+        self.environment: dict[str, str] = {}
+        """The server's settings, for the commands that open its database."""
         self.tokens = {"operator": operator_token, "nobody": ""}
         self.seconds: dict[Step, list[float]] = defaultdict(list)
         self.requests: set[tuple[str, str]] = set()
         """The method and path of all that was timed."""
         self.is_warming_up = False
+        self._is_timing = False
 
     def token(self, who: str) -> str:
         return self.tokens[who] if who in self.tokens else self.world.token(who)
@@ -45,11 +57,20 @@ class Side:
     @contextmanager
     def timing(self, kind: str, name: str, *, capped: bool = False) -> Iterator[None]:
         """A step without a name only prepares for others."""
-        started = perf_counter()
-        yield
+        started, was_timing = perf_counter(), self._is_timing
+        self._is_timing = was_timing or bool(name)
+        try:
+            yield
+        finally:
+            if name:
+                self._is_timing = was_timing
         seconds = perf_counter() - started
         if name and not self.is_warming_up:
             self.seconds[Step(kind, name, capped)].append(seconds)
+
+    def note_request(self, method: str, path: str) -> None:
+        if self._is_timing:
+            self.requests.add((method, path))
 
     async def call(
         self,
@@ -57,6 +78,7 @@ class Side:
         who: str,
         request: str,
         body: object = None,
+        /,
         *,
         capped: bool = False,
         **query: Any,
@@ -65,11 +87,10 @@ class Side:
         method, _, short = request.partition(" ")
         path, token = self.path(short), self.token(who)
         target = f"{path}?{urlencode(query)}" if query else path
-        content = b"" if body is None else json.dumps(body).encode()
+        content = body if isinstance(body, bytes) else json.dumps(body).encode() if body else b""
         with self.timing("HTTP", name, capped=capped):
             answer = await self.http.request(method, target, token, content)
-        if name:
-            self.requests.add((method, path))
+            self.note_request(method, path)
         return json.loads(answer) if answer.startswith(b"{") else answer
 
     async def send(self, name: str, who: str, scope_id: str, text: str = "hello") -> Any:
@@ -81,6 +102,23 @@ class Side:
         user = await self.call(name, "operator", "POST /api/v1/users", {"name": "new"})
         self.tokens["new"] = user["token"]
         return user
+
+    async def newcomer(self) -> str:
+        """A new user who is a member, and in no scope. Returns their user id."""
+        user_id: str = (await self.new_user())["userId"]
+        await self.call("", "owner", "POST W/members", {"userId": user_id})
+        return user_id
+
+    async def new_channel(self, who: str) -> str:
+        """With one message."""
+        channel = {"type": "channel", "name": secrets.token_hex(4)}
+        scope_id: str = (await self.call("", who, "POST W/scopes", channel))["scopeId"]
+        await self.send("", who, scope_id)
+        return scope_id
+
+    def push_url(self) -> str:
+        """Of this server. It is for a user without workspaces, so nothing is sent to it."""
+        return f"https://{LOOPBACK}:{self.http.port}/{secrets.token_hex(4)}"
 
     async def wait_for_erasure(self, subject_id: str) -> None:
         request = f"GET /api/v1/erasures/{subject_id}"

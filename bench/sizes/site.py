@@ -1,16 +1,18 @@
 """A server on the two seeded workspaces."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from agentteam.blobs import binding
 from agentteam.storage import DatabaseAddress, DatabaseError
 from bench.databases import MySQL
 from bench.sizes.seed import Size, seed_once
+from testkit.databases import run_sql
 from testkit.server import ServerProcess
 
 DatabaseUrl = Annotated[
@@ -22,7 +24,7 @@ Scale = Annotated[float, typer.Option(min=0, max=10, help="Sizes the large works
 
 @contextmanager
 def seeded_server(
-    url: str | None, sizes: tuple[Size, Size], **settings: object
+    url: str | None, sizes: Sequence[Size], **settings: object
 ) -> Iterator[ServerProcess]:
     with tempfile.TemporaryDirectory(prefix="agentteam-bench-") as folder, ExitStack() as stack:
         if url is None:
@@ -34,6 +36,8 @@ def seeded_server(
             seed_once(DatabaseAddress.parse(url), sizes)
         except (ValueError, DatabaseError) as error:
             raise SystemExit(f"--database-url: {error}") from None
+        # The files of an earlier run went with its folder.
+        run_sql(url, f"DELETE FROM server_secrets WHERE name = '{binding.SECRET_NAME}'")
         server = ServerProcess(Path(folder), url, sweep_seconds=86_400)
         server.configure(**settings)
         stack.callback(server.kill)
