@@ -12,6 +12,8 @@ from agentteam.storage import DatabaseUnavailable, OutcomeUnknown
 
 MAX_BATCH = 256
 MAX_BATCH_WEIGHT = 500_000
+HEAVY_KEY_WEIGHT = 100_000
+"""The writes of a key with this much waiting share no batch with those of light ones."""
 FULL_ENOUGH = 32
 # A batch that takes longer is probably stuck on a row, and stops holding up other scopes.
 STUCK_BATCH_SECONDS = 0.1
@@ -110,9 +112,14 @@ class Lane:
         task = asyncio.current_task()
         assert task is not None
         await self._wait()
+        others, is_heavy = self._split_by_weight()
         batch, self._is_gathering = self._take_batch(), False
-        self._recent_sizes.append(len(batch))
-        self._wanted = max(1, len(batch), min(FULL_ENOUGH, max(self._recent_sizes)))
+        if not is_heavy:  # Or a lone write would wait for a heavy batch to end.
+            self._recent_sizes.append(len(batch))
+            self._wanted = max(1, len(batch), min(FULL_ENOUGH, max(self._recent_sizes)))
+        if others:
+            self._ready[:0] = others
+            self._start_batch()
         overdue = asyncio.get_running_loop().call_later(STUCK_BATCH_SECONDS, self._free_slot, task)
         try:
             if batch:
@@ -120,6 +127,20 @@ class Lane:
         finally:
             overdue.cancel()
             self._free_slot(task)
+
+    def _split_by_weight(self) -> tuple[list[Waiting], bool]:
+        """Keeps the heavy keys ready or the light ones, whichever came first, so that a short
+        message does not wait for a flood of long ones. Returns the rest, and which it kept."""
+        weights: dict[str, int] = {}
+        for waiting in self._ready:
+            weights[waiting.key] = weights.get(waiting.key, 0) + waiting.write.weight()
+        heavy = {key for key, weight in weights.items() if weight > HEAVY_KEY_WEIGHT}
+        if not heavy:
+            return [], False
+        is_heavy = self._ready[0].key in heavy
+        others = [waiting for waiting in self._ready if (waiting.key in heavy) != is_heavy]
+        self._ready = [waiting for waiting in self._ready if (waiting.key in heavy) == is_heavy]
+        return others, is_heavy
 
     def _take_batch(self) -> list[Waiting]:
         ready, self._ready = self._ready, []
