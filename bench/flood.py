@@ -8,7 +8,7 @@ import itertools
 import json
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from time import perf_counter, time
@@ -97,7 +97,9 @@ def _run_flood(size: Size, port: int, name: str, room: str, seconds: float) -> C
     async def run() -> Counter[str]:
         side = Side(size, port, "")
         streams = [
-            await open_events(side.http, side.path("W"), size.token(who), bool, "batch=true")
+            await open_events(
+                side.http, side.path("W"), size.token(who), lambda _: None, "batch=true"
+            )
             for who in ROOM
         ]
         until = time() + seconds
@@ -115,7 +117,7 @@ async def _probe(side: Side, is_over: Callable[[], bool]) -> tuple[float, float]
     """The p50 and p99 in ms of a send, a page of history and a search, in turn and evenly paced."""
     world, delays = side.world, []
     scope = f"W/scopes/{world.quiet(60)}/messages"
-    probes = itertools.cycle(
+    probes: Iterator[Callable[[], Awaitable[object]]] = itertools.cycle(
         (
             lambda: side.send("", "owner", world.quiet(60)),
             lambda: side.call("", "reader", f"GET {scope}"),

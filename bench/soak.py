@@ -60,11 +60,11 @@ async def soak(minutes: float) -> Result:
     async with running(AgentTeam) as target:
         load = Load(target, replace(WORKLOADS["team"], rate=SENDS_PER_SECOND))
         await load.set_up()
-        visitors, rooms = await target.create_users(VISITORS), {}
+        visitors, rooms = await target.create_users(VISITORS), dict[str, str]()
         for at in range(0, VISITORS, ROOM_SIZE):
             group = visitors[at : at + ROOM_SIZE]
             rooms |= dict.fromkeys(group, await target.create_room(group))
-        visits, dice, rss_mb, faults = Visits(target, rooms), random.Random(1), [], 0.0
+        visits, dice, rss_mb, faults = Visits(target, rooms), random.Random(1), list[float](), 0.0
         times, began = [], monotonic()
         while len(rss_mb) < 4 or monotonic() < began + 60 * minutes:
             result, _ = await asyncio.gather(load.measure(ROUND_SECONDS), visits.run(ROUND_SECONDS))

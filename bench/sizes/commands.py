@@ -103,6 +103,7 @@ async def signing_in(s: Side) -> None:
     await _run(s, "owner", "invite default-channels")
     invited = await _run(s, "owner", "invite create", "--uses", "2", "--json")
     await _run(s, "owner", "invite list")
+    await _run(s, "owner", "import people")
     await _run(s, "new", "invite accept", invited["url"])
     await _run(s, "owner", "invite revoke", invited["invitationId"])
     await _run(s, "operator", "password set", user_id, "--login", login, stdin=PASSWORD)

@@ -58,6 +58,7 @@ async def invitations(s: Side) -> None:
         await timed(s, "default_channels", team.default_channels())
         made = await timed(s, "invite", team.invite(max_uses=2))
         await take(s, "invitations", team.invitations(), 1)
+        await take(s, "imported_people", team.imported_people(), 0)
         await timed(s, "preview_invitation", new.preview_invitation(made.code))
         await timed(s, "accept_invitation", new.accept_invitation(made.code))
         await timed(s, "revoke_invitation", team.revoke_invitation(made.invitation_id))
@@ -102,5 +103,6 @@ async def erasing(s: Side) -> None:
         with s.timing("job", "erasing a user who wrote one message"):
             await s.wait_for_erasure(user_id)
         await timed(s, "erasure", operator.erasure(user_id))
+        await timed(s, "is_erased", operator.is_erased(scope_id))
         await take(s, "erasures", operator.erasures(), 1)
         await timed(s, "forget_erasure", operator.forget_erasure(scope_id))
