@@ -131,7 +131,7 @@ def import_slack(
     people: Annotated[int, typer.Option(min=1)] = 500,
     database_url: Annotated[str | None, typer.Option(envvar="AGENTTEAM_TEST_DATABASE_URL")] = None,
 ) -> None:
-    """The time and memory of importing a generated Slack export, beside a running server."""
+    """The time and memory of importing a generated Slack export, and of exporting it again."""
     print(json.dumps(slack_import(messages, channels, people, database_url), indent=2))
 
 

@@ -1,4 +1,5 @@
-"""The time and memory of `agentteam import slack`, and what a running server's sends notice."""
+"""The time and memory of `agentteam import slack`, what a running server's sends notice, and the
+time and memory of exporting the same workspace."""
 
 import json
 import os
@@ -31,6 +32,9 @@ def slack_import(messages: int, channels: int, people: int, database_url: str | 
         http = httpx.Client(base_url=f"{server.url}/api/v1", trust_env=False, timeout=60)
         result = _import_while_sending(server, running.enter_context(http), export)
         assert result["messages"] == messages, result
+        words = ("export", str(folder / "out"), "-w", result.pop("workspace_id"), "--private")
+        exported, result["export"] = _measured(server, *words)
+        assert exported["messages"] == messages, exported
         return result
 
 
@@ -56,15 +60,20 @@ def _import_while_sending(server: ServerProcess, http: httpx.Client, export: Pat
 
 
 def _run(server: ServerProcess, export: Path, owner_id: str) -> Result:
-    command = [*AGENTTEAM, "import", "slack", str(export), "--owner", owner_id, "--json"]
+    report, costs = _measured(server, "import", "slack", str(export), "--owner", owner_id)
+    taken = {key: report["taken"][key] for key in ("messages", "threads", "reactions")}
+    return {"workspace_id": report["workspaceId"], **taken, **costs}
+
+
+def _measured(server: ServerProcess, *words: str) -> tuple[Any, Result]:
+    """What a command reports, and what it cost."""
+    command = [*AGENTTEAM, *words, "--json"]
     began = time.monotonic()
     with subprocess.Popen(command, env=server.env, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         usage = os.wait4(process.pid, 0)[2]
-    report = json.loads(output)
-    return {
-        **{key: report["taken"][key] for key in ("messages", "threads", "reactions")},
+    return json.loads(output), {
         "seconds": round(time.monotonic() - began, 1),
         "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
         "peak_mb": round(usage.ru_maxrss / 1000),
