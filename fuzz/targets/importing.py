@@ -125,8 +125,8 @@ def _check(_: bytes, read: _Read) -> None:
     abouts, members = [room.about for room in staged.rooms], staged.people.members
     assert len({about.scope_id for about in abouts}) == len(abouts)
     texts = list(staged.people.emails.values())
-    for name in [m.name for m in members.values()] + [a.name for a in abouts if a.kind != "dm"]:
-        texts.append(clean_name(name or ""))
+    texts += [clean_name(member.name) for member in members.values()]
+    texts += [clean_name(about.name or "") for about in abouts if about.kind != "dm"]
     texts += [clean_topic(about.topic) or "" for about in abouts]
     for entry in entries:
         assert entry.author_id in members
@@ -135,7 +135,8 @@ def _check(_: bytes, read: _Read) -> None:
         texts += entry.reactions
         texts += [a.action_id + a.label for a in (entry.extras.actions if entry.extras else ())]
         for part in entry.parts:
-            assert len(part.body) <= MAX_BODY_CHARACTERS and len(part.uploads) <= MAX_FILES
+            assert len(part.body) <= MAX_BODY_CHARACTERS
+            assert len(part.uploads) <= MAX_FILES
             assert all(0 < len(upload.name) <= MAX_NAME_CHARACTERS for upload in part.uploads)
             texts += [part.body, *(upload.name for upload in part.uploads)]
     require_storable("".join(texts))

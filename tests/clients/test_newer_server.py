@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import shutil
 from pathlib import Path
 
 import agentteam_client as sdk
@@ -16,6 +15,7 @@ from agentteam.errors import CommandError
 from testkit.server import environment
 from tests.clients.kit import Child
 from tests.clients.newer_server import PAYLOADS, SCHEMAS, UNKNOWN, newer_server, sample
+from tests.support.node import needs_node
 
 TYPESCRIPT = Path(__file__).parents[2] / "clients" / "typescript"
 SCOPE = "scp_" + "0" * 20
@@ -124,10 +124,7 @@ def test_every_command_takes_them(url, words, tmp_path, monkeypatch):
         assert result.exit_code == 0, result.exception
 
 
-@pytest.mark.skipif(
-    not (shutil.which("node") and (TYPESCRIPT / "node_modules").exists()),
-    reason="needs Node and `make -C clients setup`",
-)
+@needs_node
 def test_the_typescript_sdk_takes_them(url):
     env = environment(url=url, token="token", workspace="w")
     with Child(["node", TYPESCRIPT / "test" / "replica.mjs"], env) as replica:

@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +14,7 @@ from testkit.databases import run_sql
 from testkit.waiting import eventually
 from tests.agents.kit import Machine
 from tests.clients.kit import Child
+from tests.support.node import needs_node
 from tests.support.team import Team, path_of
 
 SDK = Path(__file__).parents[2] / "clients" / "typescript"
@@ -22,10 +22,6 @@ COMMANDS = {
     "python": [sys.executable, Path(__file__).with_name("scripted_agent.py")],
     "typescript": ["node", SDK / "test" / "agent.mjs"],
 }
-NEEDS_NODE = pytest.mark.skipif(
-    not (shutil.which("node") and (SDK / "node_modules").exists()),
-    reason="needs Node and `make -C clients setup`",
-)
 
 
 class Rig:
@@ -67,7 +63,7 @@ class Rig:
         return eventually(lambda: [m for m in self.answers(room) if m["body"].endswith(end)])[-1]
 
 
-@pytest.fixture(scope="module", params=["python", pytest.param("typescript", marks=NEEDS_NODE)])
+@pytest.fixture(scope="module", params=["python", pytest.param("typescript", marks=needs_node)])
 def language(request):
     return request.param
 
@@ -213,7 +209,7 @@ def test_a_wrong_token_ends_it_and_costs_no_question(rig):
     assert [int(row[0]) for row in run_sql(rig.server.database_url, sql)] == [0]
 
 
-@NEEDS_NODE
+@needs_node
 def test_typescript_acks_a_delivery_when_its_loop_comes_back(server):
     rig = Rig(server, "typescript")
     dm = rig.ann.dm(rig.bot)

@@ -1,17 +1,13 @@
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
+from tests.support.node import needs_node
 
 SDK = Path(__file__).parents[2] / "clients" / "typescript"
 
 
-@pytest.mark.skipif(
-    not (shutil.which("node") and (SDK / "node_modules").exists()),
-    reason="needs Node and `make -C clients setup`",
-)
+@needs_node
 def test_cursor_sync_stopping_and_refusals_in_node(team, alice):
     settings = {
         "AGENTTEAM_URL": alice.server.url,
