@@ -12,6 +12,8 @@ PROVEN = {"ScopeLock", "ScopeLockMany", "ScopeListVersions", "ScopeList", "Membe
 """tests/guardrails/test_isolation.py shows that these give a request nothing of another's."""
 OPERATORS_OWN = {"CreationListByCreator"}
 """Run by a route that users may call too, but only for a request that is the operator's alone."""
+CALLERS_OWN = {"ImportedPersonListByEmail"}
+"""Its key is the address that the identity provider has verified for the caller."""
 
 
 def check(run: Run) -> Iterator[Finding]:
@@ -21,6 +23,6 @@ def check(run: Run) -> Iterator[Finding]:
         statement, caller = execution.statement, execution.caller
         is_excused = "workspace" in dict(statement.source.allowances)
         is_asked = caller in requests or caller.startswith("WebSocket")
-        if is_excused and is_asked and statement.name not in PROVEN | OPERATORS_OWN:
+        if is_excused and is_asked and statement.name not in PROVEN | OPERATORS_OWN | CALLERS_OWN:
             problem = f"it reads any workspace's rows, and {caller} runs it"
             yield statement.place.breaks("isolation", problem)

@@ -14,6 +14,7 @@ from guardrails.live.scenario_erasing_scopes import erasing_scopes, erasure_prev
 from guardrails.live.scenario_erasing_users import erasing_a_user
 from guardrails.live.scenario_exports import export_of_the_operator, own_export
 from guardrails.live.scenario_files import files, files_of_the_operator
+from guardrails.live.scenario_imports import importing
 from guardrails.live.scenario_mcp import mcp_tools
 from guardrails.live.scenario_mentions import mentions, onlookers
 from guardrails.live.scenario_push import push
@@ -332,6 +333,7 @@ SCENES = (
     push,
     incoming_webhooks,
     *SIGN_IN_SCENES,
+    importing,
     administration,
     endpoints,
     erasing_a_user,

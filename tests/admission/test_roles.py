@@ -21,6 +21,7 @@ from tests.admission.cast import CALLERS, INSIDERS, JOINED, SECRET, Cast
 from tests.erasure.user_kit import erase_user
 from tests.export.kit import sent_file
 from tests.files.pictures import picture
+from tests.importing.kit import as_if_imported
 from tests.push.browser import SUBSCRIPTIONS, Keys
 from tests.support.team import Person, Team, call
 from tests.webhooks.kit import NOWHERE
@@ -144,6 +145,12 @@ def new_invitation(c):
     return c.owner.post("/invitations")["invitationId"]
 
 
+def imported_person(c):
+    person = Person.new_user(c.server)
+    person.id = c.owner.post("/members", userId=person.user_id)["memberId"]
+    return {"memberId": as_if_imported(person)}
+
+
 def invitation_code(c):
     """To another workspace, so that nobody's place in ours changes."""
     return {"code": Team(c.server).owner.post("/invitations")["code"]}
@@ -217,6 +224,8 @@ TABLE = [
     row(f"GET {W}/invitations", ADMINS),
     row(f"POST {W}/invitations", ADMINS, {"role": "admin"}),
     row(f"POST {W}/invitations", OWNERS, {"role": "owner"}),
+    row(f"POST {W}/invitations", OWNERS, imported_person),
+    row(f"GET {W}/imported-people", OWNERS),
     row(f"POST {W}/invitations", SCOPE_ADMINS, lambda c: {"scopeIds": [c.room]}),
     row(
         f"DELETE {W}/invitations/{{invitationId}}",

@@ -14,6 +14,7 @@ from tests.administration.kit import with_picture
 from tests.agents.kit import Machine, delivery_id
 from tests.export.kit import sent_file
 from tests.files.pictures import picture
+from tests.importing.kit import as_if_imported
 from tests.support.operating import metric
 from tests.support.tables import WITHOUT_INDEXER, wait_for_backfills
 from tests.support.team import Person, Team, bodies, call
@@ -82,6 +83,7 @@ REQUESTS = [
     ("GET W/retention/preview", {"days": 30, "scopeId": "<scope>"}),
     ("DELETE W/webhooks/<webhook>", {}),
     ("POST W/invitations", {"scopeIds": ["<scope>"]}),
+    ("POST W/invitations", {"memberId": "<imported>"}),
     ("DELETE W/invitations/<invitation>", {}),
     ("PATCH W/default-channels", {"scopeIds": ["<scope>"]}),
     ("POST W/machines/<machine>/endpoint", {"url": NOWHERE}),
@@ -145,6 +147,7 @@ class Workspace:
             "agents_file": lambda: self.agent.upload(ids["scope"]),
             "image": lambda: owner.upload(ids["scope"], picture()),
             "member": lambda: self.team.add().id,
+            "imported": lambda: as_if_imported(self.team.add()),
             "pictured": lambda: with_picture(self.team.add()).id,
             "dm": lambda: owner.dm(self.team.add()),
             "delivery": lambda: delivery_id(self.agent, owner.send(owner.dm(self.agent), "secret")),

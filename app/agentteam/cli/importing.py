@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from agentteam.settings import Settings
     from agentteam.storage import DatabaseAddress
 
+INDEX_SECONDS = 10
+"""Servers look for queued scopes only once a minute, and a small import need not wait for that."""
+
 commands = typer.Typer(name="import", help="Move in from Slack.", no_args_is_help=True)
 
 
@@ -68,13 +71,22 @@ async def _import(
     from agentteam.files.service import Files
     from agentteam.importing.run import import_slack
     from agentteam.search.indexer import queue_changed_scopes
+    from agentteam.search.service import Search
 
     async with open_store(address) as store:
         store.committer.write_hooks.append(queue_changed_scopes)
         blobs = Blobs(store.q, open_backend(settings.files_url, settings.data_dir))
         files = Files(store, blobs, Thumbnailer(settings.max_image_pixels), settings)
         with showing_progress() as progress:
-            return await import_slack(store, files, path, options, progress)
+            report, is_new = await import_slack(store, files, path, options, progress)
+            progress("Indexing", 0, 1)
+            is_indexed = not is_new or await Search(store, settings).indexer.index_for(
+                INDEX_SECONDS
+            )
+            progress("Indexing", 1, 1)
+        if not is_indexed:
+            typer.echo("A server will index the rest for search, in the background.", err=True)
+        return report, is_new
 
 
 @commands.command()

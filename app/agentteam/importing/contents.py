@@ -78,16 +78,14 @@ class Contents:
 
     def _place(self, path: str, parts: list[str]) -> None:
         name = parts[-1]
-        if len(parts) > 2 or parts[0] in (slack.UPLOADS, "attachments", "files"):
+        if len(parts) == 2 and _DAY.fullmatch(name):
+            self.days[parts[0]].append(path)
+        elif len(parts) > 2:
             # `__uploads/ID/NAME`, or slackdump's `FOLDER/attachments/ID-NAME`.
-            is_in_own_folder = len(parts) > 2 and parts[-2] != "attachments"
-            file_id = parts[-2] if is_in_own_folder else re.split("[-.]", name)[0]
+            file_id = name.partition("-")[0] if parts[-2] == slack.ATTACHMENTS else parts[-2]
             self._uploads.setdefault(file_id, path)
-        if len(parts) == 2 and parts[0] != slack.UPLOADS:
-            if _DAY.fullmatch(name):
-                self.days[parts[0]].append(path)
-            else:
-                self.unread += name.endswith(".json")
+        elif len(parts) == 2:
+            self.unread += name.endswith(".json")
 
     def at_root(self, name: str) -> str | None:
         return path if (path := self.root + name) in self.archive.sizes else None
@@ -103,10 +101,9 @@ class Contents:
             return self._uploads[file.id]
         for url in filter(None, (file.url_private, file.url_private_download)):
             for base in (day_path.rpartition("/")[0] + "/", self.root):
-                # Never a list or a day, which may be of a private channel.
-                if (path := base + url) in self.archive.sizes and path.count("/") > (
-                    self.root.count("/") + 1
-                ):
+                path = base + url
+                is_list_or_day = path.removeprefix(self.root).count("/") < 2
+                if path in self.archive.sizes and not is_list_or_day:
                     return path
         return None
 

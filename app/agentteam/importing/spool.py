@@ -116,7 +116,7 @@ class Spool:
         """The rows to keep, by time. A merged entry takes over the row of its first version."""
         order = np.argsort(table[:, TS], kind="stable")
         is_kept = np.ones(len(table), bool)
-        for start, end in _runs(table[order, TS], longer_than=1):
+        for start, end in _runs(table[order, TS]):
             group = order[start:end]
             merged = self._merge(self.read(_places(table, group)))
             table[group[: len(merged)]] = [self._write(entry) for entry in merged]
@@ -146,16 +146,20 @@ class Spool:
         return kept
 
     def _threaded(self, table: Table, order: Table) -> tuple[Table, Table, Table]:
-        ts, root_ts = table[order, TS], table[order, ROOT_TS]
-        is_reply = root_ts != ts
-        orphans = np.flatnonzero(is_reply & ~np.isin(root_ts, ts[~is_reply]))
-        self._counts["orphan"] += len(orphans)
-        is_reply[orphans[np.unique(root_ts[orphans], return_index=True)[1]]] = False
-        # Now each thread's root has its `root_ts`, stand-ins too. Of several, the first is it.
-        keys, first = np.unique(root_ts[~is_reply], return_index=True)
-        roots = first[np.searchsorted(keys, root_ts[is_reply])]
-        by_root = np.argsort(roots, kind="stable")
-        replies, roots = order[is_reply][by_root], roots[by_root]
+        """The first reply to a root that is missing stands in for it."""
+        is_reply = (table[:, ROOT_TS] != table[:, TS])[order]
+        at = np.flatnonzero(is_reply)
+        root_at = _find_roots(table, order, is_reply)
+        is_orphan = root_at < 0
+        self._counts["orphan"] += int(is_orphan.sum())
+        lost_roots = table[order[at[is_orphan]], ROOT_TS]
+        _, first, same = np.unique(lost_roots, return_index=True, return_inverse=True)
+        root_at[is_orphan] = at[is_orphan][first][same]
+        is_reply[root_at] = False
+        root_at = root_at[is_reply[at]]
+        by_root = np.argsort(root_at, kind="stable")
+        replies = order[is_reply][by_root]
+        roots = np.searchsorted(np.flatnonzero(~is_reply), root_at[by_root])
         roots, starts, lengths = np.unique(roots, return_index=True, return_counts=True)
         totals = np.add.reduceat(table[replies, PARTS], starts)
         last_at = np.maximum.reduceat(table[replies, CREATED_AT], starts)
@@ -164,12 +168,21 @@ class Spool:
         return _places(table, order[~is_reply]), _places(table, replies), threads
 
 
+def _find_roots(table: Table, order: Table, is_reply: NDArray[np.bool]) -> Table:
+    """For each reply, where in `order` the first message with its `root_ts` is, or else -1."""
+    top = np.append(np.flatnonzero(~is_reply), -1)
+    times = np.append(table[order[top[:-1]], TS], np.iinfo(np.int64).max)
+    wanted = table[order[is_reply], ROOT_TS]
+    found = np.searchsorted(times, wanted)
+    return np.where(times[found] == wanted, top[found], -1)
+
+
 def _places(table: Table, indexes: Table) -> Table:
     return table[indexes[:, np.newaxis], [OFFSET, SIZE, WEIGHT]]
 
 
-def _runs(values: Table, longer_than: int) -> Iterator[tuple[int, int]]:
-    """Where each run of equal values starts and ends."""
-    edges = np.flatnonzero(np.diff(values, prepend=-1, append=-1))
-    for at in np.flatnonzero(np.diff(edges) > longer_than):
-        yield int(edges[at]), int(edges[at + 1])
+def _runs(values: Table) -> Iterator[tuple[int, int]]:
+    """Where each run of two or more equal values starts and ends."""
+    repeats = np.concatenate([[False], values[1:] == values[:-1], [False]])
+    for start, last in np.flatnonzero(np.diff(repeats)).reshape(-1, 2):
+        yield int(start), int(last) + 1

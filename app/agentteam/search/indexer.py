@@ -230,6 +230,17 @@ class Indexer:
         await self.index(queued)
         return not await behind()
 
+    async def index_for(self, seconds: float) -> bool:
+        """Index what is queued so far. False if the time runs out first."""
+        ends_at = monotonic() + seconds
+        async for _, scopes in self._whole_queue():
+            while monotonic() < ends_at and not await self.catch_up(scopes):
+                pass
+            if monotonic() >= ends_at:
+                return False
+            await self.release(scopes.values())
+        return True
+
     async def _round(
         self, queued: Sequence[rows.SearchProgress], scopes: Mapping[str, rows.Scope]
     ) -> _Round:
