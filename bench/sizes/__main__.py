@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from bench.sizes import report
-from bench.sizes.plan import PLAN, name_of, play, settle, staged
+from bench.sizes.plan import PLAN, finish_erasures, name_of, play, settle, staged
 from bench.sizes.seed import SMALL, large
 from bench.sizes.site import DatabaseUrl, Scale
 from testkit.process import unwind_on_termination
@@ -28,6 +28,8 @@ async def run(url: str | None, scale: float, rounds: int | None, only: str) -> i
                     await play(scene, rounds or planned, sides)
                 except Exception as error:  # The other scenes' figures are still worth having.
                     failures.append(f"- {name_of(scene)}: {error!r}")
+        if url:
+            await finish_erasures(sides[0])
         if failures:
             print(server.log_text()[-3000:], file=sys.stderr)
     print(f"Small: {sizes[0].describe()}. Large: {sizes[1].describe()}. Medians.\n")

@@ -148,7 +148,6 @@ async def keeping_and_erasing(s: Side) -> None:
     made = await s.call("", "new", "POST /api/v1/workspaces", {"name": "new"})
     await _run(s, "new", "workspace erase, a new one", "--workspace", made["workspaceId"], "--yes")
     await _run(s, "operator", "user erase", user_id, "--yes")
-    await s.wait_for_erasure(user_id)
 
 
 async def tail(s: Side) -> None:

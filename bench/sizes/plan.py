@@ -25,9 +25,10 @@ PLAN: tuple[tuple[int, tuple[Scene, ...]], ...] = (
     (3, (commands.chat, commands.listings, commands.diagnose, commands.administration)),
     (3, (sdk.answers, sdk.files, sdk.webhooks, tools.calls)),
     (3, (sdk_accounts.users, sdk_accounts.signing_in, sdk_accounts.invitations, sdk_accounts.push)),
-    (3, (sdk_accounts.retention, sdk_accounts.erasing)),
     (3, (commands.users, commands.signing_in, commands.integrations)),
-    (3, (commands.keeping_and_erasing, commands.tail, commands.mcp)),
+    (3, (sdk_accounts.retention, commands.tail, commands.mcp)),
+    # Last, since their jobs go on in the background.
+    (3, (sdk_accounts.erasing, commands.keeping_and_erasing)),
 )
 """Each scene, with its number of timed rounds."""
 FEW_ROUNDS = 3
@@ -59,9 +60,19 @@ async def play(scene: Scene, rounds: int, sides: list[Side]) -> None:
                 await scene(side)
 
 
+async def finish_erasures(side: Side) -> None:
+    """Or the next run on this database would meet their work."""
+    listed = await side.call("", "operator", "GET /api/v1/erasures", limit=200)
+    for erasure in listed["erasures"]:
+        await side.wait_for_erasure(erasure["subjectId"])
+        await side.call("", "operator", f"DELETE /api/v1/erasures/{erasure['subjectId']}")
+
+
 @contextmanager
 def staged(url: str | None, sizes: Sequence[Size]) -> Iterator[tuple[ServerProcess, list[Side]]]:
-    with seeded_server(url, sizes, marker_quiet_seconds=0, outbound_networks=LOOPBACK) as server:
+    with seeded_server(
+        url, sizes, marker_quiet_seconds=0, erasure_settle_seconds=1, outbound_networks=LOOPBACK
+    ) as server:
         sides = [Side(size, server.port, server.admin_token) for size in sizes]
         for side in sides:
             side.environment = server.env

@@ -99,10 +99,8 @@ async def erasing(s: Side) -> None:
         await timed(s, "erase, a new workspace", new.workspace(workspace_id).erase())
         await timed(s, "erase_channel", team.erase_channel(scope_id))
         await s.wait_for_erasure(scope_id)
+        await timed(s, "is_erased", new.is_erased(scope_id))
         await timed(s, "erase_user", operator.erase_user(user_id))
-        with s.timing("job", "erasing a user who wrote one message"):
-            await s.wait_for_erasure(user_id)
         await timed(s, "erasure", operator.erasure(user_id))
-        await timed(s, "is_erased", operator.is_erased(scope_id))
         await take(s, "erasures", operator.erasures(), 1)
         await timed(s, "forget_erasure", operator.forget_erasure(scope_id))

@@ -40,6 +40,6 @@ def seeded_server(
         run_sql(url, f"DELETE FROM server_secrets WHERE name = '{binding.SECRET_NAME}'")
         server = ServerProcess(Path(folder), url, sweep_seconds=86_400)
         server.configure(**settings)
-        stack.callback(server.kill)
+        stack.callback(server.stop)  # If killed, it would look like a lost peer to the next.
         server.start()
         yield server
