@@ -69,9 +69,6 @@ export function Details({ scope: given }: { scope: Scope }) {
           </>
         )}
         {manages && scope.archived && <Action onClick={restore}>{t("Unarchive")}</Action>}
-        {isChannel && scope.joined && members && (
-          <Action onClick={() => askToLeave(chat, scope, members)}>{t("Leave")}</Action>
-        )}
         {isChannel && chat.isAdmin && (
           <>
             <Action onClick={() => showDialog(<Retention scope={scope} />)}>
@@ -81,6 +78,9 @@ export function Details({ scope: given }: { scope: Scope }) {
               {t("Delete channel")}
             </Action>
           </>
+        )}
+        {isChannel && scope.joined && members && (
+          <Action onClick={() => askToLeave(chat, scope, members)}>{t("Leave")}</Action>
         )}
       </div>
       <Progress of={listing} />
