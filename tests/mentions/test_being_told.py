@@ -193,6 +193,21 @@ def test_racing_sends_edits_deletes_and_reads_leave_the_marks_right(alice, bob, 
             read(bob, room)
 
 
+async def test_the_backfill_passes_over_those_who_joined_later(server, alice, bob):
+    room = alice.channel(bob)
+    root = alice.send(room, "root")
+    thread = bob.reply(root, "following")["scopeId"]
+    alice.patch(f"/scopes/{room}", removeMemberIds=[bob.id])
+    alice.send(room, f"in vain <@{bob.id}>")
+    alice.reply(root, f"in vain <@{bob.id}>")
+    alice.patch(f"/scopes/{room}", addMemberIds=[bob.id])
+    settings = Settings(database_url=server.database_url, admin_token=server.admin_token)
+    async with open_services(settings) as im:
+        for scope_id in (room, thread):
+            await mention_list.backfill(im.store, f"{scope_id} 0")
+    assert listed(bob) == []
+
+
 async def test_the_backfill_stores_what_an_older_server_wrote(server, alice, bob):
     room = alice.channel(bob)
     for word in ("old", "new"):

@@ -184,9 +184,15 @@ async def store_missing(mutation: Mutation, message: rows.ScopeMessage) -> None:
         if not await mutation.get(MENTIONS, (scope_id, message.seq, member_id))
     ]
     for (member_id, _), access in (await mutation.lock_memberships(keys)).items():
+        membership, parent = access.membership, access.parent
+        # Whoever has joined since was named in vain, which leaves no row on a newer server either.
+        if membership is None or membership.effective_from_seq > message.seq:
+            continue
+        if parent is not None and parent.epoch != membership.parent_epoch:
+            continue
         row = _new_row(message, member_id, 0, message.created_at)
-        if access.membership and is_unread(access.membership, row.seq, 0):
-            pending.save(row, access.membership)
+        if is_unread(membership, row.seq, 0):
+            pending.save(row, membership)
         else:
             pending.save_unmarked(row)
 
