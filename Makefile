@@ -33,7 +33,7 @@ test: setup $(if $(ARGS),,guardrails) ## Run the guardrails and the tests; choos
 bench: setup ## Measure against the peers; ARGS="--help" lists the other benchmarks
 	$(BIN)/python -m bench $(or $(ARGS),peers)
 
-chaos: setup ## Kill and cut things under load; the long run is ARGS="--faults 100 --messages 100000"
+chaos: setup ## Kill and cut things under load; the long run is ARGS="--faults 1000 --messages 1000000"
 	$(BIN)/python -m chaos run $(ARGS)
 
 fuzz: setup ## Fuzz each parser for a minute; choose with ARGS="mentions webhook --seconds 600"

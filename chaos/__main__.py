@@ -17,13 +17,15 @@ from chaos import checker
 from chaos.agents import Plan, run_agents
 from chaos.errors import RunFailed
 from chaos.faults import run_faults
-from chaos.history import read_history
+from chaos.history import HistoryFile
 from chaos.reconnect import run_reconnect
 from chaos.regions import REGIONS, run_regions
 from chaos.report import describe
+from chaos.rules.verdict import Verdict
 from chaos.stage import HISTORY_FILE
 from testkit.nats import NatsMissing
 from testkit.process import unwind_on_termination
+from testkit.release import Release, ReleaseMissing
 
 T = TypeVar("T")
 LATEST_DELIVERY_SECONDS = 2.0
@@ -57,8 +59,8 @@ def _play(scenario: Coroutine[Any, Any, T]) -> T:
     raise typer.Exit(1)
 
 
-def _judge(path: Path) -> checker.Verdict:
-    verdict = checker.check(read_history(path))
+def _judge(path: Path) -> Verdict:
+    verdict = checker.check(HistoryFile(path))
     typer.echo(describe(verdict))
     return verdict
 
@@ -71,6 +73,14 @@ def _checked_url(database_url: str) -> str:
     return database_url.strip()
 
 
+def _release(folder: Path) -> Release | None:
+    try:
+        return Release(folder)
+    except ReleaseMissing as missing:
+        typer.echo(f"The rolling upgrade is left out: it {missing}.")
+        return None
+
+
 def _require(has_passed: bool) -> None:
     if not has_passed:
         typer.echo("FAILED")
@@ -79,19 +89,24 @@ def _require(has_passed: bool) -> None:
 
 @cli.command()
 def run(
+    *,
     seed: Seed = 1,
     faults: Annotated[int, typer.Option(min=0, max=10_000)] = 14,
     messages: Annotated[int, typer.Option(min=1, max=1_000_000)] = 5_000,
     database_url: Annotated[
         str | None,
-        typer.Option(help="A TiDB or MySQL to make and drop a database on. It is not killed."),
+        typer.Option(
+            help="A TiDB or MySQL to make and drop a database on. It is not killed or replaced."
+        ),
     ] = None,
+    upgrade: Annotated[bool, typer.Option(help="Begin on the last release, and upgrade.")] = True,
     keep: Keep = False,
 ) -> None:
-    """Drive two servers while killing and freezing things, cutting commits and dropping hints."""
+    """Use every feature on three servers, while things are upgraded, killed, frozen and cut."""
     server_url = None if database_url is None else _checked_url(database_url)
     with _folder(keep) as folder:
-        _play(run_faults(folder, seed, faults, messages, server_url))
+        release = _release(folder / "release") if upgrade and faults else None
+        _play(run_faults(folder, seed, faults, messages, server_url=server_url, release=release))
         _require(not _judge(folder / HISTORY_FILE).broken)
 
 

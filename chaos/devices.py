@@ -1,81 +1,66 @@
 """Devices that follow a member's stream, over a socket or by cursor sync, and record all of it."""
 
 import asyncio
-import heapq
 import random
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from math import inf
+from dataclasses import dataclass, field
 from time import monotonic
 
-import msgspec
-from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus
+from websockets.asyncio.client import ClientConnection
 
-from chaos.client import RETRYABLE
-from chaos.history import Event, Received, Retry, StoredScope, Surprise, fingerprint
+from chaos.errors import RunFailed
+from chaos.history import Event, Expiry, Received, Snapshot, Surprise
+from chaos.read_back import Stored
+from chaos.sockets import Redialer
 from chaos.team import Person, Team
-from testkit.ports import LOOPBACK
+from chaos.wire import decode_frame, decode_snapshot, decode_sync_page
 
 ACK_SECONDS = 0.5
-INTERNAL_ERROR = 1011
-FIRST_FINAL_CLOSE = 4400
 
 
-class _Wire(msgspec.Struct, rename="camel", gc=False):
-    """Only the fields that are recorded are decoded."""
+@dataclass(slots=True)
+class _Held:
+    """Enough of a scope to tell when to stop waiting. Whether it is right is the checker's job."""
 
+    first: int
+    parent: str
+    last: int
+    held_from: int
+    read_seq: int = 0
+    floor: int = 0
+    revisions: dict[int, int] = field(default_factory=dict)
+    reaction_revisions: dict[int, int] = field(default_factory=dict)
 
-class _Message(_Wire):
-    seq: int
-    revision: int
-    body: str | None
+    def take(self, event: Event) -> None:
+        if event.type == "message.created":
+            self.last = max(self.last, event.seq)
+        elif event.type == "message.shown":
+            self.held_from = max(self.first, min(self.held_from, event.seq))
+        elif event.type == "delta":
+            return
+        else:
+            self.read_seq, self.floor = (
+                max(self.read_seq, event.read_seq),
+                max(self.floor, event.floor),
+            )
+        if event.revision > self.revisions.get(event.seq, 1):
+            self.revisions[event.seq] = event.revision
+        if event.reactions and event.reactions.revision > self.reaction_revisions.get(event.seq, 0):
+            self.reaction_revisions[event.seq] = event.reactions.revision
 
-
-class _Scope(_Wire):
-    effective_from_seq: int
-
-
-class _Payload(_Wire):
-    message: _Message | None = None
-    scope: _Scope | None = None
-
-
-class _Frame(_Wire):
-    kind: str
-    type: str = ""
-    scope_id: str | None = None
-    event_seq: int = 0
-    event_id: str = ""
-    payload: _Payload | None = None
-    events: "list[_Frame]" = []
-    cursor: str = ""
-
-
-class _SyncedScope(_Wire):
-    scope_id: str
-    messages: list[_Message]
-    activities: list[_Frame]
-
-
-class _SyncPage(_Wire):
-    cursor: str
-    scopes: list[_SyncedScope]
-    has_more: bool
-
-
-_decode_frame = msgspec.json.Decoder(_Frame).decode
-_decode_page = msgspec.json.Decoder(_SyncPage).decode
-
-
-def _event(frame: _Frame) -> Event:
-    event = Event(frame.type, frame.scope_id or "", 0, 0, 0, frame.event_seq, frame.event_id)
-    if frame.payload and (message := frame.payload.message):
-        event.seq, event.revision = message.seq, message.revision
-        event.text = fingerprint(message.body)
-    elif frame.payload and frame.payload.scope:
-        event.seq = frame.payload.scope.effective_from_seq
-    return event
+    def has_reached(self, stored: Stored, member: str, scope_id: str) -> bool:
+        scope = stored.scopes[scope_id]
+        return (
+            (self.first, self.floor) == (scope.members[member], scope.floor)
+            and max(self.last, scope.floor) == scope.floor + len(scope.messages)
+            and self.read_seq >= stored.read_seqs.get((member, scope_id), 0)
+            and all(
+                self.revisions.get(m.seq, 1) == m.revision
+                and self.reaction_revisions.get(m.seq) == (m.reactions and m.reactions.revision)
+                for m in stored.changed[scope_id]
+                if m.seq >= self.held_from
+            )
+        )
 
 
 class Device:
@@ -84,59 +69,63 @@ class Device:
         self.name = f"{person.member_id}/{name}"
         self.client_id = f"workspace-im:v1:{team.workspace_id}:{person.user_id}:{name}"
         self.cursor = ""
-        # Enough to tell when to stop waiting for it. Whether it is right is the checker's job.
-        self._stays: dict[str, list[int]] = {}
-        self._revisions: dict[tuple[str, int], int] = {}
-        self._applied = 0
+        self.loaded_at = 0.0
+        """When its latest snapshot was asked for."""
+        self._held: dict[str, _Held] = {}
+        self._applied = self._acked = 0
 
     async def begin(self) -> None:
-        """Load the one snapshot of the run, before anything is written."""
-        query = f"clientId={self.client_id}&advanceStreamCursor=true&limitMessages=0"
-        path, asked_at = f"{self.team.base}/snapshot?{query}", monotonic()
-        snapshot = await self.team.client.call(self.person.token, "GET", path)
-        self.cursor = snapshot["streamCursor"]
-        scopes = snapshot["scopes"]
-        opened = [Event("scope.upserted", s["scopeId"], s["effectiveFromSeq"]) for s in scopes]
-        self._take(asked_at, opened)
+        """Load a snapshot, in place of all that it holds."""
+        query = (
+            f"clientId={self.client_id}&advanceStreamCursor=true&limitScopes=200&limitMessages=3"
+        )
+        path = f"{self.team.base}/snapshot?{query}"
+        answer = await self.team.client.request(self.person.token, "GET", path)
+        if answer.status != 200 or (snapshot := decode_snapshot(answer.content)).next_cursor:
+            raise RunFailed(f"{self.name} got no whole snapshot: {answer.content[:200]!r}")
+        self.cursor, self.loaded_at = snapshot.stream_cursor, answer.asked_at
+        self._held, self._applied, self._acked = {}, 0, snapshot.snapshot_event_seq
+        read = (self.person.member_id, self.name, answer.asked_at, monotonic())
+        fence = (snapshot.cursor_generation, snapshot.snapshot_event_seq)
+        self._record(Snapshot(*read, list(snapshot.events()), *fence))
 
     async def follow(self) -> None:
         raise NotImplementedError
 
-    def has_reached(self, stored: Mapping[str, StoredScope]) -> bool:
+    def has_reached(self, stored: Stored) -> bool:
         member = self.person.member_id
-        scopes = [scope for scope in stored.values() if member in scope.members]
-        return self._stays == {
-            s.scope: [s.members[member], len(s.messages)] for s in scopes
-        } and all(
-            message.revision == self._revisions.get((scope.scope, message.seq), 1)
-            for scope in scopes
-            for message in scope.messages[scope.members[member] - 1 :]
+        scopes = {key for key, scope in stored.scopes.items() if member in scope.members}
+        return scopes == self._held.keys() and all(
+            held.has_reached(stored, member, key) for key, held in self._held.items()
         )
 
     def _take(self, asked_at: float, events: list[Event]) -> None:
-        member = self.person.member_id
-        self.team.history.add(Received(member, self.name, asked_at, monotonic(), events))
-        for event in events:
+        self._record(Received(self.person.member_id, self.name, asked_at, monotonic(), events))
+
+    def _record(self, received: Received) -> None:
+        self.team.history.add(received)
+        for event in received.events:
             if 0 < event.event_seq <= self._applied:
                 continue
             self._applied = event.event_seq or self._applied
-            if event.revision > 1:
-                place = (event.scope, event.seq)
-                self._revisions[place] = max(event.revision, self._revisions.get(place, 1))
-            if event.type == "message.created" and event.scope in self._stays:
-                self._stays[event.scope][1] = event.seq
-            elif event.type == "scope.upserted":
-                self._stays.setdefault(event.scope, [event.seq, event.seq - 1])
+            if event.type == "scope.upserted":
+                last = max(event.seq - 1, event.last_seq)
+                self._held.setdefault(event.scope, _Held(event.seq, event.parent, last, last + 1))
             elif event.type == "scope.removed":
-                self._stays.pop(event.scope, None)
+                self._held = {
+                    k: h for k, h in self._held.items() if event.scope not in (k, h.parent)
+                }
+            if held := self._held.get(event.scope):
+                held.take(event)
 
-    def _surprise(self, what: str) -> None:
-        self.team.history.add(Surprise(f"{self.name}: {what}"))
+    def _expire(self, reason: str) -> None:
+        self.team.history.add(Expiry(self.name, reason, self._acked, monotonic()))
+        self.cursor = ""
 
 
 class SocketDevice(Device):
     """Acks, and resumes on any server. A `restless` one also drops its own connections, takes
-    events singly at times, and may come back with its checkpoint in place of its cursor."""
+    events singly at times, and may come back by its checkpoint or with a new snapshot."""
 
     def __init__(
         self, team: Team, person: Person, name: str, rng: random.Random, *, restless: bool = False
@@ -145,126 +134,84 @@ class SocketDevice(Device):
         self.is_connected = False
         self.may_connect: asyncio.Event | None = None
         self.port: int | None = None
-        self._restless, self._acked, self._failures = restless, 0, 0
+        self._restless, self._redialer = restless, Redialer(team.client, person.token, self.name)
+
+    def _is_whimsical(self, chance: float) -> bool:
+        return self._restless and self.rng.random() < chance
 
     async def follow(self) -> None:
-        client = self.team.client
         while True:
             if self.may_connect is not None:
                 await self.may_connect.wait()
-            status, retry_after = 0, 0.0
-            try:
-                if not await self._connect_once():
-                    return
-                status = -1
-            except InvalidStatus as refusal:
-                status = refusal.response.status_code
-                retry_after = float(refusal.response.headers.get("Retry-After", 0))
-                if status not in RETRYABLE or not retry_after:
-                    self._surprise(f"the handshake was refused with {status}")
-            except (OSError, InvalidHandshake):
-                pass
-            if status >= 0:
-                client.history.add(Retry(status, monotonic()))
-            await client.pause(self._failures, retry_after)
-            self._failures += 1
+            if not self.cursor or (self._is_whimsical(0.1) and not self.team.is_stopping):
+                await self.begin()
+            path = f"{self.team.base}/events/stream?clientId={self.client_id}"
+            path += "" if self._is_whimsical(0.25) else f"&cursor={self.cursor}"
+            path += "" if self._is_whimsical(0.1) else "&batch=true"
+            port = self.port or self.rng.choice(self.team.client.ports)
+            if not await self._redialer.dial(port, path, self._stay_a_while):
+                return
 
-    async def _connect_once(self) -> bool:
-        """Returns whether to connect again."""
-        rng, restless, asked_at = self.rng, self._restless, monotonic()
-        port = self.port or rng.choice(self.team.client.ports)
-        url = f"ws://{LOOPBACK}:{port}{self.team.base}/events/stream?clientId={self.client_id}"
-        if not (restless and rng.random() < 0.25):
-            url += f"&cursor={self.cursor}"
-        if not (restless and rng.random() < 0.25):
-            url += "&batch=true"
-        socket = await connect(
-            url,
-            additional_headers={"Authorization": f"Bearer {self.person.token}"},
-            proxy=None,
-            compression=None,
-            ping_interval=None,
-            open_timeout=60,
-        )
+    async def _stay_a_while(self, socket: ClientConnection, asked_at: float) -> None:
         try:
             with suppress(TimeoutError):
-                async with asyncio.timeout(rng.expovariate(1 / 10) if restless else None):
-                    return await self._converse(socket, asked_at)
-        except ConnectionClosed as closed:
-            code = closed.rcvd.code if closed.rcvd else 0
-            if code == INTERNAL_ERROR or code >= FIRST_FINAL_CLOSE:
-                self._surprise(f"the socket was closed with {code}")
-            elif code:
-                self.team.history.add(Retry(code, monotonic()))
-            return code < FIRST_FINAL_CLOSE
+                async with asyncio.timeout(
+                    self.rng.expovariate(1 / 10) if self._restless else None
+                ):
+                    await self._converse(socket, asked_at)
         finally:
             self.is_connected = False
-            socket.transport.abort()
-        return True
 
-    async def _converse(self, socket: ClientConnection, asked_at: float) -> bool:
+    async def _converse(self, socket: ClientConnection, asked_at: float) -> None:
         acked_at = 0.0
         while True:
             text = await socket.recv(decode=False)
-            frame = _decode_frame(text)
+            frame = decode_frame(text)
             if frame.kind in ("event", "events"):
-                events = [_event(one) for one in frame.events or [frame] if one.event_seq]
+                events = [one.event() for one in frame.events or [frame] if one.event_seq]
                 self._take(asked_at, events)
                 self.cursor = frame.cursor or self.cursor
                 newest = events[-1].event_seq if events else 0
                 if newest > self._acked and monotonic() - acked_at > ACK_SECONDS:
                     self._acked, acked_at = newest, monotonic()
                     await socket.send(f'{{"kind":"ack","ackedEventSeq":{newest}}}')
+            elif frame.kind == "delta":
+                self._take(asked_at, [frame.event()])
             elif frame.kind == "hello":
-                self.is_connected, self._failures = True, 0
+                self.is_connected, self._redialer.failures = True, 0
             elif frame.kind == "ping":
                 await socket.send('{"kind":"pong"}')
+            elif frame.kind == "snapshot.required":
+                self._expire(frame.reason)
+                return
             else:
-                self._surprise(text.decode())
-                if frame.kind == "snapshot.required":
-                    return False
+                self._redialer.surprise(text.decode())
 
 
 class SyncDevice(Device):
     """Polls. It loses some answers, and then asks with the same cursor again."""
 
     async def begin(self) -> None:
-        await super().begin()
         request = {"workspaceId": self.team.workspace_id, "clientId": self.client_id}
         path = "/api/v1/messages/sync/cursors"
         created = await self.team.client.call(self.person.token, "POST", path, request)
+        await super().begin()
         self.cursor = created["cursor"]
 
     async def follow(self) -> None:
         while True:
-            limit = self.rng.choice((7, 100, 1000))
+            limit = self.rng.choice((7, 100, 1000, 1000))
             path = f"/api/v1/messages/sync?cursor={self.cursor}&limit={limit}"
             answer = await self.team.client.request(self.person.token, "GET", path)
-            if answer.status != 200:
-                self._surprise(f"sync answered {answer.status} {answer.content!r}")
+            if answer.status == 410:
+                self._expire(answer.refusal)
+                await self.begin()
+            elif answer.status != 200:
+                self.team.history.add(Surprise(f"{self.name}: {answer.status} {answer.content!r}"))
                 return
-            if self.rng.random() < 0.1:
-                continue
-            page = _decode_page(answer.content)
-            # Only the numbered events of different scopes have an order among each other.
-            events = heapq.merge(*map(_in_order, page.scopes), key=lambda event: event.event_seq)
-            self._take(answer.asked_at, list(events))
-            self.cursor = page.cursor
-            if not page.has_more:
-                await asyncio.sleep(self.rng.uniform(0.1, 1))
-
-
-def _in_order(scope: _SyncedScope) -> Iterator[Event]:
-    """A page lists a scope's messages apart from its other events. Each goes with its stay."""
-    messages = [
-        Event("message.created", scope.scope_id, m.seq, m.revision, fingerprint(m.body))
-        for m in scope.messages
-    ]
-    others = [_event(frame) for frame in scope.activities]
-    for at, event in enumerate(others):
-        if event.type == "scope.removed":
-            reopened = next((e.seq for e in others[at:] if e.type == "scope.upserted"), inf)
-            yield from (message for message in messages if message.seq < reopened)
-            messages = [message for message in messages if message.seq >= reopened]
-        yield event
-    yield from messages
+            elif self.rng.random() >= 0.1:
+                page = decode_sync_page(answer.content)
+                self._take(answer.asked_at, list(page.events()))
+                self.cursor = page.cursor
+                if not page.has_more:
+                    await asyncio.sleep(self.rng.uniform(0.1, 1))

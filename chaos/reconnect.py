@@ -46,9 +46,7 @@ async def run_reconnect(
         ]
 
         async def after_more_sends() -> None:
-            wanted = team.confirmed_sends + max(rooms, SENDERS)
-            while team.confirmed_sends < wanted:  # noqa: ASYNC110 (an event would cost every send)
-                await asyncio.sleep(0.02)
+            await team.until_sent(team.confirmed_sends + max(rooms, SENDERS))
 
         await after_more_sends()
         # Real clients would be spread out by their pauses. These are held, and let go together.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from chaos.checker import RULES, Verdict
+from chaos.rules.verdict import RULES, Verdict
 
 
 def _listed(counts: Counter[str]) -> str:
@@ -15,6 +15,8 @@ def describe(verdict: Verdict) -> str:
         f"Messages stored: {verdict.messages:,}",
         f"Writes: {_listed(verdict.writes)}; removals from a scope: {verdict.removals:,}",
         f"Deliveries: {verdict.deliveries:,} to {verdict.devices:,} devices",
+        f"Also checked: {_listed(verdict.checked)}",
+        f"Confirmed sends that failovers lost: {verdict.lost_in_failovers:,}",
         f"Faults: {verdict.faults.total()} ({_listed(verdict.faults)})",
         f"Retried after: {_listed(retries)}",
     ]

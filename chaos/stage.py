@@ -13,22 +13,24 @@ from agentteam.storage import DatabaseAddress, migrate
 from chaos.client import Client
 from chaos.devices import Device, SocketDevice
 from chaos.errors import RunFailed
+from chaos.features import Feature
 from chaos.history import Recorder, Surprise
-from chaos.team import Team, for_each
+from chaos.read_back import read_back
+from chaos.team import Team
+from chaos.waiting import for_each, patiently
 from testkit.mysql import MysqlServer
 from testkit.nats import NatsServer
 from testkit.process import Process
 from testkit.server import ServerProcess
 
 HISTORY_FILE = "history.jsonl"
-# Shorter than the servers' slow check of everything, which would hide a lost hint.
-SETTLE_SECONDS = 40
 START_SECONDS = 180
 CONNECT_SECONDS = 300
 CRASH_SIGNS = ("Traceback", "_crashed")
 DURABLE_MYSQL = (
     "--innodb-flush-log-at-trx-commit=1",
     "--innodb-buffer-pool-size=512M",
+    "--innodb-flush-method=fsync",  # so that a failover copies its files from memory
     "--performance-schema=OFF",  # a quicker restart
 )
 
@@ -75,9 +77,13 @@ class Stage:
         await bring_up(nats)
         return nats
 
-    async def start_servers(self, count: int, database_url: str, **settings: Any) -> None:
-        # Here a bad database is reported once, where a server would be started again and again.
-        await asyncio.to_thread(migrate, DatabaseAddress.parse(database_url))
+    async def start_servers(
+        self, count: int, database_url: str, *, is_migrated: bool = True, **settings: Any
+    ) -> None:
+        """Servers of an older version are to make their own tables."""
+        if is_migrated:
+            # A bad database is reported once, where a server would be started again and again.
+            await asyncio.to_thread(migrate, DatabaseAddress.parse(database_url))
         self.servers = [
             ServerProcess(
                 self.folder / f"server-{n + 1}",
@@ -114,20 +120,33 @@ class Stage:
             await asyncio.sleep(0.05)
 
     async def finish(
-        self, team: Team, writers: Iterable[asyncio.Task[None]], devices: Sequence[Device]
+        self,
+        team: Team,
+        writers: Iterable[asyncio.Task[None]],
+        devices: Sequence[Device],
+        features: Sequence[Feature] = (),
     ) -> None:
-        """Nothing more is written to help the devices along: they must get there by themselves."""
+        """Nothing more is sent to help the devices along: they must get there by themselves."""
         team.is_stopping = True
         await asyncio.gather(*writers)
-        stored = await team.read_back()
-        deadline = monotonic() + SETTLE_SECONDS
-        while devices := [device for device in devices if not device.has_reached(stored)]:
-            if monotonic() > deadline:
-                break
-            await asyncio.sleep(0.2)
+        stored = await read_back(team)
+
+        async def settle() -> None:
+            waiting = list(devices)
+
+            async def have_arrived() -> bool:
+                waiting[:] = [device for device in waiting if not device.has_reached(stored)]
+                return not waiting
+
+            await patiently(have_arrived, team.settle_seconds)
+
+        await settle()
+        # Only now, since a snapshot makes up for a lost hint.
+        await asyncio.gather(*(feature.read_back(stored) for feature in features))
+        await settle()
         for follower in self._followers:
             follower.cancel()
-        for scope in stored.values():
+        for scope in stored.scopes.values():
             self.history.add(scope)
         for server in self.servers:
             if not server.running:

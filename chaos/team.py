@@ -1,20 +1,24 @@
-"""One workspace of people in rooms: setting it up, writing to it, and reading it back."""
+"""One workspace of people in rooms: setting it up, and the plain messages and roster changes."""
 
 import asyncio
 import random
-from collections import deque
-from collections.abc import Awaitable, Callable, Iterable
+from collections import Counter, defaultdict, deque
 from itertools import accumulate, count
+from math import inf
 from time import monotonic
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple
 
-from chaos.client import Client
-from chaos.history import RosterChange, StoredMessage, StoredScope, Surprise, Write, fingerprint
+from chaos.client import Answer, Client
+from chaos.history import RosterChange, Write, fingerprint
+from chaos.waiting import SETTLE_SECONDS, for_each
+from chaos.wire import decode_message
 
-T = TypeVar("T")
-R = TypeVar("R")
-AT_ONCE = 16
 BODY_BYTES = 120
+WORD, WORD_SHARE = "needle", 0.03
+"""What the run searches for, and how many texts have it."""
+
+Asked = tuple[str, str, str, float, float, float, bool, str]
+"""The fields of a `Request`."""
 
 
 class Person(NamedTuple):
@@ -23,25 +27,29 @@ class Person(NamedTuple):
     member_id: str
 
 
-class Sent(NamedTuple):
+class Text(NamedTuple):
+    body: str
+    has_word: bool = False
+    mention: str = ""
+
+
+class Outgoing(NamedTuple):
     author: Person
-    scope: str
+    room: str
     key: str
+    text: Text
+    root: "Sent | None" = None
+
+
+class Sent(NamedTuple):
+    outgoing: Outgoing
+    scope: str
+    seq: int
     message_id: str
 
-
-async def for_each(items: Iterable[T], action: Callable[[T], Awaitable[R]]) -> list[R]:
-    room = asyncio.Semaphore(AT_ONCE)
-
-    async def in_turn(item: T) -> R:
-        async with room:
-            return await action(item)
-
-    return await asyncio.gather(*map(in_turn, items))
-
-
-def _body(key: str, version: int) -> str:
-    return f"{key} v{version} 😀 ".ljust(BODY_BYTES - 3, "x")
+    @property
+    def path(self) -> str:
+        return f"/scopes/{self.scope}/messages/{self.message_id}"
 
 
 class Team:
@@ -49,131 +57,187 @@ class Team:
 
     def __init__(self, client: Client) -> None:
         self.client, self.history = client, client.history
-        self.workspace_id = self.base = self._owner_token = ""
+        self.workspace_id = self.base = ""
+        self.owner = Person("", "", "")
         self.people: list[Person] = []
+        self.agents: list[Person] = []
         self.rooms: dict[str, list[Person]] = {}
         """Who began in each room. They go on writing to it while they are removed."""
+        self.recent: dict[str, deque[Sent]] = defaultdict(lambda: deque(maxlen=30))
+        """By room: messages to react to, reply to and read up to."""
+        self.texts_with_word: set[tuple[str, int]] = set()
+        """Each with its message's key."""
         self.confirmed_sends = 0
+        self.sends_by_port: Counter[int] = Counter()
+        self.allowance, self.pause_past_allowance = inf, 0.0
+        """Past this many sends, the senders only keep the load alive."""
         self.is_stopping = False
+        self.settle_seconds: float = SETTLE_SECONDS
         self._numbers = count(1)
 
     async def set_up(self, admin_token: str, people: int, rooms: int, room_size: int) -> None:
         call = self.client.call
         owner = await call(admin_token, "POST", "/api/v1/users", {"name": "owner"})
-        token = self._owner_token = owner["token"]
-        workspace = await call(token, "POST", "/api/v1/workspaces", {"name": "chaos"})
+        workspace = await call(owner["token"], "POST", "/api/v1/workspaces", {"name": "chaos"})
+        self.owner = Person(owner["token"], owner["userId"], workspace["memberId"])
         self.workspace_id = workspace["workspaceId"]
         self.base = f"/api/v1/workspaces/{self.workspace_id}"
 
         async def add_person(number: int) -> Person:
             user = await call(admin_token, "POST", "/api/v1/users", {"name": f"user {number}"})
-            member = await call(token, "POST", self.base + "/members", {"userId": user["userId"]})
+            member = await self.manage("POST", "/members", {"userId": user["userId"]})
             return Person(user["token"], user["userId"], member["memberId"])
 
         async def add_room(number: int) -> tuple[str, list[Person]]:
             first = number * people // rooms
             roster = [self.people[(first + place) % people] for place in range(room_size)]
-            ids, began = [person.member_id for person in roster], monotonic()
-            request = {"type": "channel", "name": f"room {number}", "memberIds": ids}
-            scope = (await call(token, "POST", self.base + "/scopes", request))["scopeId"]
-            for member_id in ids:
-                self.history.add(RosterChange(member_id, scope, True, began, monotonic(), 0))
-            return scope, roster
+            return await self.add_room(f"room {number}", roster), roster
 
         self.people = await for_each(range(people), add_person)
         self.rooms = dict(await for_each(range(rooms), add_room))
+
+    async def manage(self, method: str, path: str, body: object = None) -> Any:
+        return await self.client.call(self.owner.token, method, self.base + path, body)
+
+    async def add_room(self, name: str, roster: list[Person], **options: object) -> str:
+        ids, began = [person.member_id for person in roster], monotonic()
+        request = {"type": "channel", "name": name, "memberIds": ids, **options}
+        room: str = (await self.manage("POST", "/scopes", request))["scopeId"]
+        for member_id in (self.owner.member_id, *ids):
+            self.history.add(RosterChange(member_id, room, True, began, monotonic(), 0))
+        return room
+
+    async def until_sent(self, total: float) -> None:
+        while self.confirmed_sends < total:  # noqa: ASYNC110 (an event would cost every send)
+            await asyncio.sleep(0.02)
+
+    def new_key(self) -> str:
+        return f"k{next(self._numbers)}"
+
+    def new_text(self, rng: random.Random, key: str, mention: str = "") -> Text:
+        has_word = rng.random() < WORD_SHARE
+        words = [key, f"v{next(self._numbers)}", "😀", WORD * has_word, mention and f"<@{mention}>"]
+        return Text(f"{' '.join(words)} ".ljust(BODY_BYTES - 3, "x"), has_word, mention)
+
+    def compose(self, rng: random.Random, room: str = "", mention: str = "") -> Outgoing:
+        """By any of the room's people, other than the one who is mentioned."""
+        room, key = room or rng.choice(list(self.rooms)), self.new_key()
+        author = rng.choice([one for one in self.rooms[room] if one.member_id != mention])
+        return Outgoing(author, room, key, self.new_text(rng, key, mention))
+
+    def pick_recent(self, rng: random.Random) -> tuple[Sent, Person] | None:
+        """A message, and one of its room's people."""
+        room = rng.choice(list(self.rooms))
+        recent = self.recent[room]
+        return (rng.choice(recent), rng.choice(self.rooms[room])) if recent else None
+
+    async def ask(
+        self,
+        person: Person,
+        about: Outgoing,
+        call: tuple[str, str],
+        body: object = None,
+        port: int | None = None,
+    ) -> tuple[Asked, Answer]:
+        """`call` is a method, and a path in the workspace."""
+        began, (method, path) = monotonic(), call
+        answer = await self.client.request(person.token, method, self.base + path, body, port)
+        times = (began, answer.asked_at, monotonic())
+        asked = (person.member_id, about.room, about.key, *times, answer.retried, answer.refusal)
+        return asked, answer
+
+    async def send(
+        self, outgoing: Outgoing, port: int | None = None, **more: object
+    ) -> Sent | None:
+        root = outgoing.root
+        path = f"{root.path}/thread" if root else f"/scopes/{outgoing.room}/messages"
+        request = {"body": outgoing.text.body, "clientMessageId": outgoing.key, **more}
+        asked = await self.ask(outgoing.author, outgoing, ("POST", path), request, port)
+        return self._record("send", outgoing, outgoing.text, *asked)
+
+    async def revise(self, sent: Sent, text: Text | None, port: int | None = None) -> bool:
+        """Edit it or, without a text, delete it."""
+        about = sent.outgoing
+        call, request = (("PATCH" if text else "DELETE"), sent.path), text and {"body": text.body}
+        asked = await self.ask(about.author, about, call, request, port)
+        return self._record("edit" if text else "delete", about, text, *asked) is not None
+
+    def _record(
+        self,
+        kind: Literal["send", "edit", "delete"],
+        about: Outgoing,
+        text: Text | None,
+        asked: Asked,
+        answer: Answer,
+    ) -> Sent | None:
+        write, sent = Write(*asked, kind, fingerprint(text.body if text else None)), None
+        write.root = about.root.outgoing.key if about.root else ""
+        if text:
+            write.has_word, write.mention = text.has_word, text.mention
+        if write.has_word:
+            self.texts_with_word.add((write.key, write.text))
+        if not write.refusal:
+            message = decode_message(answer.content).message
+            write.seq, write.revision = message.seq, message.revision
+            sent = Sent(about, message.scope_id, message.seq, message.message_id)
+            self.confirmed_sends += answer.status == 201
+            self.sends_by_port[answer.port] += answer.status == 201
+        self.history.add(write)
+        return sent
 
     async def write(
         self, rng: random.Random, *, revising: float = 0, quiet_rooms: int = 0, pause: float = 0
     ) -> None:
         """One closed-loop sender. `revising` is its share of edits, deletes and repeated sends."""
-        scopes = list(self.rooms)
-        weights = list(accumulate(0.01 if n < quiet_rooms else 1 for n in range(len(scopes))))
-        recent: deque[Sent] = deque(maxlen=20)
+        rooms, port = list(self.rooms), None
+        weights = list(accumulate(0.01 if n < quiet_rooms else 1 for n in range(len(rooms))))
+        own: deque[Sent] = deque(maxlen=20)
         while not self.is_stopping:
-            if recent and rng.random() < revising:
-                sent = rng.choice(recent)
-                kind = rng.choices(("edit", "delete", "send"), (6, 2, 1))[0]
-                if kind == "edit":
-                    await self._request("edit", sent, _body(sent.key, next(self._numbers)))
-                elif kind == "delete":
-                    recent.remove(sent)
-                    await self._request("delete", sent, None)
-                else:
-                    await self._request("send", sent, _body(sent.key, 0))
-            else:
-                scope = rng.choices(scopes, cum_weights=weights)[0]
-                sent = Sent(rng.choice(self.rooms[scope]), scope, f"k{next(self._numbers)}", "")
-                if message_id := await self._request("send", sent, _body(sent.key, 0)):
-                    self.confirmed_sends += 1
-                    recent.append(sent._replace(message_id=message_id))
-            if pause:
+            # It keeps to one server for a while, or all would soon be waiting for a frozen one.
+            if port is None or rng.random() < 0.02:
+                port = rng.choice(self.client.ports)
+            if own and rng.random() < revising:
+                await self.follow_up(rng, own, port)
+            elif sent := await self.send(
+                self.compose(rng, rng.choices(rooms, cum_weights=weights)[0]), port
+            ):
+                own.append(sent)
+                self.recent[sent.outgoing.room].append(sent)
+            if self.confirmed_sends > self.allowance:
+                await asyncio.sleep(rng.uniform(0, 2 * self.pause_past_allowance))
+            elif pause:
                 await asyncio.sleep(rng.uniform(0, 2 * pause))
 
-    async def _request(
-        self, kind: Literal["send", "edit", "delete"], sent: Sent, body: str | None
-    ) -> str | None:
-        path, began = f"{self.base}/scopes/{sent.scope}/messages", monotonic()
-        request: object = {"body": body, "clientMessageId": sent.key}
-        method = "POST"
-        if kind != "send":
-            path += f"/{sent.message_id}"
-            method, request = ("PATCH", {"body": body}) if kind == "edit" else ("DELETE", None)
-        answer = await self.client.request(sent.author.token, method, path, request)
-        what = (kind, sent.author.member_id, sent.scope, sent.key, fingerprint(body))
-        write = Write(*what, began, monotonic(), answer.retried, confirmed=answer.status < 300)
-        message_id = None
-        if write.confirmed:
-            message = answer.json()["message"]
-            write.seq, write.revision = message["seq"], message["revision"]
-            message_id = str(message["messageId"])
-        elif answer.status != 404:
-            self.history.add(Surprise(f"{method} {path}: {answer.status} {answer.content!r}"))
-        self.history.add(write)
-        return message_id
+    async def follow_up(
+        self, rng: random.Random, own: deque[Sent], port: int | None = None, mention: str = ""
+    ) -> None:
+        """Edit, delete or repeat one of the messages that only this caller changes."""
+        sent = rng.choice(own)
+        kind = rng.choices(("edit", "delete", "send"), (6, 2, 1))[0]
+        if kind == "edit":
+            await self.revise(sent, self.new_text(rng, sent.outgoing.key, mention), port)
+        elif kind == "delete":
+            own.remove(sent)
+            await self.revise(sent, None, port)
+        else:
+            await self.send(sent.outgoing, port)
+
+    async def set_joined(self, room: str, member_id: str, joined: bool) -> None:
+        request, began = {"addMemberIds" if joined else "removeMemberIds": [member_id]}, monotonic()
+        last_seq = (await self.manage("PATCH", f"/scopes/{room}", request))["lastSeq"]
+        self.history.add(RosterChange(member_id, room, joined, began, monotonic(), last_seq))
 
     async def change_rosters(self, rng: random.Random, pause: float) -> None:
         """Remove people and bring them back, some at once and some much later."""
         out: list[tuple[str, Person]] = []
         while not self.is_stopping:
-            scope = rng.choice(list(self.rooms))
-            place = (scope, rng.choice(self.rooms[scope]))
+            room = rng.choice(list(self.rooms))
+            place = (room, rng.choice(self.rooms[room]))
             if out and rng.random() < len(out) / 8:
                 place = rng.choice(out)
-            joins, began = place in out, monotonic()
-            scope, member_id = place[0], place[1].member_id
-            request = {"addMemberIds" if joins else "removeMemberIds": [member_id]}
-            path = f"{self.base}/scopes/{scope}"
-            last_seq = (await self.client.call(self._owner_token, "PATCH", path, request))[
-                "lastSeq"
-            ]
-            self.history.add(RosterChange(member_id, scope, joins, began, monotonic(), last_seq))
-            if joins:
+            await self.set_joined(place[0], place[1].member_id, place in out)
+            if place in out:
                 out.remove(place)
             else:
                 out.append(place)
             await asyncio.sleep(rng.uniform(0, 2 * pause))
-
-    async def read_back(self) -> dict[str, StoredScope]:
-        stored = {scope: StoredScope(scope, {}, []) for scope in self.rooms}
-
-        async def read_messages(scope: str) -> None:
-            messages, has_more = stored[scope].messages, True
-            while has_more:
-                after = messages[-1].seq if messages else 0
-                path = f"{self.base}/scopes/{scope}/messages?afterSeq={after}&limit=200"
-                page = await self.client.call(self._owner_token, "GET", path)
-                has_more = page["hasMore"]
-                for m in page["messages"]:
-                    who = (m["clientMessageId"], m["authorMemberId"])
-                    text = fingerprint(m["body"])
-                    messages.append(StoredMessage(m["seq"], *who, m["revision"], text))
-
-        async def read_scopes(person: Person) -> None:
-            page = await self.client.call(person.token, "GET", self.base + "/scopes?limit=200")
-            for scope in page["scopes"]:
-                stored[scope["scopeId"]].members[person.member_id] = scope["effectiveFromSeq"]
-
-        await for_each(self.rooms, read_messages)
-        await for_each(self.people, read_scopes)
-        return stored

@@ -1,5 +1,6 @@
 """A MySQL of one's own, run by the product's launcher but on a loopback port."""
 
+import os
 import secrets
 import shutil
 import signal
@@ -9,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from agentteam.local_mysql import Mysqld, install_mysql
+from testkit.databases import run_sql
 from testkit.ports import LOOPBACK, free_port
 
 QUICK_DDL = (
@@ -44,6 +46,22 @@ class MysqlServer:
     def kill(self) -> None:
         self._mysqld.send_signal(signal.SIGKILL)
         self._mysqld.stop()
+
+    def copy_data(self) -> None:
+        """Freeze it and copy its files, as a disk snapshot would. The copy has every commit that
+        anyone saw before this call."""
+        run_sql(self.url, "FLUSH ENGINE LOGS")
+        os.kill(pid := self.pid, signal.SIGSTOP)
+        try:
+            os.waitpid(pid, os.WUNTRACED)
+            shutil.copytree(self._folder / "data", self._folder / "copy")
+        finally:
+            os.kill(pid, signal.SIGCONT)
+
+    def go_back_to_copy(self) -> None:
+        """While it is not running."""
+        shutil.rmtree(self._folder / "data")
+        (self._folder / "copy").rename(self._folder / "data")
 
     def discard(self) -> None:
         self.kill()

@@ -49,8 +49,12 @@ class Trap:
         self._reached: Future[None] = Future()
         self._outcome: Future[Outcome] = Future()
 
+    @property
+    def is_spent(self) -> bool:
+        return not self._times
+
     def catches(self, connection: _Connection, request: bytes) -> bool:
-        if not self._times:
+        if self.is_spent:
             return False
         if self._after and connection not in self._armed_on:
             if not all(marker in request for marker in self._after):
@@ -100,7 +104,7 @@ class Proxy:
         delay_seconds: float = 0,
         tls: ssl.SSLContext | None = None,
     ) -> None:
-        self._target, self._delay_seconds, self._tls = urlsplit(url), delay_seconds, tls
+        self._target, self.delay_seconds, self._tls = urlsplit(url), delay_seconds, tls
         self.port = port or free_port()
         login, at, _ = self._target.netloc.rpartition("@")
         place = f"{login}{at}{LOOPBACK}:{self.port}"
@@ -117,7 +121,7 @@ class Proxy:
         """Decide now what becomes of the next requests that contain `marker`."""
         trap = Trap([marker], (), times)
         trap.release(outcome)
-        self._traps = [*self._traps, trap]
+        self._traps = [*(other for other in self._traps if not other.is_spent), trap]
         return trap
 
     def lose_request(self, marker: bytes, *, times: int = 1) -> None:
@@ -240,8 +244,8 @@ class Proxy:
                 if connection.outcome in ("drop", "deliver_late"):
                     self.faulted.set()
                     return
-                if self._delay_seconds:
-                    await asyncio.sleep(self._delay_seconds)
+                if self.delay_seconds:
+                    await asyncio.sleep(self.delay_seconds)
                 server.write(request)
                 await server.drain()
 

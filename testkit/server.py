@@ -44,7 +44,8 @@ class ServerProcess(Process):
         super().__init__(folder / "server.log", port)
         self.folder, self.database_url = folder, database_url
         self.url, self.ws_url = f"http://{LOOPBACK}:{self.port}", f"ws://{LOOPBACK}:{self.port}"
-        self.command = [*command, "serve", f"--port={self.port}", f"--workers={workers}"]
+        self._workers = workers
+        self.install(command)
         defaults = {
             "database_url": database_url,
             "data_dir": folder / "data",
@@ -58,6 +59,10 @@ class ServerProcess(Process):
     def admin_token(self) -> str:
         given = self.env.get("AGENTTEAM_ADMIN_TOKEN")
         return given or (self.data_dir / "admin-token").read_text().strip()
+
+    def install(self, command: Command) -> None:
+        """Another version, for its next start."""
+        self.command = [*command, "serve", f"--port={self.port}", f"--workers={self._workers}"]
 
     def configure(self, **settings: object) -> None:
         """For its next start."""

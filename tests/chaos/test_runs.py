@@ -1,57 +1,80 @@
 """Short runs of each scenario. docs/faults.md has the long ones."""
 
+import os
 import random
-from itertools import pairwise
+from collections import defaultdict
+from contextlib import suppress
 
 import pytest
 import uvloop
 
 from chaos.checker import check
 from chaos.errors import RunFailed
-from chaos.faults import WEIGHTS, run_faults, schedule
-from chaos.history import Received, read_history
+from chaos.faults import NEED_OWN_DATABASE, WEIGHTS, run_faults, schedule
+from chaos.history import HistoryFile, Purge, Received, StoredScope
 from chaos.reconnect import run_reconnect
 from chaos.regions import run_regions
 from chaos.report import describe
 from chaos.stage import HISTORY_FILE
+from chaos.waiting import LONG_SECONDS
 from testkit.nats import NATS_SERVER
+from testkit.release import Release, ReleaseMissing
 
 needs_nats = pytest.mark.skipif(NATS_SERVER is None, reason="nats-server is not installed")
 
 
 def sound_verdict(folder):
-    verdict = check(read_history(folder / HISTORY_FILE))
+    verdict = check(HistoryFile(folder / HISTORY_FILE))
     assert not verdict.broken, describe(verdict)
     return verdict
 
 
+def release_in(folder):
+    with suppress(ReleaseMissing):
+        return Release(folder)
+
+
 @needs_nats
-@pytest.mark.timeout(600)
+@pytest.mark.timeout(900)
 def test_a_short_run_survives_every_kind_of_fault(tmp_path, database_server_url, is_tidb):
-    kinds = set(WEIGHTS) - ({"kill_database"} if is_tidb else set())
-    given = database_server_url if is_tidb else None
-    uvloop.run(run_faults(tmp_path, seed=1, faults=len(kinds), messages=1_500, server_url=given))
+    """The run itself waits for each fault and each feature, so none of this depends on speed."""
+    release = release_in(tmp_path / "release")
+    kinds = set(WEIGHTS) - set(NEED_OWN_DATABASE if is_tidb else ())
+    kinds |= {"rolling_upgrade"} if release else set()
+    run = run_faults(
+        tmp_path,
+        seed=int(os.environ.get("AGENTTEAM_CHAOS_SEED", "1")),
+        faults=len(kinds),
+        messages=1_000,
+        server_url=database_server_url if is_tidb else None,
+        release=release,
+        settle_seconds=LONG_SECONDS,
+    )
+    uvloop.run(run)
     verdict = sound_verdict(tmp_path)
     assert set(verdict.faults) == kinds
-    assert verdict.messages >= 1_500
-    assert verdict.deliveries > verdict.messages
-    assert min(verdict.removals, verdict.retries.total(), verdict.writes["edit"]) > 0
+    assert verdict.writes["send"] >= 1_000
+    assert min(verdict.deliveries, verdict.removals, verdict.retries.total()) > 0
+    assert set(verdict.writes) >= {"edit", "reaction", "mark", "append", "choice", "upload"}
+    assert set(+verdict.checked) >= {"answers", "downloads", "search results", "purges", "erasures"}
+    assert verdict.lost_in_failovers > 0 or is_tidb
 
     # The checker also bites on a real history: one device is made to miss one message.
-    history = list(read_history(tmp_path / HISTORY_FILE))
+    history = list(HistoryFile(tmp_path / HISTORY_FILE))
+    purged = {record.room for record in history if isinstance(record, Purge)}
+    rooms = {r.scope for r in history if isinstance(r, StoredScope) and not r.parent} - purged
     received = [record for record in history if isinstance(record, Received)]
-    sightings = [(r.device, e) for r in received for e in r.events if e.type == "message.created"]
-    device, missed = random.Random(1).choice(
-        [
-            (device, event)
-            for (device, event), (next_device, after) in pairwise(sightings)
-            if (device, event.scope, event.seq + 1) == (next_device, after.scope, after.seq)
-        ]
+    seqs = defaultdict(set)
+    for record in received:
+        for event in record.events:
+            if event.type == "message.created" and event.scope in rooms:
+                seqs[record.device, event.scope].add(event.seq)
+    device, room = next(
+        place for place, seen in seqs.items() if "steady" in place[0] and {1, 2, 3} <= seen
     )
     for record in received:
         if record.device == device:
-            place = (missed.type, missed.scope, missed.seq)
-            record.events = [e for e in record.events if (e.type, e.scope, e.seq) != place]
+            record.events = [e for e in record.events if (e.scope, e.seq) != (room, 2)]
     assert "order" in check(history).broken
 
 

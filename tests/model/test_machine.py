@@ -21,13 +21,14 @@ from hypothesis.stateful import (
 )
 
 from agentteam.im.commit.summaries import LONG_CHARACTERS
+from testkit.calendar import WITH_A_CALENDAR
 from testkit.databases import run_sql
 from tests.agents.kit import Machine as AgentMachine
 from tests.erasure.user_kit import erase_user, finished
 from tests.model.clients import Device, Onlooker, Script, message_outline, outline_of
 from tests.model.workspace import CHANNEL, File, Workspace
 from tests.support.replica import WINDOW, view_of
-from tests.support.retention import WITH_A_CALENDAR, purge, time_of
+from tests.support.retention import purge, time_of
 from tests.support.tables import sweep, wait_for_backfills
 from tests.support.team import Person, Team
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from testkit.calendar import WITH_A_CALENDAR
 from testkit.databases import throwaway_database
 from testkit.server import ServerProcess
-from tests.support.retention import WITH_A_CALENDAR
 from tests.support.tables import wait_for_backfills
 from tests.support.team import Team
 

@@ -1,8 +1,11 @@
 import pytest
 
-from tests.upgrades.release import Release
+from testkit.release import Release, ReleaseMissing
 
 
 @pytest.fixture(scope="session")
 def release(tmp_path_factory):
-    return Release(tmp_path_factory.mktemp("release"))
+    try:
+        return Release(tmp_path_factory.mktemp("release"))
+    except ReleaseMissing as missing:
+        pytest.skip(str(missing))

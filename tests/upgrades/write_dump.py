@@ -14,13 +14,13 @@ from pathlib import Path
 
 from testkit.databases import run_sql, runs_tidb, throwaway_database
 from testkit.mysql import temporary_mysql
+from testkit.release import VERSION, Release
 from testkit.server import ServerProcess, environment
 from testkit.waiting import eventually
 from tests.agents.kit import Machine, as_member
 from tests.api.helpers import add, read, remove, send_many
 from tests.support.tables import count_rows, sweep
 from tests.support.team import Team, path_of
-from tests.upgrades.release import VERSION, Release
 
 DUMPS = Path(__file__).with_name("dumps")
 AWKWARD = "👩‍👩‍👧‍👦 团队发布 café e\u0301 '); DROP TABLE users; -- \\ \" %s\r\nline two "
