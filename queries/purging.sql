@@ -1,9 +1,3 @@
--- name: ScopeListFloors :many
--- Tells a row that was purged during a read from one that the database has lost.
--- bound: len(ids)
--- allow: workspace: the caller has these ids from rows that it may read
-SELECT id, floor_seq, floor_activity_seq FROM scopes WHERE id IN (sqlc.slice(ids));
-
 -- name: MessageListTimes :many
 -- One step of a binary search for a time, in each of some scopes.
 -- bound: len(places)
@@ -51,13 +45,6 @@ SELECT seq FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE scope_id = ? AND seq <= sqlc.arg(through)
 ORDER BY seq DESC
 LIMIT ?;
-
--- name: PurgeSendKeys :exec
--- For the roots that stay: a client's key and a digest could each give their text away.
--- bound: len(seqs)
--- under-lock: the scope
-UPDATE scope_messages SET client_message_id = NULL, first_body_digest = NULL
-WHERE scope_id = ? AND seq IN (sqlc.slice(seqs));
 
 -- name: PurgeMessages :exec
 -- bound: len(seqs)

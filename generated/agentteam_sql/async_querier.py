@@ -2922,17 +2922,6 @@ class AsyncQuerier:
         )
         return _count
 
-    async def scope_list_floors(self, *, ids: Collection[str]) -> list[_rows.ScopeListFloorsRow]:
-        """Tells a row that was purged during a read from one that the database has lost."""
-        if not ids:
-            return []
-        _ids_sql = _texts(ids)
-        _found, _ = await self._run(
-            _catalog.SCOPE_LIST_FLOORS,
-            f"SELECT id, floor_seq, floor_activity_seq FROM scopes WHERE id IN ({_ids_sql})",
-        )
-        return [_rows.ScopeListFloorsRow(*_r) for _r in _found]
-
     async def message_list_times(
         self, *, places: Collection[tuple[str, int]]
     ) -> list[_rows.MessageListTimesRow]:
@@ -3006,16 +2995,6 @@ class AsyncQuerier:
             f"SELECT seq FROM scope_messages FORCE INDEX (PRIMARY) WHERE scope_id = {_text(scope_id)} AND seq <= {through:d} ORDER BY seq DESC LIMIT {limit:d}",
         )
         return [_r[0] for _r in _found]
-
-    async def purge_send_keys(self, *, scope_id: str, seqs: Collection[int]) -> None:
-        """For the roots that stay: a client's key and a digest could each give their text away."""
-        if not seqs:
-            return
-        _seqs_sql = ",".join([f"{_0:d}" for _0 in seqs])
-        await self._run(
-            _catalog.PURGE_SEND_KEYS,
-            f"UPDATE scope_messages SET client_message_id = NULL, first_body_digest = NULL WHERE scope_id = {_text(scope_id)} AND seq IN ({_seqs_sql})",
-        )
 
     async def purge_messages(self, *, scope_id: str, seqs: Collection[int]) -> None:
         if not seqs:

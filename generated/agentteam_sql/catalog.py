@@ -5366,27 +5366,11 @@ STRAY_PICTURE_DELETE = Query(
     has_text=False,
     may_conflict=True,
 )
-SCOPE_LIST_FLOORS = Query(
-    name="ScopeListFloors",
-    method="scope_list_floors",
-    file="queries/purging.sql",
-    line=1,
-    kind="many",
-    sql=("SELECT id, floor_seq, floor_activity_seq FROM scopes WHERE id IN (sqlc.slice(ids))"),
-    purpose="Tells a row that was purged during a read from one that the database has lost.",
-    bound="len(ids)",
-    allowances=(Allowance("workspace", "the caller has these ids from rows that it may read"),),
-    engine=None,
-    parameters=(Parameter("ids", "Collection[str]"),),
-    writes=False,
-    has_text=False,
-    may_conflict=False,
-)
 MESSAGE_LIST_TIMES = Query(
     name="MessageListTimes",
     method="message_list_times",
     file="queries/purging.sql",
-    line=7,
+    line=1,
     kind="many",
     sql=(
         "SELECT scope_id, seq, created_at FROM scope_messages FORCE INDEX (PRIMARY)\n"
@@ -5405,7 +5389,7 @@ ACTIVITY_LIST_TIMES = Query(
     name="ActivityListTimes",
     method="activity_list_times",
     file="queries/purging.sql",
-    line=14,
+    line=8,
     kind="many",
     sql=(
         "SELECT scope_id, seq, pos, created_at FROM scope_activity_events FORCE INDEX (by_seq)\n"
@@ -5424,7 +5408,7 @@ PURGE_START = Query(
     name="PurgeStart",
     method="purge_start",
     file="queries/purging.sql",
-    line=20,
+    line=14,
     kind="execrows",
     sql=(
         "INSERT INTO scope_purges (scope_id, before_at) VALUES (?, ?)\n"
@@ -5446,7 +5430,7 @@ PURGE_LIST = Query(
     name="PurgeList",
     method="purge_list",
     file="queries/purging.sql",
-    line=26,
+    line=20,
     kind="many",
     sql=(
         "SELECT * FROM scope_purges WHERE scope_id > sqlc.arg(after_scope_id) ORDER BY scope_id LIMIT ?"
@@ -5467,7 +5451,7 @@ PURGE_FINISH = Query(
     name="PurgeFinish",
     method="purge_finish",
     file="queries/purging.sql",
-    line=32,
+    line=26,
     kind="exec",
     sql=("DELETE FROM scope_purges WHERE scope_id = ? AND before_at <= ?"),
     purpose="The row stays if another purge reaches further.",
@@ -5486,7 +5470,7 @@ PURGE_LIST_MESSAGES = Query(
     name="PurgeListMessages",
     method="purge_list_messages",
     file="queries/purging.sql",
-    line=37,
+    line=31,
     kind="many",
     sql=(
         "SELECT seq, id, last_reply_at, extras, body IS NULL AS is_deleted, client_message_id, first_body_digest\n"
@@ -5513,7 +5497,7 @@ MESSAGE_LIST_KEPT = Query(
     name="MessageListKept",
     method="message_list_kept",
     file="queries/purging.sql",
-    line=47,
+    line=41,
     kind="many",
     sql=(
         "SELECT seq FROM scope_messages FORCE INDEX (PRIMARY)\n"
@@ -5534,33 +5518,11 @@ MESSAGE_LIST_KEPT = Query(
     has_text=False,
     may_conflict=False,
 )
-PURGE_SEND_KEYS = Query(
-    name="PurgeSendKeys",
-    method="purge_send_keys",
-    file="queries/purging.sql",
-    line=55,
-    kind="exec",
-    sql=(
-        "UPDATE scope_messages SET client_message_id = NULL, first_body_digest = NULL\n"
-        "WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"
-    ),
-    purpose="For the roots that stay: a client's key and a digest could each give their text away.",
-    bound="len(seqs)",
-    allowances=(),
-    engine=None,
-    parameters=(
-        Parameter("scope_id", "str"),
-        Parameter("seqs", "Collection[int]"),
-    ),
-    writes=True,
-    has_text=False,
-    may_conflict=False,
-)
 PURGE_MESSAGES = Query(
     name="PurgeMessages",
     method="purge_messages",
     file="queries/purging.sql",
-    line=62,
+    line=49,
     kind="exec",
     sql=("DELETE FROM scope_messages WHERE scope_id = ? AND seq IN (sqlc.slice(seqs))"),
     purpose="",
@@ -5579,7 +5541,7 @@ PURGE_ACTIVITIES = Query(
     name="PurgeActivities",
     method="purge_activities",
     file="queries/purging.sql",
-    line=67,
+    line=54,
     kind="execrows",
     sql=(
         "DELETE FROM scope_activity_events\n"
@@ -5604,7 +5566,7 @@ PURGE_LIST_MENTIONS = Query(
     name="PurgeListMentions",
     method="purge_list_mentions",
     file="queries/purging.sql",
-    line=75,
+    line=62,
     kind="many",
     sql=(
         "SELECT * FROM message_mentions FORCE INDEX (PRIMARY)\n"
@@ -5629,7 +5591,7 @@ PURGE_MENTIONS = Query(
     name="PurgeMentions",
     method="purge_mentions",
     file="queries/purging.sql",
-    line=82,
+    line=69,
     kind="execrows",
     sql=(
         "DELETE FROM message_mentions\n"
@@ -5654,7 +5616,7 @@ PURGE_LIST_REACTIONS = Query(
     name="PurgeListReactions",
     method="purge_list_reactions",
     file="queries/purging.sql",
-    line=91,
+    line=78,
     kind="many",
     sql=(
         "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
@@ -5679,7 +5641,7 @@ PURGE_REACTIONS = Query(
     name="PurgeReactions",
     method="purge_reactions",
     file="queries/purging.sql",
-    line=98,
+    line=85,
     kind="execrows",
     sql=(
         "DELETE FROM scope_message_reactions\n"
@@ -5704,7 +5666,7 @@ PURGE_LIST_SKETCHES = Query(
     name="PurgeListSketches",
     method="purge_list_sketches",
     file="queries/purging.sql",
-    line=107,
+    line=94,
     kind="many",
     sql=(
         "SELECT seq FROM search_sketch_places FORCE INDEX (PRIMARY)\n"
@@ -5729,7 +5691,7 @@ PURGE_EMBEDDINGS = Query(
     name="PurgeEmbeddings",
     method="purge_embeddings",
     file="queries/purging.sql",
-    line=114,
+    line=101,
     kind="execrows",
     sql=(
         "DELETE FROM search_embeddings WHERE scope_id = ? AND seq <= sqlc.arg(through) ORDER BY seq LIMIT ?"
@@ -5751,7 +5713,7 @@ PURGE_VECTORS = Query(
     name="PurgeVectors",
     method="purge_vectors",
     file="queries/purging.sql",
-    line=118,
+    line=105,
     kind="execrows",
     sql=(
         "DELETE FROM search_vectors WHERE scope_id = ? AND seq <= sqlc.arg(through) ORDER BY seq LIMIT ?"
@@ -5773,7 +5735,7 @@ PURGE_SEARCH_BLOCKS = Query(
     name="PurgeSearchBlocks",
     method="purge_search_blocks",
     file="queries/purging.sql",
-    line=123,
+    line=110,
     kind="exec",
     sql=("DELETE FROM search_blocks WHERE home_id = ? AND block IN (sqlc.slice(blocks))"),
     purpose="Deletes blocks that have lost their last doc.",
@@ -5792,7 +5754,7 @@ OUTBOX_LIST_AFTER = Query(
     name="OutboxListAfter",
     method="outbox_list_after",
     file="queries/purging.sql",
-    line=129,
+    line=116,
     kind="many",
     sql=(
         "SELECT * FROM scope_fanout_outbox FORCE INDEX (PRIMARY)\n"
@@ -9456,7 +9418,6 @@ QUERIES: dict[str, Query] = {
     "StrayPictureInsert": STRAY_PICTURE_INSERT,
     "StrayPictureList": STRAY_PICTURE_LIST,
     "StrayPictureDelete": STRAY_PICTURE_DELETE,
-    "ScopeListFloors": SCOPE_LIST_FLOORS,
     "MessageListTimes": MESSAGE_LIST_TIMES,
     "ActivityListTimes": ACTIVITY_LIST_TIMES,
     "PurgeStart": PURGE_START,
@@ -9464,7 +9425,6 @@ QUERIES: dict[str, Query] = {
     "PurgeFinish": PURGE_FINISH,
     "PurgeListMessages": PURGE_LIST_MESSAGES,
     "MessageListKept": MESSAGE_LIST_KEPT,
-    "PurgeSendKeys": PURGE_SEND_KEYS,
     "PurgeMessages": PURGE_MESSAGES,
     "PurgeActivities": PURGE_ACTIVITIES,
     "PurgeListMentions": PURGE_LIST_MENTIONS,

@@ -620,12 +620,6 @@ class ScopeFanoutOutbox(msgspec.Struct, gc=False, order=True):
     cause: Literal["edit", "reply", "action"] | None
 
 
-class ScopeListFloorsRow(msgspec.Struct, gc=False, order=True):
-    id: str
-    floor_seq: int
-    floor_activity_seq: int
-
-
 class ScopeListNamesRow(msgspec.Struct, gc=False, order=True):
     id: str
     workspace_id: str

@@ -15,14 +15,22 @@ PURGED_MESSAGES = 700
 
 async def retention(v: Visitor) -> None:
     scope = f"W/scopes/{v.world.hot}"
+    preview = "GET W/retention/preview"
+    await v.call("preview retention", "owner", preview, days=MAX_DAYS)
     await v.call("set retention", "owner", "PATCH W/retention", {"days": MAX_DAYS})
     await v.call("set a channel's retention", "owner", f"PATCH {scope}/retention", {"days": 1})
     await v.call("retention", "reader", "GET W/retention")
     await v.call("a channel's retention", "reader", f"GET {scope}/retention")
-    why = {"grows": BY_HALVES, "repeats": BY_HALVES}
-    for name, query in (("a workspace", {}), ("a channel", {"scopeId": v.world.hot})):
-        preview = "GET W/retention/preview"
-        await v.call(f"preview retention in {name}", "owner", preview, days=1, **why, **query)
+    found = await v.call(
+        "preview a channel's retention",
+        "owner",
+        preview,
+        days=1,
+        scopeId=v.world.hot,
+        grows=BY_HALVES,
+        repeats=BY_HALVES,
+    )
+    expect(found["messages"] > v.world.history // 2, "the seeded history to be counted")
     await v.call(
         "remove a channel's retention", "owner", f"PATCH {scope}/retention", {"days": None}
     )
@@ -43,7 +51,7 @@ async def purges(v: Visitor) -> None:
     )
     expect(page["messages"][0]["seq"] > PURGED_MESSAGES // 2, "history to start above the floor")
 
-    quiet = v.world.quiet(41)
+    quiet = v.world.quiet(173)
     messages = f"W/scopes/{quiet}/messages"
     root = await v.call("", "owner", f"POST {messages}", {"body": "root", "clientMessageId": "k"})
     thread = f"POST {messages}/{root['message']['messageId']}/thread"

@@ -1,6 +1,8 @@
 """What a purge hides and deletes, and what it leaves."""
 
-from agentteam.im.purging.clearing import PAGE
+from agentteam.im.purging import clearing, purger
+from agentteam.services import open_services
+from agentteam.settings import Settings
 from testkit.databases import run_sql
 from tests.agents.kit import Machine
 from tests.support.remains import find_remains, places
@@ -209,17 +211,36 @@ def test_activities_go_where_no_message_does_and_then_a_scope_is_left_alone(team
     assert alice.get(f"/scopes/{room}") == settled
 
 
+async def test_a_purge_that_stops_after_every_batch_still_ends(team, alice, monkeypatch):
+    monkeypatch.setattr(purger, "THREADS_AT_ONCE", 2)
+    monkeypatch.setattr(clearing, "PAGE", 3)
+    monkeypatch.setattr(clearing, "ACTIVITY_PAGE", 3)
+    url, bot = team.server.database_url, Machine(team.owner).agent()
+    room, other = alice.channel(bot), alice.channel(bot)
+    alice.send(other, f"stays <@{bot.id}>")
+    for _ in range(4):
+        root = alice.send(room, f"marzipan <@{bot.id}>")
+        alice.post(path_of(root) + "/reactions", reaction="marzipan")
+        alice.reply(root, "marzipan")
+    async with open_services(Settings(database_url=url, admin_token="unused")) as im:
+        stops = 0
+        while not await im.purger.purge(room, seconds=0):
+            assert (stops := stops + 1) < 40 and count_rows(url, "scope_purges", scope_id=room)
+    assert stops > 5
+    assert remains(team.server, "marzipan") == set()
+    assert count_rows(url, "scope_fanout_outbox", agent_member_id=bot.id) == 1
+
+
 def test_a_purge_that_was_interrupted_is_finished_by_the_next_sweep(team, alice):
     url, room = team.server.database_url, alice.channel()
     root = alice.send(room, "kumquat")
     thread_id = alice.reply(root, "kumquat")["scopeId"]
-    for _ in range(PAGE + 1):
-        alice.send(room, "kumquat")
+    alice.send(room, "kumquat")
     before = moment()
     young = alice.reply(root, "young")
     # As a server leaves it that dies once it has raised the floors.
     statement = "UPDATE scopes SET floor_seq = %s, floor_activity_seq = %s, version = version + 1"
-    run_sql(url, statement + " WHERE id = %s", [PAGE + 2, 2, room])
+    run_sql(url, statement + " WHERE id = %s", [2, 2, room])
     run_sql(url, statement + " WHERE id = %s", [1, 1, thread_id])
     run_sql(url, "INSERT INTO scope_purges VALUES (%s, %s)", [room, before])
     sweep(team.server)

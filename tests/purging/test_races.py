@@ -64,7 +64,7 @@ class Scene:
         """In pages that begin and end inside a stretch of the log."""
         after, created = self.start, {}
         while after < self.stream.head:
-            found, batches = await read_events(self.store, self.stream, after, 3, 10**6)
+            found, batches = await read_events(self.store, self.stream, after, 8, 10**6)
             after = found[-1].last
             for event in (event.body for batch in batches for event in batch.events if event):
                 if event.type == "message.created" and event.scope_id == self.room:

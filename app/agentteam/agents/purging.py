@@ -36,5 +36,6 @@ async def purge_outbox(store: Store, home: rows.Scope, before: int) -> Batches:
 async def purge_machine_outbox(q: AsyncQuerier, machine_id: str) -> Batches:
     async for page in keyset_pages(partial(_page_after, q, machine_id), MAX_KEYS):
         floors = await read_floors(q, {row.scope_id for row in page})
-        await q.outbox_delete(keys=[key_of(r) for r in page if r.seq <= floors[r.scope_id].seq])
-        yield
+        if purged := [key_of(row) for row in page if row.seq <= floors[row.scope_id].seq]:
+            await q.outbox_delete(keys=purged)
+            yield

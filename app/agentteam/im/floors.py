@@ -33,10 +33,8 @@ def floor_of(scope: rows.Scope) -> Floor:
 
 
 async def read_floors(q: AsyncQuerier, scope_ids: Collection[str]) -> dict[str, Floor]:
-    found = await fetch_chunked(lambda ids: q.scope_list_floors(ids=ids), scope_ids)
-    return dict.fromkeys(scope_ids, WHOLE_LOG) | {
-        row.id: Floor(row.floor_seq, row.floor_activity_seq) for row in found
-    }
+    found = await fetch_chunked(lambda ids: q.scope_list(ids=ids), scope_ids)
+    return dict.fromkeys(scope_ids, WHOLE_LOG) | {scope.id: floor_of(scope) for scope in found}
 
 
 def last_seq_of(scope: rows.Scope) -> int:

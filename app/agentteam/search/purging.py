@@ -47,8 +47,8 @@ async def purge_index(store: Store, home: rows.Scope, before: int) -> Batches:
     shelf: int | None = 0
     while shelf is not None:
         purge = partial(_purge_next_shelf, home.id, before, shelf)
-        shelf = await store.db.transact(purge, idempotent=True)
-        yield
+        if (shelf := await store.db.transact(purge, idempotent=True)) is not None:
+            yield
 
 
 async def _purge_next_shelf(home_id: str, before: int, first: int, q: Transaction) -> int | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -19,8 +20,6 @@ from agentteam.storage import AsyncQuerier, rows
 
 PAGE = 200
 ACTIVITY_PAGE = 1_000
-
-Old = rows.PurgeListMessagesRow
 
 
 async def _lock(mutation: Mutation, scope: rows.Scope) -> rows.Scope | None:
@@ -100,14 +99,21 @@ async def clear_activities(scope: rows.Scope, q: AsyncQuerier) -> bool:
     )
 
 
-async def threads_under(q: AsyncQuerier, scope: rows.Scope, page: Sequence[Old]) -> dict[int, str]:
-    """The ids of the messages' threads, by `seq`. A long message's badge is in its summary."""
-    if scope.parent_scope_id:
-        return {}
-    summaries = await q.summary_list(places=[(scope.id, row.seq) for row in page])
+class OldPage(NamedTuple):
+    messages: list[rows.PurgeListMessagesRow]
+    summaries: list[rows.MessageSummary]
+    thread_ids: dict[int, str]
+    """By the `seq` of their roots."""
+
+
+async def read_page(q: AsyncQuerier, scope_id: str, after: int, through: int) -> OldPage:
+    """A long message's badge may be in its summary alone."""
+    page = await q.purge_list_messages(scope_id=scope_id, after=after, through=through, limit=PAGE)
+    summaries = await q.summary_list(places=[(scope_id, row.seq) for row in page])
     roots = {row.seq for row in summaries if row.last_reply_at is not None}
     roots |= {row.seq for row in page if row.last_reply_at is not None}
-    return {row.seq: thread_id_of(scope.id, row.id) for row in page if row.seq in roots}
+    thread_ids = {row.seq: thread_id_of(scope_id, row.id) for row in page if row.seq in roots}
+    return OldPage(page, summaries, thread_ids)
 
 
 async def clear_messages(scope: rows.Scope, after: int, through: int, mutation: Mutation) -> None:
@@ -116,21 +122,20 @@ async def clear_messages(scope: rows.Scope, after: int, through: int, mutation: 
     if await _lock(mutation, scope) is None:
         return
     q = mutation.q
-    page = await q.purge_list_messages(scope_id=scope.id, after=after, through=through, limit=PAGE)
-    thread_ids = await threads_under(q, scope, page)
+    page, summaries, thread_ids = await read_page(q, scope.id, after, through)
     threads = await q.scope_list(ids=list(thread_ids.values()))
     going_on = {thread.id for thread in threads if not thread.archived}
     kept = [row for row in page if thread_ids.get(row.seq) in going_on]
     extras = {row.id: decode_extras(row.extras) for row in page if row.extras}
     await _drop_attached(mutation, scope, extras)
-    await _blank_roots(mutation, scope.id, [row.id for row in kept if not row.is_deleted])
+    unblanked = [
+        r.id for r in kept if not r.is_deleted or r.client_message_id or r.first_body_digest
+    ]
+    await _blank_roots(mutation, scope.id, unblanked)
     lost_replies = sum(not row.is_deleted for row in page)
     if lost_replies and scope.parent_scope_id and scope.parent_message_id:
         await _count_off(mutation, scope.parent_scope_id, scope.parent_message_id, lost_replies)
-    unused = [(scope.id, row.seq) for row in page if not row.is_deleted]
-    mutation.pending(UnusedSummaries).places.update(unused)
-    with_keys = [row.seq for row in kept if row.client_message_id or row.first_body_digest]
-    await q.later.purge_send_keys(scope_id=scope.id, seqs=with_keys)
+    mutation.pending(UnusedSummaries).places.update((scope.id, row.seq) for row in summaries)
     gone = {row.seq for row in page} - {row.seq for row in kept}
     await q.later.purge_messages(scope_id=scope.id, seqs=sorted(gone))
 
@@ -149,6 +154,7 @@ async def _blank_roots(mutation: Mutation, scope_id: str, message_ids: list[str]
         need_message(mutation, scope_id, message_id)
     for message_id in message_ids:
         root = await stored_root(mutation, scope_id, message_id)
+        root.client_message_id = None  # Its author's client chose it, and it may be text.
         mutation.save_message(blank(root), body_changed=True)
 
 

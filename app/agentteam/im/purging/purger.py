@@ -18,7 +18,6 @@ from agentteam.clock import now_ms
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
 from agentteam.im.purging import clearing
-from agentteam.im.purging.clearing import PAGE
 from agentteam.im.purging.cutoffs import floors_before
 from agentteam.im.purging.raising import RaiseFloor, end_thread
 from agentteam.storage import rows
@@ -27,10 +26,13 @@ from agentteam.wire.requests import MAX_SEQ
 EVERYTHING = MAX_SEQ
 """A time after every message's."""
 MIGRATION = 19
+THREADS_AT_ONCE = 16
+"""Until their roots are deleted, a purge that starts again looks at each of them again."""
 
 T = TypeVar("T")
 Batches = AsyncIterator[None]
-"""Work that yields after each bounded batch."""
+"""Work that yields after each bounded batch. A purge may stop there and start again from the top,
+so a batch that has deleted nothing should not yield."""
 
 
 async def _nothing_to_fill(_: str) -> None:
@@ -100,14 +102,14 @@ class Purger:
         for clear in (clearing.clear_mentions, clearing.clear_reactions) if scope.floor_seq else ():
             while await self._mutate(scope, partial(clear, scope)):
                 yield
-        while page := await q.purge_list_messages(
-            scope_id=scope.id, after=after, through=scope.floor_seq, limit=PAGE
-        ):
-            if purge_threads and (thread_ids := await clearing.threads_under(q, scope, page)):
-                async for _ in purge_threads(list(thread_ids.values())):
+        while (page := await clearing.read_page(q, scope.id, after, scope.floor_seq)).messages:
+            roots = sorted(page.thread_ids)[:THREADS_AT_ONCE]
+            through = roots[-1] if len(roots) == THREADS_AT_ONCE else page.messages[-1].seq
+            if purge_threads and roots:
+                async for _ in purge_threads([page.thread_ids[seq] for seq in roots]):
                     yield
-            await self._mutate(scope, partial(clearing.clear_messages, scope, after, page[-1].seq))
-            after = page[-1].seq
+            await self._mutate(scope, partial(clearing.clear_messages, scope, after, through))
+            after = through
             yield
         while await self._store.db.transact(
             partial(clearing.clear_activities, scope), idempotent=True
