@@ -109,3 +109,58 @@ DELETE FROM search_sketch_heads WHERE home_id IN (sqlc.slice(home_ids));
 DELETE FROM search_sketch_blocks WHERE home_id IN (sqlc.slice(home_ids))
 ORDER BY home_id, block
 LIMIT ?;
+
+-- name: EraseMessages :execrows
+-- bound: len(scope_ids) + limit
+DELETE FROM scope_messages WHERE scope_id IN (sqlc.slice(scope_ids))
+ORDER BY scope_id, seq
+LIMIT ?;
+
+-- name: EraseSummaries :execrows
+-- bound: len(scope_ids) + limit
+DELETE FROM message_summaries WHERE scope_id IN (sqlc.slice(scope_ids))
+ORDER BY scope_id, seq
+LIMIT ?;
+
+-- name: EraseDrafts :execrows
+-- bound: len(scope_ids) + limit
+DELETE FROM message_drafts WHERE scope_id IN (sqlc.slice(scope_ids))
+ORDER BY scope_id, message_id
+LIMIT ?;
+
+-- name: ErasePieces :execrows
+-- bound: len(scope_ids) + limit
+DELETE FROM message_pieces WHERE scope_id IN (sqlc.slice(scope_ids))
+ORDER BY scope_id, seq, start_offset
+LIMIT ?;
+
+-- name: EraseReactions :execrows
+-- bound: len(scope_ids) + limit
+DELETE FROM scope_message_reactions WHERE scope_id IN (sqlc.slice(scope_ids))
+ORDER BY scope_id, message_seq, member_id, reaction
+LIMIT ?;
+
+-- name: EraseMentions :execrows
+-- bound: len(scope_ids) + limit
+DELETE FROM message_mentions WHERE scope_id IN (sqlc.slice(scope_ids))
+ORDER BY scope_id, seq, target_id
+LIMIT ?;
+
+-- name: EraseSketchPlaces :execrows
+-- bound: len(scope_ids) + limit
+DELETE FROM search_sketch_places WHERE scope_id IN (sqlc.slice(scope_ids))
+ORDER BY scope_id, seq
+LIMIT ?;
+
+-- name: EraseEmbeddings :execrows
+-- bound: len(scope_ids) + limit
+DELETE FROM search_embeddings WHERE scope_id IN (sqlc.slice(scope_ids))
+ORDER BY scope_id, seq
+LIMIT ?;
+
+-- name: EraseVectors :execrows
+-- engine: tidb
+-- bound: len(scope_ids) + limit
+DELETE FROM search_vectors WHERE scope_id IN (sqlc.slice(scope_ids))
+ORDER BY scope_id, seq
+LIMIT ?;

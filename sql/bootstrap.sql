@@ -403,7 +403,8 @@ CREATE TABLE IF NOT EXISTS scopes (
   floor_seq BIGINT NOT NULL DEFAULT 0,
   floor_activity_seq BIGINT NOT NULL DEFAULT 0,
   -- For a channel or DM that has been erased, the log position at which that was; otherwise 0. It is
-  -- then archived, private and nameless. The row stays, to tell members who come back.
+  -- then archived, private and nameless. The row stays, to tell members who come back. Its
+  -- threads get a position of their own when their replies are deleted.
   erased_pos BIGINT NOT NULL DEFAULT 0,
   PRIMARY KEY (id) /*T![clustered_index] CLUSTERED */,
   -- Pages a workspace's public channels. No send changes these columns.

@@ -1140,6 +1140,96 @@ class AsyncQuerier:
         )
         return _count
 
+    async def erase_messages(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_MESSAGES,
+            f"DELETE FROM scope_messages WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, seq LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_summaries(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SUMMARIES,
+            f"DELETE FROM message_summaries WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, seq LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_drafts(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_DRAFTS,
+            f"DELETE FROM message_drafts WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, message_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_pieces(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_PIECES,
+            f"DELETE FROM message_pieces WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, seq, start_offset LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_reactions(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_REACTIONS,
+            f"DELETE FROM scope_message_reactions WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, message_seq, member_id, reaction LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_mentions(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_MENTIONS,
+            f"DELETE FROM message_mentions WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, seq, target_id LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_sketch_places(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_SKETCH_PLACES,
+            f"DELETE FROM search_sketch_places WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, seq LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_embeddings(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_EMBEDDINGS,
+            f"DELETE FROM search_embeddings WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, seq LIMIT {limit:d}",
+        )
+        return _count
+
+    async def erase_vectors(self, *, scope_ids: Collection[str], limit: int) -> int:
+        if not scope_ids:
+            return 0
+        _scope_ids_sql = _texts(scope_ids)
+        _, _count = await self._run(
+            _catalog.ERASE_VECTORS,
+            f"DELETE FROM search_vectors WHERE scope_id IN ({_scope_ids_sql}) ORDER BY scope_id, seq LIMIT {limit:d}",
+        )
+        return _count
+
     async def user_delete(self, *, id: str) -> None:
         await self._run(_catalog.USER_DELETE, f"DELETE FROM users WHERE id = {_text(id)}")
 

@@ -2024,6 +2024,213 @@ ERASE_SKETCH_BLOCKS = Query(
     has_text=False,
     may_conflict=True,
 )
+ERASE_MESSAGES = Query(
+    name="EraseMessages",
+    method="erase_messages",
+    file="queries/erasure_scopes.sql",
+    line=113,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_messages WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, seq\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SUMMARIES = Query(
+    name="EraseSummaries",
+    method="erase_summaries",
+    file="queries/erasure_scopes.sql",
+    line=119,
+    kind="execrows",
+    sql=(
+        "DELETE FROM message_summaries WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, seq\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_DRAFTS = Query(
+    name="EraseDrafts",
+    method="erase_drafts",
+    file="queries/erasure_scopes.sql",
+    line=125,
+    kind="execrows",
+    sql=(
+        "DELETE FROM message_drafts WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, message_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_PIECES = Query(
+    name="ErasePieces",
+    method="erase_pieces",
+    file="queries/erasure_scopes.sql",
+    line=131,
+    kind="execrows",
+    sql=(
+        "DELETE FROM message_pieces WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, seq, start_offset\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_REACTIONS = Query(
+    name="EraseReactions",
+    method="erase_reactions",
+    file="queries/erasure_scopes.sql",
+    line=137,
+    kind="execrows",
+    sql=(
+        "DELETE FROM scope_message_reactions WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, message_seq, member_id, reaction\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_MENTIONS = Query(
+    name="EraseMentions",
+    method="erase_mentions",
+    file="queries/erasure_scopes.sql",
+    line=143,
+    kind="execrows",
+    sql=(
+        "DELETE FROM message_mentions WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, seq, target_id\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_SKETCH_PLACES = Query(
+    name="EraseSketchPlaces",
+    method="erase_sketch_places",
+    file="queries/erasure_scopes.sql",
+    line=149,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_sketch_places WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, seq\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_EMBEDDINGS = Query(
+    name="EraseEmbeddings",
+    method="erase_embeddings",
+    file="queries/erasure_scopes.sql",
+    line=155,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_embeddings WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, seq\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
+ERASE_VECTORS = Query(
+    name="EraseVectors",
+    method="erase_vectors",
+    file="queries/erasure_scopes.sql",
+    line=161,
+    kind="execrows",
+    sql=(
+        "DELETE FROM search_vectors WHERE scope_id IN (sqlc.slice(scope_ids))\n"
+        "ORDER BY scope_id, seq\n"
+        "LIMIT ?"
+    ),
+    purpose="",
+    bound="len(scope_ids) + limit",
+    allowances=(),
+    engine="tidb",
+    parameters=(
+        Parameter("scope_ids", "Collection[str]"),
+        Parameter("limit", "int"),
+    ),
+    writes=True,
+    has_text=False,
+    may_conflict=True,
+)
 USER_DELETE = Query(
     name="UserDelete",
     method="user_delete",
@@ -9260,6 +9467,15 @@ QUERIES: dict[str, Query] = {
     "EraseEmbeddingQueue": ERASE_EMBEDDING_QUEUE,
     "EraseSketchHeads": ERASE_SKETCH_HEADS,
     "EraseSketchBlocks": ERASE_SKETCH_BLOCKS,
+    "EraseMessages": ERASE_MESSAGES,
+    "EraseSummaries": ERASE_SUMMARIES,
+    "EraseDrafts": ERASE_DRAFTS,
+    "ErasePieces": ERASE_PIECES,
+    "EraseReactions": ERASE_REACTIONS,
+    "EraseMentions": ERASE_MENTIONS,
+    "EraseSketchPlaces": ERASE_SKETCH_PLACES,
+    "EraseEmbeddings": ERASE_EMBEDDINGS,
+    "EraseVectors": ERASE_VECTORS,
     "UserDelete": USER_DELETE,
     "DomainJoinDeleteOfUser": DOMAIN_JOIN_DELETE_OF_USER,
     "MemberSetName": MEMBER_SET_NAME,

@@ -59,11 +59,13 @@ class Channel:
         self.root = admin.send(scope_id, f"{words.new()} <@{other.id}> <@{agent.id}> <@channel>")
         self.reply = other.reply(self.root, f"{words.new()} <@{agent.id}>")
         long = admin.send(scope_id, words.new() + "." * LONG_CHARACTERS)
-        for message in (self.root, self.reply, long):
+        long_reply = admin.reply(self.root, words.new() + "." * LONG_CHARACTERS)
+        for message in (self.root, self.reply, long, long_reply):
             agent.post(path_of(message) + "/reactions", reaction=words.new())
-        draft = agent.send(scope_id, "", streaming=True)
-        for offset in (0, 600):
-            agent.post(path_of(draft) + "/append", offset=offset, text=words.new().ljust(600))
+        for where in (scope_id, self.reply["scopeId"]):
+            append = path_of(agent.send(where, "", streaming=True)) + "/append"
+            for offset in (0, 600):
+                agent.post(append, offset=offset, text=words.new().ljust(600))
         self.file_ids = [
             admin.upload(scope_id, picture(), words.new()),
             *(admin.upload(scope_id, words.new().encode(), words.new()) for _ in range(3)),
@@ -84,7 +86,7 @@ class Channel:
         defaults = admin.get("/default-channels")["scopeIds"]
         admin.patch("/default-channels", scopeIds=[*defaults, scope_id])
         succeeded(admin.request("PATCH", self.path + "/retention", {"days": 3_000}))
-        self.messages = len(admin.history(scope_id)) + 2
+        self.messages = len(admin.history(scope_id) + admin.history(self.reply["scopeId"]))
 
     def post_to_webhook(self, text="hello"):
         return request("POST", self.webhook["url"], json={"text": text}).status_code

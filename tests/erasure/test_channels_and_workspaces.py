@@ -54,6 +54,7 @@ STAYS_OF_A_CHANNEL = {
     "member_scope_sync_dirty",
     "im_stream_events",
     "im_stream_positions",
+    "im_conversation_index",
     "audit_entries",
     "erasures",
 }
@@ -65,6 +66,7 @@ channel.PAGE = scopes.NAMES_AT_ONCE = 1
 workspace.MEMBERS_AT_ONCE = workspace.MACHINES_AT_ONCE = 2
 workspace.PAGE = channel.AUDIT_PAGE = workspace.LIST_PAGE = 3
 workspace.ROWS_AT_ONCE = scopes.BLOBS_AT_ONCE = 8
+scopes.ROWS_AT_ONCE = 2
 main()
 """
 

@@ -4,7 +4,8 @@ The rows of the channel and its threads stay, with no name, and so do the member
 markers and caches point at them, and they tell a member who comes back that the channel is gone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 import msgspec
 
@@ -18,6 +19,7 @@ from agentteam.erasure.scopes import (
     audit_entries_after,
     count_messages,
     end_scope,
+    erase_threads,
     invitations_after,
     purge,
     require_no_older_server,
@@ -104,9 +106,10 @@ class ChannelStages:
             Stage("invitations", self._leave_invitations),
             Stage("audit log", self._scrub_audit_log),
             Stage("counting", self._count),
+            Stage("threads", partial(self._with_threads, self._erase_threads)),
             Stage("messages", self._purge),
             Stage("files and index", self._delete_leftovers),
-            Stage("threads", self._delete_leftovers_of_threads),
+            Stage("index of threads", partial(self._with_threads, self._leftovers.delete)),
             Stage("members", self._remove_members),
             Stage("deliveries", self._delete_deliveries),
         ]
@@ -182,9 +185,15 @@ class ChannelStages:
     async def _delete_leftovers(self, job: Job) -> str | None:
         return None if await self._leftovers.delete(job, [job.subject_id]) else ""
 
-    async def _delete_leftovers_of_threads(self, job: Job) -> str | None:
+    async def _erase_threads(self, _: Job, ids: Sequence[str]) -> bool:
+        return await erase_threads(self._store, self._purger, ids)
+
+    async def _with_threads(
+        self, work: Callable[[Job, Sequence[str]], Awaitable[bool]], job: Job
+    ) -> str | None:
+        """`work` takes a page of ids, and says whether it has finished with them."""
         ids = await self._thread_ids(job, PAGE)
-        if not await self._leftovers.delete(job, ids):
+        if not await work(job, ids):
             return job.after
         return ids[-1] if len(ids) == PAGE else None
 

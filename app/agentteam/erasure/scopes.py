@@ -10,14 +10,14 @@ from agentteam.errors import Conflict
 from agentteam.files.freeing import FileSweeper
 from agentteam.im.authz.scope_access import pos_of
 from agentteam.im.commit.mutation import Mutation
-from agentteam.im.commit.store import Store
+from agentteam.im.commit.store import Store, mutate
 from agentteam.im.purging.purger import Purger
 from agentteam.im.purging.raising import NOBODY
 from agentteam.im.scopes.channel_names import forget_name
 from agentteam.storage import AsyncQuerier, Database, rows
 from agentteam.wire.requests import MAX_SEQ
 
-ROWS_AT_ONCE = 1_000
+ROWS_AT_ONCE = 500
 BLOBS_AT_ONCE = 100
 """Files, and the rows of the search index, which are large."""
 NAMES_AT_ONCE = 20
@@ -51,11 +51,46 @@ def end_scope(mutation: Mutation, scope: rows.Scope) -> None:
     scope.erased_pos = pos_of(scope)
 
 
-async def purge(purger: Purger, home_id: str) -> bool:
-    """A batch of the purge of all its messages. Returns whether that has finished."""
+async def require_may_purge(purger: Purger) -> None:
     if not await purger.may_purge():
         raise NotYet(backfills.IDLE_SECONDS)
+
+
+async def purge(purger: Purger, home_id: str) -> bool:
+    """A batch of the purge of all its messages. Returns whether that has finished."""
+    await require_may_purge(purger)
     return await purger.purge(home_id, seconds=PURGE_SECONDS)
+
+
+async def erase_threads(store: Store, purger: Purger, ids: Sequence[str]) -> bool:
+    """Before the purge of their channel or DM, which would take several transactions for each, to
+    keep their followers' state right. Returns whether it has finished with these."""
+
+    async def end(mutation: Mutation) -> None:
+        await mutation.lock(ids)
+        for thread in mutation.locked.values():
+            if not thread.erased_pos:
+                thread.archived, thread.erased_pos = True, max(1, pos_of(thread))
+                thread.floor_seq = thread.latest_seq
+                thread.floor_activity_seq = thread.latest_activity_seq
+                mutation.mark_changed(thread, details=True)
+
+    if not ids:
+        return True
+    await require_may_purge(purger)
+    await purger.exclude_older_servers()
+    await mutate(store, end)
+    limit = ROWS_AT_ONCE
+    deletes: list[Delete] = [
+        lambda q: q.erase_mentions(scope_ids=ids, limit=limit),
+        lambda q: q.erase_reactions(scope_ids=ids, limit=limit),
+        lambda q: q.erase_drafts(scope_ids=ids, limit=limit),
+        lambda q: q.erase_pieces(scope_ids=ids, limit=limit),
+        lambda q: q.erase_summaries(scope_ids=ids, limit=limit),
+        lambda q: q.erase_activities(scope_ids=ids, limit=limit),
+        lambda q: q.erase_messages(scope_ids=ids, limit=limit),
+    ]
+    return await delete_in_turn(store.db, deletes, limit)
 
 
 async def delete_in_turn(db: Database, deletes: Iterable[Delete], limit: int) -> bool:
@@ -167,7 +202,16 @@ class Leftovers:
             lambda q: q.erase_sketch_heads(home_ids=ids),
             lambda q: q.erase_sketch_blocks(home_ids=ids, limit=limit),
         ]
-        return await delete_in_turn(self._store.db, deletes, limit)
+        db, more = self._store.db, ROWS_AT_ONCE
+        embeddings: list[Delete] = [
+            lambda q: q.erase_sketch_places(scope_ids=ids, limit=more),
+            lambda q: q.erase_embeddings(scope_ids=ids, limit=more),
+        ]
+        if db.is_tidb:
+            embeddings.append(lambda q: q.erase_vectors(scope_ids=ids, limit=more))
+        return await delete_in_turn(db, deletes, limit) and await delete_in_turn(
+            db, embeddings, more
+        )
 
     async def _free_files(self, job: Job, scope_ids: Sequence[str]) -> bool:
         """Those never sent, and those whose bytes the sweeper has yet to free."""

@@ -25,6 +25,7 @@ from agentteam.erasure.scopes import (
     count_messages,
     delete_in_turn,
     end_scope,
+    erase_threads,
     invitations_after,
     purge,
     require_no_older_server,
@@ -156,6 +157,7 @@ class WorkspaceStages:
             Stage("requests under way", self._settle),
             Stage("settings", self._delete_settings),
             Stage("counting", partial(self._with_scopes, self._count)),
+            Stage("threads", partial(self._with_scopes, self._erase_threads)),
             Stage("messages", partial(self._with_scopes, self._purge)),
             Stage("machines", self._delete_machines),
             Stage("leaving members", partial(self._delete_members, "leaving")),
@@ -208,6 +210,11 @@ class WorkspaceStages:
         for scope in await count_messages(self._q, job, ids):
             job.counts["channels"] += scope.type == "channel" and not scope.erased_pos
         return len(ids)
+
+    async def _erase_threads(self, job: Job, ids: list[str]) -> int:
+        found = await self._q.scope_list_sizes(ids=ids, workspace_id=job.workspace_id)
+        threads = [scope.id for scope in found if scope.type == "thread"]
+        return len(ids) if await erase_threads(self._store, self._purger, threads) else 0
 
     async def _purge(self, job: Job, ids: list[str]) -> int:
         found = await self._q.scope_list_sizes(ids=ids, workspace_id=job.workspace_id)

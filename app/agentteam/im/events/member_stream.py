@@ -101,7 +101,7 @@ class Frontier(Struct, eq=False):
         tails = (scope.latest_seq, scope.latest_activity_seq)
         # A parent's `scope.removed` covers its threads.
         may_announce = self.is_open and (access.parent is None or access.parent.active)
-        if scope.erased_pos:
+        if scope.erased_pos and access.parent is None:
             # A last epoch, which only closes: a client may hold a copy of an archived channel.
             return [Closed(scope.id, *tails, scope.erased_pos, revision, access.revision)]
         if not access.active:

@@ -54,6 +54,10 @@ class Purger:
     async def may_purge(self) -> bool:
         return await is_finished(self._q, OLDER_SERVERS_GONE.name)
 
+    async def exclude_older_servers(self) -> None:
+        """From here on, a server that knows no floors refuses to start."""
+        await self._q.migration_require(version=MIGRATION, name="floors", applied_at=now_ms())
+
     async def purge(
         self, home_id: str, before: int = EVERYTHING, seconds: float = math.inf
     ) -> bool:
@@ -88,8 +92,7 @@ class Purger:
     async def _raise(self, scopes: list[rows.Scope], before: int) -> set[str]:
         """Returns the scopes that had something to lose."""
         if floors := await floors_before(self._q, scopes, before):
-            # From here on, a server that knows no floors refuses to start.
-            await self._q.migration_require(version=MIGRATION, name="floors", applied_at=now_ms())
+            await self.exclude_older_servers()
             await self._store.committer.commit_all(RaiseFloor(*each) for each in floors.items())
         return set(floors)
 
@@ -121,8 +124,10 @@ class Purger:
 
     async def _purge_threads(self, before: int, is_fresh: bool, thread_ids: list[str]) -> Batches:
         """After an interruption, a thread whose floor stays may still have rows under it."""
-        raised = await self._raise(await self._read(thread_ids), before)
-        for thread in await self._read(thread_ids):
+        # An erasure deletes those that it has ended, many at a time.
+        threads = [thread for thread in await self._read(thread_ids) if not thread.erased_pos]
+        raised = await self._raise(threads, before)
+        for thread in await self._read([thread.id for thread in threads]):
             is_empty = thread.floor_seq == thread.latest_seq
             if is_empty:
                 end = partial(end_thread, thread.parent_scope_id or "", thread.id)
