@@ -231,6 +231,22 @@ def test_events_and_subtypes_of_every_age(tmp_path):
     assert report.messages + report.skipped == 19
 
 
+def test_an_odd_value_costs_only_itself(tmp_path):
+    reactions = [{"name": "man-shrugging", "users": ["U2"], "count": "n/a"}, {"users": ["U3"]}]
+    files = [{"id": "F1", "name": "a", "size": []}, 7]
+    message = said("U1", 1, "hi", reactions=reactions, files=files)
+    [(entry, _)], report = general(tmp_path, message, **{"__uploads/F1/a": b"a"})
+    assert list(entry.reactions) == ["🤷\u200d♂\ufe0f"] and len(entry.parts[0].uploads) == 1
+    assert report.changed == {"unreadableField": 1}
+
+
+def test_an_old_share_keeps_its_one_link(tmp_path):
+    file = {"id": "F1", "name": "a", "permalink": "https://new.test/files/U1/F1/a"}
+    shared = said("U1", 1, "uploaded <https://old.test/files/U1/F1/a|A>", file=file)
+    top, _ = general(tmp_path, shared | {"subtype": "file_share"})
+    assert outline(top) == ["uploaded [A](https://old.test/files/U1/F1/a)"]
+
+
 def test_what_is_too_long_goes_on_or_is_counted(tmp_path):
     body, names = "word " * 20_000 + "語" * 50_000, ["General", "general", "x" * 150]
     files = one_channel(said("U1", 1, body, files=[{"id": "F1", "name": "a"}] * 21))

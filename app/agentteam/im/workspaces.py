@@ -84,7 +84,7 @@ async def create_workspace(
             return await q.member_get_by_user(user_id=user.id, workspace_id=workspace_id)
         if request.client_request_id is not None and await q.erasure_get(id=workspace_id):
             raise Conflict("the workspace that this request made has been erased", "erased")
-        await q.workspace_insert(id=workspace_id, name=request.name, created_at=owner.created_at)
+        await insert_row(q, workspace_id, request.name)
         await insert_member(q, owner)
         caller = Caller.of(owner, creator)
         await audit.record(q, caller, "workspace.created", workspace_id, name=request.name)
@@ -143,6 +143,11 @@ async def rename_workspace(store: Store, actor: authz.Member, name: str) -> None
             await q.creation_rename(name=name, id=workspace_id, workspace_id=workspace_id)
 
     await store.db.transact(rename, idempotent=True)
+
+
+async def insert_row(q: AsyncQuerier, workspace_id: str, name: str) -> None:
+    """It counts one owner, whom the caller adds."""
+    await q.workspace_insert(id=workspace_id, name=name, created_at=now_ms())
 
 
 async def delete_row(q: AsyncQuerier, workspace_id: str) -> bool:

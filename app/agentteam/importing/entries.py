@@ -167,7 +167,7 @@ class Converter:
             found = self._file(file, path, notes)
             if isinstance(found, Upload):
                 uploads.append(found)
-            elif found and not (file.permalink and file.permalink in body):
+            elif found and f"/{file.id}/" not in body:  # Before 2018 the text had the link.
                 body = f"{body}\n{found}" if body else found
         if len(body) <= MAX_BODY_CHARACTERS and len(uploads) <= MAX_FILES:
             has_ended_early = message.agentteam and message.agentteam.state != "complete"

@@ -5,7 +5,9 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Any, TypeVar, cast
+from functools import cache
+from types import UnionType
+from typing import IO, Any, TypeVar, Union, cast, get_args, get_origin
 
 import msgspec
 
@@ -16,6 +18,9 @@ T = TypeVar("T")
 
 READ_CHARACTERS = 2**20
 MAX_RECORD_CHARACTERS = 8 * 2**20
+MAX_SALVAGE_DEPTH = 5
+_MISMATCHES = (msgspec.ValidationError, RecursionError, UnicodeError)
+_fields_of = cache(msgspec.structs.fields)
 _SPACE = re.compile(r"[ \t\r\n]*")
 _decode = json.JSONDecoder(strict=False).raw_decode
 
@@ -101,12 +106,26 @@ def read_records(archive: Archive, path: str) -> Iterator[dict[str, Any]]:
 
 def as_type(record: dict[str, Any], kind: type[T]) -> tuple[T | None, bool]:
     """Also says whether every field could be read. The others are left out."""
-    with suppress(msgspec.ValidationError, RecursionError, UnicodeError):
+    with suppress(*_MISMATCHES):
         return msgspec.convert(record, kind, strict=False), True
-    known = {field.name: field for field in msgspec.structs.fields(kind)}  # type: ignore[arg-type]
+    return _salvaged(record, kind, MAX_SALVAGE_DEPTH), False
+
+
+def _salvaged(value: object, kind: Any, depth: int) -> Any:
+    """As much of the value as fits the type, so that a file's odd size does not cost the file."""
+    with suppress(*_MISMATCHES):
+        return msgspec.convert(value, kind, strict=False)
+    if isinstance(kind, UnionType) or get_origin(kind) is Union:
+        kind = get_args(kind)[0]
+    if depth and isinstance(value, list) and get_origin(kind) is list:
+        items = (_salvaged(item, get_args(kind)[0], depth - 1) for item in value)
+        return [item for item in items if item is not None]
+    if not (depth and isinstance(value, dict) and hasattr(kind, "__struct_fields__")):
+        return None
     fields = {}
-    for name in record.keys() & known.keys():
-        with suppress(msgspec.ValidationError, RecursionError, UnicodeError):
-            fields[name] = msgspec.convert(record[name], known[name].type, strict=False)
-    is_usable = all(name in fields for name, field in known.items() if field.required)
-    return kind(**fields) if is_usable else None, False
+    for field in _fields_of(kind):
+        if (found := _salvaged(value.get(field.encode_name), field.type, depth - 1)) is not None:
+            fields[field.name] = found
+        elif field.required:
+            return None
+    return kind(**fields)

@@ -14,7 +14,6 @@ from pathlib import Path
 import msgspec
 
 from agentteam.accounts.claims import tie
-from agentteam.clock import now_ms
 from agentteam.errors import CommandError
 from agentteam.files.service import Files
 from agentteam.ids import derived_id, new_id
@@ -22,6 +21,7 @@ from agentteam.im import audit
 from agentteam.im.authz.callers import OPERATOR, Caller, Principal
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
+from agentteam.im.workspaces import insert_row
 from agentteam.importing.archive import Archive
 from agentteam.importing.contents import Contents, repaired
 from agentteam.importing.people import first_name_of
@@ -98,7 +98,7 @@ async def _begin(planned: rows.Import, name: str, q: AsyncQuerier) -> None:
     if await q.import_insert(
         workspace_id=workspace_id, source_id=planned.source_id, plan_id=planned.plan_id
     ):
-        await q.workspace_insert(id=workspace_id, name=name, created_at=now_ms())
+        await insert_row(q, workspace_id, name)
         await audit.record(
             q, Principal(OPERATOR, None), "import.started", workspace_id, workspace_id=workspace_id
         )

@@ -71,7 +71,8 @@ def with_emoji(text: str) -> str:
     """A name that only one workspace knows stays as it is."""
 
     def replace(found: re.Match[str]) -> str:
-        symbol = _emoji_by_name().get(found[1])
+        known = _emoji_by_name()  # Slack writes many names with hyphens.
+        symbol = known.get(found[1]) or known.get(found[1].replace("-", "_"))
         if symbol is None or not found[2]:
             return symbol or found[0]
         return symbol[0] + chr(0x1F3F9 + int(found[2])) + symbol[1:].removeprefix("\ufe0f")
