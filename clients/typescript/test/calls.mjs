@@ -31,13 +31,15 @@ async function syncLosesNothingWhenItsReaderStops() {
 }
 
 async function retention() {
-  assert.equal(await workspace.previewRetention(30), 0);
-  assert.deepEqual(await workspace.setRetention(30), { days: 30, effectiveDays: 30 });
+  const team = new Client({ url, token: process.env.OWNER_TOKEN }).workspace(workspaceId);
+  const { scopeId } = await team.createScope({ type: "channel", name: "alerts" });
+  assert.equal(await team.previewRetention(30), 0);
+  assert.deepEqual(await team.setRetention(30), { days: 30, effectiveDays: 30 });
   assert.deepEqual(await workspace.retention(SCOPE), { days: null, effectiveDays: 30 });
-  assert.equal((await workspace.setRetention(7, SCOPE)).effectiveDays, 7);
-  assert.equal(await workspace.previewRetention(null, SCOPE), 0);
-  await workspace.setRetention(null, SCOPE);
-  await workspace.setRetention(null);
+  assert.equal((await team.setRetention(7, scopeId)).effectiveDays, 7);
+  assert.equal(await team.previewRetention(null, scopeId), 0);
+  await team.setRetention(null, scopeId);
+  await team.setRetention(null);
   assert.deepEqual(await workspace.retention(), { days: null, effectiveDays: null });
   assert.deepEqual((await workspace.keptThreads(SCOPE)).messages, []);
 }
