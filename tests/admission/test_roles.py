@@ -224,7 +224,7 @@ TABLE = [
     row(f"GET {W}/invitations", ADMINS),
     row(f"POST {W}/invitations", ADMINS, {"role": "admin"}),
     row(f"POST {W}/invitations", OWNERS, {"role": "owner"}),
-    row(f"POST {W}/invitations", OWNERS, imported_person),
+    row(f"POST {W}/invitations", OWNERS | OURS, imported_person),
     row(f"GET {W}/imported-people", OWNERS),
     row(f"POST {W}/invitations", SCOPE_ADMINS, lambda c: {"scopeIds": [c.room]}),
     row(
