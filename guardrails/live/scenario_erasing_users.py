@@ -14,7 +14,9 @@ async def erasing_a_user(v: Visitor) -> None:
     user, erasure = f"{API}/users/{user_id}", f"{API}/erasures/{user_id}"
     each_scope = "it reads through the scopes that the user has been in"
     preview = f"GET {user}/erasure-preview"
-    await v.call("preview a user's erasure", "operator", preview, grows=each_scope)
+    await v.call(
+        "preview a user's erasure", "operator", preview, grows=each_scope, repeats=each_scope
+    )
     await v.call("erase a user", "operator", f"DELETE {user}")
     for _ in range(MOST_BATCHES):
         await v.work("", "background: Eraser.step", v.stage.im.eraser.advance)
