@@ -15,6 +15,7 @@ from tests.administration.kit import account, as_account, audit_log, with_pictur
 from tests.agents.kit import Machine
 from tests.erasure.user_kit import API, as_operator, erase_user, finished, progress
 from tests.files.pictures import picture
+from tests.importing.kit import claimed, one_channel, run_import, said, users, waiting, write_folder
 from tests.push.browser import SUBSCRIPTIONS, Keys
 from tests.semantic.kit import running_endpoint, wait_until_embedded
 from tests.sign_in.kit import PASSWORD, anonymous, operator, person_of, with_password
@@ -230,20 +231,33 @@ def test_nobody_is_not_found(site, subject):
     assert as_operator(site, "GET", f"/users/{subject}/erasure-preview").status_code == 404
 
 
-def test_a_person_without_an_account_is_erased_by_their_member(site, team):
-    gone, agent = team.add("Balthazar"), Machine(team.owner).agent()
-    gone.send(team.owner.channel(gone), "cormorant")
-    assert refusal(as_operator(site, "DELETE", f"/users/{gone.id}")) == (409, "member_has_user")
-    assert as_operator(site, "DELETE", f"/users/{agent.id}").status_code == 404
-    url = site.database_url
-    run_sql(url, "UPDATE workspace_members SET user_id = NULL WHERE id = %s", [gone.id])
-    run_sql(url, "DELETE FROM users WHERE id = %s", [gone.user_id])
-    imported = "INSERT INTO imported_people VALUES (%s, %s, 'dromedary@example.test', 'eml_1')"
-    run_sql(url, imported, [gone.id, gone.workspace_id])
+def test_imported_people_are_erased_whether_or_not_they_have_an_account(site, tmp_path):
+    owner, people = Person.new_user(site), users()
+    people[0] |= {"real_name": "Balthazar", "profile": {"email": "dromedary@example.test"}}
+    export = one_channel(
+        said("U3", 1, "stays", reactions=[{"name": "emu", "users": ["U1", "U2"], "count": 2}]),
+        said("U1", 2, "cormorant", under=1),
+        said("U2", 3, "lapwing"),
+    )
+    run_import(owner, write_folder(tmp_path, export | {"users.json": people}))
+    unclaimed, bob = waiting(owner)["Balthazar"]["memberId"], claimed(owner, "Bob")
+    code = owner.post("/invitations", memberId=unclaimed)["code"]
+    assert refusal(as_operator(site, "DELETE", f"/users/{bob.id}")) == (409, "member_has_user")
+    assert as_operator(site, "DELETE", f"/users/{Machine(owner).agent().id}").status_code == 404
+    set_report = "UPDATE imports SET report = %s WHERE workspace_id = %s"
+    run_sql(site.database_url, set_report, [None, owner.workspace_id])
+    assert refusal(as_operator(site, "DELETE", f"/users/{unclaimed}")) == (409, "import_running")
+    run_sql(site.database_url, set_report, ["{}", owner.workspace_id])
+    words = ("Balthazar", "dromedary", "cormorant", "lapwing", ":emu:")
+    assert {found.partition(": ")[2] for found in remains(site, *words)} == set(words)
 
-    assert erase_user(site, gone.id)["counts"] == {"memberships": 1, "messages": 1}
-    assert remains(site, "Balthazar", "cormorant", "dromedary") == set()
-    assert "user.erased" in [entry["action"] for entry in audit_log(team.owner)]
+    for subject_id in (unclaimed, bob.user_id):
+        counts = erase_user(site, subject_id)["counts"]
+        assert counts == {"memberships": 1, "messages": 1, "reactions": 1}
+    assert remains(site, *words) == set()
+    assert remains(site, "stays")
+    assert anonymous(site, "/invitations/preview", code=code).status_code == 404
+    assert "user.erased" in [entry["action"] for entry in audit_log(owner)]
 
 
 def test_writes_in_flight_leave_nothing(site, team):

@@ -296,6 +296,7 @@ async def expel(
     """Begin the removal of a person who is being erased, even of the last owner. Locks the count of
     owners and the member. Returns them as they were, unless their workspace has been erased."""
     owners = await q.workspace_lock_owners(id=workspace_id)
+    await q.imported_person_delete(member_id=member_id, workspace_id=workspace_id)  # No claim now.
     member = await q.account_lock(id=member_id, workspace_id=workspace_id)
     if member is None or member.state != "active":
         return member

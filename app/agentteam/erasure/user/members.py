@@ -91,7 +91,6 @@ async def leave_workspaces(store: Store, job: Job) -> str | None:
 
 async def rename(store: Store, job: Job, member: authz.Member, _: str) -> None:
     async def forget_name(q: AsyncQuerier) -> None:
-        await q.imported_person_delete(member_id=member.id, workspace_id=member.workspace_id)
         await q.member_set_name(name=ERASED_NAME, id=member.id, workspace_id=member.workspace_id)
 
     await store.db.transact(forget_name, idempotent=True)

@@ -34,6 +34,13 @@ def _require_no_user(member: authz.Member | None) -> authz.Member:
     return member
 
 
+async def _require_no_import(q: AsyncQuerier, workspace_id: str) -> None:
+    """One that went on would write more of the person's messages."""
+    was_imported = await q.import_lock(workspace_id=workspace_id) is not None
+    if was_imported and not await q.import_list_finished(workspace_ids=[workspace_id]):
+        raise Conflict("finish the workspace's import first, or erase all of it", "import_running")
+
+
 async def start(store: Store, operator: Principal, subject_id: str) -> Erasure:
     """Access ends here, as by a deactivation. Asking again gives the same job."""
 
@@ -53,6 +60,7 @@ async def start(store: Store, operator: Principal, subject_id: str) -> Erasure:
         await record(q)
 
     async def start_member(q: AsyncQuerier) -> None:
+        await _require_no_import(q, member.workspace_id)
         _require_no_user(await workspaces.expel(q, operator, member.workspace_id, member.id))
         await record(q, member.workspace_id)
 
