@@ -1,7 +1,7 @@
 import { ApiError } from "./errors.js";
 import type { CallOptions } from "./http.js";
 import { type Action, leavesGap, reduce } from "./reducer.js";
-import { emptyState, isStreamed, type State } from "./state.js";
+import { emptyState, floorOf, isStreamed, type State } from "./state.js";
 import type { EventStream, StreamOptions, StreamStatus } from "./stream.js";
 import type { Delta, Message, StreamEvent } from "./types.js";
 import type { HistoryQuery, WorkspaceClient } from "./workspace.js";
@@ -123,6 +123,7 @@ export class WorkspaceStore {
       await this.#complete(scopeId);
       for (const doubted of doubts) await this.#loadScope(doubted);
       await this.#refreshUnfollowedThread(event);
+      await this.#refreshEmptied(event);
       // A subscription's events begin here, and what came before is not replayed.
       if (type === "scope.upserted" && !event.payload.scope.joined) await this.#reload(scopeId);
     });
@@ -199,6 +200,14 @@ export class WorkspaceStore {
     await this.loadMessages(thread.scopeId);
   }
 
+  /** A message that was purged before its event came has still moved its conversation up. */
+  async #refreshEmptied(event: StreamEvent): Promise<void> {
+    if (event.type !== "scope.upserted") return;
+    const { scope } = event.payload;
+    const isEmptied = scope.lastSeq > 0 && floorOf(scope) >= scope.lastSeq;
+    if (isEmptied && isStreamed(scope)) await this.#loadConversation(scope.conversationId);
+  }
+
   async #complete(scopeId: string): Promise<void> {
     const scope = this.state.scopes[scopeId];
     if (!scope) return;
@@ -212,12 +221,14 @@ export class WorkspaceStore {
     // Marking position zero moves nothing, and the answer holds the read state.
     if (!this.state.readState[scopeId])
       await this.#loadReadState(scopeId, { seq: 0, activitySeq: 0 });
-    if (!this.state.conversations[scopeId]) {
-      await this.#load(async () => {
-        const conversation = await this.api.conversation(conversationId, this.#patiently);
-        return [{ type: "conversation", conversation }];
-      });
-    }
+    if (!this.state.conversations[scopeId]) await this.#loadConversation(conversationId);
+  }
+
+  #loadConversation(conversationId: string): Promise<void> {
+    return this.#load(async () => {
+      const conversation = await this.api.conversation(conversationId, this.#patiently);
+      return [{ type: "conversation", conversation }];
+    });
   }
 
   async #loadPage(scopeId: string, query: HistoryQuery): Promise<Message[]> {
