@@ -177,6 +177,17 @@ def test_connected_and_returning_clients_drop_their_copies(team, alice, bob):
     assert replica.view() == view_of(now)
 
 
+def test_a_message_that_was_purged_unseen_still_moves_its_conversation(team, alice, bob):
+    first, second = alice.channel(bob), alice.dm(bob)
+    start = bob.snapshot()
+    moment()
+    alice.send(first, "unseen")
+    purge(team.owner, moment())
+    with bob.follow(start["streamCursor"]) as device:
+        follow_until_equal(Replica.of(bob, start), device, now := bob.snapshot())
+    assert [entry["scopeId"] for entry in now["conversations"]] == [first, second]
+
+
 def test_what_was_done_lately_to_an_old_message_lights_no_dot(team, alice, bob):
     room = alice.channel(bob)
     own, other = bob.send(room, "own"), alice.send(room, "other")

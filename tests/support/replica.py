@@ -77,6 +77,8 @@ class Replica:
                 self.role, self._role_revision = payload["viewerRole"], payload["revision"]
         elif kind == "scope.upserted":
             self._upsert_scope(payload["scope"], payload["readState"])
+            if "sortAt" in payload and event["scopeId"] in self.conversations:
+                self.conversations[event["scopeId"]]["sortAt"] = payload["sortAt"]
         elif kind == "scope.removed":
             self._remove_scope(payload["scopeId"])
         elif kind == "presence.changed" or event["scopeId"] not in self.scopes:

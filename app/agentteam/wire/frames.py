@@ -61,6 +61,10 @@ class ScopePayload(Model):
 
     scope: models.Scope
     read_state: models.ReadState
+    sort_at: Annotated[
+        datetime | UnsetType,
+        Meta(description="The conversation's, once no message is left to derive it from."),
+    ] = UNSET
 
 
 class RemovalPayload(Model):

@@ -855,6 +855,7 @@ class ScopePayload(Model):
 
     scope: Scope
     read_state: ReadState
+    sort_at: datetime | None = None
 
 
 class ScopeUpserted(Event, tag="scope.upserted"):

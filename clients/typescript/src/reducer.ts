@@ -99,8 +99,8 @@ function withEvent(state: State, event: StreamEvent, now: number): State {
     case "reaction.changed":
       return withReactions(state, event.payload.scopeId, event.payload.seq, event.payload);
     case "scope.upserted": {
-      const { scope, readState } = event.payload;
-      const next = withScope(state, scope);
+      const { scope, readState, sortAt } = event.payload;
+      const next = withSortAt(withScope(state, scope), scope.scopeId, sortAt);
       return scope.joined ? withReadState(next, readState) : next;
     }
     case "scope.removed":
@@ -192,6 +192,13 @@ function withoutPurged(state: State, scope: Scope): State {
     };
   }
   return { ...state, timelines, conversations };
+}
+
+/** The messages that moved the conversation may have been purged before they arrived. */
+function withSortAt(state: State, scopeId: string, sortAt: string | undefined): State {
+  const known = state.conversations[scopeId];
+  if (!sortAt || !known || Date.parse(sortAt) <= Date.parse(known.sortAt)) return state;
+  return { ...state, conversations: { ...state.conversations, [scopeId]: { ...known, sortAt } } };
 }
 
 function withKeptPreview(conversation: Conversation, scope: Scope): Conversation {

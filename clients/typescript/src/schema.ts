@@ -3683,6 +3683,8 @@ export interface components {
         ScopePayload: {
             readState: components["schemas"]["ReadState"];
             scope: components["schemas"]["Scope"];
+            /** @description The conversation's, once no message is left to derive it from. */
+            sortAt?: string;
         };
         /** ScopeTail */
         ScopeTail: {

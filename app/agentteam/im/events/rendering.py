@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from agentteam.batching import chunks
+from agentteam.clock import moment
 from agentteam.im import authz, views
 from agentteam.im.authz.scope_access import Key, ScopeAccess
+from agentteam.im.commit.conversation_order import sort_at
 from agentteam.im.commit.store import Store
 from agentteam.im.events.encoding import Event, EventBatch, make_event, size_of_events
 from agentteam.im.events.log_events import Entry, LogEvents
@@ -233,6 +235,8 @@ class _PersonalEvents:
     def _scope_event(self, stream: MemberStream, access: ScopeAccess, name: str) -> Event:
         view = views.scope_view(access, is_person=stream.is_person)
         payload = frames.ScopePayload(view, views.read_state_view(access, self._peers))
+        if access.membership and access.scope.floor_seq and not last_seq_of(access.scope):
+            payload.sort_at = moment(sort_at(access.scope, access.membership))
         return self._event("scope.upserted", access.scope, name, view.revision, payload)
 
 
