@@ -118,8 +118,8 @@ class Device:
             if held := self._held.get(event.scope):
                 held.take(event)
 
-    def _expire(self, reason: str) -> None:
-        self.team.history.add(Expiry(self.name, reason, self._acked, monotonic()))
+    def _expire(self, reason: str, asked_at: float) -> None:
+        self.team.history.add(Expiry(self.name, reason, self._acked, asked_at, monotonic()))
         self.cursor = ""
 
 
@@ -182,7 +182,7 @@ class SocketDevice(Device):
             elif frame.kind == "ping":
                 await socket.send('{"kind":"pong"}')
             elif frame.kind == "snapshot.required":
-                self._expire(frame.reason)
+                self._expire(frame.reason, asked_at)
                 return
             else:
                 self._redialer.surprise(text.decode())
@@ -204,7 +204,7 @@ class SyncDevice(Device):
             path = f"/api/v1/messages/sync?cursor={self.cursor}&limit={limit}"
             answer = await self.team.client.request(self.person.token, "GET", path)
             if answer.status == 410:
-                self._expire(answer.refusal)
+                self._expire(answer.refusal, answer.asked_at)
                 await self.begin()
             elif answer.status != 200:
                 self.team.history.add(Surprise(f"{self.name}: {answer.status} {answer.content!r}"))

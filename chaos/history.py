@@ -204,6 +204,7 @@ class Expiry(Line, tag=True):
     device: str
     reason: str
     acked: int
+    asked_at: float
     at: float
 
 
@@ -230,6 +231,8 @@ class Failover(Line, tag=True):
 
     copied_at: float
     lost_at: float
+    over_at: float
+    """By then every server worked again."""
 
 
 class Purge(Line, tag=True):

@@ -34,7 +34,6 @@ FREEZE_SECONDS = (1.2, 3.5)
 """Long enough for the others to give up on the writes that they have forwarded."""
 DELAYS_SECONDS = (0.02, 0.15, 0.6)
 """For each statement. The longest makes a forwarded write, which takes two, outlast its wait."""
-SENDS_ON_EACH = 5
 RELEASE_HAS_STOPPED = """UPDATE servers SET stopped = TRUE
 WHERE schema_version < (SELECT MAX(version) FROM schema_history)"""
 
@@ -143,10 +142,9 @@ class Saboteur:
         self._record("rolling_upgrade")
 
     async def _until_confirmed_by(self, ports: Sequence[int]) -> None:
-        """Until each of the servers has stored some more sends."""
-        sends = self._team.sends_by_port
-        goals = {port: sends[port] + SENDS_ON_EACH for port in ports}
-        while any(sends[port] < goal for port, goal in goals.items()):  # noqa: ASYNC110
+        """Until each of the servers has stored a send that is asked for from now on."""
+        now = monotonic()
+        while any(self._team.stored_at[port] < now for port in ports):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
 
     async def _fail_over(self, rng: random.Random) -> None:
@@ -161,13 +159,10 @@ class Saboteur:
                 await turns.enter_async_context(self._turns[target])
             copied_at = monotonic()
             await asyncio.to_thread(mysql.copy_data)
-            await asyncio.sleep(rng.uniform(0, 0.5))
-            # Twice, since the first answers may be of commits from before the copy.
-            for _ in range(2):
-                await self._until_confirmed_by(self._team.client.ports)
+            await self._until_confirmed_by(self._team.client.ports)
+            await asyncio.sleep(rng.uniform(0.1, 0.6))
             await asyncio.to_thread(mysql.kill)
             lost_at = monotonic()
-            self._stage.history.add(Failover(copied_at, lost_at))
             self._record("failover")
             await asyncio.to_thread(mysql.go_back_to_copy)
             await bring_up(mysql)
@@ -176,3 +171,5 @@ class Saboteur:
                 return all(device.loaded_at > lost_at for device in self._devices)
 
             await patiently(have_reloaded)
+            await self._until_confirmed_by(self._team.client.ports)
+            self._stage.history.add(Failover(copied_at, lost_at, monotonic()))

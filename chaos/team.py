@@ -2,7 +2,7 @@
 
 import asyncio
 import random
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from itertools import accumulate, count
 from math import inf
 from time import monotonic
@@ -68,7 +68,8 @@ class Team:
         self.texts_with_word: set[tuple[str, int]] = set()
         """Each with its message's key."""
         self.confirmed_sends = 0
-        self.sends_by_port: Counter[int] = Counter()
+        self.stored_at: dict[int, float] = defaultdict(float)
+        """By port: when a send that the server has lately stored was asked for."""
         self.allowance, self.pause_past_allowance = inf, 0.0
         """Past this many sends, the senders only keep the load alive."""
         self.is_stopping = False
@@ -180,8 +181,9 @@ class Team:
             message = decode_message(answer.content).message
             write.seq, write.revision = message.seq, message.revision
             sent = Sent(about, message.scope_id, message.seq, message.message_id)
-            self.confirmed_sends += answer.status == 201
-            self.sends_by_port[answer.port] += answer.status == 201
+            if answer.status == 201:
+                self.confirmed_sends += 1
+                self.stored_at[answer.port] = answer.asked_at
         self.history.add(write)
         return sent
 

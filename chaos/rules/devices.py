@@ -76,12 +76,15 @@ class Devices:
             expiries = self._expiries[name]
             while expiries and expiries[-1].at < snapshot.at:
                 expiry = expiries.pop()
-                is_far_behind = snapshot.event_seq - expiry.acked > MOST_REPLAYED
-                if era == before.era and not (
-                    expiry.reason == "backlog_too_large" and is_far_behind
-                ):
+                if era == before.era and not self._had_other_cause(expiry, snapshot):
                     facts.breaks("rewind", f"nothing was lost: {expiry}")
         self._devices[name] = Device(snapshot.member, name, snapshot.generation, era)
+
+    def _had_other_cause(self, expiry: Expiry, snapshot: Snapshot) -> bool:
+        """A server that has yet to start anew may tell a device of a failover a second time."""
+        if expiry.reason == "backlog_too_large":
+            return snapshot.event_seq - expiry.acked > MOST_REPLAYED
+        return any(f.lost_at < expiry.asked_at < f.over_at for f in self._facts.failovers)
 
     def _check_not_mixed(self, received: Received, event: Event, lost_at: float) -> None:
         message = self._sightings.stored(event)

@@ -15,11 +15,8 @@ def check(facts: Facts) -> None:
             told[member].append(kept)
         if kept.extras.mentions not in ([], named):
             facts.breaks("mentions", f"the text of {kept.message} names {named}")
-        elif write and named and not kept.extras.mentions:
-            # A doubtful write may have been stored much later, by a repeat.
-            was_in = facts.rosters.was_in(write.mention, write.room, write.began, write.ended)
-            if was_in and facts.is_firm(write) and not facts.may_be_purged(key):
-                facts.breaks("mentions", f"{kept.message} does not tell {named}")
+        elif named and not kept.extras.mentions and _must_count(facts, key, named[0]):
+            facts.breaks("mentions", f"{kept.message} does not tell {named}")
     for listed in facts.all(StoredMentions):
         facts.verdict.checked["mentions"] += len(listed.keys)
         wanted = Counter(
@@ -36,3 +33,15 @@ def check(facts: Facts) -> None:
         # Otherwise it depends on whether an edit that added the mention has been read.
         if (seq > reading.read_seq or not seq) and reading.has_mention != bool(seq):
             facts.breaks("mentions", f"the newest mention is at {seq}: {reading}")
+
+
+def _must_count(facts: Facts, key: str, member: str) -> bool:
+    """One that was written in vain is not added by an edit that keeps it."""
+    if key in facts.shaky or facts.may_be_purged(key):  # A repeat may have stored it much later.
+        return False
+    writes = [facts.sends.get(key), *facts.revisions.get(key, ())]
+    return all(
+        facts.rosters.was_in(member, write.room, write.began, write.ended)
+        for write in writes
+        if write and write.mention == member
+    )

@@ -78,7 +78,7 @@ class Changes:
             for message in self._held(scope, stay)
             if stay.revisions.get(message.seq, 1) < message.revision
             and any(
-                write.revision == message.revision
+                (write.seq, write.revision) == (message.seq, message.revision)
                 and write.ended < sent_at
                 and facts.is_firm(write)
                 for write in facts.revisions.get(message.key, ())

@@ -26,7 +26,7 @@ class FailedOver(History):
 
     def __init__(self):
         self.rosters = [RosterChange(member, "room", True, 0, 1, 0) for member in ("ann", "bob")]
-        self.failover = Failover(20, 30)
+        self.failover = Failover(20, 30, 45)
         self.kept, self.lost = send(1, 10), send(2, 22)
         self.later = Write(*asked("ann", "k3", 50), "send", 300, 2, 1)
         messages = [StoredMessage(1, "k1", "ann", 1, 100), StoredMessage(2, "k3", "ann", 1, 300)]
@@ -34,7 +34,7 @@ class FailedOver(History):
         self.snapshot = snapshot("laptop", 1, [opened(1)])
         self.before = Received("bob", "laptop", 3, 24, [created(1, 1), created(2, 2)])
         self.between = []
-        self.told = Expiry("laptop", "cursor_invalid", 2, 40)
+        self.told = Expiry("laptop", "cursor_invalid", 2, 39, 40)
         self.reload = snapshot("laptop", 41, [opened(1, last_seq=1), shown(1, 100)], "second")
         self.after = Received("bob", "laptop", 43, 52, [created(2, 2, text=300)])
         self.more = []
@@ -46,7 +46,7 @@ def goes_on_before_it_is_told(history):
 
 
 def told_again(history, reason):
-    history.more.append(Expiry("laptop", reason, 2, 60))
+    history.more.append(Expiry("laptop", reason, 2, 59, 60))
     history.more.append(snapshot("laptop", 61, [opened(1, last_seq=2)], "second"))
 
 

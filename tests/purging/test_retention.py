@@ -12,9 +12,10 @@ from agentteam.services import open_services
 from agentteam.settings import Settings
 from agentteam.storage import SchemaTooNew
 from agentteam.storage.migrations import require_known
+from testkit.calendar import make_old
 from testkit.databases import run_sql
 from testkit.waiting import eventually
-from tests.support.retention import make_old, moment
+from tests.support.retention import moment
 from tests.support.tables import sweep, wait_for_backfills
 from tests.support.team import refusal
 
