@@ -47,7 +47,8 @@ async def importing(v: Visitor) -> None:
     await v.work("claim by single sign-on", f"POST {API}/sso/finish", sign_in)
     page = await v.call("imported people", "owner", "GET W/imported-people")
     expect(page["nextCursor"], "more than one page of imported people")
-    invited, removed = (await v.call("", "importer", f"GET {base}/imported-people"))["people"]
+    waiting = (await v.call("", "importer", f"GET {base}/imported-people"))["people"]
+    invited, removed = sorted(waiting, key=lambda person: person["name"])
     wanted = {"memberId": invited["memberId"]}
     link = await v.call("invite an imported person", "importer", f"POST {base}/invitations", wanted)
     code = {"code": link["code"]}

@@ -14,6 +14,7 @@ from agentteam.errors import CommandError
 from agentteam.importing import archive, records
 from agentteam.importing.archive import Archive
 from agentteam.importing.contents import Contents
+from agentteam.importing.plan import plan_batches
 from agentteam.importing.report import SKIPPED, Report
 from agentteam.importing.staging import Options, Staged
 from agentteam.storage import rows
@@ -257,6 +258,12 @@ def test_what_is_too_long_goes_on_or_is_counted(tmp_path):
     assert text(entry) == body + "\na" and max(len(part.body) for part in entry.parts) <= 40_000
     assert [len(part.uploads) for part in entry.parts][-2:] == [10, 10]
     assert report.changed == {"split": 1, "renamed": 1, "shortened": 1, "fileRepeated": 1}
+
+
+def test_members_are_stored_apart_from_any_log(tmp_path):
+    staged = read(write_folder(tmp_path, one_channel(said("U1", 1, "hi"))))[2]
+    kinds = [[step.kind for step in batch] for batch in plan_batches(staged)]
+    assert kinds == [["people"], ["create", "messages", "join"]]
 
 
 def test_a_folder_of_doubtful_visibility_is_never_public(tmp_path):

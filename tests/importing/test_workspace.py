@@ -164,7 +164,7 @@ def test_it_resumes_after_kill_9_and_after_a_lost_commit(owner, server, tmp_path
     words = ["import", "slack", str(path), "--owner", owner.user_id]
     with SqlProxy(server.database_url) as proxy:
         env = server.env | {"AGENTTEAM_DATABASE_URL": proxy.url}
-        with proxy.hold("UPDATE imports SET batches_done = 2") as hold:
+        with proxy.hold("UPDATE imports SET batches_done = 3") as hold:
             process = subprocess.Popen([*AGENTTEAM, *words], env=env, stderr=subprocess.DEVNULL)
             try:
                 hold.wait()
@@ -175,7 +175,7 @@ def test_it_resumes_after_kill_9_and_after_a_lost_commit(owner, server, tmp_path
         assert owner.get("/api/v1/workspaces")["workspaces"] == []
         with pytest.raises(CommandError, match="begun with another --owner-is"):
             run_import(owner, path, "--owner-is", "U00000001")
-        proxy.lose_reply(b"UPDATE imports SET batches_done = 2")
+        proxy.lose_reply(b"UPDATE imports SET batches_done = 3")
         resumed = run_import(owner, path, database_url=proxy.url)
         assert proxy.lost_replies == 1
     whole = run_import(Person.new_user(server), path)

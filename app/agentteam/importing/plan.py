@@ -73,7 +73,8 @@ def plan_batches(staged: Staged) -> list[list[Step]]:
     batches: list[list[Step]] = []
     room_left = 0
     for step in _all_steps(staged):
-        if step.weight > room_left:
+        # No transaction that adds to a log may also write the workspace's members.
+        if step.weight > room_left or batches[-1][-1].kind == "people":
             batches.append([])
             room_left = BATCH_WEIGHT
         batches[-1].append(step)
