@@ -61,7 +61,8 @@ LIMIT ?;
 -- name: MembershipListBehind :many
 -- Of a page of a member's scopes, a row for each in which their read positions are behind the
 -- tails. All the others share one row, with an empty id, which is for finding the next page.
--- bound: 2 * limit
+-- It reads two stored rows for each; MySQL also counts three reads of its temporary tables.
+-- bound: 5 * limit + 5
 -- allow: portability: without the hint TiDB may scan all scopes; MySQL ignores it
 -- allow: after-limit: the count tells whether the page is full
 -- type: behind_id=str

@@ -4890,8 +4890,8 @@ MEMBERSHIP_LIST_BEHIND = Query(
         "LEFT JOIN scopes s ON s.id = m.scope_id\n"
         "GROUP BY behind_id"
     ),
-    purpose="Of a page of a member's scopes, a row for each in which their read positions are behind the tails. All the others share one row, with an empty id, which is for finding the next page.",
-    bound="2 * limit",
+    purpose="Of a page of a member's scopes, a row for each in which their read positions are behind the tails. All the others share one row, with an empty id, which is for finding the next page. It reads two stored rows for each; MySQL also counts three reads of its temporary tables.",
+    bound="5 * limit + 5",
     allowances=(
         Allowance("portability", "without the hint TiDB may scan all scopes; MySQL ignores it"),
         Allowance("after-limit", "the count tells whether the page is full"),
@@ -4910,7 +4910,7 @@ MEMBERSHIP_LIST_MEMBERS = Query(
     name="MembershipListMembers",
     method="membership_list_members",
     file="queries/memberships.sql",
-    line=84,
+    line=85,
     kind="many",
     sql=(
         "SELECT member_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -4936,7 +4936,7 @@ MEMBERSHIP_LIST_ROSTERS = Query(
     name="MembershipListRosters",
     method="membership_list_rosters",
     file="queries/memberships.sql",
-    line=92,
+    line=93,
     kind="many",
     sql=(
         "SELECT member_id, scope_id FROM scope_memberships FORCE INDEX (by_scope)\n"
@@ -4960,7 +4960,7 @@ NOTIFICATION_SAVE = Query(
     name="NotificationSave",
     method="notification_save",
     file="queries/memberships.sql",
-    line=100,
+    line=101,
     kind="exec",
     sql=(
         "INSERT INTO scope_notification_settings (member_id, scope_id, mode) VALUES (?, ?, ?)\n"

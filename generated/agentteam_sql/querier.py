@@ -2577,7 +2577,8 @@ class Querier:
     ) -> list[_rows.MembershipListBehindRow]:
         """Of a page of a member's scopes, a row for each in which their read positions are
         behind the tails. All the others share one row, with an empty id, which is for finding
-        the next page.
+        the next page. It reads two stored rows for each; MySQL also counts three reads of its
+        temporary tables.
         """
         _found, _ = self._run(
             _catalog.MEMBERSHIP_LIST_BEHIND,
