@@ -2,7 +2,7 @@
 -- The counts on some long messages.
 -- bound: len(places)
 -- type: places=tuple[str, int]
-SELECT * FROM message_summaries WHERE (scope_id, seq) IN (sqlc.slice(places));
+SELECT * FROM message_summaries FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places));
 
 -- name: SummarySave :batchexec
 -- Saves the reaction counts and thread summaries of long messages, without touching their rows.

@@ -8656,7 +8656,9 @@ SUMMARY_LIST = Query(
     file="queries/summaries.sql",
     line=1,
     kind="many",
-    sql=("SELECT * FROM message_summaries WHERE (scope_id, seq) IN (sqlc.slice(places))"),
+    sql=(
+        "SELECT * FROM message_summaries FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN (sqlc.slice(places))"
+    ),
     purpose="The counts on some long messages.",
     bound="len(places)",
     allowances=(),

@@ -4694,7 +4694,7 @@ class Querier:
         _places_sql = ",".join([f"({_text(_0)},{_1:d})" for _0, _1 in places])
         _found, _ = self._run(
             _catalog.SUMMARY_LIST,
-            f"SELECT scope_id, seq, revision, edited_at, reactions, reaction_revision, reply_count, last_reply_at FROM message_summaries WHERE (scope_id, seq) IN ({_places_sql})",
+            f"SELECT scope_id, seq, revision, edited_at, reactions, reaction_revision, reply_count, last_reply_at FROM message_summaries FORCE INDEX (PRIMARY) WHERE (scope_id, seq) IN ({_places_sql})",
         )
         return [_rows.MessageSummary(*_r) for _r in _found]
 

@@ -54,7 +54,9 @@ async def purges(v: Visitor) -> None:
     quiet = v.world.quiet(173)
     messages = f"W/scopes/{quiet}/messages"
     root = await v.call("", "owner", f"POST {messages}", {"body": "root", "clientMessageId": "k"})
-    thread = f"POST {messages}/{root['message']['messageId']}/thread"
+    of_root = f"POST {messages}/{root['message']['messageId']}"
+    thread = f"{of_root}/thread"
+    await v.call("", "reader", f"{of_root}/reactions", {"reaction": "👍"})
     await v.call("", "reader", thread, {"body": "old"})
     await asyncio.sleep(1)
     before = now_ms()
