@@ -55,6 +55,16 @@ def test_no_event_is_taken_before_hello_or_after_the_close(state):
     assert not any(session.take("push", first, first) for first in range(1, 10))
 
 
+@pytest.mark.parametrize(("state", "cause"), [(CONNECTING, "hello"), (LIVE, "resume")])
+def test_what_was_numbered_before_a_client_asked_is_read_anew(state, cause):
+    session = session_in(state)
+    session.move_to(cause, 2, head=4)
+    assert not session.take("push", 3, 4)
+    assert session.state == REPLAYING
+    assert session.take("page", 3, 4)
+    assert session.take("push", 5, 6)
+
+
 def test_a_push_of_what_replay_has_sent_leaves_the_socket_live():
     session = session_in(LIVE)
     assert not session.take("push", 4, 5)

@@ -209,7 +209,7 @@ class Connection:
                 error = session.snapshot_required("cursor_invalid")
         if error is not None:
             raise SocketClosed(CloseCode.SNAPSHOT_REQUIRED, error)
-        session.move_to(cause, event_seq)
+        session.move_to(cause, event_seq, stream.head)
         self._unsent, self._batches, self._queued_bytes = [], [], 0
         self._wake()
 

@@ -70,7 +70,7 @@ class Session:
         self.client_id, self.generation = client_id, generation
         self.is_read_only = is_read_only
         self.state: State = "connecting"
-        self.position = -1
+        self.position = self._pushes_after = -1
         self.acked = self.fence = self.highest_sent = self.moves = 0
         self.blocked_since: float | None = None
         self.looked_up_ids: dict[int, str | None] = {}
@@ -106,15 +106,19 @@ class Session:
             return Start(self.fence, None)
         return Start(event_seq, int(parts[3], 16))
 
-    def move_to(self, cause: Literal["hello", "resume"], event_seq: int) -> None:
+    def move_to(self, cause: Literal["hello", "resume"], event_seq: int, head: int = 0) -> None:
+        """The events up to `head` must come in pages. A push of them may have been rendered before
+        the client asked, and show what has since been edited, deleted or closed to it."""
         self.on(cause)
+        self._pushes_after = head
         self.position, self._sent_ids = event_seq, []
         self.moves += 1
         self.note_sent(event_seq, [])
 
     def take(self, source: Literal["push", "page"], first: int, last: int) -> bool:
         """Whether these events are the next to send. A gap before them is left to replay."""
-        if first == self.position + 1 and self.state != "closed":
+        is_fresh = source == "page" or first > self._pushes_after
+        if first == self.position + 1 and is_fresh and self.state != "closed":
             self.on(source)
             self.position = last
             return True
