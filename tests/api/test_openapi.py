@@ -25,6 +25,7 @@ from agentteam.im.stream.close_codes import CloseCode
 from agentteam.wire.frames import EventType, SnapshotReason
 from tests.administration.kit import with_picture
 from tests.agents.kit import Machine, delivery_id
+from tests.erasure.user_kit import erase_user
 from tests.export.kit import sent_file
 from tests.files.pictures import picture
 from tests.push.browser import Keys
@@ -130,6 +131,9 @@ def real_ids(owner, other, path):
         real["token"] = owner.token
     elif "{exportId}" in path:
         real |= {"fileId": sent_file(owner, scope_id), **owner.post("/exports")}
+    elif "/erasures/" in path:
+        real |= {"subjectId": other.user_id, "caller": owner.server.admin_token}
+        erase_user(owner.server, other.user_id)
     elif "{fileId}" in path:
         real["fileId"] = owner.upload(scope_id, picture())
     elif "/invitations/" in path:
