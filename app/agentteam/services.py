@@ -109,7 +109,7 @@ class Services:
         self.purger = Purger(store)
         self.purger.scope_hooks.append(partial(purge_embeddings, store))
         self.purger.home_hooks += [partial(purge_index, store), partial(purge_outbox, store)]
-        self.expiry = MessageExpiry(store, self.purger, settings.sweep_seconds)
+        self.expiry = MessageExpiry(store, self.purger, settings.sweep_seconds, cursor_key)
         leftovers, settle = Leftovers(store, self.files.sweeper), settings.erasure_settle_seconds
         self.eraser = Eraser(
             db.q,

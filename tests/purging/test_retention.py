@@ -6,12 +6,14 @@ from typer.testing import CliRunner
 from agentteam.backfills import Backfills
 from agentteam.cli import cli
 from agentteam.clock import DAY_MS
-from agentteam.errors import CommandError
+from agentteam.errors import BadRequest, CommandError
+from agentteam.im.purging import policies
 from agentteam.im.purging.purger import MIGRATION, OLDER_SERVERS_GONE
 from agentteam.services import open_services
 from agentteam.settings import Settings
 from agentteam.storage import SchemaTooNew
 from agentteam.storage.migrations import require_known
+from agentteam.wire.retention import RetentionPreviewQuery
 from testkit.calendar import make_old
 from testkit.databases import run_sql
 from testkit.waiting import eventually
@@ -60,6 +62,35 @@ def test_a_channels_setting_wins_and_the_rest_follow_the_workspace(team, alice, 
     entries = [e for e in owner.get("/audit-log")["entries"] if e["action"] == "retention.changed"]
     assert len(entries) == 6
     assert (long, {"previousDays": 365}) in [(e["subjectId"], e["details"]) for e in entries]
+
+
+async def test_a_previews_pages_add_up_and_cannot_single_out_a_dm(team, alice, bob, monkeypatch):
+    owner = team.owner
+    room, dm = owner.channel(), alice.dm(bob)
+    alice.send(dm, "private")
+    for _ in range(3):
+        owner.reply(owner.send(room, "root"), "reply")
+    chosen = owner.request("GET", "/retention/preview", days=1, cursor=dm)
+    assert refusal(chosen) == (400, "bad_cursor")
+
+    monkeypatch.setattr(policies, "SCOPES_PER_PAGE", 2)
+    monkeypatch.setattr(policies, "now_ms", lambda: moment() + DAY_MS)
+    settings = Settings(database_url=team.server.database_url, admin_token="unused")
+    async with open_services(settings) as im:
+        member = await im.store.q.member_get(id=owner.id, workspace_id=owner.workspace_id)
+
+        async def page(scope_id, cursor=None):
+            query = RetentionPreviewQuery(days=1, scope_id=scope_id, cursor=cursor)
+            return await im.expiry.preview(member, query)
+
+        for scope_id, expected in ((None, 7), (room, 6)):
+            pages = [await page(scope_id)]
+            while cursor := pages[-1].next_cursor:
+                assert not cursor.startswith("scp_")
+                pages.append(await page(scope_id, cursor))
+            assert len(pages) > 1 and sum(each.messages for each in pages) == expected
+        with pytest.raises(BadRequest):
+            await page(None, pages[0].next_cursor)
 
 
 @pytest.mark.parametrize("body", [{}, {"days": 0}, {"days": 36_501}, {"days": 1.5}, {"days": "7"}])

@@ -37,13 +37,13 @@ async def set_retention(expiry: MessageExpiry, member: AnyMember, body: SetReten
 
 @router.get(W + "/retention/preview")
 async def preview_retention(
-    store: Store, member: AnyMember, query: RetentionPreviewQuery
+    expiry: MessageExpiry, member: AnyMember, query: RetentionPreviewQuery
 ) -> RetentionPreview:
     """Count the messages that a setting would delete at once.
 
     For owners and admins.
     """
-    return await policies.preview(store, member, query)
+    return await expiry.preview(member, query)
 
 
 @router.get(SCOPE + "/retention")

@@ -9,12 +9,13 @@ from agentteam.batching import MAX_KEYS, keyset_pages
 from agentteam.clock import now_ms
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
+from agentteam.im.paging import SealedCursors
 from agentteam.im.purging import policies
 from agentteam.im.purging.cutoffs import floors_before
 from agentteam.im.purging.policies import WORKSPACE, cutoff
 from agentteam.im.purging.purger import Purger
 from agentteam.storage import DatabaseError, rows
-from agentteam.wire.retention import Retention
+from agentteam.wire.retention import Retention, RetentionPreview, RetentionPreviewQuery
 
 PERIOD_MS = 3_600_000
 
@@ -22,10 +23,14 @@ log = structlog.get_logger()
 
 
 class MessageExpiry:
-    def __init__(self, store: Store, purger: Purger, sweep_seconds: float) -> None:
+    def __init__(self, store: Store, purger: Purger, sweep_seconds: float, secret: str) -> None:
         self._store, self._q, self._purger = store, store.q, purger
         self._sweep_seconds = sweep_seconds
+        self._cursors = SealedCursors[str](f"retention {secret}", str)
         self._has_changed, self._sweeping = asyncio.Event(), asyncio.Lock()
+
+    async def preview(self, member: authz.Member, query: RetentionPreviewQuery) -> RetentionPreview:
+        return await policies.preview(self._store, self._cursors, member, query)
 
     async def set(self, member: authz.Member, scope_id: str | None, days: int | None) -> Retention:
         retention = await policies.set_retention(self._store, member, scope_id, days)

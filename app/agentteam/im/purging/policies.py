@@ -11,7 +11,7 @@ from agentteam.clock import DAY_MS, now_ms
 from agentteam.errors import BadRequest
 from agentteam.im import audit, authz
 from agentteam.im.commit.store import Store
-from agentteam.im.paging import key_after
+from agentteam.im.paging import SealedCursors
 from agentteam.im.purging.cutoffs import last_seqs_before
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.wire.models import Visibility
@@ -111,12 +111,15 @@ async def following_workspace(
 
 
 async def preview(
-    store: Store, member: authz.Member, query: RetentionPreviewQuery
+    store: Store, cursors: SealedCursors[str], member: authz.Member, query: RetentionPreviewQuery
 ) -> RetentionPreview:
-    """What a setting would purge at once, in a page of the scopes that it covers."""
+    """What a setting would purge at once, in a page of the scopes that it covers.
+
+    Whoever could choose where a page starts could subtract two, and so count one DM's messages."""
     q, workspace_id = store.q, member.workspace_id
     home_id, days = await _require_may_set(store, member, query.scope_id), query.days
-    after_id = key_after(query.cursor)
+    listing = f"{member.id} {home_id}"
+    after_id = cursors.open(listing, query.cursor) if query.cursor else ""
     if days is None and home_id != WORKSPACE:
         days = (await retention_of(q, workspace_id, WORKSPACE)).days
     if days is None:
@@ -131,4 +134,5 @@ async def preview(
         rest = ids[-1] if len(ids) == SCOPES_PER_PAGE else None
         scopes = await q.scope_list(ids=ids if after_id else [home_id, *ids])
     seqs = await last_seqs_before(q, scopes, cutoff(days))
-    return RetentionPreview(sum(seqs[scope.id] - scope.floor_seq for scope in scopes), rest)
+    count = sum(seqs[scope.id] - scope.floor_seq for scope in scopes)
+    return RetentionPreview(count, rest and cursors.seal(listing, rest))
