@@ -92,7 +92,10 @@ def test_the_floor_hides_rows_that_are_not_deleted_yet(team, alice, bob):
     assert (repeat.status_code, repeat.json()["message"]["deleted"]) == (200, True)
     assert bob.history(room) == [young]
     assert bob.download(file_id).status_code == 404
+    export = f"/exports/{alice.post('/exports')['exportId']}"
+    assert alice.get(export + "/messages")["messages"] == []
     for method, where, body in [
+        ("GET", f"{export}/files/{file_id}", None),
         ("GET", path_of(old), None),
         ("PATCH", path_of(root), {"body": "new"}),
         ("POST", path_of(old) + "/thread", {"body": "reply"}),

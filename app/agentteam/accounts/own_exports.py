@@ -6,6 +6,7 @@ from agentteam.ids import new_id
 from agentteam.im import audit, authz
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.store import Store
+from agentteam.im.messages.attachments import locate
 from agentteam.im.messages.authored import START, scan_authored
 from agentteam.im.messages.history import MessageKey, load_prefix
 from agentteam.im.paging import SealedCursors
@@ -65,9 +66,7 @@ class OwnExports:
         await self._require_open(member, export_id)
         store = self._store
         for file in await store.q.file_list(keys=[(member.workspace_id, file_id)]):
-            key = (file.message_scope_id or "", file.message_id or "")
-            access = (await store.accesses_of(member.id, [file.scope_id])).get(file.scope_id)
-            has_message = bool(await store.q.message_list_undeleted(keys=[key]))
+            access, has_message = await locate(store, member.id, file)
             if has_message and authz.may_export_file(member, access, file):
                 return file
         raise NotFound("file")

@@ -12,7 +12,7 @@ from agentteam.files.freeing import FileSweeper
 from agentteam.ids import new_id
 from agentteam.im import authz
 from agentteam.im.commit.store import Store
-from agentteam.im.messages.attachments import drop_unsent
+from agentteam.im.messages.attachments import drop_unsent, locate
 from agentteam.settings import Settings
 from agentteam.storage import rows
 
@@ -99,11 +99,7 @@ class Files:
         if not found:
             raise NotFound("file")
         [file] = found
-        scope_id = file.message_scope_id or file.scope_id
-        access = (await store.accesses_of(member.id, [scope_id])).get(scope_id)
-        keys = [(scope_id, file.message_id)] if file.message_id else []
-        floor = access.scope.floor_seq if access else 0
-        has_message = any(m.seq > floor for m in await store.q.message_list_undeleted(keys=keys))
+        access, has_message = await locate(store, member.id, file)
         if not authz.can_read_file(member, access, file, has_message=has_message):
             raise NotFound("file")
         return file

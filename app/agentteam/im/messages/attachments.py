@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 from agentteam.cluster.messages import FileDeleted
 from agentteam.errors import BadRequest, Conflict, NotFound
 from agentteam.im import authz
+from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.row_set import RowSet, Source
 from agentteam.im.commit.store import Store, mutate
@@ -73,6 +74,16 @@ def attach(mutation: Mutation, files: Iterable[rows.File], message: rows.ScopeMe
         file.state, file.message_scope_id, file.message_id = "sent", message.scope_id, message.id
         file.pending_id = ""
         mutation.pending(ChangedFiles).by_id[file.id] = file
+
+
+async def locate(store: Store, member_id: str, file: rows.File) -> tuple[ScopeAccess | None, bool]:
+    """The member's access to where the file is, and whether it is in a message that has been
+    neither deleted nor purged."""
+    scope_id = file.message_scope_id or file.scope_id
+    access = (await store.accesses_of(member_id, [scope_id])).get(scope_id)
+    keys = [(scope_id, file.message_id)] if file.message_id else []
+    floor = access.scope.floor_seq if access else 0
+    return access, any(m.seq > floor for m in await store.q.message_list_undeleted(keys=keys))
 
 
 async def drop_files_of(mutation: Mutation, message: rows.ScopeMessage) -> None:
