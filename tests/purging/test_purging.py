@@ -232,15 +232,20 @@ async def test_a_purge_that_stops_after_every_batch_still_ends(team, alice, monk
     url, bot = team.server.database_url, Machine(team.owner).agent()
     room, other = alice.channel(bot), alice.channel(bot)
     alice.send(other, f"stays <@{bot.id}>")
+    kept = [alice.send(room, "marzipan") for _ in range(3)]
     for _ in range(4):
         root = alice.send(room, f"marzipan <@{bot.id}>")
         alice.post(path_of(root) + "/reactions", reaction="marzipan")
         alice.reply(root, "marzipan")
+    before = moment()
+    for root in kept:
+        alice.reply(root, "young")
     async with open_services(Settings(database_url=url, admin_token="unused")) as im:
         stops = 0
-        while not await im.purger.purge(room, seconds=0):
+        while not await im.purger.purge(room, before, seconds=0):
             assert (stops := stops + 1) < 40 and count_rows(url, "scope_purges", scope_id=room)
     assert stops > 5
+    assert len(alice.get(f"/scopes/{room}/kept-threads")["messages"]) == len(kept)
     assert remains(team.server, "marzipan") == set()
     assert count_rows(url, "scope_fanout_outbox", agent_member_id=bot.id) == 1
 

@@ -116,11 +116,11 @@ async def read_page(q: AsyncQuerier, scope_id: str, after: int, through: int) ->
     return OldPage(page, summaries, thread_ids)
 
 
-async def clear_messages(scope: rows.Scope, after: int, through: int, mutation: Mutation) -> None:
+async def clear_messages(scope: rows.Scope, after: int, through: int, mutation: Mutation) -> bool:
     """At most a page of them, with their summaries, drafts and files. The root of a thread that
-    has not ended stays, as a deleted message."""
+    has not ended stays, as a deleted message. Returns whether it has taken anything away."""
     if await _lock(mutation, scope) is None:
-        return
+        return False
     q = mutation.q
     page, summaries, thread_ids = await read_page(q, scope.id, after, through)
     threads = await q.scope_list(ids=list(thread_ids.values()))
@@ -138,6 +138,7 @@ async def clear_messages(scope: rows.Scope, after: int, through: int, mutation: 
     mutation.pending(UnusedSummaries).places.update((scope.id, row.seq) for row in summaries)
     gone = {row.seq for row in page} - {row.seq for row in kept}
     await q.later.purge_messages(scope_id=scope.id, seqs=sorted(gone))
+    return bool(gone or unblanked)
 
 
 async def _drop_attached(mutation: Mutation, scope: rows.Scope, extras: dict[str, Extras]) -> None:

@@ -111,9 +111,9 @@ class Purger:
             if purge_threads and roots:
                 async for _ in purge_threads([page.thread_ids[seq] for seq in roots]):
                     yield
-            await self._mutate(scope, partial(clearing.clear_messages, scope, after, through))
+            if await self._mutate(scope, partial(clearing.clear_messages, scope, after, through)):
+                yield
             after = through
-            yield
         while await self._store.db.transact(
             partial(clearing.clear_activities, scope), idempotent=True
         ):
