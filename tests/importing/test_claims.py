@@ -57,6 +57,16 @@ def test_an_invitation_hands_over_one_person_once(server, tmp_path):
     assert {e["subjectId"] for e in entries if e["action"] == "member.claimed"} == {ada_id, bob.id}
 
 
+def test_nobody_is_an_owner_before_they_have_come(server, tmp_path):
+    """Or the last real owner could leave, and with them everyone who can hand out accounts."""
+    owner = imported(server, tmp_path, users())
+    ada = f"/members/{waiting(owner)['Ada']['memberId']}"
+    assert refusal(owner.request("PATCH", ada, {"role": "owner"}))[0] == 409
+    assert refusal(owner.request("DELETE", f"/members/{owner.id}")) == (409, "last_owner")
+    claimed(owner, "Ada")
+    assert owner.patch(ada, role="owner")["role"] == "owner"
+
+
 def test_an_export_that_names_a_user_reaches_no_account(team, alice, tmp_path):
     exact = {"member_id": alice.id, "user_id": alice.user_id}
     owner = imported(

@@ -244,6 +244,8 @@ async def _check_role_change(
         authz.require_may_assign(actor, member.role, role or member.role)
     if role == "owner" and member.kind != "human":
         raise Conflict("only a person can be an owner")
+    if role == "owner" and member.user_id is None:  # Or the last real one could leave.
+        raise Conflict("an imported person can be an owner once they have claimed their account")
     if change := (role == "owner") - (member.role == "owner"):
         if owners + change == 0:
             raise Conflict("a workspace needs an owner: make another first", "last_owner")
