@@ -113,6 +113,14 @@ def test_blocks_replace_the_text():
     ]
 
 
+def test_a_span_of_any_type_keeps_what_it_shows():
+    colour, url = {"type": "color", "value": "#FF0000"}, "https://slack.example/archives/C1/p1"
+    spans = section(span("use "), colour, span(" as in "), {"type": "message_mention", "url": url})
+    rich = section(spans, section(colour, kind="rich_text_preformatted"), kind="rich_text")
+    shown = layout.to_markdown({"blocks": [rich]}, 1000)
+    assert shown == f"use \\#FF0000 as in {url}\n```\n#FF0000\n```"
+
+
 def test_attachments_as_alerting_tools_fill_them():
     alert = {
         "title": "[FIRING:1] DiskFull",

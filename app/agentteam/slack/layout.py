@@ -173,7 +173,7 @@ class _Reader:
         children = self._objects(part.get("elements"))
         match part.get("type"):
             case "rich_text_preformatted":
-                texts = (self._string(c, "text") or self._string(c, "url") for c in children)
+                texts = (self._label(c) or self._string(c, "url") for c in children)
                 return mrkdwn.fenced("".join(texts))
             case "rich_text_quote":
                 return mrkdwn.quoted(self._spans(part)) + "\n "
@@ -204,8 +204,8 @@ class _Reader:
 
     def _span(self, span: Json) -> str:
         match kind := span.get("type"):
-            case "link":
-                return link(mrkdwn.literal(self._string(span, "text")), self._string(span, "url"))
+            case "text":
+                return mrkdwn.literal(self._string(span, "text"))
             case "emoji":
                 tone = self._string(span, "skin_tone")
                 name = f":{self._string(span, 'name')}:" + f":skin-tone-{tone}:" * bool(tone)
@@ -219,4 +219,8 @@ class _Reader:
             case "date":
                 fallback = plain(self._string(span, "fallback"))
                 return fallback or mrkdwn.date(self._string(span, "timestamp"))
-        return mrkdwn.literal(self._string(span, "text"))
+        return link(mrkdwn.literal(self._label(span)), self._string(span, "url"))
+
+    def _label(self, span: Json) -> str:
+        """Slack makes a span of a typed colour, such as #FF0000, and gives it only a `value`."""
+        return self._string(span, "text") or self._string(span, "value")
