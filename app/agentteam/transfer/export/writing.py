@@ -1,6 +1,7 @@
 """Writes an export. Servers may run meanwhile: each scope is read up to the tail that it had when
 its turn came, and the people come last, so that every author is among them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -12,14 +13,14 @@ import msgspec
 from agentteam.blobs.backend import Backend
 from agentteam.blobs.binding import SECRET_NAME, Binding
 from agentteam.blobs.names import FILES, blob_name, picture_name
-from agentteam.ids import new_id, thread_id_of
+from agentteam.ids import new_id, thread_id_of, webhook_id_of
 from agentteam.im import audit
 from agentteam.im.authz.callers import OPERATOR, Principal
 from agentteam.im.commit.store import Store
 from agentteam.im.extras import extras_of
 from agentteam.im.scopes.defaults import default_ids
 from agentteam.im.views import member_views
-from agentteam.names import name_key
+from agentteam.names import login_key, name_key
 from agentteam.slack import export_format as slack
 from agentteam.storage import AsyncQuerier, rows
 from agentteam.transfer.errors import TransferError
@@ -31,10 +32,12 @@ from agentteam.transfer.private_folder import (
     UniqueNames,
     private_folder,
     safe_file_name,
+    safe_name,
 )
 from agentteam.transfer.stored_files import StoredFiles
 
 _encode = msgspec.json.Encoder().encode
+_LIKE_AN_ID = re.compile(r"[cdg][0-9a-f]{20}")
 
 
 class Selection(NamedTuple):
@@ -166,7 +169,11 @@ class _Writer:
     async def _conversation(self, scope: rows.Scope) -> slack.Channel:
         slack_id = records.channel_id(scope)
         names = {slack.DMS: slack_id, slack.MPIMS: f"mpdm-{slack_id.lower()}"}
-        name = self.folders.claim(names.get(records.listing_of(scope), scope.name or ""), "channel")
+        given = scope.name or ""
+        # Readers look for a folder by id too, and a DM's has no other name.
+        if _LIKE_AN_ID.fullmatch(login_key(safe_name(given, ""))):
+            given = f"channel-{given}"
+        name = self.folders.claim(names.get(records.listing_of(scope), given), "channel")
         (self.folder.path / name).mkdir(mode=0o700)
         time = 0
         async for page, reactions in reading.messages(self.q, [scope]):
@@ -242,6 +249,11 @@ class _Writer:
         with self._list(slack.USERS) as add:
             async for page in reading.members(self.q, workspace_id, only):
                 for member in await member_views(self.q, page):
+                    # Imported as a service account, it would give admins a token for its channel.
+                    if member.kind == "service" and await self.q.webhook_get(
+                        id=webhook_id_of(member.member_id), workspace_id=workspace_id
+                    ):
+                        member.removed = True
                     path = slack.AVATARS, records.slack_id("U", member.member_id) + ".webp"
                     picture = member.picture_id
                     is_copied = picture and await self._copy(picture_name(picture), *path)
