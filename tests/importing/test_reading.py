@@ -232,6 +232,41 @@ def test_events_and_subtypes_of_every_age(tmp_path):
     assert report.messages + report.skipped == 19
 
 
+def test_an_event_may_name_its_message_by_original_ts(tmp_path):
+    top, report = general(
+        tmp_path,
+        said("U1", 1, "first"),
+        said("U1", 2, "regretted"),
+        said("U1", 50, "second", subtype="message_changed", original_ts=ts(1)),
+        said("U1", 60, "", subtype="message_deleted", original_ts=ts(2)),
+    )
+    assert outline(top) == ["second"] and top[0][0].edited_at == 1_600_000_050_000
+    assert report.messages + report.skipped == 4
+
+
+def test_an_organisation_has_its_people_and_says_what_lies_deeper(tmp_path):
+    files = one_channel(said("U1", 1, "shared", files=[{"id": "F1", "name": "2020-01-01.json"}]))
+    files["org_users.json"] = files.pop("users.json")
+    files |= {f"teams/sales/{k}": v for k, v in one_channel(said("U1", 2, "apart")).items()}
+    files |= {"__uploads/F1/2020-01-01.json": b"a", "2020-01-02.json": [said("U1", 3, "loose")]}
+    _, report, staged = read(write_folder(tmp_path, files))
+    assert [m.name for m in staged.people.members.values()] == ["Ada", "Bob", "Cy", "Owner"]
+    assert len(staged.people.emails) == 3 and report.changed == {"strayDay": 2}
+
+
+def test_the_exports_access_token_is_in_no_message(tmp_path):
+    url = "https://files.test/a.png?t=xoxe-1-abc"
+    top, _ = general(
+        tmp_path,
+        said("U1", 1, "", attachments=[{"image_url": url}]),
+        said("U1", 2, "", blocks=[{"type": "image", "image_url": url}]),
+        said("U1", 3, f"<{url}&amp;size=2>"),
+        said("U1", 4, "", files=[{"name": "a", "url_private": url + "&size=2"}]),
+    )
+    bare = "https://files.test/a.png"
+    assert outline(top) == [bare, bare, f"{bare}?size=2", f"[a]({bare}?size=2)"]
+
+
 def test_an_odd_value_costs_only_itself(tmp_path):
     reactions = [{"name": "man-shrugging", "users": ["U2"], "count": "n/a"}, {"users": ["U3"]}]
     files = [{"id": "F1", "name": "a", "size": []}, 7]

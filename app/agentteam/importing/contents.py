@@ -45,7 +45,7 @@ def _find_root(archive: Archive) -> str:
     roots = {
         path.removesuffix(name)
         for path in archive.sizes
-        if (name := path.rpartition("/")[2]) in (slack.USERS, *LISTS)
+        if (name := path.rpartition("/")[2]) in (*slack.USER_LISTS, *LISTS)
     }
     if not roots:
         raise CommandError(
@@ -68,6 +68,8 @@ class Contents:
         """By folder, the paths of its messages."""
         self.unread = 0
         """JSON files in those folders that are not a day's."""
+        self.stray_days = 0
+        """Days' files anywhere else, as in the `teams` folder of an organisation's export."""
         self._uploads: dict[str, str] = {}
         self._folders: dict[str, list[str]] = defaultdict(list)
         for path in sorted(archive.sizes):
@@ -80,7 +82,10 @@ class Contents:
         name = parts[-1]
         if len(parts) == 2 and _DAY.fullmatch(name):
             self.days[parts[0]].append(path)
-        elif len(parts) > 2:
+            return
+        if _DAY.fullmatch(name) and not {slack.UPLOADS, slack.ATTACHMENTS} & set(parts):
+            self.stray_days += 1
+        if len(parts) > 2:
             # `__uploads/ID/NAME`, or slackdump's `FOLDER/attachments/ID-NAME`.
             file_id = name.partition("-")[0] if parts[-2] == slack.ATTACHMENTS else parts[-2]
             self._uploads.setdefault(file_id, path)
@@ -109,7 +114,7 @@ class Contents:
 
     def digest(self) -> str:
         """The same for a zip and for the folder that it unpacks to. It reads every list and day."""
-        lists = filter(None, map(self.at_root, (slack.MANIFEST, slack.USERS, *LISTS)))
+        lists = filter(None, map(self.at_root, (slack.MANIFEST, *slack.USER_LISTS, *LISTS)))
         digests = []
         for path in (*lists, *(path for paths in self.days.values() for path in paths)):
             digest = hashlib.sha256()

@@ -44,7 +44,7 @@ _NOTICE = re.compile(
 )
 _TIMESTAMP = re.compile(r"([0-9]{1,11})(?:\.([0-9]*))?")
 # It opens every file of the export, for whoever reads the link.
-_EXPORT_TOKEN = re.compile(r"[?&]t=xox[\w-]*")
+_EXPORT_TOKEN = re.compile(r"([?&])t=xox[\w-]*(&)?")
 
 
 class Upload(Struct, array_like=True, gc=False):
@@ -95,6 +95,12 @@ def split_body(body: str) -> Iterator[str]:
     yield body[start:]
 
 
+def _without_token(text: str) -> str:
+    if "t=xox" not in text:
+        return text
+    return _EXPORT_TOKEN.sub(lambda found: found[1] if found[2] else "", text)
+
+
 def _is_preview(attachment: object) -> bool:
     """Slack adds it to a link. A message that someone has shared is part of what they said."""
     is_unfurled = isinstance(attachment, dict) and "from_url" in attachment
@@ -122,7 +128,8 @@ class Converter:
         kind: Literal["message", "revision", "deletion"] = "message"
         if message.subtype == "message_deleted":
             was = message.original or message.message or message
-            kind, message = "deletion", replace(was, ts=message.deleted_ts or was.ts)
+            deleted_ts = message.deleted_ts or message.original_ts or was.ts
+            kind, message = "deletion", replace(was, ts=deleted_ts)
         elif message.subtype in ("message_changed", "message_replied"):
             kind, message = "revision", _as_revised(message)
         ts, root_ts = microseconds(message.ts), microseconds(message.thread_ts)
@@ -189,7 +196,7 @@ class Converter:
         fields = {"text": text, "blocks": message.blocks, "attachments": attachments}
         if message.mrkdwn is not None:
             fields["mrkdwn"] = message.mrkdwn
-        body = layout.to_markdown(fields, WHOLE, self._names)
+        body = _without_token(layout.to_markdown(fields, WHOLE, self._names))
         return mrkdwn.wrap(body, "_") if message.subtype == "me_message" else body
 
     def _mention(self, former_id: str) -> str:
@@ -218,7 +225,7 @@ class Converter:
             self._copies[path] += 1
             declared = mrkdwn.storable(file.mimetype or "")
             return Upload(path.encode(errors="surrogateescape"), name, declared)
-        url = _EXPORT_TOKEN.sub("", mrkdwn.clean(file.permalink or file.url_private or ""))
+        url = _without_token(mrkdwn.clean(file.permalink or file.url_private or ""))
         return mrkdwn.link(mrkdwn.literal(name), url if "://" in url else "")
 
     def _reactions(self, given: list[slack.Reaction], notes: Counts) -> dict[str, list[str]]:
@@ -264,7 +271,8 @@ def _as_revised(event: slack.Message) -> slack.Message:
         message = event.message
     else:
         was = event.original or event
-        message = replace(event, ts=was.ts, subtype=None, user=event.user or was.user)
+        ts = event.original_ts or was.ts
+        message = replace(event, ts=ts, subtype=None, user=event.user or was.user)
         message.thread_ts = was.thread_ts or event.thread_ts
     if event.subtype == "message_changed" and event.message is None:
         message.edited = slack.Edited(ts=event.ts)

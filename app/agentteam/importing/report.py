@@ -45,6 +45,8 @@ CHANGED = {
     "oddDm": "DMs of over 32 people, or whose people are unclear: made private channels",
     "emptyDm": "DMs without people: left out",
     "unreadFile": "JSON files that are not a day's messages: not read",
+    "strayDay": "days' files outside this export's channels: not read. If `teams` holds "
+    "workspaces, import each of those folders too",
     "symlink": "symbolic links: not followed",
 }
 

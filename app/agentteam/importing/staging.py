@@ -52,12 +52,18 @@ class Staged:
         spool_file: IO[bytes],
         progress: Progress,
     ) -> None:
-        self.counts: Counts = Counter(symlink=contents.archive.symlinks, unreadFile=contents.unread)
+        self.counts: Counts = Counter(
+            symlink=contents.archive.symlinks,
+            unreadFile=contents.unread,
+            strayDay=contents.stray_days,
+        )
         self.workspace_id, self.contents, counts = workspace_id, contents, self.counts
         self.spool = Spool(spool_file, counts)
-        self.people = People(workspace_id, counts, has_list=bool(contents.at_root(slack.USERS)))
-        for user in read_list(contents, slack.USERS, slack.User, counts):
-            self.people.add_listed(user)
+        has_list = any(map(contents.at_root, slack.USER_LISTS))
+        self.people = People(workspace_id, counts, has_list=has_list)
+        for list_name in slack.USER_LISTS:
+            for user in read_list(contents, list_name, slack.User, counts):
+                self.people.add_listed(user)
         self.owner = self.people.choose_owner(owner.name, options.owner_is)
         self.manifest = next(
             read_list(contents, slack.MANIFEST, slack.Manifest, counts), slack.Manifest()

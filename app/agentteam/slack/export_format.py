@@ -20,6 +20,8 @@ from msgspec import Struct
 from agentteam.wire.models import Action, MessageState
 
 USERS = "users.json"
+USER_LISTS = (USERS, "org_users.json")
+"""An Enterprise Grid organisation's export has the second."""
 CHANNELS, GROUPS, DMS, MPIMS = "channels.json", "groups.json", "dms.json", "mpims.json"
 UPLOADS, ATTACHMENTS, AVATARS = "__uploads", "attachments", "__avatars"
 MANIFEST = "agentteam.json"
@@ -202,4 +204,6 @@ class Message(Record):
     """For `message_changed` and `message_replied`: the message as it became."""
     original: "Message | None" = None
     """For `message_changed` and `message_deleted` in a compliance export: as it was."""
+    original_ts: Timestamp | None = None
+    """In place of `original`, in some compliance exports."""
     deleted_ts: Timestamp | None = None
