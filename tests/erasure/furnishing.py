@@ -27,7 +27,13 @@ CHANGING = {
     "im_conversation_index": {"sort_key"},
 }
 """Columns that background work changes when nobody does anything."""
-PASSING = {"search_queue", "search_scrub_queue", "im_stream_positions", "member_scope_sync_dirty"}
+PASSING = {
+    "search_queue",
+    "search_scrub_queue",
+    "im_stream_positions",
+    "member_scope_sync_dirty",
+    "scope_purges",
+}
 
 
 class Words(list):

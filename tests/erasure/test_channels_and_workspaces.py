@@ -145,7 +145,7 @@ def test_a_channel_leaves_no_word_behind_even_if_the_server_is_killed(server, te
         assert owner.request("DELETE", doomed.path).status_code == 202
         until_stage(server, doomed.id, "messages")
         server.kill()
-    assert count_rows(url, "scope_messages", scope_id=doomed.id)
+        assert count_rows(url, "scope_messages", scope_id=doomed.id)
     restart_after_kill(server, doomed.id)
     assert finished(server, doomed.id)["counts"] == {"messages": doomed.messages}
 
@@ -320,7 +320,7 @@ def test_a_workspace_goes_from_every_table_even_if_the_server_is_killed(server, 
         eventually(lambda: not count_rows(url, "scope_memberships", member_id=doomed.other.id))
         sweep(server)
         server.kill()
-    assert count_rows(url, "workspace_members", workspace_id=doomed.id)
+        assert count_rows(url, "workspace_members", workspace_id=doomed.id)
     restart_after_kill(server, doomed.id)
     done = finished(server, doomed.id)
 

@@ -313,7 +313,7 @@ def test_it_goes_on_after_the_server_is_killed(start_server):
         forget = as_operator(server, "DELETE", f"/erasures/{gone.user_id}")
         assert refusal(forget) == (409, "erasure_running")
         server.kill()
-    assert remains(server, "kookaburra")
+        assert remains(server, "kookaburra")
     run_sql(url, "UPDATE erasures SET lease_ends_at = 0")  # As after ten seconds.
     finished(server.start(), gone.user_id)
     assert remains(server, "Hieronymus", "iguana", "jerboa", "kookaburra") == set()
