@@ -13,7 +13,7 @@ from guardrails.live.scenario_answers import answers
 from guardrails.live.scenario_erasing_scopes import erasing_scopes, erasure_previews
 from guardrails.live.scenario_erasing_users import erasing_a_user
 from guardrails.live.scenario_exports import export_of_the_operator, own_export
-from guardrails.live.scenario_files import files, files_of_the_operator
+from guardrails.live.scenario_files import backup, files, files_of_the_operator
 from guardrails.live.scenario_imports import importing
 from guardrails.live.scenario_mcp import mcp_tools
 from guardrails.live.scenario_mentions import mentions, onlookers
@@ -348,4 +348,5 @@ CLOSING_SCENES = (
     indexing,
     purges,
     housekeeping,
+    backup,
 )

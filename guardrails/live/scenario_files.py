@@ -42,7 +42,11 @@ async def files_of_the_operator(v: Visitor) -> None:
     backfill = partial(im.files.sweeper.backfill, file["fileId"][:-1])
     await v.work("files that an older server left", "background: Backfills.step", backfill)
 
+
+async def backup(v: Visitor) -> None:
+    """Played last: the lock stays with its connection, and TiDB takes a second to see that."""
+
     async def pause() -> None:
-        await im.store.q.file_freeing_pause(seconds=1)
+        await v.stage.im.store.q.file_freeing_pause(seconds=1)
 
     await v.stage.run_as("agentteam backup", pause)
