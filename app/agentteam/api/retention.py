@@ -29,7 +29,7 @@ async def get_retention(store: Store, member: AnyMember) -> Retention:
 async def set_retention(expiry: MessageExpiry, member: AnyMember, body: SetRetention) -> Retention:
     """Set how long the workspace keeps messages.
 
-    For owners and admins. Older ones are deleted for good, starting at once, in every DM and in
+    For owners. Older ones are deleted for good, starting at once, in every DM and in
     every channel without a setting of its own.
     """
     return await expiry.set(member, None, body.days)
@@ -41,7 +41,7 @@ async def preview_retention(
 ) -> RetentionPreview:
     """Count the messages that a setting would delete at once.
 
-    For owners and admins.
+    For whoever may make that setting.
     """
     return await expiry.preview(member, query)
 

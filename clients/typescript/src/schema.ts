@@ -1628,7 +1628,7 @@ export interface paths {
         head?: never;
         /**
          * Set how long the workspace keeps messages
-         * @description For owners and admins. Older ones are deleted for good, starting at once, in every DM and in
+         * @description For owners. Older ones are deleted for good, starting at once, in every DM and in
          *     every channel without a setting of its own.
          *
          *     Open to a member of the workspace.
@@ -1645,7 +1645,7 @@ export interface paths {
         };
         /**
          * Count the messages that a setting would delete at once
-         * @description For owners and admins.
+         * @description For whoever may make that setting.
          *
          *     Open to a member of the workspace.
          */

@@ -32,6 +32,13 @@ def require_may_assign(actor: Member, *roles: Role) -> None:
         raise Forbidden("only an owner may make, change or remove an owner")
 
 
+def require_may_set_retention(member: Member, *, of_workspace: bool) -> None:
+    """The workspace's setting deletes from DMs and private channels, which no admin can open."""
+    require_admin(member, "set how long messages are kept")
+    if of_workspace and member.role != "owner":
+        raise Forbidden("only an owner may set how long the whole workspace keeps messages")
+
+
 def may_hand_over_people(member: Member) -> bool:
     """Whoever claims an imported person reads their DMs, and being an admin opens none."""
     return member.role == "owner"

@@ -54,7 +54,7 @@ async def read_retention(store: Store, member: authz.Member, scope_id: str | Non
 
 async def _require_may_set(store: Store, member: authz.Member, scope_id: str | None) -> str:
     scope = None if scope_id is None else (await store.visible(member, scope_id)).scope
-    authz.require_admin(member, "set how long messages are kept")
+    authz.require_may_set_retention(member, of_workspace=scope is None)
     if scope is not None and scope.type != "channel":
         raise BadRequest("a DM follows its workspace's retention, and a thread its parent's")
     return scope.id if scope else WORKSPACE

@@ -78,14 +78,16 @@ function DefaultChannels() {
 }
 
 function WorkspaceRetention() {
-  const { api } = useChat();
+  const { api, state } = useChat();
   const loaded = useLoaded(() => api.retention());
   if (!loaded.value) return <Progress of={loaded} />;
   return (
     <Intro text={keptFor(loaded.value.days)}>
-      <Action onClick={() => showDialog(<Retention onSaved={loaded.reload} />)}>
-        {t("Change retention")}
-      </Action>
+      {state.viewerRole === "owner" && (
+        <Action onClick={() => showDialog(<Retention onSaved={loaded.reload} />)}>
+          {t("Change retention")}
+        </Action>
+      )}
     </Intro>
   );
 }
