@@ -210,17 +210,8 @@ SELECT scope_id, seq, created_at, revision, edited_at, body IS NULL AS is_delete
 FROM scope_messages FORCE INDEX (PRIMARY)
 WHERE (scope_id, seq) IN (sqlc.slice(places));
 
--- name: SearchMemberListIds :many
--- A page of a workspace's members, for a query that names one. It reads only the index: with the
--- rows, TiDB reads far past so long a page.
--- bound: limit
-SELECT id FROM workspace_members FORCE INDEX (by_state)
-WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)
-ORDER BY id
-LIMIT ?;
-
 -- name: SearchMemberListNames :many
--- The names of such a page.
+-- The names of a page of members, for a query that names one.
 -- bound: len(ids)
 SELECT id, name FROM workspace_members FORCE INDEX (PRIMARY)
 WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?;

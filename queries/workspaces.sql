@@ -68,6 +68,15 @@ WHERE state = 'active' AND workspace_id = ? AND id > sqlc.arg(after_id)
 ORDER BY id
 LIMIT ?;
 
+-- name: MemberListIds :many
+-- A long page of the members in one state. It reads only the index: with the rows, TiDB reads far
+-- past the page.
+-- bound: limit
+SELECT id FROM workspace_members FORCE INDEX (by_state)
+WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)
+ORDER BY id
+LIMIT ?;
+
 -- name: MemberListLeaving :many
 -- Removals that still have scopes to leave.
 -- bound: limit

@@ -1757,21 +1757,6 @@ class AsyncQuerier:
         )
         return _count
 
-    async def export_list_members(
-        self,
-        *,
-        state: Literal["active", "leaving", "removed"],
-        workspace_id: str,
-        after_id: str,
-        limit: int,
-    ) -> list[_rows.WorkspaceMember]:
-        """A page of a workspace's members, or of those who have gone."""
-        _found, _ = await self._run(
-            _catalog.EXPORT_LIST_MEMBERS,
-            f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (by_state) WHERE state = {_text(state)} AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
-        )
-        return [_rows.WorkspaceMember(*_r) for _r in _found]
-
     async def export_list_reactions(
         self, *, keys: Sequence[tuple[str, int]], limit: int
     ) -> list[_rows.ScopeMessageReaction]:
@@ -3911,27 +3896,10 @@ class AsyncQuerier:
         )
         return [_rows.MessageState(_r[0], _r[1], _r[2], _r[3], _r[4], bool(_r[5])) for _r in _found]
 
-    async def search_member_list_ids(
-        self,
-        *,
-        state: Literal["active", "leaving", "removed"],
-        workspace_id: str,
-        after_id: str,
-        limit: int,
-    ) -> list[str]:
-        """A page of a workspace's members, for a query that names one. It reads only the index:
-        with the rows, TiDB reads far past so long a page.
-        """
-        _found, _ = await self._run(
-            _catalog.SEARCH_MEMBER_LIST_IDS,
-            f"SELECT id FROM workspace_members FORCE INDEX (by_state) WHERE state = {_text(state)} AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
-        )
-        return [_r[0] for _r in _found]
-
     async def search_member_list_names(
         self, *, ids: Collection[str], workspace_id: str
     ) -> list[_rows.SearchMemberListNamesRow]:
-        """The names of such a page."""
+        """The names of a page of members, for a query that names one."""
         if not ids:
             return []
         _ids_sql = _texts(ids)
@@ -5002,6 +4970,23 @@ class AsyncQuerier:
             f"SELECT id, workspace_id, user_id, kind, machine_id, name, role, state, revision, created_at FROM workspace_members FORCE INDEX (by_state) WHERE state = 'active' AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
         )
         return [_rows.WorkspaceMember(*_r) for _r in _found]
+
+    async def member_list_ids(
+        self,
+        *,
+        state: Literal["active", "leaving", "removed"],
+        workspace_id: str,
+        after_id: str,
+        limit: int,
+    ) -> list[str]:
+        """A long page of the members in one state. It reads only the index: with the rows, TiDB
+        reads far past the page.
+        """
+        _found, _ = await self._run(
+            _catalog.MEMBER_LIST_IDS,
+            f"SELECT id FROM workspace_members FORCE INDEX (by_state) WHERE state = {_text(state)} AND workspace_id = {_text(workspace_id)} AND id > {_text(after_id)} ORDER BY id LIMIT {limit:d}",
+        )
+        return [_r[0] for _r in _found]
 
     async def member_list_leaving(self, *, limit: int) -> list[_rows.WorkspaceMember]:
         """Removals that still have scopes to leave."""

@@ -3320,37 +3320,11 @@ ERASURE_DELETE_FINISHED = Query(
     has_text=False,
     may_conflict=True,
 )
-EXPORT_LIST_MEMBERS = Query(
-    name="ExportListMembers",
-    method="export_list_members",
-    file="queries/exports.sql",
-    line=1,
-    kind="many",
-    sql=(
-        "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
-        "WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)\n"
-        "ORDER BY id\n"
-        "LIMIT ?"
-    ),
-    purpose="A page of a workspace's members, or of those who have gone.",
-    bound="limit",
-    allowances=(),
-    engine=None,
-    parameters=(
-        Parameter("state", "Literal['active', 'leaving', 'removed']"),
-        Parameter("workspace_id", "str"),
-        Parameter("after_id", "str"),
-        Parameter("limit", "int"),
-    ),
-    writes=False,
-    has_text=False,
-    may_conflict=False,
-)
 EXPORT_LIST_REACTIONS = Query(
     name="ExportListReactions",
     method="export_list_reactions",
     file="queries/exports.sql",
-    line=9,
+    line=1,
     kind="many",
     sql=(
         "SELECT * FROM scope_message_reactions FORCE INDEX (PRIMARY)\n"
@@ -3374,7 +3348,7 @@ EXPORT_GET_AUDIT_ENTRY = Query(
     name="ExportGetAuditEntry",
     method="export_get_audit_entry",
     file="queries/exports.sql",
-    line=17,
+    line=9,
     kind="one",
     sql=("SELECT actor_id, created_at FROM audit_entries WHERE id = ? AND workspace_id = ?"),
     purpose="A person's export is open only while the audit log shows that they began it.",
@@ -7205,43 +7179,17 @@ SEARCH_MESSAGE_LIST_STATES = Query(
     has_text=False,
     may_conflict=False,
 )
-SEARCH_MEMBER_LIST_IDS = Query(
-    name="SearchMemberListIds",
-    method="search_member_list_ids",
-    file="queries/search.sql",
-    line=213,
-    kind="many",
-    sql=(
-        "SELECT id FROM workspace_members FORCE INDEX (by_state)\n"
-        "WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)\n"
-        "ORDER BY id\n"
-        "LIMIT ?"
-    ),
-    purpose="A page of a workspace's members, for a query that names one. It reads only the index: with the rows, TiDB reads far past so long a page.",
-    bound="limit",
-    allowances=(),
-    engine=None,
-    parameters=(
-        Parameter("state", "Literal['active', 'leaving', 'removed']"),
-        Parameter("workspace_id", "str"),
-        Parameter("after_id", "str"),
-        Parameter("limit", "int"),
-    ),
-    writes=False,
-    has_text=False,
-    may_conflict=False,
-)
 SEARCH_MEMBER_LIST_NAMES = Query(
     name="SearchMemberListNames",
     method="search_member_list_names",
     file="queries/search.sql",
-    line=222,
+    line=213,
     kind="many",
     sql=(
         "SELECT id, name FROM workspace_members FORCE INDEX (PRIMARY)\n"
         "WHERE id IN (sqlc.slice(ids)) AND workspace_id = ?"
     ),
-    purpose="The names of such a page.",
+    purpose="The names of a page of members, for a query that names one.",
     bound="len(ids)",
     allowances=(),
     engine=None,
@@ -7257,7 +7205,7 @@ SEARCH_HOME_LIST_NAMES = Query(
     name="SearchHomeListNames",
     method="search_home_list_names",
     file="queries/search.sql",
-    line=228,
+    line=219,
     kind="many",
     sql=(
         "SELECT id, name, dm_member_ids FROM scopes FORCE INDEX (PRIMARY)\n"
@@ -9217,11 +9165,37 @@ MEMBER_LIST_ACTIVE = Query(
     has_text=False,
     may_conflict=False,
 )
+MEMBER_LIST_IDS = Query(
+    name="MemberListIds",
+    method="member_list_ids",
+    file="queries/workspaces.sql",
+    line=71,
+    kind="many",
+    sql=(
+        "SELECT id FROM workspace_members FORCE INDEX (by_state)\n"
+        "WHERE state = ? AND workspace_id = ? AND id > sqlc.arg(after_id)\n"
+        "ORDER BY id\n"
+        "LIMIT ?"
+    ),
+    purpose="A long page of the members in one state. It reads only the index: with the rows, TiDB reads far past the page.",
+    bound="limit",
+    allowances=(),
+    engine=None,
+    parameters=(
+        Parameter("state", "Literal['active', 'leaving', 'removed']"),
+        Parameter("workspace_id", "str"),
+        Parameter("after_id", "str"),
+        Parameter("limit", "int"),
+    ),
+    writes=False,
+    has_text=False,
+    may_conflict=False,
+)
 MEMBER_LIST_LEAVING = Query(
     name="MemberListLeaving",
     method="member_list_leaving",
     file="queries/workspaces.sql",
-    line=71,
+    line=80,
     kind="many",
     sql=(
         "SELECT * FROM workspace_members FORCE INDEX (by_state)\n"
@@ -9244,7 +9218,7 @@ MEMBER_LIST_GONE = Query(
     name="MemberListGone",
     method="member_list_gone",
     file="queries/workspaces.sql",
-    line=80,
+    line=89,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -9266,7 +9240,7 @@ MEMBER_COUNT_STILL_ACTIVE = Query(
     name="MemberCountStillActive",
     method="member_count_still_active",
     file="queries/workspaces.sql",
-    line=86,
+    line=95,
     kind="one",
     sql=(
         "SELECT COUNT(*) AS found FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -9288,7 +9262,7 @@ MEMBER_LIST_STILL_ACTIVE = Query(
     name="MemberListStillActive",
     method="member_list_still_active",
     file="queries/workspaces.sql",
-    line=92,
+    line=101,
     kind="many",
     sql=(
         "SELECT id FROM workspace_members FORCE INDEX (PRIMARY)\n"
@@ -9310,7 +9284,7 @@ MEMBER_RENAME = Query(
     name="MemberRename",
     method="member_rename",
     file="queries/workspaces.sql",
-    line=98,
+    line=107,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET name = ?\n"
@@ -9333,7 +9307,7 @@ MEMBER_SET_ROLE = Query(
     name="MemberSetRole",
     method="member_set_role",
     file="queries/workspaces.sql",
-    line=104,
+    line=113,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET role = ?, revision = revision + 1\n"
@@ -9356,7 +9330,7 @@ MEMBER_SET_GONE = Query(
     name="MemberSetGone",
     method="member_set_gone",
     file="queries/workspaces.sql",
-    line=109,
+    line=118,
     kind="exec",
     sql=(
         "UPDATE workspace_members SET state = ?, user_id = NULL WHERE id = ? AND workspace_id = ?"
@@ -9531,7 +9505,6 @@ QUERIES: dict[str, Query] = {
     "ErasureListUnfinished": ERASURE_LIST_UNFINISHED,
     "ErasureSave": ERASURE_SAVE,
     "ErasureDeleteFinished": ERASURE_DELETE_FINISHED,
-    "ExportListMembers": EXPORT_LIST_MEMBERS,
     "ExportListReactions": EXPORT_LIST_REACTIONS,
     "ExportGetAuditEntry": EXPORT_GET_AUDIT_ENTRY,
     "FileStoreBind": FILE_STORE_BIND,
@@ -9708,7 +9681,6 @@ QUERIES: dict[str, Query] = {
     "SearchShelfDeleteBefore": SEARCH_SHELF_DELETE_BEFORE,
     "SearchScopeList": SEARCH_SCOPE_LIST,
     "SearchMessageListStates": SEARCH_MESSAGE_LIST_STATES,
-    "SearchMemberListIds": SEARCH_MEMBER_LIST_IDS,
     "SearchMemberListNames": SEARCH_MEMBER_LIST_NAMES,
     "SearchHomeListNames": SEARCH_HOME_LIST_NAMES,
     "ScrubQueueAdd": SCRUB_QUEUE_ADD,
@@ -9807,6 +9779,7 @@ QUERIES: dict[str, Query] = {
     "MemberGetWorkspace": MEMBER_GET_WORKSPACE,
     "MemberListByUser": MEMBER_LIST_BY_USER,
     "MemberListActive": MEMBER_LIST_ACTIVE,
+    "MemberListIds": MEMBER_LIST_IDS,
     "MemberListLeaving": MEMBER_LIST_LEAVING,
     "MemberListGone": MEMBER_LIST_GONE,
     "MemberCountStillActive": MEMBER_COUNT_STILL_ACTIVE,

@@ -63,7 +63,7 @@ async def preview(store: Store, actor: audit.Actor, workspace_id: str) -> Erasur
         for visibility in VISIBILITIES
         for scope in await tally.add_pages(partial(_scope_ids, q, workspace_id, visibility))
     ]
-    members = await q.search_member_list_ids(
+    members = await q.member_list_ids(
         state="active", workspace_id=workspace_id, after_id="", limit=MAX_COUNTED + 1
     )
     counts = {
@@ -121,7 +121,7 @@ async def start(store: Store, actor: audit.Actor, principal: Principal, workspac
 
 async def _remove_members(workspace_id: str, q: AsyncQuerier) -> int:
     """A batch of them. Those who are leaving have no access anyway."""
-    ids = await q.search_member_list_ids(
+    ids = await q.member_list_ids(
         state="active", workspace_id=workspace_id, after_id="", limit=MEMBERS_AT_ONCE
     )
     await q.member_remove_many(ids=ids, workspace_id=workspace_id)
@@ -245,7 +245,7 @@ class WorkspaceStages:
         """A sweep writes a marker only with a membership, and a compaction only under its head. So
         each of those goes before what could otherwise come back."""
         workspace_id, limit = job.workspace_id, ROWS_AT_ONCE
-        ids = await self._q.search_member_list_ids(
+        ids = await self._q.member_list_ids(
             state=state, workspace_id=workspace_id, after_id=job.after, limit=PAGE
         )
         deletes: list[Delete] = [

@@ -72,7 +72,7 @@ class Directory:
         self, state: State, last: rows.SearchMemberListNamesRow | None
     ) -> list[rows.SearchMemberListNamesRow]:
         workspace_id = self._member.workspace_id
-        ids = await self._q.search_member_list_ids(
+        ids = await self._q.member_list_ids(
             state=state, workspace_id=workspace_id, after_id=last.id if last else "", limit=PAGE
         )
         found = await self._q.search_member_list_names(ids=ids, workspace_id=workspace_id)

@@ -80,9 +80,10 @@ async def _members_after(
     state: Literal["active", "leaving", "removed"],
     last: rows.WorkspaceMember | None,
 ) -> list[rows.WorkspaceMember]:
-    return await q.export_list_members(
+    ids = await q.member_list_ids(
         state=state, workspace_id=workspace_id, after_id=last.id if last else "", limit=PAGE
     )
+    return sorted(await q.member_list(ids=ids, workspace_id=workspace_id), key=lambda m: m.id)
 
 
 async def messages(
