@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
 .DEFAULT_GOAL := help
-.PHONY: help setup semantic run test guardrails chaos fuzz bench lint generate verify clients check-clients lock
+.PHONY: help setup semantic run test suite guardrails chaos fuzz bench lint generate verify clients check-clients lock
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -27,7 +27,9 @@ semantic: setup ## Add the `semantic` extra to .venv, with which the tests run a
 run: setup ## Start the server; pass options as ARGS="--port 9000"
 	@exec $(BIN)/agentteam serve $(ARGS)
 
-test: setup $(if $(ARGS),,guardrails) ## Run the guardrails and the tests; choose some with ARGS="tests/startup -k kill"
+test: $(if $(ARGS),,guardrails) suite ## Run the guardrails and the tests; choose some with ARGS="tests/startup -k kill"
+
+suite: setup
 	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 bench: setup ## Measure against the peers; ARGS="--help" lists the other benchmarks
