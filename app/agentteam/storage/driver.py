@@ -8,6 +8,8 @@ This is the only file that uses aiomysql's private members: `_execute_command`, 
 `_writer`. Its version is pinned, and tests/storage/test_replies.py compares the two readers.
 """
 
+import socket
+import sys
 from asyncio import StreamReader
 from collections.abc import Callable
 from functools import lru_cache
@@ -33,6 +35,7 @@ _OK, _NULL, _END, _ERROR = 0x00, 0xFB, 0xFE, 0xFF
 _LENGTH_BYTES = {0xFC: 2, 0xFD: 3, 0xFE: 8}
 _FULL_PACKET = 0xFFFFFF
 _BINARY_CHARSET = 63
+_LONG_REPLY_BYTES = 32_000
 _decode_integer = msgspec.json.Decoder(int).decode  # Quicker than `int`; no column is ZEROFILL.
 
 
@@ -63,7 +66,13 @@ class Driver(aiomysql.Connection):  # type: ignore[misc]
         if self._writer is None or self._writer.is_closing():  # uvloop would raise RuntimeError.
             raise pymysql.OperationalError(CR.CR_SERVER_GONE_ERROR, "the connection is closed")
         await self._execute_command(COMMAND.COM_QUERY, statements)
-        return await read_replies(self._reader, answered_at)
+        return await read_replies(self._reader, answered_at, self._acknowledge)
+
+    def _acknowledge(self) -> None:
+        """The sender of a long reply may be waiting for an ACK, which Linux delays by 40 ms."""
+        if sys.platform == "linux" and not (self.unix_socket or self._writer.is_closing()):
+            tcp = self._writer.get_extra_info("socket")
+            tcp.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
     @property
     def is_open(self) -> bool:
@@ -77,8 +86,10 @@ class Driver(aiomysql.Connection):  # type: ignore[misc]
             self._writer.transport.abort()
 
 
-async def read_replies(reader: StreamReader, answered_at: list[float]) -> list[Result]:
-    """Returns the replies, and notes the time of each.
+async def read_replies(
+    reader: StreamReader, answered_at: list[float], acknowledge: Callable[[], None] = lambda: None
+) -> list[Result]:
+    """Returns the replies, and notes the time of each. Long ones are acknowledged as they come.
 
     A reply is OK, an error, or: column count, columns, END, rows, END.
     """
@@ -87,13 +98,15 @@ async def read_replies(reader: StreamReader, answered_at: list[float]) -> list[R
     found: list[list[Any]] = []
     columns: list[Decoder] | None = None
     data = continued = b""
-    at = missing = 0
+    at = missing = received = 0
     while True:
+        if received > _LONG_REPLY_BYTES:
+            acknowledge()
         more = await reader.readexactly(missing) if missing else await reader.read(1 << 20)
         if not more:
             raise pymysql.OperationalError(CR.CR_SERVER_LOST, "the server closed the connection")
         data, at, missing = data[at:] + more, 0, 0
-        size = len(data)
+        size, received = len(data), received + len(more)
         while at + 4 <= size:
             length = data[at] | data[at + 1] << 8 | data[at + 2] << 16
             end = at + 4 + length
