@@ -26,6 +26,8 @@ class Pacer:
             return
         if self._in_background:
             async with _background_locks.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+                if monotonic() < self._due:  # Tasks that share this pacer share its pause.
+                    return
                 await asyncio.sleep(PAUSE_SECONDS)
         else:
             await asyncio.sleep(0)

@@ -59,6 +59,13 @@ class _Kind(IntEnum):
     MATCHING_BLOCK = 2
 
 
+def _holding(docs: list[Doc], probe: Probe) -> list[Doc]:
+    term = probe.term
+    if probe.is_key:
+        return [doc for doc in docs if doc.prefix_keys.find(term) >= 0]
+    return [doc for doc in docs if doc.terms.find(term) >= 0]
+
+
 class IndexScan:
     def __init__(self, store: Store, scan_filter: ScanFilter) -> None:
         self._store, self._filter = store, scan_filter
@@ -140,7 +147,7 @@ class IndexScan:
             else:
                 blocks.append((home_id, number))
             room -= MATCHING_BLOCK_WEIGHT if kind is matching else 1
-        self._batch_size = min(2 * self._batch_size, KEYS_PER_STATEMENT)
+        self._batch_size = min(4 * self._batch_size, KEYS_PER_STATEMENT)
         lookups = self._filter.lookups
         current = self._of_version(shelves, is_current=True)
         halves = chunks(current, max(FIRST_BATCH, -(-len(current) // 2)))
@@ -196,14 +203,11 @@ class IndexScan:
     async def _collect(self, home_id: str, docs: list[Doc], lookups: Sequence[Lookup]) -> None:
         for lookup in lookups:
             await self._pacer.yield_if_due()
-            passing: dict[int, Doc] = {}
-            for term, is_key in lookup:
-                passing |= {
-                    id(doc): doc
-                    for doc in docs
-                    if (doc.prefix_keys if is_key else doc.terms).find(term) >= 0
-                }
-            docs = list(passing.values())
+            docs = [doc for probe in lookup for doc in _holding(docs, probe)]
+            if len(lookup) > 1:
+                docs = list({id(doc): doc for doc in docs}.values())
+            if not docs:
+                return
         since, below = self._filter.since, self._filter.below
         for doc in docs:
             key = (doc.created_at, doc.thread_id or home_id, doc.seq)
