@@ -171,6 +171,17 @@ def test_an_expiring_token_makes_no_secret_that_outlasts_it(team, operator):
         assert borrowed.request("POST", path, body).status_code == 201
 
 
+def test_an_expiring_token_lets_nobody_in_and_promotes_nobody(team, alice, bob):
+    expiring, path = with_token(team.owner, expiresInSeconds=300), f"/members/{alice.id}"
+    expiring.delete(f"/members/{bob.id}")
+    assert expiring.patch(path, role="guest")["role"] == "guest"
+    refused = [expiring.request("POST", "/members", {"userId": bob.user_id})]
+    refused += [expiring.request("PATCH", path, {"role": r}) for r in ("member", "admin", "owner")]
+    for answer in refused:
+        assert answer.status_code == 403 and "a token that expires" in answer.text
+    assert expiring.patch(path, role="guest")["role"] == "guest"
+
+
 def test_a_revoked_tokens_limits_pass_to_its_replacement(team, operator):
     owner = team.owner
     made = owner.post("/service-accounts", name="archive", readOnly=True, expiresInSeconds=600)

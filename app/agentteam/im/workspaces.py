@@ -8,7 +8,7 @@ from agentteam.cluster.messages import AccessRevoked, RoleChanged
 from agentteam.errors import Conflict, NotFound
 from agentteam.ids import new_id, webhook_id_of
 from agentteam.im import audit, authz, retries, views
-from agentteam.im.authz.callers import Caller, Principal
+from agentteam.im.authz.callers import Caller, Principal, require_may_grant
 from agentteam.im.commit.store import Store
 from agentteam.im.paging import key_after, split_page
 from agentteam.im.scopes import landing
@@ -215,6 +215,7 @@ async def enrol(q: AsyncQuerier, member: authz.Member, invited_to: Collection[st
 
 async def add_member(store: Store, actor: authz.Member, user_id: str, role: Role) -> authz.Member:
     authz.require_may_assign(actor, role)
+    require_may_grant(actor, "a membership")
     user = await find_user(store.q, user_id)
     member = new_member(actor.workspace_id, user.name, role, user_id=user_id)
 
@@ -260,6 +261,8 @@ async def change_role(
 
     async def change(q: AsyncQuerier) -> authz.Member:
         member = await _check_role_change(q, actor, member_id, role)
+        if authz.outranks(role, member.role):
+            require_may_grant(actor, "a promotion")
         if member.role != role:
             await _set_role(q, actor, member, role)
         return member

@@ -1,5 +1,7 @@
 """Who may see and do what. No other module decides it."""
 
+from typing import get_args
+
 from agentteam.errors import Conflict, Forbidden, NotFound
 from agentteam.im.authz.scope_access import ScopeAccess
 from agentteam.storage import rows
@@ -19,6 +21,11 @@ def is_person(member: Member) -> bool:
 def require_admin(member: Member, action: str) -> None:
     if not is_admin(member):
         raise Forbidden(f"only an owner or admin may {action}")
+
+
+def outranks(role: Role, other: Role) -> bool:
+    highest_first = get_args(Role)
+    return highest_first.index(role) < highest_first.index(other)
 
 
 def may_assign(actor: Member, role: Role) -> bool:
