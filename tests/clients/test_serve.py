@@ -5,12 +5,15 @@ import os
 import random
 import subprocess
 import sys
+from math import inf
 from pathlib import Path
 
 import pytest
 from agentteam_client.writer import FULL_CHARACTERS, MAX_CHARACTERS, split_point
 
-from testkit.databases import run_sql
+from testkit.databases import run_sql, throwaway_database
+from testkit.server import ServerProcess
+from testkit.sql_proxy import SqlProxy
 from testkit.waiting import eventually
 from tests.agents.kit import Machine
 from tests.clients.kit import Child
@@ -183,6 +186,20 @@ def test_a_delivery_that_kills_the_process_is_set_aside(rig):
     with rig.start():
         unfinished, notice, following = rig.settled(room)
     assert unfinished == ("failed", "") and is_notice(notice) and following[1] == "next"
+
+
+def test_a_fault_of_the_server_does_not_end_an_agent(database_server_url, tmp_path, language):
+    with (
+        throwaway_database(database_server_url) as url,
+        SqlProxy(url) as proxy,
+        ServerProcess(tmp_path, proxy.url) as server,
+    ):
+        rig = Rig(server, language)
+        with rig.start():
+            with proxy.failing("UPDATE scope_fanout_outbox SET attempts", 1054, times=inf):
+                [answer] = rig.settled(rig.ask(["never"]))
+            assert is_notice(answer)
+            assert rig.settled(rig.ask(["later"])) == [("complete", "later")]
 
 
 def test_a_silent_handler_shows_as_typing_until_its_time_is_up(rig):

@@ -169,7 +169,7 @@ class Runtime {
       if (!(error instanceof ApiError)) throw error;
       if (error.code === "delivery_gone") return true;
       log(`${deliveryId} is left for the next start`, error);
-      this.#agents.delete(agentMemberId);
+      if (error.status < 500) this.#agents.delete(agentMemberId);
       if (!this.#agents.size) throw error;
       return false;
     }
@@ -210,7 +210,13 @@ class Runtime {
     unfinished: Set<string>,
   ): Promise<boolean> {
     const [{ history, timeLimitMs, log }, { signal }] = [this.options, this.#ending];
-    const begun = await workspace.beginAttempt(delivery, attempt, history, { signal });
+    const begun = await workspace
+      .beginAttempt(delivery, attempt, history, { signal })
+      .catch((error) => {
+        if (!(error instanceof ApiError) || error.status < 500) throw error;
+        log(`attempt ${attempt} at ${delivery.deliveryId} could not begin`, error);
+      });
+    if (!begun) return false;
     if (begun.answer?.state === "stopped") return true;
     if (begun.answer?.state === "streaming") unfinished.add(begun.answer.messageId);
     try {
