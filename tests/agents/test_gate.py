@@ -2,14 +2,17 @@ import itertools
 import re
 
 import pytest
+from typer.testing import CliRunner
 from websockets.exceptions import InvalidStatus
 
+from agentteam.cli import cli
 from agentteam.versions import parse_version, sanitize_version, upgrade_reason
 from testkit.databases import run_sql, throwaway_database
 from testkit.server import ServerProcess
 from testkit.waiting import eventually
 from tests.agents.kit import Machine, as_member
 from tests.support.team import Team, call, refusal
+from tests.webhooks.kit import LOOPBACK_ONLY, NOWHERE
 
 MINIMUM = "agentteam/v1.0.2-rc.11"
 RISING = ["0.9.9", "1.0.2-rc.2", "1.0.2-rc.11", "1.0.2", "1.0.10", "1.10.0", "10.0.0"]
@@ -20,7 +23,9 @@ MALFORMED = ["", " ", "dev", "1.0", "1.0.02", "vv2.0.0", "other/2.0.0", "2.0.0\n
 def gated(database_server_url, tmp_path_factory):
     with (
         throwaway_database(database_server_url) as url,
-        ServerProcess(tmp_path_factory.mktemp("gated"), url, daemon_min_version=MINIMUM) as process,
+        ServerProcess(
+            tmp_path_factory.mktemp("gated"), url, daemon_min_version=MINIMUM, **LOOPBACK_ONLY
+        ) as process,
     ):
         yield process
 
@@ -41,6 +46,16 @@ def test_versions_are_ordered_as_semver_and_not_as_text(prefix):
 def test_a_malformed_version_passes_only_when_there_is_no_gate(version):
     assert "1.0.0 or newer" in upgrade_reason(sanitize_version(version), parse_version("1.0.0"))
     assert upgrade_reason(sanitize_version(version), None) is None
+
+
+@pytest.mark.parametrize(("version", "status"), [("1.0.1", 1), ("1.0.2", 0)])
+def test_the_command_that_makes_an_agent_gives_its_endpoints_version(team, gated, version, status):
+    words = ["agent", "create", "Ada", "--endpoint", NOWHERE, "--daemon-version", version]
+    result = CliRunner().invoke(
+        cli, words, env={"AGENTTEAM_URL": gated.url, "AGENTTEAM_TOKEN": team.owner.token}
+    )
+    assert result.exit_code == status, result.output
+    assert len(team.owner.get("/machines")["machines"]) == 1 - status
 
 
 def is_recorded(machine, version):

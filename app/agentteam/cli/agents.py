@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from agentteam.cli.chat import find_scope
-from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, Url, WorkspaceId
+from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, DaemonVersion, Url, WorkspaceId
 from agentteam.cli.remote import in_workspace, runs_async
 from agentteam.cli.terminal import print_json
 
@@ -25,6 +25,7 @@ async def create(
         str | None,
         typer.Option(metavar="URL", help="Post its deliveries here, in place of a daemon."),
     ] = None,
+    daemon_version: DaemonVersion = None,
     workspace: WorkspaceId = None,
     user: AsUser = None,
     url: Url = DEFAULT_URL,
@@ -37,9 +38,10 @@ async def create(
     async with in_workspace(url, user, workspace) as team:
         scope_ids = [await find_scope(team, given) for given in channel or ()]
         machine = await team.create_machine(name)
-        agent = None
+        agent = posted_to = None
         try:
-            posted_to = await team.set_endpoint(machine.machine_id, endpoint) if endpoint else None
+            if endpoint:
+                posted_to = await team.set_endpoint(machine.machine_id, endpoint, daemon_version)
             agent = await team.create_agent(name, machine.machine_id)
             for scope_id in scope_ids:
                 await team.change_scope(scope_id, add=[agent.member_id])

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, Url, WorkspaceId
+from agentteam.cli.options import DEFAULT_URL, AsJson, AsUser, DaemonVersion, Url, WorkspaceId
 from agentteam.cli.remote import in_workspace, runs_async
 from agentteam.cli.terminal import print_record
 
@@ -21,9 +21,7 @@ MachineId = Annotated[str, typer.Argument(help="The machine's id, mch_….")]
 async def set_endpoint(
     machine_id: MachineId,
     address: Annotated[str, typer.Argument(help="The https:// URL that takes the deliveries.")],
-    daemon_version: Annotated[
-        str | None, typer.Option(help="Needed only if the server has a version gate.")
-    ] = None,
+    daemon_version: DaemonVersion = None,
     workspace: WorkspaceId = None,
     user: AsUser = None,
     url: Url = DEFAULT_URL,

@@ -20,6 +20,9 @@ WorkspaceId = Annotated[
         help="The workspace's id; not needed by a user who has only one.",
     ),
 ]
+DaemonVersion = Annotated[
+    str | None, typer.Option(help="An endpoint's version. Needed only under a version gate.")
+]
 AsUser = Annotated[
     str | None,
     typer.Option(
