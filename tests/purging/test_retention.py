@@ -7,6 +7,7 @@ from agentteam.backfills import Backfills
 from agentteam.cli import cli
 from agentteam.clock import DAY_MS
 from agentteam.errors import BadRequest, CommandError
+from agentteam.im.messages.rollback import prepare_rollback
 from agentteam.im.purging import policies
 from agentteam.im.purging.purger import MIGRATION, OLDER_SERVERS_GONE
 from agentteam.services import open_services
@@ -158,6 +159,8 @@ async def test_nothing_is_purged_beside_an_older_server_and_none_starts_afterwar
         owner.patch("/retention", days=None)
         with pytest.raises(SchemaTooNew):
             require_known(await q.migration_list_required(), range(MIGRATION))
+        with pytest.raises(CommandError, match="restore a backup"):
+            await prepare_rollback(im.store)
 
 
 async def test_with_retention_off_a_sweep_runs_two_statements(team):

@@ -7,10 +7,13 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from agentteam.clock import now_ms
+from agentteam.errors import CommandError
 from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
 from agentteam.im.commit.summaries import BACKFILL, UnusedSummaries, is_long, with_summaries
 
+LAST_MIGRATION = 1
+"""The newest that 0.1.0 knows."""
 PAGE = 16
 HOLD_MS = 24 * 3_600_000
 WRITES_IN_FLIGHT_SECONDS = 5.0
@@ -18,6 +21,11 @@ WRITES_IN_FLIGHT_SECONDS = 5.0
 
 async def prepare_rollback(store: Store) -> None:
     """Servers save summaries in the messages' rows for a day, or until an older server has gone."""
+    if max(await store.q.migration_list_required()) > LAST_MIGRATION:
+        raise CommandError(
+            "0.1.0 cannot start on this database, since retention or an erasure has deleted "
+            "messages; to go back, restore a backup from before the upgrade"
+        )
     await store.q.backfill_insert_if_absent(name=BACKFILL)
     await store.q.backfill_restart(lease_ends_at=now_ms() + HOLD_MS, name=BACKFILL)
     await asyncio.sleep(WRITES_IN_FLIGHT_SECONDS)
