@@ -146,7 +146,7 @@ def schema_page(project: Project) -> str:
             ", ".join(index.columns) + (" (unique)" if index.is_unique else ""),
             f"by {index.columns[0]}"
             if scatters(index)
-            else f"**no**: {index.allowed.get('hot-key', 'holds no rows of a workspace')}",
+            else f"**no**: {index.allowed.get('hot-key', 'server-wide; no send writes it')}",
             ", ".join(dict.fromkeys(users.get(index.place.subject, ()))),
         ]
         for table in tables

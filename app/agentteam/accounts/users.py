@@ -23,9 +23,9 @@ from agentteam.wire.requests import PageQuery
 from agentteam.wire.responses import CreatedUser
 
 BATCH = 200
+"""A user's tokens and memberships are changed this many to a transaction."""
 RENAME_BATCH = 50
 """For a longer page, TiDB may read all the user's memberships."""
-"""A user's tokens and memberships are changed this many to a transaction."""
 
 
 def user_view(settings: Settings, row: rows.User) -> User:

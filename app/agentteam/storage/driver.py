@@ -1,8 +1,7 @@
 """aiomysql's connection, with a faster reader of replies.
 
-The stock reader awaits twice for each row and parses each column's description every time. With
-it a snapshot of 1,500 messages takes 21 ms instead of 11, and still 16 ms when the database packs
-the rows as JSON; docs/sql.md gives the method. Types and errors still go through PyMySQL.
+The stock reader awaits twice for each row and parses each column's description every time, which
+slows wide results such as a snapshot's. Types and errors still go through PyMySQL.
 
 This is the only file that uses aiomysql's private members: `_execute_command`, `_reader` and
 `_writer`. Its version is pinned, and tests/storage/test_replies.py compares the two readers.
