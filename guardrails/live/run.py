@@ -24,7 +24,7 @@ REBUILD_PAGE = 20
 """So that a rebuild covers only the first scopes. No request's budget is changed."""
 
 
-@dataclass
+@dataclass(repr=False)  # asyncio formats its main task's result, and this one is huge.
 class Run:
     engine: Engine
     executions: list[Execution]
