@@ -76,6 +76,17 @@ class Tab:
         instance = self.page.evaluate("sessionStorage.getItem('agentteam:instance')")
         return f"workspace-im:v1:{person.workspace_id}:{person.user_id}:{instance}"
 
+    def hold(self, method, address):
+        """A list that gets each such request, which waits until the test lets it go."""
+        held = []
+        self.page.route(
+            address,
+            lambda route: (
+                held.append(route) if route.request.method == method else route.fallback()
+            ),
+        )
+        return held
+
     def wait_until(self, holds):
         deadline = time.monotonic() + WAIT_SECONDS
         while not holds():

@@ -2,7 +2,7 @@ import { effect, signal, untracked } from "@preact/signals";
 import { ApiError, type Client, type Schemas, StreamEnded, type Workspace } from "agentteam-client";
 import { t } from "../words/index.js";
 import { Chat, type News } from "./chat.js";
-import { closeDialog } from "./dialogs.js";
+import { closeDialog, moveAfter } from "./dialogs.js";
 import { act, explain, notify } from "./notices.js";
 import { navigate, route } from "./route.js";
 import { keptSession, restartRefused } from "./session.js";
@@ -18,6 +18,8 @@ export class Account {
   readonly chat = signal<Chat | undefined>();
   /** Why the open workspace has stopped. */
   readonly failure = signal("");
+  /** The chat that took the place of a workspace which was lost while it was open. */
+  refuge: Chat | undefined;
   #refreshTimer: ReturnType<typeof setTimeout> | undefined;
   #refreshes = 0;
   /** A workspace in the address that is not in the list, which may be out of date. */
@@ -60,16 +62,12 @@ export class Account {
     chat.store.stream.run().catch((error) => this.#onEnded(chat, error));
   }
 
-  async create(name: string): Promise<void> {
-    const { workspaceId } = await this.client.createWorkspace(name);
-    await this.refresh();
-    navigate({ workspaceId });
+  create(name: string): Promise<void> {
+    return this.#openNew(this.client.createWorkspace(name));
   }
 
-  async join(code: string): Promise<void> {
-    const { workspaceId } = await this.client.auth.acceptInvitation({ code });
-    await this.refresh();
-    navigate({ workspaceId });
+  join(code: string): Promise<void> {
+    return this.#openNew(this.client.auth.acceptInvitation({ code }));
   }
 
   hasUnread({ workspaceId, hasUnread }: Workspace): boolean {
@@ -97,15 +95,22 @@ export class Account {
     if (turn === this.#refreshes) this.workspaces.value = workspaces;
   }
 
+  #openNew(joining: Promise<{ workspaceId: string }>): Promise<void> {
+    const listing = joining.then((joined) => this.refresh().then(() => joined));
+    return moveAfter(listing, ({ workspaceId }) => navigate({ workspaceId }));
+  }
+
   #follow(workspaceId: string | undefined): void {
     const [wanted, open] = [this.#find(workspaceId), this.chat.value?.workspace];
     if (wanted) {
       if (workspaceId !== open?.workspaceId) this.enter(wanted);
     } else if (workspaceId && workspaceId !== open?.workspaceId) {
       if (workspaceId !== this.#sought) void act(() => this.#seek(workspaceId));
+    } else if (open && workspaceId) {
+      notify(t("You are no longer a member of {name}.", { name: open.name }));
+      this.#fallBack();
+      this.refuge = this.chat.value;
     } else {
-      if (open && workspaceId)
-        notify(t("You are no longer a member of {name}.", { name: open.name }));
       this.#fallBack();
     }
   }

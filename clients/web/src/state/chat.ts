@@ -13,6 +13,7 @@ import {
   WorkspaceStore,
 } from "agentteam-client";
 import { t } from "../words/index.js";
+import { moveAfter } from "./dialogs.js";
 import { Directory } from "./directory.js";
 import { act } from "./notices.js";
 import { navigate, type Route, route } from "./route.js";
@@ -112,6 +113,11 @@ export class Chat {
 
   openScope(scope: Scope, seq?: number): void {
     navigate(this.routeTo(scope, seq));
+  }
+
+  /** For a dialog: makes a channel or a DM, and opens it. */
+  openNew(request: Parameters<WorkspaceClient["createScope"]>[0]): Promise<void> {
+    return moveAfter(this.api.createScope(request), (scope) => this.openScope(scope));
   }
 
   openThread({ scopeId, messageId }: Message): void {

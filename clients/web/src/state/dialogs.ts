@@ -13,3 +13,16 @@ export function showDialog(content: ComponentChild): void {
 export function closeDialog(): void {
   openDialog.value = undefined;
 }
+
+/** Goes where `work` leads, and closes the dialog that began it. Until then that dialog keeps the
+ * keys from the conversation under it. Whoever has closed it may be writing there, and stays. */
+export async function moveAfter<Result>(
+  work: Promise<Result>,
+  move: (result: Result) => void,
+): Promise<void> {
+  const shown = openDialog.peek();
+  const result = await work;
+  if (openDialog.peek() !== shown) return;
+  closeDialog();
+  move(result);
+}

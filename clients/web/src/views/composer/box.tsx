@@ -11,7 +11,7 @@ import {
   suggested,
   type Writing,
 } from "../../mentioning.js";
-import { act, explain } from "../../state/notices.js";
+import { act, explain, report } from "../../state/notices.js";
 import { t } from "../../words/index.js";
 import { useChat } from "../context.js";
 import { Failure, IconButton } from "../parts.js";
@@ -19,8 +19,6 @@ import { type Mentionable, mentionable, Suggestions } from "./suggestions.js";
 
 const MAX_CHARACTERS = 40_000;
 const MAX_SUGGESTIONS = 6;
-/** Safari ends a composition before the Enter that ended it, and marks that key with this code. */
-const COMPOSING_KEY_CODE = 229;
 const TOUCH_ONLY = matchMedia("(hover: none) and (pointer: coarse)");
 
 interface BoxProps {
@@ -31,7 +29,7 @@ interface BoxProps {
   writing(): Writing;
   isReady: boolean;
   onChange(writing: Writing): void;
-  /** What it throws is shown under the box. */
+  /** What it throws is shown under the box, or reported if the box has gone. */
   onSubmit(body: string): unknown;
   onCancel?(): void;
   onArrowUp?(): void;
@@ -77,7 +75,8 @@ export function Box(props: BoxProps) {
     try {
       if (count <= 0) await props.onSubmit(body);
     } catch (error) {
-      failure.value = explain(error);
+      if (field.current) failure.value = explain(error);
+      else report(error);
     }
   };
 
@@ -101,9 +100,6 @@ export function Box(props: BoxProps) {
     return key === "Escape" ? props.onCancel : undefined;
   };
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.isComposing || event.keyCode === COMPOSING_KEY_CODE) {
-      return event.stopPropagation(); // The key is the IME's: its Esc must close nothing.
-    }
     const action = event.altKey ? undefined : actionFor(event);
     if (action) {
       event.preventDefault();

@@ -43,7 +43,9 @@ export function EditBox({ message, onDone }: { message: Message; onDone(): void 
     const named = open(body).spans.flatMap(({ id }) => id ?? []);
     tellOfAbsent(chat, saved, named);
     // What was typed while it was being saved stays in the box.
-    if (edits.all.get(messageId)?.writing?.text === submitted) finish();
+    if (edits.all.get(messageId)?.writing?.text !== submitted) return;
+    if (document.activeElement === field.current) finish();
+    else endEdit(messageId); // Its writer has gone on to another box, and keeps the focus there.
   };
   return (
     <Box

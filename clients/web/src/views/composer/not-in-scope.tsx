@@ -18,8 +18,9 @@ export function NotInScope({ target, onDone }: { target: Target; onDone(): void 
     onDone();
   };
   const add = async () => {
+    onDone(); // Not later, when it could take the focus from another box.
     await chat.api.changeScope(target.scopeId, { addMemberIds: memberIds });
-    dismiss();
+    outbox.setNotInScope(target, undefined);
   };
   return (
     <div class="hint row not-in-scope" role="status">

@@ -11,16 +11,14 @@ export function NewChannel() {
   const chat = useChat();
   const [name, topic, isPrivate] = [useSignal(""), useSignal(""), useSignal(false)];
   const people = useSignal<string[]>([]);
-  const action = async () => {
-    const scope = await chat.api.createScope({
+  const action = () =>
+    chat.openNew({
       type: "channel",
       name: channelName(name.value),
       topic: topic.value,
       visibility: isPrivate.value ? "private" : "public",
       memberIds: people.value,
     });
-    chat.openScope(scope);
-  };
   return (
     <Dialog title={t("New channel")} submit={{ verb: t("Create"), action }}>
       <Field label={t("Name")} value={name} required maxLength={100} placeholder={t("releases")} />
@@ -36,7 +34,7 @@ export function NewDirectMessage() {
   const people = useSignal<string[]>([]);
   const action = async () => {
     if (!people.value.length) throw new Error(t("Choose at least one person."));
-    chat.openScope(await chat.api.createScope({ type: "dm", memberIds: people.value }));
+    await chat.openNew({ type: "dm", memberIds: people.value });
   };
   return (
     <Dialog title={t("New direct message")} submit={{ verb: t("Start"), action }}>

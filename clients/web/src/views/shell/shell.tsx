@@ -72,10 +72,11 @@ export function Shell() {
 }
 
 /** Where there is room, a workspace opens on its first conversation. Nobody chose it, so the move
- * replaces the address, which also tells the pane to mark nothing read. */
+ * replaces the address, which also tells the pane to mark nothing read. Someone who has just lost
+ * another workspace may still be typing for that one, and is given no box. */
 function FirstPick() {
-  const chat = useChat();
-  const mayPick = useRef(WIDE_SCREEN.matches);
+  const [account, chat] = [useAccount(), useChat()];
+  const mayPick = useRef(WIDE_SCREEN.matches && chat !== account.refuge);
   const place = route.value;
   if (place.scopeId || place.view) mayPick.current = false;
   const first =

@@ -21,6 +21,8 @@ interface Place {
   mark: ComponentChild;
   note?: string | null | false;
   isUnread?: boolean;
+  /** It asks the server first, and closes the dialog itself. */
+  isSlow?: boolean;
   go(): unknown;
 }
 
@@ -53,8 +55,8 @@ function usePlaces(): Place[] {
       id: memberId,
       name: chat.directory.labelOf(memberId),
       mark: <MemberAvatar memberId={memberId} />,
-      go: async () =>
-        chat.openScope(await chat.api.createScope({ type: "dm", memberIds: [memberId] })),
+      isSlow: true,
+      go: () => chat.openNew({ type: "dm", memberIds: [memberId] }),
     })),
     ...workspaces.map(({ workspaceId, name, hasUnread }) => ({
       id: workspaceId,
@@ -69,7 +71,7 @@ function usePlaces(): Place[] {
 
 export function Switcher() {
   const chat = useChat();
-  const [typed, chosenId] = [useSignal(""), useSignal("")];
+  const [typed, chosenId, isBusy] = [useSignal(""), useSignal(""), useSignal(false)];
   const list = useRef<HTMLDivElement>(null);
   const search = typed.value.trim();
   const places = ranked(usePlaces(), search.replace(/^[#@]/, "")).slice(0, SHOWN);
@@ -90,18 +92,19 @@ export function Switcher() {
     places.findIndex(({ id }) => id === chosenId.value),
   );
   useLayoutEffect(() => list.current?.children[at]?.scrollIntoView({ block: "nearest" }), [at]);
-  const go = (place: Place | undefined) => {
-    if (!place) return;
-    closeDialog();
-    void act(place.go);
+  const go = async (place: Place | undefined) => {
+    if (!place || isBusy.value) return;
+    if (!place.isSlow) closeDialog();
+    isBusy.value = true;
+    await act(place.go);
+    isBusy.value = false;
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    // Safari sends the Enter that confirms an IME's text after the composition has ended.
-    if (event.isComposing || event.keyCode === 229 || !(step || event.key === "Enter")) return;
+    if (!step && event.key !== "Enter") return;
     event.preventDefault();
     if (step) chosenId.value = places.at((at + step) % places.length)?.id ?? "";
-    else go(places[at]);
+    else void go(places[at]);
   };
   return (
     <Dialog title={t("Go to…")}>
@@ -114,6 +117,8 @@ export function Switcher() {
           aria-expanded="true"
           aria-controls="places"
           aria-activedescendant={places[at] && `place-${places[at].id}`}
+          aria-busy={isBusy.value}
+          readOnly={isBusy.value}
           value={typed.value}
           onInput={(event) => ([typed.value, chosenId.value] = [event.currentTarget.value, ""])}
           onKeyDown={onKeyDown}
