@@ -160,3 +160,53 @@ def test_the_keys_of_an_ime_neither_send_nor_pick_nor_close(team, alice, visit):
     expect(tab.thread.locator(".pending")).to_have_count(0)
     replies = alice.get(path_of(root) + "/thread")["messages"]
     assert [reply["body"] for reply in replies] == [f"你好<@{wang.id}>"]
+
+
+def test_the_key_that_ends_a_composition_does_nothing_in_any_field(team, alice, visit):
+    team.add("王芳")
+    tab = visit(alice, alice.channel())
+    ime = tab.page.context.new_cdp_session(tab.page)
+
+    def end_composition(text, key):
+        """In Safari's order: the key comes after the composition has ended."""
+        ime.send("Input.insertText", {"text": text})
+        event = {"type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": 229}
+        ime.send("Input.dispatchKeyEvent", event)
+        tab.page.wait_for_timeout(200)
+
+    button(tab.page, "New channel").click()
+    person, people = (
+        tab.dialog.get_by_role("checkbox", name="王芳"),
+        tab.dialog.get_by_label("People"),
+    )
+    expect(person).to_be_visible()
+    people.focus()
+    end_composition("王", "Enter")
+    assert people.input_value() == "王" and not person.is_checked()
+    button(tab.dialog, "Cancel").click()
+
+    tab.search("first")
+    tab.results.get_by_label("Search for").focus()
+    end_composition("你", "Escape")
+    assert tab.results.is_visible()
+
+    tab.page.keyboard.press("Control+k")
+    expect(tab.dialog.get_by_role("combobox")).to_be_focused()
+    end_composition("王", "Enter")
+    assert tab.dialog.is_visible()
+
+
+def test_typing_goes_on_at_the_caret_after_a_dialog(alice, visit):
+    tab = visit(alice, alice.channel())
+    keyboard = tab.page.keyboard
+    for field in (tab.composer, tab.sidebar.get_by_label("Search messages")):
+        field.fill("ad")
+        keyboard.press("ArrowLeft")
+        for letter, opener in (("b", "Control+k"), ("c", "Control+/")):
+            keyboard.press(opener)
+            expect(tab.dialog).to_be_visible()
+            keyboard.type("x")
+            keyboard.press("Escape")
+            expect(field).to_be_focused()
+            keyboard.type(letter)
+        assert field.input_value() == "abcd"

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { closeDialog, openDialog, showDialog } from "../state/dialogs.js";
 import { explain, report } from "../state/notices.js";
 import { t } from "../words/index.js";
-import { keepFocusOnPage } from "./dialogs/focus.js";
+import { keepFocusOnPage, restoreCaret } from "./dialogs/focus.js";
 import { Notice } from "./notice.js";
 import { classes, Failure, IconButton } from "./parts.js";
 
@@ -27,6 +27,7 @@ export function Dialog({ title, children, submit, footer }: DialogProps) {
     dialog?.querySelector<HTMLElement>(".fields :is(input, select, button), .primary")?.focus();
     return () => {
       dialog?.close(); // This is what returns the focus to where it was.
+      restoreCaret();
       keepFocusOnPage();
     };
   }, []);

@@ -20,3 +20,11 @@ export function keepFocusOnPage(): void {
   setTimeout(() => changes.disconnect(), WATCH_MS);
   rescueSoon();
 }
+
+/** Chromium gives a field the focus back without the caret, and what is typed then goes nowhere. */
+export function restoreCaret(): void {
+  const field = document.activeElement;
+  if (!(field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement)) return;
+  field.blur();
+  field.focus({ preventScroll: true });
+}

@@ -31,7 +31,7 @@ export function Picker({ label, options, chosen, none }: PickerProps) {
       : [...chosen.value, id];
   };
   const onEnter = (work: () => void) => (event: KeyboardEvent) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+    if (event.key !== "Enter") return;
     event.preventDefault();
     work();
   };

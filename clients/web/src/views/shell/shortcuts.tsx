@@ -23,7 +23,7 @@ export function useShortcuts(): void {
   const chat = useChat();
   useLayoutEffect(() => {
     const onKeyDown = (event: KeyboardEvent) => {
-      if (event.defaultPrevented || event.isComposing || openDialog.peek()) return;
+      if (event.defaultPrevented || openDialog.peek()) return;
       const action = actionFor(chat, event);
       if (action) event.preventDefault();
       action?.();
