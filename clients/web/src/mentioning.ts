@@ -24,8 +24,11 @@ const SPACELESS = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
 const LETTER = `(?![${SPACELESS}])[\\p{L}\\p{M}\\p{N}_]`;
 const STARTS_WITH_LETTER = new RegExp(`^${LETTER}`, "u");
 const ENDS_WITH_LETTER = new RegExp(`${LETTER}$`, "u");
-const AT_SIGN = new RegExp(`(?<!${LETTER}|[/<])[@＠]`, "gu");
-const BEING_TYPED = new RegExp(`(?<!${LETTER}|[/<])[@＠]((?!\\s)[^@＠\\n\\0]{0,40})$`, "u");
+/** As in `https://a.test/?q=@dev`, where a mention would break the link. */
+const IN_ADDRESS = "://[!-~]{0,2000}[=?&#:+-]@";
+const AT = `(?<!${LETTER}|[/<])[@＠](?<!${IN_ADDRESS})`;
+const AT_SIGN = new RegExp(AT, "gu");
+const BEING_TYPED = new RegExp(`${AT}((?!\\s)[^@＠\\n\\0]{0,40})$`, "u");
 
 /** Equal for names that differ only in case. `İ` lowers to an `i` and a separate dot. */
 export function nameKey(name: string): string {

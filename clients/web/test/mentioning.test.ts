@@ -31,6 +31,21 @@ test("typed names become mentions, the longest first and in any case", () => {
   }
 });
 
+test("a pasted address keeps an @ that is part of it", () => {
+  for (const text of [
+    "https://a.test/?q=@dev",
+    "https://a.test/#@channel",
+    "http://a.test/a+@dev",
+  ]) {
+    const people = [...PEOPLE, { id: "channel", name: "channel" }];
+    assert.equal(bodyOf(typed(text), people), text);
+    assert.equal(nameBeingTyped(typed(text), text.length), undefined);
+  }
+  for (const before of ["https://a.test/?q= ", "https://a.test,", "https://a.test请看", "ok?"]) {
+    assert.equal(bodyOf(typed(`${before}@dev`), PEOPLE), before + DEV);
+  }
+});
+
 test("a name that several have mentions nobody until one is picked", () => {
   assert.equal(bodyOf(typed("@robin"), PEOPLE), "@robin");
   assert.equal(ambiguousName(typed("@robin"), PEOPLE), "Robin");
