@@ -1,7 +1,8 @@
 import { signal } from "@preact/signals";
-import { ApiError, type Excerpt, type Message, type Scope } from "agentteam-client";
+import { ApiError, type Excerpt, floorOf, type Message, type Scope } from "agentteam-client";
 import { t } from "../words/index.js";
 import type { Chat, News } from "./chat.js";
+import { indexOf } from "./feed/window.js";
 import { explain } from "./notices.js";
 
 const WANTED = 20;
@@ -31,6 +32,8 @@ export class Results {
   /** Null at the end. */
   readonly cursor = signal<string | null | undefined>();
   #turn = 0;
+  /** Scopes that were taken away since the latest page was asked for. */
+  readonly #removedIds = new Set<string>();
 
   constructor(
     readonly chat: Chat,
@@ -40,7 +43,12 @@ export class Results {
   /** Load the first page and follow changes. Returns the function that stops it. */
   start(): () => void {
     void this.reload();
-    return this.chat.listen((news) => this.#onNews(news));
+    const unlisten = this.chat.listen((news) => this.#onNews(news));
+    const unsubscribe = this.chat.store.subscribe(() => this.#show(this.hits.peek()));
+    return () => {
+      unlisten();
+      unsubscribe();
+    };
   }
 
   /** What is shown stays until the new first page has come. */
@@ -55,6 +63,7 @@ export class Results {
 
   async #load(earlier: Hit[], from: string | undefined): Promise<void> {
     const turn = ++this.#turn;
+    this.#removedIds.clear();
     const enough = earlier.length + WANTED;
     [this.isBusy.value, this.failure.value, this.cursor.value] = [true, "", from];
     try {
@@ -63,7 +72,7 @@ export class Results {
         const page = await this.fetchPage(cursor);
         const hits = await this.#withScopes(page.results);
         if (turn !== this.#turn) return;
-        this.hits.value = cursor ? [...this.hits.peek(), ...hits] : hits;
+        this.#show(cursor ? [...this.hits.peek(), ...hits] : hits);
         this.notice.value = page.notice ?? (cursor ? this.notice.peek() : "");
         this.cursor.value = page.nextCursor;
         if (!page.nextCursor || this.hits.peek().length >= enough) break;
@@ -94,28 +103,34 @@ export class Results {
   }
 
   #onNews(news: News): void {
-    const hits = this.hits.peek();
     if (news.type === "snapshot" || news.type === "membership.changed") {
       this.hits.value = [];
       void this.reload();
     } else if (news.type === "scope.removed") {
-      const { scopeId } = news.payload;
-      this.hits.value = hits.filter(
-        ({ scope }) => ![scope.scopeId, scope.parentScopeId].includes(scopeId),
-      );
-    } else if (news.type === "scope.upserted") {
-      const { scopeId, floorSeq = 0 } = news.payload.scope;
-      const kept = hits.filter(
-        ({ message }) => message.scopeId !== scopeId || message.seq > floorSeq,
-      );
-      if (kept.length < hits.length) this.hits.value = kept;
-    } else if (news.type === "message.updated" || news.type === "message.deleted") {
-      const { message } = news.payload;
-      this.hits.value = hits.flatMap((hit) => {
-        if (hit.message.messageId !== message.messageId) return hit;
-        const excerpt = hit.message.body === message.body ? hit.excerpt : undefined;
-        return message.deleted ? [] : { ...hit, message, excerpt };
-      });
+      this.#removedIds.add(news.payload.scopeId);
+      this.#show(this.hits.peek());
     }
+  }
+
+  /** The store may know better: from an event that overtook a page, or from opening a result. */
+  #show(found: Hit[]): void {
+    const [hits, shown] = [found.flatMap((hit) => this.#current(hit) ?? []), this.hits.peek()];
+    if (hits.length !== shown.length || hits.some((hit, at) => hit !== shown[at])) {
+      this.hits.value = hits;
+    }
+  }
+
+  #current(hit: Hit): Hit | undefined {
+    const { scopes, timelines } = this.chat.store.state;
+    const { scopeId, seq, revision, body } = hit.message;
+    const isRemoved = [scopeId, hit.scope.parentScopeId].some((id) =>
+      this.#removedIds.has(id ?? ""),
+    );
+    if (isRemoved || seq <= floorOf(scopes[scopeId])) return undefined;
+    const held = timelines[scopeId]?.messages ?? [];
+    const message = held[indexOf(held, seq)];
+    if (!message || message.revision <= revision) return hit;
+    const excerpt = message.body === body ? hit.excerpt : undefined;
+    return message.deleted ? undefined : { ...hit, message, excerpt };
   }
 }

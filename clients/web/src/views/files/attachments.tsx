@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { Message } from "agentteam-client";
-import { showDialog } from "../../state/dialogs.js";
+import { useLayoutEffect } from "preact/hooks";
+import { closeDialog, showDialog } from "../../state/dialogs.js";
 import { act } from "../../state/notices.js";
 import { t } from "../../words/index.js";
 import { useChat } from "../context.js";
@@ -9,7 +10,11 @@ import { Icon } from "../parts.js";
 import { FileName, type StoredFile, Thumbnail, useObjectUrl } from "./parts.js";
 import { saveAs } from "./saving.js";
 
-export function Attachments({ message: { files } }: { message: Pick<Message, "files"> }) {
+/** One that has not been sent has no id. */
+type Carrier = Pick<Message, "files" | "scopeId"> & { messageId?: string };
+
+export function Attachments({ message }: { message: Carrier }) {
+  const { files } = message;
   if (!files?.length) return null;
   return (
     <div class="attachments">
@@ -19,7 +24,7 @@ export function Attachments({ message: { files } }: { message: Pick<Message, "fi
             key={file.fileId}
             type="button"
             class="picture"
-            onClick={() => showDialog(<Viewer file={file} />)}
+            onClick={() => showDialog(<Viewer file={file} message={message} />)}
           >
             <Thumbnail file={file} />
           </button>
@@ -58,8 +63,13 @@ function Download({ file }: { file: StoredFile }) {
   );
 }
 
-function Viewer({ file }: { file: StoredFile }) {
-  const { api } = useChat();
+function Viewer({ file, message: { scopeId, messageId } }: { file: StoredFile; message: Carrier }) {
+  const { api, state } = useChat();
+  const held = state.timelines[scopeId]?.messages.findLast((m) => m.messageId === messageId);
+  const isGone = messageId !== undefined && (!held || held.deleted);
+  useLayoutEffect(() => {
+    if (isGone) closeDialog();
+  }, [isGone]);
   const url = useObjectUrl(async (signal) => (await api.download(file.fileId, { signal })).blob());
   return (
     <Dialog title={file.name}>
