@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.push.browser import SUBSCRIPTIONS, Browser
@@ -21,6 +22,15 @@ SHOWN = """async () => {
   const shown = await (await navigator.serviceWorker.ready).getNotifications();
   return shown.map(({ title, body }) => `${title}: ${body}`).sort();
 }"""
+NO_PUSH_SERVICE = """
+PushManager.prototype.subscribe = () => Promise.reject(Error("there is none"));
+const { showNotification } = ServiceWorkerRegistration.prototype;
+ServiceWorkerRegistration.prototype.showNotification = async function (title, options) {
+  // Or it would go by itself after a while.
+  await showNotification.call(this, title, { ...options, requireInteraction: true });
+  window.told = (window.told ?? 0) + 1;
+};
+"""
 SET_HIDDEN = """(hidden) => {
   const visibilityState = hidden ? "hidden" : "visible";
   for (const [name, value] of Object.entries({ hidden, visibilityState })) {
@@ -95,6 +105,59 @@ def test_mentions_and_dms_notify_by_stream_and_by_push_until_sign_out(alice, bob
     expect_shown()
     assert page.evaluate("localStorage.subscribed") is None
     assert alice.get(SUBSCRIPTIONS)["subscriptions"] == []
+
+
+def shown_in(tab):
+    return tab.page.evaluate(SHOWN)
+
+
+def wait_for_notification(tab, count):
+    """Not by listing them, at which Chromium may drop one that it has yet to display."""
+    tab.wait_until(lambda: tab.page.evaluate("window.told") == count)
+    tab.page.wait_for_timeout(1000)
+
+
+@pytest.fixture
+def notified(alice, visit):
+    """Alice's tab with notifications on. They come by the stream alone."""
+    tab = visit(alice, alice.channel(name="here"), permissions=["notifications"])
+    tab.page.add_init_script(NO_PUSH_SERVICE)
+    tab.page.reload()
+    button(tab.page, "Account").click()
+    tab.dialog.get_by_label("Notify me of mentions").check()
+    expect(tab.dialog).to_contain_text("only while a tab is open")
+    tab.page.keyboard.press("Escape")
+    return tab
+
+
+@pytest.mark.parametrize("loss", ["channel", "workspace", "deleted while away"])
+def test_a_notification_goes_with_its_message(team, alice, bob, notified, loss):
+    tab, channel = notified, bob.channel(alice, name="there")
+    reply = bob.reply(bob.send(channel, "root"), f"<@{alice.id}> a secret")
+    wait_for_notification(tab, 1)
+    bob.send(bob.dm(alice), "stays")
+    wait_for_notification(tab, 2)
+    assert len(shown_in(tab)) == 2
+    if loss == "channel":
+        bob.patch(f"/scopes/{channel}", removeMemberIds=[alice.id])
+    elif loss == "workspace":
+        team.owner.delete(f"/members/{alice.id}")
+    else:
+        tab.page.goto(f"{team.server.url}/healthz")
+        bob.delete(path_of(reply))
+        tab.page.go_back()
+    tab.wait_until(lambda: shown_in(tab) == ([] if loss == "workspace" else ["bob: stays"]))
+
+
+def test_nothing_is_shown_while_a_sign_out_waits_for_the_server(alice, bob, notified):
+    tab, dm = notified, bob.dm(alice)
+    held = tab.hold("DELETE", "**/sessions/current")
+    button(tab.page, "Account").click()
+    button(tab.dialog, "Sign out").click()
+    tab.wait_until(lambda: held)
+    bob.send(dm, "for alice alone")
+    tab.page.wait_for_timeout(3000)
+    assert shown_in(tab) == []
 
 
 def test_the_browser_accepts_the_manifest(server, new_tab):

@@ -5,6 +5,7 @@ export interface Told {
   reason: "mention" | "dm";
   workspaceId: string;
   scopeId: string;
+  parentScopeId: string | null;
   messageId: string;
   seq: number;
   preview: { authorName: string; channelName: string | null; text: string } | null;

@@ -1,6 +1,6 @@
 /** Telling of mentions and DMs: by the stream while a tab is open, and by Web Push while none is in
  * sight. */
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import {
   type Client,
   floorOf,
@@ -9,10 +9,11 @@ import {
   type Message,
   mentionsMe,
 } from "agentteam-client";
-import { show } from "../../worker/notification.js";
+import { show, type Told } from "../../worker/notification.js";
 import { previewOf } from "../markdown/preview.js";
 import type { Account } from "./account.js";
 import type { Chat, News } from "./chat.js";
+import { unlessMissing } from "./missing.js";
 import { act, explain } from "./notices.js";
 import { navigate, parseRoute } from "./route.js";
 import { Shelf } from "./shelf.js";
@@ -33,7 +34,10 @@ export const permission = signal(canNotify ? Notification.permission : "denied")
 /** Why nothing will come while no tab is open. */
 export const pushFailure = signal("");
 
-onForget(silenceWorker);
+onForget(() => {
+  settings.set(SETTING, undefined); // The stream goes on until the page has reloaded.
+  return silenceWorker();
+});
 
 /** Undefined while notifications are off. */
 export function chosen(): Choice | undefined {
@@ -62,6 +66,23 @@ export function startNotifying(account: Account): void {
     const watcher = chat && new Watcher(chat);
     return chat?.listen((news) => chosen() && watcher?.hear(news));
   });
+  // Text, so that a poll which finds the same workspaces sets nothing off.
+  const joined = computed(() => account.workspaces.value.map((each) => each.workspaceId).join());
+  effect(() => {
+    const ids = joined.value;
+    if (chosen()) void withdraw(({ workspaceId }) => !ids.includes(workspaceId));
+  });
+}
+
+type Shown = Omit<Told, "reason" | "preview">;
+
+/** Nobody asked for it, so a failure is not reported. The next snapshot tries again. */
+async function withdraw(isOver: (shown: Shown) => boolean | Promise<boolean>): Promise<void> {
+  const all = await worker().then(
+    (registration) => registration.getNotifications(),
+    () => [],
+  );
+  await Promise.allSettled(all.map(async (shown) => (await isOver(shown.data)) && shown.close()));
 }
 
 async function subscribe(client: Client, choice: Choice): Promise<void> {
@@ -96,12 +117,27 @@ class Watcher {
       const isNew = this.#streaming.delete(message.messageId) || news.type === "message.created";
       if (isNew) setTimeout(() => act(() => this.#tell(message)), UNREAD_FOR_MS);
     } else if (news.type === "message.deleted") {
-      void act(() => this.#withdraw(news.scopeId, news.payload.message.messageId));
-    } else if (news.type === "read_state.changed" || news.type === "scope.removed") {
-      void act(() => this.#withdraw(news.scopeId));
-    } else if (news.type === "scope.upserted" && news.payload.scope.floorSeq) {
-      void act(() => this.#withdraw(news.scopeId));
+      void withdraw(({ messageId }) => messageId === news.payload.message.messageId);
+    } else if (news.type === "scope.removed") {
+      // Its threads may get no event of their own.
+      void withdraw((shown) => [shown.scopeId, shown.parentScopeId].includes(news.payload.scopeId));
+    } else if (
+      news.type === "read_state.changed" ||
+      (news.type === "scope.upserted" && news.payload.scope.floorSeq)
+    ) {
+      void withdraw((shown) => shown.scopeId === news.scopeId && !this.#isUnread(shown));
+    } else if (news.type === "snapshot") {
+      void withdraw((shown) => this.#hasEndedUnheard(shown));
     }
+  }
+
+  /** Whether its message was read, deleted or lost while no page was listening. */
+  async #hasEndedUnheard(shown: Shown): Promise<boolean> {
+    const { workspaceId, store, api } = this.chat;
+    if (shown.workspaceId !== workspaceId) return false;
+    if (shown.scopeId in store.state.scopes && !this.#isUnread(shown)) return true;
+    const message = await api.message(shown).catch(unlessMissing);
+    return !message || message.deleted;
   }
 
   #isUnread({ scopeId, seq }: Pick<Message, "scopeId" | "seq">): boolean {
@@ -130,14 +166,14 @@ class Watcher {
       channelName: parent.name ?? null,
       text: previewOf(message, directory.nameOf),
     };
-    const told = { workspaceId, scopeId, messageId, seq, preview: choice.preview ? preview : null };
-    await show(await worker(), { ...told, reason: isMention ? "mention" : "dm" });
-  }
-
-  /** Closes a scope's notification if its message has been read or deleted, or is out of reach. */
-  async #withdraw(scopeId: string | null | undefined, deletedId?: string): Promise<void> {
-    for (const shown of await (await worker()).getNotifications({ tag: scopeId ?? "" })) {
-      if (shown.data.messageId === deletedId || !this.#isUnread(shown.data)) shown.close();
-    }
+    await show(await worker(), {
+      reason: isMention ? "mention" : "dm",
+      workspaceId,
+      scopeId,
+      parentScopeId: scope.parentScopeId,
+      messageId,
+      seq,
+      preview: choice.preview ? preview : null,
+    });
   }
 }
