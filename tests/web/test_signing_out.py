@@ -104,3 +104,22 @@ def test_a_page_from_the_back_forward_cache_shows_nobody(server, open_profile):
         away.page.evaluate("history.back()")
         expect_nothing_left(away)
         assert away.page.evaluate("window.name") == "hidden"
+
+
+@pytest.mark.parametrize("end", ["revoked", "revoked while away", "expired"])
+def test_the_next_user_is_not_shown_the_last_ones_search(server, alice, bob, visit, end):
+    tab = visit(alice, alice.channel(bob))
+    tab.search("resignation")
+    expect(tab.results).to_be_visible()
+    if end == "expired":
+        tab.page.evaluate("localStorage.setItem('agentteam:expiry', '2001-01-01T00:00:00Z')")
+    if end == "revoked while away":
+        tab.page.goto(f"{server.url}/healthz")
+    alice.delete(own(alice, "sessions"))
+    if end == "revoked while away":
+        tab.page.go_back()
+    button(tab.page, "Use a code").click()
+    assert ("resignation" in tab.page.url) == (end == "expired")
+    fill(tab.page, **{"Sign-in code or token": link_for(bob)})
+    expect(tab.composer).to_be_visible()
+    assert "resignation" not in tab.page.url and not tab.results.is_visible()

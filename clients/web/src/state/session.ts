@@ -44,10 +44,6 @@ async function restartAfter(work: () => Promise<string | undefined> | undefined)
   location.reload();
 }
 
-function forgetPlace(): void {
-  history.replaceState(null, "", location.pathname);
-}
-
 /** Why the page before this one signed out. */
 export function takeFarewell(): string {
   const farewell = sessionStorage.getItem(FAREWELL_KEY) ?? "";
@@ -81,7 +77,6 @@ export async function revoke(client: Client): Promise<boolean> {
 /** The browser forgets the session even if the server cannot be told. */
 export function signOut(client: Client): Promise<void> {
   return restartAfter(async () => {
-    forgetPlace();
     const [isRevoked] = await Promise.all([revoke(client), forgetUser()]);
     if (isRevoked) return "";
     return t("You are signed out here, but the server could not be told to end the session.");
@@ -90,7 +85,6 @@ export function signOut(client: Client): Promise<void> {
 
 export function switchSession(client: Client, userId: string, session: Session): Promise<void> {
   return restartAfter(async () => {
-    forgetPlace();
     await Promise.all([revoke(client), keepSession(userId, session)]);
     return "";
   });
@@ -101,9 +95,8 @@ export function watchSession(): void {
   addEventListener("storage", ({ key, newValue }) => {
     if (key !== null && key !== TOKEN_KEY) return;
     void restartAfter(() => {
-      if (newValue || hasExpired()) return undefined;
-      forgetTab();
-      forgetPlace();
+      if (!newValue && !hasExpired()) forgetTab();
+      return undefined;
     });
   });
   addEventListener("pagehide", ({ persisted }) => {

@@ -1,4 +1,5 @@
 /** Whatever of a user is kept in the browser is kept here, so that signing out can remove it all. */
+import { route } from "./route.js";
 
 export const TOKEN_KEY = "agentteam:token";
 const OWNER_KEY = "agentteam:owner";
@@ -81,7 +82,12 @@ export async function forgetLeftovers(): Promise<void> {
   else forgetTab();
 }
 
+/** The address goes too if someone has used this tab: it may hold their search. */
 export function forgetTab(): void {
+  if (sessionStorage.getItem(OWNER_KEY)) {
+    history.replaceState(null, "", location.pathname);
+    if (!owner) route.value = {}; // A page that has acted for them reloads instead.
+  }
   owner = undefined;
   clear(sessionStorage);
 }
