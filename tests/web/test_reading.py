@@ -190,3 +190,26 @@ def test_reactions_name_their_givers_explain_a_dot_and_keep_the_focus(alice, bob
         tab.main.get_by_label("Notify me of").select_option(label=label)
         expect(tab.main.get_by_label("Notify me of")).to_have_attribute("title", label)
         assert alice.get(f"/scopes/{channel}")["notification"] == mode
+
+
+def test_what_comes_behind_a_dialog_is_read_once_it_closes(alice, bob, visit):
+    channel = bob.channel(alice)
+    tab = visit(alice, channel)
+    tab.composer.click()
+    button(tab.rail, "Account").click()
+    expect(tab.dialog).to_be_visible()
+    bob.send(channel, "behind it")
+    tab.expect_messages("behind it")
+    stays_unread(tab, alice, channel, 0)
+    tab.page.keyboard.press("Escape")
+    tab.wait_until(lambda: read_seq(alice, channel) == 1)
+
+
+def test_an_address_that_names_a_built_in_property_is_no_conversation(alice, visit):
+    tab, asked = visit(alice), []
+    tab.page.on("request", lambda request: asked.append(request.url))
+    for name in ("constructor", "__proto__"):
+        go(tab, alice, name)
+        tab.page.wait_for_timeout(1000)
+        assert tab.main.count() == 0
+        assert sum(name in url for url in asked) <= 1

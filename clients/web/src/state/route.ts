@@ -29,7 +29,8 @@ export function parseRoute(hash: string): Route {
     /^[1-9]\d{0,14}$/.test(text(name) ?? "") ? Number(text(name)) : undefined;
   return {
     workspaceId: workspaceId || undefined,
-    scopeId: scopeId || undefined,
+    // The state's tables are plain objects, in which `constructor` would be found.
+    scopeId: scopeId && !(scopeId in Object.prototype) ? scopeId : undefined,
     at: seq("at"),
     thread: text("thread"),
     reply: seq("reply"),

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { floorOf, type Message, type Scope } from "agentteam-client";
 import type { Chat, News, Target } from "../../state/chat.js";
+import { openDialog } from "../../state/dialogs.js";
 import { Activity } from "../../state/feed/activity.js";
 import { Pager } from "../../state/feed/pager.js";
 import { placeOf } from "../../state/feed/place.js";
@@ -85,6 +86,7 @@ export class Viewport {
     const { state } = this.chat;
     const { scope, isLoaded } = placeOf(state, this.target);
     void this.#goals.value;
+    void openDialog.value; // What one has covered is read when it closes.
     this.scroller.noteScroll();
     this.#scope = isLoaded ? scope : undefined;
     if (this.#scope && !this.#hasBegun) this.#begin(this.#scope);
@@ -188,7 +190,7 @@ export class Viewport {
 
   #isLooking(): boolean {
     const isAttending = document.hasFocus() || this.scroller.hasScrolled;
-    return this.#isEngaged && isAttending && !document.hidden;
+    return this.#isEngaged && isAttending && !document.hidden && !openDialog.peek();
   }
 
   #read(scope: Scope, sight: Sight): void {
