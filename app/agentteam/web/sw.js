@@ -1,5 +1,5 @@
 // Made by `make -C clients build`. Do not edit.
 "use strict";(()=>{async function l(t,{reason:i,preview:n,...o}){let s=o.scopeId,[c]=await t.getNotifications({tag:s}),e=new URL(t.active?.scriptURL??location.href).searchParams,a=n?.channelName?` · #${n.channelName}`:
-"",r=n?n.authorName+a:e.get(i)??"AgentTeam",d=c?.data.messageId!==o.messageId,f={tag:s,data:o,renotify:d,body:n?.text,icon:"icon-192.png"};await t.showNotification(r,f)}async function g({workspaceId:t,scopeId:i,seq:n}){let{scope:o}=self.registration,s=`#/${t}/${i}?at=${n}`,e=(await self.clients.matchAll({type:"window",includeUncontrolled:!0})).find(({url:a})=>a.split(
+"",r=n?n.authorName+a:e.get(i)??"AgentTeam",d=c?.data.messageId!==o.messageId,f={tag:s,data:o,renotify:d,body:n?.text,icon:"icon-192.png"};await t.showNotification(r,f)}async function p({workspaceId:t,scopeId:i,seq:n}){let{scope:o}=self.registration,s=`#/${t}/${i}?at=${n}`,e=(await self.clients.matchAll({type:"window",includeUncontrolled:!0})).find(({url:a})=>a.split(
 /[?#]/)[0]===o);if(!e)return void await self.clients.openWindow(o+s);e.postMessage({hash:s}),await e.focus()}self.addEventListener("install",()=>self.skipWaiting());self.addEventListener("push",t=>{t.
-data&&t.waitUntil(l(self.registration,t.data.json()))});self.addEventListener("notificationclick",t=>{t.notification.close(),t.waitUntil(g(t.notification.data))});})();
+data&&t.waitUntil(l(self.registration,t.data.json()))});self.addEventListener("notificationclick",t=>{t.notification.close(),t.waitUntil(p(t.notification.data))});})();
