@@ -8,13 +8,13 @@ from tests.web.tab import bodies_in, write
 
 def test_purged_messages_leave_the_page_and_their_thread_can_be_opened(team, alice, bob, visit):
     url, room = team.server.database_url, alice.channel(bob)
-    alice.reply(alice.send(room, "old root"), "young reply")
     alice.send(room, "old")
+    alice.reply(alice.send(room, "old root"), "young reply")
     aged = "UPDATE scope_messages SET created_at = created_at - %s WHERE scope_id = %s"
     run_sql(url, aged, [2 * DAY_MS, room])
     wait_for_backfills(url)
     tab = visit(bob, room)
-    tab.expect_messages("old root", "old")
+    tab.expect_messages("old", "old root")
 
     team.owner.patch("/retention", days=1)
     tab.expect_messages()
@@ -27,4 +27,5 @@ def test_purged_messages_leave_the_page_and_their_thread_can_be_opened(team, ali
     expect(bodies_in(tab.thread).last).to_have_text("another")
     expect(tab.thread).to_contain_text("young reply")
     expect(tab.page.locator("body")).not_to_contain_text("old root")
+    expect(tab.main.get_by_role("article")).to_have_count(1)
     team.owner.patch("/retention", days=None)

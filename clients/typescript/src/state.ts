@@ -58,9 +58,17 @@ export function conversationList(state: State): Conversation[] {
   );
 }
 
+/** The known messages of a scope's history. Its timeline may also hold the purged roots of threads. */
+export function knownHistory(state: State, scopeId: string): readonly Message[] {
+  const messages = state.timelines[scopeId]?.messages ?? [];
+  const floor = floorOf(state.scopes[scopeId]);
+  const hasPurged = messages[0] !== undefined && messages[0].seq <= floor;
+  return hasPurged ? messages.filter(({ seq }) => seq > floor) : messages;
+}
+
 /** The known messages that run without a gap through `seq`, or else up to the newest. */
 export function messageRun(state: State, scopeId: string, seq?: number): readonly Message[] {
-  const messages = state.timelines[scopeId]?.messages ?? [];
+  const messages = knownHistory(state, scopeId);
   const follows = (at: number) => at > 0 && messages[at]?.seq === (messages[at - 1]?.seq ?? 0) + 1;
   let first = seq === undefined ? messages.length - 1 : messages.findIndex((m) => m.seq === seq);
   if (first < 0) return [];

@@ -323,4 +323,8 @@ test("a higher floor drops the purged messages, and no late answer brings one ba
   const root = message("a", 3, { body: null, deleted: true, thread });
   const opened = after(emptied, { type: "messages", scopeId: "a", messages: [root] });
   assert.deepEqual([seqs(opened), opened.conversations.a?.lastMessage], [[3], null]);
+  assert.deepEqual(messageRun(opened, "a"), []);
+  const next = message("a", 4);
+  const grown = after(opened, { type: "messages", scopeId: "a", messages: [next] });
+  assert.deepEqual(messageRun(grown, "a"), [next]);
 });

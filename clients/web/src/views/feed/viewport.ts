@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import { floorOf, type Message, type Scope } from "agentteam-client";
+import { floorOf, knownHistory, type Message, type Scope } from "agentteam-client";
 import type { Chat, News, Target } from "../../state/chat.js";
 import { openDialog } from "../../state/dialogs.js";
 import { Activity } from "../../state/feed/activity.js";
@@ -124,7 +124,7 @@ export class Viewport {
   }
 
   #held(): readonly Message[] {
-    return this.chat.state.timelines[this.#scope?.scopeId ?? ""]?.messages ?? [];
+    return knownHistory(this.chat.state, this.#scope?.scopeId ?? "");
   }
 
   #next(): number | undefined {
