@@ -21,6 +21,10 @@ QUICK_DDL = (
     "--innodb-stats-persistent=OFF",
     "--innodb-buffer-pool-size=512M",
     "--max-connections=2000",
+    # These only take CPU from the other tests.
+    "--performance-schema=OFF",
+    "--innodb-log-writer-threads=OFF",
+    "--innodb-sync-spin-loops=0",
 )
 
 

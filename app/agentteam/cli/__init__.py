@@ -4,6 +4,7 @@ Each command is one module, registered below. A module imports what is slow to l
 server, the drivers) inside its function, so that `--help` stays quick.
 """
 
+import gc
 import signal
 import sys
 from typing import Annotated
@@ -97,6 +98,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # respects nohup
         signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+    gc.set_threshold(100_000)  # Imports leave no garbage, and looking for it slows them by a sixth.
     prepare_streams()
     try:
         cli(prog_name="agentteam")
