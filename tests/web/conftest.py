@@ -6,15 +6,21 @@ from playwright.sync_api import expect, sync_playwright
 from testkit.waiting import WAIT_SECONDS
 from tests.web.tab import Tab, link_for
 
+DISABLED_FEATURES = [
+    # Each window would load two pages for its address bar, at twice the cost of its tab.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    # From Playwright's own list, which this one replaces.
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "PaintHolding",
+]
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    # Each window would load two pages for its address bar, at three times the cost of a tab.
-    # This replaces Playwright's own list, from which the last three come.
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
-    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding",
+    f"--disable-features={','.join(DISABLED_FEATURES)}",
 ]
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "locale": "en-GB", "timezone_id": "UTC"}
 
