@@ -12,8 +12,8 @@ from agentteam.im.commit.mutation import Mutation
 from agentteam.im.commit.store import Store, mutate
 from agentteam.im.commit.summaries import BACKFILL, UnusedSummaries, is_long, with_summaries
 
-LAST_MIGRATION = 1
-"""The newest that 0.1.0 knows."""
+OLD_MIGRATIONS = {1, 10_001}
+"""Those that 0.1.0 knows. The second is TiDB's alone."""
 PAGE = 16
 HOLD_MS = 24 * 3_600_000
 WRITES_IN_FLIGHT_SECONDS = 5.0
@@ -21,7 +21,7 @@ WRITES_IN_FLIGHT_SECONDS = 5.0
 
 async def prepare_rollback(store: Store) -> None:
     """Servers save summaries in the messages' rows for a day, or until an older server has gone."""
-    if max(await store.q.migration_list_required()) > LAST_MIGRATION:
+    if not OLD_MIGRATIONS.issuperset(await store.q.migration_list_required()):
         raise CommandError(
             "0.1.0 cannot start on this database, since retention or an erasure has deleted "
             "messages; to go back, restore a backup from before the upgrade"
