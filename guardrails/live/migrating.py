@@ -62,12 +62,18 @@ class _Watched:
     def __init__(self, connection: pymysql.Connection, after: Callable[[int, int], None]) -> None:
         self._connection, self._after = connection, after
         self._begun = self._changed_rows = 0
+        self._is_retry = False
 
     def query(self, sql: str) -> None:
-        if any(split_script(sql)):
+        if any(split_script(sql)) and not self._is_retry:
             self.settle()
             self._begun, self._changed_rows = self._begun + 1, 0
-        self._changed_rows += self._connection.query(sql)
+        self._is_retry = False
+        try:
+            self._changed_rows += self._connection.query(sql)
+        except pymysql.MySQLError as error:
+            self._is_retry = error.args[0] == migrations.SCHEMA_CHANGED
+            raise
 
     def settle(self) -> None:
         if self._begun:

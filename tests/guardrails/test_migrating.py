@@ -2,7 +2,9 @@
 
 import pytest
 
+from agentteam.storage.migrations import SCHEMA_CHANGED
 from guardrails.live import migrating
+from testkit.sql_proxy import SqlProxy
 from tests.guardrails.examples import checkout, rules_of
 from tests.guardrails.migration_examples import (
     BLOCKS,
@@ -52,6 +54,12 @@ def test_a_run_shows_what_the_static_check_foretold(findings, is_tidb, sql):
     expected = BY_ENGINE[sql][is_tidb] if sql in BY_ENGINE else SHOWN.get(sql, set())
     assert rules_of(findings(sql)) == expected
     assert expected <= UNSAFE.get(sql, set())
+
+
+def test_a_statement_that_the_runner_tries_again_counts_once(tmp_path, database_server_url):
+    project = checkout(tmp_path, files_with(f"{A} ADD a INT"))
+    with SqlProxy(database_server_url) as proxy, proxy.failing(A, SCHEMA_CHANGED, times=2):
+        assert list(migrating.check(project, proxy.url)) == []
 
 
 def test_a_finding_names_its_statement_and_the_stop(findings):
