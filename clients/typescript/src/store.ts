@@ -70,13 +70,15 @@ export class WorkspaceStore {
     const known = this.state.scopes[scopeId];
     // No events have kept its messages current.
     if (known && !isStreamed(known)) this.dispatch({ type: "forget", scopeId });
-    await this.#unlessGone(scopeId, async () => {
+    const load = async () => {
       await this.#loadScope(scopeId);
       await this.#complete(scopeId);
       const scope = this.state.scopes[scopeId];
       if (scope && !isStreamed(scope)) await this.loadMessages(scopeId);
-    });
-    return scopeId in this.state.scopes;
+    };
+    // A `scope.removed` may drop it meanwhile, though a thread that one has left can still be seen.
+    while (await this.#unlessGone(scopeId, load)) if (scopeId in this.state.scopes) return true;
+    return false;
   }
 
   /** With no bound, the newest page. */
@@ -263,13 +265,16 @@ export class WorkspaceStore {
     }
   }
 
-  async #unlessGone(scopeId: string, work: () => Promise<void>): Promise<void> {
+  /** False if it is gone. */
+  async #unlessGone(scopeId: string, work: () => Promise<void>): Promise<boolean> {
     try {
       await work();
+      return true;
     } catch (error) {
       // After a 401 the stream ends by itself, and says why.
       if (!(error instanceof ApiError) || ![401, 403, 404].includes(error.status)) throw error;
       this.dispatch({ type: "forget", scopeId });
+      return false;
     }
   }
 

@@ -232,6 +232,12 @@ async function aStoreDropsErasedChannels() {
     new Promise((resolve) => (check() ? resolve() : store.subscribe(() => check() && resolve())));
   const running = store.stream.run();
   await until(() => store.status === "connected");
+  const dropOnce = store.subscribe(() => {
+    if (!store.state.scopes[seen]) return;
+    dropOnce();
+    store.dispatch({ type: "forget", scopeId: seen });
+  });
+  assert.ok(await store.open(seen), "a scope that is dropped as it opens is asked for again");
   for (const scopeId of [archived, seen]) {
     await store.open(scopeId);
     assert.equal(store.state.timelines[scopeId].messages.length, 1);

@@ -159,11 +159,11 @@ let{scopeId:t}=e;if(!n.scopes[t])return n;let s=n.readState[t]??e,o={...s.peers}
 return n;let o=$(n.presence,(r,i)=>i.expiresAt>t);return o[e.presenceKey]={...e,expiresAt:t+e.ttlMs},{...n,presence:o}}var Ms=200,ut=class{constructor(e,t){this.api=e;this.stream=e.stream({...t,coldStart:!0,onSnapshot:s=>{this.dispatch({type:"snapshot",snapshot:s}),t.onSnapshot?.()},onHello:async s=>{this.dispatch({type:"\
 role",role:s.viewerRole}),await this.#s()},onDelta:s=>this.#i(s),onEvent:async s=>{await this.#n(s),t.onEvent?.(s)},onStatus:s=>{this.status=s,this.#v()}}),this.#t={signal:this.stream.signal,retryForMs:Number.
 POSITIVE_INFINITY}}api;state=Pe;status="connecting";stream;#e=new Set;#t;subscribe(e){return this.#e.add(e),()=>this.#e.delete(e)}dispatch(...e){this.state=e.reduce(rt,this.state),this.#v()}async open(e){
-let t=this.state.scopes[e];return t&&!E(t)&&this.dispatch({type:"forget",scopeId:e}),await this.#p(e,async()=>{await this.#o(e),await this.#h(e);let s=this.state.scopes[e];s&&!E(s)&&await this.loadMessages(
-e)}),e in this.state.scopes}async loadMessages(e,t={}){await this.#d(e,t)}loadMoreConversations(){return this.#u(async()=>{let e=this.state.nextCursor;return e?[{type:"conversations",page:await this.api.
-conversations({cursor:e})}]:[]})}async keep(e){let{epoch:t}=this.state,s=await e;return t===this.state.epoch&&this.dispatch({type:"messages",scopeId:s.scopeId,messages:[s]}),s}async markRead(e,t){await this.#g(
-e,{seq:t}),this.state.scopes[e]?.hasUnread&&await this.#o(e)}async#n(e){let{scopeId:t,type:s}=e,o=()=>this.dispatch({type:"event",event:e,now:Date.now()});if(s==="membership.changed")return o(),this.#c();
-if(!t||s==="scope.removed"||s==="presence.changed")return o();await this.#p(t,async()=>{s!=="scope.upserted"&&!this.state.scopes[t]&&await this.#o(t);let r=this.#a(e);o(),await this.#h(t);for(let i of r)
+let t=this.state.scopes[e];t&&!E(t)&&this.dispatch({type:"forget",scopeId:e});let s=async()=>{await this.#o(e),await this.#h(e);let o=this.state.scopes[e];o&&!E(o)&&await this.loadMessages(e)};for(;await this.#p(
+e,s);)if(e in this.state.scopes)return!0;return!1}async loadMessages(e,t={}){await this.#d(e,t)}loadMoreConversations(){return this.#u(async()=>{let e=this.state.nextCursor;return e?[{type:"conversati\
+ons",page:await this.api.conversations({cursor:e})}]:[]})}async keep(e){let{epoch:t}=this.state,s=await e;return t===this.state.epoch&&this.dispatch({type:"messages",scopeId:s.scopeId,messages:[s]}),s}async markRead(e,t){
+await this.#g(e,{seq:t}),this.state.scopes[e]?.hasUnread&&await this.#o(e)}async#n(e){let{scopeId:t,type:s}=e,o=()=>this.dispatch({type:"event",event:e,now:Date.now()});if(s==="membership.changed")return o(),
+this.#c();if(!t||s==="scope.removed"||s==="presence.changed")return o();await this.#p(t,async()=>{s!=="scope.upserted"&&!this.state.scopes[t]&&await this.#o(t);let r=this.#a(e);o(),await this.#h(t);for(let i of r)
 await this.#o(i);await this.#l(e),await this.#m(e),s==="scope.upserted"&&!e.payload.scope.joined&&await this.#r(t)})}async#s(){for(let{scopeId:e,joined:t,parentScopeId:s}of Object.values(this.state.scopes))
 !t&&!s&&this.state.timelines[e]&&await this.#p(e,()=>this.#o(e))}async#c(){let e=Object.values(this.state.scopes).filter(o=>!E(o)),t=e.filter(({scopeId:o})=>this.stream.isShown(o)),s=new Set(t.flatMap(
 o=>[o.scopeId,o.parentScopeId]));for(let{scopeId:o}of e)s.has(o)?await this.#p(o,()=>this.#r(o,!0)):this.dispatch({type:"forget",scopeId:o})}async#r(e,t=!1){let s;do{let o=s?{beforeSeq:s,limit:Ms}:{},
@@ -177,8 +177,8 @@ s&&!this.state.scopes[s]&&(await this.#o(s),await this.#h(s)),E(t)&&(this.state.
 state.conversations[e]||await this.#f(o))}#f(e){return this.#u(async()=>[{type:"conversation",conversation:await this.api.conversation(e,this.#t)}])}async#d(e,t){let s=t.beforeSeq==null&&t.afterSeq==null,
 o=[];return await this.#u(async()=>({messages:o}=await this.api.history(e,t,this.#t),[{type:"messages",scopeId:e,messages:o,isNewestPage:s}])),o}#o(e){return this.#u(async()=>[{type:"scope",scope:await this.
 api.scope(e,this.#t)}])}#g(e,t){return this.#u(async()=>{let s=await this.api.markRead([{scopeId:e,...t}],this.#t);return Object.values(s.readState).map(o=>({type:"readState",readState:o}))})}async#u(e){
-for(;;){let{epoch:t}=this.state,s=await e();if(t===this.state.epoch)return this.dispatch(...s)}}async#p(e,t){try{await t()}catch(s){if(!(s instanceof S)||![401,403,404].includes(s.status))throw s;this.
-dispatch({type:"forget",scopeId:e})}}#v(){for(let e of this.#e)e()}};var Zt={Invitations:"邀请",Agents:"智能体",Webhooks:"Webhook","Audit log":"审计日志","This is for the workspace's owners and admins.":"此页面仅对工作区的所有者和管理员开放。",
+for(;;){let{epoch:t}=this.state,s=await e();if(t===this.state.epoch)return this.dispatch(...s)}}async#p(e,t){try{return await t(),!0}catch(s){if(!(s instanceof S)||![401,403,404].includes(s.status))throw s;
+return this.dispatch({type:"forget",scopeId:e}),!1}}#v(){for(let e of this.#e)e()}};var Zt={Invitations:"邀请",Agents:"智能体",Webhooks:"Webhook","Audit log":"审计日志","This is for the workspace's owners and admins.":"此页面仅对工作区的所有者和管理员开放。",
 "Copy this now and keep it safe: it is not shown again.":"请立即复制并妥善保管，之后不会再显示。","Remove {name}?":"移除 {name}？","They lose access to this workspace at once. Th\
 eir messages stay.":"对方将立即无法访问此工作区，其消息会保留。","An owner does all that an admin does, and appoints other owners.":"所有者拥有管理员的全部权限，还可以任命其他所有者。",
 "An admin manages members, agents and the channels that they can read.":"管理员可以管理成员、智能体以及自己能查看的频道。","A member reads and joins public channels, and create\
