@@ -22,15 +22,16 @@ SHOWN = """async () => {
   const shown = await (await navigator.serviceWorker.ready).getNotifications();
   return shown.map(({ title, body }) => `${title}: ${body}`).sort();
 }"""
-NO_PUSH_SERVICE = """
-PushManager.prototype.subscribe = () => Promise.reject(Error("there is none"));
+NO_PUSH_SERVICE = 'PushManager.prototype.subscribe = () => Promise.reject(Error("there is none"));'
+COUNT_TOLD = """{
 const { showNotification } = ServiceWorkerRegistration.prototype;
 ServiceWorkerRegistration.prototype.showNotification = async function (title, options) {
   // Or it would go by itself after a while.
   await showNotification.call(this, title, { ...options, requireInteraction: true });
-  window.told = (window.told ?? 0) + 1;
+  self.told += 1;
 };
-"""
+self.told = 0;
+}"""
 SET_HIDDEN = """(hidden) => {
   const visibilityState = hidden ? "hidden" : "visible";
   for (const [name, value] of Object.entries({ hidden, visibilityState })) {
@@ -54,6 +55,7 @@ def test_mentions_and_dms_notify_by_stream_and_by_push_until_sign_out(alice, bob
     with Browser() as service:
         subscription = {"endpoint": service.endpoint, "keys": service.keys.json}
         page.add_init_script(PUSH_SERVICE % json.dumps(subscription))
+        page.add_init_script(COUNT_TOLD)
         page.reload()
         button(page, "Account").click()
         tab.dialog.get_by_label("Notify me of mentions").check()
@@ -63,7 +65,9 @@ def test_mentions_and_dms_notify_by_stream_and_by_push_until_sign_out(alice, bob
         bob.send(muted, f"<@{alice.id}> hush")
         mention = bob.send(there, f"<@{alice.id}> **look**")
         bob.send(there, "for nobody")
+        wait_for_notification(tab, 1)
         direct = bob.send(dm, "psst")
+        wait_for_notification(tab, 2)
         expect_shown("bob · #there: @alice look", "bob: psst")
         bob.delete(path_of(direct))
         expect_shown("bob · #there: @alice look")
@@ -84,6 +88,7 @@ def test_mentions_and_dms_notify_by_stream_and_by_push_until_sign_out(alice, bob
         bob.send(dm, "are you there?")
         pushed = service.push()
         assert pushed["preview"]["text"] == "are you there?"
+        wait_for_notification(tab, 3)
         expect_shown("bob: are you there?")
 
         devtools, registrations = page.context.new_cdp_session(page), []
@@ -95,7 +100,9 @@ def test_mentions_and_dms_notify_by_stream_and_by_push_until_sign_out(alice, bob
         tab.wait_until(lambda: registrations)
         to = {"origin": alice.server.url, "registrationId": registrations[0]["registrationId"]}
         data = json.dumps(pushed | {"preview": None})
+        worker.evaluate(COUNT_TOLD)
         devtools.send("ServiceWorker.deliverPushMessage", to | {"data": data})
+        wait_for_notification(tab, 1, worker)
         expect_shown("New direct message for you: ")
 
     page.evaluate(SET_HIDDEN, False)
@@ -111,9 +118,9 @@ def shown_in(tab):
     return tab.page.evaluate(SHOWN)
 
 
-def wait_for_notification(tab, count):
+def wait_for_notification(tab, count, worker=None):
     """Not by listing them, at which Chromium may drop one that it has yet to display."""
-    tab.wait_until(lambda: tab.page.evaluate("window.told") == count)
+    tab.wait_until(lambda: (worker or tab.page).evaluate("self.told") == count)
     tab.page.wait_for_timeout(1000)
 
 
@@ -121,7 +128,7 @@ def wait_for_notification(tab, count):
 def notified(alice, visit):
     """Alice's tab with notifications on. They come by the stream alone."""
     tab = visit(alice, alice.channel(name="here"), permissions=["notifications"])
-    tab.page.add_init_script(NO_PUSH_SERVICE)
+    tab.page.add_init_script(NO_PUSH_SERVICE + COUNT_TOLD)
     tab.page.reload()
     button(tab.page, "Account").click()
     tab.dialog.get_by_label("Notify me of mentions").check()
